@@ -1,0 +1,194 @@
+#include "apps/steel-sweep/arguments.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+
+#include "lib/base/parallel.h"
+#include "lib/base/version.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr const char* kSeeHelp = "`steel-sweep --help` shows the usage";
+
+constexpr const char* kFooter =
+    R"(`run` may be left out. `steel-sweep options [SOLVER]` lists the solvers and settings.
+
+Examples:
+  steel-sweep sweeps/stack.yaml
+  steel-sweep scenes/stack.yaml --set iterations=4,8,16 --set relaxation=1.4
+
+Exit codes: 0 passed, 1 the gate failed, 2 bad usage or input, 3 could not run or write,
+130 interrupted.)";
+
+// CLI11 would read 010 as 8, an empty value as 0 and -1 as a vast number, so flags arrive as text.
+struct FlagTexts {
+  std::string format = "table";
+  std::string record = "auto";
+  std::string device = "auto";
+  std::string lanes = "auto";
+  std::optional<std::string> threads;
+};
+
+std::size_t choose(const std::string& flag, const std::string& value, const Names& choices) {
+  const auto found = std::ranges::find(choices, value);
+  if (found != choices.end()) return static_cast<std::size_t>(found - choices.begin());
+  throw InputError({}, fmt::format("{} cannot be `{}`", flag, value), suggest(value, choices));
+}
+
+int read_threads(const std::string& text) {
+  constexpr int kMostThreads = 4096;
+  int threads = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), threads);
+  if (error != std::errc() || end != text.data() + text.size() || threads < 1 ||
+      threads > kMostThreads) {
+    throw InputError({}, fmt::format("--threads cannot be `{}`", text),
+                     fmt::format("give a whole number from 1 to {}", kMostThreads));
+  }
+  return threads;
+}
+
+// A flag that is given twice takes its last value.
+void add_flag(CLI::App& app, const std::string& name, const std::string& values,
+              const std::string& help, const std::function<void(const std::string&)>& store) {
+  app.add_option_function<std::string>(name, store, help)
+      ->type_name(values)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep [run]");
+  app.description("Runs a sweep of solver settings over a rigid-body scene, and judges each run.");
+  app.footer(kFooter);
+  app.add_option("SWEEP", arguments.subject, "A sweep file, or a scene to run as it is")
+      ->type_name("");
+  app.add_option("--set", arguments.overrides,
+                 "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_flag(app, "--out", "DIR", "The results folder (default: results/<sweep name>)",
+           [&](const auto& value) { arguments.out = value; });
+  add_flag(app, "--record", "auto|all|none", "Which runs go in replay.json",
+           [&](const auto& value) { texts.record = value; });
+  add_flag(app, "--threads", "N", "Threads to use (default: one for each core)",
+           [&](const auto& value) { texts.threads = value; });
+  add_flag(app, "--device", "auto|cpu|cuda",
+           "Where to run; the results are the same (auto: the CPU)",
+           [&](const auto& value) { texts.device = value; });
+  add_flag(app, "--lanes", "auto|1|4|8", "Worlds in each SIMD pack; the results are the same",
+           [&](const auto& value) { texts.lanes = value; });
+  app.add_flag("--no-cost", arguments.no_cost, "Leave out the sweep's cost table");
+  app.add_flag("--dry-run", arguments.dry_run,
+               "Check the files and list the runs, but run nothing");
+}
+
+void declare_options(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep options");
+  app.description("Lists the solvers, settings and metrics, or one solver's options.");
+  app.add_option("SOLVER", arguments.subject, "Such as steel")->type_name("");
+}
+
+// Takes the command's name off the front, if there is one.
+Command take_command(Names& words) {
+  if (words.empty()) return Command::kRun;
+  const std::string first = words[0];
+  if (contains({"check", "tune", "compare", "view", "init", "import", "export", "engines", "merge"},
+               first)) {
+    throw InputError({}, fmt::format("this version has no `{}` command", first),
+                     "it has `run` and `options`");
+  }
+  if (first == "help") words[0] = "--help";
+  if (first == "run" || first == "options") words.erase(words.begin());
+  return first == "options" ? Command::kOptions : Command::kRun;
+}
+
+void refuse_leftovers(const CLI::App& app, const std::string& subject) {
+  const Names leftovers = app.remaining();
+  for (const std::string& word : leftovers) {
+    if (!word.starts_with('-') || word == "--") continue;
+    Names flags;
+    for (const CLI::Option* option : app.get_options()) {
+      for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+    }
+    const std::string flag = word.substr(0, word.find('='));
+    throw InputError({}, fmt::format("there is no flag `{}`", flag), suggest(flag, flags));
+  }
+  for (const std::string& word : leftovers) {
+    if (word == "--") continue;
+    const std::string command = nearest_name(subject, {"run", "options"});
+    throw InputError({}, fmt::format("`{}` and `{}` are one argument too many", subject, word),
+                     command.empty() ? "give one file; each setting needs its own --set"
+                                     : suggest(command, {command}));
+  }
+}
+
+void interpret(const FlagTexts& texts, Arguments& arguments) {
+  arguments.format =
+      static_cast<Format>(choose("--format", texts.format, {"table", "md", "csv", "json"}));
+  arguments.record = static_cast<Record>(choose("--record", texts.record, {"auto", "all", "none"}));
+  arguments.cuda = choose("--device", texts.device, {"auto", "cpu", "cuda"}) == 2;
+  arguments.lanes =
+      choose("--lanes", texts.lanes, {"auto", "1", "4", "8"}) == 0 ? 0 : std::stoi(texts.lanes);
+  arguments.threads = texts.threads ? read_threads(*texts.threads) : available_threads();
+  if (arguments.cuda && arguments.lanes != 0) {
+    throw InputError({}, "--lanes applies to the CPU, not to --device cuda",
+                     "leave one of them out");
+  }
+  if (arguments.out && (arguments.out->empty() || arguments.out->starts_with("--"))) {
+    throw InputError({}, "--out needs a folder", "name one; is a shell variable unset?");
+  }
+  if (arguments.command == Command::kRun && arguments.subject.empty()) {
+    throw InputError({}, "no sweep file is given",
+                     std::string("try `steel-sweep sweeps/stack.yaml`; ") + kSeeHelp);
+  }
+}
+
+Arguments printing(std::string text) {
+  Arguments arguments;
+  arguments.command = Command::kPrint;
+  arguments.subject = std::move(text);
+  return arguments;
+}
+
+}  // namespace
+
+Arguments parse_arguments(Names words) {
+  Arguments arguments;
+  FlagTexts texts;
+  arguments.command = take_command(words);
+  for (const std::string& word : words) {
+    // CLI11 would take the next word for the value.
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      throw InputError({}, fmt::format("`{}` has no value", word),
+                       "give one; is a shell variable unset?");
+    }
+  }
+  CLI::App app;
+  app.allow_extras();
+  app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));
+  if (arguments.command == Command::kRun) {
+    declare_run(app, arguments, texts);
+  } else {
+    declare_options(app, arguments);
+  }
+  add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
+           [&](const auto& value) { texts.format = value; });
+  try {
+    std::ranges::reverse(words);  // As CLI11 wants them.
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    return printing(app.help());
+  } catch (const CLI::CallForVersion& version) {
+    return printing(std::string(version.what()) + "\n");
+  } catch (const CLI::ParseError& error) {
+    throw InputError({}, error.what(), kSeeHelp);
+  }
+  refuse_leftovers(app, arguments.subject);
+  interpret(texts, arguments);
+  return arguments;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,42 @@
+// The terminal: results on standard output; progress and messages on standard error.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "lib/base/stopwatch.h"
+#include "lib/report/table.h"
+
+namespace steel_sweep {
+
+// Colour and a width only if standard output is a terminal. NO_COLOR is honoured.
+Terminal output_terminal();
+
+// Throws RunError if the text cannot be written.
+void print_result(std::string_view text);
+void print_message(std::string_view line);
+
+// From here on Ctrl-C and SIGTERM make ProgressLine::update throw Interrupted. A second one ends
+// the program at once.
+void catch_interrupts();
+
+// One line that redraws itself, with the time left. It shows only on a terminal.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void update(std::string_view activity, double done);
+
+ private:
+  bool visible_;
+  std::mutex mutex_;
+  std::string activity_;
+  Stopwatch since_activity_;
+  Stopwatch since_drawn_;
+};
+
+}  // namespace steel_sweep

@@ -1,0 +1,37 @@
+# Settings that every target of the project takes from `steel_sweep_settings`.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+add_library(steel_sweep_settings INTERFACE)
+target_include_directories(steel_sweep_settings INTERFACE ${PROJECT_SOURCE_DIR})
+
+# A fused multiply-add rounds once where other machines round twice, so contraction is off in
+# everything that feeds a step. Without errno, sqrt is one instruction.
+set(cxx_options -ffp-contract=off -fno-math-errno
+  -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wdouble-promotion)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  # GCC 12 sees an overlap in every `"text" + std::string` (its bug 105329).
+  list(APPEND cxx_options -Wno-restrict)
+endif()
+if(STEEL_SWEEP_WERROR)
+  list(APPEND cxx_options -Werror)
+endif()
+if(STEEL_SWEEP_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  list(APPEND cxx_options ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  target_link_options(steel_sweep_settings INTERFACE ${sanitizers})
+endif()
+target_compile_options(steel_sweep_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")

@@ -1,0 +1,43 @@
+# Third-party libraries, all from the system. scripts/setup.sh names their Debian packages.
+
+find_package(Threads REQUIRED)
+find_package(CLI11 2 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+# Before 0.8 its target has no namespace.
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
+endif()
+
+# Not every distribution ships its CMake package.
+find_path(MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
+find_library(MUPARSER_LIBRARY muparser REQUIRED)
+add_library(muparser::library UNKNOWN IMPORTED)
+set_target_properties(muparser::library PROPERTIES
+  IMPORTED_LOCATION ${MUPARSER_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MUPARSER_INCLUDE_DIR})
+
+if(STEEL_SWEEP_TESTS)
+  find_package(GTest REQUIRED)
+endif()
+if(STEEL_SWEEP_BENCHMARKS)
+  find_package(benchmark REQUIRED)
+endif()
+
+if(STEEL_SWEEP_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+      # Machine code for sm_90, and PTX that a driver compiles for any card from sm_80 on.
+      set(CMAKE_CUDA_ARCHITECTURES 80-virtual 90-real)
+    endif()
+    # The kernels need nothing of C++20, which CMake cannot ask of nvcc before 3.25.2.
+    set(CMAKE_CUDA_STANDARD 17)
+    enable_language(CUDA)
+    set(STEEL_SWEEP_HAS_CUDA ON)
+  endif()
+endif()

@@ -1,0 +1,26 @@
+add_library(steel_sweep_kernels STATIC)
+target_link_libraries(steel_sweep_kernels PRIVATE steel_sweep_settings)
+
+# One source, compiled once for each lane width. Only the 8-lane copy may use AVX2.
+set(widths 1 4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND widths 8)
+endif()
+foreach(width IN LISTS widths)
+  add_library(steel_sweep_lanes${width} OBJECT backends/cpu.cpp)
+  target_compile_definitions(steel_sweep_lanes${width} PRIVATE STEEL_SWEEP_LANES=${width})
+  target_compile_options(steel_sweep_lanes${width} PRIVATE $<$<EQUAL:${width},8>:-mavx2>)
+  target_link_libraries(steel_sweep_lanes${width} PRIVATE steel_sweep_settings)
+  target_sources(steel_sweep_kernels PRIVATE $<TARGET_OBJECTS:steel_sweep_lanes${width}>)
+endforeach()
+
+if(STEEL_SWEEP_HAS_CUDA)
+  target_sources(steel_sweep_kernels PRIVATE backends/cuda.cu)
+  target_compile_definitions(steel_sweep_kernels PRIVATE STEEL_SWEEP_LANES=1)
+  # As on the CPU: no fusing, no approximate division or root, and no flushing to zero.
+  target_compile_options(steel_sweep_kernels PRIVATE
+    --fmad=false --prec-div=true --prec-sqrt=true --ftz=false
+    $<$<BOOL:${STEEL_SWEEP_WERROR}>:--Werror=all-warnings>)
+else()
+  target_sources(steel_sweep_kernels PRIVATE backends/no_cuda.cpp)
+endif()

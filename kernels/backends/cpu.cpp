@@ -1,0 +1,16 @@
+// The CPU entry point, compiled once for each lane width.
+#include "kernels/solvers/advance.h"
+
+namespace steel_sweep::kernels {
+
+#if STEEL_SWEEP_LANES == 8
+const Backend kEightLaneBackend = {"AVX2", 8, lanes8::plan_memory, lanes8::advance};
+#elif STEEL_SWEEP_LANES == 4 && defined(__SSE2__)
+const Backend kFourLaneBackend = {"SSE2", 4, lanes4::plan_memory, lanes4::advance};
+#elif STEEL_SWEEP_LANES == 4
+const Backend kFourLaneBackend = {"128-bit SIMD", 4, lanes4::plan_memory, lanes4::advance};
+#else
+const Backend kScalarBackend = {"scalar", 1, lanes1::plan_memory, lanes1::advance};
+#endif
+
+}  // namespace steel_sweep::kernels

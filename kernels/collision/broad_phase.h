@@ -1,0 +1,140 @@
+// Finds the shape pairs whose bounds overlap in at least one lane, in O(n log² n).
+//
+// The shapes are halved at the median into a complete binary tree, anew on each pass. Bounds stay
+// per lane; only the tree's shape follows one lane, and it cannot change which pairs are found.
+#pragma once
+
+#include "kernels/world/world.h"
+
+namespace KERNEL_NAMESPACE {
+
+// Sorts by body pair, then by shape pair. Shape A has the lower type, then the lower index.
+KERNEL_INLINE Key pair_key(const World& world, int low, int high) {
+  const bool swap = world.links[high].type < world.links[low].type;
+  const auto first = static_cast<Key>(world.links[low].body + 1LL);
+  const auto second = static_cast<Key>(world.links[high].body + 1LL);
+  const Key bodies = first < second ? first << 16U | second : second << 16U | first;
+  return bodies << 32U | static_cast<Key>(swap ? high : low) << 16U |
+         static_cast<Key>(swap ? low : high);
+}
+KERNEL_INLINE Key body_pair_of(Key key) { return key >> 32U; }
+KERNEL_INLINE Key shape_pair_of(Key key) { return key & 0xFFFFFFFFU; }
+KERNEL_INLINE ShapePair shapes_of(Key key) {
+  return {static_cast<int>(key >> 16U & 0xFFFFU), static_cast<int>(key & 0xFFFFU)};
+}
+
+// Grown by gap and margin, and a little more so that rounding never loses a contact.
+KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose) {
+  constexpr float kSlack = 1e-5F;  // m
+  const Real reach = shape.gap + shape.margin + kSlack;
+  if (type == ShapeType::kPlane) return {splat(-kHuge), {kHuge, kHuge, reach}};
+  Vec3 extent = splat(shape.size.x);
+  if (type == ShapeType::kBox) {
+    const Vec3* axes = pose.axes.column;
+    extent = Matrix{{abs(axes[0]), abs(axes[1]), abs(axes[2])}} * shape.size;
+  }
+  extent += splat(reach);
+  return {pose.origin - extent, pose.origin + extent};
+}
+
+KERNEL_INLINE Mask overlap(const Bounds& a, const Bounds& b) {
+  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
+         a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+KERNEL_INLINE Bounds merge(const Bounds& a, const Bounds& b) {
+  return {min(a.low, b.low), max(a.high, b.high)};
+}
+
+KERNEL_INLINE Bounds empty_bounds() { return {splat(kHuge), splat(-kHuge)}; }
+
+// The stretch of World::leaves under `node`, whose children are 2·node and 2·node + 1.
+KERNEL_INLINE Range leaves_under(int node, int shape_count) {
+  long long width = 1;
+  while (2 * width <= node) width *= 2;
+  const long long place = node - width;
+  return {static_cast<int>(place * shape_count / width),
+          static_cast<int>((place + 1) * shape_count / width)};
+}
+
+KERNEL void sort_along_longest_axis(World& world, Range range) {
+  Bounds centres = empty_bounds();
+  for (int leaf = range.begin; leaf < range.end; ++leaf) {
+    const Vec3& centre = world.shape_poses[world.leaves[leaf].index].origin;
+    centres = merge(centres, {centre, centre});
+  }
+  const Vec3 axis = largest_axis(centres.high - centres.low);
+  for (int leaf = range.begin; leaf < range.end; ++leaf) {
+    SortItem& item = world.leaves[leaf];
+    item.key =
+        float_key(first_lane(running(world), dot(world.shape_poses[item.index].origin, axis)));
+  }
+  sort(world.leaves + range.begin, range.end - range.begin);
+}
+
+KERNEL void build_tree(World& world) {
+  const int first_leaf = tree_node_count(world.shape_count) / 2;
+  for (int shape = 0; shape < world.shape_count; ++shape) {
+    world.leaves[shape] = {0, shape};
+    world.shape_bounds[shape] =
+        bounds_of(world.links[shape].type, world.shapes[shape], world.shape_poses[shape]);
+  }
+  for (int node = 1; node < first_leaf; ++node) {
+    sort_along_longest_axis(world, leaves_under(node, world.shape_count));
+  }
+  for (int node = first_leaf; node < 2 * first_leaf; ++node) {
+    const Range range = leaves_under(node, world.shape_count);
+    Bounds bounds = empty_bounds();
+    for (int leaf = range.begin; leaf < range.end; ++leaf) {
+      bounds = merge(bounds, world.shape_bounds[world.leaves[leaf].index]);
+    }
+    world.node_bounds[node] = bounds;
+  }
+  for (int node = first_leaf - 1; node >= 1; --node) {
+    const int left = 2 * node;
+    world.node_bounds[node] = merge(world.node_bounds[left], world.node_bounds[left + 1]);
+  }
+}
+
+// Pairs `shape` with the shapes of higher index in one leaf. Counts on past the capacity.
+KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
+  for (int leaf = range.begin; leaf < range.end; ++leaf) {
+    const int other = world.leaves[leaf].index;
+    const ShapeLink& link = world.links[other];
+    if (other <= shape || link.collides == 0 || link.body == world.links[shape].body) continue;
+    if (!any(running(world) && overlap(world.shape_bounds[shape], world.shape_bounds[other]))) {
+      continue;
+    }
+    if (world.pair_count < world.pair_capacity) {
+      world.pairs[world.pair_count] = {pair_key(world, shape, other), 0};
+    }
+    ++world.pair_count;
+  }
+}
+
+// Returns the number of bounds tests on tree nodes, which is the search's cost on any machine.
+KERNEL int find_pairs(World& world) {
+  build_tree(world);
+  const int first_leaf = tree_node_count(world.shape_count) / 2;
+  int nodes_visited = 0;
+  world.pair_count = 0;
+  for (int shape = 0; shape < world.shape_count; ++shape) {
+    if (world.links[shape].collides == 0) continue;
+    // Depth first without a stack: after a right child climb, after a left one step across.
+    for (int node = 1; node != 0; ++nodes_visited) {
+      if (any(running(world) && overlap(world.shape_bounds[shape], world.node_bounds[node]))) {
+        if (node < first_leaf) {
+          node *= 2;
+          continue;
+        }
+        pair_with_leaf(world, shape, leaves_under(node, world.shape_count));
+      }
+      while (node % 2 == 1) node /= 2;
+      if (node != 0) ++node;
+    }
+  }
+  if (world.pair_count <= world.pair_capacity) sort(world.pairs, world.pair_count);
+  return nodes_visited;
+}
+
+}  // namespace KERNEL_NAMESPACE

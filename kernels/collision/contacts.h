@@ -1,0 +1,119 @@
+// The collision pass: from shape pairs to the step's list of contacts.
+#pragma once
+
+#include "kernels/collision/box_box.h"
+#include "kernels/collision/broad_phase.h"
+#include "kernels/world/frames.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& query,
+                           Manifold& manifold) {
+  const Vec3& size_a = world.shapes[pair.a].size;
+  const Vec3& size_b = world.shapes[pair.b].size;
+  const Pose b = to_local(world.shape_poses[pair.a], world.shape_poses[pair.b]);
+  const bool b_is_box = world.links[pair.b].type == ShapeType::kBox;
+  switch (world.links[pair.a].type) {
+    case ShapeType::kPlane:
+      return b_is_box ? collide_plane_box(b, size_b, query, manifold)
+                      : collide_plane_sphere(b.origin, size_b.x, query, manifold);
+    case ShapeType::kSphere:
+      return b_is_box ? collide_sphere_box(size_a.x, b, size_b, query, manifold)
+                      : collide_spheres(size_a.x, b.origin, size_b.x, query, manifold);
+    case ShapeType::kBox:
+      return collide_boxes({size_a, size_b, b}, pair.b % 2 == 1, query, manifold);
+  }
+}
+
+// Appends one pair's contacts, with the surfaces grown by their margins.
+KERNEL void add_contacts(World& world, Key key) {
+  const ShapePair pair = shapes_of(key);
+  const Shape& a = world.shapes[pair.a];
+  const Shape& b = world.shapes[pair.b];
+  const Real margins = a.margin + b.margin;
+  const Query query = {
+      running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
+      a.gap + b.gap + margins};
+  Manifold manifold;
+  collide_shapes(world, pair, query, manifold);
+
+  const Pose& frame = world.shape_poses[pair.a];
+  const bool flip = world.links[pair.b].body < world.links[pair.a].body;
+  for (int slot = 0; slot < manifold.points.longest(); ++slot) {
+    const Witness& point = manifold.points[slot];
+    const Mask active = manifold.points.has(slot);
+    const Vec3 normal = frame.axes * manifold.normal;
+    const Vec3 on_a = to_outer(frame, point.a) + normal * a.margin;
+    const Vec3 on_b = to_outer(frame, point.b) - normal * b.margin;
+    Contact& contact = world.contacts[world.contact_count++];
+    contact.normal = select(active, flip ? -normal : normal, zero3());
+    contact.point_a = select(active, flip ? on_b : on_a, zero3());
+    contact.point_b = select(active, flip ? on_a : on_b, zero3());
+    contact.separation = select(active, point.separation - margins, 0.0F);
+    contact.active = active;
+    contact.key = key;
+    contact.shape_a = flip ? pair.b : pair.a;
+    contact.shape_b = flip ? pair.a : pair.b;
+    contact.body_a = world.links[contact.shape_a].body;
+    contact.body_b = world.links[contact.shape_b].body;
+    contact.slot = slot;
+  }
+}
+
+// Returns false, with PackHeader::pairs_needed set, if the pack needs more room.
+KERNEL bool find_contacts(World& world) {
+  find_pairs(world);
+  world.header->pairs_needed = world.pair_count;
+  if (world.pair_count > world.pair_capacity) return false;
+  world.contact_count = 0;
+  for (int pair = 0; pair < world.pair_count; ++pair) add_contacts(world, world.pairs[pair].key);
+  return true;
+}
+
+// Between collision passes a contact keeps its normal, and its points ride on their bodies. On a
+// sphere it is the centre that rides, or the point would roll away from the contact.
+KERNEL_INLINE Vec3 rounding_offset(const World& world, int shape, const Vec3& normal) {
+  const Shape& numbers = world.shapes[shape];
+  const bool is_sphere = world.links[shape].type == ShapeType::kSphere;
+  return normal * (is_sphere ? numbers.margin + numbers.size.x : numbers.margin);
+}
+
+KERNEL void hold_contacts(World& world) {
+  world.header->held_count = world.contact_count;
+  for (int index = 0; index < world.contact_count; ++index) {
+    Contact held = world.contacts[index];
+    held.point_a -= rounding_offset(world, held.shape_a, held.normal);
+    held.point_b += rounding_offset(world, held.shape_b, held.normal);
+    held.point_a = point_to_body(world, held.body_a, held.point_a);
+    held.point_b = point_to_body(world, held.body_b, held.point_b);
+    world.held_contacts[index] = held;
+  }
+}
+
+KERNEL void reuse_held_contacts(World& world) {
+  world.contact_count = world.header->held_count;
+  for (int index = 0; index < world.contact_count; ++index) {
+    Contact contact = world.held_contacts[index];
+    contact.point_a = point_to_world(world, contact.body_a, contact.point_a);
+    contact.point_b = point_to_world(world, contact.body_b, contact.point_b);
+    contact.point_a += rounding_offset(world, contact.shape_a, contact.normal);
+    contact.point_b -= rounding_offset(world, contact.shape_b, contact.normal);
+    contact.separation = dot(contact.normal, contact.point_b - contact.point_a);
+    contact.active = contact.active && running(world);
+    world.contacts[index] = contact;
+  }
+}
+
+// Gives the step its contacts, fresh or held. Returns false if the pack needs more room.
+KERNEL bool collide(World& world) {
+  place_shapes(world);
+  if (world.header->step % world.schedule.collide_every != 0) {
+    reuse_held_contacts(world);
+    return true;
+  }
+  if (!find_contacts(world)) return false;
+  if (world.schedule.collide_every > 1) hold_contacts(world);
+  return true;
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,36 @@
+// What a narrow-phase routine returns.
+#pragma once
+
+#include "kernels/math/lane_list.h"
+#include "kernels/world/records.h"
+
+namespace KERNEL_NAMESPACE {
+
+// A point on each surface, and n·(b - a).
+struct Witness {
+  Vec3 a, b;
+  Real separation;
+};
+
+KERNEL_INLINE Witness select(Mask mask, const Witness& yes, const Witness& no) {
+  return {select(mask, yes.a, no.a), select(mask, yes.b, no.b),
+          select(mask, yes.separation, no.separation)};
+}
+
+// The contacts of one shape pair, in the frame of shape A.
+struct Manifold {
+  Vec3 normal;  // Unit, from A to B.
+  LaneList<Witness, kMaxManifoldPoints> points;
+};
+
+// Which contacts are wanted: those of these lanes, no farther apart than `reach`.
+struct Query {
+  Mask lanes;
+  Real reach;  // m
+};
+
+KERNEL_INLINE void offer(Manifold& manifold, const Query& query, Mask lanes, const Witness& point) {
+  manifold.points.push(query.lanes && lanes && point.separation <= query.reach, point);
+}
+
+}  // namespace KERNEL_NAMESPACE

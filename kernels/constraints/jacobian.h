@@ -1,0 +1,66 @@
+// A constraint row between two free bodies, of which A may be static.
+//
+//   J·v = d·(v_B + ω_B × r_B - v_A - ω_A × r_A) = d·(v_B - v_A) + (r_B × d)·ω_B - (r_A × d)·ω_A
+#pragma once
+
+#include "kernels/world/world.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL_INLINE Jacobian make_jacobian(const World& world, const Contact& contact,
+                                     const Vec3& direction, const Vec3& point_a,
+                                     const Vec3& point_b) {
+  const BodyFrame& b = world.frames[contact.body_b];
+  const Vec3 lever_b = cross(point_b - b.pose.origin, direction);
+  Jacobian row = {direction, zero3(), lever_b, zero3(), b.inverse_inertia * lever_b};
+  if (contact.body_a != kStaticBody) {
+    const BodyFrame& a = world.frames[contact.body_a];
+    row.lever_a = cross(point_a - a.pose.origin, direction);
+    row.turn_a = a.inverse_inertia * row.lever_a;
+  }
+  return row;
+}
+
+// J₁ M⁻¹ J₂ᵀ for two rows of one contact.
+KERNEL_INLINE Real response(const World& world, const Contact& contact, const Jacobian& first,
+                            const Jacobian& second) {
+  Real inverse_mass = world.bodies[contact.body_b].inverse_mass;
+  if (contact.body_a != kStaticBody) inverse_mass += world.bodies[contact.body_a].inverse_mass;
+  return inverse_mass * dot(first.direction, second.direction) + dot(first.lever_a, second.turn_a) +
+         dot(first.lever_b, second.turn_b);
+}
+
+KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity& a, const Velocity& b) {
+  return dot(row.direction, b.linear - a.linear) +
+         (dot(row.lever_b, b.angular) - dot(row.lever_a, a.angular));
+}
+
+KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity* velocities, int body_a,
+                             int body_b) {
+  if (body_a == kStaticBody) return row_speed(row, {zero3(), zero3()}, velocities[body_b]);
+  return row_speed(row, velocities[body_a], velocities[body_b]);
+}
+
+// v += M⁻¹ Jᵀ Δλ
+KERNEL_INLINE void apply_impulse(World& world, const Jacobian& row, int body_a, int body_b,
+                                 Real impulse) {
+  Velocity& b = world.velocities[body_b];
+  b.linear += row.direction * (world.bodies[body_b].inverse_mass * impulse);
+  b.angular += row.turn_b * impulse;
+  if (body_a == kStaticBody) return;
+  Velocity& a = world.velocities[body_a];
+  a.linear -= row.direction * (world.bodies[body_a].inverse_mass * impulse);
+  a.angular -= row.turn_a * impulse;
+}
+
+KERNEL_INLINE Real combine(Combine mode, Real a, Real b) {
+  if (mode == Combine::kAverage) return 0.5F * (a + b);
+  if (mode == Combine::kMultiply) return a * b;
+  return mode == Combine::kMin ? min(a, b) : max(a, b);
+}
+
+KERNEL_INLINE Vec3 position_of(const Contact& contact) {
+  return midpoint(contact.point_a, contact.point_b);
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,55 @@
+// Nesterov momentum over a world's impulses, with adaptive restart.
+//
+// Before each sweep but the first, with δ the previous extrapolation:
+//   age ← 0 if (λ - λ_previous - δ)·δ < 0, else age + 1
+//   γ = max(0, (age - 1)/(age + 2)),   δ ← γ(λ - λ_previous),   λ_previous ← λ,   λ ← λ + δ
+// Velocities are linear in λ, so they are extrapolated alike. The next sweep does the clamping.
+#pragma once
+
+#include "kernels/world/world.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL_INLINE Vec3 impulses_of(const World& world, int index) {
+  const Vec2& friction = world.friction_rows[index].impulse;
+  return {world.normal_rows[index].impulse, friction.x, friction.y};
+}
+
+KERNEL void start_momentum(World& world) {
+  for (int index = 0; index < world.contact_count; ++index) {
+    world.trends[index] = {impulses_of(world, index), zero3()};
+  }
+  for (int body = 0; body < world.body_count; ++body) {
+    world.previous_velocities[body] = world.velocities[body];
+  }
+}
+
+// Returns the new age.
+KERNEL Real extrapolate(World& world, Real age, bool restart) {
+  Real agreement = 0.0F;
+  for (int index = 0; index < world.contact_count; ++index) {
+    const ImpulseTrend& trend = world.trends[index];
+    agreement +=
+        dot(impulses_of(world, index) - trend.previous - trend.extrapolation, trend.extrapolation);
+  }
+  age = select(agreement < 0.0F || restart, 0.0F, age + 1.0F);
+  const Real gamma = max((age - 1.0F) / (age + 2.0F), 0.0F);
+
+  for (int index = 0; index < world.contact_count; ++index) {
+    const Vec3 impulses = impulses_of(world, index);
+    const Vec3 step = (impulses - world.trends[index].previous) * gamma;
+    world.trends[index] = {impulses, step};
+    world.normal_rows[index].impulse = impulses.x + step.x;
+    world.friction_rows[index].impulse = {impulses.y + step.y, impulses.z + step.z};
+  }
+  for (int body = 0; body < world.body_count; ++body) {
+    const Velocity now = world.velocities[body];
+    const Velocity& before = world.previous_velocities[body];
+    world.velocities[body] = {now.linear + (now.linear - before.linear) * gamma,
+                              now.angular + (now.angular - before.angular) * gamma};
+    world.previous_velocities[body] = now;
+  }
+  return age;
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,62 @@
+// A short list whose length differs from lane to lane.
+#pragma once
+
+#include "kernels/math/lanes.h"
+
+namespace KERNEL_NAMESPACE {
+
+// Lets packed geometry read like scalar code. Loop to `longest()` and mask by `has(i)`.
+// Item needs a `select` overload. Pushes beyond Capacity are the caller's to rule out.
+template <class Item, unsigned Capacity>
+class LaneList {
+ public:
+  KERNEL_INLINE int longest() const { return longest_; }
+  KERNEL_INLINE Real size() const { return size_; }
+  KERNEL_INLINE Mask has(int index) const { return size_ > to_real(index); }
+  KERNEL_INLINE const Item& operator[](int index) const { return items_[index]; }
+  KERNEL_INLINE Item& operator[](int index) { return items_[index]; }
+
+  // Appends `item` in the given lanes.
+  KERNEL_INLINE void push(Mask lanes, const Item& item) {
+    if (!any(lanes)) return;
+    // Worlds in a pack tend to agree, so start from the end and stop once every lane is served.
+    if (longest_ < kCapacity && any(lanes && size_ == to_real(longest_))) {
+      items_[longest_] = item;
+      ++longest_;
+    }
+    for (int index = longest_ - 1; index >= 0; --index) {
+      items_[index] = select(lanes && size_ == to_real(index), item, items_[index]);
+      if (!any(lanes && size_ < to_real(index))) break;
+    }
+    size_ += one_if(lanes && size_ < to_real(kCapacity));
+  }
+
+  KERNEL_INLINE void pop(Mask lanes) { size_ -= one_if(lanes); }
+
+  KERNEL_INLINE void clear() {
+    size_ = 0.0F;
+    longest_ = 0;
+  }
+
+  // Each lane's own item `index`. The list must not be empty in every lane.
+  KERNEL_INLINE Item at(Real index) const {
+    Item item = items_[0];
+    for (int i = 1; i < longest_; ++i) item = select(index == to_real(i), items_[i], item);
+    return item;
+  }
+
+  // The item after `index`, wrapping round to the first.
+  KERNEL_INLINE Item after(int index) const {
+    if (index + 1 >= longest_) return items_[0];
+    return select(has(index + 1), items_[index + 1], items_[0]);
+  }
+
+ private:
+  static constexpr int kCapacity = static_cast<int>(Capacity);
+
+  Item items_[Capacity];
+  Real size_ = 0.0F;
+  int longest_ = 0;
+};
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,49 @@
+// The number types that every kernel is written in: Real holds one number per world, Mask one
+// truth value, and Precise one double.
+//
+// An entry file picks the width with STEEL_SWEEP_LANES and gets all kernel code in a namespace of
+// that width's own. These rules make a world's bits independent of its width and its neighbours:
+//  - Only correctly rounded operations: + - * / and sqrt. No libm, and no fused multiply-add.
+//  - A lane's choices are made with `select`, from that lane's numbers alone.
+//  - `if (any(...))` may skip only work that every lane would discard.
+#pragma once
+
+#include "kernels/interface.h"
+
+#if defined(__CUDACC__)
+#define KERNEL_NAMESPACE steel_sweep::kernels::device
+#define KERNEL __host__ __device__ inline
+#define KERNEL_INLINE __host__ __device__ __forceinline__
+#else
+#if STEEL_SWEEP_LANES == 8
+#define KERNEL_NAMESPACE steel_sweep::kernels::lanes8
+#elif STEEL_SWEEP_LANES == 4
+#define KERNEL_NAMESPACE steel_sweep::kernels::lanes4
+#else
+#define KERNEL_NAMESPACE steel_sweep::kernels::lanes1
+#endif
+#define KERNEL inline
+#define KERNEL_INLINE inline __attribute__((always_inline))
+#endif
+
+#if STEEL_SWEEP_LANES > 1
+#include "kernels/math/lanes_vector.h"
+#else
+#include "kernels/math/lanes_scalar.h"
+#endif
+
+namespace KERNEL_NAMESPACE {
+
+constexpr float kHuge = 1e30F;  // Beyond any distance, yet safe to add to.
+
+KERNEL_INLINE Real square(Real value) { return value * value; }
+KERNEL_INLINE Real clamp(Real value, Real low, Real high) { return min(max(value, low), high); }
+KERNEL_INLINE Real one_if(Mask mask) { return select(mask, 1.0F, 0.0F); }
+KERNEL_INLINE Real to_real(int index) { return static_cast<float>(index); }
+
+// `magnitude`, negated where `sign` is negative.
+KERNEL_INLINE Real signed_like(Real magnitude, Real sign) {
+  return select(sign < 0.0F, -magnitude, magnitude);
+}
+
+}  // namespace KERNEL_NAMESPACE

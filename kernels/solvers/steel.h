@@ -1,0 +1,76 @@
+// The `steel` solver: projected Gauss-Seidel on velocities, as in Newton's SolverSteel.
+#pragma once
+
+#include "kernels/collision/contact_order.h"
+#include "kernels/collision/contacts.h"
+#include "kernels/constraints/capacity.h"
+#include "kernels/constraints/momentum.h"
+#include "kernels/constraints/patches.h"
+#include "kernels/constraints/touches.h"
+#include "kernels/constraints/warm_start.h"
+#include "kernels/world/integrate.h"
+
+namespace KERNEL_NAMESPACE {
+
+// Each contact's normal row, then at once its friction rows.
+KERNEL void sweep_contacts(World& world, bool with_friction) {
+  for (int place = 0; place < world.contact_count; ++place) {
+    const int index = world.order[place];
+    NormalRow& row = world.normal_rows[index];
+    solve_normal_row(world, row);
+    if (with_friction && row.has_friction) solve_friction_rows(world, index);
+  }
+}
+
+KERNEL void run_sweeps(World& world, int count, int first_with_friction) {
+  const bool momentum = world.schedule.momentum;
+  if (momentum) start_momentum(world);
+  Real age = 0.0F;
+  for (int sweep = 0; sweep < count; ++sweep) {
+    if (momentum && sweep > 0) age = extrapolate(world, age, sweep == first_with_friction);
+    sweep_contacts(world, sweep >= first_with_friction);
+  }
+}
+
+KERNEL void build_rows(World& world) {
+  gate_contacts(world);
+  order_contacts(world);
+  if (world.schedule.patch_friction) {
+    place_patch_anchors(world);
+  } else {
+    place_point_anchors(world);
+  }
+  reserve_rows(world);
+  build_normal_rows(world);
+  start_friction_rows(world);
+}
+
+// The position sweeps give the velocities that move the bodies. The velocity sweeps then take out
+// what only served to correct overlap, and their result is what the bodies keep.
+KERNEL void solve_velocities(World& world) {
+  const Schedule& schedule = world.schedule;
+  const int late = schedule.friction_iterations;
+  if (schedule.warm_start) warm_start(world);
+  run_sweeps(world, schedule.iterations, late < 0 ? 0 : schedule.iterations - late);
+  for (int body = 0; body < world.body_count; ++body) {
+    world.moving_velocities[body] = world.velocities[body];
+  }
+  if (schedule.velocity_iterations == 0) return;
+  remove_normal_bias(world);
+  remove_friction_bias(world);
+  run_sweeps(world, schedule.velocity_iterations, 0);
+}
+
+// One step, from contacts already found.
+KERNEL void step_steel(World& world, bool report) {
+  predict_velocities(world);
+  build_rows(world);
+  solve_velocities(world);
+  if (world.schedule.patch_friction) remember_anchors(world);
+  if (world.schedule.warm_start) remember_impulses(world);
+  if (report) report_touches(world, true);
+  freeze_blown_worlds(world);
+  integrate(world);
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,38 @@
+// Places bodies and shapes in the world at the start of a step.
+#pragma once
+
+#include "kernels/world/world.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL void place_bodies(World& world) {
+  for (int body = 0; body < world.body_count; ++body) {
+    const BodyState& state = world.states[body];
+    const Matrix axes = rotation_matrix(state.orientation);
+    // I⁻¹(world) = R I⁻¹ Rᵀ
+    world.frames[body] = {{state.position, axes},
+                          axes * world.bodies[body].inverse_inertia * transpose(axes)};
+  }
+}
+
+// A static body's frame is the world's.
+KERNEL_INLINE Vec3 point_to_world(const World& world, int body, const Vec3& point) {
+  return body == kStaticBody ? point : to_outer(world.frames[body].pose, point);
+}
+KERNEL_INLINE Vec3 point_to_body(const World& world, int body, const Vec3& point) {
+  return body == kStaticBody ? point : to_local(world.frames[body].pose, point);
+}
+
+KERNEL void place_shapes(World& world) {
+  for (int index = 0; index < world.shape_count; ++index) {
+    const Shape& shape = world.shapes[index];
+    const int body = world.links[index].body;
+    const Quaternion orientation = body == kStaticBody
+                                       ? shape.orientation
+                                       : world.states[body].orientation * shape.orientation;
+    world.shape_poses[index] = {point_to_world(world, body, shape.position),
+                                rotation_matrix(orientation)};
+  }
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,120 @@
+// Free-body dynamics: the velocity before contacts, and the move after them.
+#pragma once
+
+#include "kernels/world/world.h"
+
+namespace KERNEL_NAMESPACE {
+
+constexpr int kMaxGyroscopicMicrosteps = 32;
+constexpr int kMaxGyroscopicIterations = 8;
+constexpr float kFreezeSpeed = 1e6F;  // m/s or rad/s. Products of slower speeds cannot overflow.
+
+// Torque-free Euler equations over h by the midpoint rule, in body axes:
+//   (I - S) ω' = (I + S) ω,   S = (h/2) [I (ω + ω')/2]×
+// S is skew, so each iterate keeps the energy ωᵀIω whether or not it has converged.
+KERNEL Vec3 cayley_step(const Matrix& inertia, const Vec3& start, Real h, Mask lanes) {
+  const Vec3 momentum = inertia * start;
+  const Real tolerance = 1e-12F * dot(start, momentum);
+  Vec3 end = start;
+  for (int iteration = 0; iteration < kMaxGyroscopicIterations && any(lanes); ++iteration) {
+    const Vec3 s = inertia * midpoint(start, end) * (0.5F * h);
+    Matrix left = inertia;
+    for (int axis = 0; axis < 3; ++axis) left.column[axis] -= cross(s, unit_axis(axis));
+    // Solved for the change, (I - S)(ω' - ω) = 2Sω, so that rounding scales with the change.
+    const Vec3 next = start + solve(left, cross(s, start) * 2.0F);
+    const Vec3 change = next - end;
+    end = select(lanes, next, end);
+    lanes = lanes && dot(change, inertia * change) > tolerance;
+  }
+  return end;
+}
+
+KERNEL Vec3 precess(const Body& body, const Matrix& axes, const Vec3& spin, float dt, Mask lanes) {
+  Vec3 local = transpose_times(axes, spin);
+  // At this energy |ω|² ≤ ωᵀIω·trace(I⁻¹). Keep each microstep's turn under half a radian.
+  const Real fastest = sqrt(dot(local, body.inertia * local) * trace(body.inverse_inertia));
+  const Real wanted = min(2.0F * dt * fastest, to_real(kMaxGyroscopicMicrosteps));
+  Real count = 1.0F;
+  while (any(lanes && count < wanted)) count += one_if(count < wanted);
+
+  // Scaling I changes nothing above, and keeps a tiny body's determinant within float's range.
+  const Matrix inertia = body.inertia * (1.0F / trace(body.inertia));
+  for (Real done = 0.0F; any(lanes && done < count); done += 1.0F) {
+    local = cayley_step(inertia, local, dt / count, lanes && done < count);
+  }
+  return select(lanes, axes * local, spin);
+}
+
+// v̂ = v + h·g, and ω̂ from the gyroscopic term.
+KERNEL void predict_velocities(World& world) {
+  const float dt = world.schedule.dt;
+  for (int index = 0; index < world.body_count; ++index) {
+    const BodyState& state = world.states[index];
+    const Body& body = world.bodies[index];
+    Vec3 spin = state.angular_velocity;
+    const Mask precesses = running(world) && body.anisotropic > 0.0F;
+    if (any(precesses)) spin = precess(body, world.frames[index].pose.axes, spin, dt, precesses);
+    // Adding zero turns -0 into +0, and no later sum can bring -0 back. From here on a zero
+    // impulse changes no bit, so it cannot matter whether a pack applies one or skips it.
+    world.velocities[index] = {state.velocity + world.parameters->gravity * dt + zero3(),
+                               spin + zero3()};
+  }
+}
+
+// The screw motion that carries one pose to the next. With θ the rotation vector, the part of Δp
+// across θ is scaled by (|θ|/2)·cot(|θ|/2).
+KERNEL Motion motion_between(const BodyState& from, const BodyState& to) {
+  const Quaternion turn = to.orientation * conjugate(from.orientation);
+  const Vec3 sine = vector_part(turn) * signed_like(1.0F, turn.w);
+  const Real cosine = abs(turn.w);
+  // (θ/2)/sin(θ/2) = 2(atan t)/t/(1 + cos(θ/2)) with t = tan(θ/4). The series is good to 2e-7 up
+  // to one radian a step.
+  const Real t2 = length_squared(sine) / square(1.0F + cosine);
+  const Real series = 1.0F - t2 * (1.0F / 3 - t2 * (1.0F / 5 - t2 * (1.0F / 7 - t2 * (1.0F / 9))));
+  const Real stretch = 2.0F * series / (1.0F + cosine);
+  const Vec3 shift = to.position - from.position;
+  const Vec3 along = sine * (dot(shift, sine) / max(length_squared(sine), 1e-20F));
+  return {shift - (shift - along) * (1.0F - stretch * cosine), sine * (2.0F * stretch),
+          midpoint(from.position, to.position)};
+}
+
+// False for NaN too.
+KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
+  return length_squared(velocity.linear) + length_squared(velocity.angular) <
+         kFreezeSpeed * kFreezeSpeed;
+}
+
+// Stops any world whose step has blown up. It keeps its last finite state and leaves collision,
+// so that it costs its neighbours nothing; the library reports it as diverged.
+KERNEL void freeze_blown_worlds(World& world) {
+  Mask tame = running(world);
+  for (int body = 0; body < world.body_count; ++body) {
+    tame = tame && is_tame(world.velocities[body]) && is_tame(world.moving_velocities[body]);
+  }
+  world.tally->running = one_if(tame);
+}
+
+// x += h·v*,  q ← normalise(q + (h/2)(ω*, 0)⊗q),  then keep v**, damped by max(0, 1 - h·c).
+KERNEL void integrate(World& world) {
+  const float dt = world.schedule.dt;
+  const Mask moves = running(world);
+  for (int index = 0; index < world.body_count; ++index) {
+    BodyState& state = world.states[index];
+    const Body& body = world.bodies[index];
+    const Velocity& moving = world.moving_velocities[index];
+    const Velocity& kept = world.velocities[index];
+    const Quaternion& q = state.orientation;
+    const Vec3 half_turn = moving.angular * (0.5F * dt);
+    const Quaternion dq = Quaternion{half_turn.x, half_turn.y, half_turn.z, 0.0F} * q;
+    const BodyState next = {
+        select(moves, state.position + moving.linear * dt, state.position),
+        select(moves, normalize(Quaternion{q.x + dq.x, q.y + dq.y, q.z + dq.z, q.w + dq.w}), q),
+        select(moves, kept.linear * max(1.0F - dt * body.linear_damping, 0.0F), state.velocity),
+        select(moves, kept.angular * max(1.0F - dt * body.angular_damping, 0.0F),
+               state.angular_velocity)};
+    world.motions[index] = motion_between(state, next);
+    state = next;
+  }
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,53 @@
+add_library(steel_sweep STATIC
+  base/digest.cpp
+  base/error.cpp
+  base/files.cpp
+  base/parallel.cpp
+  base/portable_math.cpp
+  base/text.cpp
+  input/encoding.cpp
+  input/expression.cpp
+  input/fields.cpp
+  input/node.cpp
+  input/yaml.cpp
+  settings/option.cpp
+  settings/solvers.cpp
+  settings/steel_options.cpp
+  scene/read_body.cpp
+  scene/read_material.cpp
+  scene/read_scene.cpp
+  scene/scene.cpp
+  model/mass_properties.cpp
+  model/model.cpp
+  metrics/kinds.cpp
+  metrics/meter.cpp
+  metrics/read_metrics.cpp
+  plan/grid.cpp
+  plan/limits.cpp
+  plan/notes.cpp
+  plan/plan.cpp
+  plan/resolve.cpp
+  plan/sweep.cpp
+  engine/cpu_engine.cpp
+  engine/cuda_engine.cpp
+  engine/packing.cpp
+  run/cost.cpp
+  run/fall_through.cpp
+  run/health.cpp
+  run/run_plan.cpp
+  run/simulate.cpp
+  run/verdict.cpp
+  report/cost_table.cpp
+  report/json.cpp
+  report/option_tables.cpp
+  report/results_folder.cpp
+  report/run_tables.cpp
+  report/table.cpp
+)
+target_link_libraries(steel_sweep
+  PUBLIC steel_sweep_settings fmt::fmt
+  PRIVATE steel_sweep_kernels Eigen3::Eigen muparser::library nlohmann_json::nlohmann_json
+          OpenSSL::Crypto Threads::Threads yaml-cpp::yaml-cpp)
+
+# Eigen's own SIMD sums in an order, and fuses in a way, that depends on the processor.
+target_compile_definitions(steel_sweep PUBLIC EIGEN_DONT_VECTORIZE)

@@ -1,0 +1,15 @@
+// Hashing and base64.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace steel_sweep {
+
+std::string sha256_hex(std::string_view bytes);
+
+// Standard padded base64 of the values as little-endian float32.
+std::string base64_floats(std::span<const float> values);
+
+}  // namespace steel_sweep

@@ -1,0 +1,54 @@
+#include "lib/base/error.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "lib/base/text.h"
+
+namespace steel_sweep {
+namespace {
+
+std::string_view line_of(const Place& place) {
+  std::string_view rest = place.source->text;
+  for (int line = 1; line < place.line; ++line) {
+    const std::size_t end = rest.find('\n');
+    if (end == std::string_view::npos) return {};
+    rest.remove_prefix(end + 1);
+  }
+  return rest.substr(0, rest.find('\n'));
+}
+
+std::string_view text_before(const Place& place) {
+  return line_of(place).substr(0, static_cast<std::size_t>(std::max(place.column - 1, 0)));
+}
+
+// The source line with a caret under the place.
+std::string excerpt(const Place& place) {
+  constexpr std::size_t kLongestLine = 160;
+  if (!place.source || place.line == 0) return {};
+  const std::string_view line = line_of(place);
+  if (line.empty() || line.size() > kLongestLine) return {};
+  return fmt::format("\n    {}\n    {}^", printable(line),
+                     std::string(display_width(printable(text_before(place))), ' '));
+}
+
+}  // namespace
+
+Place place_named(std::string name) {
+  return {std::make_shared<const Source>(Source{std::move(name), {}}), 0, 0};
+}
+
+std::string describe(const Place& place) {
+  if (!place.source) return "steel-sweep";
+  if (place.line == 0) return printable(place.source->name);
+  return fmt::format("{}:{}:{}", printable(place.source->name), place.line,
+                     character_count(text_before(place)) + 1);
+}
+
+InputError::InputError(const Place& place, const std::string& cause, const std::string& remedy)
+    : std::runtime_error(fmt::format("{}: error: {}{}\n  {}", describe(place), printable(cause),
+                                     excerpt(place), printable(remedy))) {}
+
+}  // namespace steel_sweep

@@ -1,0 +1,81 @@
+// Double-precision points and rotations for scenes and metrics. Eigen would serve, but it is too
+// heavy a header for types that nearly every file sees.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "lib/base/portable_math.h"
+
+namespace steel_sweep {
+
+struct Vector {
+  double x = 0, y = 0, z = 0;
+
+  std::array<double, 3> components() const { return {x, y, z}; }
+  bool operator==(const Vector&) const = default;
+};
+
+inline Vector operator+(const Vector& a, const Vector& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+inline Vector operator-(const Vector& a, const Vector& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+inline Vector operator*(const Vector& a, double s) { return {a.x * s, a.y * s, a.z * s}; }
+inline double dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+inline double length(const Vector& a) { return std::sqrt(dot(a, a)); }
+inline Vector cross(const Vector& a, const Vector& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+// A symmetric matrix, by rows.
+using Tensor = std::array<Vector, 3>;
+
+inline Vector operator*(const Tensor& m, const Vector& a) {
+  return {dot(m[0], a), dot(m[1], a), dot(m[2], a)};
+}
+
+// A unit quaternion.
+struct Rotation {
+  Vector imaginary;
+  double w = 1;
+
+  bool operator==(const Rotation&) const = default;
+};
+
+inline Rotation inverse(const Rotation& q) { return {q.imaginary * -1, q.w}; }
+inline Rotation operator*(const Rotation& a, const Rotation& b) {
+  return {b.imaginary * a.w + a.imaginary * b.w + cross(a.imaginary, b.imaginary),
+          a.w * b.w - dot(a.imaginary, b.imaginary)};
+}
+inline Vector operator*(const Rotation& q, const Vector& a) {
+  const Vector twice = cross(q.imaginary, a) * 2;
+  return a + twice * q.w + cross(q.imaginary, twice);
+}
+inline Rotation rotation_about(const Vector& unit_axis, double angle) {
+  return {unit_axis * portable::sin(angle / 2), portable::cos(angle / 2)};
+}
+
+// Rz(yaw)·Ry(pitch)·Rx(roll)
+inline Rotation from_roll_pitch_yaw(const Vector& angles) {
+  return rotation_about({0, 0, 1}, angles.z) * rotation_about({0, 1, 0}, angles.y) *
+         rotation_about({1, 0, 0}, angles.x);
+}
+
+struct Transform {
+  Vector position;
+  Rotation rotation;
+};
+
+inline Vector operator*(const Transform& t, const Vector& point) {
+  return t.position + t.rotation * point;
+}
+inline Transform operator*(const Transform& a, const Transform& b) {
+  return {a * b.position, a.rotation * b.rotation};
+}
+inline Vector to_local(const Transform& t, const Vector& point) {
+  return inverse(t.rotation) * (point - t.position);
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,104 @@
+#include "lib/base/portable_math.h"
+
+#include <cmath>
+#include <limits>
+
+namespace steel_sweep::portable {
+namespace {
+
+constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// π/2 and ln 2, split so that the leading parts times a whole number below 2^20 are exact.
+constexpr double kHalfPiHigh = 0x1.921fb544p+0;
+constexpr double kHalfPiMiddle = 0x1.0b4611a6p-34;
+constexpr double kHalfPiLow = 0x1.3198a2e037073p-69;
+constexpr double kLogTwoHigh = 0x1.62e42feep-1;
+constexpr double kLogTwoLow = 0x1.a39ef35793c76p-33;
+
+// sin(angle + quarter_turns·π/2), from the Taylor series on [-π/4, π/4].
+double shifted_sine(double angle, int quarter_turns) {
+  if (!(std::abs(angle) <= 1e6)) return kNaN;
+  const double turns = std::round(angle / (kPi / 2));
+  const double x = angle - turns * kHalfPiHigh - turns * kHalfPiMiddle - turns * kHalfPiLow;
+  const unsigned quadrant = static_cast<unsigned>(static_cast<int>(turns) + quarter_turns) % 4;
+  const bool is_sine = quadrant % 2 == 0;
+  double sum = 1;
+  for (int power = is_sine ? 19 : 18; power > 1; power -= 2) {
+    sum = 1 - sum * x * x / (power * (power - 1));
+  }
+  if (is_sine) sum *= x;
+  return quadrant < 2 ? sum : -sum;
+}
+
+// x + s·x³/3 + x⁵/5 + s·x⁷/7 + ..., for |x| ≤ 0.42: atanh with s = 1, atan with s = -1.
+double odd_series(double x, double sign) {
+  double sum = 0;
+  for (int power = 45; power > 1; power -= 2) sum = sign * x * x * (1.0 / power + sum);
+  return x + x * sum;
+}
+
+double whole_power(double base, unsigned exponent) {
+  double result = 1;
+  for (; exponent > 0; exponent /= 2, base *= base) {
+    if (exponent % 2 == 1) result *= base;
+  }
+  return result;
+}
+
+}  // namespace
+
+double sin(double angle) { return shifted_sine(angle, 0); }
+double cos(double angle) { return shifted_sine(angle, 1); }
+double tan(double angle) { return sin(angle) / cos(angle); }
+
+double atan(double value) {
+  const double size = std::abs(value);
+  if (size <= 0.4143) return odd_series(value, -1);
+  const double angle = size <= 2.4143 ? kPi / 4 + odd_series((size - 1) / (size + 1), -1)
+                                      : kPi / 2 - odd_series(1 / size, -1);
+  return std::copysign(angle, value);
+}
+
+double atan2(double y, double x) {
+  if (x == 0 && y == 0) return 0;
+  if (x == 0 && !std::isnan(y)) return std::copysign(kPi / 2, y);
+  return x > 0 ? atan(y / x) : atan(y / x) + std::copysign(kPi, y);
+}
+
+double asin(double value) { return atan2(value, std::sqrt((1 - value) * (1 + value))); }
+double acos(double value) { return atan2(std::sqrt((1 - value) * (1 + value)), value); }
+
+double exp(double value) {
+  if (std::isnan(value)) return value;
+  if (std::abs(value) > 800) return value > 0 ? kInfinity : 0;
+  const double doublings = std::round(value / kLogTwoHigh);
+  const double x = value - doublings * kLogTwoHigh - doublings * kLogTwoLow;
+  double sum = 1;
+  for (int power = 16; power > 0; --power) sum = 1 + sum * x / power;
+  return std::ldexp(sum, static_cast<int>(doublings));
+}
+
+double log(double value) {
+  if (value == 0) return -kInfinity;
+  if (!(value > 0)) return kNaN;
+  if (std::isinf(value)) return value;
+  int doublings = 0;
+  double fraction = std::frexp(value, &doublings);
+  if (fraction < 0.7071) {
+    fraction *= 2;
+    --doublings;
+  }
+  const double rest = 2 * odd_series((fraction - 1) / (fraction + 1), 1);
+  return doublings * kLogTwoHigh + (rest + doublings * kLogTwoLow);
+}
+
+double pow(double base, double exponent) {
+  if (exponent == std::round(exponent) && std::abs(exponent) <= 1e9) {
+    const double power = whole_power(base, static_cast<unsigned>(std::abs(exponent)));
+    return exponent < 0 ? 1 / power : power;
+  }
+  return exponent == 0.5 ? std::sqrt(base) : exp(exponent * log(base));
+}
+
+}  // namespace steel_sweep::portable

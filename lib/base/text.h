@@ -1,0 +1,46 @@
+// Small text helpers. None depends on the locale.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace steel_sweep {
+
+using Names = std::vector<std::string>;
+
+std::string join(const Names& parts, std::string_view separator);
+std::string_view trim(std::string_view text);
+std::string to_lower(std::string_view text);
+bool contains(const Names& names, std::string_view name);
+
+// Splits at the commas that lie outside brackets, and trims each part.
+Names split_list(std::string_view text);
+
+// "1 run", "2 runs"
+std::string count_of(long long count, std::string_view noun);
+
+// The shortest text that reads back as the same double, and that YAML 1.1 takes for a number.
+std::string format_exact(double value);
+
+// Rounded to `digits` significant digits, for people.
+std::string format_rounded(double value, int digits = 4);
+
+// The known name nearest to `word` if it looks like a slip of it, else empty.
+std::string nearest_name(std::string_view word, const Names& known);
+
+// "Did you mean `x`?", or else the list of what is known.
+std::string suggest(std::string_view word, const Names& known);
+
+// The index of the first byte that is not valid UTF-8, or npos.
+std::size_t find_invalid_utf8(std::string_view text);
+void append_utf8(std::string& text, char32_t code);
+std::size_t character_count(std::string_view text);
+
+// Terminal columns: two for an East Asian character or emoji, none for a combining mark.
+std::size_t display_width(std::string_view text);
+
+// With control characters and stray bytes replaced, so that users' text cannot steer a terminal.
+std::string printable(std::string_view text);
+
+}  // namespace steel_sweep

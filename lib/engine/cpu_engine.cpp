@@ -1,0 +1,173 @@
+// Steps packs of worlds on SIMD lanes, and packs on threads.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+
+#include "lib/base/parallel.h"
+#include "lib/engine/packing.h"
+
+namespace steel_sweep {
+namespace {
+
+using kernels::Backend;
+
+std::vector<const Backend*> available_backends() {
+  std::vector<const Backend*> backends = {&kernels::kScalarBackend, &kernels::kFourLaneBackend};
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx2")) backends.push_back(&kernels::kEightLaneBackend);
+#endif
+  return backends;
+}
+
+// Zeroed and aligned.
+class Buffer {
+ public:
+  explicit Buffer(std::size_t bytes = 0) : blocks_(bytes / kernels::kAlignment) {}
+  std::byte* data() { return reinterpret_cast<std::byte*>(blocks_.data()); }
+  std::size_t size() const { return blocks_.size() * kernels::kAlignment; }
+
+ private:
+  struct alignas(kernels::kAlignment) Block {
+    std::array<std::byte, kernels::kAlignment> bytes;
+  };
+  std::vector<Block> blocks_;
+};
+
+class Pack {
+ public:
+  Pack(const Backend& backend, const kernels::Program& program, std::span<const WorldStart> worlds)
+      : backend_(&backend), layout_(backend.plan_memory(program, 0)), state_(layout_.state_bytes) {
+    for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
+      const bool used = index < worlds.size();
+      write_world(lane(index), worlds[used ? index : 0], used);
+    }
+  }
+
+  Lane lane(std::size_t index) {
+    return {state_.data(), &layout_, static_cast<std::size_t>(backend_->lanes), index};
+  }
+  std::size_t bytes() const { return state_.size(); }
+
+  void advance(const kernels::Program& program, Buffer& scratch, int last_step) {
+    while (true) {
+      if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
+      backend_->advance(program, layout_, {state_.data(), scratch.data()}, last_step);
+      const int needed = read_header(state_.data(), layout_).pairs_needed;
+      if (needed <= layout_.pair_capacity) return;
+      move_to(backend_->plan_memory(program, capacity_for(needed)));
+    }
+  }
+
+ private:
+  void move_to(const kernels::Layout& layout) {
+    Buffer state(layout.state_bytes);
+    for (int array = 0; array < kernels::kStateArrayCount; ++array) {
+      const kernels::Segment& old = layout_.state[array];
+      std::memcpy(state.data() + layout.state[array].offset, state_.data() + old.offset, old.bytes);
+    }
+    state_ = std::move(state);
+    layout_ = layout;
+  }
+
+  const Backend* backend_;
+  kernels::Layout layout_;
+  Buffer state_;
+};
+
+class CpuBatch : public Batch {
+ public:
+  // Full packs take the widest back end; the last takes the narrowest that holds what is left.
+  CpuBatch(const std::vector<const Backend*>& backends, std::span<const WorldStart> worlds,
+           int threads)
+      : program_(*worlds[0].run),
+        width_(static_cast<std::size_t>(backends.back()->lanes)),
+        scratch_(static_cast<std::size_t>(threads)) {
+    for (const WorldStart& world : worlds) runs_.push_back(world.run);
+    for (std::size_t first = 0; first < worlds.size(); first += width_) {
+      const std::span<const WorldStart> own =
+          worlds.subspan(first, std::min(width_, worlds.size() - first));
+      const auto fits = [&](const Backend* backend) { return backend->lanes >= std::ssize(own); };
+      packs_.emplace_back(**std::ranges::find_if(backends, fits), program_.program(), own);
+    }
+  }
+
+  void advance(int last_step) override {
+    parallel_for(packs_.size(), static_cast<int>(scratch_.size()),
+                 [&](std::size_t pack, std::size_t thread) {
+                   packs_[pack].advance(program_.program(), scratch_[thread], last_step);
+                 });
+  }
+
+  void read(std::size_t world, Frame& frame) override {
+    read_world(packs_[world / width_].lane(world % width_), *runs_[world], frame);
+  }
+
+  std::size_t memory_bytes() const override {
+    std::size_t bytes = 0;
+    for (const Pack& pack : packs_) bytes += pack.bytes();
+    for (const Buffer& scratch : scratch_) bytes += scratch.size();
+    return bytes;
+  }
+
+ private:
+  PackProgram program_;
+  std::size_t width_;
+  std::vector<const Run*> runs_;
+  std::vector<Pack> packs_;
+  std::vector<Buffer> scratch_;  // One for each thread.
+};
+
+class CpuEngine : public Engine {
+ public:
+  explicit CpuEngine(std::vector<const Backend*> backends) : backends_(std::move(backends)) {}
+
+  std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
+  std::size_t batch_size(const Run& /*run*/) const override {
+    return static_cast<std::size_t>(backends_.back()->lanes);
+  }
+  int concurrent_batches(int threads) const override { return threads; }
+
+  std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
+                                    int threads) const override {
+    return std::make_unique<CpuBatch>(backends_, worlds, threads);
+  }
+
+  std::string device() const override {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+      if (line.starts_with("model name")) return std::string(trim(line.substr(line.find(':') + 1)));
+    }
+    return "CPU";
+  }
+
+  std::string instruction_set() const override {
+    return fmt::format("{} ({})", backends_.back()->name,
+                       count_of(backends_.back()->lanes, "lane"));
+  }
+
+ private:
+  std::vector<const Backend*> backends_;
+};
+
+}  // namespace
+
+std::vector<int> available_lanes() {
+  std::vector<int> widths;
+  for (const Backend* backend : available_backends()) widths.push_back(backend->lanes);
+  return widths;
+}
+
+std::unique_ptr<Engine> make_cpu_engine(int lanes) {
+  std::vector<const Backend*> backends = available_backends();
+  std::erase_if(backends,
+                [&](const Backend* backend) { return lanes != 0 && backend->lanes != lanes; });
+  if (backends.empty()) {
+    throw RunError(fmt::format("this processor cannot run {} lanes; leave --lanes out", lanes));
+  }
+  return std::make_unique<CpuEngine>(std::move(backends));
+}
+
+}  // namespace steel_sweep

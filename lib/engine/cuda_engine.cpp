@@ -1,0 +1,187 @@
+// Steps one world on each GPU thread.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/backends/cuda.h"
+#include "lib/engine/packing.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace cuda = kernels::cuda;
+
+void check(cuda::Failure failure, const char* doing) {
+  if (failure == nullptr) return;
+  throw RunError(
+      fmt::format("CUDA failed while {}: {}; --device cpu gives the same results", doing, failure));
+}
+
+struct DeviceRelease {
+  // A failure here can only repeat one that has already been thrown.
+  void operator()(std::byte* memory) const { cuda::release(memory); }
+};
+using DeviceBuffer = std::unique_ptr<std::byte, DeviceRelease>;
+
+DeviceBuffer allocate(std::size_t bytes) {
+  std::byte* memory = nullptr;
+  const cuda::Failure failure = cuda::allocate_zeroed(memory, bytes);
+  DeviceBuffer buffer(memory);
+  check(failure, "allocating device memory");
+  return buffer;
+}
+
+// Every world has the scalar back end's layout, with one capacity for all.
+class CudaBatch : public Batch {
+ public:
+  explicit CudaBatch(std::span<const WorldStart> worlds)
+      : program_(*worlds[0].run),
+        layout_(kernels::kScalarBackend.plan_memory(program_.program(), 0)) {
+    const std::size_t link_bytes = program_.links().size() * sizeof(kernels::ShapeLink);
+    links_ = allocate(link_bytes);
+    check(
+        cuda::copy(links_.get(), program_.links().data(), {link_bytes, 1, link_bytes, link_bytes}),
+        "sending the model");
+
+    const std::size_t pitch = layout_.state_bytes;
+    std::vector<std::byte> staged(worlds.size() * pitch);
+    for (const WorldStart& world : worlds) {
+      write_world({staged.data() + runs_.size() * pitch, &layout_, 1, 0}, world, true);
+      runs_.push_back(world.run);
+    }
+    state_ = allocate(staged.size());
+    scratch_ = allocate(runs_.size() * layout_.scratch_bytes);
+    check(cuda::copy(state_.get(), staged.data(), {pitch, runs_.size(), pitch, pitch}),
+          "sending the worlds");
+  }
+
+  void advance(int last_step) override {
+    kernels::Program program = program_.program();
+    program.shapes = reinterpret_cast<const kernels::ShapeLink*>(links_.get());
+    fetched_ = false;
+    while (true) {
+      check(cuda::advance(program, layout_, {state_.get(), scratch_.get()},
+                          static_cast<int>(runs_.size()), last_step),
+            "stepping");
+      const int needed = most_pairs_needed();
+      if (needed <= layout_.pair_capacity) return;
+      move_to(kernels::kScalarBackend.plan_memory(program_.program(), capacity_for(needed)));
+    }
+  }
+
+  void read(std::size_t world, Frame& frame) override {
+    // The library reads nothing from kMotions on.
+    const std::size_t pitch = layout_.state[kernels::kMotions].offset;
+    if (!fetched_) {
+      mirror_.resize(runs_.size() * pitch);
+      check(cuda::copy(mirror_.data(), state_.get(),
+                       {pitch, runs_.size(), pitch, layout_.state_bytes}),
+            "fetching a frame");
+      fetched_ = true;
+    }
+    read_world({mirror_.data() + world * pitch, &layout_, 1, 0}, *runs_[world], frame);
+  }
+
+  std::size_t memory_bytes() const override {
+    return runs_.size() * (layout_.state_bytes + layout_.scratch_bytes);
+  }
+
+ private:
+  int most_pairs_needed() const {
+    constexpr std::size_t kBytes = sizeof(kernels::PackHeader);
+    std::vector<kernels::PackHeader> headers(runs_.size());
+    check(cuda::copy(headers.data(), state_.get() + layout_.state[kernels::kHeader].offset,
+                     {kBytes, runs_.size(), kBytes, layout_.state_bytes}),
+          "fetching progress");
+    return std::ranges::max(headers, {}, &kernels::PackHeader::pairs_needed).pairs_needed;
+  }
+
+  void move_to(const kernels::Layout& layout) {
+    scratch_.reset();
+    DeviceBuffer state = allocate(runs_.size() * layout.state_bytes);
+    for (int array = 0; array < kernels::kStateArrayCount; ++array) {
+      const kernels::Segment& old = layout_.state[array];
+      if (old.bytes == 0) continue;
+      check(cuda::copy(state.get() + layout.state[array].offset, state_.get() + old.offset,
+                       {old.bytes, runs_.size(), layout.state_bytes, layout_.state_bytes}),
+            "making room for more contacts");
+    }
+    state_ = std::move(state);
+    layout_ = layout;
+    scratch_ = allocate(runs_.size() * layout_.scratch_bytes);
+  }
+
+  PackProgram program_;
+  kernels::Layout layout_;
+  std::vector<const Run*> runs_;
+  DeviceBuffer links_, state_, scratch_;
+  std::vector<std::byte> mirror_;
+  bool fetched_ = false;
+};
+
+class CudaEngine : public Engine {
+ public:
+  CudaEngine() { check(cuda::describe_device(info_), "looking for a GPU"); }
+
+  std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
+
+  // As many as fit in half the free memory, if each shape has as many neighbours as in a packed
+  // pile.
+  std::size_t batch_size(const Run& run) const override {
+    constexpr int kPairsPerShape = 16;
+    constexpr std::size_t kMostWorlds = 65536;
+    const PackProgram pack(run);
+    const kernels::Layout layout = kernels::kScalarBackend.plan_memory(
+        pack.program(), kPairsPerShape * pack.program().shape_count);
+    return std::clamp<std::size_t>(
+        info_.free_bytes / 2 / (layout.state_bytes + layout.scratch_bytes), 1, kMostWorlds);
+  }
+
+  int concurrent_batches(int /*threads*/) const override { return 1; }
+
+  std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
+                                    int /*threads*/) const override {
+    return std::make_unique<CudaBatch>(worlds);
+  }
+
+  std::string device() const override { return info_.name; }
+  std::string instruction_set() const override { return "CUDA (a thread per world)"; }
+
+ private:
+  cuda::DeviceInfo info_{};
+};
+
+// A few jittered worlds of the run, after a few steps.
+States trial_states(const Engine& engine, const Run& run) {
+  constexpr int kWorlds = 3;
+  constexpr int kSteps = 16;
+  std::vector<WorldStart> worlds;
+  worlds.reserve(kWorlds);
+  for (int world = 0; world < kWorlds; ++world) {
+    worlds.push_back({&run, start_states(run.model(), {1e-3, 0.02, 0}, world)});
+  }
+  const std::unique_ptr<Batch> batch = engine.make_batch(worlds, 1);
+  batch->advance(kSteps);
+  States states;
+  Frame frame;
+  for (std::size_t world = 0; world < worlds.size(); ++world) {
+    batch->read(world, frame);
+    states.insert(states.end(), frame.states.begin(), frame.states.end());
+  }
+  return states;
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cuda_engine(const Run& trial) {
+  auto engine = std::make_unique<CudaEngine>();
+  if (trial_states(*engine, trial) != trial_states(*make_cpu_engine(), trial)) {
+    throw RunError(
+        fmt::format("{} does not give the CPU's bits on a trial of this sweep; use --device cpu",
+                    engine->device()));
+  }
+  return engine;
+}
+
+}  // namespace steel_sweep

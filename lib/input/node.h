@@ -1,0 +1,36 @@
+// A parsed YAML value that knows where it was written. Aliases and merge keys are already expanded.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lib/base/error.h"
+
+namespace steel_sweep {
+
+struct Node {
+  enum class Kind { kEmpty, kScalar, kList, kMap };
+
+  Kind kind = Kind::kEmpty;
+  Place place;
+  std::string text;         // Of a scalar, as written. Its type is for the reader to decide.
+  std::vector<Node> items;  // Of a list or a map, in order.
+  std::string key;          // Within a map. The items of a list take the list's, for messages.
+  Place key_place;
+
+  bool is_scalar() const { return kind == Kind::kScalar; }
+  bool is_list() const { return kind == Kind::kList; }
+  bool is_map() const { return kind == Kind::kMap; }
+
+  // A map's entry, or null.
+  const Node* find(std::string_view name) const;
+};
+
+// On one line, in YAML's flow style but without quotes.
+std::string to_text(const Node& node);
+
+// Renames a value, and the items of a list with it.
+void set_key(Node& node, const std::string& key, const Place& key_place);
+
+}  // namespace steel_sweep

@@ -1,0 +1,201 @@
+// The kinds of metric, and how each is sampled. Positions are those of the body's frame.
+#include <algorithm>
+
+#include "lib/metrics/metric.h"
+
+namespace steel_sweep {
+namespace {
+
+Vector position_in(const Observation& seen, const Frame& frame, std::size_t body) {
+  return pose_of(seen.model.bodies[body], frame.states[body]).position;
+}
+
+// In the frame of `relative_to`.
+Vector relative_position(const Observation& seen, const Frame& frame, std::size_t body) {
+  const Vector position = position_in(seen, frame, body);
+  if (!seen.metric.relative_to) return position;
+  const std::vector<ModelBody>& bodies = seen.model.bodies;
+  const auto other = std::ranges::find(bodies, *seen.metric.relative_to, &ModelBody::scene_index);
+  if (other == bodies.end()) return position;  // Distances are the same in any static frame.
+  return to_local(pose_of(*other, frame.states[static_cast<std::size_t>(other - bodies.begin())]),
+                  position);
+}
+
+double height(const Observation& seen, std::size_t body) {
+  return position_in(seen, seen.now, body).z;
+}
+
+double rise(const Observation& seen, std::size_t body) {
+  return height(seen, body) - seen.metric.rest_z.value_or(position_in(seen, seen.start, body).z);
+}
+
+double sag(const Observation& seen, std::size_t body) { return 0 - rise(seen, body); }
+
+double distance_since(const Observation& seen, const Frame& earlier, std::size_t body) {
+  return length(relative_position(seen, seen.now, body) - relative_position(seen, earlier, body));
+}
+
+double slip(const Observation& seen, std::size_t body) {
+  return distance_since(seen, seen.start, body);
+}
+
+// Over the whole window rather than frame by frame, so that trembling in place is not creep.
+double creep_rate(const Observation& seen, std::size_t body) {
+  const double elapsed = seen.now.time - seen.window_start.time;
+  return elapsed > 0 ? distance_since(seen, seen.window_start, body) / elapsed : kMissing;
+}
+
+double drift(const Observation& seen, std::size_t body) {
+  const Vector moved = position_in(seen, seen.now, body) - position_in(seen, seen.start, body);
+  return length({moved.x, moved.y, 0});
+}
+
+double speed(const Observation& seen, std::size_t body) {
+  return length(seen.now.states[body].velocity);
+}
+
+double spin(const Observation& seen, std::size_t body) {
+  return length(seen.now.states[body].angular_velocity);
+}
+
+double rows(const Observation& seen, std::size_t /*body*/) {
+  return seen.now.watermarks[seen.metric.watermark];
+}
+
+double energy_gain(const Observation& seen, std::size_t /*body*/) {
+  return total_energy(seen.model, seen.now.states) - total_energy(seen.model, seen.start.states);
+}
+
+// +1 if the body is the touch's side b, -1 if side a, and 0 if the metric does not count the touch.
+double side_of(const Observation& seen, const Touch& touch, std::size_t body) {
+  const ModelShape& a = seen.model.shapes[touch.shape_a];
+  const ModelShape& b = seen.model.shapes[touch.shape_b];
+  const std::vector<int>& against = seen.metric.against;
+  const auto counts = [&](const ModelShape& own, const ModelShape& other) {
+    return own.body == static_cast<int>(body) &&
+           (against.empty() || std::ranges::find(against, other.owner) != against.end());
+  };
+  if (counts(b, a)) return 1;
+  return counts(a, b) ? -1 : 0;
+}
+
+double penetration(const Observation& seen, std::size_t body) {
+  double depth = 0;
+  for (const Touch& touch : seen.now.touches) {
+    if (side_of(seen, touch, body) != 0) depth = std::max(depth, -touch.separation);
+  }
+  return depth;
+}
+
+double contact_force(const Observation& seen, std::size_t body) {
+  Vector force;
+  for (const Touch& touch : seen.now.touches)
+    force = force + touch.force * side_of(seen, touch, body);
+  return length(force);
+}
+
+double expression(const Observation& seen, std::size_t body) {
+  set_body_variables(seen, body);
+  return evaluate(seen.metric.expression, seen.variables, seen.metric.place);
+}
+
+}  // namespace
+
+void set_body_variables(const Observation& observation, std::size_t body) {
+  Scope& scope = observation.variables;
+  const auto set = [&](const std::string& prefix, const std::string& suffix, const Vector& vector) {
+    scope.set(prefix + "x" + suffix, vector.x);
+    scope.set(prefix + "y" + suffix, vector.y);
+    scope.set(prefix + "z" + suffix, vector.z);
+  };
+  const BodyState& state = observation.now.states[body];
+  scope.set("t", observation.now.time);
+  set("", "", position_in(observation, observation.now, body));
+  set("", "0", position_in(observation, observation.start, body));
+  set("v", "", state.velocity);
+  set("w", "", state.angular_velocity);
+  set("q", "", state.rotation.imaginary);
+  scope.set("qw", state.rotation.w);
+}
+
+const Names& reduce_names() {
+  static const Names names = {"final", "max", "min", "mean"};
+  return names;
+}
+
+const std::vector<MetricKind>& metric_kinds() {
+  static const std::vector<Unit> small = {
+      {"mm", 1e3}, {"m", 1}, {"cm", 1e2}, {"um", 1e6}, {"µm", 1e6}};
+  static const std::vector<Unit> large = {
+      {"m", 1}, {"mm", 1e3}, {"cm", 1e2}, {"um", 1e6}, {"µm", 1e6}};
+  static const std::vector<Unit> slow = {{"mm/s", 1e3}, {"m/s", 1}, {"um/s", 1e6}, {"µm/s", 1e6}};
+  static const std::vector<Unit> fast = {{"m/s", 1}, {"mm/s", 1e3}, {"um/s", 1e6}, {"µm/s", 1e6}};
+  static const std::vector<Unit> turning = {{"rad/s", 1}, {"deg/s", 180 / portable::kPi}};
+  static const std::vector<Unit> energy = {{"J", 1}, {"mJ", 1e3}};
+  static const std::vector<Unit> force = {{"N", 1}, {"mN", 1e3}, {"kN", 1e-3}};
+  using enum Reduce;
+  static const std::vector<MetricKind> kinds = {
+      {"sag",
+       "`rest_z` minus z. `rest_z` defaults to the start height.",
+       small,
+       kFinal,
+       {"body", "rest_z"},
+       sag},
+      {"hop", "z minus `rest_z`.", small, kMax, {"body", "rest_z"}, rise},
+      {"bounce",
+       "Height above `rest_z` of the apex after impact `n` (default 1).",
+       small,
+       kApex,
+       {"body", "rest_z", "n"},
+       rise},
+      {"slip",
+       "Distance from the start, in the frame of `relative_to` (default the world).",
+       small,
+       kFinal,
+       {"body", "relative_to"},
+       slip},
+      {"drift", "Horizontal distance from the start.", small, kMax, {"body"}, drift},
+      {"height", "z.", large, kFinal, {"body"}, height},
+      {"rows",
+       "Most constraint rows requested so far, or another `watermark`.",
+       {},
+       kFinal,
+       {"watermark"},
+       rows},
+      {"creep_rate",
+       "Distance moved since `from`, over the time taken. `from` defaults to half the duration.",
+       slow,
+       kFinal,
+       {"body", "relative_to"},
+       creep_rate,
+       0.5},
+      {"penetration",
+       "Deepest overlap with any shape, or with those of `against`.",
+       small,
+       kMax,
+       {"body", "against"},
+       penetration},
+      {"residual_speed", "Speed of the centre of mass.", fast, kFinal, {"body"}, speed},
+      {"residual_spin", "Angular speed.", turning, kFinal, {"body"}, spin},
+      {"energy_gain",
+       "Kinetic and gravitational energy of all bodies, less that at the start.",
+       energy,
+       kMax,
+       {},
+       energy_gain},
+      {"contact_force",
+       "Size of the net force from all contacts, or from `against`, in the frame's last step.",
+       force,
+       kFinal,
+       {"body", "against"},
+       contact_force},
+      {"expression",
+       "The expression `value`. Its `unit` is only a label.",
+       {},
+       kFinal,
+       {"body", "value"},
+       expression}};
+  return kinds;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,75 @@
+// What a metric is. The kinds are declared once, in kinds.cpp.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/input/node.h"
+#include "lib/model/frame.h"
+
+namespace steel_sweep {
+
+// A figure that could not be measured.
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+enum class Reduce { kFinal, kMax, kMin, kMean, kApex };
+
+struct MetricKind;
+
+struct Metric {
+  std::string name;
+  const MetricKind* kind = nullptr;
+  Place place;
+  std::string unit;
+  double scale = 1;  // From SI to `unit`.
+  Reduce reduce = Reduce::kFinal;
+  std::optional<double> from, to;   // s
+  std::vector<std::size_t> bodies;  // In Model::bodies.
+  std::optional<double> rest_z;     // m
+  long long impact = 1;
+  std::optional<std::size_t> relative_to;  // In Scene::bodies.
+  std::vector<int> against;                // Values of ModelShape::owner; empty means any.
+  Watermark watermark = kRowsRequested;
+  std::string expression;
+};
+
+using Metrics = std::vector<Metric>;
+
+// Everything that a sample may depend on.
+struct Observation {
+  const Model& model;
+  const Metric& metric;
+  const Frame& start;
+  const Frame& window_start;  // The first frame of the metric's window, once that has begun.
+  const Frame& now;
+  Scope& variables;  // The params, and the samples of earlier metrics.
+};
+
+struct Unit {
+  std::string name;
+  double scale;  // From SI.
+};
+
+struct MetricKind {
+  std::string name;
+  std::string help;
+  std::vector<Unit> units;  // The first is the default. With none, `unit` is only a label.
+  Reduce reduce;
+  Names keys;  // Besides kind, from, to, reduce and unit.
+  // In SI units. A kind without `body` among its keys is sampled once, with 0.
+  double (*sample)(const Observation& observation, std::size_t body);
+  double window_start = 0;  // The default `from`, as a share of the duration.
+};
+
+const std::vector<MetricKind>& metric_kinds();
+const Names& reduce_names();  // In the order of Reduce, without kApex.
+
+// Sets what a free expression sees of one body.
+void set_body_variables(const Observation& observation, std::size_t body);
+
+// Reads the `metrics` blocks in order. A later metric replaces an earlier one of the same name.
+Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model);
+
+}  // namespace steel_sweep

@@ -1,0 +1,172 @@
+// From the `metrics` blocks of a scene and a sweep to Metrics.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "lib/input/fields.h"
+#include "lib/metrics/metric.h"
+
+namespace steel_sweep {
+namespace {
+
+std::size_t read_index(const Node& node, const Names& choices) {
+  return static_cast<std::size_t>(std::ranges::find(choices, read_choice(node, choices)) -
+                                  choices.begin());
+}
+
+const MetricKind& read_kind(const Node& map) {
+  expect_map(map, "a metric, such as {kind: sag, body: box}");
+  Names names;
+  for (const MetricKind& kind : metric_kinds()) names.push_back(kind.name);
+  const Node& node = require(map, "kind", "add `kind`, one of: " + join(names, ", "));
+  if (!contains(names, read_text(node))) {
+    throw InputError(node.place, fmt::format("there is no kind of metric `{}`", node.text),
+                     suggest(node.text, names));
+  }
+  return metric_kinds()[read_index(node, names)];
+}
+
+// Every moving body, unless `body` picks some.
+std::vector<std::size_t> read_bodies(const Node* node, const Model& model) {
+  std::vector<bool> chosen(model.scene.bodies.size(), node == nullptr);
+  if (node != nullptr) {
+    for (const Node* pattern : one_or_many(*node)) {
+      bool moves = false;
+      for (const std::size_t index :
+           select_bodies(model.scene, read_text(*pattern), pattern->place)) {
+        chosen[index] = true;
+        moves = moves || !model.scene.bodies[index].is_static;
+      }
+      if (moves) continue;
+      throw InputError(
+          pattern->place, fmt::format("`{}` is static", pattern->text),
+          "measure a moving body; a static one can go under `against` or `relative_to`");
+    }
+  }
+  std::vector<std::size_t> bodies;
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    if (chosen[model.bodies[body].scene_index]) bodies.push_back(body);
+  }
+  return bodies;
+}
+
+std::optional<std::size_t> read_relative_to(const Node& node, const Scene& scene) {
+  if (read_text(node) == "world" || node.text == "ground") return std::nullopt;
+  const std::vector<std::size_t> found = select_bodies(scene, node.text, node.place);
+  if (found.size() == 1) return found[0];
+  throw InputError(node.place,
+                   fmt::format("`{}` is {} bodies, and a frame is one", node.text, found.size()),
+                   fmt::format("name one, such as `{}`", scene.bodies[found[0]].name));
+}
+
+std::vector<int> read_against(const Node& node, const Scene& scene) {
+  std::vector<int> owners;
+  for (const Node* pattern : one_or_many(node)) {
+    if (read_text(*pattern) == "ground" && scene.ground) {
+      owners.push_back(kNoBody);
+      continue;
+    }
+    for (const std::size_t index : select_bodies(scene, pattern->text, pattern->place)) {
+      owners.push_back(static_cast<int>(index));
+    }
+  }
+  return owners;
+}
+
+void read_unit(const Node* node, Metric& metric) {
+  const std::vector<Unit>& units = metric.kind->units;
+  if (units.empty()) {
+    if (node != nullptr) metric.unit = read_text(*node);
+    return;
+  }
+  Names names;
+  for (const Unit& unit : units) names.push_back(unit.name);
+  const Unit& unit = units[node == nullptr ? 0 : read_index(*node, names)];
+  metric.unit = unit.name;
+  metric.scale = unit.scale;
+}
+
+// Tries the expression now, so that a slip is reported before anything runs.
+void read_expression(const Node& map, const Model& model, const Metrics& earlier, Metric& metric) {
+  const Node& node = require(map, "value", "add the expression, as in `value: z - z0`");
+  metric.expression = read_text(node);
+  metric.place = node.place;
+  Frame frame;
+  frame.states = start_states(model, {}, 0);
+  Scope scope;
+  set_body_variables({model, metric, frame, frame, frame, scope}, 0);
+
+  Names others;
+  for (const auto& [name, value] : model.scene.params.entries()) others.push_back(name);
+  for (const Metric& other : earlier) others.push_back(other.name);
+  const Names used = names_in(metric.expression, node.place);
+  for (const std::string& name : others) {
+    if (scope.find(name) != nullptr && contains(used, name)) {
+      throw InputError(node.place, fmt::format("`{}` has two meanings here", name),
+                       "rename the param or metric of that name");
+    }
+    scope.set(name, 0);
+  }
+  evaluate(metric.expression, scope, node.place);
+}
+
+void read_entry(const Node& entry, const Model& model, Metric& metric) {
+  const Scope& params = model.scene.params;
+  if (entry.key == "reduce") metric.reduce = static_cast<Reduce>(read_index(entry, reduce_names()));
+  if (entry.key == "from") metric.from = read_number(entry, params, kNotNegative);
+  if (entry.key == "to") metric.to = read_number(entry, params, kNotNegative);
+  if (entry.key == "rest_z") metric.rest_z = read_number(entry, params);
+  if (entry.key == "n") metric.impact = read_integer(entry, params, {1, 1e6});
+  if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model.scene);
+  if (entry.key == "against") metric.against = read_against(entry, model.scene);
+  if (entry.key == "watermark") {
+    const Names names(kWatermarkNames.begin(), kWatermarkNames.end());
+    metric.watermark = static_cast<Watermark>(read_index(entry, names));
+  }
+}
+
+Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) {
+  refuse_debris(map);
+  const MetricKind& kind = read_kind(map);
+  Names keys = kind.keys;
+  keys.insert(keys.end(), {"kind", "from", "to", "unit"});
+  if (kind.reduce != Reduce::kApex) keys.emplace_back("reduce");
+  expect_keys(map, keys, fmt::format("a `{}` metric", kind.name));
+
+  Metric metric;
+  metric.name = map.key;
+  metric.kind = &kind;
+  metric.place = map.key_place;
+  metric.reduce = kind.reduce;
+  metric.bodies =
+      contains(keys, "body") ? read_bodies(map.find("body"), model) : std::vector<std::size_t>{0};
+  read_unit(map.find("unit"), metric);
+  for (const Node& entry : map.items) read_entry(entry, model, metric);
+  if (contains(keys, "value")) read_expression(map, model, earlier, metric);
+  if (metric.from && metric.to && *metric.from > *metric.to) {
+    throw InputError(map.find("to")->place, "the window ends before it begins",
+                     "swap `from` and `to`");
+  }
+  return metric;
+}
+
+}  // namespace
+
+Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model) {
+  std::vector<const Node*> entries;
+  for (const Node* block : blocks) {
+    if (block == nullptr) continue;
+    expect_map(*block, "names and their metrics");
+    for (const Node& entry : block->items) {
+      const auto same =
+          std::ranges::find_if(entries, [&](const Node* old) { return old->key == entry.key; });
+      (same == entries.end() ? entries.emplace_back() : *same) = &entry;
+    }
+  }
+  Metrics metrics;
+  for (const Node* entry : entries) metrics.push_back(read_metric(*entry, model, metrics));
+  return metrics;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,48 @@
+// One world at one instant, as any engine reports it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "lib/model/model.h"
+
+namespace steel_sweep {
+
+// Maxima over all steps so far, but for the last, which is a count. The names are Steel's.
+enum Watermark : std::size_t {
+  kRowsRequested,
+  kRowsKept,
+  kRowsOverCapacity,
+  kRowsDropped,
+  kContacts,
+  kOverflowSteps,
+  kWatermarkCount
+};
+
+constexpr std::array<const char*, kWatermarkCount> kWatermarkNames = {
+    "free_body_raw_high_water",
+    "free_body_high_water",
+    "free_body_overflow_excess_high_water",
+    "free_body_dropped_contact_rows_high_water",
+    "contact_high_water",
+    "free_body_overflow_world_steps"};
+
+using Watermarks = std::array<double, kWatermarkCount>;
+
+// All the contacts between two shapes.
+struct Touch {
+  std::size_t shape_a = 0, shape_b = 0;
+  double separation = 0;  // m, the least; negative in overlap
+  Vector force;           // N, on shape b during the latest step
+};
+
+struct Frame {
+  double time = 0;  // s
+  States states;
+  std::vector<Touch> touches;
+  Watermarks watermarks{};
+  bool blown_up = false;  // A step gave non-finite numbers; `states` are the last finite ones.
+};
+
+}  // namespace steel_sweep

@@ -1,0 +1,90 @@
+// Mass, centre of mass and inertia of a body made of uniform solids. Overlaps count twice.
+#include <fmt/core.h>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Core>
+#include <Eigen/LU>
+
+#include "lib/model/model.h"
+
+namespace steel_sweep {
+namespace {
+
+using Eigen::Matrix3d;
+using Eigen::Vector3d;
+
+// Within these, the solver's products of masses and inertias stay inside float's range.
+constexpr double kLightest = 1e-12;        // kg
+constexpr double kHeaviest = 1e12;         // kg
+constexpr double kLeastInertia = 1e-24;    // kg·m²
+constexpr double kGreatestInertia = 1e24;  // kg·m²
+
+Vector3d to_eigen(const Vector& vector) { return {vector.x, vector.y, vector.z}; }
+
+Matrix3d from_columns(const Tensor& columns) {
+  Matrix3d matrix;
+  matrix << to_eigen(columns[0]), to_eigen(columns[1]), to_eigen(columns[2]);
+  return matrix;
+}
+
+Tensor to_tensor(const Matrix3d& m) {
+  return {{{m(0, 0), m(0, 1), m(0, 2)}, {m(0, 1), m(1, 1), m(1, 2)}, {m(0, 2), m(1, 2), m(2, 2)}}};
+}
+
+double mass_of(const SceneShape& shape) {
+  const Vector& s = shape.size;
+  const double volume =
+      shape.kind == ShapeKind::kBox ? 8 * s.x * s.y * s.z : 4 * portable::kPi / 3 * s.x * s.x * s.x;
+  return shape.material.mass.value_or(shape.material.density * volume);
+}
+
+// ∫ r rᵀ dm over the mass, about `centre` in body axes. The inertia is trace(C)·1 - C.
+Matrix3d second_moment(const SceneShape& shape, const Vector& centre) {
+  const Vector3d own = shape.kind == ShapeKind::kBox
+                           ? Vector3d(to_eigen(shape.size).cwiseAbs2() / 3)
+                           : Vector3d::Constant(shape.size.x * shape.size.x / 5);
+  const Rotation& q = shape.pose.rotation;
+  const Matrix3d axes =
+      from_columns({q * Vector{1, 0, 0}, q * Vector{0, 1, 0}, q * Vector{0, 0, 1}});
+  const Vector3d offset = to_eigen(shape.pose.position - centre);
+  return axes * own.asDiagonal() * axes.transpose() + offset * offset.transpose();
+}
+
+void check_mass(const SceneBody& body, double mass) {
+  if (mass >= kLightest && mass <= kHeaviest) return;
+  throw InputError(body.place,
+                   fmt::format("`{}` has a mass of {} kg", body.name, format_rounded(mass)),
+                   "give it a `density` or `mass` that makes 1e-12 to 1e12 kg, or `type: static`");
+}
+
+void check_inertia(const SceneBody& body, const Matrix3d& inertia) {
+  const Matrix3d excess = inertia - kLeastInertia * Matrix3d::Identity();
+  if (excess.llt().info() == Eigen::Success && inertia.trace() <= kGreatestInertia) return;
+  throw InputError(body.place,
+                   fmt::format("`{}` has an inertia that cannot be simulated", body.name),
+                   "each principal moment must be from 1e-24 to 1e24 kg·m²");
+}
+
+}  // namespace
+
+MassProperties mass_properties(const SceneBody& body) {
+  double shapes_mass = 0;
+  for (const SceneShape& shape : body.shapes) shapes_mass += mass_of(shape);
+  const double mass = shapes_mass > 0 ? body.mass.value_or(shapes_mass) : 0;
+  check_mass(body, mass);
+
+  Vector centre;
+  for (const SceneShape& shape : body.shapes) {
+    centre = centre + shape.pose.position * (mass_of(shape) / shapes_mass);
+  }
+  Matrix3d moment = Matrix3d::Zero();
+  for (const SceneShape& shape : body.shapes) {
+    moment += second_moment(shape, centre) * (mass * (mass_of(shape) / shapes_mass));
+  }
+  const Matrix3d inertia = body.inertia ? from_columns(*body.inertia)
+                                        : Matrix3d(moment.trace() * Matrix3d::Identity() - moment);
+  check_inertia(body, inertia);
+  return {mass, centre, to_tensor(inertia), to_tensor(inertia.inverse())};
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,172 @@
+#include "lib/plan/grid.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "lib/settings/solvers.h"
+
+namespace steel_sweep {
+namespace {
+
+bool takes_whole_numbers(const std::string& key) {
+  const auto says_so = [&](const Options& options) {
+    const Option* option = find_option(options, key);
+    return option != nullptr && option->type == Option::Type::kInteger;
+  };
+  return says_so(run_options()) || std::ranges::any_of(solvers(), [&](const Solver& solver) {
+           return says_so(solver.options);
+         });
+}
+
+std::vector<double> range_numbers(const Node& range, const Scope& params) {
+  const std::string remedy = "a range is {from, to, count} or {from, to, step}";
+  expect_keys(range, {"from", "to", "count", "step", "scale"}, "a range");
+  expect_at_most_one(range, "count", "step");
+  const Node* scale = range.find("scale");
+  const bool is_log = scale != nullptr && read_choice(*scale, {"linear", "log"}) == "log";
+  const auto read = [&](const Node& node) {
+    return is_log ? portable::log(read_number(node, params, kPositive)) : read_number(node, params);
+  };
+  const double from = read(require(range, "from", remedy));
+  const double span = read(require(range, "to", remedy)) - from;
+
+  double step = 0;
+  double count = 0;
+  if (const Node* node = range.find("step")) {
+    step = read(*node);
+    count = std::floor(span / step + 1e-9) + 1;
+    if (!(count >= 1 && count <= kMostRuns)) {
+      throw InputError(node->place,
+                       fmt::format("this step does not reach `to` within {} values", kMostRuns),
+                       "check its size and sign; on a log scale it is a factor");
+    }
+  } else {
+    count =
+        static_cast<double>(read_integer(require(range, "count", remedy), params, {2, kMostRuns}));
+    step = span / (count - 1);
+  }
+  std::vector<double> numbers;
+  for (int index = 0; index < static_cast<int>(count); ++index) {
+    const double number = from + index * step;
+    const bool is_zero = std::abs(number) < 1e-12 * std::abs(step);
+    numbers.push_back(is_log ? portable::exp(number) : number * (is_zero ? 0 : 1));
+  }
+  return numbers;
+}
+
+// Twelve digits, so that 0.1 + 2·0.1 is 0.3 in labels and in the run alike.
+std::vector<Node> range_values(const Node& range, const Scope& params) {
+  std::vector<Node> values;
+  const bool whole = takes_whole_numbers(range.key);
+  for (const double number : range_numbers(range, params)) {
+    Node value;
+    value.kind = Node::Kind::kScalar;
+    value.place = range.place;
+    value.text = format_rounded(whole ? std::round(number) : number, 12);
+    if (values.empty() || values.back().text != value.text) values.push_back(std::move(value));
+  }
+  return values;
+}
+
+// `a, b: [[1, 2], [3, 4]]` pairs its keys: they move together instead of being crossed.
+Axis read_axis(const Node& entry, const Scope& params) {
+  const Names keys = split_list(entry.key);
+  std::vector<Node> values;
+  if (entry.is_map()) {
+    values = range_values(entry, params);
+  } else {
+    for (const Node* value : one_or_many(entry)) values.push_back(*value);
+  }
+  Axis axis;
+  axis.in_label = true;
+  for (const Node& value : values) {
+    if (keys.size() > 1 && (!value.is_list() || value.items.size() != keys.size())) {
+      throw InputError(
+          value.place,
+          fmt::format("each value of `{}` must be a list of {}", entry.key, keys.size()),
+          "write paired axes as `substeps, iterations: [[4, 24], [8, 12]]`");
+    }
+    std::vector<Node>& point =
+        axis.points.emplace_back(keys.size() > 1 ? value.items : std::vector{value});
+    for (std::size_t i = 0; i < keys.size(); ++i) set_key(point[i], keys[i], entry.key_place);
+  }
+  return axis;
+}
+
+// `dt` and `substeps` both give the step, so either takes the other's place.
+bool same_setting(const std::string& a, const std::string& b) {
+  const auto is_step = [](const std::string& key) { return key == "dt" || key == "substeps"; };
+  return a == b || (is_step(a) && is_step(b));
+}
+
+void refuse_repeated_settings(const std::vector<Node>& entries) {
+  Names seen;
+  for (const Node& entry : entries) {
+    for (const std::string& key : split_list(entry.key)) {
+      const auto earlier =
+          std::ranges::find_if(seen, [&](const auto& old) { return same_setting(old, key); });
+      if (earlier != seen.end()) {
+        throw InputError(entry.key_place,
+                         fmt::format("`{}` and `{}` set the same thing", *earlier, key),
+                         "keep one of them");
+      }
+      seen.push_back(key);
+    }
+  }
+}
+
+}  // namespace
+
+Grid::Grid(const Layer& top, const Layer& variant, const Layer& command_line) {
+  Assignments fixed;
+  for (const Layer* layer : {&top, &variant, &command_line}) {
+    for (const Node& entry : layer->set) fixed.push_back(&entry);
+  }
+  const Scope params = read_params(variant.scene->root, fixed);
+  for (const Layer* layer : {&top, &variant, &command_line}) {
+    refuse_repeated_settings(layer->set);
+    refuse_repeated_settings(layer->grid);
+    for (const Node& entry : layer->set)
+      add({{{entry}}, layer == &variant && variant.label.empty()});
+    for (const Node& entry : layer->grid) add(read_axis(entry, params));
+  }
+  for (const Axis& axis : axes_) {
+    size_ *= axis.points.size();
+    if (size_ <= kMostRuns) continue;
+    throw InputError(axis.points[0][0].key_place,
+                     fmt::format("the grid has over {} runs", kMostRuns),
+                     "use fewer values, or pair some axes");
+  }
+}
+
+void Grid::add(Axis axis) {
+  const auto overridden = [&](const Node& old) {
+    return std::ranges::any_of(axis.points[0],
+                               [&](const Node& node) { return same_setting(old.key, node.key); });
+  };
+  for (Axis& earlier : axes_) {
+    if (std::ranges::none_of(earlier.points[0], overridden)) continue;
+    // A variant known only by a value that is now replaced goes by the new one.
+    axis.in_label = axis.in_label || (earlier.in_label && earlier.points.size() == 1);
+    for (std::vector<Node>& point : earlier.points) std::erase_if(point, overridden);
+  }
+  std::erase_if(axes_, [](const Axis& earlier) { return earlier.points[0].empty(); });
+  axes_.push_back(std::move(axis));
+}
+
+GridPoint Grid::point(std::size_t index) const {
+  GridPoint point;
+  std::size_t stride = size_;
+  for (const Axis& axis : axes_) {
+    stride /= axis.points.size();
+    for (const Node& node : axis.points[index / stride % axis.points.size()]) {
+      point.assignments.push_back(&node);
+      if (axis.in_label) point.label_parts.push_back(node.key + "=" + to_text(node));
+    }
+  }
+  return point;
+}
+
+}  // namespace steel_sweep

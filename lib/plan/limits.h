@@ -1,0 +1,14 @@
+// A sweep's `limits`.
+#pragma once
+
+#include "lib/plan/sweep.h"
+
+namespace steel_sweep {
+
+// The sweep's limits, with those that the variant replaces or lifts (`NAME: none`).
+std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params);
+
+// Throws InputError if the layer limits a metric that is not among `known`.
+void check_limited_metrics(const Layer& layer, const Names& known);
+
+}  // namespace steel_sweep

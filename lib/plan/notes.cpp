@@ -1,0 +1,67 @@
+#include "lib/plan/notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/metrics/meter.h"
+#include "lib/scene/read_material.h"
+
+namespace steel_sweep {
+namespace {
+
+void note_empty_windows(const Run& run, Names& notes) {
+  for (const Metric& metric : run.metrics()) {
+    const Window window = window_of(metric, run.settings.number("duration"));
+    const double first =
+        std::min(std::ceil(window.from * run.clock.fps - 1e-6), run.clock.frames - 1.0);
+    if (window.holds(first / run.clock.fps)) continue;
+    notes.push_back(
+        fmt::format("{}: no frame of a run lies in the window of `{}`, so it has no figure there",
+                    describe(metric.place), metric.name));
+  }
+}
+
+void note_shadowed_materials(const Node& scene, const Assignments& assignments, Names& notes) {
+  constexpr std::string_view kPrefix = "material.";
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with(kPrefix)) continue;
+    const std::string key = assignment->key.substr(kPrefix.size());
+    const Names owners = bodies_with_own(scene, key);
+    if (owners.empty()) continue;
+    notes.push_back(
+        fmt::format("{0}: `material.{1}` is only a default, and the scene gives {2} a value; "
+                    "`bodies.*.{1}` and `ground.{1}` override that too",
+                    describe(assignment->key_place), key, join(owners, ", ")));
+  }
+}
+
+void note_idle_settings(const Run& run, Names& notes) {
+  Names keys;
+  for (const ModelShape& shape : run.model().shapes) {
+    for (const std::string& key : penalty_keys_in_use(shape.material)) {
+      if (!contains(keys, key)) keys.push_back(key);
+    }
+  }
+  for (const std::string& key : keys) {
+    notes.push_back(fmt::format("the material key `{}` has no effect under the `{}` solver", key,
+                                run.settings.text("solver")));
+  }
+  if (run.worlds == 1 && (run.jitter.xy > 0 || run.jitter.yaw > 0)) {
+    notes.emplace_back("jitter leaves the first world as it is, so it needs `worlds` above 1");
+  }
+}
+
+}  // namespace
+
+void add_notes(const Run& run, const Node& scene, const Assignments& assignments, Names& notes) {
+  Names found;
+  note_empty_windows(run, found);
+  note_shadowed_materials(scene, assignments, found);
+  note_idle_settings(run, found);
+  for (std::string& note : found) {
+    if (!contains(notes, note)) notes.push_back(std::move(note));
+  }
+}
+
+}  // namespace steel_sweep

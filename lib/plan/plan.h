@@ -1,0 +1,81 @@
+// A sweep, expanded into runs that are ready to simulate. Making one finds every input error.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/metrics/metric.h"
+#include "lib/settings/option.h"
+
+namespace steel_sweep {
+
+// What a run simulates and measures. Runs that override the scene alike share one.
+struct Subject {
+  std::string scene_name;
+  std::string fingerprint;  // Of the scene's content, whatever its comments and layout.
+  Model model;
+  Metrics metrics;
+};
+
+struct Clock {
+  double fps = 30;
+  double dt = 1.0 / 240;  // s
+  int frames = 0;         // The start counts as one.
+
+  double frame_time(int frame) const { return frame / fps; }
+  double steps_per_frame() const { return 1 / (fps * dt); }
+  // The step nearest to a frame's time.
+  int step_at(int frame) const { return static_cast<int>(std::lround(frame * steps_per_frame())); }
+  int steps() const { return step_at(frames - 1); }
+};
+
+struct Limit {
+  std::string metric;
+  std::optional<double> min, max;
+};
+
+struct Run {
+  std::string id;  // Follows from the scene and the settings.
+  std::string label;
+  Settings settings;
+  std::shared_ptr<const Subject> subject;
+  std::vector<Limit> limits;
+  Clock clock;
+  int worlds = 1;
+  Jitter jitter;
+
+  const Model& model() const { return subject->model; }
+  const Metrics& metrics() const { return subject->metrics; }
+};
+
+enum class Gate { kAll, kAny, kNone };
+
+const Names& gate_names();
+
+struct CostRequest {
+  std::vector<int> worlds = {1, 64, 1024};
+  int rounds = 7;
+};
+
+struct InputFile {
+  std::string path;
+  std::string sha256;
+};
+
+struct Plan {
+  std::string name;
+  std::vector<InputFile> inputs;  // The sweep first.
+  std::vector<Run> runs;
+  Gate gate = Gate::kAll;
+  std::optional<CostRequest> cost;
+  Names notes;  // What is allowed, but may not be what the user meant.
+};
+
+// `overrides` are the command line's KEY=VALUE arguments. A scene file counts as a sweep of one
+// run. Throws InputError.
+Plan make_plan(const std::filesystem::path& file, const Names& overrides);
+
+}  // namespace steel_sweep

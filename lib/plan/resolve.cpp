@@ -1,0 +1,186 @@
+#include "lib/plan/resolve.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/settings/solvers.h"
+
+namespace steel_sweep {
+namespace {
+
+// The last assignment of any of the names, or null.
+const Node* last_of(const Assignments& assignments, const Names& names) {
+  const auto found = std::find_if(assignments.rbegin(), assignments.rend(),
+                                  [&](const Node* node) { return contains(names, node->key); });
+  return found == assignments.rend() ? nullptr : *found;
+}
+
+const Solver& solver_of(const Settings& settings) {
+  return solver_named(settings.text("solver"), {});
+}
+
+const Option* declaration_of(const std::string& name, const Solver& solver) {
+  const Option* option = find_option(run_options(), name);
+  return option != nullptr ? option : find_option(solver.options, name);
+}
+
+[[noreturn]] void refuse_setting(const Node& assignment, const Solver& solver, const Node& scene) {
+  const std::string& name = assignment.key;
+  if (const Names owners = other_owners_of(name); !owners.empty()) {
+    throw InputError(
+        assignment.key_place,
+        fmt::format("`{}` is an option of {}; the `{}` solver does not have it", name,
+                    join(owners, " and "), solver.name),
+        fmt::format("remove it; `steel-sweep options {}` lists what can be set", solver.name));
+  }
+  if (name.starts_with("joints.")) {
+    throw InputError(assignment.key_place, "this version has no joints", "remove the setting");
+  }
+  Names known = scene_setting_names(scene);
+  const auto prefixed =
+      std::ranges::find_if(known, [&](const auto& full) { return full.ends_with("." + name); });
+  std::string nearest = prefixed == known.end() ? "" : *prefixed;
+  for (const Option& option : run_options()) known.push_back(option.name);
+  for (const Option& option : solver.options) known.push_back(option.name);
+  if (nearest.empty()) nearest = nearest_name(name, known);
+  std::string remedy = fmt::format("`steel-sweep options {}` lists what can be set", solver.name);
+  if (!nearest.empty()) remedy = suggest(nearest, {nearest});
+  if (assignment.is_map() && is_scene_setting(name + ".")) {
+    remedy = fmt::format("settings are flat: write `{}.KEY: value`", name);
+  }
+  throw InputError(assignment.key_place, fmt::format("there is no setting `{}`", name), remedy);
+}
+
+// A scene override as numbers, unless it depends on a `repeat` index and must stay as written.
+Value override_value(const Node& node, const Scope& params) {
+  if (is_none(node)) return {};
+  if (node.key.ends_with(".collide")) return read_boolean(node);
+  if (node.key.ends_with(".type") || node.is_map()) return to_text(node);
+  std::vector<double> numbers;
+  Names texts;
+  for (const Node* item : one_or_many(node)) {
+    texts.push_back(to_text(*item));
+    const auto known = [&](const std::string& name) { return params.find(name) != nullptr; };
+    if (!item->is_scalar() || std::ranges::all_of(names_in(item->text, item->place), known)) {
+      numbers.push_back(read_number(*item, params));
+    }
+  }
+  if (numbers.size() < texts.size()) return node.is_list() ? Value(texts) : Value(texts[0]);
+  return node.is_list() ? Value(numbers) : Value(numbers[0]);
+}
+
+double step_of(const Settings& settings) {
+  if (settings.find("dt") != nullptr) return settings.number("dt");
+  return 1 / (settings.number("fps") * settings.number("substeps"));
+}
+
+bool nearly_equal(const Value& a, const Value& b) {
+  const auto* first = std::get_if<double>(&a);
+  const auto* second = std::get_if<double>(&b);
+  if (first == nullptr || second == nullptr) return a == b;
+  return std::abs(*first - *second) <= 1e-9 * std::abs(*first);
+}
+
+bool setting_matches(const Node& entry, const Settings& settings, const Scope& params) {
+  const Value* actual = settings.find(entry.key);
+  if (actual == nullptr) return false;
+  const Option* option = declaration_of(entry.key, solver_of(settings));
+  const bool is_vector = std::holds_alternative<std::vector<double>>(*actual);
+  const bool is_single = is_vector && !entry.items.empty() && entry.items[0].is_scalar();
+  const std::vector<const Node*> values = is_single ? std::vector{&entry} : one_or_many(entry);
+  return std::ranges::any_of(values, [&](const Node* value) {
+    return nearly_equal(*actual, option != nullptr ? read_value(*option, *value, params)
+                                                   : override_value(*value, params));
+  });
+}
+
+}  // namespace
+
+Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params) {
+  const Node* chosen = last_of(assignments, {"solver"});
+  const Solver& solver =
+      chosen != nullptr ? solver_named(read_text(*chosen), chosen->place) : solvers()[0];
+  Settings settings;
+  for (const Option& option : run_options()) settings.set(option.name, option.fallback);
+  for (const Option& option : solver.options) settings.set(option.name, option.fallback);
+  if (const Node* duration = scene.find("duration")) {
+    settings.set("duration",
+                 read_value(*find_option(run_options(), "duration"), *duration, params));
+  }
+  for (const auto& [name, value] : params.entries()) settings.set("params." + name, value);
+
+  for (const Node* assignment : assignments) {
+    const std::string& name = assignment->key;
+    if (const Option* option = declaration_of(name, solver)) {
+      settings.set(name, read_value(*option, *assignment, params));
+    } else if (!is_scene_setting(name)) {
+      refuse_setting(*assignment, solver, scene);
+    } else if (!name.starts_with("params.")) {
+      settings.set(name, override_value(*assignment, params));
+    }
+  }
+  settings.erase(std::isinf(settings.number("dt")) ? "dt" : "substeps");
+  return settings;
+}
+
+void check_solver_settings(const Settings& settings, const Assignments& assignments) {
+  const Solver& solver = solver_of(settings);
+  for (const auto& [first, second] : solver.conflicts) {
+    if (!first.holds(settings) || !second.holds(settings)) continue;
+    // Steel lets its default patch friction give way rather than refuse.
+    if (second.option == "friction_anchor_beta" && last_of(assignments, {second.option}) == nullptr)
+      continue;
+    const Node* blamed = last_of(assignments, {first.option, second.option});
+    throw InputError(
+        blamed != nullptr ? blamed->key_place : Place{},
+        fmt::format("`{}` rejects {} together with {}", solver.name, first.words, second.words),
+        "change one of them, or leave such runs out with `exclude`");
+  }
+  for (const Node* assignment : assignments) {
+    const Option* option = find_option(solver.options, assignment->key);
+    if (option == nullptr || !option->default_only || settings.at(option->name) == option->fallback)
+      continue;
+    throw InputError(assignment->place,
+                     fmt::format("Steel has `{}: {}`, but this version does not", option->name,
+                                 to_text(*assignment)),
+                     fmt::format("leave it at its default, {}", to_text(option->fallback)));
+  }
+}
+
+Clock make_clock(const Settings& settings, const Node& scene, const Assignments& assignments) {
+  constexpr double kMostSteps = 1e9;
+  const double duration = settings.number("duration");
+  Clock clock;
+  clock.fps = settings.number("fps");
+  clock.dt = step_of(settings);
+  const double intervals = std::round(duration * clock.fps);
+  const double steps = std::round(intervals * clock.steps_per_frame());
+  if (steps < 1 || std::max(steps, intervals) > kMostSteps) {
+    const Node* blamed = last_of(assignments, {"duration", "fps", "dt", "substeps"});
+    if (blamed == nullptr) blamed = scene.find("duration");
+    throw InputError(
+        blamed != nullptr ? blamed->place : scene.place,
+        fmt::format("a run of {} s at {} frames a second would take {} steps",
+                    format_rounded(duration), format_rounded(clock.fps), format_rounded(steps)),
+        "choose a `duration`, `fps` and step that give from 1 to 1e9 steps and frames");
+  }
+  clock.frames = static_cast<int>(intervals) + 1;
+  return clock;
+}
+
+bool is_excluded(const Node& exclusion, const Settings& settings, const Scope& params) {
+  if (exclusion.is_map() && !exclusion.items.empty()) {
+    return std::ranges::all_of(exclusion.items, [&](const Node& entry) {
+      return setting_matches(entry, settings, params);
+    });
+  }
+  Scope scope = params;
+  for (const auto& [name, value] : settings.entries()) {
+    if (is_numeric(value)) scope.set(name, settings.number(name));
+  }
+  scope.set("dt", step_of(settings));
+  return read_number(exclusion, scope) != 0;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,22 @@
+// From one grid point's assignments to its settings.
+#pragma once
+
+#include "lib/plan/plan.h"
+#include "lib/scene/read_scene.h"
+
+namespace steel_sweep {
+
+// Every setting with its value, in a form that is valid as a sweep's `set`. Throws InputError for
+// an unknown name or a bad value.
+Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params);
+
+// Throws InputError for a combination that the solver rejects, or a value that is not built.
+void check_solver_settings(const Settings& settings, const Assignments& assignments);
+
+Clock make_clock(const Settings& settings, const Node& scene, const Assignments& assignments);
+
+// Whether a run is the kind that `exclusion` leaves out: a map of settings to the values that must
+// all match, or an expression over the settings that comes out true.
+bool is_excluded(const Node& exclusion, const Settings& settings, const Scope& params);
+
+}  // namespace steel_sweep

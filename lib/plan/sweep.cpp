@@ -1,0 +1,199 @@
+#include "lib/plan/sweep.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "lib/input/encoding.h"
+#include "lib/input/fields.h"
+#include "lib/input/yaml.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Node> entries_of(const Node* block, const std::string& what) {
+  if (block == nullptr) return {};
+  expect_map(*block, what);
+  for (const Node& entry : block->items) refuse_debris(entry);
+  return block->items;
+}
+
+CostRequest read_cost(const Node& node) {
+  expect_keys(node, {"worlds", "rounds"}, "`cost`");
+  CostRequest cost;
+  if (const Node* worlds = node.find("worlds")) {
+    cost.worlds.clear();
+    for (const Node* item : one_or_many(*worlds)) {
+      const auto count = static_cast<int>(read_integer(*item, {}, {1, 1 << 20}));
+      if (std::ranges::find(cost.worlds, count) != cost.worlds.end()) {
+        throw InputError(item->place, fmt::format("{} is listed twice", count), "keep one");
+      }
+      cost.worlds.push_back(count);
+    }
+  }
+  if (const Node* rounds = node.find("rounds")) {
+    cost.rounds = static_cast<int>(read_integer(*rounds, {}, {1, 1000}));
+  }
+  return cost;
+}
+
+class SweepReader {
+ public:
+  explicit SweepReader(const fs::path& file) : document_(load_yaml(file, {})) {
+    sweep_.inputs.push_back({file.string(), document_.sha256});
+  }
+
+  Sweep read() {
+    const Node& root = document_.root;
+    if (root.kind == Node::Kind::kEmpty) {
+      throw InputError(root.place, "the file is empty", "a sweep starts with `scene: PATH`");
+    }
+    if (root.find("bodies") != nullptr && root.find("scene") == nullptr) {
+      sweep_.variants.emplace_back().scene = inline_scene(root);
+      return std::move(sweep_);
+    }
+    expect_keys(root,
+                {"scene", "set", "grid", "exclude", "variants", "limits", "metrics", "gate", "cost",
+                 "search"},
+                "a sweep");
+    sweep_.top = read_layer(root);
+    read_variants(root.find("variants"));
+    if (const Node* gate = root.find("gate")) {
+      const auto chosen = std::ranges::find(gate_names(), read_choice(*gate, gate_names()));
+      sweep_.gate = static_cast<Gate>(chosen - gate_names().begin());
+    }
+    if (const Node* cost = root.find("cost")) sweep_.cost = read_cost(*cost);
+    entries_of(root.find("search"), "settings and their allowed values");
+    return std::move(sweep_);
+  }
+
+ private:
+  std::shared_ptr<const SceneSource> inline_scene(const Node& node) {
+    std::string name = document_.path.stem().string();
+    if (++inline_scenes_ > 1) name += fmt::format("-{}", inline_scenes_);
+    return std::make_shared<const SceneSource>(SceneSource{name, node});
+  }
+
+  std::shared_ptr<const SceneSource> read_scene_source(const Node& node) {
+    if (node.is_map()) return inline_scene(node);
+    std::string written = read_text(node);
+    std::ranges::replace(written, '\\', '/');  // As typed on Windows.
+    // Through a linked folder, `..` is not what it seems, so tidy the path only where that is safe.
+    fs::path path = document_.path.parent_path() / written;
+    std::error_code error;
+    if (!fs::exists(path, error) || fs::equivalent(path, path.lexically_normal(), error)) {
+      path = path.lexically_normal();
+    }
+    std::shared_ptr<const SceneSource>& scene = scenes_[path];
+    if (!scene) {
+      Document file = load_yaml(path, node.place);
+      sweep_.inputs.push_back({path.string(), file.sha256});
+      scene = std::make_shared<const SceneSource>(
+          SceneSource{path.stem().string(), std::move(file.root)});
+    }
+    return scene;
+  }
+
+  Layer read_layer(const Node& map) {
+    Layer layer;
+    layer.place = map.place;
+    if (const Node* label = map.find("label")) layer.label = read_text(*label);
+    if (const Node* scene = map.find("scene")) layer.scene = read_scene_source(*scene);
+    if (const Node* metrics = map.find("metrics")) layer.metrics = *metrics;
+    if (const Node* exclude = map.find("exclude")) {
+      for (const Node* item : one_or_many(*exclude)) layer.exclude.push_back(*item);
+    }
+    layer.set = entries_of(map.find("set"), "settings and their values");
+    layer.grid = entries_of(map.find("grid"), "settings and their lists of values");
+    layer.limits = entries_of(map.find("limits"), "metrics and their limits");
+    return layer;
+  }
+
+  void read_variants(const Node* list) {
+    if (list == nullptr) {
+      sweep_.variants.emplace_back().place = sweep_.top.place;
+    } else {
+      expect_list(*list, "a list of variants");
+      for (const Node* item : one_or_many(*list)) {
+        expect_keys(*item, {"label", "scene", "set", "grid", "exclude", "limits", "metrics"},
+                    "a variant");
+        sweep_.variants.push_back(read_layer(*item));
+      }
+    }
+    for (Layer& variant : sweep_.variants) {
+      if (!variant.scene) variant.scene = sweep_.top.scene;
+      if (variant.scene) continue;
+      throw InputError(
+          variant.place, "`scene` is missing",
+          "add `scene: PATH`, relative to this file, or write the scene under `scene`");
+    }
+  }
+
+  Document document_;
+  Sweep sweep_;
+  std::map<fs::path, std::shared_ptr<const SceneSource>> scenes_;
+  int inline_scenes_ = 0;
+};
+
+// A value from the command line: text, or a bracketed list or range. It is not YAML, so that an
+// expression needs no second layer of quotes.
+Node read_argument_value(std::string_view text, const Place& place, int depth = 0) {
+  if (text.empty() || depth > 3) {
+    throw InputError(place, text.empty() ? "a value is empty" : "the brackets nest too deeply",
+                     "write KEY=VALUE, or KEY=1,2,4 for several; is a shell variable unset?");
+  }
+  Node node;
+  node.place = place;
+  const bool is_map = text.starts_with('{') && text.ends_with('}');
+  if (!is_map && !(text.starts_with('[') && text.ends_with(']'))) {
+    node.kind = Node::Kind::kScalar;
+    node.text = text;
+    return node;
+  }
+  node.kind = is_map ? Node::Kind::kMap : Node::Kind::kList;
+  for (const std::string_view part : split_list(text.substr(1, text.size() - 2))) {
+    const std::size_t colon = is_map ? part.find(':') : std::string::npos;  // npos + 1 is 0.
+    Node item = read_argument_value(trim(part.substr(colon + 1)), place, depth + 1);
+    if (is_map) set_key(item, std::string(trim(part.substr(0, colon))), place);
+    node.items.push_back(std::move(item));
+  }
+  return node;
+}
+
+}  // namespace
+
+const Names& gate_names() {
+  static const Names names = {"all", "any", "none"};
+  return names;
+}
+
+Sweep read_sweep(const fs::path& file) { return SweepReader(file).read(); }
+
+Layer read_command_line(const Names& overrides) {
+  Layer layer;
+  for (const std::string& argument : overrides) {
+    const std::shared_ptr<const Source> source = decode_source("--set", argument);
+    const std::size_t equals = argument.find('=');
+    const std::string key(trim(std::string_view(argument).substr(0, equals)));
+    if (equals == std::string::npos || key.empty()) {
+      throw InputError(place_at(source, 0), "expected KEY=VALUE",
+                       "for example, --set iterations=8");
+    }
+    Node values =
+        read_argument_value("[" + argument.substr(equals + 1) + "]", place_at(source, equals + 1));
+    const bool is_range = values.items.size() == 1 && values.items[0].is_map();
+    const bool is_axis = values.items.size() > 1 || is_range || split_list(key).size() > 1;
+    Node node = is_axis && !is_range ? values : values.items[0];
+    set_key(node, key, place_at(source, 0));
+    const auto same_key = [&](const Node& old) { return old.key == key; };
+    std::erase_if(layer.set, same_key);
+    std::erase_if(layer.grid, same_key);
+    (is_axis ? layer.grid : layer.set).push_back(std::move(node));
+  }
+  return layer;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,43 @@
+// A sweep file, checked for shape and with its scenes loaded, but not yet expanded.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lib/input/node.h"
+#include "lib/plan/plan.h"
+
+namespace steel_sweep {
+
+struct SceneSource {
+  std::string name;
+  Node root;
+};
+
+// What the sweep as a whole, one of its variants, or the command line says.
+struct Layer {
+  std::string label;
+  std::shared_ptr<const SceneSource> scene;
+  std::vector<Node> set;
+  std::vector<Node> grid;
+  std::vector<Node> exclude;
+  std::vector<Node> limits;
+  std::optional<Node> metrics;
+  Place place;
+};
+
+struct Sweep {
+  Layer top;
+  std::vector<Layer> variants;  // At least one, and each has a scene.
+  Gate gate = Gate::kAll;
+  std::optional<CostRequest> cost;
+  std::vector<InputFile> inputs;
+};
+
+Sweep read_sweep(const std::filesystem::path& file);
+
+// `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. The last of a key wins.
+Layer read_command_line(const Names& overrides);
+
+}  // namespace steel_sweep

@@ -1,0 +1,228 @@
+#include "lib/report/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "lib/base/digest.h"
+#include "lib/base/version.h"
+
+namespace steel_sweep {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kFormat = 1;
+
+std::string dump(const Json& json, int indent) {
+  // A path need not be UTF-8.
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+double rounded(double value, double scale) {
+  return std::abs(value) < 1e9 ? std::round(value * scale) / scale + 0.0 : value;
+}
+
+// Without a fraction, if it has none.
+Json count(double value) {
+  const double whole = std::round(value);
+  return std::abs(value - whole) < 1e-9 * std::max(whole, 1.0) ? Json(std::llround(value))
+                                                               : Json(value);
+}
+
+Json to_json(const Value& value) {
+  return std::visit(
+      []<class Held>(const Held& held) {
+        if constexpr (std::is_same_v<Held, std::monostate>) {
+          return Json();
+        } else {
+          return Json(held);
+        }
+      },
+      value);
+}
+
+Json run_json(const Run& run) {
+  Json settings = Json::object();
+  for (const auto& [name, value] : run.settings.entries()) settings[name] = to_json(value);
+  Json limits = Json::object();
+  for (const Limit& limit : run.limits) {
+    if (limit.min) limits[limit.metric]["min"] = *limit.min;
+    if (limit.max) limits[limit.metric]["max"] = *limit.max;
+  }
+  return {{"id", run.id},
+          {"label", run.label},
+          {"scene", run.subject->scene_name},
+          {"settings", settings},
+          {"limits", limits}};
+}
+
+Json result_json(const Run& run, const RunResult& result) {
+  Json json = run_json(run);
+  json["status"] = name_of(result.diagnosis.status);
+  if (result.diagnosis.status != Status::kOk) json["message"] = result.diagnosis.message;
+  json["passed"] = result.passed();
+  json["broken_limits"] = result.broken_limits;
+  for (const char* key : {"metrics", "metrics_min", "metrics_max", "units"})
+    json[key] = Json::object();
+  for (std::size_t index = 0; index < result.figures.size(); ++index) {
+    const Metric& metric = run.metrics()[index];
+    json["metrics"][metric.name] = result.figures[index].mean;
+    json["metrics_min"][metric.name] = result.figures[index].min;
+    json["metrics_max"][metric.name] = result.figures[index].max;
+    json["units"][metric.name] = metric.unit;
+  }
+  if (run.settings.flag("row_watermark")) {
+    for (std::size_t mark = 0; mark < kWatermarkCount; ++mark) {
+      json["watermarks"][kWatermarkNames[mark]] = count(result.watermarks[mark]);
+    }
+  }
+  return json;
+}
+
+// The keys are those of a timing row in Steel's replays.
+Json cost_json(const Plan& plan, const Results& results) {
+  Json rows = Json::array();
+  for (const CostRow& row : results.cost) {
+    const Run& run = plan.runs[row.run];
+    rows.push_back({{"id", run.id},
+                    {"group", plan.name},
+                    {"label", run.label},
+                    {"worlds", row.worlds},
+                    {"substeps", count(run.clock.steps_per_frame())},
+                    {"ms_per_step", row.ms_per_step},
+                    {"ms_per_frame", row.ms_per_step * run.clock.steps_per_frame()},
+                    {"ms_per_simulated_second", row.ms_per_step / run.clock.dt},
+                    {"spread", row.spread},
+                    {"steps_per_round", row.steps_per_round},
+                    {"solver_mem_mb", row.memory_mb},
+                    {"rows_ok", row.rows_ok}});
+  }
+  return rows;
+}
+
+Json heading_json(const Plan& plan) {
+  Json inputs = Json::array();
+  for (const InputFile& input : plan.inputs)
+    inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
+  return {{"format", kFormat},
+          {"program", kProgramName},
+          {"version", kVersion},
+          {"sweep", plan.name},
+          {"inputs", inputs},
+          {"notes", plan.notes},
+          {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
+}
+
+Json shape_json(const ModelShape& shape) {
+  const auto list = [](std::initializer_list<double> numbers, double scale) {
+    Json json = Json::array();
+    for (const double number : numbers) json.push_back(rounded(number, scale));
+    return json;
+  };
+  const auto& [p, q] = shape.pose;
+  return {{"b", shape.body},
+          {"t", static_cast<int>(shape.kind)},
+          {"s", list({shape.size.x, shape.size.y, shape.size.z}, 1e5)},
+          {"x", list({p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}, 1e6)}};
+}
+
+Json variant_json(const Run& run, const RunResult& result, const Recording& recording) {
+  Json shapes = Json::array();
+  for (const ModelShape& shape : run.model().shapes) shapes.push_back(shape_json(shape));
+  Json frames = Json::array();
+  for (const std::vector<double>& samples : recording.samples) {
+    Json& frame = frames.emplace_back(Json::object());
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+      frame[run.metrics()[index].name] = rounded(samples[index], 1e5);
+    }
+  }
+  return {{"label", run.label},
+          {"fps", count(run.clock.fps)},
+          {"ghost", false},
+          {"slot", nullptr},
+          {"scene", run.subject->scene_name},
+          {"bodies", run.model().bodies.size()},
+          {"frames", recording.samples.size()},
+          {"poses", base64_floats(recording.poses)},
+          {"shapes", shapes},
+          {"metric", frames},
+          {"awake", nullptr},
+          {"particles", nullptr},
+          {"wall_s", rounded(result.wall_seconds, 1e3)},
+          {"overflow", result.watermarks[kOverflowSteps] > 0},
+          {"id", run.id},
+          {"status", name_of(result.diagnosis.status)}};
+}
+
+Json option_json(const Option& option) {
+  Json json = {{"name", option.name},
+               {"default", to_json(option.fallback)},
+               {"unit", option.unit},
+               {"range", describe_values(option)},
+               {"help", option.help}};
+  if (option.default_only) json["default_only"] = true;
+  return json;
+}
+
+}  // namespace
+
+std::string results_json(const Plan& plan, const Results& results) {
+  Json json = heading_json(plan);
+  json["passed"] = results.gate_holds;
+  json["machine"] = {{"device", results.machine.device},
+                     {"threads", results.machine.threads},
+                     {"instruction_set", results.machine.instruction_set}};
+  json["wall_s"] = rounded(results.wall_seconds, 1e3);
+  Json runs = Json::array();
+  for (std::size_t run = 0; run < plan.runs.size(); ++run)
+    runs.push_back(result_json(plan.runs[run], results.runs[run]));
+  json["runs"] = std::move(runs);
+  json["cost"] = cost_json(plan, results);
+  return dump(json, 1) + "\n";
+}
+
+std::string replay_json(const Plan& plan, const Results& results) {
+  // No Newton or Warp ran, so their keys are null.
+  Json json = {{"script", std::filesystem::path(plan.inputs[0].path).filename().string()},
+               {"script_sha256", plan.inputs[0].sha256},
+               {"program", kProgramName},
+               {"version", kVersion},
+               {"format", kFormat},
+               {"newton_commit", nullptr},
+               {"newton_version", nullptr},
+               {"warp_version", nullptr},
+               {"gpu", results.machine.device},
+               {"fps", count(plan.runs[0].clock.fps)}};
+  if (!results.cost.empty())
+    json["timing"] = {{"gpu", results.machine.device}, {"rows", cost_json(plan, results)}};
+  Json variants = Json::array();
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    const RunResult& result = results.runs[run];
+    if (result.recording)
+      variants.push_back(variant_json(plan.runs[run], result, *result.recording));
+  }
+  json["variants"] = std::move(variants);
+  return dump(json, -1);
+}
+
+std::string plan_json(const Plan& plan) {
+  Json json = heading_json(plan);
+  Json runs = Json::array();
+  for (const Run& run : plan.runs) runs.push_back(run_json(run));
+  json["runs"] = std::move(runs);
+  return dump(json, 1) + "\n";
+}
+
+std::string options_json(const Solver* solver) {
+  Json json = {{"format", kFormat}};
+  if (solver != nullptr) {
+    json["solver"] = solver->name;
+  } else {
+    json["solvers"] = solver_names();
+  }
+  for (const Option& option : solver != nullptr ? solver->options : run_options()) {
+    json["options"].push_back(option_json(option));
+  }
+  return dump(json, 1) + "\n";
+}
+
+}  // namespace steel_sweep

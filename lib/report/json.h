@@ -1,0 +1,22 @@
+// The JSON formats. A figure that is not finite is written as null.
+#pragma once
+
+#include <string>
+
+#include "lib/plan/plan.h"
+#include "lib/run/results.h"
+#include "lib/settings/solvers.h"
+
+namespace steel_sweep {
+
+std::string results_json(const Plan& plan, const Results& results);
+
+// Steel's replay format, with a variant for each recorded run.
+std::string replay_json(const Plan& plan, const Results& results);
+
+std::string plan_json(const Plan& plan);
+
+// One solver's options, or with null the solvers and the settings of every run.
+std::string options_json(const Solver* solver);
+
+}  // namespace steel_sweep

@@ -1,0 +1,15 @@
+// The files that a sweep leaves behind.
+#pragma once
+
+#include <filesystem>
+
+#include "lib/plan/plan.h"
+#include "lib/run/results.h"
+
+namespace steel_sweep {
+
+// Writes results.json, results.csv, table.md and, if any run was recorded, replay.json.
+// Throws RunError.
+void write_results(const std::filesystem::path& folder, const Plan& plan, const Results& results);
+
+}  // namespace steel_sweep

@@ -1,0 +1,221 @@
+// The tables with a row for each run.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/report/tables.h"
+#include "lib/run/verdict.h"
+
+namespace steel_sweep {
+namespace {
+
+// Scenes may give one name different units, and those do not share a column.
+struct MetricColumn {
+  std::string name, unit;
+  bool operator==(const MetricColumn&) const = default;
+};
+
+std::vector<MetricColumn> metric_columns(const Plan& plan) {
+  std::vector<MetricColumn> columns;
+  for (const Run& run : plan.runs) {
+    for (const Metric& metric : run.metrics()) {
+      const MetricColumn column = {metric.name, metric.unit};
+      if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+const Figure* figure_in(const MetricColumn& column, const Run& run, const RunResult& result) {
+  const auto fits = [&](const Metric& metric) {
+    return metric.name == column.name && metric.unit == column.unit;
+  };
+  return std::ranges::any_of(run.metrics(), fits) ? find_figure(run, result, column.name) : nullptr;
+}
+
+// Enough for three digits of the smallest figure, but at most four and fewer beside large ones.
+int decimals_for(const std::vector<const Figure*>& figures) {
+  int decimals = 0;
+  std::vector<double> sizes;
+  for (const Figure* figure : figures) {
+    if (figure == nullptr || std::isnan(figure->mean)) continue;
+    sizes.push_back(std::abs(figure->mean));
+    if (figure->mean == std::round(figure->mean)) continue;
+    decimals = std::max({decimals, 1, 2 - static_cast<int>(std::floor(std::log10(sizes.back())))});
+  }
+  std::ranges::sort(sizes);
+  return std::min(decimals, !sizes.empty() && sizes[sizes.size() / 2] >= 1 ? 3 : 4);
+}
+
+std::string fixed(double value, int decimals) {
+  const double size = std::abs(value);
+  const bool unreadable = size >= 1e7 || (size > 0 && size < 0.5 * std::pow(10, -decimals));
+  return unreadable ? fmt::format("{:.1e}", value) : fmt::format("{:.{}f}", value, decimals);
+}
+
+Cell figure_cell(const Figure* figure, int decimals) {
+  if (figure == nullptr) return {};
+  if (std::isnan(figure->mean)) return {"none", Tone::kFaint};
+  if (figure->min == figure->max) return {fixed(figure->mean, decimals)};
+  return {fmt::format("{} [{}, {}]", fixed(figure->mean, decimals), fixed(figure->min, decimals),
+                      fixed(figure->max, decimals))};
+}
+
+void add_metric_column(Table& table, const MetricColumn& column, const Plan& plan,
+                       const Results& results) {
+  const bool says_unit = column.unit.empty() || column.name.ends_with("_" + column.unit);
+  table.columns.push_back(
+      {says_unit ? column.name : fmt::format("{} ({})", column.name, column.unit), true});
+  std::vector<const Figure*> figures;
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    figures.push_back(figure_in(column, plan.runs[run], results.runs[run]));
+  }
+  const int decimals = decimals_for(figures);
+  for (std::size_t run = 0; run < figures.size(); ++run)
+    table.rows[run].push_back(figure_cell(figures[run], decimals));
+}
+
+std::string reason_for(const RunResult& result) {
+  return result.diagnosis.status == Status::kOk ? join(result.broken_limits, "; ")
+                                                : result.diagnosis.message;
+}
+
+std::string describe(const std::vector<Limit>& limits) {
+  Names parts;
+  for (const Limit& limit : limits) {
+    const std::string low = limit.min ? format_rounded(*limit.min, 9) + " ≤ " : "";
+    const std::string high = limit.max ? " ≤ " + format_rounded(*limit.max, 9) : "";
+    parts.push_back(fmt::format("{}{}{}", low, limit.metric, high));
+  }
+  return join(parts, ", ");
+}
+
+void add_summary(Table& table, const Plan& plan, const Results& results) {
+  if (std::ranges::any_of(plan.runs, [](const Run& run) { return run.worlds > 1; })) {
+    table.footnotes.push_back(
+        {"Figures are means over worlds, with [least, greatest] where worlds differ.",
+         Tone::kFaint});
+  }
+  const std::string limits = describe(plan.runs[0].limits);
+  if (std::ranges::all_of(plan.runs,
+                          [&](const Run& run) { return describe(run.limits) == limits; })) {
+    table.footnotes.push_back(
+        {limits.empty() ? "No limits are set, so only divergence or overflow fails a run."
+                        : "Limits: " + limits + ".",
+         Tone::kFaint});
+  }
+  const std::string gate =
+      plan.gate == Gate::kNone
+          ? "There is no gate"
+          : fmt::format("The gate ({}) {}", gate_names()[static_cast<std::size_t>(plan.gate)],
+                        results.gate_holds ? "holds" : "fails");
+  table.footnotes.push_back({fmt::format("{} of {} passed. {}.", count_passed(results.runs),
+                                         count_of(std::ssize(plan.runs), "run"), gate),
+                             results.gate_holds ? Tone::kGood : Tone::kBad});
+}
+
+Cell exact_cell(const Figure* figure, double Figure::*member) {
+  return {figure == nullptr || std::isnan(figure->*member) ? "" : format_exact(figure->*member)};
+}
+
+void add_setting_columns(Table& table, const Plan& plan) {
+  Names names;
+  for (const Run& run : plan.runs) {
+    for (const auto& entry : run.settings.entries()) {
+      if (!contains(names, entry.first)) names.push_back(entry.first);
+    }
+  }
+  for (const std::string& name : names) {
+    Column& column = table.columns.emplace_back(Column{name, true});
+    for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+      const Value* value = plan.runs[run].settings.find(name);
+      table.rows[run].push_back({value == nullptr ? "" : to_text(*value)});
+      column.numeric = column.numeric && (value == nullptr || is_numeric(*value));
+    }
+  }
+}
+
+}  // namespace
+
+Cell verdict_cell(const RunResult& result) {
+  if (result.passed()) return {"pass", Tone::kGood};
+  return {result.diagnosis.status == Status::kOk
+              ? "FAIL"
+              : fmt::format("FAIL ({})", name_of(result.diagnosis.status)),
+          Tone::kBad};
+}
+
+std::vector<Table> result_tables(const Plan& plan, const Results& results) {
+  Table table = {plan.name, {{"run"}}, {}, {}};
+  for (const Run& run : plan.runs) table.rows.push_back({{run.label}});
+  for (const MetricColumn& column : metric_columns(plan))
+    add_metric_column(table, column, plan, results);
+  table.columns.push_back({"verdict"});
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    Cell verdict = verdict_cell(results.runs[run]);
+    if (!results.runs[run].passed()) verdict.text += ": " + reason_for(results.runs[run]);
+    table.rows[run].push_back(verdict);
+  }
+  add_summary(table, plan, results);
+  if (results.cost.empty()) return {table};
+  return {table, cost_table(plan, results)};
+}
+
+Table flat_table(const Plan& plan, const Results& results) {
+  Table table = {"", {{"id"}, {"label"}, {"scene"}, {"status"}, {"passed"}, {"reason"}}, {}, {}};
+  const std::vector<MetricColumn> metrics = metric_columns(plan);
+  for (const MetricColumn& metric : metrics) {
+    const bool shared_name = std::ranges::count(metrics, metric.name, &MetricColumn::name) > 1;
+    const std::string name = shared_name ? metric.name + "_" + metric.unit : metric.name;
+    table.columns.insert(table.columns.end(),
+                         {{name, true}, {name + "_min", true}, {name + "_max", true}});
+  }
+  for (std::size_t index = 0; index < plan.runs.size(); ++index) {
+    const Run& run = plan.runs[index];
+    const RunResult& result = results.runs[index];
+    std::vector<Cell>& row =
+        table.rows.emplace_back(std::vector<Cell>{{run.id},
+                                                  {run.label},
+                                                  {run.subject->scene_name},
+                                                  {name_of(result.diagnosis.status)},
+                                                  {result.passed() ? "true" : "false"},
+                                                  {reason_for(result)}});
+    for (const MetricColumn& metric : metrics) {
+      const Figure* figure = figure_in(metric, run, result);
+      for (const auto member : {&Figure::mean, &Figure::min, &Figure::max})
+        row.push_back(exact_cell(figure, member));
+    }
+  }
+  add_setting_columns(table, plan);
+  for (const CostRow& cost : results.cost) {
+    if (cost.run == 0) table.columns.push_back({fmt::format("ms_per_step_{}", cost.worlds), true});
+    table.rows[cost.run].push_back(
+        {std::isnan(cost.ms_per_step) ? "" : format_rounded(cost.ms_per_step, 6)});
+  }
+  return table;
+}
+
+Table plan_table(const Plan& plan) {
+  Table table = {
+      plan.name,
+      {{"id"}, {"run"}, {"scene"}, {"bodies", true}, {"worlds", true}, {"steps", true}, {"limits"}},
+      {},
+      {}};
+  long long world_steps = 0;
+  for (const Run& run : plan.runs) {
+    table.rows.push_back({{run.id, Tone::kFaint},
+                          {run.label},
+                          {run.subject->scene_name},
+                          {std::to_string(run.model().bodies.size())},
+                          {std::to_string(run.worlds)},
+                          {std::to_string(run.clock.steps())},
+                          {describe(run.limits)}});
+    world_steps += static_cast<long long>(run.worlds) * run.clock.steps();
+  }
+  table.footnotes.push_back({fmt::format(
+      "{}, {} in all{}. Nothing was run or written.", count_of(std::ssize(plan.runs), "run"),
+      count_of(world_steps, "world-step"), plan.cost ? ", and a cost table" : "")});
+  return table;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,28 @@
+// What goes in each table.
+#pragma once
+
+#include "lib/plan/plan.h"
+#include "lib/report/table.h"
+#include "lib/run/results.h"
+#include "lib/settings/solvers.h"
+
+namespace steel_sweep {
+
+// For people: the runs, then their cost if it was measured.
+std::vector<Table> result_tables(const Plan& plan, const Results& results);
+Table cost_table(const Plan& plan, const Results& results);
+
+// For programs: a row per run with every setting, and figures to full precision.
+Table flat_table(const Plan& plan, const Results& results);
+
+// What a dry run shows.
+Table plan_table(const Plan& plan);
+
+// The solvers, the settings of every run, and the kinds of metric.
+std::vector<Table> overview_tables();
+std::vector<Table> solver_tables(const Solver& solver);
+
+// "pass", "FAIL" or the status in capitals.
+Cell verdict_cell(const RunResult& result);
+
+}  // namespace steel_sweep

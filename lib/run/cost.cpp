@@ -1,0 +1,138 @@
+#include "lib/run/cost.h"
+
+#include <algorithm>
+
+#include "lib/base/parallel.h"
+#include "lib/base/stopwatch.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr double kLongestWarmUp = 2;      // Simulated seconds, as in Steel's tutorials.
+constexpr int kMostStepsPerRound = 160;   // Likewise.
+constexpr int kDistinctWorlds = 32;       // Of a jittered run.
+constexpr double kTableSeconds = 6;       // The aim for all rounds together.
+constexpr double kShortestRound = 0.002;  // s
+constexpr double kLongestRound = 0.05;    // s
+constexpr std::size_t kMostBytesAtOnce = std::size_t{2} << 30U;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+// One cell of the table.
+class Contender {
+ public:
+  Contender(CostRow row, const Run& run, const SettledRun& settled, const Workshop& workshop,
+            double round_seconds)
+      : row_(row),
+        batch_(workshop.engine.make_batch(settled.starts(row.worlds), workshop.threads)) {
+    // Every stretch holds whole periods of collision, and so its fair share of them.
+    const auto period = static_cast<int>(run.settings.integer("collide_every"));
+    const auto whole_periods = [&](double steps) {
+      return period * static_cast<int>(std::ceil(steps / period));
+    };
+    // The first steps take the memory and rebuild the friction history; the next size the rounds.
+    time_steps(whole_periods(4));
+    const double wanted = round_seconds / time_steps(whole_periods(2));
+    row_.steps_per_round = whole_periods(std::clamp<double>(wanted, 1, kMostStepsPerRound));
+    row_.rows_ok = !settled.dropped_rows();
+  }
+
+  std::size_t bytes() const { return batch_->memory_bytes(); }
+  void run_round() { rounds_.push_back(1e3 * time_steps(row_.steps_per_round)); }
+
+  CostRow finish() {
+    row_.ms_per_step = median(rounds_);
+    row_.spread = std::ranges::max(rounds_) - std::ranges::min(rounds_);
+    row_.memory_mb = static_cast<double>(bytes()) / 1e6;
+    Frame frame;
+    for (int world = 0; world < row_.worlds; ++world) {
+      batch_->read(static_cast<std::size_t>(world), frame);
+      if (frame.watermarks[kOverflowSteps] > 0) row_.rows_ok = false;
+      if (frame.blown_up) row_.ms_per_step = row_.spread = kMissing;
+    }
+    return row_;
+  }
+
+ private:
+  // Seconds a step.
+  double time_steps(int steps) {
+    const Stopwatch stopwatch;
+    batch_->advance(step_ += steps);
+    return stopwatch.seconds() / steps;
+  }
+
+  CostRow row_;
+  std::unique_ptr<Batch> batch_;
+  int step_ = 0;
+  std::vector<double> rounds_;  // ms a step
+};
+
+}  // namespace
+
+SettledRun::SettledRun(const Run& run, const Engine& engine) : run_(&run) {
+  const int count = run.jitter.xy > 0 || run.jitter.yaw > 0 ? kDistinctWorlds : 1;
+  std::vector<WorldStart> worlds;
+  worlds.reserve(static_cast<std::size_t>(count));
+  for (int world = 0; world < count; ++world)
+    worlds.push_back({&run, start_states(run.model(), run.jitter, world)});
+  const std::unique_ptr<Batch> batch = engine.make_batch(worlds, 1);
+  const double seconds = std::min(kLongestWarmUp, run.settings.number("duration") / 2);
+  batch->advance(static_cast<int>(std::lround(seconds / run.clock.dt)));
+  Frame frame;
+  for (std::size_t world = 0; world < worlds.size(); ++world) {
+    batch->read(world, frame);
+    states_.push_back(frame.states);
+    dropped_rows_ = dropped_rows_ || frame.watermarks[kOverflowSteps] > 0;
+  }
+}
+
+std::vector<WorldStart> SettledRun::starts(int worlds) const {
+  std::vector<WorldStart> starts;
+  for (std::size_t world = 0; world < static_cast<std::size_t>(worlds); ++world) {
+    starts.push_back({run_, states_[world % states_.size()]});
+  }
+  return starts;
+}
+
+std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostRequest& request,
+                                  const Workshop& workshop) {
+  std::vector<std::unique_ptr<SettledRun>> settled(runs.size());
+  parallel_for(runs.size(), workshop.engine.concurrent_batches(workshop.threads),
+               [&](std::size_t run, std::size_t /*thread*/) {
+                 workshop.progress("warming up",
+                                   static_cast<double>(run) / static_cast<double>(runs.size()));
+                 settled[run] = std::make_unique<SettledRun>(runs[run], workshop.engine);
+               });
+
+  const double all_rounds =
+      static_cast<double>(runs.size() * request.worlds.size()) * request.rounds;
+  const double round_seconds =
+      std::clamp(kTableSeconds / all_rounds, kShortestRound, kLongestRound);
+  double rounds_done = 0;
+  std::vector<CostRow> rows;
+  for (const int worlds : request.worlds) {
+    // All the runs take turns, unless they do not fit in memory together.
+    for (std::size_t run = 0; run < runs.size();) {
+      std::vector<Contender> heat;
+      for (std::size_t bytes = 0; run < runs.size() && bytes < kMostBytesAtOnce; ++run) {
+        workshop.progress("timing", rounds_done / all_rounds);
+        bytes += heat.emplace_back(CostRow{run, worlds}, runs[run], *settled[run], workshop,
+                                   round_seconds)
+                     .bytes();
+      }
+      for (int round = 0; round < request.rounds; ++round) {
+        for (Contender& contender : heat) {
+          contender.run_round();
+          workshop.progress("timing", ++rounds_done / all_rounds);
+        }
+      }
+      for (Contender& contender : heat) rows.push_back(contender.finish());
+    }
+  }
+  return rows;
+}
+
+}  // namespace steel_sweep

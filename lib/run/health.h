@@ -1,0 +1,32 @@
+// Decides a world's status from its frames. Engines do not report their own failures.
+#pragma once
+
+#include "lib/plan/plan.h"
+#include "lib/run/fall_through.h"
+#include "lib/run/results.h"
+
+namespace steel_sweep {
+
+class HealthWatch {
+ public:
+  explicit HealthWatch(const Run& run);
+
+  // Takes the frames in order, the start first. The first fault found stands, since later ones
+  // follow from it.
+  void observe(const Frame& frame);
+
+  Diagnosis diagnosis() const;
+
+ private:
+  std::string find_runaway(const Frame& frame);
+  std::string find_fall_through(const Frame& frame);
+
+  const Run* run_;
+  double speed_limit_;                  // m/s
+  std::optional<double> energy_limit_;  // J
+  FallThroughWatch fall_through_;
+  Diagnosis first_fault_;
+  double rows_requested_ = 0;
+};
+
+}  // namespace steel_sweep

@@ -1,0 +1,70 @@
+// What came of a plan.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/model/frame.h"
+
+namespace steel_sweep {
+
+enum class Status { kOk, kDiverged, kOverflow, kError };
+
+inline const char* name_of(Status status) {
+  constexpr std::array<const char*, 4> kNames = {"ok", "diverged", "overflow", "error"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
+
+struct Diagnosis {
+  Status status = Status::kOk;
+  std::string message;  // What went wrong and when, and what to try.
+};
+
+// World 0 of a run, frame by frame.
+struct Recording {
+  std::vector<float> poses;                  // [frame][body][px py pz qx qy qz qw]
+  std::vector<std::vector<double>> samples;  // [frame][metric]
+};
+
+// One metric over a run's worlds. All three are NaN if any world has no figure.
+struct Figure {
+  double mean = 0, min = 0, max = 0;
+};
+
+struct RunResult {
+  Diagnosis diagnosis;
+  std::vector<Figure> figures;  // In the order of the run's metrics.
+  Watermarks watermarks{};
+  Names broken_limits;
+  double wall_seconds = 0;  // Of the batch that held world 0; not a benchmark.
+  std::optional<Recording> recording;
+
+  bool passed() const { return diagnosis.status == Status::kOk && broken_limits.empty(); }
+};
+
+struct CostRow {
+  std::size_t run = 0;
+  int worlds = 0;
+  double ms_per_step = 0;  // The median round. NaN if a world blew up, and so stopped costing.
+  double spread = 0;       // ms per step, from the fastest round to the slowest
+  int steps_per_round = 0;
+  double memory_mb = 0;  // 10⁶ bytes
+  bool rows_ok = true;
+};
+
+struct Machine {
+  std::string device;
+  std::string instruction_set;
+  int threads = 1;
+};
+
+struct Results {
+  std::vector<RunResult> runs;  // In the plan's order.
+  std::vector<CostRow> cost;    // By world count, then by run.
+  Machine machine;
+  bool gate_holds = false;
+  double wall_seconds = 0;
+};
+
+}  // namespace steel_sweep

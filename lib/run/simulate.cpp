@@ -1,0 +1,147 @@
+#include "lib/run/simulate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+
+#include "lib/base/parallel.h"
+#include "lib/base/stopwatch.h"
+#include "lib/metrics/meter.h"
+#include "lib/run/health.h"
+#include "lib/run/verdict.h"
+
+namespace steel_sweep {
+namespace {
+
+struct Seat {
+  std::size_t job;
+  int world;
+};
+
+struct BatchPlan {
+  std::vector<Seat> seats;
+  double work = 0;  // Bodies times steps, a rough guide to its time.
+};
+
+// Longest first, so that no thread is left with a long one at the end.
+std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& engine) {
+  std::vector<BatchPlan> batches;
+  std::map<std::string, std::size_t> filling;
+  for (std::size_t job = 0; job < jobs.size(); ++job) {
+    const Run& run = *jobs[job].run;
+    const std::size_t size = engine.batch_size(run);
+    const std::string key = fmt::format("{} {} {} {}", run.clock.fps, run.clock.dt,
+                                        run.clock.frames, engine.batch_key(run));
+    const auto [open, is_new] = filling.emplace(key, 0);
+    for (int world = 0; world < jobs[job].worlds; ++world) {
+      if ((is_new && world == 0) || batches[open->second].seats.size() >= size) {
+        open->second = batches.size();
+        batches.push_back({{}, run.clock.steps() * static_cast<double>(run.model().bodies.size())});
+      }
+      batches[open->second].seats.push_back({job, world});
+    }
+  }
+  std::ranges::stable_sort(batches, std::greater<>(), &BatchPlan::work);
+  return batches;
+}
+
+// Follows one world through its frames.
+class Observer {
+ public:
+  Observer(const Run& run, Recording* recording)
+      : run_(&run),
+        meter_(run.model(), run.metrics(), run.settings.number("duration")),
+        health_(run),
+        recording_(recording) {}
+
+  void observe(const Frame& frame, int index) {
+    health_.observe(frame);
+    watermarks_ = frame.watermarks;
+    const std::vector<double>& samples = meter_.observe(frame, run_->clock.frame_time(index));
+    if (recording_ == nullptr) return;
+    recording_->samples.push_back(samples);
+    for (std::size_t body = 0; body < frame.states.size(); ++body) {
+      const auto [p, q] = pose_of(run_->model().bodies[body], frame.states[body]);
+      for (const double number :
+           {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}) {
+        recording_->poses.push_back(static_cast<float>(number));
+      }
+    }
+  }
+
+  WorldOutcome outcome() const { return {health_.diagnosis(), meter_.figures(), watermarks_}; }
+
+ private:
+  const Run* run_;
+  Meter meter_;
+  HealthWatch health_;
+  Watermarks watermarks_{};
+  Recording* recording_;
+};
+
+class Simulation {
+ public:
+  Simulation(const std::vector<Job>& jobs, const Workshop& workshop, std::string_view activity)
+      : jobs_(jobs), workshop_(workshop), activity_(activity), results_(jobs.size()) {
+    for (const Job& job : jobs) outcomes_.emplace_back(static_cast<std::size_t>(job.worlds));
+  }
+
+  std::vector<RunResult> run() {
+    const std::vector<BatchPlan> batches = plan_batches(jobs_, workshop_.engine);
+    for (const BatchPlan& batch : batches) total_work_ += batch.work;
+    parallel_for(batches.size(), workshop_.engine.concurrent_batches(workshop_.threads),
+                 [&](std::size_t index, std::size_t /*thread*/) { run_batch(batches[index]); });
+    for (std::size_t job = 0; job < jobs_.size(); ++job)
+      judge(*jobs_[job].run, outcomes_[job], results_[job]);
+    return std::move(results_);
+  }
+
+ private:
+  void run_batch(const BatchPlan& plan) {
+    const Stopwatch stopwatch;
+    std::vector<WorldStart> starts;
+    std::vector<Observer> observers;
+    for (const Seat& seat : plan.seats) {
+      const Run& run = *jobs_[seat.job].run;
+      const bool records = jobs_[seat.job].record && seat.world == 0;
+      starts.push_back({&run, start_states(run.model(), run.jitter, seat.world)});
+      observers.emplace_back(run, records ? &results_[seat.job].recording.emplace() : nullptr);
+    }
+    const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
+    const Clock& clock = starts[0].run->clock;
+    Frame frame;
+    for (int index = 0; index < clock.frames; ++index) {
+      batch->advance(clock.step_at(index));
+      for (std::size_t world = 0; world < observers.size(); ++world) {
+        batch->read(world, frame);
+        observers[world].observe(frame, index);
+      }
+      workshop_.progress(activity_, (work_done_ += plan.work / clock.frames) / total_work_);
+    }
+    for (std::size_t world = 0; world < observers.size(); ++world) {
+      const Seat& seat = plan.seats[world];
+      outcomes_[seat.job][static_cast<std::size_t>(seat.world)] = observers[world].outcome();
+      if (seat.world == 0) results_[seat.job].wall_seconds = stopwatch.seconds();
+    }
+  }
+
+  const std::vector<Job>& jobs_;
+  const Workshop& workshop_;
+  std::string_view activity_;
+  // Each element is written by the one thread that steps its world.
+  std::vector<RunResult> results_;
+  std::vector<std::vector<WorldOutcome>> outcomes_;
+  double total_work_ = 0;
+  std::atomic<double> work_done_ = 0;
+};
+
+}  // namespace
+
+std::vector<RunResult> simulate(const std::vector<Job>& jobs, const Workshop& workshop,
+                                std::string_view activity) {
+  return Simulation(jobs, workshop, activity).run();
+}
+
+}  // namespace steel_sweep

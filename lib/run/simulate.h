@@ -1,0 +1,33 @@
+// Steps runs to their end and measures them.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "lib/engine/engine.h"
+#include "lib/run/results.h"
+
+namespace steel_sweep {
+
+// Told what is going on and how much of it is done, from 0 to 1. It is called often and from any
+// thread, and may throw Interrupted to end the work.
+using Progress = std::function<void(std::string_view activity, double done)>;
+
+struct Workshop {
+  const Engine& engine;
+  int threads = 1;
+  Progress progress = [](std::string_view /*activity*/, double /*done*/) {};
+};
+
+struct Job {
+  const Run* run = nullptr;
+  int worlds = 1;  // The first so many of the run's.
+  bool record = false;
+};
+
+// One result for each job. None depends on the other jobs, the thread count or the lane width.
+std::vector<RunResult> simulate(const std::vector<Job>& jobs, const Workshop& workshop,
+                                std::string_view activity = "running");
+
+}  // namespace steel_sweep

@@ -1,0 +1,236 @@
+#include "lib/scene/read_body.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "lib/scene/read_material.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr Interval kCoordinate = {-1e9, 1e9};  // m
+constexpr Interval kSize = {1e-6, 1e6};        // m
+constexpr Interval kAngle = {-1e6, 1e6};       // rad
+constexpr long long kMostBodies = 60'000;
+
+Names concatenate(Names first, const Names& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+const Names& shape_keys() {
+  static const Names keys =
+      concatenate({"box", "sphere", "position", "rpy", "quat"}, material_keys());
+  return keys;
+}
+
+const Names& motion_keys() {
+  static const Names keys = {"velocity",        "angular_velocity",           "linear_damping",
+                             "angular_damping", "max_depenetration_velocity", "inertia"};
+  return keys;
+}
+
+void refuse_unbuilt_features(const Node& map) {
+  for (const Node& entry : map.items) {
+    if (contains({"capsule", "cylinder", "cone", "ellipsoid", "hull", "mesh"}, entry.key)) {
+      throw InputError(entry.key_place, fmt::format("this version has no `{}` shape", entry.key),
+                       "use `box` or `sphere`, or several of them under `shapes`");
+    }
+    if (entry.key == "joint") {
+      throw InputError(entry.key_place, "this version has no joints",
+                       "remove `joint`; parts that never move apart can be one body's `shapes`");
+    }
+    if (entry.key == "type" && entry.text == "kinematic") {
+      throw InputError(entry.place, "this version has no kinematic bodies",
+                       "make the body `dynamic` or `static`");
+    }
+  }
+}
+
+Rotation read_quaternion(const Node& node, const Scope& scope) {
+  const std::vector<double> q = read_numbers(node, 4, "[x, y, z, w]", scope);
+  const Vector imaginary = {q[0], q[1], q[2]};
+  const double norm = std::sqrt(dot(imaginary, imaginary) + q[3] * q[3]);
+  if (norm < 1e-6) {
+    throw InputError(node.place, "a quaternion of zero length is no rotation",
+                     "no turn at all is [0, 0, 0, 1]");
+  }
+  return {imaginary * (1 / norm), q[3] / norm};
+}
+
+Transform read_pose(const Node& map, const Scope& scope) {
+  expect_at_most_one(map, "rpy", "quat");
+  Transform pose;
+  if (const Node* node = map.find("position"))
+    pose.position = read_vector(*node, scope, kCoordinate);
+  if (const Node* node = map.find("quat")) pose.rotation = read_quaternion(*node, scope);
+  if (const Node* node = map.find("rpy")) {
+    pose.rotation = from_roll_pitch_yaw(read_vector(*node, scope, kAngle));
+  }
+  return pose;
+}
+
+Tensor read_inertia(const Node& node, const Scope& scope) {
+  const std::size_t count = node.items.size() > 4 ? 6 : 3;
+  std::vector<double> i =
+      read_numbers(node, count, "[ixx, iyy, izz] or [ixx, iyy, izz, ixy, ixz, iyz]", scope);
+  i.resize(6);
+  return {{{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
+}
+
+SceneShape read_shape(const Node& map, const Material& material, const Scope& scope) {
+  expect_at_most_one(map, "box", "sphere");
+  if (const Node* box = map.find("box")) {
+    return {ShapeKind::kBox, read_vector(*box, scope, kSize), {}, material};
+  }
+  if (const Node* sphere = map.find("sphere")) {
+    return {ShapeKind::kSphere, {read_number(*sphere, scope, kSize), 0, 0}, {}, material};
+  }
+  throw InputError(map.place, "no shape is given",
+                   "add `box: [hx, hy, hz]` with half extents, or `sphere: radius`");
+}
+
+std::vector<SceneShape> read_shapes(const Node& body, const Material& material,
+                                    const Scope& scope) {
+  const Node* list = body.find("shapes");
+  if (list == nullptr) return {read_shape(body, material, scope)};
+  expect_at_most_one(body, "shapes", "box");
+  expect_at_most_one(body, "shapes", "sphere");
+  expect_list(*list, "a list of shapes");
+  std::vector<SceneShape> shapes;
+  for (const Node* entry : one_or_many(*list)) {
+    refuse_unbuilt_features(*entry);
+    expect_keys(*entry, shape_keys(), "a shape");
+    SceneShape& shape = shapes.emplace_back(read_shape(*entry, material, scope));
+    shape.pose = read_pose(*entry, scope);
+    apply_material(shape.material, *entry, scope);
+  }
+  return shapes;
+}
+
+void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
+  for (const Node& entry : map.items) {
+    if (entry.key == "velocity") body.velocity = read_vector(entry, scope);
+    if (entry.key == "angular_velocity") body.angular_velocity = read_vector(entry, scope);
+    if (entry.key == "linear_damping")
+      body.linear_damping = read_number(entry, scope, kNotNegative);
+    if (entry.key == "angular_damping")
+      body.angular_damping = read_number(entry, scope, kNotNegative);
+    if (entry.key == "inertia") body.inertia = read_inertia(entry, scope);
+    if (entry.key == "max_depenetration_velocity" && !is_none(entry)) {
+      body.max_depenetration_velocity = read_number(entry, scope, kNotNegative);
+    }
+  }
+  if (body.is_static && (body.velocity != Vector{} || body.angular_velocity != Vector{})) {
+    throw InputError(map.place, fmt::format("`{}` is static, yet has a velocity", body.name),
+                     "remove the velocity, or make the body `dynamic`");
+  }
+}
+
+// An override takes the place of the same key, and of its rival.
+void overwrite(Node& map, const Node& entry) {
+  static const std::vector<Names> rivals = {
+      {"density", "mass"}, {"rpy", "quat"}, {"box", "sphere"}};
+  std::erase_if(map.items, [&](const Node& old) {
+    return old.key == entry.key || std::ranges::any_of(rivals, [&](const Names& pair) {
+             return contains(pair, old.key) && contains(pair, entry.key);
+           });
+  });
+  map.items.push_back(entry);
+}
+
+void read_copy(Node map, Material material, const std::vector<BodyOverride>& overrides,
+               const Scope& scope, SceneBody& body) {
+  std::vector<const Node*> imposed;
+  for (const BodyOverride& change : overrides) {
+    if (!matches(body, change.pattern)) continue;
+    overwrite(map, change.entry);
+    if (change.entry.key != "mass") imposed.push_back(&change.entry);
+  }
+  refuse_unbuilt_features(map);
+  if (const Node* type = map.find("type")) {
+    body.is_static = read_choice(*type, {"dynamic", "static"}) == "static";
+  }
+  body.pose = read_pose(map, scope);
+  read_motion(map, scope, body);
+  apply_material(material, map, scope);
+  if (map.find("mass") != nullptr) {
+    body.mass = std::exchange(material.mass, std::nullopt);
+    // The density now only shares the mass out among the shapes.
+    if (material.density == 0) material.density = Material().density;
+  }
+  body.shapes = read_shapes(map, material, scope);
+  // An override reaches even the shapes that set the key themselves.
+  for (SceneShape& shape : body.shapes) {
+    for (const Node* entry : imposed) apply_material_entry(shape.material, *entry, scope);
+  }
+}
+
+struct Repeat {
+  std::vector<std::pair<std::string, long long>> counts;
+  long long copies = 1;
+};
+
+Repeat read_repeat(const Node* node, const Scene& scene, const Place& body_place) {
+  Repeat repeat;
+  if (node != nullptr) {
+    expect_map(*node, "indices and their counts, such as {i: 3}");
+    for (const Node& entry : node->items) {
+      check_variable_name(entry.key, entry.key_place);
+      if (scene.params.find(entry.key) != nullptr) {
+        throw InputError(entry.key_place, fmt::format("`{}` is already a param", entry.key),
+                         "give the index another name");
+      }
+      repeat.counts.emplace_back(entry.key, read_integer(entry, scene.params, {0, kMostBodies}));
+      repeat.copies = std::min(repeat.copies * repeat.counts.back().second, kMostBodies + 1);
+    }
+  }
+  if (repeat.copies + std::ssize(scene.bodies) > kMostBodies) {
+    throw InputError(body_place, fmt::format("the scene has over {} bodies", kMostBodies),
+                     "lower the counts under `repeat`; for copies of the scene use `worlds`");
+  }
+  return repeat;
+}
+
+std::string read_group_name(const Node& entry, const Scene& scene) {
+  const Node* node = entry.find("name");
+  if (node == nullptr) return fmt::format("body{}", scene.bodies.size());
+  std::string name = read_text(*node);
+  if (name == "ground" || name == "world") {
+    throw InputError(node->place, fmt::format("the name `{}` is reserved", name), "choose another");
+  }
+  return name;
+}
+
+}  // namespace
+
+const Names& adjustable_body_keys() {
+  static const Names keys = concatenate(concatenate({"type"}, shape_keys()), motion_keys());
+  return keys;
+}
+
+void read_body_entry(const Node& entry, const Material& defaults,
+                     const std::vector<BodyOverride>& overrides, Scene& scene) {
+  refuse_unbuilt_features(entry);
+  expect_keys(entry, concatenate({"name", "repeat", "shapes"}, adjustable_body_keys()), "a body");
+  const std::string group = read_group_name(entry, scene);
+  const Repeat repeat = read_repeat(entry.find("repeat"), scene, entry.place);
+  Scope scope = scene.params;
+  for (long long copy = 0; copy < repeat.copies; ++copy) {
+    long long rest = copy;
+    for (auto index = repeat.counts.rbegin(); index != repeat.counts.rend(); ++index) {
+      scope.set(index->first, static_cast<double>(rest % index->second));
+      rest /= index->second;
+    }
+    SceneBody& body = scene.bodies.emplace_back();
+    body.name = repeat.counts.empty() ? group : fmt::format("{}.{}", group, copy);
+    body.group = group;
+    body.last_of_group = copy + 1 == repeat.copies;
+    body.place = entry.place;
+    read_copy(entry, defaults, overrides, scope, body);
+  }
+}
+
+}  // namespace steel_sweep

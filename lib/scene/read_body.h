@@ -1,0 +1,24 @@
+// One entry of a scene's `bodies`.
+#pragma once
+
+#include <vector>
+
+#include "lib/input/fields.h"
+#include "lib/scene/scene.h"
+
+namespace steel_sweep {
+
+// `bodies.PATTERN.KEY`. The entry's key is KEY.
+struct BodyOverride {
+  std::string pattern;
+  Node entry;
+};
+
+// The keys that an override may set.
+const Names& adjustable_body_keys();
+
+// Appends the entry's copies to the scene, whose params must be set.
+void read_body_entry(const Node& entry, const Material& defaults,
+                     const std::vector<BodyOverride>& overrides, Scene& scene);
+
+}  // namespace steel_sweep

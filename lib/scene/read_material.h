@@ -1,0 +1,20 @@
+// The material keys, which may stand on the scene, the ground, a body or a shape.
+#pragma once
+
+#include "lib/input/fields.h"
+#include "lib/scene/scene.h"
+
+namespace steel_sweep {
+
+const Names& material_keys();
+
+// Applies one entry, if its key is a material's.
+void apply_material_entry(Material& material, const Node& entry, const Scope& scope);
+
+// Applies a map's material keys and passes over the others.
+void apply_material(Material& material, const Node& map, const Scope& scope);
+
+// The keys that are not at their defaults and that only penalty and torsional contacts read.
+Names penalty_keys_in_use(const Material& material);
+
+}  // namespace steel_sweep

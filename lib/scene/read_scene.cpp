@@ -1,0 +1,197 @@
+#include "lib/scene/read_scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "lib/scene/read_body.h"
+#include "lib/scene/read_material.h"
+
+namespace steel_sweep {
+namespace {
+
+void check_scene_keys(const Node& root) {
+  if (const Node* import = root.find("import")) {
+    throw InputError(import->key_place, "this version cannot import URDF or MJCF models",
+                     "describe the bodies under `bodies`");
+  }
+  expect_keys(root, {"params", "duration", "gravity", "material", "ground", "bodies", "metrics"},
+              "a scene");
+}
+
+// A copy of the assignment under the last part of its name, which must be one of `known`.
+Node as_entry(const Node& assignment, const Names& known, const std::string& owner) {
+  const std::string key = assignment.key.substr(assignment.key.rfind('.') + 1);
+  if (!contains(known, key)) {
+    throw InputError(assignment.key_place, fmt::format("{} has no key `{}` to set", owner, key),
+                     suggest(key, known));
+  }
+  Node entry = assignment;
+  set_key(entry, key, assignment.key_place);
+  return entry;
+}
+
+// The scene's `material` or `ground` block, then the overrides of it.
+void read_material_block(const Node* block, const std::string& prefix,
+                         const Assignments& assignments, const Scope& params, Material& material) {
+  if (block != nullptr) {
+    expect_keys(*block, material_keys(), "a material");
+    apply_material(material, *block, params);
+  }
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with(prefix)) continue;
+    if (assignment->key.rfind('.') + 1 != prefix.size()) {
+      throw InputError(assignment->key_place,
+                       fmt::format("`{}` has a part too many", assignment->key),
+                       fmt::format("write `{}KEY`", prefix));
+    }
+    apply_material_entry(material, as_entry(*assignment, material_keys(), "a material"), params);
+  }
+}
+
+std::optional<Material> read_ground(const Node* node, Material material,
+                                    const Assignments& assignments, const Scope& params) {
+  if (node != nullptr && (node->is_map() || read_boolean(*node))) {
+    read_material_block(node->is_map() ? node : nullptr, "ground.", assignments, params, material);
+    return material;
+  }
+  for (const Node* assignment : assignments) {
+    if (assignment->key.starts_with("ground.")) {
+      throw InputError(assignment->key_place, "the scene has no ground",
+                       "add `ground: true` to it");
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<BodyOverride> body_overrides(const Assignments& assignments) {
+  constexpr std::string_view kPrefix = "bodies.";
+  std::vector<BodyOverride> overrides;
+  for (const Node* assignment : assignments) {
+    const std::string& name = assignment->key;
+    if (!name.starts_with(kPrefix)) continue;
+    const std::size_t last_dot = name.rfind('.');
+    if (last_dot <= kPrefix.size()) {
+      throw InputError(assignment->key_place, fmt::format("`{}` needs a body and a key", name),
+                       "write `bodies.NAME.KEY`, or `bodies.*.KEY` for every body");
+    }
+    overrides.push_back({name.substr(kPrefix.size(), last_dot - kPrefix.size()),
+                         as_entry(*assignment, adjustable_body_keys(), "a body")});
+  }
+  return overrides;
+}
+
+void check_names_differ(const Scene& scene) {
+  std::unordered_map<std::string, const SceneBody*> seen;
+  for (const SceneBody& body : scene.bodies) {
+    Names names = {body.name};
+    if (body.last_of_group && body.group != body.name) names.push_back(body.group);
+    for (const std::string& name : names) {
+      const auto [first, is_new] = seen.emplace(name, &body);
+      if (is_new) continue;
+      throw InputError(
+          body.place,
+          fmt::format("`{}` already names the body on line {}", name, first->second->place.line),
+          "give each body its own name, or make copies with `repeat`");
+    }
+  }
+}
+
+bool sets_key(const Node& map, const std::string& key) {
+  const bool is_mass = key == "mass" || key == "density";
+  if (is_mass ? map.find("mass") != nullptr || map.find("density") != nullptr
+              : map.find(key) != nullptr) {
+    return true;
+  }
+  const Node* shapes = map.find("shapes");
+  return shapes != nullptr && std::ranges::any_of(shapes->items, [&](const Node& shape) {
+           return sets_key(shape, key);
+         });
+}
+
+}  // namespace
+
+bool is_scene_setting(const std::string& name) {
+  return name == "gravity" || name.starts_with("params.") || name.starts_with("material.") ||
+         name.starts_with("ground.") || name.starts_with("bodies.");
+}
+
+Names scene_setting_names(const Node& root) {
+  Names names = {"gravity"};
+  if (const Node* params = root.find("params")) {
+    for (const Node& entry : params->items) names.push_back("params." + entry.key);
+  }
+  for (const std::string& key : material_keys()) names.push_back("material." + key);
+  for (const std::string& key : adjustable_body_keys()) names.push_back("bodies.*." + key);
+  return names;
+}
+
+Scope read_params(const Node& root, const Assignments& assignments) {
+  check_scene_keys(root);
+  Scope params;
+  Names declared;
+  if (const Node* block = root.find("params")) {
+    expect_map(*block, "names and their numbers");
+    for (const Node& entry : block->items) {
+      refuse_debris(entry);
+      check_variable_name(entry.key, entry.key_place);
+      declared.push_back("params." + entry.key);
+      const Node* value = &entry;
+      for (const Node* assignment : assignments) {
+        if (assignment->key == declared.back()) value = assignment;
+      }
+      params.set(entry.key, read_number(*value, params));
+    }
+  }
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with("params.") || contains(declared, assignment->key)) continue;
+    throw InputError(assignment->key_place, fmt::format("the scene has no `{}`", assignment->key),
+                     declared.empty() ? "declare it under the scene's `params`"
+                                      : suggest(assignment->key, declared));
+  }
+  return params;
+}
+
+Scene read_scene(const Node& root, const Assignments& assignments) {
+  Scene scene;
+  scene.params = read_params(root, assignments);
+  const Node* gravity = root.find("gravity");
+  for (const Node* assignment : assignments) {
+    if (assignment->key == "gravity") gravity = assignment;
+  }
+  if (gravity != nullptr) scene.gravity = read_vector(*gravity, scene.params);
+
+  Material material;
+  read_material_block(root.find("material"), "material.", assignments, scene.params, material);
+  scene.ground = read_ground(root.find("ground"), material, assignments, scene.params);
+
+  const Node& bodies = require(root, "bodies", "list the scene's bodies under `bodies`");
+  expect_list(bodies, "a list of bodies");
+  const std::vector<BodyOverride> overrides = body_overrides(assignments);
+  for (const Node& entry : bodies.items) read_body_entry(entry, material, overrides, scene);
+  check_names_differ(scene);
+  for (const BodyOverride& change : overrides) {
+    select_bodies(scene, change.pattern, change.entry.key_place);
+  }
+  if (std::ranges::all_of(scene.bodies, &SceneBody::is_static)) {
+    throw InputError(bodies.key_place, "the scene has no body that can move", "add a dynamic body");
+  }
+  return scene;
+}
+
+Names bodies_with_own(const Node& root, const std::string& key) {
+  Names names;
+  if (const Node* ground = root.find("ground"); ground != nullptr && sets_key(*ground, key)) {
+    names.emplace_back("the ground");
+  }
+  if (const Node* bodies = root.find("bodies")) {
+    for (const Node& body : bodies->items) {
+      const Node* name = body.find("name");
+      if (sets_key(body, key)) names.push_back(name != nullptr ? "`" + name->text + "`" : "a body");
+    }
+  }
+  return names;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,74 @@
+// An option is declared once. Parsing, messages, `steel-sweep options` and the manual follow.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "lib/input/fields.h"
+
+namespace steel_sweep {
+
+// The first alternative is `none`.
+using Value =
+    std::variant<std::monostate, bool, long long, double, std::string, std::vector<double>, Names>;
+
+std::string to_text(const Value& value);
+
+// Whether Settings::number can give it.
+bool is_numeric(const Value& value);
+
+struct Option {
+  enum class Type { kNumber, kNumberOrNone, kInteger, kBoolean, kChoice };
+
+  std::string name;
+  Type type = Type::kNumber;
+  Value fallback;
+  std::string unit;
+  Interval range;
+  Names choices;
+  std::string help;
+  // Steel has it, and we know its rules, but only its default is built.
+  bool default_only = false;
+};
+
+using Options = std::vector<Option>;
+
+Option number_option(std::string name, double fallback, std::string unit, Interval range,
+                     std::string help);
+Option optional_number_option(std::string name, std::string unit, Interval range, std::string help);
+Option integer_option(std::string name, long long fallback, Interval range, std::string help);
+Option boolean_option(std::string name, bool fallback, std::string help);
+// The first choice is the default.
+Option choice_option(std::string name, Names choices, std::string help);
+
+const Option* find_option(const Options& options, std::string_view name);
+Value read_value(const Option& option, const Node& node, const Scope& scope);
+
+// What an option accepts, in words.
+std::string describe_values(const Option& option);
+
+// Resolved values, in the order in which they were set.
+class Settings {
+ public:
+  using Entry = std::pair<std::string, Value>;
+
+  void set(std::string_view name, Value value);
+  void erase(std::string_view name);
+  const Value* find(std::string_view name) const;
+  const std::vector<Entry>& entries() const { return entries_; }
+
+  // These throw std::out_of_range for a name that was never declared.
+  const Value& at(std::string_view name) const;
+  double number(std::string_view name) const;  // Infinite for `none`; 0 or 1 for a flag.
+  long long integer(std::string_view name) const { return std::get<long long>(at(name)); }
+  bool flag(std::string_view name) const { return std::get<bool>(at(name)); }
+  const std::string& text(std::string_view name) const { return std::get<std::string>(at(name)); }
+
+ private:
+  std::vector<Entry> entries_;
+};
+
+}  // namespace steel_sweep

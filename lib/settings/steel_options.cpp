@@ -1,0 +1,157 @@
+// The options of the `steel` solver and the combinations that Steel rejects. Names, defaults and
+// ranges are Steel's, which puts no bounds on baumgarte, cfm and relaxation.
+#include <fmt/core.h>
+
+#include "lib/settings/solvers.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr double kMostIterations = 1e6;
+constexpr double kMostRows = 1 << 24;  // The kernels count rows in floats.
+
+Names combine_modes() { return {"average", "min", "multiply", "max"}; }
+
+Options sweep_options() {
+  return {
+      integer_option("iterations", 12, {0, kMostIterations}, "Gauss-Seidel sweeps a step."),
+      number_option("relaxation", 1, "", kAnyNumber,
+                    "Scales each row's update. Above 1 stiffens stacks and dulls bounces."),
+      number_option("cfm", 1e-6, "1/kg", kAnyNumber,
+                    "Added to each row's diagonal. It slows the sweep and softens only "
+                    "regularized rows."),
+      number_option("baumgarte", 0.2, "", kAnyNumber, "The share of an overlap removed each step."),
+      integer_option("velocity_iterations", 0, {0, kMostIterations},
+                     "Further sweeps without bias, so that removing overlap leaves no velocity."),
+      boolean_option("nesterov_momentum", false, "Extrapolates the impulses between sweeps."),
+      boolean_option("contact_warmstart", false, "Starts each step from the last one's impulses."),
+      number_option("contact_warmstart_decay", 1, "", kNotNegative, "Scales those impulses."),
+      choice_option(
+          "contact_order", {"interleaved", "by_pair", "shuffled"},
+          "The order of contacts in a sweep. Ours alone: Steel's varies from run to run."),
+      integer_option("free_body_constraint_max", 512, {1, kMostRows},
+                     "Rows a world. A run that needs more ends with the status `overflow`."),
+      boolean_option("row_watermark", false, "Adds the run's row watermarks to results.json.")};
+}
+
+Options contact_options() {
+  return {
+      number_option("contact_regularization", 0, "", {0, 1e6},
+                    "Softens overlapping contacts, so that redundant ones share their load."),
+      number_option("contact_speculative_scale", 1, "", kNotNegative,
+                    "The share of an open gap that may close in one step."),
+      optional_number_option("contact_gap_gate", "m", kNotNegative,
+                             "Contacts open wider than this get no rows."),
+      boolean_option("contact_shared_anchor", false,
+                     "A contact acts midway between the surfaces, not at a point on each."),
+      boolean_option("enable_restitution", true, "Lets contacts bounce."),
+      number_option("restitution_velocity_threshold", 0.5, "m/s", kNotNegative,
+                    "Slower impacts do not bounce."),
+      choice_option("restitution_combine", combine_modes(),
+                    "How two shapes' restitutions combine."),
+      number_option("friction_anchor_beta", 0.2, "", kNotNegative,
+                    "The share of a patch's slip pulled back each step. 0 gives point friction."),
+      integer_option("contact_friction_position_iterations", -1, {-1, kMostIterations},
+                     "Solves friction in only this many last sweeps. -1 means in all."),
+      optional_number_option("contact_friction_gap_max", "m", kAnyNumber,
+                             "Contacts open wider than this get no friction rows."),
+      number_option("contact_friction_scale", 1, "", kNotNegative, "Scales every shape's `mu`."),
+      boolean_option("contact_friction_shared_anchor", false,
+                     "Point friction acts midway between the surfaces."),
+      choice_option("friction_combine", combine_modes(), "How two shapes' `mu` combine.")};
+}
+
+Options default_only_options() {
+  Options options = {
+      choice_option("solve_mode", {"serial", "colored"}, "How rows are swept."),
+      choice_option("friction_mode", {"fixed_normal", "coulomb_newton", "bisection"},
+                    "How friction is solved."),
+      boolean_option("contact_compliance", false, "Spring-damper contacts."),
+      boolean_option("enable_sleeping", false, "Freezes bodies at rest."),
+      number_option("sleep_linear_threshold", 0.05, "m/s", kPositive, "The speed of a quiet body."),
+      number_option("sleep_angular_threshold", 0.15, "rad/s", kPositive,
+                    "The spin of a quiet body."),
+      number_option("sleep_quiet_time", 0.5, "s", kPositive, "How long it is quiet before sleep."),
+      boolean_option("sleep_skip_constraints", true, "Leaves out sleeping bodies' rows."),
+      choice_option("row_schedule", {"interleaved", "contact_then_internal", "phased"},
+                    "The order of joint and contact rows."),
+      choice_option("articulated_contact_response", {"immediate", "propagation"},
+                    "How a contact moves an articulation."),
+      choice_option("drive_mode", {"augmented", "rows"}, "How joint drives are solved."),
+      choice_option("velocity_drive_mode", {"freeze", "active"}, "Drives in the velocity sweeps."),
+      integer_option("articulation_constraint_max", 32, {1, kMostRows}, "Joint rows a world."),
+      integer_option("update_mass_matrix_interval", 1, {1, 1e6}, "Steps between mass matrices."),
+      boolean_option("enable_joint_limits", false, "Enforces joint limits."),
+      boolean_option("enable_joint_velocity_limits", false, "Enforces joint speed limits."),
+      boolean_option("enable_joint_friction", false, "Adds dry friction to joints."),
+      boolean_option("enable_bilateral_preelimination", false, "Solves loop closures first.")};
+  for (Option& option : options) option.default_only = true;
+  return options;
+}
+
+Condition enabled(const std::string& option) {
+  return {option, fmt::format("`{}`", option),
+          [option](const Settings& settings) { return settings.flag(option); }};
+}
+
+Condition above(const std::string& option, double bound) {
+  return {option, fmt::format("`{}` above {}", option, bound),
+          [=](const Settings& settings) { return settings.number(option) > bound; }};
+}
+
+Condition equal(const std::string& option, const std::string& value) {
+  return {option, fmt::format("`{}: {}`", option, value),
+          [=](const Settings& settings) { return to_text(settings.at(option)) == value; }};
+}
+
+Condition other_than(const std::string& option, const std::string& value) {
+  return {option, fmt::format("a `{}` other than {}", option, value),
+          [=](const Settings& settings) { return settings.text(option) != value; }};
+}
+
+std::vector<Conflict> conflicts() {
+  const Condition late_friction = above("contact_friction_position_iterations", -1);
+  const Condition warm_start = enabled("contact_warmstart");
+  const Condition velocity_sweeps = above("velocity_iterations", 0);
+  const Condition patches = above("friction_anchor_beta", 0);
+  const Condition regularized = above("contact_regularization", 0);
+  const Condition other_friction = other_than("friction_mode", "fixed_normal");
+  const Condition other_schedule = other_than("row_schedule", "interleaved");
+  const Condition propagation = equal("articulated_contact_response", "propagation");
+  const Condition serial_propagation = {
+      propagation.option, propagation.words + " under `solve_mode: serial`",
+      [=](const Settings& settings) {
+        return propagation.holds(settings) && settings.text("solve_mode") == "serial";
+      }};
+
+  std::vector<Conflict> all;
+  const auto reject = [&](const Condition& first, const std::vector<Condition>& others) {
+    for (const Condition& second : others) all.push_back({first, second});
+  };
+  reject(warm_start, {late_friction});
+  reject(enabled("enable_sleeping"), {warm_start, velocity_sweeps, serial_propagation});
+  reject(enabled("nesterov_momentum"),
+         {equal("solve_mode", "colored"), propagation, other_schedule});
+  reject(equal("solve_mode", "colored"), {equal("articulated_contact_response", "immediate")});
+  reject(enabled("contact_compliance"),
+         {equal("iterations", "0"), warm_start, velocity_sweeps, regularized,
+          enabled("contact_shared_anchor"), enabled("contact_friction_shared_anchor"),
+          late_friction, other_friction, other_schedule, serial_propagation,
+          enabled("enable_joint_friction"), patches});
+  reject(other_friction, {regularized, serial_propagation, patches});
+  reject(enabled("enable_joint_friction"), {enabled("enable_bilateral_preelimination")});
+  return all;
+}
+
+}  // namespace
+
+Solver make_steel_solver() {
+  Options options;
+  for (const Options& group : {sweep_options(), contact_options(), default_only_options()}) {
+    options.insert(options.end(), group.begin(), group.end());
+  }
+  return {"steel", "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
+          std::move(options), conflicts()};
+}
+
+}  // namespace steel_sweep
