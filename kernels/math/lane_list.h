@@ -6,7 +6,7 @@
 namespace KERNEL_NAMESPACE {
 
 // Lets packed geometry read like scalar code. Loop to `longest()` and mask by `has(i)`.
-// Item needs a `select` overload. Pushes beyond Capacity are the caller's to rule out.
+// Item needs a `select` overload. A lane that is full ignores further pushes.
 template <class Item, unsigned Capacity>
 class LaneList {
  public:
@@ -19,16 +19,18 @@ class LaneList {
   // Appends `item` in the given lanes.
   KERNEL_INLINE void push(Mask lanes, const Item& item) {
     if (!any(lanes)) return;
-    // Worlds in a pack tend to agree, so start from the end and stop once every lane is served.
-    if (longest_ < kCapacity && any(lanes && size_ == to_real(longest_))) {
-      items_[longest_] = item;
-      ++longest_;
+    // Worlds in a pack tend to agree, and then this is one store.
+    const Mask at_end = lanes && size_ == to_real(longest_);
+    const Mask behind = lanes && !at_end;
+    for (int index = longest_ - 1; any(behind && size_ <= to_real(index)); --index) {
+      items_[index] = select(behind && size_ == to_real(index), item, items_[index]);
     }
-    for (int index = longest_ - 1; index >= 0; --index) {
-      items_[index] = select(lanes && size_ == to_real(index), item, items_[index]);
-      if (!any(lanes && size_ < to_real(index))) break;
+    if (longest_ == kCapacity) {
+      lanes = behind;
+    } else if (any(at_end)) {
+      items_[longest_++] = item;
     }
-    size_ += one_if(lanes && size_ < to_real(kCapacity));
+    size_ += one_if(lanes);
   }
 
   KERNEL_INLINE void pop(Mask lanes) { size_ -= one_if(lanes); }
