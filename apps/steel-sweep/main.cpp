@@ -58,9 +58,9 @@ ExitCode run_sweep(const Arguments& arguments) {
   const std::unique_ptr<Engine> engine =
       arguments.cuda ? make_cuda_engine(plan.runs[0]) : make_cpu_engine(arguments.lanes);
   const std::filesystem::path folder = arguments.out.value_or("results/" + plan.name);
+  catch_interrupts();
   prepare_folder(folder);  // Find out now, not after the night's run.
 
-  catch_interrupts();
   const Results results = run_with_progress(plan, *engine, arguments);
   // The files come first, in case a pipe is closed on us; the table is shown even if they fail.
   try {

@@ -1,7 +1,7 @@
 // A short list whose length differs from lane to lane.
 #pragma once
 
-#include "kernels/math/lanes.h"
+#include "kernels/math/vector.h"
 
 namespace KERNEL_NAMESPACE {
 

@@ -29,6 +29,8 @@ KERNEL void run_sweeps(World& world, int count, int first_with_friction) {
   for (int sweep = 0; sweep < count; ++sweep) {
     if (momentum && sweep > 0) age = extrapolate(world, age, sweep == first_with_friction);
     sweep_contacts(world, sweep >= first_with_friction);
+    // A vast overshoot can cancel in the next sweep, and take every true digit with it.
+    if (sweep == 0) freeze_blown_worlds(world, world.velocities);
   }
 }
 
@@ -69,7 +71,8 @@ KERNEL void step_steel(World& world, bool report) {
   if (world.schedule.patch_friction) remember_anchors(world);
   if (world.schedule.warm_start) remember_impulses(world);
   if (report) report_touches(world, true);
-  freeze_blown_worlds(world);
+  freeze_blown_worlds(world, world.moving_velocities);
+  freeze_blown_worlds(world, world.velocities);
   integrate(world);
 }
 

@@ -86,10 +86,10 @@ KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
 
 // Stops any world whose step has blown up. It keeps its last finite state and leaves collision,
 // so that it costs its neighbours nothing; the library reports it as diverged.
-KERNEL void freeze_blown_worlds(World& world) {
+KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities) {
   Mask tame = running(world);
   for (int body = 0; body < world.body_count; ++body) {
-    tame = tame && is_tame(world.velocities[body]) && is_tame(world.moving_velocities[body]);
+    tame = tame && is_tame(velocities[body]);
   }
   world.tally->running = one_if(tame);
 }

@@ -37,8 +37,10 @@ void Meter::Flight::observe(double speed, double height, long long wanted_impact
   }
   vertical_speed = speed;
   if (impacts != wanted_impact) return;
-  apex = std::isnan(apex) ? height : std::max(apex, height);
-  past_apex = past_apex || speed <= kNoticeable;
+  // Until the body has risen it may still be settling into the impact, and that is no apex.
+  apex = has_risen ? std::max(apex, height) : height;
+  has_risen = has_risen || speed > kNoticeable || falling;
+  past_apex = speed <= kNoticeable;
 }
 
 Meter::Meter(const Model& model, const Metrics& metrics, double duration)

@@ -34,6 +34,7 @@ class Meter {
     bool falling = false;
     long long impacts = 0;
     double apex = kMissing;
+    bool has_risen = false;
     bool past_apex = false;
 
     void observe(double speed, double height, long long wanted_impact);

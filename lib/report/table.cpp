@@ -121,7 +121,7 @@ bool is_word_letter(char letter) {
 }
 
 std::string markdown_text(const std::string& raw) {
-  const std::string text = printable(raw);
+  const std::string text(trim(printable(raw)));
   std::string escaped;
   for (std::size_t i = 0; i < text.size(); ++i) {
     // Within a word an underscore means nothing, and names are full of them.

@@ -7,16 +7,30 @@
 namespace steel_sweep {
 namespace {
 
+double total_mass(const Model& model) {
+  double mass = 0;
+  for (const ModelBody& body : model.bodies) mass += body.mass;
+  return mass;
+}
+
 // The start's own energy, plus what `runaway_energy` allows, plus what the start explains: its
 // kinetic energy again, and throwing every body clear of the deepest overlap in one step.
 double energy_limit(const Run& run, const Frame& start) {
-  double mass = 0;
-  for (const ModelBody& body : run.model().bodies) mass += body.mass;
   double overlap = 0;
   for (const Touch& touch : start.touches) overlap = std::max(overlap, -touch.separation);
   const double throw_speed = overlap / run.clock.dt;
   return total_energy(run.model(), start.states) + kinetic_energy(run.model(), start.states) +
-         mass * (run.settings.number("runaway_energy") + throw_speed * throw_speed / 2);
+         total_mass(run.model()) *
+             (run.settings.number("runaway_energy") + throw_speed * throw_speed / 2);
+}
+
+// A stepped body in flight seems to have up to m·g·v·h more or less energy than it has.
+double stepping_error(const Run& run, const Frame& frame) {
+  double momentum = 0;
+  for (std::size_t body = 0; body < frame.states.size(); ++body) {
+    momentum += run.model().bodies[body].mass * length(frame.states[body].velocity);
+  }
+  return momentum * length(run.model().scene.gravity) * run.clock.dt;
 }
 
 bool is_finite(const BodyState& state) {
@@ -50,7 +64,8 @@ std::string HealthWatch::find_runaway(const Frame& frame) {
                        model.scene.bodies[model.bodies[body].scene_index].name,
                        format_rounded(speed));
   }
-  if (total_energy(model, frame.states) > *energy_limit_) {
+  stepping_error_ = std::max(stepping_error_, stepping_error(*run_, frame));
+  if (total_energy(model, frame.states) > *energy_limit_ + stepping_error_) {
     return "runaway: the bodies gained more energy than `runaway_energy` allows";
   }
   return "";

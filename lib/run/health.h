@@ -24,6 +24,7 @@ class HealthWatch {
   const Run* run_;
   double speed_limit_;                  // m/s
   std::optional<double> energy_limit_;  // J
+  double stepping_error_ = 0;           // J, the largest so far
   FallThroughWatch fall_through_;
   Diagnosis first_fault_;
   double rows_requested_ = 0;

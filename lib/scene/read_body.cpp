@@ -211,7 +211,7 @@ const Names& adjustable_body_keys() {
   return keys;
 }
 
-void read_body_entry(const Node& entry, const Material& defaults,
+void read_body_entry(const Node& entry, const BodyDefaults& defaults,
                      const std::vector<BodyOverride>& overrides, Scene& scene) {
   refuse_unbuilt_features(entry);
   expect_keys(entry, concatenate({"name", "repeat", "shapes"}, adjustable_body_keys()), "a body");
@@ -229,7 +229,9 @@ void read_body_entry(const Node& entry, const Material& defaults,
     body.group = group;
     body.last_of_group = copy + 1 == repeat.copies;
     body.place = entry.place;
-    read_copy(entry, defaults, overrides, scope, body);
+    body.linear_damping = defaults.linear_damping;
+    body.angular_damping = defaults.angular_damping;
+    read_copy(entry, defaults.material, overrides, scope, body);
   }
 }
 

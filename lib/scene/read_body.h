@@ -14,11 +14,18 @@ struct BodyOverride {
   Node entry;
 };
 
+// What a body has unless it says otherwise.
+struct BodyDefaults {
+  Material material;
+  double linear_damping = kDefaultLinearDamping;
+  double angular_damping = kDefaultAngularDamping;
+};
+
 // The keys that an override may set.
 const Names& adjustable_body_keys();
 
 // Appends the entry's copies to the scene, whose params must be set.
-void read_body_entry(const Node& entry, const Material& defaults,
+void read_body_entry(const Node& entry, const BodyDefaults& defaults,
                      const std::vector<BodyOverride>& overrides, Scene& scene);
 
 }  // namespace steel_sweep

@@ -113,7 +113,8 @@ bool sets_key(const Node& map, const std::string& key) {
 }  // namespace
 
 bool is_scene_setting(const std::string& name) {
-  return name == "gravity" || name.starts_with("params.") || name.starts_with("material.") ||
+  return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||
+         name.starts_with("params.") || name.starts_with("material.") ||
          name.starts_with("ground.") || name.starts_with("bodies.");
 }
 
@@ -157,19 +158,22 @@ Scene read_scene(const Node& root, const Assignments& assignments) {
   Scene scene;
   scene.params = read_params(root, assignments);
   const Node* gravity = root.find("gravity");
-  for (const Node* assignment : assignments) {
-    if (assignment->key == "gravity") gravity = assignment;
+  BodyDefaults defaults;
+  for (const Node* node : assignments) {
+    if (node->key == "gravity") gravity = node;
+    if (node->key == "linear_damping") defaults.linear_damping = read_number(*node, scene.params);
+    if (node->key == "angular_damping") defaults.angular_damping = read_number(*node, scene.params);
   }
   if (gravity != nullptr) scene.gravity = read_vector(*gravity, scene.params);
 
-  Material material;
+  Material& material = defaults.material;
   read_material_block(root.find("material"), "material.", assignments, scene.params, material);
   scene.ground = read_ground(root.find("ground"), material, assignments, scene.params);
 
   const Node& bodies = require(root, "bodies", "list the scene's bodies under `bodies`");
   expect_list(bodies, "a list of bodies");
   const std::vector<BodyOverride> overrides = body_overrides(assignments);
-  for (const Node& entry : bodies.items) read_body_entry(entry, material, overrides, scene);
+  for (const Node& entry : bodies.items) read_body_entry(entry, defaults, overrides, scene);
   check_names_differ(scene);
   for (const BodyOverride& change : overrides) {
     select_bodies(scene, change.pattern, change.entry.key_place);

@@ -12,8 +12,8 @@ namespace steel_sweep {
 // Settings in the order in which they apply. Each node's key is the setting's name.
 using Assignments = std::vector<const Node*>;
 
-// Whether a setting overrides the scene: `gravity`, `params.NAME`, `material.KEY`, `ground.KEY`
-// or `bodies.GLOB.KEY`.
+// Whether a setting changes the scene: `gravity`, the two dampings, `params.NAME`, `material.KEY`,
+// `ground.KEY` or `bodies.GLOB.KEY`.
 bool is_scene_setting(const std::string& name);
 
 // Those names as far as the scene's YAML shows them, for suggestions.

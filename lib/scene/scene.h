@@ -12,7 +12,10 @@
 
 namespace steel_sweep {
 
-// The defaults are Newton's.
+// These and the material's defaults are Newton's.
+constexpr double kDefaultLinearDamping = 0;      // 1/s
+constexpr double kDefaultAngularDamping = 0.05;  // 1/s
+
 struct Material {
   double density = 1000;       // kg/m³
   std::optional<double> mass;  // kg, in place of the density
@@ -47,8 +50,8 @@ struct SceneBody {
   Transform pose;
   Vector velocity;  // m/s, of the centre of mass
   Vector angular_velocity;
-  double linear_damping = 0;                                                    // 1/s
-  double angular_damping = 0.05;                                                // 1/s
+  double linear_damping = kDefaultLinearDamping;                                // 1/s
+  double angular_damping = kDefaultAngularDamping;                              // 1/s
   double max_depenetration_velocity = std::numeric_limits<double>::infinity();  // m/s
   std::optional<double> mass;     // kg in all, shared out as the shapes' own masses are
   std::optional<Tensor> inertia;  // kg·m², about the centre of mass

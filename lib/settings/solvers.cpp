@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "lib/scene/scene.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -81,9 +83,13 @@ const Options& run_options() {
                     "In every world but the first, moves each free body by up to this in x and y."),
       number_option("jitter_yaw", 0, "rad", {0, 1e3},
                     "In every world but the first, turns each free body by up to this about z."),
+      number_option("linear_damping", kDefaultLinearDamping, "1/s", kNotNegative,
+                    "For each body that gives none of its own."),
+      number_option("angular_damping", kDefaultAngularDamping, "1/s", kNotNegative,
+                    "For each body that gives none of its own."),
       number_option("runaway_speed", 1000, "m/s", {0, 1e6, true},
                     "A world has diverged once a body is faster than this."),
-      number_option("runaway_energy", 50, "J/kg", kPositive,
+      number_option("runaway_energy", 1, "J/kg", kPositive,
                     "A world has diverged once it gains this much more energy than its start "
                     "explains."),
       number_option("fall_through_depth", 0.01, "m", kNotNegative,

@@ -1,0 +1,32 @@
+add_executable(steel-sweep-tests
+  kernels/collision_test.cpp
+  kernels/friction_test.cpp
+  lib/engine_test.cpp
+  lib/input_test.cpp
+  lib/metrics_test.cpp
+  lib/plan_test.cpp
+  lib/report_test.cpp
+  lib/status_test.cpp
+  physics/closed_form_test.cpp
+  physics/dense_solve_test.cpp
+  physics/published_test.cpp
+  physics/user_cases_test.cpp
+  program/program_test.cpp
+  support/support.cpp)
+target_link_libraries(steel-sweep-tests PRIVATE
+  steel_sweep Eigen3::Eigen nlohmann_json::nlohmann_json GTest::gtest_main)
+target_compile_definitions(steel-sweep-tests PRIVATE
+  STEEL_SWEEP_LANES=1
+  STEEL_SWEEP_ROOT="${PROJECT_SOURCE_DIR}"
+  STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>")
+add_dependencies(steel-sweep-tests steel-sweep)
+# The time goes in the library, and the tests' own code builds twice as fast unoptimised.
+target_compile_options(steel-sweep-tests PRIVATE -O0)
+
+include(GoogleTest)
+gtest_discover_tests(steel-sweep-tests DISCOVERY_TIMEOUT 60)
+
+if(TARGET steel-bench)
+  add_test(NAME Benchmark.Runs
+    COMMAND steel-bench ${PROJECT_SOURCE_DIR}/scenes/ball.yaml --benchmark_filter=lanes:4)
+endif()

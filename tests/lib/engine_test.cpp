@@ -1,0 +1,176 @@
+// A world's bits depend on nothing but its own run.
+#include <algorithm>
+#include <cstring>
+#include <random>
+
+#include "lib/base/digest.h"
+#include "lib/run/cost.h"
+#include "tests/support/support.h"
+
+namespace steel_sweep {
+namespace {
+
+Plan every_option(const Names& overrides = {}) {
+  return make_plan(source_path("tests/data/every-option.yaml"), overrides);
+}
+
+// Every pose of world 0, and if wanted the figures over all worlds.
+std::string bits_of(const RunResult& result, bool with_figures = true) {
+  std::string bits = sha256_hex(base64_floats(result.recording.value_or(Recording()).poses));
+  if (!with_figures) return bits;
+  for (const Figure& figure : result.figures) {
+    bits += " " + format_exact(figure.mean) + " " + format_exact(figure.min) + " " +
+            format_exact(figure.max);
+  }
+  return bits + result.diagnosis.message;
+}
+
+void expect_same_bits(const Results& actual, const Results& expected, bool with_figures = true) {
+  ASSERT_EQ(actual.runs.size(), expected.runs.size());
+  for (std::size_t run = 0; run < actual.runs.size(); ++run) {
+    ASSERT_TRUE(actual.runs[run].recording.has_value());
+    EXPECT_EQ(bits_of(actual.runs[run], with_figures), bits_of(expected.runs[run], with_figures))
+        << "run " << run;
+  }
+}
+
+TEST(IdenticalBits, AtEveryLaneWidthAndThreadCount) {
+  const Results alone = outcome_of(every_option(), Record::kAll, 1, 1).results;
+  for (const int lanes : available_lanes()) {
+    SCOPED_TRACE(lanes);
+    expect_same_bits(outcome_of(every_option(), Record::kAll, lanes, 3).results, alone);
+  }
+}
+
+TEST(IdenticalBits, AtEveryWorldCount) {
+  expect_same_bits(outcome_of(every_option({"worlds=5"}), Record::kAll).results,
+                   outcome_of(every_option({"worlds=1"}), Record::kAll).results, false);
+}
+
+// Among the neighbours are worlds that blow up and worlds that overflow.
+TEST(IdenticalBits, InAnyLaneBesideAnyNeighbours) {
+  const Plan plan = every_option();
+  const std::unique_ptr<Engine> engine = make_cpu_engine();
+  std::vector<WorldStart> worlds;
+  for (const steel_sweep::Run& run : plan.runs) {
+    if (engine->batch_key(run) != engine->batch_key(plan.runs[0])) continue;
+    for (int world = 0; world < 2; ++world)
+      worlds.push_back({&run, start_states(run.model(), run.jitter, world)});
+  }
+  ASSERT_EQ(worlds.size(), 20U) << "runs that differ only in numbers should share packs";
+  const auto end_of = [](const Engine& with, std::span<const WorldStart> starts, std::size_t world,
+                         std::unique_ptr<Batch>& batch) {
+    if (!batch) batch = with.make_batch(starts, 2);
+    batch->advance(100);
+    Frame frame;
+    batch->read(world, frame);
+    return frame;
+  };
+  for (unsigned seed = 0; seed < 3; ++seed) {
+    std::shuffle(worlds.begin(), worlds.end(), std::mt19937(seed));
+    std::unique_ptr<Batch> together;
+    for (std::size_t world = 0; world < worlds.size(); ++world) {
+      std::unique_ptr<Batch> lone;
+      const Frame expected = end_of(*engine, {&worlds[world], 1}, 0, lone);
+      const Frame actual = end_of(*engine, worlds, world, together);
+      EXPECT_EQ(std::memcmp(actual.states.data(), expected.states.data(),
+                            sizeof(BodyState) * actual.states.size()),
+                0)
+          << "seed " << seed << ", " << worlds[world].run->label;
+      EXPECT_EQ(actual.watermarks, expected.watermarks);
+    }
+  }
+}
+
+TEST(IdenticalBits, HoweverTheStepsAreSplitIntoFrames) {
+  const Plan plan = every_option({"duration=0.5", "worlds=1"});
+  const Results results = outcome_of(plan, Record::kAll).results;
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    const std::vector<float> poses = results.runs[run].recording.value_or(Recording()).poses;
+    const Vector top = frame_after(plan.runs[run], 120).states.back().centre;
+    EXPECT_EQ(static_cast<float>(top.x), poses.at(poses.size() - 7)) << plan.runs[run].label;
+  }
+}
+
+// This shows only that every machine and compiler agrees. After a deliberate change to the physics,
+// check the other tests and then paste in the new hash.
+TEST(IdenticalBits, OnEveryMachine) {
+  std::string all;
+  for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
+    all += bits_of(result, false);
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "PINNED");
+}
+
+TEST(IdenticalBits, OnAGpu) {
+  const Plan plan = every_option();
+  std::unique_ptr<Engine> engine;
+  try {
+    engine = make_cuda_engine(plan.runs[0]);
+  } catch (const RunError& error) {
+    ASSERT_TRUE(has(error.what(), "looking for a GPU"));
+    GTEST_SKIP() << error.what();
+  }
+  expect_same_bits(run_plan(plan, {*engine}, Record::kAll), outcome_of(plan, Record::kAll).results);
+}
+
+TEST(ContactOrder, ShufflingFollowsTheSeed) {
+  const auto sag = [](const char* seed) {
+    return run_file("scenes/stack.yaml",
+                    {"contact_order=shuffled", "params.count=4", "duration=2.1", seed})
+        .figure("sag_mm");
+  };
+  EXPECT_EQ(sag("seed=1"), sag("seed=1"));
+  EXPECT_NE(sag("seed=1"), sag("seed=2"));
+}
+
+TEST(Jitter, StaysWithinBoundsAndSparesTheFirstWorld) {
+  const Plan plan = make_plan(source_path("scenes/stack.yaml"), {});
+  const Model& model = plan.runs[0].model();
+  const Jitter jitter = {0.01, 0.2, 3};
+  EXPECT_EQ(start_states(model, jitter, 0), start_states(model, {}, 0));
+  EXPECT_NE(start_states(model, jitter, 1), start_states(model, {0.01, 0.2, 4}, 1));
+  std::vector<double> draws;
+  for (int world = 1; world < 100; ++world) {
+    for (const BodyState& state : start_states(model, jitter, world)) {
+      draws.insert(draws.end(), {state.centre.x / 0.01, state.centre.y / 0.01,
+                                 2 * std::asin(state.rotation.imaginary.z) / 0.2});
+    }
+  }
+  std::ranges::sort(draws);
+  for (std::size_t i = 0; i < draws.size(); ++i) {
+    ASSERT_LE(std::abs(draws[i]), 1);
+    ASSERT_NEAR(draws[i], 2 * static_cast<double>(i) / static_cast<double>(draws.size()) - 1, 0.07);
+  }
+}
+
+TEST(Cost, AThousandStacksNeedUnderFiftyMegabytes) {
+  const Plan plan = make_plan(source_path("scenes/stack.yaml"), {});
+  const std::unique_ptr<Engine> engine = make_cpu_engine();
+  const std::unique_ptr<Batch> batch =
+      engine->make_batch(SettledRun(plan.runs[0], *engine).starts(1024), 2);
+  batch->advance(2);
+  EXPECT_LT(batch->memory_bytes(), 50'000'000U);
+  Frame frame;
+  batch->read(1023, frame);
+  EXPECT_DOUBLE_EQ(frame.time, 2 * kStep);
+  EXPECT_NEAR(frame.states[7].centre.z, 0.748, 1e-3);
+}
+
+TEST(Cost, HasARowForEachRunAtEachWorldCountAndFlagsFalseTimes) {
+  const Outcome outcome = run_text("scene: " + source_path("scenes/overlap.yaml") + R"(
+variants: [{}, {set: {free_body_constraint_max: 3}}, {set: {relaxation: 1e9}}]
+cost: {worlds: [1, 9], rounds: 2}
+)");
+  const std::vector<CostRow>& cost = outcome.results.cost;
+  ASSERT_EQ(cost.size(), 6U);
+  for (std::size_t row = 0; row < cost.size(); ++row) {
+    EXPECT_EQ(cost[row].worlds, row < 3 ? 1 : 9);
+    EXPECT_EQ(cost[row].run, row % 3);
+    EXPECT_EQ(cost[row].rows_ok, row % 3 != 1);
+    EXPECT_EQ(std::isnan(cost[row].ms_per_step), row % 3 == 2);
+  }
+  EXPECT_GT(cost[3].memory_mb, cost[0].memory_mb);
+}
+
+}  // namespace
+}  // namespace steel_sweep

@@ -1,0 +1,120 @@
+// Faults that users of other engines have reported. Each gets the right answer here, or fails
+// openly.
+#include "tests/support/support.h"
+
+namespace steel_sweep {
+namespace {
+
+TEST(UserCases, AHeavyBoxOnALightOneNeedsManySweeps) {
+  const Outcome outcome = run_text(R"(
+scene:
+  ground: true
+  bodies:
+    - {name: light, box: [0.05, 0.05, 0.05], position: [0, 0, 0.05], mass: 1}
+    - {name: heavy, box: [0.05, 0.05, 0.05], position: [0, 0, 0.15], mass: 100}
+  metrics:
+    sag_mm: {kind: sag, body: heavy}
+    depth_mm: {kind: penetration}
+    ground_N: {kind: contact_force, body: light, against: ground}
+    between_N: {kind: contact_force, body: light, against: heavy}
+grid: {iterations: [12, 2000]}
+limits: {sag_mm: {max: 0.1}, depth_mm: {max: 0.1}}
+)");
+  EXPECT_FALSE(outcome.passed(0));
+  EXPECT_GT(outcome.figure("depth_mm", 0), 1);
+  EXPECT_TRUE(outcome.passed(1));
+  EXPECT_NEAR(outcome.figure("ground_N", 1), 990.8, 0.5);
+  EXPECT_NEAR(outcome.figure("between_N", 1), 981, 0.5);
+}
+
+// A 45 g part between two pads, squeezed far harder than it takes to hold it.
+TEST(UserCases, APinchedPartHoldsOnceConvergedAndOtherwiseFailsOnItsCreep) {
+  const Outcome outcome = run_text(R"(
+scene:
+  params: {grip: 12}
+  duration: 3
+  gravity: [-grip, 0, -9.81]
+  material: {mu: 0.7}
+  bodies:
+    - {name: fixed_pad, type: static, box: [0.01, 0.05, 0.05], position: [-0.014, 0, 0]}
+    - {name: part, box: [0.004, 0.02, 0.02], mass: 0.045}
+    - {name: pad, box: [0.01, 0.03, 0.03], position: [0.014, 0, 0], mass: 1}
+    - {name: rail, type: static, box: [0.02, 0.05, 0.01], position: [0.025, 0, -0.04], mu: 0}
+  metrics:
+    creep: {kind: creep_rate, body: part, unit: um/s}
+    slip_mm: {kind: slip, body: part}
+set: {friction_combine: min}
+grid: {iterations: [400, 12], params.grip: [12, 60]}
+limits: {creep: {max: 1.4}, slip_mm: {max: 0.01}}
+)");
+  EXPECT_TRUE(outcome.passed(0));
+  EXPECT_TRUE(outcome.passed(1));
+  EXPECT_GT(outcome.figure("creep", 2), 1.4);
+  EXPECT_FALSE(outcome.passed(2));
+  EXPECT_FALSE(outcome.passed(3));
+}
+
+TEST(UserCases, ABodyAtRestReportsNoVelocity) {
+  const Outcome outcome = run_text(R"(
+ground: true
+bodies: [{box: [0.05, 0.05, 0.05], position: [0, 0, 0.06]}]
+metrics:
+  speed: {kind: residual_speed}
+  creep: {kind: creep_rate, unit: m/s}
+)");
+  EXPECT_LT(outcome.figure("speed"), 1e-5);
+  EXPECT_LT(outcome.figure("creep"), 1e-7);
+}
+
+TEST(UserCases, DroppedContactsInvalidateTheRunAndSayWhatWasNeeded) {
+  const Outcome outcome = run_text(R"(
+material: {gap: 0.01}
+ground: true
+bodies: [{repeat: {i: 12}, box: [0.05, 0.05, 0.05], position: [0, 0, 0.06 + 0.105 * i]}]
+metrics:
+  top_m: {kind: height}
+  contacts: {kind: rows, watermark: contact_high_water}
+)",
+                                   {"iterations=200", "free_body_constraint_max=512,64"});
+  EXPECT_TRUE(outcome.passed(0));
+  EXPECT_NEAR(outcome.figure("top_m"), 1.15, 5e-4);
+  EXPECT_EQ(outcome.figure("contacts"), 48);
+  EXPECT_EQ(outcome.status(1), Status::kOverflow);
+  EXPECT_FALSE(outcome.passed(1));
+  EXPECT_TRUE(has(outcome.message(1), "`free_body_constraint_max` is 64"));
+}
+
+TEST(UserCases, OverlapAtSpawnLaunchesFourTimesAsHighAtHalfTheStep) {
+  const Outcome outcome = run_file("scenes/overlap.yaml", {"baumgarte=0.8", "substeps=8,16"});
+  for (std::size_t run = 0; run < 2; ++run) {
+    const double speed = 0.8 * 0.02 / outcome.plan.runs[run].clock.dt;
+    EXPECT_NEAR(outcome.figure("hop_mm", run), 1e3 * (speed * speed / (2 * kGravity) - 0.02), 9);
+    EXPECT_EQ(outcome.status(run), Status::kOk);
+  }
+  EXPECT_LT(run_file("scenes/overlap.yaml", {"velocity_iterations=4"}).figure("hop_mm"), 0.01);
+}
+
+// A bounce starts from up to one step's fall above the ground, 18 mm here, so the step is refined.
+TEST(UserCases, ApexHeightsFollowTheRestitution) {
+  const Outcome outcome = run_text(R"(
+duration: 3.5
+ground: true
+bodies: [{sphere: 0.05, position: [0, 0, 1.05]}]
+metrics:
+  first: {kind: bounce, rest_z: 0.05, unit: m}
+  second: {kind: bounce, rest_z: 0.05, unit: m, n: 2}
+  third: {kind: bounce, rest_z: 0.05, unit: m, n: 3}
+)",
+                                   {"material.restitution=0.8,1", "fps=120", "substeps=16"});
+  int impact = 0;
+  for (const char* name : {"first", "second", "third"}) {
+    EXPECT_NEAR(outcome.figure(name, 0), std::pow(0.8, 2 * ++impact), 3e-3);
+    EXPECT_NEAR(outcome.figure(name, 1), 1, 3e-3);
+  }
+  const Settings& settings = outcome.plan.runs[0].settings;
+  EXPECT_EQ(settings.number("restitution_velocity_threshold"), 0.5);
+  EXPECT_EQ(settings.number("angular_damping"), 0.05);
+}
+
+}  // namespace
+}  // namespace steel_sweep

@@ -1,0 +1,94 @@
+#include "tests/support/support.h"
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "lib/run/verdict.h"
+
+namespace steel_sweep {
+
+std::string source_path(const std::string& relative) { return STEEL_SWEEP_ROOT "/" + relative; }
+
+std::string contents_of(const std::filesystem::path& path) {
+  std::ostringstream contents;
+  contents << std::ifstream(path, std::ios::binary).rdbuf();
+  return contents.str();
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = (std::filesystem::temp_directory_path() / "steel-sweep-XXXXXX").string();
+  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+std::string TemporaryFolder::write(const std::string& name, const std::string& contents) const {
+  std::ofstream(path_ / name, std::ios::binary) << contents;
+  return (path_ / name).string();
+}
+
+Plan plan_of(const std::string& yaml, const Names& overrides) {
+  return make_plan(TemporaryFolder().write("test.yaml", yaml), overrides);
+}
+
+std::string error_of(const std::string& yaml, const Names& overrides) {
+  try {
+    plan_of(yaml, overrides);
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+double Outcome::figure(const std::string& metric, std::size_t run) const {
+  const Figure* found = find_figure(plan.runs.at(run), results.runs.at(run), metric);
+  if (found == nullptr) throw std::out_of_range("no metric " + metric);
+  return found->mean;
+}
+
+Outcome outcome_of(Plan plan, Record record, int lanes, int threads) {
+  const std::unique_ptr<Engine> engine = make_cpu_engine(lanes);
+  Results results = run_plan(plan, {*engine, threads}, record);
+  return {std::move(plan), std::move(results)};
+}
+
+Outcome run_text(const std::string& yaml, const Names& overrides) {
+  return outcome_of(plan_of(yaml, overrides));
+}
+
+Outcome run_file(const std::string& relative, const Names& overrides) {
+  return outcome_of(make_plan(source_path(relative), overrides));
+}
+
+Frame frame_after(const Run& run, int steps) {
+  const std::vector<WorldStart> worlds = {{&run, start_states(run.model(), {}, 0)}};
+  const std::unique_ptr<Batch> batch = make_cpu_engine()->make_batch(worlds, 1);
+  batch->advance(steps);
+  Frame frame;
+  batch->read(0, frame);
+  return frame;
+}
+
+Frame frame_after(const std::string& yaml, int steps, const Names& overrides) {
+  return frame_after(plan_of(yaml, overrides).runs.at(0), steps);
+}
+
+testing::AssertionResult has(const std::string& text, const std::string& part) {
+  if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "\"" << part << "\" is not in:\n" << text;
+}
+
+testing::AssertionResult is_near(const Vector& actual, const Vector& expected, double tolerance) {
+  if (length(actual - expected) <= tolerance) return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << "(" << actual.x << ", " << actual.y << ", " << actual.z << ") is "
+         << length(actual - expected) << " from (" << expected.x << ", " << expected.y << ", "
+         << expected.z << ")";
+}
+
+}  // namespace steel_sweep
