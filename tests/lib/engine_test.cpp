@@ -98,7 +98,7 @@ TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "PINNED");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "82735be605b4dafb");
 }
 
 TEST(IdenticalBits, OnAGpu) {
