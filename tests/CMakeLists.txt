@@ -1,3 +1,8 @@
+add_library(test_support STATIC support/support.cpp)
+target_link_libraries(test_support PUBLIC steel_sweep GTest::gtest_main)
+target_compile_definitions(test_support PUBLIC
+  STEEL_SWEEP_LANES=1 STEEL_SWEEP_ROOT="${PROJECT_SOURCE_DIR}")
+
 add_executable(steel-sweep-tests
   kernels/collision_test.cpp
   kernels/friction_test.cpp
@@ -11,19 +16,21 @@ add_executable(steel-sweep-tests
   physics/dense_solve_test.cpp
   physics/published_test.cpp
   physics/user_cases_test.cpp
-  program/program_test.cpp
-  support/support.cpp)
+  program/program_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE
-  steel_sweep Eigen3::Eigen nlohmann_json::nlohmann_json GTest::gtest_main)
+  test_support Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_compile_definitions(steel-sweep-tests PRIVATE
-  STEEL_SWEEP_LANES=1
-  STEEL_SWEEP_ROOT="${PROJECT_SOURCE_DIR}"
   STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>")
 add_dependencies(steel-sweep-tests steel-sweep)
 # The time goes in the library, and the tests' own code builds twice as fast unoptimised.
 target_compile_options(steel-sweep-tests PRIVATE -O0)
 
+# A program of its own, because it takes the place of the real CUDA calls at link time.
+add_executable(steel-sweep-rehearsal kernels/rehearsal_test.cpp)
+target_link_libraries(steel-sweep-rehearsal PRIVATE test_support)
+
 include(GoogleTest)
+gtest_discover_tests(steel-sweep-rehearsal DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(steel-sweep-tests DISCOVERY_TIMEOUT 60)
 
 if(TARGET steel-bench)

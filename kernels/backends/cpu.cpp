@@ -1,6 +1,15 @@
 // The CPU entry point, compiled once for each lane width.
 #include "kernels/solvers/advance.h"
 
+namespace KERNEL_NAMESPACE {
+
+void advance(const Program& program, const Layout& layout, PackMemory memory, int last_step) {
+  World world = open_world(program, layout, memory);
+  advance_world(world, last_step);
+}
+
+}  // namespace KERNEL_NAMESPACE
+
 namespace steel_sweep::kernels {
 
 #if STEEL_SWEEP_LANES == 8

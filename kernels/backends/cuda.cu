@@ -1,4 +1,4 @@
-// The CUDA entry point: one thread steps one world through the scalar kernels.
+// The CUDA entry point: a team of threads steps each world through the scalar kernels.
 #include <cuda_runtime.h>
 
 #include <cstring>
@@ -13,25 +13,21 @@ constexpr int kWarpSize = 32;
 
 __global__ void __launch_bounds__(kWarpSize)
     advance_worlds(Program program, Layout layout, PackMemory memory, int worlds, int last_step) {
-  const std::size_t world = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (world >= static_cast<std::size_t>(worlds)) return;
-  const PackMemory own = {memory.state + world * layout.state_bytes,
-                          memory.scratch + world * layout.scratch_bytes};
-  device::advance(program, layout, own, last_step);
+  extern __shared__ device::World views[];  // One for each team.
+  const std::size_t index = std::size_t{blockIdx.x} * blockDim.y + threadIdx.y;
+  if (index >= static_cast<std::size_t>(worlds)) return;
+  const PackMemory own = {memory.state + index * layout.state_bytes,
+                          memory.scratch + index * layout.scratch_bytes};
+  device::World& world = views[threadIdx.y];
+  device::once([&] { world = device::open_world(program, layout, own); });
+  device::advance_world(world, last_step);
 }
 
 Failure describe(cudaError_t error) {
   return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
 }
 
-// Threads of a warp wait for each other's branches and loads, so leave warps part empty for as
-// long as every one of them can be resident at once.
-int worlds_per_warp(int worlds, int multiprocessors) {
-  constexpr int kResidentWarps = 8;
-  int count = 1;
-  while (count < kWarpSize && count * multiprocessors * kResidentWarps < worlds) count *= 2;
-  return count;
-}
+int team_size_for(int worlds, int multiprocessors) { return kWarpSize; }
 
 }  // namespace
 
@@ -61,9 +57,10 @@ Failure advance(const Program& program, const Layout& layout, PackMemory memory,
   const cudaError_t asked =
       cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
   if (Failure failure = describe(asked)) return failure;
-  const int threads = worlds_per_warp(worlds, multiprocessors);
-  advance_worlds<<<(worlds + threads - 1) / threads, threads>>>(program, layout, memory, worlds,
-                                                                last_step);
+  const int size = team_size_for(worlds, multiprocessors);
+  const int teams = kWarpSize / size;
+  advance_worlds<<<(worlds + teams - 1) / teams, dim3(size, teams),
+                   teams * sizeof(device::World)>>>(program, layout, memory, worlds, last_step);
   if (Failure failure = describe(cudaGetLastError())) return failure;
   return describe(cudaDeviceSynchronize());
 }

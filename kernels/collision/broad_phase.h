@@ -72,27 +72,36 @@ KERNEL void sort_along_longest_axis(World& world, Range range) {
   sort(world.leaves + range.begin, range.end - range.begin);
 }
 
+KERNEL_INLINE Bounds bounds_of_leaf(const World& world, int node) {
+  const Range range = leaves_under(node, world.shape_count);
+  Bounds bounds = empty_bounds();
+  for (int leaf = range.begin; leaf < range.end; ++leaf) {
+    bounds = merge(bounds, world.shape_bounds[world.leaves[leaf].index]);
+  }
+  return bounds;
+}
+
+// A row of the tree holds the nodes from `width` to 2·width - 1.
 KERNEL void build_tree(World& world) {
   const int first_leaf = tree_node_count(world.shape_count) / 2;
-  for (int shape = 0; shape < world.shape_count; ++shape) {
+  for_each(world.shape_count, [&](int shape) {
     world.leaves[shape] = {0, shape};
     world.shape_bounds[shape] =
         bounds_of(world.links[shape].type, world.shapes[shape], world.shape_poses[shape]);
+  });
+  for (int width = 1; width < first_leaf; width *= 2) {
+    for_each(width, [&](int i) {
+      sort_along_longest_axis(world, leaves_under(width + i, world.shape_count));
+    });
   }
-  for (int node = 1; node < first_leaf; ++node) {
-    sort_along_longest_axis(world, leaves_under(node, world.shape_count));
-  }
-  for (int node = first_leaf; node < 2 * first_leaf; ++node) {
-    const Range range = leaves_under(node, world.shape_count);
-    Bounds bounds = empty_bounds();
-    for (int leaf = range.begin; leaf < range.end; ++leaf) {
-      bounds = merge(bounds, world.shape_bounds[world.leaves[leaf].index]);
-    }
-    world.node_bounds[node] = bounds;
-  }
-  for (int node = first_leaf - 1; node >= 1; --node) {
-    const int left = 2 * node;
-    world.node_bounds[node] = merge(world.node_bounds[left], world.node_bounds[left + 1]);
+  for (int width = first_leaf; width > 0; width /= 2) {
+    for_each(width, [&](int i) {
+      const int node = width + i;
+      const int left = 2 * node;
+      world.node_bounds[node] = width == first_leaf
+                                    ? bounds_of_leaf(world, node)
+                                    : merge(world.node_bounds[left], world.node_bounds[left + 1]);
+    });
   }
 }
 
@@ -105,36 +114,37 @@ KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
     if (!any(running(world) && overlap(world.shape_bounds[shape], world.shape_bounds[other]))) {
       continue;
     }
-    if (world.pair_count < world.pair_capacity) {
-      world.pairs[world.pair_count] = {pair_key(world, shape, other), 0};
-    }
-    ++world.pair_count;
+    const int place = take_ticket(world.pair_count);
+    if (place < world.pair_capacity) world.pairs[place] = {pair_key(world, shape, other), 0};
   }
 }
 
-// Returns the number of bounds tests on tree nodes, which is the search's cost on any machine.
-KERNEL int find_pairs(World& world) {
-  build_tree(world);
+// Returns the number of nodes visited, which is the search's cost on any machine.
+KERNEL int pair_with_tree(World& world, int shape) {
   const int first_leaf = tree_node_count(world.shape_count) / 2;
   int nodes_visited = 0;
-  world.pair_count = 0;
-  for (int shape = 0; shape < world.shape_count; ++shape) {
-    if (world.links[shape].collides == 0) continue;
-    // Depth first without a stack: after a right child climb, after a left one step across.
-    for (int node = 1; node != 0; ++nodes_visited) {
-      if (any(running(world) && overlap(world.shape_bounds[shape], world.node_bounds[node]))) {
-        if (node < first_leaf) {
-          node *= 2;
-          continue;
-        }
-        pair_with_leaf(world, shape, leaves_under(node, world.shape_count));
+  // Depth first without a stack: after a right child climb, after a left one step across.
+  for (int node = 1; node != 0; ++nodes_visited) {
+    if (any(running(world) && overlap(world.shape_bounds[shape], world.node_bounds[node]))) {
+      if (node < first_leaf) {
+        node *= 2;
+        continue;
       }
-      while (node % 2 == 1) node /= 2;
-      if (node != 0) ++node;
+      pair_with_leaf(world, shape, leaves_under(node, world.shape_count));
     }
+    while (node % 2 == 1) node /= 2;
+    if (node != 0) ++node;
   }
-  if (world.pair_count <= world.pair_capacity) sort(world.pairs, world.pair_count);
   return nodes_visited;
+}
+
+KERNEL void find_pairs(World& world) {
+  build_tree(world);
+  publish(world.pair_count, 0);
+  for_each(world.shape_count, [&](int shape) {
+    if (world.links[shape].collides != 0) pair_with_tree(world, shape);
+  });
+  if (world.pair_count <= world.pair_capacity) sort_together(world.pairs, world.pair_count);
 }
 
 }  // namespace KERNEL_NAMESPACE

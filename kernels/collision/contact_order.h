@@ -11,23 +11,23 @@ namespace KERNEL_NAMESPACE {
 KERNEL void order_shuffled(World& world) {
   const Key salt =
       scramble(scramble(world.schedule.shuffle_seed + 1) + static_cast<Key>(world.header->step));
-  for (int index = 0; index < world.contact_count; ++index) {
+  for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Key identity = shape_pair_of(contact.key) << 8U | static_cast<Key>(contact.slot);
     world.sorting[index] = {scramble(identity ^ salt), index};
-  }
-  sort(world.sorting, world.contact_count);
-  for (int i = 0; i < world.contact_count; ++i) world.order[i] = world.sorting[i].index;
+  });
+  sort_together(world.sorting, world.contact_count);
+  for_each(world.contact_count, [&](int i) { world.order[i] = world.sorting[i].index; });
 }
 
 // Fills World::sorting with each shape pair's first contact, pairs ascending, and counts them.
 KERNEL int sort_shape_pairs(World& world) {
-  int count = 0;
-  for (int index = 0; index < world.contact_count; ++index) {
-    const Contact& contact = world.contacts[index];
-    if (contact.slot == 0) world.sorting[count++] = {shape_pair_of(contact.key), index};
-  }
-  sort(world.sorting, count);
+  const int count = compact(
+      world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
+      [&](int index, int place) {
+        world.sorting[place] = {shape_pair_of(world.contacts[index].key), index};
+      });
+  sort_together(world.sorting, count);
   return count;
 }
 
@@ -38,28 +38,29 @@ KERNEL int sort_shape_pairs(World& world) {
 KERNEL void order_contacts(World& world) {
   if (world.schedule.contact_order == ContactOrder::kShuffled) return order_shuffled(world);
   const int pair_count = sort_shape_pairs(world);
-  int placed = 0;
-  const auto place = [&](int pair, int first_slot, int end_slot) {
-    for (int slot = first_slot; slot < end_slot; ++slot) {
-      const int index = world.sorting[pair].index + slot;
-      if (index >= world.contact_count || world.contacts[index].slot != slot) return;
-      world.order[placed++] = index;
-    }
+  const bool interleaved = world.schedule.contact_order == ContactOrder::kInterleaved;
+  const auto pair_at = [&](int turn) {
+    return world.sorting[interleaved ? pair_count - 1 - turn : turn];
   };
-  if (world.schedule.contact_order == ContactOrder::kByPair) {
-    for (int pair = 0; pair < pair_count; ++pair) place(pair, 0, kMaxManifoldPoints);
-    return;
-  }
-  const auto on_plane = [&](int pair) {
-    return world.links[shapes_of(world.sorting[pair].key).a].type == ShapeType::kPlane;
+  const auto stays_whole = [&](int turn) {
+    return !interleaved || world.links[shapes_of(pair_at(turn).key).a].type == ShapeType::kPlane;
   };
-  for (int pair = pair_count - 1; pair >= 0; --pair) {
-    if (on_plane(pair)) place(pair, 0, kMaxManifoldPoints);
-  }
-  for (int slot = 0; slot < kMaxManifoldPoints; ++slot) {
-    for (int pair = pair_count - 1; pair >= 0; --pair) {
-      if (!on_plane(pair)) place(pair, slot, slot + 1);
-    }
+  int placed = running_sum<int>(
+      pair_count,
+      [&](int turn) {
+        int size = 0;
+        while (stays_whole(turn) && has_slot(world, pair_at(turn).index, size)) ++size;
+        return Amount<int>{size};
+      },
+      [&](int turn, const Amount<int>& size, int first) {
+        for (int slot = 0; slot < size.amount; ++slot)
+          world.order[first + slot] = pair_at(turn).index + slot;
+      });
+  for (int slot = 0; placed < world.contact_count; ++slot) {
+    placed += compact(
+        pair_count,
+        [&](int turn) { return !stays_whole(turn) && has_slot(world, pair_at(turn).index, slot); },
+        [&](int turn, int place) { world.order[placed + place] = pair_at(turn).index + slot; });
   }
 }
 

@@ -25,18 +25,28 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   }
 }
 
-// Appends one pair's contacts, with the surfaces grown by their margins.
-KERNEL void add_contacts(World& world, Key key) {
+struct PairContacts {
+  Manifold manifold;
+  int amount;
+};
+
+KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
+  const Shape& a = world.shapes[pair.a];
+  const Shape& b = world.shapes[pair.b];
+  const Query query = {
+      running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
+      a.gap + b.gap + (a.margin + b.margin)};
+  PairContacts found;
+  collide_shapes(world, pair, query, found.manifold);
+  found.amount = found.manifold.points.longest();
+  return found;
+}
+
+// Writes one pair's contacts from `first` on, with the surfaces grown by their margins.
+KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int first) {
   const ShapePair pair = shapes_of(key);
   const Shape& a = world.shapes[pair.a];
   const Shape& b = world.shapes[pair.b];
-  const Real margins = a.margin + b.margin;
-  const Query query = {
-      running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
-      a.gap + b.gap + margins};
-  Manifold manifold;
-  collide_shapes(world, pair, query, manifold);
-
   const Pose& frame = world.shape_poses[pair.a];
   const bool flip = world.links[pair.b].body < world.links[pair.a].body;
   for (int slot = 0; slot < manifold.points.longest(); ++slot) {
@@ -45,11 +55,11 @@ KERNEL void add_contacts(World& world, Key key) {
     const Vec3 normal = frame.axes * manifold.normal;
     const Vec3 on_a = to_outer(frame, point.a) + normal * a.margin;
     const Vec3 on_b = to_outer(frame, point.b) - normal * b.margin;
-    Contact& contact = world.contacts[world.contact_count++];
+    Contact& contact = world.contacts[first + slot];
     contact.normal = select(active, flip ? -normal : normal, zero3());
     contact.point_a = select(active, flip ? on_b : on_a, zero3());
     contact.point_b = select(active, flip ? on_a : on_b, zero3());
-    contact.separation = select(active, point.separation - margins, 0.0F);
+    contact.separation = select(active, point.separation - (a.margin + b.margin), 0.0F);
     contact.active = active;
     contact.key = key;
     contact.shape_a = flip ? pair.b : pair.a;
@@ -63,10 +73,15 @@ KERNEL void add_contacts(World& world, Key key) {
 // Returns false, with PackHeader::pairs_needed set, if the pack needs more room.
 KERNEL bool find_contacts(World& world) {
   find_pairs(world);
-  world.header->pairs_needed = world.pair_count;
+  publish(world.header->pairs_needed, world.pair_count);
   if (world.pair_count > world.pair_capacity) return false;
-  world.contact_count = 0;
-  for (int pair = 0; pair < world.pair_count; ++pair) add_contacts(world, world.pairs[pair].key);
+  const int count = running_sum<int>(
+      world.pair_count,
+      [&](int pair) { return collide_pair(world, shapes_of(world.pairs[pair].key)); },
+      [&](int pair, const PairContacts& found, int first) {
+        store_contacts(world, world.pairs[pair].key, found.manifold, first);
+      });
+  publish(world.contact_count, count);
   return true;
 }
 
@@ -79,20 +94,20 @@ KERNEL_INLINE Vec3 rounding_offset(const World& world, int shape, const Vec3& no
 }
 
 KERNEL void hold_contacts(World& world) {
-  world.header->held_count = world.contact_count;
-  for (int index = 0; index < world.contact_count; ++index) {
+  publish(world.header->held_count, world.contact_count);
+  for_each(world.contact_count, [&](int index) {
     Contact held = world.contacts[index];
     held.point_a -= rounding_offset(world, held.shape_a, held.normal);
     held.point_b += rounding_offset(world, held.shape_b, held.normal);
     held.point_a = point_to_body(world, held.body_a, held.point_a);
     held.point_b = point_to_body(world, held.body_b, held.point_b);
     world.held_contacts[index] = held;
-  }
+  });
 }
 
 KERNEL void reuse_held_contacts(World& world) {
-  world.contact_count = world.header->held_count;
-  for (int index = 0; index < world.contact_count; ++index) {
+  publish(world.contact_count, world.header->held_count);
+  for_each(world.contact_count, [&](int index) {
     Contact contact = world.held_contacts[index];
     contact.point_a = point_to_world(world, contact.body_a, contact.point_a);
     contact.point_b = point_to_world(world, contact.body_b, contact.point_b);
@@ -101,7 +116,7 @@ KERNEL void reuse_held_contacts(World& world) {
     contact.separation = dot(contact.normal, contact.point_b - contact.point_a);
     contact.active = contact.active && running(world);
     world.contacts[index] = contact;
-  }
+  });
 }
 
 // Gives the step its contacts, fresh or held. Returns false if the pack needs more room.

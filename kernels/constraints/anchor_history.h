@@ -21,15 +21,28 @@ KERNEL_INLINE const Matrix& reference_axes(const World& world, int body_a, int b
   return world.frames[body_a == kStaticBody ? body_b : body_a].pose.axes;
 }
 
-// The body pair whose contacts begin at `first`.
-KERNEL BodyPair body_pair_at(const World& world, int first) {
-  const Contact& contact = world.contacts[first];
-  const Key key = body_pair_of(contact.key);
-  int end = first + 1;
-  while (end < world.contact_count && body_pair_of(world.contacts[end].key) == key) ++end;
+KERNEL void list_body_pairs(World& world) {
+  const auto key_at = [&](int index) { return body_pair_of(world.contacts[index].key); };
+  const int count = compact(
+      world.contact_count,
+      [&](int index) { return index == 0 || key_at(index) != key_at(index - 1); },
+      [&](int index, int pair) { world.body_pair_starts[pair] = index; });
+  publish(world.body_pair_count, count);
+}
+
+KERNEL_INLINE Real patch_radius(const World& world, const Contact& contact) {
   Real radius = world.bodies[contact.body_b].radius;
   if (contact.body_a != kStaticBody) radius = min(radius, world.bodies[contact.body_a].radius);
-  return {contact.body_a, contact.body_b, Range{first, end}, Range{0, 0}, radius};
+  return radius;
+}
+
+KERNEL BodyPair body_pair_at(const World& world, int pair) {
+  const int first = world.body_pair_starts[pair];
+  const int end =
+      pair + 1 < world.body_pair_count ? world.body_pair_starts[pair + 1] : world.contact_count;
+  const Contact& contact = world.contacts[first];
+  return {contact.body_a, contact.body_b, Range{first, end}, Range{0, 0},
+          patch_radius(world, contact)};
 }
 
 // Rewrites the pair's past anchors in world coordinates. The end of the step replaces them.
@@ -143,47 +156,53 @@ KERNEL void inherit_history(World& world, const BodyPair& pair, const AnchorSite
 }
 
 // An anchor slides if it is at its friction limit and the surfaces move against its impulse.
-KERNEL_INLINE Mask anchor_slides(const World& world, const BodyPair& pair, int index) {
+KERNEL_INLINE Mask anchor_slides(const World& world, int index) {
   if (!world.normal_rows[index].friction_built) return false;
   const Vec2& impulse = world.friction_rows[index].impulse;
   const Real limit = friction_limit(world, index);
-  const Real noticeable = 1e-5F * pair.radius / world.schedule.dt;  // m/s
+  const Real noticeable =
+      1e-5F * patch_radius(world, world.contacts[index]) / world.schedule.dt;  // m/s
   return limit > 0.0F && length_squared(impulse) >= square(0.95F * limit) &&
          dot(sliding_speed(world, index), impulse) < -limit * noticeable;
+}
+
+KERNEL_INLINE PastAnchor as_past_anchor(const World& world, int index, Mask holds) {
+  const Contact& contact = world.contacts[index];
+  const Anchor& anchor = world.anchors[index];
+  const Matrix& axes = reference_axes(world, contact.body_a, contact.body_b);
+  const Vec3 impulse = select(anchor.has_rows, friction_impulse_of(world, index), anchor.impulse);
+  return {point_to_body(world, contact.body_a, anchor.point_a),
+          point_to_body(world, contact.body_b, anchor.point_b),
+          point_to_body(world, contact.body_a, contact.point_a),
+          point_to_body(world, contact.body_b, contact.point_b),
+          transpose_times(axes, contact.normal),
+          transpose_times(axes, anchor.slip),
+          transpose_times(axes, impulse),
+          world.normal_rows[index].region,
+          holds,
+          false,
+          body_pair_of(contact.key)};
 }
 
 // Keeps for the next step each anchor that carries a load and does not slide. It must run before
 // the bodies move.
 KERNEL void remember_anchors(World& world) {
-  int count = 0;
-  for (int first = 0; first < world.contact_count;) {
-    const BodyPair pair = body_pair_at(world, first);
-    const Matrix& axes = reference_axes(world, pair.a, pair.b);
-    for (int index = first; index < pair.contacts.end; ++index) {
-      const Anchor& anchor = world.anchors[index];
-      const NormalRow& row = world.normal_rows[index];
-      if (!any(anchor.present)) continue;
-      const Mask holds =
-          anchor.present && region_load(world, row) > 0.0F && !anchor_slides(world, pair, index);
-      if (!any(holds)) continue;
-      const Contact& contact = world.contacts[index];
-      const Vec3 impulse =
-          select(anchor.has_rows, friction_impulse_of(world, index), anchor.impulse);
-      world.past_anchors[count++] = {point_to_body(world, pair.a, anchor.point_a),
-                                     point_to_body(world, pair.b, anchor.point_b),
-                                     point_to_body(world, pair.a, contact.point_a),
-                                     point_to_body(world, pair.b, contact.point_b),
-                                     transpose_times(axes, contact.normal),
-                                     transpose_times(axes, anchor.slip),
-                                     transpose_times(axes, impulse),
-                                     row.region,
-                                     holds,
-                                     false,
-                                     body_pair_of(contact.key)};
-    }
-    first = pair.contacts.end;
-  }
-  world.header->anchor_count = count;
+  struct Hold {
+    Mask lanes;
+    int amount;
+  };
+  const int count = running_sum<int>(
+      world.contact_count,
+      [&](int index) {
+        Mask holds = world.anchors[index].present;
+        if (any(holds)) holds = holds && region_load(world, world.normal_rows[index]) > 0.0F;
+        if (any(holds)) holds = holds && !anchor_slides(world, index);
+        return Hold{holds, any(holds) ? 1 : 0};
+      },
+      [&](int index, const Hold& hold, int place) {
+        if (hold.amount != 0) world.past_anchors[place] = as_past_anchor(world, index, hold.lanes);
+      });
+  publish(world.header->anchor_count, count);
 }
 
 }  // namespace KERNEL_NAMESPACE

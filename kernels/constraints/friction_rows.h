@@ -31,7 +31,7 @@ KERNEL_INLINE Vec2 project(const Tangents& tangents, const Vec3& vector) {
 // Every contact near enough grips at its own witness points, with its own load.
 KERNEL void place_point_anchors(World& world) {
   const bool shared = world.schedule.shared_anchor || world.schedule.friction_shared_anchor;
-  for (int index = 0; index < world.contact_count; ++index) {
+  for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Mask grips = contact.active && contact.separation <= world.parameters->friction_gap_max;
     world.anchors[index] = {shared ? position_of(contact) : contact.point_a,
@@ -44,29 +44,7 @@ KERNEL void place_point_anchors(World& world) {
                             grips};
     world.normal_rows[index].region = 0.0F;
     world.normal_rows[index].pool = {index, index + 1};
-  }
-}
-
-// Most anchors are on open contacts and never carry a load, so the rest of a pair's set-up waits
-// for its first one.
-KERNEL void start_friction_rows(World& world) {
-  const Real scale = world.parameters->friction_scale;
-  const Real stiffness = world.parameters->friction_anchor_beta / world.schedule.dt;
-  for (int index = 0; index < world.contact_count; ++index) {
-    const Contact& contact = world.contacts[index];
-    const Anchor& anchor = world.anchors[index];
-    const Real mu =
-        combine(world.schedule.friction_combine, scale * world.shapes[contact.shape_a].mu,
-                scale * world.shapes[contact.shape_b].mu);
-    world.normal_rows[index].has_friction = any(anchor.has_rows);
-    world.normal_rows[index].friction_built = false;
-    world.friction_rows[index].coefficient = select(anchor.has_rows, mu * anchor.share, 0.0F);
-    world.friction_rows[index].impulse = zero2();
-    // b = β_f·(E·t)/h pulls the accumulated slip E back.
-    Vec2 slip = zero2();
-    if (any(anchor.inherited)) slip = project(tangents_of(contact.normal), anchor.slip);
-    world.friction_rows[index].bias = select(anchor.inherited, slip * stiffness, zero2());
-  }
+  });
 }
 
 KERNEL void build_friction_rows(World& world, int index) {
@@ -89,9 +67,31 @@ KERNEL void build_friction_rows(World& world, int index) {
   world.normal_rows[index].friction_built = true;
 }
 
+// Most anchors are on open contacts and never carry a load, so the rest of a pair's set-up waits
+// for its first one. A team does it now, when all its members can work.
+KERNEL void start_friction_rows(World& world) {
+  const Real scale = world.parameters->friction_scale;
+  const Real stiffness = world.parameters->friction_anchor_beta / world.schedule.dt;
+  for_each(world.contact_count, [&](int index) {
+    const Contact& contact = world.contacts[index];
+    const Anchor& anchor = world.anchors[index];
+    const Real mu =
+        combine(world.schedule.friction_combine, scale * world.shapes[contact.shape_a].mu,
+                scale * world.shapes[contact.shape_b].mu);
+    world.normal_rows[index].has_friction = any(anchor.has_rows);
+    world.normal_rows[index].friction_built = false;
+    world.friction_rows[index].coefficient = select(anchor.has_rows, mu * anchor.share, 0.0F);
+    world.friction_rows[index].impulse = zero2();
+    // b = β_f·(E·t)/h pulls the accumulated slip E back.
+    Vec2 slip = zero2();
+    if (any(anchor.inherited)) slip = project(tangents_of(contact.normal), anchor.slip);
+    world.friction_rows[index].bias = select(anchor.inherited, slip * stiffness, zero2());
+    if (kSharesWork && any(anchor.has_rows)) build_friction_rows(world, index);
+  });
+}
+
 KERNEL void remove_friction_bias(World& world) {
-  for (int index = 0; index < world.contact_count; ++index)
-    world.friction_rows[index].bias = zero2();
+  for_each(world.contact_count, [&](int index) { world.friction_rows[index].bias = zero2(); });
 }
 
 // The sum of the normal impulses in a contact's region.
@@ -166,7 +166,7 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   const Real radius = friction_limit(world, index);
   const Mask loaded = radius > 0.0F;
   if (!any(loaded || rows.impulse.x != 0.0F || rows.impulse.y != 0.0F)) return;
-  if (!world.normal_rows[index].friction_built) build_friction_rows(world, index);
+  if (!kSharesWork && !world.normal_rows[index].friction_built) build_friction_rows(world, index);
 
   const Vec2 residual = (sliding_speed(world, index) + rows.bias) * rows.inverse_trace;
   Vec2 target = rows.impulse - adjugate_times(rows, 0.0F, residual) * rows.inverse_determinant;

@@ -16,39 +16,41 @@ KERNEL_INLINE Vec3 impulses_of(const World& world, int index) {
 }
 
 KERNEL void start_momentum(World& world) {
-  for (int index = 0; index < world.contact_count; ++index) {
-    world.trends[index] = {impulses_of(world, index), zero3()};
-  }
-  for (int body = 0; body < world.body_count; ++body) {
-    world.previous_velocities[body] = world.velocities[body];
-  }
+  for_each(world.contact_count, [&](int index) {
+    world.trends[index] = {impulses_of(world, index), zero3(), 0.0F};
+  });
+  for_each(world.body_count,
+           [&](int body) { world.previous_velocities[body] = world.velocities[body]; });
 }
 
 // Returns the new age.
 KERNEL Real extrapolate(World& world, Real age, bool restart) {
-  Real agreement = 0.0F;
-  for (int index = 0; index < world.contact_count; ++index) {
-    const ImpulseTrend& trend = world.trends[index];
-    agreement +=
+  for_each(world.contact_count, [&](int index) {
+    ImpulseTrend& trend = world.trends[index];
+    trend.agreement =
         dot(impulses_of(world, index) - trend.previous - trend.extrapolation, trend.extrapolation);
-  }
+  });
+  // This sum rounds, so it has to be taken in one order.
+  Real agreement = 0.0F;
+  for (int index = 0; index < world.contact_count; ++index)
+    agreement += world.trends[index].agreement;
   age = select(agreement < 0.0F || restart, 0.0F, age + 1.0F);
   const Real gamma = max((age - 1.0F) / (age + 2.0F), 0.0F);
 
-  for (int index = 0; index < world.contact_count; ++index) {
+  for_each(world.contact_count, [&](int index) {
     const Vec3 impulses = impulses_of(world, index);
     const Vec3 step = (impulses - world.trends[index].previous) * gamma;
-    world.trends[index] = {impulses, step};
+    world.trends[index] = {impulses, step, 0.0F};
     world.normal_rows[index].impulse = impulses.x + step.x;
     world.friction_rows[index].impulse = {impulses.y + step.y, impulses.z + step.z};
-  }
-  for (int body = 0; body < world.body_count; ++body) {
+  });
+  for_each(world.body_count, [&](int body) {
     const Velocity now = world.velocities[body];
     const Velocity& before = world.previous_velocities[body];
     world.velocities[body] = {now.linear + (now.linear - before.linear) * gamma,
                               now.angular + (now.angular - before.angular) * gamma};
     world.previous_velocities[body] = now;
-  }
+  });
   return age;
 }
 

@@ -53,7 +53,7 @@ KERNEL_INLINE void add_restitution(const World& world, const Contact& contact, N
 KERNEL void build_normal_rows(World& world) {
   const Parameters& parameters = *world.parameters;
   const Real overlap_weight = 1.0F / (1.0F + parameters.regularization);
-  for (int index = 0; index < world.contact_count; ++index) {
+  for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     NormalRow& row = world.normal_rows[index];
     const bool shared = world.schedule.shared_anchor;
@@ -68,7 +68,7 @@ KERNEL void build_normal_rows(World& world) {
     add_restitution(world, contact, row);
     set_weight(row, contact.active, parameters.relaxation,
                select(contact.separation <= 0.0F && !row.rebounds, overlap_weight, 1.0F));
-  }
+  });
 }
 
 // The gap that a contact will have once the bodies have moved, to first order.
@@ -82,14 +82,14 @@ KERNEL_INLINE Real gap_after_move(const World& world, int index) {
 // For the velocity sweeps: w = 1 and b = 0, except that a rebound keeps its target and a contact
 // that stays open keeps φ/h.
 KERNEL void remove_normal_bias(World& world) {
-  for (int index = 0; index < world.contact_count; ++index) {
+  for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     NormalRow& row = world.normal_rows[index];
     const Mask stays_open = contact.separation > 0.0F && gap_after_move(world, index) > kClosedGap;
     row.bias = select(row.rebounds, row.bias,
                       select(stays_open, contact.separation / world.schedule.dt, 0.0F));
     set_weight(row, contact.active, world.parameters->relaxation, 1.0F);
-  }
+  });
 }
 
 KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {

@@ -215,8 +215,10 @@ KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lan
 }
 
 KERNEL void place_patch_anchors(World& world) {
-  for (int first = 0; first < world.contact_count;) {
-    BodyPair pair = body_pair_at(world, first);
+  list_body_pairs(world);
+  for_each(world.body_pair_count, [&](int number) {
+    BodyPair pair = body_pair_at(world, number);
+    const int first = pair.contacts.begin;
     recall_past_anchors(world, pair);
     for (int index = first; index < pair.contacts.end; ++index) {
       world.anchors[index] = {zero3(), zero3(), zero3(), zero3(), 0.0F, false, false, false};
@@ -229,8 +231,7 @@ KERNEL void place_patch_anchors(World& world) {
       grow_region(world, pair, seed, lanes);
       anchor_region(world, pair, seed, lanes);
     }
-    first = pair.contacts.end;
-  }
+  });
 }
 
 }  // namespace KERNEL_NAMESPACE

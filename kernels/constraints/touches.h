@@ -7,14 +7,10 @@
 namespace KERNEL_NAMESPACE {
 
 // Before the first step nothing is `solved`: there are gaps to report, but no impulses.
-KERNEL void report_touches(World& world, bool solved) {
-  int count = 0;
-  for (int index = 0; index < world.contact_count; ++index) {
+KERNEL Touch sum_touch(const World& world, int first, bool solved) {
+  Touch touch = {0.0F, kHuge, zero3()};
+  for (int index = first; has_slot(world, first, index - first); ++index) {
     const Contact& contact = world.contacts[index];
-    if (contact.slot == 0) {
-      world.touch_pairs[count] = {contact.shape_a, contact.shape_b};
-      world.touches[count++] = {0.0F, kHuge, zero3()};
-    }
     Real separation = contact.separation;
     Vec3 impulse = zero3();
     if (solved) {
@@ -22,12 +18,21 @@ KERNEL void report_touches(World& world, bool solved) {
       impulse =
           contact.normal * world.normal_rows[index].impulse + friction_impulse_of(world, index);
     }
-    Touch& touch = world.touches[count - 1];
     touch = {select(contact.active, 1.0F, touch.present),
              select(contact.active, min(separation, touch.separation), touch.separation),
              select(contact.active, touch.impulse + impulse, touch.impulse)};
   }
-  world.header->touch_count = count;
+  return touch;
+}
+
+KERNEL void report_touches(World& world, bool solved) {
+  const int count = compact(
+      world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
+      [&](int first, int place) {
+        world.touch_pairs[place] = {world.contacts[first].shape_a, world.contacts[first].shape_b};
+        world.touches[place] = sum_touch(world, first, solved);
+      });
+  publish(world.header->touch_count, count);
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/constraints/anchor_history.h"
+#include "kernels/constraints/sweep_order.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -37,29 +38,30 @@ KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact) {
 // The step never changes within a run, so Steel's factor h/h_previous is 1.
 KERNEL void warm_start(World& world) {
   const Real decay = world.parameters->warm_start_decay;
-  for (int index = 0; index < world.contact_count; ++index) {
+  // A shape pair's contacts share their bodies, so they claim one after another.
+  in_sweep_order(world, [&](int index) {
     const WarmImpulses old = claim_warm_impulses(world, world.contacts[index]);
     NormalRow& row = world.normal_rows[index];
     Anchor& anchor = world.anchors[index];
     row.impulse = decay * old.normal;
     apply_impulse(world, row.jacobian, row.body_a, row.body_b, row.impulse);
     anchor.impulse = select(anchor.inherited, anchor.impulse, old.friction);
-  }
+  });
   // Friction comes second because its limit needs the whole region's load.
-  for (int index = 0; index < world.contact_count; ++index) {
+  in_sweep_order(world, [&](int index) {
     const Real limit = friction_limit(world, index);
-    if (!any(limit > 0.0F)) continue;
-    build_friction_rows(world, index);
+    if (!any(limit > 0.0F)) return;
+    if (!world.normal_rows[index].friction_built) build_friction_rows(world, index);
     const Vec2 impulse =
         project(tangents_of(world.contacts[index].normal), world.anchors[index].impulse) * decay;
     set_friction_impulse(world, index,
                          select(limit > 0.0F, clamp_to_disk(impulse, limit), zero2()));
-  }
+  });
 }
 
 KERNEL void remember_impulses(World& world) {
-  world.header->warm_count = world.contact_count;
-  for (int index = 0; index < world.contact_count; ++index) {
+  publish(world.header->warm_count, world.contact_count);
+  for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     world.warm_contacts[index] = {position_of(contact),
                                   contact.normal,
@@ -67,7 +69,7 @@ KERNEL void remember_impulses(World& world) {
                                   world.normal_rows[index].impulse,
                                   contact.active,
                                   contact.key};
-  }
+  });
 }
 
 }  // namespace KERNEL_NAMESPACE

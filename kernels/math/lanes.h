@@ -12,10 +12,13 @@
 
 #if defined(__CUDACC__)
 #define KERNEL_NAMESPACE steel_sweep::kernels::device
-#define KERNEL __host__ __device__ inline
-#define KERNEL_INLINE __host__ __device__ __forceinline__
+#define KERNEL __device__ inline
+#define KERNEL_INLINE __device__ __forceinline__
+#define KERNEL_FLAT KERNEL
 #else
-#if STEEL_SWEEP_LANES == 8
+#if defined(STEEL_SWEEP_TEAM)
+#define KERNEL_NAMESPACE steel_sweep::kernels::rehearsal
+#elif STEEL_SWEEP_LANES == 8
 #define KERNEL_NAMESPACE steel_sweep::kernels::lanes8
 #elif STEEL_SWEEP_LANES == 4
 #define KERNEL_NAMESPACE steel_sweep::kernels::lanes4
@@ -24,6 +27,7 @@
 #endif
 #define KERNEL inline
 #define KERNEL_INLINE inline __attribute__((always_inline))
+#define KERNEL_FLAT inline __attribute__((flatten))
 #endif
 
 #if STEEL_SWEEP_LANES > 1

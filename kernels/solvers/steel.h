@@ -6,6 +6,7 @@
 #include "kernels/constraints/capacity.h"
 #include "kernels/constraints/momentum.h"
 #include "kernels/constraints/patches.h"
+#include "kernels/constraints/sweep_order.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/constraints/warm_start.h"
 #include "kernels/world/integrate.h"
@@ -13,13 +14,13 @@
 namespace KERNEL_NAMESPACE {
 
 // Each contact's normal row, then at once its friction rows.
-KERNEL void sweep_contacts(World& world, bool with_friction) {
-  for (int place = 0; place < world.contact_count; ++place) {
-    const int index = world.order[place];
+// It is the hottest loop, so everything that it calls is inlined.
+KERNEL_FLAT void sweep_contacts(World& world, bool with_friction) {
+  in_sweep_order(world, [&](int index) {
     NormalRow& row = world.normal_rows[index];
     solve_normal_row(world, row);
     if (with_friction && row.has_friction) solve_friction_rows(world, index);
-  }
+  });
 }
 
 KERNEL void run_sweeps(World& world, int count, int first_with_friction) {
@@ -45,6 +46,7 @@ KERNEL void build_rows(World& world) {
   reserve_rows(world);
   build_normal_rows(world);
   start_friction_rows(world);
+  group_into_levels(world);
 }
 
 // The position sweeps give the velocities that move the bodies. The velocity sweeps then take out
@@ -54,9 +56,8 @@ KERNEL void solve_velocities(World& world) {
   const int late = schedule.friction_iterations;
   if (schedule.warm_start) warm_start(world);
   run_sweeps(world, schedule.iterations, late < 0 ? 0 : schedule.iterations - late);
-  for (int body = 0; body < world.body_count; ++body) {
-    world.moving_velocities[body] = world.velocities[body];
-  }
+  for_each(world.body_count,
+           [&](int body) { world.moving_velocities[body] = world.velocities[body]; });
   if (schedule.velocity_iterations == 0) return;
   remove_normal_bias(world);
   remove_friction_bias(world);

@@ -6,13 +6,13 @@
 namespace KERNEL_NAMESPACE {
 
 KERNEL void place_bodies(World& world) {
-  for (int body = 0; body < world.body_count; ++body) {
+  for_each(world.body_count, [&](int body) {
     const BodyState& state = world.states[body];
     const Matrix axes = rotation_matrix(state.orientation);
     // I⁻¹(world) = R I⁻¹ Rᵀ
     world.frames[body] = {{state.position, axes},
                           axes * world.bodies[body].inverse_inertia * transpose(axes)};
-  }
+  });
 }
 
 // A static body's frame is the world's.
@@ -24,7 +24,7 @@ KERNEL_INLINE Vec3 point_to_body(const World& world, int body, const Vec3& point
 }
 
 KERNEL void place_shapes(World& world) {
-  for (int index = 0; index < world.shape_count; ++index) {
+  for_each(world.shape_count, [&](int index) {
     const Shape& shape = world.shapes[index];
     const int body = world.links[index].body;
     const Quaternion orientation = body == kStaticBody
@@ -32,7 +32,7 @@ KERNEL void place_shapes(World& world) {
                                        : world.states[body].orientation * shape.orientation;
     world.shape_poses[index] = {point_to_world(world, body, shape.position),
                                 rotation_matrix(orientation)};
-  }
+  });
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -39,8 +39,8 @@ KERNEL Vec3 precess(const Body& body, const Matrix& axes, const Vec3& spin, floa
 
   // Scaling I changes nothing above, and keeps a tiny body's determinant within float's range.
   const Matrix inertia = body.inertia * (1.0F / trace(body.inertia));
-  for (Real done = 0.0F; any(lanes && done < count); done += 1.0F) {
-    local = cayley_step(inertia, local, dt / count, lanes && done < count);
+  for (int done = 0; any(lanes && to_real(done) < count); ++done) {
+    local = cayley_step(inertia, local, dt / count, lanes && to_real(done) < count);
   }
   return select(lanes, axes * local, spin);
 }
@@ -48,7 +48,7 @@ KERNEL Vec3 precess(const Body& body, const Matrix& axes, const Vec3& spin, floa
 // v̂ = v + h·g, and ω̂ from the gyroscopic term.
 KERNEL void predict_velocities(World& world) {
   const float dt = world.schedule.dt;
-  for (int index = 0; index < world.body_count; ++index) {
+  for_each(world.body_count, [&](int index) {
     const BodyState& state = world.states[index];
     const Body& body = world.bodies[index];
     Vec3 spin = state.angular_velocity;
@@ -58,7 +58,7 @@ KERNEL void predict_velocities(World& world) {
     // impulse changes no bit, so it cannot matter whether a pack applies one or skips it.
     world.velocities[index] = {state.velocity + world.parameters->gravity * dt + zero3(),
                                spin + zero3()};
-  }
+  });
 }
 
 // The screw motion that carries one pose to the next. With θ the rotation vector, the part of Δp
@@ -87,18 +87,16 @@ KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
 // Stops any world whose step has blown up. It keeps its last finite state and leaves collision,
 // so that it costs its neighbours nothing; the library reports it as diverged.
 KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities) {
-  Mask tame = running(world);
-  for (int body = 0; body < world.body_count; ++body) {
-    tame = tame && is_tame(velocities[body]);
-  }
-  world.tally->running = one_if(tame);
+  const Real wild =
+      total_of(world.body_count, [&](int body) { return one_if(!is_tame(velocities[body])); });
+  if (any(wild > 0.0F)) publish(world.tally->running, one_if(running(world) && wild == 0.0F));
 }
 
 // x += h·v*,  q ← normalise(q + (h/2)(ω*, 0)⊗q),  then keep v**, damped by max(0, 1 - h·c).
 KERNEL void integrate(World& world) {
   const float dt = world.schedule.dt;
   const Mask moves = running(world);
-  for (int index = 0; index < world.body_count; ++index) {
+  for_each(world.body_count, [&](int index) {
     BodyState& state = world.states[index];
     const Body& body = world.bodies[index];
     const Velocity& moving = world.moving_velocities[index];
@@ -114,7 +112,7 @@ KERNEL void integrate(World& world) {
                state.angular_velocity)};
     world.motions[index] = motion_between(state, next);
     state = next;
-  }
+  });
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -112,6 +112,7 @@ struct FrictionRows {
 // Nesterov's record of one contact's normal and two friction impulses.
 struct ImpulseTrend {
   Vec3 previous, extrapolation;
+  Real agreement;
 };
 
 }  // namespace KERNEL_NAMESPACE

@@ -1,6 +1,7 @@
 // A pack's memory: how it is laid out, and the typed view of it that every stage takes.
 #pragma once
 
+#include "kernels/team/team.h"
 #include "kernels/world/records.h"
 
 namespace KERNEL_NAMESPACE {
@@ -29,6 +30,7 @@ struct World {
   Velocity* velocities;           // What the sweeps work on.
   Velocity* moving_velocities;    // What moves the bodies.
   Velocity* previous_velocities;  // Nesterov's record.
+  int* body_levels;
 
   // Scratch, per shape.
   Pose* shape_poses;
@@ -45,7 +47,9 @@ struct World {
   NormalRow* normal_rows;
   FrictionRows* friction_rows;
   ImpulseTrend* trends;
-  int pair_count, contact_count;
+  int* body_pair_starts;  // The first contact of each body pair.
+  int* level_ends;        // In `order`; see sweep_order.h.
+  int pair_count, contact_count, body_pair_count, level_count;
 };
 
 constexpr int kShapesPerLeaf = 8;
@@ -79,6 +83,7 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.velocities, world.body_count);
   scratch(world.moving_velocities, world.body_count);
   scratch(world.previous_velocities, schedule.momentum ? world.body_count : 0);
+  scratch(world.body_levels, world.body_count);
   scratch(world.shape_poses, world.shape_count);
   scratch(world.shape_bounds, world.shape_count);
   scratch(world.leaves, world.shape_count);
@@ -91,6 +96,8 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.normal_rows, contacts);
   scratch(world.friction_rows, contacts);
   scratch(world.trends, schedule.momentum ? contacts : 0);
+  scratch(world.body_pair_starts, world.pair_capacity);
+  scratch(world.level_ends, contacts);
 }
 
 KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
@@ -141,5 +148,10 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
 }
 
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
+
+// Whether the shape pair whose contacts begin at `first` has one in `slot`.
+KERNEL_INLINE bool has_slot(const World& world, int first, int slot) {
+  return first + slot < world.contact_count && world.contacts[first + slot].slot == slot;
+}
 
 }  // namespace KERNEL_NAMESPACE

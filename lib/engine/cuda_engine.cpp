@@ -1,4 +1,4 @@
-// Steps one world on each GPU thread.
+// Steps each world on a team of GPU threads.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -122,7 +122,7 @@ class CudaBatch : public Batch {
 
 class CudaEngine : public Engine {
  public:
-  CudaEngine() { check(cuda::describe_device(info_), "looking for a GPU"); }
+  CudaEngine() { check(cuda::describe_device(info_), "looking for a GPU and its driver"); }
 
   std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
 
@@ -146,7 +146,7 @@ class CudaEngine : public Engine {
   }
 
   std::string device() const override { return info_.name; }
-  std::string instruction_set() const override { return "CUDA (a thread per world)"; }
+  std::string instruction_set() const override { return "CUDA (a team of threads per world)"; }
 
  private:
   cuda::DeviceInfo info_{};

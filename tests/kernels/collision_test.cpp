@@ -244,7 +244,10 @@ std::pair<int, int> search_cost(const steel_sweep::Run& run) {
   scalar::World world = scalar::open_world(pack.program(), layout, {state.data(), scratch.data()});
   scalar::place_bodies(world);
   scalar::place_shapes(world);
-  const int visited = scalar::find_pairs(world);
+  scalar::build_tree(world);
+  int visited = 0;
+  for (int shape = 0; shape < world.shape_count; ++shape)
+    visited += scalar::pair_with_tree(world, shape);
   return {visited, world.pair_count};
 }
 

@@ -23,8 +23,8 @@ double best_angle(const FrictionRows& rows, const Vec2& sticking, double radius)
            2 * (pull_x * x + pull_y * y);
   };
   double best = 0;
-  double span = std::numbers::pi;
-  for (int zoom = 0; zoom < 4; ++zoom, span /= 50) {
+  for (int zoom = 0; zoom < 4; ++zoom) {
+    const double span = std::numbers::pi / std::pow(50, zoom);
     const double centre = best;
     for (int i = -100; i <= 100; ++i) {
       if (distance(centre + span * i / 100) < distance(best)) best = centre + span * i / 100;

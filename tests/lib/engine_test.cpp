@@ -14,26 +14,6 @@ Plan every_option(const Names& overrides = {}) {
   return make_plan(source_path("tests/data/every-option.yaml"), overrides);
 }
 
-// Every pose of world 0, and if wanted the figures over all worlds.
-std::string bits_of(const RunResult& result, bool with_figures = true) {
-  std::string bits = sha256_hex(base64_floats(result.recording.value_or(Recording()).poses));
-  if (!with_figures) return bits;
-  for (const Figure& figure : result.figures) {
-    bits += " " + format_exact(figure.mean) + " " + format_exact(figure.min) + " " +
-            format_exact(figure.max);
-  }
-  return bits + result.diagnosis.message;
-}
-
-void expect_same_bits(const Results& actual, const Results& expected, bool with_figures = true) {
-  ASSERT_EQ(actual.runs.size(), expected.runs.size());
-  for (std::size_t run = 0; run < actual.runs.size(); ++run) {
-    ASSERT_TRUE(actual.runs[run].recording.has_value());
-    EXPECT_EQ(bits_of(actual.runs[run], with_figures), bits_of(expected.runs[run], with_figures))
-        << "run " << run;
-  }
-}
-
 TEST(IdenticalBits, AtEveryLaneWidthAndThreadCount) {
   const Results alone = outcome_of(every_option(), Record::kAll, 1, 1).results;
   for (const int lanes : available_lanes()) {
@@ -98,7 +78,7 @@ TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "82735be605b4dafb");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "0ef6b8e7b3957d5f");
 }
 
 TEST(IdenticalBits, OnAGpu) {

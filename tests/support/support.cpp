@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "lib/base/digest.h"
 #include "lib/run/verdict.h"
 
 namespace steel_sweep {
@@ -76,6 +77,25 @@ Frame frame_after(const Run& run, int steps) {
 
 Frame frame_after(const std::string& yaml, int steps, const Names& overrides) {
   return frame_after(plan_of(yaml, overrides).runs.at(0), steps);
+}
+
+std::string bits_of(const RunResult& result, bool with_figures) {
+  std::string bits = sha256_hex(base64_floats(result.recording.value_or(Recording()).poses));
+  if (!with_figures) return bits;
+  for (const Figure& figure : result.figures) {
+    bits += " " + format_exact(figure.mean) + " " + format_exact(figure.min) + " " +
+            format_exact(figure.max);
+  }
+  return bits + result.diagnosis.message;
+}
+
+void expect_same_bits(const Results& actual, const Results& expected, bool with_figures) {
+  ASSERT_EQ(actual.runs.size(), expected.runs.size());
+  for (std::size_t run = 0; run < actual.runs.size(); ++run) {
+    ASSERT_TRUE(actual.runs[run].recording.has_value());
+    EXPECT_EQ(bits_of(actual.runs[run], with_figures), bits_of(expected.runs[run], with_figures))
+        << "run " << run;
+  }
 }
 
 testing::AssertionResult has(const std::string& text, const std::string& part) {

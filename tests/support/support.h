@@ -58,6 +58,10 @@ Outcome run_file(const std::string& relative, const Names& overrides = {});
 Frame frame_after(const Run& run, int steps);
 Frame frame_after(const std::string& yaml, int steps, const Names& overrides = {});
 
+// Every pose of world 0, and if wanted the figures over all worlds.
+std::string bits_of(const RunResult& result, bool with_figures);
+void expect_same_bits(const Results& actual, const Results& expected, bool with_figures = true);
+
 testing::AssertionResult has(const std::string& text, const std::string& part);
 testing::AssertionResult is_near(const Vector& actual, const Vector& expected, double tolerance);
 
