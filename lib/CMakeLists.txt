@@ -35,6 +35,7 @@ add_library(steel_sweep STATIC
   run/fall_through.cpp
   run/health.cpp
   run/run_plan.cpp
+  run/runaway.cpp
   run/simulate.cpp
   run/verdict.cpp
   report/cost_table.cpp

@@ -114,6 +114,10 @@ void refuse_leftovers(const CLI::App& app, const std::string& subject) {
       for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
     }
     const std::string flag = word.substr(0, word.find('='));
+    if (flag == "--resume" || flag == "--shard") {
+      throw InputError({}, fmt::format("this version has no `{}`", flag),
+                       "leave it out; every run starts afresh");
+    }
     throw InputError({}, fmt::format("there is no flag `{}`", flag), suggest(flag, flags));
   }
   for (const std::string& word : leftovers) {

@@ -40,8 +40,9 @@ double odd_series(double x, double sign) {
 
 double whole_power(double base, unsigned exponent) {
   double result = 1;
-  for (; exponent > 0; exponent /= 2, base *= base) {
+  for (; exponent > 0; exponent /= 2) {
     if (exponent % 2 == 1) result *= base;
+    base *= base;
   }
   return result;
 }

@@ -185,7 +185,7 @@ void write_world(const Lane& lane, const WorldStart& start, bool running) {
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     const ModelBody& body = model.bodies[index];
     const BodyState& state = start.states[index];
-    scatter(lane, kernels::kBodies, index, numbers_of(body, model.scene.bodies[body.scene_index]));
+    scatter(lane, kernels::kBodies, index, numbers_of(body, model.source_of(index)));
     scatter(lane, kernels::kStates, index,
             kernels::BodyStateOf<float>{narrow(state.centre), narrow(state.rotation),
                                         narrow(state.velocity), narrow(state.angular_velocity)});

@@ -179,6 +179,8 @@ class Formula {
                 suggest(name, function_names())};
       }
     }
+    if (error.GetToken().starts_with('='))
+      return {place, fmt::format("cannot read the `=` in `{}`", text), "compare with `==`"};
     const bool unbalanced = std::ranges::count(text, '(') != std::ranges::count(text, ')');
     return {place, fmt::format("cannot read `{}` as a number: {}", text, error.GetMsg()),
             unbalanced

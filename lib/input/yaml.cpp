@@ -220,7 +220,11 @@ void refuse_tab_indents(const std::shared_ptr<const Source>& source) {
   }
 }
 
-std::string remedy_for_syntax(const std::string& message) {
+std::string remedy_for_syntax(const std::string& message, const std::string& text) {
+  if (text.starts_with("```")) return "remove the ``` lines that came along from Markdown";
+  if (text.find(kNoBreakSpace) != std::string::npos) {
+    return "the file holds a no-break space, which YAML takes for a letter; retype the spaces here";
+  }
   if (message.find("flow") != std::string::npos) {
     return "check that each [ and { is closed, and quote any expression that holds , ? or :";
   }
@@ -250,7 +254,8 @@ Node parse_yaml(std::string name, std::string_view bytes) {
     }
   } catch (const YAML::Exception& error) {
     throw InputError({source, std::max(error.mark.line + 1, 1), error.mark.column + 1},
-                     "this is not valid YAML: " + error.msg, remedy_for_syntax(error.msg));
+                     "this is not valid YAML: " + error.msg,
+                     remedy_for_syntax(error.msg, source->text));
   }
   return builder.take_root();
 }

@@ -54,12 +54,12 @@ struct Unit {
 
 struct MetricKind {
   std::string name;
-  std::string help;
   std::vector<Unit> units;  // The first is the default. With none, `unit` is only a label.
   Reduce reduce;
-  Names keys;  // Besides kind, from, to, reduce and unit.
   // In SI units. A kind without `body` among its keys is sampled once, with 0.
   double (*sample)(const Observation& observation, std::size_t body);
+  Names keys;  // Besides kind, from, to, reduce and unit.
+  std::string help;
   double window_start = 0;  // The default `from`, as a share of the duration.
 };
 

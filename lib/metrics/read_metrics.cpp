@@ -20,6 +20,8 @@ const MetricKind& read_kind(const Node& map) {
   Names names;
   for (const MetricKind& kind : metric_kinds()) names.push_back(kind.name);
   const Node& node = require(map, "kind", "add `kind`, one of: " + join(names, ", "));
+  if (node.text.starts_with("joint_"))
+    throw InputError(node.place, "this version has no joints", "remove the metric");
   if (!contains(names, read_text(node))) {
     throw InputError(node.place, fmt::format("there is no kind of metric `{}`", node.text),
                      suggest(node.text, names));

@@ -76,23 +76,20 @@ States start_states(const Model& model, const Jitter& jitter, int world) {
   return states;
 }
 
-double kinetic_energy(const Model& model, const States& states) {
-  double energy = 0;
-  for (std::size_t index = 0; index < states.size(); ++index) {
-    const ModelBody& body = model.bodies[index];
-    const BodyState& state = states[index];
-    const Vector spin = inverse(state.rotation) * state.angular_velocity;
-    energy +=
-        (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
-  }
-  return energy;
+double kinetic_energy(const ModelBody& body, const BodyState& state) {
+  const Vector spin = inverse(state.rotation) * state.angular_velocity;
+  return (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
+}
+
+double energy_of(const Model& model, std::size_t body, const BodyState& state) {
+  return kinetic_energy(model.bodies[body], state) -
+         model.bodies[body].mass * dot(model.scene.gravity, state.centre);
 }
 
 double total_energy(const Model& model, const States& states) {
-  double energy = kinetic_energy(model, states);
-  for (std::size_t index = 0; index < states.size(); ++index) {
-    energy -= model.bodies[index].mass * dot(model.scene.gravity, states[index].centre);
-  }
+  double energy = 0;
+  for (std::size_t body = 0; body < states.size(); ++body)
+    energy += energy_of(model, body, states[body]);
   return energy;
 }
 

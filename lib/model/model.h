@@ -34,6 +34,10 @@ struct Model {
   std::vector<ModelBody> bodies;
   std::vector<ModelShape> shapes;  // The ground first, then in the scene's order.
 
+  const SceneBody& source_of(std::size_t body) const {
+    return scene.bodies[bodies[body].scene_index];
+  }
+
   // The shape must not be static.
   const ModelBody& body_of(const ModelShape& shape) const {
     return bodies[static_cast<std::size_t>(shape.body)];
@@ -70,8 +74,9 @@ struct Jitter {
 // alone.
 States start_states(const Model& model, const Jitter& jitter, int world);
 
-// Kinetic and gravitational energy, J.
-double kinetic_energy(const Model& model, const States& states);
+// In joules. The last two count gravity's share too.
+double kinetic_energy(const ModelBody& body, const BodyState& state);
+double energy_of(const Model& model, std::size_t body, const BodyState& state);
 double total_energy(const Model& model, const States& states);
 
 }  // namespace steel_sweep

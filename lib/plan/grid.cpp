@@ -11,13 +11,8 @@ namespace steel_sweep {
 namespace {
 
 bool takes_whole_numbers(const std::string& key) {
-  const auto says_so = [&](const Options& options) {
-    const Option* option = find_option(options, key);
-    return option != nullptr && option->type == Option::Type::kInteger;
-  };
-  return says_so(run_options()) || std::ranges::any_of(solvers(), [&](const Solver& solver) {
-           return says_so(solver.options);
-         });
+  const Option* option = find_any_option(key);
+  return option != nullptr && option->type == Option::Type::kInteger;
 }
 
 std::vector<double> range_numbers(const Node& range, const Scope& params) {

@@ -6,7 +6,8 @@
 namespace steel_sweep {
 
 // The sweep's limits, with those that the variant replaces or lifts (`NAME: none`).
-std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params);
+std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params,
+                               const Metrics& metrics);
 
 // Throws InputError if the layer limits a metric that is not among `known`.
 void check_limited_metrics(const Layer& layer, const Names& known);

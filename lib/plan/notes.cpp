@@ -22,6 +22,25 @@ void note_empty_windows(const Run& run, Names& notes) {
   }
 }
 
+void note_surprises(const Run& run, Names& notes) {
+  const double wanted = run.settings.number("duration");
+  if (std::abs(run.clock.steps() * run.clock.dt - wanted) > 0.05 * wanted) {
+    notes.emplace_back(
+        "a run lasts whole frames and steps, which here is over 5% off its `duration`; raise `fps` "
+        "or shorten the step");
+  }
+  const Value* relaxation = run.settings.find("relaxation");
+  if (relaxation != nullptr && std::abs(run.settings.number("relaxation") - 1) >= 1) {
+    notes.emplace_back("Gauss-Seidel converges only for a `relaxation` between 0 and 2");
+  }
+  for (const Metric& metric : run.metrics()) {
+    if (metric.reduce != Reduce::kApex || metric.rest_z) continue;
+    notes.push_back(
+        fmt::format("{}: without `rest_z`, `{}` is measured from the height of the drop",
+                    describe(metric.place), metric.name));
+  }
+}
+
 void note_shadowed_materials(const Node& scene, const Assignments& assignments, Names& notes) {
   constexpr std::string_view kPrefix = "material.";
   for (const Node* assignment : assignments) {
@@ -59,6 +78,7 @@ void add_notes(const Run& run, const Node& scene, const Assignments& assignments
   note_empty_windows(run, found);
   note_shadowed_materials(scene, assignments, found);
   note_idle_settings(run, found);
+  note_surprises(run, found);
   for (std::string& note : found) {
     if (!contains(notes, note)) notes.push_back(std::move(note));
   }

@@ -23,7 +23,7 @@ class Planner {
  public:
   Planner(const std::filesystem::path& file, const Names& overrides)
       : sweep_(read_sweep(file)), command_line_(read_command_line(overrides)) {
-    plan_ = {file.stem().string(), sweep_.inputs, {}, sweep_.gate, sweep_.cost, {}};
+    plan_ = {file.stem().string(), sweep_.inputs, overrides, {}, sweep_.gate, sweep_.cost, {}};
     several_scenes_ = std::ranges::any_of(sweep_.variants, [&](const Layer& variant) {
       return variant.scene != sweep_.variants[0].scene;
     });
@@ -70,7 +70,7 @@ class Planner {
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
     run.subject = subject_for(variant, point.assignments);
-    run.limits = read_limits(sweep_.top, variant, params);
+    run.limits = read_limits(sweep_.top, variant, params, run.metrics());
     run.label = label_for(variant, point.label_parts);
     run.id = id_for(run);
     add_notes(run, scene, point.assignments, plan_.notes);

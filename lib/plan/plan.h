@@ -68,6 +68,7 @@ struct InputFile {
 struct Plan {
   std::string name;
   std::vector<InputFile> inputs;  // The sweep first.
+  Names overrides;                // From the command line.
   std::vector<Run> runs;
   Gate gate = Gate::kAll;
   std::optional<CostRequest> cost;

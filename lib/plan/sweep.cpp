@@ -8,6 +8,7 @@
 #include "lib/input/encoding.h"
 #include "lib/input/fields.h"
 #include "lib/input/yaml.h"
+#include "lib/settings/solvers.h"
 
 namespace steel_sweep {
 namespace {
@@ -19,6 +20,14 @@ std::vector<Node> entries_of(const Node* block, const std::string& what) {
   expect_map(*block, what);
   for (const Node& entry : block->items) refuse_debris(entry);
   return block->items;
+}
+
+void refuse_loose_settings(const Node& map) {
+  for (const Node& entry : map.items) {
+    if (find_any_option(entry.key) == nullptr) continue;
+    throw InputError(entry.key_place, fmt::format("`{}` is a setting", entry.key),
+                     "put it under `set`, or its values under `grid`");
+  }
 }
 
 CostRequest read_cost(const Node& node) {
@@ -55,6 +64,7 @@ class SweepReader {
       sweep_.variants.emplace_back().scene = inline_scene(root);
       return std::move(sweep_);
     }
+    refuse_loose_settings(root);
     expect_keys(root,
                 {"scene", "set", "grid", "exclude", "variants", "limits", "metrics", "gate", "cost",
                  "search"},
@@ -118,6 +128,7 @@ class SweepReader {
     } else {
       expect_list(*list, "a list of variants");
       for (const Node* item : one_or_many(*list)) {
+        refuse_loose_settings(*item);
         expect_keys(*item, {"label", "scene", "set", "grid", "exclude", "limits", "metrics"},
                     "a variant");
         sweep_.variants.push_back(read_layer(*item));

@@ -15,12 +15,16 @@ std::string three_digits(double value) {
   return fmt::format("{:.{}f}", value, std::max(decimals, 0));
 }
 
-Cell time_cell(double milliseconds, double first_row, bool is_first_row, bool rows_ok) {
+bool is_sound(const CostRow& row, const Results& results) {
+  return row.rows_ok && results.runs[row.run].diagnosis.status == Status::kOk;
+}
+
+Cell time_cell(double milliseconds, double first_row, bool is_first_row, bool sound) {
   if (std::isnan(milliseconds)) return {"blew up", Tone::kBad};
   const bool has_ratio = !is_first_row && !std::isnan(first_row);
   const std::string ratio = has_ratio ? fmt::format("{:.2f}×", milliseconds / first_row) : "     ";
-  return {fmt::format("{}{} ms {}", rows_ok ? "" : "! ", three_digits(milliseconds), ratio),
-          rows_ok ? Tone::kPlain : Tone::kBad};
+  return {fmt::format("{}{} ms {}", sound ? "" : "! ", three_digits(milliseconds), ratio),
+          sound ? Tone::kPlain : Tone::kBad};
 }
 
 // The verdict, and the first limited figure or else the first of all.
@@ -51,9 +55,10 @@ void add_method(Table& table, const Plan& plan, const Results& results) {
                           spreads[spreads.size() / 2], spreads.back());
   }
   table.footnotes.push_back({method, Tone::kFaint});
-  if (!std::ranges::all_of(results.cost, &CostRow::rows_ok)) {
+  if (!std::ranges::all_of(results.cost,
+                           [&](const CostRow& row) { return is_sound(row, results); })) {
     table.footnotes.push_back(
-        {"A time marked ! is too low, because rows were dropped.", Tone::kBad});
+        {"A time marked ! is no guide, because the run diverged or dropped rows.", Tone::kBad});
   }
   const Machine& machine = results.machine;
   table.footnotes.push_back(
@@ -74,8 +79,8 @@ Table cost_table(const Plan& plan, const Results& results) {
     if (rows->worlds > largest->worlds) largest = rows;
     table.columns.push_back({count_of(rows->worlds, "world"), true});
     for (std::size_t run = 0; run < runs; ++run) {
-      table.rows[run].push_back(
-          time_cell(rows[run].ms_per_step, rows->ms_per_step, run == 0, rows[run].rows_ok));
+      table.rows[run].push_back(time_cell(rows[run].ms_per_step, rows->ms_per_step, run == 0,
+                                          is_sound(rows[run], results)));
     }
   }
   const auto per_second = [&](std::size_t run) {
@@ -84,11 +89,12 @@ Table cost_table(const Plan& plan, const Results& results) {
   const bool steps_differ = std::ranges::any_of(
       plan.runs, [&](const Run& run) { return run.clock.dt != plan.runs[0].clock.dt; });
   if (steps_differ) table.columns.push_back({"per simulated s", true});
-  table.columns.insert(table.columns.end(), {{"memory", true}, {"result", false, true}});
+  table.columns.insert(table.columns.end(), {{"memory", true}, {"result"}});
   for (std::size_t run = 0; run < runs; ++run) {
     std::vector<Cell>& row = table.rows[run];
     if (steps_differ)
-      row.push_back(time_cell(per_second(run), per_second(0), run == 0, largest[run].rows_ok));
+      row.push_back(
+          time_cell(per_second(run), per_second(0), run == 0, is_sound(largest[run], results)));
     row.push_back({three_digits(largest[run].memory_mb) + " MB"});
     row.push_back(result_cell(plan.runs[run], results.runs[run]));
   }

@@ -94,7 +94,8 @@ Json cost_json(const Plan& plan, const Results& results) {
                     {"spread", row.spread},
                     {"steps_per_round", row.steps_per_round},
                     {"solver_mem_mb", row.memory_mb},
-                    {"rows_ok", row.rows_ok}});
+                    {"rows_ok", row.rows_ok},
+                    {"status", name_of(results.runs[row.run].diagnosis.status)}});
   }
   return rows;
 }
@@ -103,13 +104,10 @@ Json heading_json(const Plan& plan) {
   Json inputs = Json::array();
   for (const InputFile& input : plan.inputs)
     inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
-  return {{"format", kFormat},
-          {"program", kProgramName},
-          {"version", kVersion},
-          {"sweep", plan.name},
-          {"inputs", inputs},
-          {"notes", plan.notes},
-          {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
+  return {{"format", kFormat},   {"program", kProgramName},
+          {"version", kVersion}, {"sweep", plan.name},
+          {"inputs", inputs},    {"overrides", plan.overrides},
+          {"notes", plan.notes}, {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
 }
 
 Json shape_json(const ModelShape& shape) {

@@ -33,7 +33,7 @@ const Figure* figure_in(const MetricColumn& column, const Run& run, const RunRes
   return std::ranges::any_of(run.metrics(), fits) ? find_figure(run, result, column.name) : nullptr;
 }
 
-// Enough for three digits of the smallest figure, but at most four and fewer beside large ones.
+// Enough for three digits of the smallest figure, but at most five, or three beside large ones.
 int decimals_for(const std::vector<const Figure*>& figures) {
   int decimals = 0;
   std::vector<double> sizes;
@@ -43,14 +43,16 @@ int decimals_for(const std::vector<const Figure*>& figures) {
     if (figure->mean == std::round(figure->mean)) continue;
     decimals = std::max({decimals, 1, 2 - static_cast<int>(std::floor(std::log10(sizes.back())))});
   }
-  std::ranges::sort(sizes);
-  return std::min(decimals, !sizes.empty() && sizes[sizes.size() / 2] >= 1 ? 3 : 4);
+  const bool all_small = std::ranges::all_of(sizes, [](double size) { return size < 1; });
+  return std::min(decimals, all_small ? 5 : 3);
 }
 
+// A vast figure from a diverged run should not widen the column, nor noise change its notation.
 std::string fixed(double value, int decimals) {
-  const double size = std::abs(value);
-  const bool unreadable = size >= 1e7 || (size > 0 && size < 0.5 * std::pow(10, -decimals));
-  return unreadable ? fmt::format("{:.1e}", value) : fmt::format("{:.{}f}", value, decimals);
+  if (std::abs(value) >= 1e4)
+    return fmt::format(fmt::runtime(std::abs(value) < 1e7 ? "{:.0f}" : "{:.1e}"), value);
+  return fmt::format("{:.{}f}", std::abs(value) < 0.5 * std::pow(10, -decimals) ? 0.0 : value,
+                     decimals);
 }
 
 Cell figure_cell(const Figure* figure, int decimals) {
@@ -96,6 +98,9 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
         {"Figures are means over worlds, with [least, greatest] where worlds differ.",
          Tone::kFaint});
   }
+  if (!plan.overrides.empty())
+    table.footnotes.push_back(
+        {"Set on the command line: " + join(plan.overrides, " "), Tone::kFaint});
   const std::string limits = describe(plan.runs[0].limits);
   if (std::ranges::all_of(plan.runs,
                           [&](const Run& run) { return describe(run.limits) == limits; })) {
@@ -166,7 +171,11 @@ Table flat_table(const Plan& plan, const Results& results) {
   const std::vector<MetricColumn> metrics = metric_columns(plan);
   for (const MetricColumn& metric : metrics) {
     const bool shared_name = std::ranges::count(metrics, metric.name, &MetricColumn::name) > 1;
-    const std::string name = shared_name ? metric.name + "_" + metric.unit : metric.name;
+    std::string name = shared_name ? metric.name + "_" + metric.unit : metric.name;
+    if (plan.runs[0].settings.find(name) != nullptr ||
+        std::ranges::count(table.columns, name, &Column::heading) > 0) {
+      name.insert(0, "metrics.");
+    }
     table.columns.insert(table.columns.end(),
                          {{name, true}, {name + "_min", true}, {name + "_max", true}});
   }

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace steel_sweep {
 namespace {
 
 constexpr std::size_t kGutter = 2;
-constexpr std::size_t kNarrowestWrap = 24;
+constexpr std::size_t kNarrowestWrap = 20;
 
 std::string painted(const std::string& text, const char* code, const Terminal& terminal) {
   if (!terminal.colour || *code == '\0' || text.empty()) return text;
@@ -42,39 +41,61 @@ std::vector<Cell> headings_of(const Table& table) {
   return cells;
 }
 
-// Which columns are shown in a terminal, and how wide.
-class Layout {
- public:
-  Layout(const Table& table, const Terminal& terminal) : table_(table), terminal_(terminal) {
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-      std::size_t width = display_width(printable(table.columns[column].heading));
-      for (const auto& row : table.rows)
-        width = std::max(width, display_width(printable(row[column].text)));
-      shown_.push_back({column, width});
-    }
-    while (overflow() > 0 && table.columns[shown_.back().column].expendable) shown_.pop_back();
-    std::size_t& last = shown_.back().width;
-    if (!table.columns[shown_.back().column].numeric && last >= overflow() + kNarrowestWrap)
-      last -= overflow();
-  }
+struct Shown {
+  std::size_t column, width;
+};
 
+// A table too wide for the terminal is cut into panels that each repeat its first column. A text
+// column at the end of a panel takes what room is left, and wraps.
+std::vector<std::vector<Shown>> cut_into_panels(const Table& table, std::size_t limit) {
+  std::vector<std::vector<Shown>> panels(1);
+  std::size_t used = 0;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::size_t width = display_width(printable(table.columns[column].heading));
+    for (const auto& row : table.rows)
+      width = std::max(width, display_width(printable(row[column].text)));
+    const bool wraps = column + 1 == table.columns.size() && !table.columns[column].numeric;
+    if (limit > 0 && column == 0) width = std::min(width, std::max(limit / 2, kNarrowestWrap));
+    if (limit > 0 && panels.back().size() > 1 &&
+        used + (wraps ? std::min(width, kNarrowestWrap) : width) > limit) {
+      panels.push_back({panels[0][0]});
+      used = panels[0][0].width + kGutter;
+    }
+    if (limit > used && wraps) width = std::min(width, limit - used);
+    panels.back().push_back({column, width});
+    used += width + kGutter;
+  }
+  return panels;
+}
+
+class Panel {
+ public:
+  Panel(const Table& table, const Terminal& terminal, std::vector<Shown> shown)
+      : table_(table), terminal_(terminal), shown_(std::move(shown)) {}
+
+  // As many lines as the row's tallest cell needs.
   std::string line(const std::vector<Cell>& cells, const char* style = nullptr) const {
-    std::string line;
+    Names lines(1);
     std::size_t indent = 0;
+    std::vector<std::size_t> filled(1);
     for (const auto& [column, width] : shown_) {
       const Names parts = wrap(printable(cells[column].text), width);
-      const char* code = style != nullptr ? style : code_of(cells[column].tone);
-      const std::string padding(width - std::min(width, display_width(parts[0])), ' ');
-      const std::string text = painted(parts[0], code, terminal_);
-      line += table_.columns[column].numeric ? padding + text : text + padding;
-      line += std::string(kGutter, ' ');
-      for (std::size_t part = 1; part < parts.size(); ++part) {
-        line.erase(line.find_last_not_of(' ') + 1);
-        line += "\n" + std::string(indent, ' ') + painted(parts[part], code, terminal_);
+      lines.resize(std::max(lines.size(), parts.size()));
+      filled.resize(lines.size());
+      for (std::size_t part = 0; part < parts.size(); ++part) {
+        const std::size_t size = display_width(parts[part]);
+        const std::size_t start =
+            indent + (table_.columns[column].numeric ? width - std::min(width, size) : 0);
+        const std::size_t padding =
+            start > filled[part] ? start - filled[part] : std::min<std::size_t>(start, 1);
+        lines[part].append(padding, ' ') +=
+            painted(parts[part], style != nullptr ? style : code_of(cells[column].tone), terminal_);
+        filled[part] += padding + size;
       }
       indent += width + kGutter;
     }
-    return line.erase(line.find_last_not_of(' ') + 1) + "\n";
+    for (std::string& text : lines) text.erase(text.find_last_not_of(' ') + 1);
+    return join(lines, "\n") + "\n";
   }
 
   std::string rule() const {
@@ -85,27 +106,21 @@ class Layout {
   }
 
  private:
-  struct Shown {
-    std::size_t column, width;
-  };
-
-  std::size_t overflow() const {
-    std::size_t total = kGutter * (shown_.size() - 1);
-    for (const Shown& shown : shown_) total += shown.width;
-    return terminal_.width == 0 ? 0 : total - std::min(total, terminal_.width);
-  }
-
   const Table& table_;
   const Terminal& terminal_;
   std::vector<Shown> shown_;
 };
 
 std::string terminal_table(const Table& table, const Terminal& terminal) {
-  const Layout layout(table, terminal);
   std::string text =
       table.title.empty() ? "" : painted(printable(table.title), "1", terminal) + "\n\n";
-  text += layout.line(headings_of(table), "1") + layout.rule();
-  for (const auto& row : table.rows) text += layout.line(row);
+  Names panels;
+  for (std::vector<Shown>& shown : cut_into_panels(table, terminal.width)) {
+    const Panel panel(table, terminal, std::move(shown));
+    std::string& lines = panels.emplace_back(panel.line(headings_of(table), "1") + panel.rule());
+    for (const auto& row : table.rows) lines += panel.line(row);
+  }
+  text += join(panels, "\n");
   if (!table.footnotes.empty()) text += "\n";
   for (const Cell& note : table.footnotes) {
     for (const std::string& line : wrap(printable(note.text), terminal.width)) {

@@ -17,8 +17,7 @@ struct Cell {
 
 struct Column {
   std::string heading;
-  bool numeric = false;     // Aligned to the right; in CSV, left for a spreadsheet to read.
-  bool expendable = false;  // Left out when the terminal is too narrow.
+  bool numeric = false;  // Aligned to the right; in CSV, left for a spreadsheet to read.
 };
 
 struct Table {
@@ -33,7 +32,7 @@ struct Terminal {
   std::size_t width = 0;  // Columns; 0 for no limit.
 };
 
-// In a terminal the last column, and the footnotes, wrap at spaces.
+// In a narrow terminal, text wraps at spaces and columns that do not fit go on below.
 std::string to_terminal(const std::vector<Table>& tables, const Terminal& terminal);
 std::string to_markdown(const std::vector<Table>& tables);
 std::string to_csv(const Table& table);

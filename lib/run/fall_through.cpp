@@ -48,65 +48,82 @@ bool passes_through(const ModelShape& shape, const Vector& from, const Vector& t
 }  // namespace
 
 void FallThroughWatch::place_shapes(const Frame& frame) {
-  poses_.resize(model_->shapes.size());
-  previous_centres_.resize(poses_.size());
+  before_.swap(now_);
+  now_.clear();
   movers_.clear();
-  for (std::size_t index = 0; index < poses_.size(); ++index) {
-    const ModelShape& shape = model_->shapes[index];
-    Transform pose = shape.pose;
-    if (shape.body != kNoBody) {
-      pose = pose_of(model_->body_of(shape), frame.states[static_cast<std::size_t>(shape.body)]) *
-             pose;
-      if (shape.material.collide) movers_.emplace_back(dot(pose.position, kSortDirection), index);
-    }
-    previous_centres_[index] = previous_time_ ? poses_[index].position : pose.position;
-    poses_[index] = pose;
+  for (const ModelShape& shape : model_->shapes) {
+    Placement& placed = now_.emplace_back(Placement{shape.pose, {}});
+    if (shape.body == kNoBody) continue;
+    const BodyState& state = frame.states[static_cast<std::size_t>(shape.body)];
+    placed = {pose_of(model_->body_of(shape), state) * shape.pose, state.velocity};
+    if (shape.material.collide)
+      movers_.emplace_back(dot(placed.pose.position, kSortDirection), now_.size() - 1);
   }
   std::ranges::sort(movers_);
 }
 
-bool FallThroughWatch::has_entered(const Pair& pair, double elapsed) {
-  const ModelShape& mover = model_->shapes[pair.first];
-  const ModelShape& other = model_->shapes[pair.second];
-  const Vector centre = to_local(poses_[pair.second], poses_[pair.first].position);
-  const double depth = depth_in(other, centre);
+bool FallThroughWatch::is_inside(const Pair& pair) {
+  const auto [mover, other] = pair;
+  const double depth =
+      depth_in(model_->shapes[other], to_local(now_[other].pose, now_[mover].pose.position));
   if (!previous_time_) {
-    if (depth > -mover.thickness / 2) allowances_[pair] = depth + mover.thickness / 2;
+    const double leeway = model_->shapes[mover].thickness / 2;
+    if (depth > -leeway) allowances_[pair] = depth + leeway;
     return false;
   }
-  if (depth > 0 && depth + mover.thickness >= least_depth_) {
-    const auto allowance = allowances_.find(pair);
-    return allowance == allowances_.end() || depth > allowance->second;
-  }
-  // A thrown body's arc can stand g·t²/8 off the line between two frames.
-  const double arc = length(model_->scene.gravity) * elapsed * elapsed / 8;
-  return other.body == kNoBody &&
-         passes_through(other, to_local(poses_[pair.second], previous_centres_[pair.first]), centre,
-                        arc);
+  if (depth <= least_depth_) return false;
+  const auto allowance = allowances_.find(pair);
+  return allowance == allowances_.end() || depth > allowance->second;
+}
+
+// The line between two frames is the body's path only if the other shape hardly turned, and if the
+// body was heading along it at one end. Otherwise it may have bounced round the shape.
+bool FallThroughWatch::has_crossed(const Pair& pair, double elapsed) const {
+  constexpr double kAligned = 0.98;  // A cosine.
+  const auto [mover, other] = pair;
+  const Vector offset = before_[mover].pose.position - before_[other].pose.position;
+  const Vector path = now_[mover].pose.position - now_[other].pose.position - offset;
+  if (length(path) <= model_->shapes[other].thickness) return false;
+  if (std::abs((inverse(before_[other].pose.rotation) * now_[other].pose.rotation).w) < kAligned)
+    return false;
+
+  const Vector fall = model_->scene.gravity * (elapsed / 2);
+  const auto along_path = [&](const Vector& velocity) {
+    return dot(velocity, path) >= kAligned * length(velocity) * length(path);
+  };
+  const Vector leaving = before_[mover].velocity - before_[other].velocity;
+  const Vector arriving = now_[mover].velocity - now_[other].velocity;
+  if (!along_path(leaving) && !along_path(leaving + fall) && !along_path(arriving - fall))
+    return false;
+  // A thrown body's arc can stand g·t²/8 off the line.
+  return passes_through(
+      model_->shapes[other], to_local(before_[other].pose, before_[mover].pose.position),
+      to_local(now_[other].pose, now_[mover].pose.position), length(fall) * elapsed / 4);
 }
 
 std::optional<FallThroughWatch::Pair> FallThroughWatch::observe(const Frame& frame) {
   place_shapes(frame);
-  // Static shapes look as far as any centre has moved; at the start, all look half a shape further.
-  double static_reach = 0;
-  double moving_reach = 0;
+  // How far from a shape a centre of interest can be: as far as two can have moved apart.
+  double margin = 0;
   for (const auto& [place, index] : movers_) {
-    if (!previous_time_) moving_reach = std::max(moving_reach, model_->shapes[index].thickness);
-    static_reach = std::max(
-        {static_reach, moving_reach, length(poses_[index].position - previous_centres_[index])});
+    margin =
+        std::max(margin, previous_time_
+                             ? 2 * length(now_[index].pose.position - before_[index].pose.position)
+                             : model_->shapes[index].thickness);
   }
-  for (std::size_t other = 0; other < poses_.size(); ++other) {
+  for (std::size_t other = 0; other < now_.size(); ++other) {
     const ModelShape& shape = model_->shapes[other];
     if (!shape.material.collide) continue;
-    double reach = shape.radius + (shape.body == kNoBody ? static_reach : moving_reach);
-    if (shape.kind == ShapeKind::kPlane) reach = std::numeric_limits<double>::infinity();
-    const double place = dot(poses_[other].position, kSortDirection);
+    const double reach = shape.kind == ShapeKind::kPlane ? std::numeric_limits<double>::infinity()
+                                                         : shape.radius + margin;
+    const double place = dot(now_[other].pose.position, kSortDirection);
     for (auto mover =
              std::ranges::lower_bound(movers_, std::pair<double, std::size_t>(place - reach, 0));
          mover != movers_.end() && mover->first <= place + reach; ++mover) {
       const Pair pair = {mover->second, other};
       if (model_->shapes[pair.first].body == shape.body) continue;
-      if (has_entered(pair, frame.time - previous_time_.value_or(0))) return pair;
+      if (is_inside(pair) || (previous_time_ && has_crossed(pair, frame.time - *previous_time_)))
+        return pair;
     }
   }
   previous_time_ = frame.time;

@@ -23,14 +23,19 @@ class FallThroughWatch {
   std::optional<Pair> observe(const Frame& frame);
 
  private:
+  struct Placement {
+    Transform pose;
+    Vector velocity;  // m/s, of the shape's body
+  };
+
   void place_shapes(const Frame& frame);
-  bool has_entered(const Pair& pair, double elapsed);
+  bool is_inside(const Pair& pair);
+  bool has_crossed(const Pair& pair, double elapsed) const;
 
   const Model* model_;
   double least_depth_;  // m
   std::optional<double> previous_time_;
-  std::vector<Transform> poses_;
-  std::vector<Vector> previous_centres_;
+  std::vector<Placement> now_, before_;
   std::vector<std::pair<double, std::size_t>> movers_;  // Sorted along one direction.
   std::map<Pair, double> allowances_;                   // m, for shapes that start deep in another
 };

@@ -4,6 +4,7 @@
 #include "lib/plan/plan.h"
 #include "lib/run/fall_through.h"
 #include "lib/run/results.h"
+#include "lib/run/runaway.h"
 
 namespace steel_sweep {
 
@@ -18,13 +19,10 @@ class HealthWatch {
   Diagnosis diagnosis() const;
 
  private:
-  std::string find_runaway(const Frame& frame);
-  std::string find_fall_through(const Frame& frame);
+  std::string find_divergence(const Frame& frame);
 
   const Run* run_;
-  double speed_limit_;                  // m/s
-  std::optional<double> energy_limit_;  // J
-  double stepping_error_ = 0;           // J, the largest so far
+  RunawayWatch runaway_;
   FallThroughWatch fall_through_;
   Diagnosis first_fault_;
   double rows_requested_ = 0;

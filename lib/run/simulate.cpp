@@ -99,6 +99,24 @@ class Simulation {
   }
 
  private:
+  struct Pace {
+    int step = 0;
+    int stride = 1;
+  };
+
+  // In strides short enough for progress and Ctrl-C, however long a frame takes.
+  void advance(Batch& batch, const BatchPlan& plan, const Clock& clock, Pace& pace, int last_step) {
+    constexpr double kShortStride = 0.05;  // s
+    do {
+      const Stopwatch stopwatch;
+      const int steps = std::min(pace.stride, last_step - pace.step);
+      batch.advance(pace.step += steps);
+      if (steps == pace.stride && stopwatch.seconds() < kShortStride) pace.stride *= 2;
+      workshop_.progress(activity_,
+                         (work_done_ += plan.work * steps / clock.steps()) / total_work_);
+    } while (pace.step < last_step);
+  }
+
   void run_batch(const BatchPlan& plan) {
     const Stopwatch stopwatch;
     std::vector<WorldStart> starts;
@@ -112,13 +130,13 @@ class Simulation {
     const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
     const Clock& clock = starts[0].run->clock;
     Frame frame;
+    Pace pace;
     for (int index = 0; index < clock.frames; ++index) {
-      batch->advance(clock.step_at(index));
+      advance(*batch, plan, clock, pace, clock.step_at(index));
       for (std::size_t world = 0; world < observers.size(); ++world) {
         batch->read(world, frame);
         observers[world].observe(frame, index);
       }
-      workshop_.progress(activity_, (work_done_ += plan.work / clock.frames) / total_work_);
     }
     for (std::size_t world = 0; world < observers.size(); ++world) {
       const Seat& seat = plan.seats[world];

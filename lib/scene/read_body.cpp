@@ -219,10 +219,11 @@ void read_body_entry(const Node& entry, const BodyDefaults& defaults,
   const Repeat repeat = read_repeat(entry.find("repeat"), scene, entry.place);
   Scope scope = scene.params;
   for (long long copy = 0; copy < repeat.copies; ++copy) {
-    long long rest = copy;
-    for (auto index = repeat.counts.rbegin(); index != repeat.counts.rend(); ++index) {
-      scope.set(index->first, static_cast<double>(rest % index->second));
-      rest /= index->second;
+    long long stride = repeat.copies;
+    for (const auto& [index, count] : repeat.counts) {
+      stride /= count;
+      const long long value = copy / stride % count;
+      scope.set(index, static_cast<double>(value));
     }
     SceneBody& body = scene.bodies.emplace_back();
     body.name = repeat.counts.empty() ? group : fmt::format("{}.{}", group, copy);

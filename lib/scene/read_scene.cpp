@@ -16,6 +16,12 @@ void check_scene_keys(const Node& root) {
     throw InputError(import->key_place, "this version cannot import URDF or MJCF models",
                      "describe the bodies under `bodies`");
   }
+  for (const Node& entry : root.items) {
+    if (!contains({"set", "grid", "variants", "limits", "gate", "cost"}, entry.key)) continue;
+    throw InputError(
+        entry.key_place, fmt::format("`{}` belongs to a sweep, not to a scene", entry.key),
+        "move it to a file that names this one under `scene`, or indent the scene under `scene:`");
+  }
   expect_keys(root, {"params", "duration", "gravity", "material", "ground", "bodies", "metrics"},
               "a scene");
 }

@@ -90,12 +90,18 @@ const Options& run_options() {
       number_option("runaway_speed", 1000, "m/s", {0, 1e6, true},
                     "A world has diverged once a body is faster than this."),
       number_option("runaway_energy", 1, "J/kg", kPositive,
-                    "A world has diverged once it gains this much more energy than its start "
-                    "explains."),
-      number_option("fall_through_depth", 0.01, "m", kNotNegative,
-                    "A body has fallen through once its centre is inside another shape and it has "
-                    "sunk at least this far.")};
+                    "A world has diverged once its bodies gain this much energy from nowhere."),
+      number_option(
+          "fall_through_depth", 0.001, "m", kNotNegative,
+          "A body has fallen through once its centre is this deep inside another shape.")};
   return options;
+}
+
+const Option* find_any_option(const std::string& name) {
+  for (const Solver& solver : solvers()) {
+    if (const Option* option = find_option(solver.options, name)) return option;
+  }
+  return find_option(run_options(), name);
 }
 
 Names other_owners_of(const std::string& option) {

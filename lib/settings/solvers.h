@@ -38,6 +38,9 @@ const Solver& solver_named(const std::string& name, const Place& place);
 
 const Options& run_options();
 
+// Among the run options and every solver's; null if there is none.
+const Option* find_any_option(const std::string& name);
+
 // The solvers elsewhere that have an option of this name, as in "Newton's XPBD".
 Names other_owners_of(const std::string& option);
 

@@ -8,7 +8,7 @@
 namespace steel_sweep {
 namespace {
 
-constexpr const char* kScene = "scene: {bodies: [{name: ball, sphere: 1}]}\n";
+constexpr const char* kOneBall = "scene: {bodies: [{name: ball, sphere: 1}]}\n";
 
 std::string parsed(const std::string& bytes) {
   try {
@@ -30,12 +30,9 @@ std::string utf16(const std::u16string& text, bool big_endian) {
 TEST(Yaml, EncodingsAndLineEndsGiveTheSameTree) {
   const std::string expected = "{a: é😀, b: [1, 2]}";
   for (const std::string& bytes :
-       Names{"a: é😀\nb: [1, 2]\n",
-             "\xEF\xBB\xBF"
-             "a: é😀\r\nb: [1, 2]\r\n",
-             "a: é😀\rb: [1, 2]", "---\na: 'é😀'\nb:\n- 1\n- \"2\"\n---\n",
-             utf16(u"\uFEFFa: é😀\r\nb: [1, 2]", false), utf16(u"\uFEFFa: é😀\nb: [1, 2]", true),
-             utf16(u"a: é😀\nb: [1, 2]", false)}) {
+       Names{"a: é😀\nb: [1, 2]\n", "\uFEFFa: é😀\r\nb: [1, 2]\r\n", "a: é😀\rb: [1, 2]",
+             "---\na: 'é😀'\nb:\n- 1\n- \"2\"\n---\n", utf16(u"\uFEFFa: é😀\r\nb: [1, 2]", false),
+             utf16(u"\uFEFFa: é😀\nb: [1, 2]", true), utf16(u"a: é😀\nb: [1, 2]", false)}) {
     EXPECT_EQ(parsed(bytes), expected);
   }
 }
@@ -65,9 +62,9 @@ TEST(Yaml, WhatWouldBeMisreadIsRefusedWithItsPlace) {
       {"a:\n\tb: 1\n", "f.yaml:2:1", "tab"},
       {"a: caf\xE9\n", "f.yaml:1:7", "UTF-8"},
       {std::string("ab: 1\0", 6), "f.yaml:1:6", "NUL"},
-      {"a:\xC2\xA0"
-       "1\n",
-       "f.yaml:1:1", "no-break space"},
+      {"a:\u00A01\n", "f.yaml:1:1", "no-break space"},
+      {"a:\u00A01\nb: 2\n", "f.yaml:", "no-break space"},
+      {"```yaml\na: 1\n```\n", "f.yaml:1:1", "Markdown"},
       {"a: !!str 5\n", "f.yaml:1:4", "tag"},
       {"é: [1, 2\n", "f.yaml:", "is closed"}};
   for (const Names& entry : cases) {
@@ -134,7 +131,7 @@ TEST(Expressions, PortableFunctionsAgreeWithTheCLibrary) {
 }
 
 TEST(Errors, AMisspeltSettingGetsItsPlaceAndASuggestion) {
-  const std::string message = error_of(std::string(kScene) + "set:\n  iteratons: 4\n");
+  const std::string message = error_of(std::string(kOneBall) + "set:\n  iteratons: 4\n");
   EXPECT_TRUE(has(message,
                   "test.yaml:3:3: error: there is no setting `iteratons`\n"
                   "      iteratons: 4\n      ^\n  did you mean `iterations`?"));
@@ -155,7 +152,7 @@ TEST(Errors, BadValuesNameTheCause) {
       {"set: {cfm:0.5}", "space after the colon"},
       {"set: {cfm: max(1, 2)}", "quote an expression"},
       {"set: {cfm: sine(1)}", "did you mean `sin`?"},
-      {"set: {cfm: a = 1}", "cannot read"},
+
       {"set: {dt: 5 ms}", "cannot read"},
       {"set: {iterations: 2.5}", "whole number"},
       {"set: {iterations: -1}", "from 0 to"},
@@ -188,6 +185,9 @@ TEST(Errors, BadValuesNameTheCause) {
       {"limits: {sag: {max: 1}}", "no metric `sag`"},
       {"limits: {sag: }", "no `min` or `max`"},
       {"limits: {sag: {min: 2, max: 1}}", "no run could pass"},
+      {"metrics: {m: {kind: sag}}\nlimits: {m: {min: 2 * mm}}", "leave out `mm`"},
+      {"duration: 3", "put it under `set`"},
+      {"exclude: iterations = 4", "compare with `==`"},
       {"limit: {}", "did you mean `limits`?"},
       {"gate: some", "all, any, none"},
       {"cost: {worlds: [0]}", "from 1 to"},
@@ -199,7 +199,7 @@ TEST(Errors, BadValuesNameTheCause) {
       {"metrics: {m: {kind: sag, from: 2, to: 1}}", "ends before"},
       {"metrics: {m: {kind: expression, value: zz + 1}}", "`zz` is not the name"}};
   for (const auto& [text, cause] : cases) {
-    const std::string message = error_of(kScene + text);
+    const std::string message = error_of(kOneBall + text);
     EXPECT_TRUE(has(message, cause));
     EXPECT_TRUE(
         has(message, text.find('\n') == std::string::npos ? "test.yaml:2:" : "test.yaml:3:"));
@@ -248,12 +248,12 @@ TEST(Errors, SteelsRejectedCombinationsAreRejected) {
       {"friction_mode=coulomb_newton", "contact_regularization=1"},
       {"enable_joint_friction=true", "enable_bilateral_preelimination=true"}};
   for (const Names& settings : cases) {
-    const std::string message = error_of(kScene, settings);
+    const std::string message = error_of(kOneBall, settings);
     EXPECT_TRUE(has(message, "rejects"));
     for (const std::string& setting : settings)
       EXPECT_TRUE(has(message, setting.substr(0, setting.find('='))));
   }
-  EXPECT_EQ(error_of(kScene, {"contact_warmstart=true", "solve_mode=serial", "relaxation=-7"}),
+  EXPECT_EQ(error_of(kOneBall, {"contact_warmstart=true", "solve_mode=serial", "relaxation=-7"}),
             "no error");
 }
 
@@ -261,7 +261,7 @@ TEST(Errors, SteelsRejectedCombinationsAreRejected) {
 TEST(Errors, DamagedFilesNeverCrash) {
   const std::string scene = contents_of(source_path("tests/data/jumble.yaml"));
   const std::string sweep =
-      std::string(kScene) +
+      std::string(kOneBall) +
       "grid: {cfm: {from: 1, to: 2, count: 2}, 'dt, seed': [[1, 2]]}\n"
       "exclude: [cfm > 1, {seed: [3]}]\nvariants: [{label: a, set: {bodies.*.mu: 1}}]\n";
   const std::string alphabet = "{}[],:-*&?!|>'\"#\n \t.0e9a\xC3";

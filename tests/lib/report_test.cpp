@@ -64,6 +64,14 @@ TEST(Tables, ANarrowTerminalWrapsTheLastColumn) {
             "seven eight nine ten\n");
 }
 
+TEST(Tables, ColumnsThatDoNotFitGoOnBelow) {
+  const Table table = {
+      "", {{"a"}, {"b", true}, {"c", true}}, {{{"x"}, {"1234567890"}, {"0987654321"}}}, {}};
+  EXPECT_EQ(to_terminal({table}, {false, 20}),
+            "a           b\n-  ----------\nx  1234567890\n\na           c\n-  ----------\nx  "
+            "0987654321\n");
+}
+
 TEST(Tables, UsersTextStaysText) {
   const Table table = {"", {{"label"}, {"n", true}}, {{{"=A1,\"|`<b>_x_y\x1b[2J"}, {"-1"}}}, {}};
   EXPECT_EQ(to_csv(table), "label,n\n\"'=A1,\"\"|`<b>_x_y\x1b[2J\",-1\n");

@@ -58,6 +58,74 @@ bodies:
   EXPECT_TRUE(run_text(scene, {"bodies.wall.collide=false"}).passed());
 }
 
+TEST(Status, TunnellingThroughABodyThatCanMove) {
+  expect_diverged(run_text(R"(
+gravity: [0, 0, 0]
+material: {gap: 0}
+bodies:
+  - {name: plate, box: [0.002, 1, 1], position: [1.05, 0, 0], velocity: [0, 1, 0]}
+  - {name: shot, sphere: 0.01, velocity: [30, 0, 0]}
+)"),
+                  "`shot` fell through `plate`");
+}
+
+TEST(Status, BouncingRoundAWallBetweenFramesIsNoFault) {
+  EXPECT_TRUE(run_text(R"(
+gravity: [0, 0, 0]
+duration: 1
+material: {restitution: 1, mu: 0}
+bodies:
+  - {type: static, box: [0.05, 1, 1], position: [0.15, 0, 0]}
+  - {type: static, box: [0.3, 0.005, 1], position: [-0.3, 0, 0]}
+  - {sphere: 0.01, position: [-0.975, -0.5, 0], velocity: [12, 5.4, 0]}
+)")
+                  .passed());
+}
+
+TEST(Status, AThinPlatePressedUnderTheGround) {
+  expect_diverged(run_text(R"(
+ground: true
+bodies:
+  - {name: plate, box: [0.1, 0.1, 0.002], position: [0, 0, 0.002], mass: 0.01}
+  - {box: [0.05, 0.05, 0.05], position: [0, 0, 0.054], mass: 1}
+)"),
+                  "`plate` fell through");
+}
+
+TEST(Status, ABystanderDoesNotHideAnExplosion) {
+  const Outcome outcome = run_text(R"(
+scene:
+  params: {z: 0.2}
+  ground: true
+  bodies:
+    - {repeat: {i: 3}, box: [0.05, 0.05, 0.05], position: [0, 0, 0.05 + 0.1 * i]}
+    - {name: far, box: [0.2, 0.2, 0.2], position: [10, 0, z], mass: 1, max_depenetration_velocity: 0.1}
+set: {relaxation: 2.5}
+variants: [{set: {bodies.far.mass: 8000}}, {set: {params.z: 0.15, baumgarte: 0.8}}]
+)");
+  EXPECT_EQ(outcome.status(0), Status::kDiverged);
+  EXPECT_EQ(outcome.status(1), Status::kDiverged);
+}
+
+TEST(Status, EnergyThatChangesHandsIsNoRunaway) {
+  EXPECT_TRUE(run_text(R"(
+material: {restitution: 1}
+ground: true
+bodies:
+  - {sphere: 0.2, position: [0, 0, 2]}
+  - {sphere: 0.02, position: [0, 0, 2.3]}
+)")
+                  .passed())
+      << "a ball dropped on a larger one";
+  EXPECT_TRUE(run_text(R"(
+ground: true
+bodies: [{repeat: {i: 3}, box: [0.05, 0.05, 0.05], position: [0, 0, 0.02 + 0.1 * i]}]
+)",
+                       {"baumgarte=0.8"})
+                  .passed())
+      << "a tower thrown by its foot";
+}
+
 TEST(Status, SinkingThroughAnotherBody) {
   expect_diverged(run_file("scenes/stack.yaml", {"params.count=2", "params.top_density=1e7"}),
                   "fell through");
@@ -77,7 +145,7 @@ bodies:
   - {box: [0.05, 0.05, 0.05], position: [0, 0, 0.051]}
 )")
                   .passed())
-      << "a card under a box sinks by more than its own thickness";
+      << "a card under a box sinks by a millimetre or so";
 }
 
 // A cube on the ground has four normal rows and two friction pairs, on its first and last corners.

@@ -165,7 +165,7 @@ metrics:
 )",
                                      {std::string("bodies.book.angular_velocity=") + spin});
     const double energy =
-        kinetic_energy(outcome.plan.runs[0].model(), frame_after(outcome.plan.runs[0], 0).states);
+        total_energy(outcome.plan.runs[0].model(), frame_after(outcome.plan.runs[0], 0).states);
     EXPECT_LT(outcome.figure("up"), -0.5) << spin;
     EXPECT_LT(outcome.figure("gained") - outcome.figure("lost"), 1e-3 * energy) << spin;
   }
