@@ -113,24 +113,24 @@ std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostReques
       std::clamp(kTableSeconds / all_rounds, kShortestRound, kLongestRound);
   double rounds_done = 0;
   std::vector<CostRow> rows;
-  for (const int worlds : request.worlds) {
-    // All the runs take turns, unless they do not fit in memory together.
-    for (std::size_t run = 0; run < runs.size();) {
-      std::vector<Contender> heat;
-      for (std::size_t bytes = 0; run < runs.size() && bytes < kMostBytesAtOnce; ++run) {
-        workshop.progress("timing", rounds_done / all_rounds);
-        bytes += heat.emplace_back(CostRow{run, worlds}, runs[run], *settled[run], workshop,
-                                   round_seconds)
-                     .bytes();
-      }
-      for (int round = 0; round < request.rounds; ++round) {
-        for (Contender& contender : heat) {
-          contender.run_round();
-          workshop.progress("timing", ++rounds_done / all_rounds);
-        }
-      }
-      for (Contender& contender : heat) rows.push_back(contender.finish());
+  // Every cell takes its turn in each round, so that a slow spell of the machine falls on all
+  // alike. Only cells that do not fit in memory together are timed apart.
+  const std::size_t cells = runs.size() * request.worlds.size();
+  for (std::size_t cell = 0; cell < cells;) {
+    std::vector<Contender> heat;
+    for (std::size_t bytes = 0; cell < cells && bytes < kMostBytesAtOnce; ++cell) {
+      workshop.progress("timing", rounds_done / all_rounds);
+      const CostRow row = {cell % runs.size(), request.worlds[cell / runs.size()]};
+      bytes +=
+          heat.emplace_back(row, runs[row.run], *settled[row.run], workshop, round_seconds).bytes();
     }
+    for (int round = 0; round < request.rounds; ++round) {
+      for (Contender& contender : heat) {
+        contender.run_round();
+        workshop.progress("timing", ++rounds_done / all_rounds);
+      }
+    }
+    for (Contender& contender : heat) rows.push_back(contender.finish());
   }
   return rows;
 }
