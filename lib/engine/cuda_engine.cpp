@@ -146,7 +146,7 @@ class CudaEngine : public Engine {
   }
 
   std::string device() const override { return info_.name; }
-  std::string instruction_set() const override { return "CUDA (a team of threads per world)"; }
+  std::string instruction_set() const override { return "CUDA (a team of GPU threads per world)"; }
 
  private:
   cuda::DeviceInfo info_{};
