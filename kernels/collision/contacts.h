@@ -60,6 +60,7 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
     contact.point_a = select(active, flip ? on_b : on_a, zero3());
     contact.point_b = select(active, flip ? on_a : on_b, zero3());
     contact.separation = select(active, point.separation - (a.margin + b.margin), 0.0F);
+    contact.found = active;
     contact.active = active;
     contact.key = key;
     contact.shape_a = flip ? pair.b : pair.a;
@@ -114,7 +115,8 @@ KERNEL void reuse_held_contacts(World& world) {
     contact.point_a += rounding_offset(world, contact.shape_a, contact.normal);
     contact.point_b -= rounding_offset(world, contact.shape_b, contact.normal);
     contact.separation = dot(contact.normal, contact.point_b - contact.point_a);
-    contact.active = contact.active && running(world);
+    contact.found = contact.found && running(world);
+    contact.active = contact.found;
     world.contacts[index] = contact;
   });
 }

@@ -17,9 +17,9 @@ KERNEL Touch sum_touch(const World& world, int first, bool solved) {
       separation = gap_after_move(world, index);
       impulse = contact.normal * world.impulses[index].normal + friction_impulse_of(world, index);
     }
-    touch = {select(contact.active, 1.0F, touch.present),
-             select(contact.active, min(separation, touch.separation), touch.separation),
-             select(contact.active, touch.impulse + impulse, touch.impulse)};
+    touch = {select(contact.found, 1.0F, touch.present),
+             select(contact.found, min(separation, touch.separation), touch.separation),
+             select(contact.found, touch.impulse + impulse, touch.impulse)};
   }
   return touch;
 }

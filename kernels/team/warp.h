@@ -31,9 +31,9 @@ KERNEL_INLINE Number running_sum(int count, Measure measure, Store store) {
   Number total = {};
   for (int first = 0; first < count; first += team_size()) {
     const int i = first + team_rank();
-    // A member with no item of its own measures the last again, and counts it for nothing.
-    const auto item = measure(i < count ? i : count - 1);
-    const Number own = i < count ? item.amount : Number{};
+    using Item = decltype(measure(i));
+    const Item item = i < count ? measure(i) : Item();
+    const Number own = item.amount;
     Number sum = own;
     for (int distance = 1; distance < team_size(); distance *= 2) {
       const Number earlier = __shfl_up_sync(members, sum, distance, team_size());

@@ -40,8 +40,9 @@ struct Contact {
   Vec3 normal;  // Unit, from A to B.
   Vec3 point_a, point_b;
   Real separation;  // m, negative in overlap
-  Mask active;
-  Key key;  // Of its shape pair; see pair_key.
+  Mask found;
+  Mask active;  // Found, and neither gated out nor dropped.
+  Key key;      // Of its shape pair; see pair_key.
   int body_a, body_b;
   int shape_a, shape_b;
   int slot;  // Its place among its shape pair's contacts.

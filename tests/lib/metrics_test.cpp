@@ -84,6 +84,18 @@ metrics:
   EXPECT_NEAR(outcome.figure("weight"), 2 * kGravity, 1e-3);
 }
 
+TEST(Metrics, PenetrationCountsContactsThatGotNoRows) {
+  const Outcome outcome = run_text(R"(
+duration: 0.1
+ground: true
+bodies: [{box: [0.1, 0.1, 0.1], position: [0, 0, 0.1]}]
+metrics: {depth: {kind: penetration}, sag: {kind: sag}}
+)",
+                                   {"free_body_constraint_max=1"});
+  EXPECT_GT(outcome.figure("sag"), 50);
+  EXPECT_NEAR(outcome.figure("depth"), outcome.figure("sag"), 1e-3);
+}
+
 TEST(Metrics, ABounceNeedsItsImpactAndItsApex) {
   const auto bounce = [](const char* setting) {
     return run_file("scenes/ball.yaml", {setting}).figure("bounce_mm");
