@@ -12,25 +12,15 @@ namespace {
 constexpr int kWarpSize = 32;
 constexpr int kResidentWarps = 16;  // For each multiprocessor; it caps a thread at 128 registers.
 
-// A team's share of the block's shared memory: its view of the world, then the swept arrays if
-// `shared_bytes` has room for them.
-constexpr std::size_t kMostSharedBytes = 16000;  // For a block; more would crowd out the cache.
-constexpr std::size_t kViewBytes = (sizeof(device::World) + 15) / 16 * 16;
-
 __global__ void __launch_bounds__(kWarpSize, kResidentWarps)
-    advance_worlds(Program program, Layout layout, PackMemory memory, int worlds, int last_step,
-                   std::size_t shared_bytes) {
-  extern __shared__ __align__(16) std::byte shared[];
+    advance_worlds(Program program, Layout layout, PackMemory memory, int worlds, int last_step) {
+  extern __shared__ device::World views[];  // One for each team.
   const std::size_t index = std::size_t{blockIdx.x} * blockDim.y + threadIdx.y;
   if (index >= static_cast<std::size_t>(worlds)) return;
   const PackMemory own = {memory.state + index * layout.state_bytes,
                           memory.scratch + index * layout.scratch_bytes};
-  std::byte* share = shared + threadIdx.y * shared_bytes;
-  device::World& world = *reinterpret_cast<device::World*>(share);
-  device::once([&] {
-    world = device::open_world(program, layout, own);
-    if (shared_bytes > kViewBytes) device::move_swept_arrays(world, layout, share + kViewBytes);
-  });
+  device::World& world = views[threadIdx.y];
+  device::once([&] { world = device::open_world(program, layout, own); });
   device::advance_world(world, last_step);
 }
 
@@ -74,10 +64,8 @@ Failure advance(const Program& program, const Layout& layout, PackMemory memory,
   if (Failure failure = describe(asked)) return failure;
   const int size = team_size_for(worlds, multiprocessors);
   const int teams = kWarpSize / size;
-  std::size_t shared_bytes = kViewBytes + layout.scratch[device::kSweptArrays].offset;
-  if (teams * shared_bytes > kMostSharedBytes) shared_bytes = kViewBytes;
-  advance_worlds<<<(worlds + teams - 1) / teams, dim3(size, teams), teams * shared_bytes>>>(
-      program, layout, memory, worlds, last_step, shared_bytes);
+  advance_worlds<<<(worlds + teams - 1) / teams, dim3(size, teams),
+                   teams * sizeof(device::World)>>>(program, layout, memory, worlds, last_step);
   if (Failure failure = describe(cudaGetLastError())) return failure;
   return describe(cudaDeviceSynchronize());
 }

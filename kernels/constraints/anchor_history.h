@@ -158,7 +158,7 @@ KERNEL void inherit_history(World& world, const BodyPair& pair, const AnchorSite
 // An anchor slides if it is at its friction limit and the surfaces move against its impulse.
 KERNEL_INLINE Mask anchor_slides(const World& world, int index) {
   if (!world.normal_rows[index].friction_built) return false;
-  const Vec2& impulse = world.impulses[index].friction;
+  const Vec2& impulse = world.friction_rows[index].impulse;
   const Real limit = friction_limit(world, index);
   const Real noticeable =
       1e-5F * patch_radius(world, world.contacts[index]) / world.schedule.dt;  // m/s

@@ -81,7 +81,7 @@ KERNEL void start_friction_rows(World& world) {
     world.normal_rows[index].has_friction = any(anchor.has_rows);
     world.normal_rows[index].friction_built = false;
     world.friction_rows[index].coefficient = select(anchor.has_rows, mu * anchor.share, 0.0F);
-    world.impulses[index].friction = zero2();
+    world.friction_rows[index].impulse = zero2();
     // b = β_f·(E·t)/h pulls the accumulated slip E back.
     Vec2 slip = zero2();
     if (any(anchor.inherited)) slip = project(tangents_of(contact.normal), anchor.slip);
@@ -98,8 +98,8 @@ KERNEL void remove_friction_bias(World& world) {
 KERNEL_INLINE Real region_load(const World& world, const NormalRow& row) {
   Real load = 0.0F;
   for (int other = row.pool.begin; other < row.pool.end; ++other) {
-    load +=
-        select(world.normal_rows[other].region == row.region, world.impulses[other].normal, 0.0F);
+    const NormalRow& member = world.normal_rows[other];
+    load += select(member.region == row.region, member.impulse, 0.0F);
   }
   return load;
 }
@@ -154,26 +154,25 @@ KERNEL_INLINE Vec2 sliding_speed(const World& world, int index) {
 
 KERNEL_INLINE void set_friction_impulse(World& world, int index, const Vec2& impulse) {
   const NormalRow& row = world.normal_rows[index];
-  const FrictionRows& rows = world.friction_rows[index];
-  const Vec2 change = impulse - world.impulses[index].friction;
-  world.impulses[index].friction = impulse;
+  FrictionRows& rows = world.friction_rows[index];
+  const Vec2 change = impulse - rows.impulse;
+  rows.impulse = impulse;
   apply_impulse(world, rows.jacobian[0], row.body_a, row.body_b, change.x);
   apply_impulse(world, rows.jacobian[1], row.body_a, row.body_b, change.y);
 }
 
 KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   const FrictionRows& rows = world.friction_rows[index];
-  const Vec2 impulse = world.impulses[index].friction;
   const Real radius = friction_limit(world, index);
   const Mask loaded = radius > 0.0F;
-  if (!any(loaded || impulse.x != 0.0F || impulse.y != 0.0F)) return;
+  if (!any(loaded || rows.impulse.x != 0.0F || rows.impulse.y != 0.0F)) return;
   if (!kSharesWork && !world.normal_rows[index].friction_built) build_friction_rows(world, index);
 
   const Vec2 residual = (sliding_speed(world, index) + rows.bias) * rows.inverse_trace;
-  Vec2 target = impulse - adjugate_times(rows, 0.0F, residual) * rows.inverse_determinant;
+  Vec2 target = rows.impulse - adjugate_times(rows, 0.0F, residual) * rows.inverse_determinant;
   const Mask slides = loaded && length_squared(target) > square(radius);
   if (any(slides)) target = select(slides, sliding_impulse(rows, target, radius, slides), target);
-  const Vec2 relaxed = impulse + (target - impulse) * world.parameters->relaxation;
+  const Vec2 relaxed = rows.impulse + (target - rows.impulse) * world.parameters->relaxation;
   set_friction_impulse(world, index, select(loaded, clamp_to_disk(relaxed, radius), zero2()));
 }
 
@@ -181,9 +180,9 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
 KERNEL_INLINE Vec3 friction_impulse_of(const World& world, int index) {
   if (!world.normal_rows[index].friction_built) return zero3();
   const FrictionRows& rows = world.friction_rows[index];
-  const Vec2& impulse = world.impulses[index].friction;
   // Adding zero gives an unloaded lane the same +0 as when no lane built the rows.
-  return rows.jacobian[0].direction * impulse.x + rows.jacobian[1].direction * impulse.y + zero3();
+  return rows.jacobian[0].direction * rows.impulse.x + rows.jacobian[1].direction * rows.impulse.y +
+         zero3();
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -11,8 +11,8 @@
 namespace KERNEL_NAMESPACE {
 
 KERNEL_INLINE Vec3 impulses_of(const World& world, int index) {
-  const Vec2& friction = world.impulses[index].friction;
-  return {world.impulses[index].normal, friction.x, friction.y};
+  const Vec2& friction = world.friction_rows[index].impulse;
+  return {world.normal_rows[index].impulse, friction.x, friction.y};
 }
 
 KERNEL void start_momentum(World& world) {
@@ -41,8 +41,8 @@ KERNEL Real extrapolate(World& world, Real age, bool restart) {
     const Vec3 impulses = impulses_of(world, index);
     const Vec3 step = (impulses - world.trends[index].previous) * gamma;
     world.trends[index] = {impulses, step, 0.0F};
-    world.impulses[index].normal = impulses.x + step.x;
-    world.impulses[index].friction = {impulses.y + step.y, impulses.z + step.z};
+    world.normal_rows[index].impulse = impulses.x + step.x;
+    world.friction_rows[index].impulse = {impulses.y + step.y, impulses.z + step.z};
   });
   for_each(world.body_count, [&](int body) {
     const Velocity now = world.velocities[body];

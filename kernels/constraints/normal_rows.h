@@ -63,7 +63,7 @@ KERNEL void build_normal_rows(World& world) {
                                  shared ? position_of(contact) : contact.point_a,
                                  shared ? position_of(contact) : contact.point_b);
     row.diagonal = response(world, contact, row.jacobian, row.jacobian) + parameters.cfm;
-    world.impulses[index].normal = 0.0F;
+    row.impulse = 0.0F;
     row.bias = select(contact.active, position_bias(world, contact), 0.0F);
     add_restitution(world, contact, row);
     set_weight(row, contact.active, parameters.relaxation,
@@ -92,15 +92,13 @@ KERNEL void remove_normal_bias(World& world) {
   });
 }
 
-KERNEL_INLINE void solve_normal_row(World& world, int index) {
-  const NormalRow& row = world.normal_rows[index];
-  Real& held = world.impulses[index].normal;
+KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
   const Real speed = row_speed(row.jacobian, world.velocities, row.body_a, row.body_b);
   // With zero first, `max` passes a NaN on, to be caught at the end of the step.
-  const Real impulse = max(0.0F, row.retention * held - row.gain * (speed + row.bias));
-  const Real change = impulse - held;
+  const Real impulse = max(0.0F, row.retention * row.impulse - row.gain * (speed + row.bias));
+  const Real change = impulse - row.impulse;
   if (!any(change != 0.0F)) return;
-  held = impulse;
+  row.impulse = impulse;
   apply_impulse(world, row.jacobian, row.body_a, row.body_b, change);
 }
 

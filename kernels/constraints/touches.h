@@ -15,7 +15,8 @@ KERNEL Touch sum_touch(const World& world, int first, bool solved) {
     Vec3 impulse = zero3();
     if (solved) {
       separation = gap_after_move(world, index);
-      impulse = contact.normal * world.impulses[index].normal + friction_impulse_of(world, index);
+      impulse =
+          contact.normal * world.normal_rows[index].impulse + friction_impulse_of(world, index);
     }
     touch = {select(contact.found, 1.0F, touch.present),
              select(contact.found, min(separation, touch.separation), touch.separation),

@@ -41,10 +41,10 @@ KERNEL void warm_start(World& world) {
   // A shape pair's contacts share their bodies, so they claim one after another.
   in_sweep_order(world, [&](int index) {
     const WarmImpulses old = claim_warm_impulses(world, world.contacts[index]);
-    const NormalRow& row = world.normal_rows[index];
+    NormalRow& row = world.normal_rows[index];
     Anchor& anchor = world.anchors[index];
-    world.impulses[index].normal = decay * old.normal;
-    apply_impulse(world, row.jacobian, row.body_a, row.body_b, world.impulses[index].normal);
+    row.impulse = decay * old.normal;
+    apply_impulse(world, row.jacobian, row.body_a, row.body_b, row.impulse);
     anchor.impulse = select(anchor.inherited, anchor.impulse, old.friction);
   });
   // Friction comes second because its limit needs the whole region's load.
@@ -63,9 +63,12 @@ KERNEL void remember_impulses(World& world) {
   publish(world.header->warm_count, world.contact_count);
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
-    world.warm_contacts[index] = {
-        position_of(contact),         contact.normal, friction_impulse_of(world, index),
-        world.impulses[index].normal, contact.active, contact.key};
+    world.warm_contacts[index] = {position_of(contact),
+                                  contact.normal,
+                                  friction_impulse_of(world, index),
+                                  world.normal_rows[index].impulse,
+                                  contact.active,
+                                  contact.key};
   });
 }
 

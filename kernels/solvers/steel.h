@@ -17,8 +17,9 @@ namespace KERNEL_NAMESPACE {
 // It is the hottest loop, so everything that it calls is inlined.
 KERNEL_FLAT void sweep_contacts(World& world, bool with_friction) {
   in_sweep_order(world, [&](int index) {
-    solve_normal_row(world, index);
-    if (with_friction && world.normal_rows[index].has_friction) solve_friction_rows(world, index);
+    NormalRow& row = world.normal_rows[index];
+    solve_normal_row(world, row);
+    if (with_friction && row.has_friction) solve_friction_rows(world, index);
   });
 }
 

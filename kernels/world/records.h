@@ -86,15 +86,10 @@ struct Jacobian {
   Vec3 turn_a, turn_b;    // I⁻¹(r × direction)
 };
 
-// N·s. Apart from the rows, so that the sweeps only read those and they stay in a GPU's cache.
-struct Impulses {
-  Real normal;
-  Vec2 friction;
-};
-
 // The update of a normal row is λ ← max(0, retention·λ - gain·(Jv + bias)).
 struct NormalRow {
   Jacobian jacobian;
+  Real impulse;  // N·s
   Real retention, gain;
   Real bias;      // m/s
   Real diagonal;  // 1/kg
@@ -108,7 +103,8 @@ struct NormalRow {
 
 struct FrictionRows {
   Jacobian jacobian[2];
-  Vec2 bias;  // m/s
+  Vec2 impulse;  // N·s
+  Vec2 bias;     // m/s
   Real coefficient;
   // K = [k00 k01; k01 k11] over its trace, and the inverses of that trace and of the determinant.
   Real k00, k01, k11, inverse_trace, inverse_determinant;

@@ -44,7 +44,6 @@ struct World {
   SortItem* sorting;
   int* order;  // Contact indices in sweep order.
   Anchor* anchors;
-  Impulses* impulses;
   NormalRow* normal_rows;
   FrictionRows* friction_rows;
   ImpulseTrend* trends;
@@ -61,10 +60,6 @@ KERNEL_INLINE int tree_node_count(int shape_count) {
   while (leaf_count * kShapesPerLeaf < shape_count) leaf_count *= 2;
   return 2 * leaf_count;
 }
-
-// The first scratch arrays are those that the sweeps write, which a GPU keeps in its fastest
-// memory.
-constexpr int kSweptArrays = 2;
 
 // Calls state(id, array, length) for each lasting array and scratch(array, length) for the rest.
 template <class StateVisitor, class ScratchVisitor>
@@ -84,9 +79,8 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   state(kWarmContacts, world.warm_contacts, schedule.warm_start ? contacts : 0);
   state(kHeldContacts, world.held_contacts, schedule.collide_every > 1 ? contacts : 0);
 
-  scratch(world.velocities, world.body_count);
-  scratch(world.impulses, contacts);
   scratch(world.frames, world.body_count);
+  scratch(world.velocities, world.body_count);
   scratch(world.moving_velocities, world.body_count);
   scratch(world.previous_velocities, schedule.momentum ? world.body_count : 0);
   scratch(world.body_levels, world.body_count);
@@ -151,12 +145,6 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
       [&](StateArray id, auto*& array, int) { point_at(array, memory.state, layout.state[id]); },
       [&](auto*& array, int) { point_at(array, memory.scratch, *next_scratch++); });
   return world;
-}
-
-// `memory` must hold layout.scratch[kSweptArrays].offset bytes.
-KERNEL_INLINE void move_swept_arrays(World& world, const Layout& layout, std::byte* memory) {
-  point_at(world.velocities, memory, layout.scratch[0]);
-  point_at(world.impulses, memory, layout.scratch[1]);
 }
 
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
