@@ -35,3 +35,14 @@ if(STEEL_SWEEP_SANITIZE)
   target_link_options(steel_sweep_settings INTERFACE ${sanitizers})
 endif()
 target_compile_options(steel_sweep_settings INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>")
+
+# Most of a source's compile time goes on the standard headers, so a folder's sources are compiled as
+# one. Names in their anonymous namespaces must therefore differ.
+function(group_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder ${source} DIRECTORY)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -10,10 +10,12 @@ add_library(steel_sweep STATIC
   input/fields.cpp
   input/node.cpp
   input/yaml.cpp
+  settings/external_solvers.cpp
   settings/option.cpp
   settings/solvers.cpp
   settings/steel_options.cpp
   scene/read_body.cpp
+  scene/read_cloth.cpp
   scene/read_material.cpp
   scene/read_scene.cpp
   scene/scene.cpp
@@ -22,6 +24,7 @@ add_library(steel_sweep STATIC
   metrics/kinds.cpp
   metrics/meter.cpp
   metrics/read_metrics.cpp
+  plan/features.cpp
   plan/grid.cpp
   plan/limits.cpp
   plan/notes.cpp
@@ -31,6 +34,16 @@ add_library(steel_sweep STATIC
   engine/cpu_engine.cpp
   engine/cuda_engine.cpp
   engine/packing.cpp
+  external/engines.cpp
+  external/mjcf.cpp
+  external/newton_scene.cpp
+  external/newton_script.cpp
+  external/process.cpp
+  external/protocol.cpp
+  external/python_text.cpp
+  external/read_options.cpp
+  external/setup.cpp
+  external/worker_batch.cpp
   run/cost.cpp
   run/fall_through.cpp
   run/health.cpp
@@ -39,12 +52,24 @@ add_library(steel_sweep STATIC
   run/simulate.cpp
   run/verdict.cpp
   report/cost_table.cpp
+  report/engine_tables.cpp
   report/json.cpp
   report/option_tables.cpp
   report/results_folder.cpp
   report/run_tables.cpp
+  report/stored_run.cpp
   report/table.cpp
 )
+group_by_folder(steel_sweep)
+
+file(GLOB worker_files CONFIGURE_DEPENDS external/worker/*.py external/worker/*.txt)
+list(JOIN worker_files "|" joined_worker_files)
+add_custom_command(OUTPUT worker_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=worker_files.cpp -DFILES=${joined_worker_files}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${worker_files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM)
+target_sources(steel_sweep PRIVATE worker_files.cpp)
+
 target_link_libraries(steel_sweep
   PUBLIC steel_sweep_settings fmt::fmt
   PRIVATE steel_sweep_kernels Eigen3::Eigen muparser::library nlohmann_json::nlohmann_json

@@ -3,6 +3,10 @@ target_link_libraries(test_support PUBLIC steel_sweep GTest::gtest_main)
 target_compile_definitions(test_support PUBLIC
   STEEL_SWEEP_LANES=1 STEEL_SWEEP_ROOT="${PROJECT_SOURCE_DIR}")
 
+add_executable(fake-worker fake_worker/main.cpp)
+target_link_libraries(fake-worker PRIVATE steel_sweep_settings nlohmann_json::nlohmann_json)
+target_compile_options(fake-worker PRIVATE -O0)
+
 add_executable(steel-sweep-tests
   kernels/collision_test.cpp
   kernels/friction_test.cpp
@@ -14,20 +18,31 @@ add_executable(steel-sweep-tests
   lib/status_test.cpp
   physics/closed_form_test.cpp
   physics/dense_solve_test.cpp
+  physics/fidelity_test.cpp
   physics/published_test.cpp
   physics/user_cases_test.cpp
-  program/program_test.cpp)
+  program/program_test.cpp
+  program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE
   test_support Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_compile_definitions(steel-sweep-tests PRIVATE
-  STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>")
-add_dependencies(steel-sweep-tests steel-sweep)
+  STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>"
+  STEEL_SWEEP_FAKE_WORKER="$<TARGET_FILE:fake-worker>")
+add_dependencies(steel-sweep-tests steel-sweep fake-worker)
+group_by_folder(steel-sweep-tests)
 # The time goes in the library, and the tests' own code builds twice as fast unoptimised.
 target_compile_options(steel-sweep-tests PRIVATE -O0)
 
 # A program of its own, because it takes the place of the real CUDA calls at link time.
 add_executable(steel-sweep-rehearsal kernels/rehearsal_test.cpp)
 target_link_libraries(steel-sweep-rehearsal PRIVATE test_support)
+
+# These need Newton and MuJoCo, so scripts/test-engines builds and runs them, and ctest does not.
+add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp)
+target_link_libraries(steel-sweep-live PRIVATE test_support nlohmann_json::nlohmann_json)
+target_compile_definitions(steel-sweep-live PRIVATE STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>")
+target_compile_options(steel-sweep-live PRIVATE -O0)
+add_dependencies(steel-sweep-live steel-sweep)
 
 include(GoogleTest)
 gtest_discover_tests(steel-sweep-rehearsal DISCOVERY_TIMEOUT 60)

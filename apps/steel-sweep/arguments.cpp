@@ -15,11 +15,15 @@ namespace {
 constexpr const char* kSeeHelp = "`steel-sweep --help` shows the usage";
 
 constexpr const char* kFooter =
-    R"(`run` may be left out. `steel-sweep options [SOLVER]` lists the solvers and settings.
+    R"(`run` may be left out. The other commands, each with its own --help:
+  options [SOLVER]    List the solvers and settings
+  engines [install]   Show or install Newton and MuJoCo
+  export RESULTS      Write one run as a Newton script
 
 Examples:
   steel-sweep sweeps/stack.yaml
   steel-sweep scenes/stack.yaml --set iterations=4,8,16 --set relaxation=1.4
+  steel-sweep scenes/stack.yaml --set solver=steel,newton.steel
 
 Exit codes: 0 passed, 1 the gate failed, 2 bad usage or input, 3 could not run or write,
 130 interrupted.)";
@@ -30,7 +34,7 @@ struct FlagTexts {
   std::string record = "auto";
   std::string device = "auto";
   std::string lanes = "auto";
-  std::optional<std::string> threads;
+  std::optional<std::string> threads, timeout, python;
 };
 
 std::size_t choose(const std::string& flag, const std::string& value, const Names& choices) {
@@ -49,6 +53,15 @@ int read_threads(const std::string& text) {
                      fmt::format("give a whole number from 1 to {}", kMostThreads));
   }
   return threads;
+}
+
+double read_timeout(const std::string& text) {
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
+  if (error != std::errc() || end != text.data() + text.size() || !(seconds > 0))
+    throw InputError({}, fmt::format("--engine-timeout cannot be `{}`", text),
+                     "give seconds, above 0");
+  return seconds;
 }
 
 // A flag that is given twice takes its last value.
@@ -76,7 +89,7 @@ void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   add_flag(app, "--threads", "N", "Threads to use (default: one for each core)",
            [&](const auto& value) { texts.threads = value; });
   add_flag(app, "--device", "auto|cpu|cuda",
-           "Where to run; the results are the same (auto: the CPU)",
+           "Where to run (auto: our solvers on the CPU, Newton on a GPU if it sees one)",
            [&](const auto& value) { texts.device = value; });
   add_flag(app, "--lanes", "auto|1|4|8", "Worlds in each SIMD pack; the results are the same",
            [&](const auto& value) { texts.lanes = value; });
@@ -91,18 +104,65 @@ void declare_options(CLI::App& app, Arguments& arguments) {
   app.add_option("SOLVER", arguments.subject, "Such as steel")->type_name("");
 }
 
+void declare_engines(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep engines");
+  app.description(
+      "Shows which solvers can run here. `install` first makes a private Python environment with "
+      "tested versions of Newton and MuJoCo.");
+  app.footer("The environment is in " + printable(private_environment().string()) +
+             ", or wherever STEEL_SWEEP_ENGINES says.");
+  app.add_option("install", arguments.subject, "Install or update them")->type_name("");
+}
+
+void declare_export(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep export");
+  app.description("Writes one run's scene and options as a standalone Newton script.");
+  app.add_option("RESULTS", arguments.subject, "A results folder, or its results.json")
+      ->type_name("");
+  add_flag(app, "--run", "ID", "The run's id or label",
+           [&](const auto& value) { arguments.run = value; });
+  add_flag(app, "-o,--out", "FILE", "Where to write it (default: standard output)",
+           [&](const auto& value) { arguments.out = value; });
+}
+
+void declare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  if (arguments.command == Command::kRun) declare_run(app, arguments, texts);
+  if (arguments.command == Command::kOptions) declare_options(app, arguments);
+  if (arguments.command == Command::kEngines) declare_engines(app, arguments);
+  if (arguments.command == Command::kExport) {
+    declare_export(app, arguments);
+  } else {
+    add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
+             [&](const auto& value) { texts.format = value; });
+  }
+  add_flag(app, "--python", "PATH",
+           "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
+           [&](const auto& value) { texts.python = value; });
+  add_flag(
+      app, "--engine-timeout", "SECONDS",
+      fmt::format("Stop an engine that is silent for so long (default: {})", kDefaultEngineTimeout),
+      [&](const auto& value) { texts.timeout = value; });
+}
+
+// In the order of Command.
+const Names& command_names() {
+  static const Names names = {"run", "options", "engines", "export"};
+  return names;
+}
+
 // Takes the command's name off the front, if there is one.
 Command take_command(Names& words) {
   if (words.empty()) return Command::kRun;
   const std::string first = words[0];
-  if (contains({"check", "tune", "compare", "view", "init", "import", "export", "engines", "merge"},
-               first)) {
+  if (contains({"check", "tune", "compare", "view", "init", "import", "merge"}, first)) {
     throw InputError({}, fmt::format("this version has no `{}` command", first),
-                     "it has `run` and `options`");
+                     "it has " + join(command_names(), ", "));
   }
   if (first == "help") words[0] = "--help";
-  if (first == "run" || first == "options") words.erase(words.begin());
-  return first == "options" ? Command::kOptions : Command::kRun;
+  const auto found = std::ranges::find(command_names(), first);
+  if (found == command_names().end()) return Command::kRun;
+  words.erase(words.begin());
+  return static_cast<Command>(found - command_names().begin());
 }
 
 void refuse_leftovers(const CLI::App& app, const std::string& subject) {
@@ -122,7 +182,7 @@ void refuse_leftovers(const CLI::App& app, const std::string& subject) {
   }
   for (const std::string& word : leftovers) {
     if (word == "--") continue;
-    const std::string command = nearest_name(subject, {"run", "options"});
+    const std::string command = nearest_name(subject, command_names());
     throw InputError({}, fmt::format("`{}` and `{}` are one argument too many", subject, word),
                      command.empty() ? "give one file; each setting needs its own --set"
                                      : suggest(command, {command}));
@@ -133,16 +193,25 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
   arguments.format =
       static_cast<Format>(choose("--format", texts.format, {"table", "md", "csv", "json"}));
   arguments.record = static_cast<Record>(choose("--record", texts.record, {"auto", "all", "none"}));
-  arguments.cuda = choose("--device", texts.device, {"auto", "cpu", "cuda"}) == 2;
+  choose("--device", texts.device, {"auto", "cpu", "cuda"});
   arguments.lanes =
       choose("--lanes", texts.lanes, {"auto", "1", "4", "8"}) == 0 ? 0 : std::stoi(texts.lanes);
   arguments.threads = texts.threads ? read_threads(*texts.threads) : available_threads();
-  if (arguments.cuda && arguments.lanes != 0) {
+  arguments.engines = {texts.python.value_or(""), texts.device,
+                       texts.timeout ? read_timeout(*texts.timeout) : kDefaultEngineTimeout,
+                       arguments.threads};
+  if (texts.python && texts.python->empty())
+    throw InputError({}, "--python needs a path", "name one; is a shell variable unset?");
+  if (arguments.command == Command::kEngines && !arguments.subject.empty())
+    choose("the word after `engines`", arguments.subject, {"install"});
+  if (arguments.command == Command::kExport && arguments.subject.empty())
+    throw InputError({}, "no results are given", "try `steel-sweep export results/stack --run ID`");
+  if (texts.device == "cuda" && arguments.lanes != 0) {
     throw InputError({}, "--lanes applies to the CPU, not to --device cuda",
                      "leave one of them out");
   }
   if (arguments.out && (arguments.out->empty() || arguments.out->starts_with("--"))) {
-    throw InputError({}, "--out needs a folder", "name one; is a shell variable unset?");
+    throw InputError({}, "--out needs a path", "name one; is a shell variable unset?");
   }
   if (arguments.command == Command::kRun && arguments.subject.empty()) {
     throw InputError({}, "no sweep file is given",
@@ -173,13 +242,7 @@ Arguments parse_arguments(Names words) {
   CLI::App app;
   app.allow_extras();
   app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));
-  if (arguments.command == Command::kRun) {
-    declare_run(app, arguments, texts);
-  } else {
-    declare_options(app, arguments);
-  }
-  add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
-           [&](const auto& value) { texts.format = value; });
+  declare(app, arguments, texts);
   try {
     std::ranges::reverse(words);  // As CLI11 wants them.
     app.parse(words);

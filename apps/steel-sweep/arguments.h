@@ -4,23 +4,25 @@
 #include <optional>
 #include <string>
 
+#include "lib/external/setup.h"
 #include "lib/run/run_plan.h"
 
 namespace steel_sweep {
 
-enum class Command { kRun, kOptions, kPrint };
+enum class Command { kRun, kOptions, kEngines, kExport, kPrint };
 enum class Format { kTable, kMarkdown, kCsv, kJson };
 
 struct Arguments {
   Command command = Command::kRun;
-  std::string subject;  // The sweep file, the solver's name, or the text to print.
+  std::string subject;  // What the command acts on, or the text to print.
   std::optional<std::string> out;
   Names overrides;
   Format format = Format::kTable;
   Record record = Record::kAuto;
   int threads = 1;
   int lanes = 0;
-  bool cuda = false;
+  std::string run;  // Of a results folder.
+  EngineSetup engines;
   bool no_cost = false;
   bool dry_run = false;
 };

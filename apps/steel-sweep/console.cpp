@@ -69,6 +69,16 @@ void catch_interrupts() {
   sigaction(SIGTERM, &action, nullptr);
 }
 
+void wait_for_engine(double seconds) {
+  constexpr double kLongWait = 15;  // s
+  static std::atomic<bool> explained = false;
+  if (interrupted) throw Interrupted();
+  if (seconds < kLongWait || explained.exchange(true)) return;
+  if (is_capable_terminal(STDERR_FILENO)) write_error(kClearLine);
+  print_message(
+      "note: waiting for an engine; Newton compiles for a minute or more on a solver's first use");
+}
+
 ProgressLine::ProgressLine() : visible_(is_capable_terminal(STDERR_FILENO)) {}
 
 ProgressLine::~ProgressLine() {

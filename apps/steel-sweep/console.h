@@ -21,6 +21,9 @@ void print_message(std::string_view line);
 // the program at once.
 void catch_interrupts();
 
+// For EngineSetup::waiting: answers Ctrl-C, and says once why a long wait is to be expected.
+void wait_for_engine(double seconds);
+
 // One line that redraws itself, with the time left. It shows only on a terminal.
 class ProgressLine {
  public:

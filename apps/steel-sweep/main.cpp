@@ -4,8 +4,10 @@
 #include "apps/steel-sweep/arguments.h"
 #include "apps/steel-sweep/console.h"
 #include "lib/base/files.h"
+#include "lib/external/newton_script.h"
 #include "lib/report/json.h"
 #include "lib/report/results_folder.h"
+#include "lib/report/stored_run.h"
 #include "lib/report/tables.h"
 
 namespace steel_sweep {
@@ -25,9 +27,10 @@ std::string render(const std::vector<Table>& tables, Format format, std::size_t 
   return format == Format::kMarkdown ? to_markdown(tables) : to_terminal(tables, output_terminal());
 }
 
-std::string render_options(const Arguments& arguments) {
-  const Solver* solver = arguments.subject.empty() ? nullptr : &solver_named(arguments.subject, {});
-  if (arguments.format == Format::kJson) return options_json(solver);
+std::string render_options(const Arguments& arguments, const Engines& engines) {
+  const std::shared_ptr<const Solver> solver =
+      arguments.subject.empty() ? nullptr : engines.find(arguments.subject, {});
+  if (arguments.format == Format::kJson) return options_json(solver.get());
   if (solver != nullptr) return render(solver_tables(*solver), arguments.format);
   return render(overview_tables(), arguments.format, 1);
 }
@@ -46,8 +49,25 @@ Results run_with_progress(const Plan& plan, const Engine& engine, const Argument
   return run_plan(plan, {engine, arguments.threads, progress}, arguments.record);
 }
 
-ExitCode run_sweep(const Arguments& arguments) {
-  Plan plan = make_plan(arguments.subject, arguments.overrides);
+std::unique_ptr<Engine> make_native_engine(const Plan& plan, const Arguments& arguments) {
+  const auto trial = std::ranges::find_if(plan.runs, is_native);
+  const bool on_gpu = arguments.engines.device == "cuda" && trial != plan.runs.end();
+  return on_gpu ? make_cuda_engine(*trial) : make_cpu_engine(arguments.lanes);
+}
+
+void print_warnings(const Plan& plan, const Results& results) {
+  Names shown;
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    for (const std::string& warning : results.runs[run].warnings) {
+      const std::string line =
+          fmt::format("note: `{}` warns: {}", plan.runs[run].solver->name, warning);
+      if (!contains(shown, line)) print_message(printable(shown.emplace_back(line)));
+    }
+  }
+}
+
+ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
+  Plan plan = make_plan(arguments.subject, arguments.overrides, engines);
   if (arguments.no_cost) plan.cost.reset();
   for (const std::string& note : plan.notes) print_message("note: " + printable(note));
   if (arguments.dry_run) {
@@ -55,13 +75,13 @@ ExitCode run_sweep(const Arguments& arguments) {
                                                    : render({plan_table(plan)}, arguments.format));
     return kPassed;
   }
-  const std::unique_ptr<Engine> engine =
-      arguments.cuda ? make_cuda_engine(plan.runs[0]) : make_cpu_engine(arguments.lanes);
+  const std::unique_ptr<Engine> engine = engines.beside(make_native_engine(plan, arguments));
   const std::filesystem::path folder = arguments.out.value_or("results/" + plan.name);
   catch_interrupts();
   prepare_folder(folder);  // Find out now, not after the night's run.
 
   const Results results = run_with_progress(plan, *engine, arguments);
+  print_warnings(plan, results);
   // The files come first, in case a pipe is closed on us; the table is shown even if they fail.
   try {
     write_results(folder, plan, results);
@@ -75,13 +95,40 @@ ExitCode run_sweep(const Arguments& arguments) {
   return results.gate_holds ? kPassed : kGateFailed;
 }
 
+void export_run(const Arguments& arguments, const Engines& engines) {
+  const Run run = load_run(arguments.subject, arguments.run, engines);
+  if (run.solver->family == Family::kMujoco) {
+    throw InputError({}, "`export` writes Newton scripts, and this run used MuJoCo without Newton",
+                     "run it with `solver: newton.mujoco`, and export that");
+  }
+  for (const std::string& setting : settings_left_out(run))
+    print_message(
+        fmt::format("note: Newton does not have {}, so the script leaves it out", setting));
+  if (arguments.out) return write_file(*arguments.out, newton_script(run));
+  print_result(newton_script(run));
+}
+
+ExitCode dispatch(Arguments arguments) {
+  if (arguments.command == Command::kEngines && !arguments.subject.empty()) {
+    arguments.engines.python = install_engines(arguments.engines.python);
+  }
+  arguments.engines.waiting = wait_for_engine;
+  const Engines engines(arguments.engines);
+  if (arguments.command == Command::kRun) return run_sweep(arguments, engines);
+  if (arguments.command == Command::kExport) export_run(arguments, engines);
+  if (arguments.command == Command::kOptions) print_result(render_options(arguments, engines));
+  if (arguments.command == Command::kPrint) print_result(arguments.subject);
+  if (arguments.command == Command::kEngines) {
+    print_result(arguments.format == Format::kJson
+                     ? engines_json(engines)
+                     : render({engines_table(engines)}, arguments.format));
+  }
+  return kPassed;
+}
+
 ExitCode run_program(const Names& words) {
   try {
-    const Arguments arguments = parse_arguments(words);
-    if (arguments.command == Command::kRun) return run_sweep(arguments);
-    print_result(arguments.command == Command::kOptions ? render_options(arguments)
-                                                        : arguments.subject);
-    return kPassed;
+    return dispatch(parse_arguments(words));
   } catch (const InputError& error) {
     print_message(error.what());
     return kBadInput;

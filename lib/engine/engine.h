@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "lib/base/stopwatch.h"
 #include "lib/model/frame.h"
 #include "lib/plan/plan.h"
 
@@ -15,7 +16,13 @@ struct WorldStart {
   States states;
 };
 
-// Worlds that step together.
+// An external engine refused a run, crashed or hung. It costs that run alone.
+class EngineFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Worlds that step together. Any of its functions may throw EngineFailure.
 class Batch {
  public:
   virtual ~Batch() = default;
@@ -24,11 +31,21 @@ class Batch {
   // contacts of the start.
   virtual void advance(int last_step) = 0;
 
+  // The same, and returns the seconds spent on stepping alone.
+  virtual double timed_advance(int last_step) {
+    const Stopwatch stopwatch;
+    advance(last_step);
+    return stopwatch.seconds();
+  }
+
   // Only after `advance`.
   virtual void read(std::size_t world, Frame& frame) = 0;
 
   // Everything that stepping the batch needs: model, state, contacts and rows.
   virtual std::size_t memory_bytes() const = 0;
+
+  // What an external engine has had to say so far.
+  virtual Names warnings() const { return {}; }
 };
 
 class Engine {

@@ -31,6 +31,15 @@ double rise(const Observation& seen, std::size_t body) {
 
 double sag(const Observation& seen, std::size_t body) { return 0 - rise(seen, body); }
 
+double cloth_sag(const Observation& seen, std::size_t /*body*/) {
+  double deepest = -std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < seen.now.particles.size(); ++i) {
+    const double rest = seen.metric.rest_z.value_or(seen.start.particles[i].position.z);
+    deepest = std::max(deepest, rest - seen.now.particles[i].position.z);
+  }
+  return deepest;
+}
+
 double distance_since(const Observation& seen, const Frame& earlier, std::size_t body) {
   return length(relative_position(seen, seen.now, body) - relative_position(seen, earlier, body));
 }
@@ -88,6 +97,7 @@ double penetration(const Observation& seen, std::size_t body) {
 }
 
 double contact_force(const Observation& seen, std::size_t body) {
+  if (!seen.now.has_forces) return kMissing;
   Vector force;
   for (const Touch& touch : seen.now.touches)
     force = force + touch.force * side_of(seen, touch, body);
@@ -118,6 +128,11 @@ void set_body_variables(const Observation& observation, std::size_t body) {
   scope.set("qw", state.rotation.w);
 }
 
+bool has_kind(const Metrics& metrics, const std::string& kind) {
+  return std::ranges::any_of(metrics,
+                             [&](const Metric& metric) { return metric.kind->name == kind; });
+}
+
 const Names& reduce_names() {
   static const Names names = {"final", "max", "min", "mean"};
   return names;
@@ -138,6 +153,8 @@ const std::vector<MetricKind>& metric_kinds() {
   static const std::vector<MetricKind> kinds = {
       {"sag", small, kFinal, sag, {"body", "rest_z"},
        "`rest_z` minus z. `rest_z` defaults to the start height."},
+      {"cloth_sag", small, kFinal, cloth_sag, {"rest_z"},
+       "The sag of the cloth's particle that has sunk the most."},
       {"hop", small, kMax, rise, {"body", "rest_z"}, "z minus `rest_z`."},
       {"bounce", small, kApex, rise, {"body", "rest_z", "n"},
        "Height above `rest_z` of the apex after impact `n` (default 1)."},

@@ -71,7 +71,10 @@ double Meter::sample(const Metric& metric, Reduction& reduction, const Frame& fr
 }
 
 const std::vector<double>& Meter::observe(const Frame& frame, double time) {
-  if (start_.states.empty()) start_.states = frame.states;
+  if (start_.states.empty() && start_.particles.empty()) {
+    start_.states = frame.states;
+    start_.particles = frame.particles;
+  }
   for (std::size_t index = 0; index < metrics_->size(); ++index) {
     const Metric& metric = (*metrics_)[index];
     Reduction& reduction = reductions_[index];

@@ -64,6 +64,7 @@ struct MetricKind {
 };
 
 const std::vector<MetricKind>& metric_kinds();
+bool has_kind(const Metrics& metrics, const std::string& kind);
 const Names& reduce_names();  // In the order of Reduce, without kApex.
 
 // Sets what a free expression sees of one body.

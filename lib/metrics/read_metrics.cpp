@@ -128,6 +128,17 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
   }
 }
 
+void check_subject(const Node& map, const MetricKind& kind, const Model& model) {
+  if (kind.name == "cloth_sag" && !model.scene.cloth)
+    throw InputError(map.place, "the scene has no cloth", "for a body, use `kind: sag`");
+  if (kind.name != "cloth_sag" && model.bodies.empty()) {
+    throw InputError(
+        map.place,
+        fmt::format("a `{}` metric measures moving bodies, and the scene has none", kind.name),
+        "for the cloth, use {kind: cloth_sag}");
+  }
+}
+
 Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) {
   refuse_debris(map);
   const MetricKind& kind = read_kind(map);
@@ -135,6 +146,8 @@ Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) 
   keys.insert(keys.end(), {"kind", "from", "to", "unit"});
   if (kind.reduce != Reduce::kApex) keys.emplace_back("reduce");
   expect_keys(map, keys, fmt::format("a `{}` metric", kind.name));
+
+  check_subject(map, kind, model);
 
   Metric metric;
   metric.name = map.key;

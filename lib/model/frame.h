@@ -37,12 +37,19 @@ struct Touch {
   Vector force;           // N, on shape b during the latest step
 };
 
+struct Particle {
+  Vector position, velocity;
+};
+
 struct Frame {
   double time = 0;  // s
   States states;
   std::vector<Touch> touches;
   Watermarks watermarks{};
   bool blown_up = false;  // A step gave non-finite numbers; `states` are the last finite ones.
+  std::vector<Particle> particles;  // Of the cloth, row by row along its x axis.
+  bool has_forces = true;           // Not every engine reports them.
+  std::string full_capacity;        // If an external engine has overflowed, the option to raise.
 };
 
 }  // namespace steel_sweep

@@ -54,6 +54,12 @@ Model compile_model(Scene scene) {
   return model;
 }
 
+bool may_collide(const Model& model, std::size_t first, std::size_t second) {
+  const ModelShape& a = model.shapes[first];
+  const ModelShape& b = model.shapes[second];
+  return a.material.collide && b.material.collide && a.body != b.body;
+}
+
 States start_states(const Model& model, const Jitter& jitter, int world) {
   // The standard fixes every bit of these two, though not of its distributions.
   std::seed_seq seeds = {jitter.seed & 0xFFFFFFFFU, jitter.seed >> 32U,

@@ -48,6 +48,9 @@ struct Model {
 Model compile_model(Scene scene);
 MassProperties mass_properties(const SceneBody& body);
 
+// Whether two shapes can ever be in contact.
+bool may_collide(const Model& model, std::size_t first, std::size_t second);
+
 struct BodyState {
   Vector centre;  // m, of mass
   Rotation rotation;

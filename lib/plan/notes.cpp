@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "lib/metrics/meter.h"
-#include "lib/scene/read_material.h"
+#include "lib/plan/features.h"
 
 namespace steel_sweep {
 namespace {
@@ -56,16 +56,7 @@ void note_shadowed_materials(const Node& scene, const Assignments& assignments, 
 }
 
 void note_idle_settings(const Run& run, Names& notes) {
-  Names keys;
-  for (const ModelShape& shape : run.model().shapes) {
-    for (const std::string& key : penalty_keys_in_use(shape.material)) {
-      if (!contains(keys, key)) keys.push_back(key);
-    }
-  }
-  for (const std::string& key : keys) {
-    notes.push_back(fmt::format("the material key `{}` has no effect under the `{}` solver", key,
-                                run.settings.text("solver")));
-  }
+  for (std::string& line : describe_ignored_features(run)) notes.push_back(std::move(line));
   if (run.worlds == 1 && (run.jitter.xy > 0 || run.jitter.yaw > 0)) {
     notes.emplace_back("jitter leaves the first world as it is, so it needs `worlds` above 1");
   }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "lib/base/digest.h"
+#include "lib/plan/features.h"
 #include "lib/plan/grid.h"
 #include "lib/plan/limits.h"
 #include "lib/plan/notes.h"
@@ -21,8 +22,11 @@ const Node* address_of(const std::optional<Node>& node) { return node ? &*node :
 
 class Planner {
  public:
-  Planner(const std::filesystem::path& file, const Names& overrides)
-      : sweep_(read_sweep(file)), command_line_(read_command_line(overrides)) {
+  Planner(Document document, const Names& overrides, const Catalog& catalog)
+      : catalog_(&catalog),
+        sweep_(read_sweep(std::move(document))),
+        command_line_(read_command_line(overrides)) {
+    const std::filesystem::path file = sweep_.inputs[0].path;
     plan_ = {file.stem().string(), sweep_.inputs, overrides, {}, sweep_.gate, sweep_.cost, {}};
     several_scenes_ = std::ranges::any_of(sweep_.variants, [&](const Layer& variant) {
       return variant.scene != sweep_.variants[0].scene;
@@ -62,14 +66,16 @@ class Planner {
     const Node& scene = variant.scene->root;
     const Scope params = read_params(scene, point.assignments);
     Run run;
-    run.settings = resolve_settings(scene, point.assignments, params);
-    if (excluded(variant, run.settings, params)) return;
+    run.solver = choose_solver(point.assignments, *catalog_);
+    run.settings = resolve_settings(scene, point.assignments, params, *run.solver, *catalog_);
+    if (excluded(variant, run, params)) return;
     check_solver_settings(run.settings, point.assignments);
     run.clock = make_clock(run.settings, scene, point.assignments);
     run.worlds = static_cast<int>(run.settings.integer("worlds"));
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
-    run.subject = subject_for(variant, point.assignments);
+    run.subject = subject_for(variant, point.assignments, run.solver->angular_damping);
+    refuse_missing_features(run, place_of_solver(point.assignments, scene));
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
     run.label = label_for(variant, point.label_parts);
     run.id = id_for(run);
@@ -85,12 +91,12 @@ class Planner {
     plan_.runs.push_back(std::move(run));
   }
 
-  bool excluded(const Layer& variant, const Settings& settings, const Scope& params) {
-    for (const auto& entry : settings.entries()) setting_names_.insert(entry.first);
+  bool excluded(const Layer& variant, const Run& run, const Scope& params) {
+    for (const auto& entry : run.settings.entries()) setting_names_.insert(entry.first);
     bool found = false;
     for (const Layer* layer : {&sweep_.top, &variant}) {
       for (const Node& exclusion : layer->exclude) {
-        if (!is_excluded(exclusion, settings, params)) continue;
+        if (!is_excluded(exclusion, run.settings, params, *run.solver)) continue;
         used_exclusions_.insert(&exclusion);
         found = true;
       }
@@ -110,16 +116,18 @@ class Planner {
     }
   }
 
-  std::shared_ptr<const Subject> subject_for(const Layer& variant, const Assignments& assignments) {
+  std::shared_ptr<const Subject> subject_for(const Layer& variant, const Assignments& assignments,
+                                             double angular_damping) {
     Assignments overrides = assignments;
     std::erase_if(overrides, [](const Node* node) { return !is_scene_setting(node->key); });
-    std::shared_ptr<const Subject>& shared = subjects_[overrides];
+    std::shared_ptr<const Subject>& shared = subjects_[{overrides, angular_damping}];
     if (!shared) {
       const Node& root = variant.scene->root;
       Subject subject = {variant.scene->name,
                          sha256_hex(to_text(root)),
-                         compile_model(read_scene(root, overrides)),
-                         {}};
+                         compile_model(read_scene(root, overrides, angular_damping)),
+                         {},
+                         {variant.scene, &root}};
       subject.metrics = read_metrics(
           {root.find("metrics"), address_of(sweep_.top.metrics), address_of(variant.metrics)},
           subject.model);
@@ -154,12 +162,14 @@ class Planner {
     return id;
   }
 
+  const Catalog* catalog_;
   const Sweep sweep_;
   const Layer command_line_;
   Plan plan_;
   bool several_scenes_ = false;
   long long worlds_ = 0;
-  std::map<Assignments, std::shared_ptr<const Subject>> subjects_;  // Of the current variant.
+  // Of the current variant, by their overrides and their solver's default damping.
+  std::map<std::pair<Assignments, double>, std::shared_ptr<const Subject>> subjects_;
   std::set<const Node*> used_exclusions_;
   std::set<std::string> setting_names_, labels_, ids_;
   std::map<std::string, int> repeats_;
@@ -167,8 +177,12 @@ class Planner {
 
 }  // namespace
 
-Plan make_plan(const std::filesystem::path& file, const Names& overrides) {
-  return Planner(file, overrides).make();
+Plan make_plan(Document document, const Names& overrides, const Catalog& catalog) {
+  return Planner(std::move(document), overrides, catalog).make();
+}
+
+Plan make_plan(const std::filesystem::path& file, const Names& overrides, const Catalog& catalog) {
+  return make_plan(load_yaml(file, {}), overrides, catalog);
 }
 
 }  // namespace steel_sweep

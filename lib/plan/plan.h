@@ -7,8 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "lib/input/yaml.h"
 #include "lib/metrics/metric.h"
-#include "lib/settings/option.h"
+#include "lib/settings/solvers.h"
 
 namespace steel_sweep {
 
@@ -18,6 +19,7 @@ struct Subject {
   std::string fingerprint;  // Of the scene's content, whatever its comments and layout.
   Model model;
   Metrics metrics;
+  std::shared_ptr<const Node> document = {};  // The scene as written.
 };
 
 struct Clock {
@@ -46,10 +48,15 @@ struct Run {
   Clock clock;
   int worlds = 1;
   Jitter jitter;
+  std::shared_ptr<const Solver> solver;
 
   const Model& model() const { return subject->model; }
   const Metrics& metrics() const { return subject->metrics; }
 };
+
+inline bool is_native(const Run& run) {
+  return !run.solver || run.solver->family == Family::kNative;
+}
 
 enum class Gate { kAll, kAny, kNone };
 
@@ -77,6 +84,8 @@ struct Plan {
 
 // `overrides` are the command line's KEY=VALUE arguments. A scene file counts as a sweep of one
 // run. Throws InputError.
-Plan make_plan(const std::filesystem::path& file, const Names& overrides);
+Plan make_plan(const std::filesystem::path& file, const Names& overrides,
+               const Catalog& catalog = {});
+Plan make_plan(Document document, const Names& overrides, const Catalog& catalog);
 
 }  // namespace steel_sweep

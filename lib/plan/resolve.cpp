@@ -16,23 +16,23 @@ const Node* last_of(const Assignments& assignments, const Names& names) {
   return found == assignments.rend() ? nullptr : *found;
 }
 
-const Solver& solver_of(const Settings& settings) {
-  return solver_named(settings.text("solver"), {});
-}
-
 const Option* declaration_of(const std::string& name, const Solver& solver) {
   const Option* option = find_option(run_options(), name);
   return option != nullptr ? option : find_option(solver.options, name);
 }
 
-[[noreturn]] void refuse_setting(const Node& assignment, const Solver& solver, const Node& scene) {
+[[noreturn]] void refuse_setting(const Node& assignment, const Solver& solver, const Node& scene,
+                                 const Catalog& catalog) {
   const std::string& name = assignment.key;
-  if (const Names owners = other_owners_of(name); !owners.empty()) {
-    throw InputError(
-        assignment.key_place,
-        fmt::format("`{}` is an option of {}; the `{}` solver does not have it", name,
-                    join(owners, " and "), solver.name),
-        fmt::format("remove it; `steel-sweep options {}` lists what can be set", solver.name));
+  Names owners = catalog.owners_of(name);
+  std::erase(owners, solver.name);
+  if (!owners.empty()) {
+    throw InputError(assignment.key_place,
+                     fmt::format("`{}` is an option of {}; the `{}` solver does not have it", name,
+                                 join(owners, ", "), solver.name),
+                     fmt::format("remove it, or set it in a variant for such a solver; "
+                                 "`steel-sweep options {}` lists what can be set",
+                                 solver.name));
   }
   if (name.starts_with("joints.")) {
     throw InputError(assignment.key_place, "this version has no joints", "remove the setting");
@@ -44,9 +44,17 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
   for (const Option& option : run_options()) known.push_back(option.name);
   for (const Option& option : solver.options) known.push_back(option.name);
   if (nearest.empty()) nearest = nearest_name(name, known);
+  // As in `collision.broad_phase` for `broad_phase`, or `max_iterations` for
+  // `padmm.max_iterations`.
+  for (const Option& option : solver.options) {
+    if (nearest.empty() && (name.ends_with("." + option.name) || option.name.ends_with("." + name)))
+      nearest = option.name;
+  }
   std::string remedy = fmt::format("`steel-sweep options {}` lists what can be set", solver.name);
   if (!nearest.empty()) remedy = suggest(nearest, {nearest});
-  if (assignment.is_map() && is_scene_setting(name + ".")) {
+  const auto is_nested = [&](const Option& option) { return option.name.starts_with(name + "."); };
+  if (assignment.is_map() &&
+      (is_scene_setting(name + ".") || std::ranges::any_of(solver.options, is_nested))) {
     remedy = fmt::format("settings are flat: write `{}.KEY: value`", name);
   }
   throw InputError(assignment.key_place, fmt::format("there is no setting `{}`", name), remedy);
@@ -56,7 +64,13 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
 Value override_value(const Node& node, const Scope& params) {
   if (is_none(node)) return {};
   if (node.key.ends_with(".collide")) return read_boolean(node);
-  if (node.key.ends_with(".type") || node.is_map()) return to_text(node);
+  if (node.key == "cloth.pinned" && node.is_list()) {
+    Names edges;
+    for (const Node& edge : node.items) edges.push_back(to_text(edge));
+    return edges;
+  }
+  if (node.key.ends_with(".type") || node.key == "cloth.pinned" || node.is_map())
+    return to_text(node);
   std::vector<double> numbers;
   Names texts;
   for (const Node* item : one_or_many(node)) {
@@ -82,10 +96,11 @@ bool nearly_equal(const Value& a, const Value& b) {
   return std::abs(*first - *second) <= 1e-9 * std::abs(*first);
 }
 
-bool setting_matches(const Node& entry, const Settings& settings, const Scope& params) {
+bool setting_matches(const Node& entry, const Settings& settings, const Scope& params,
+                     const Solver& solver) {
   const Value* actual = settings.find(entry.key);
   if (actual == nullptr) return false;
-  const Option* option = declaration_of(entry.key, solver_of(settings));
+  const Option* option = declaration_of(entry.key, solver);
   const bool is_vector = std::holds_alternative<std::vector<double>>(*actual);
   const bool is_single = is_vector && !entry.items.empty() && entry.items[0].is_scalar();
   const std::vector<const Node*> values = is_single ? std::vector{&entry} : one_or_many(entry);
@@ -97,13 +112,24 @@ bool setting_matches(const Node& entry, const Settings& settings, const Scope& p
 
 }  // namespace
 
-Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params) {
+std::shared_ptr<const Solver> choose_solver(const Assignments& assignments,
+                                            const Catalog& catalog) {
   const Node* chosen = last_of(assignments, {"solver"});
-  const Solver& solver =
-      chosen != nullptr ? solver_named(read_text(*chosen), chosen->place) : solvers()[0];
+  return chosen != nullptr ? catalog.find(read_text(*chosen), chosen->place)
+                           : catalog.find(solvers()[0].name, {});
+}
+
+Place place_of_solver(const Assignments& assignments, const Node& scene) {
+  const Node* chosen = last_of(assignments, {"solver"});
+  return chosen != nullptr ? chosen->place : scene.place;
+}
+
+Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params,
+                          const Solver& solver, const Catalog& catalog) {
   Settings settings;
   for (const Option& option : run_options()) settings.set(option.name, option.fallback);
   for (const Option& option : solver.options) settings.set(option.name, option.fallback);
+  settings.set("angular_damping", solver.angular_damping);
   if (const Node* duration = scene.find("duration")) {
     settings.set("duration",
                  read_value(*find_option(run_options(), "duration"), *duration, params));
@@ -115,17 +141,23 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
     if (const Option* option = declaration_of(name, solver)) {
       settings.set(name, read_value(*option, *assignment, params));
     } else if (!is_scene_setting(name)) {
-      refuse_setting(*assignment, solver, scene);
+      refuse_setting(*assignment, solver, scene, catalog);
     } else if (!name.starts_with("params.")) {
       settings.set(name, override_value(*assignment, params));
     }
+  }
+  for (const auto& [option, implied, value] : solver.implications) {
+    const Value* cause = settings.find(option);
+    if (cause != nullptr && *cause == Value(true) && settings.find(implied) != nullptr &&
+        last_of(assignments, {implied}) == nullptr)
+      settings.set(implied, value);
   }
   settings.erase(std::isinf(settings.number("dt")) ? "dt" : "substeps");
   return settings;
 }
 
 void check_solver_settings(const Settings& settings, const Assignments& assignments) {
-  const Solver& solver = solver_of(settings);
+  const Solver& solver = solver_named(settings.text("solver"), {});
   for (const auto& [first, second] : solver.conflicts) {
     if (!first.holds(settings) || !second.holds(settings)) continue;
     // Steel lets its default patch friction give way rather than refuse.
@@ -144,7 +176,8 @@ void check_solver_settings(const Settings& settings, const Assignments& assignme
     throw InputError(assignment->place,
                      fmt::format("Steel has `{}: {}`, but this version does not", option->name,
                                  to_text(*assignment)),
-                     fmt::format("leave it at its default, {}", to_text(option->fallback)));
+                     fmt::format("leave it at its default, {}, or use `solver: newton.steel`",
+                                 to_text(option->fallback)));
   }
 }
 
@@ -169,10 +202,11 @@ Clock make_clock(const Settings& settings, const Node& scene, const Assignments&
   return clock;
 }
 
-bool is_excluded(const Node& exclusion, const Settings& settings, const Scope& params) {
+bool is_excluded(const Node& exclusion, const Settings& settings, const Scope& params,
+                 const Solver& solver) {
   if (exclusion.is_map() && !exclusion.items.empty()) {
     return std::ranges::all_of(exclusion.items, [&](const Node& entry) {
-      return setting_matches(entry, settings, params);
+      return setting_matches(entry, settings, params, solver);
     });
   }
   Scope scope = params;

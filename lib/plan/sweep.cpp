@@ -51,8 +51,8 @@ CostRequest read_cost(const Node& node) {
 
 class SweepReader {
  public:
-  explicit SweepReader(const fs::path& file) : document_(load_yaml(file, {})) {
-    sweep_.inputs.push_back({file.string(), document_.sha256});
+  explicit SweepReader(Document document) : document_(std::move(document)) {
+    sweep_.inputs.push_back({document_.path.string(), document_.sha256});
   }
 
   Sweep read() {
@@ -60,7 +60,8 @@ class SweepReader {
     if (root.kind == Node::Kind::kEmpty) {
       throw InputError(root.place, "the file is empty", "a sweep starts with `scene: PATH`");
     }
-    if (root.find("bodies") != nullptr && root.find("scene") == nullptr) {
+    const bool is_scene = root.find("bodies") != nullptr || root.find("cloth") != nullptr;
+    if (is_scene && root.find("scene") == nullptr) {
       sweep_.variants.emplace_back().scene = inline_scene(root);
       return std::move(sweep_);
     }
@@ -181,7 +182,8 @@ const Names& gate_names() {
   return names;
 }
 
-Sweep read_sweep(const fs::path& file) { return SweepReader(file).read(); }
+Sweep read_sweep(Document document) { return SweepReader(std::move(document)).read(); }
+Sweep read_sweep(const fs::path& file) { return read_sweep(load_yaml(file, {})); }
 
 Layer read_command_line(const Names& overrides) {
   Layer layer;

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "lib/input/node.h"
 #include "lib/plan/plan.h"
 
 namespace steel_sweep {
@@ -35,6 +34,7 @@ struct Sweep {
   std::vector<InputFile> inputs;
 };
 
+Sweep read_sweep(Document document);
 Sweep read_sweep(const std::filesystem::path& file);
 
 // `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. The last of a key wins.

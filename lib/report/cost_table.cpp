@@ -60,6 +60,18 @@ void add_method(Table& table, const Plan& plan, const Results& results) {
     table.footnotes.push_back(
         {"A time marked ! is no guide, because the run diverged or dropped rows.", Tone::kBad});
   }
+  Names lines;
+  for (const CostRow& row : results.cost) {
+    if (!row.failure.empty())
+      lines.push_back(fmt::format("No time for {}: {}", plan.runs[row.run].label, row.failure));
+  }
+  if (std::ranges::any_of(plan.runs,
+                          [](const Run& run) { return run.solver->family == Family::kNewton; }))
+    lines.emplace_back("Newton's steps are replayed as graphs. On a CPU it uses one thread.");
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (std::find(lines.begin(), line, *line) == line)
+      table.footnotes.push_back({*line, Tone::kFaint});
+  }
   const Machine& machine = results.machine;
   table.footnotes.push_back(
       {fmt::format("{}, {}, {}.", machine.device, count_of(machine.threads, "thread"),
@@ -79,8 +91,10 @@ Table cost_table(const Plan& plan, const Results& results) {
     if (rows->worlds > largest->worlds) largest = rows;
     table.columns.push_back({count_of(rows->worlds, "world"), true});
     for (std::size_t run = 0; run < runs; ++run) {
-      table.rows[run].push_back(time_cell(rows[run].ms_per_step, rows->ms_per_step, run == 0,
-                                          is_sound(rows[run], results)));
+      table.rows[run].push_back(rows[run].failure.empty()
+                                    ? time_cell(rows[run].ms_per_step, rows->ms_per_step, run == 0,
+                                                is_sound(rows[run], results))
+                                    : Cell{"no time", Tone::kBad});
     }
   }
   const auto per_second = [&](std::size_t run) {
@@ -95,7 +109,8 @@ Table cost_table(const Plan& plan, const Results& results) {
     if (steps_differ)
       row.push_back(
           time_cell(per_second(run), per_second(0), run == 0, is_sound(largest[run], results)));
-    row.push_back({three_digits(largest[run].memory_mb) + " MB"});
+    row.push_back(
+        {largest[run].failure.empty() ? three_digits(largest[run].memory_mb) + " MB" : ""});
     row.push_back(result_cell(plan.runs[run], results.runs[run]));
   }
   table.footnotes.push_back(

@@ -40,6 +40,24 @@ Json to_json(const Value& value) {
       value);
 }
 
+std::string scene_key(const Run& run) { return run.subject->fingerprint.substr(0, 12); }
+
+// Scalars stay text, since they may be expressions.
+Json document_json(const Node& node) {
+  if (node.is_scalar()) return node.text;
+  if (!node.is_list() && !node.is_map()) return nullptr;
+  Json json = node.is_list() ? Json::array() : Json::object();
+  for (const Node& item : node.items)
+    (node.is_list() ? json.emplace_back() : json[item.key]) = document_json(item);
+  return json;
+}
+
+Json installation_json(const Solver& solver) {
+  Json json = {{"device", solver.gpu.empty() ? "cpu" : solver.gpu}};
+  for (const auto& [package, version] : solver.versions) json["versions"][package] = version;
+  return json;
+}
+
 Json run_json(const Run& run) {
   Json settings = Json::object();
   for (const auto& [name, value] : run.settings.entries()) settings[name] = to_json(value);
@@ -51,6 +69,7 @@ Json run_json(const Run& run) {
   return {{"id", run.id},
           {"label", run.label},
           {"scene", run.subject->scene_name},
+          {"scene_key", scene_key(run)},
           {"settings", settings},
           {"limits", limits}};
 }
@@ -70,7 +89,10 @@ Json result_json(const Run& run, const RunResult& result) {
     json["metrics_max"][metric.name] = result.figures[index].max;
     json["units"][metric.name] = metric.unit;
   }
-  if (run.settings.flag("row_watermark")) {
+  if (!is_native(run)) json["engine"] = installation_json(*run.solver);
+  if (!result.warnings.empty()) json["warnings"] = result.warnings;
+  const Value* wants_watermarks = run.settings.find("row_watermark");
+  if (wants_watermarks != nullptr && *wants_watermarks == Value(true)) {
     for (std::size_t mark = 0; mark < kWatermarkCount; ++mark) {
       json["watermarks"][kWatermarkNames[mark]] = count(result.watermarks[mark]);
     }
@@ -96,6 +118,7 @@ Json cost_json(const Plan& plan, const Results& results) {
                     {"solver_mem_mb", row.memory_mb},
                     {"rows_ok", row.rows_ok},
                     {"status", name_of(results.runs[row.run].diagnosis.status)}});
+    if (!row.failure.empty()) rows.back()["message"] = row.failure;
   }
   return rows;
 }
@@ -123,7 +146,33 @@ Json shape_json(const ModelShape& shape) {
           {"x", list({p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}, 1e6)}};
 }
 
+Json particles_json(const Cloth& cloth, const Recording& recording) {
+  std::vector<int> triangles;
+  const int row = cloth.cells[0] + 1;
+  for (int y = 0; y < cloth.cells[1]; ++y) {
+    for (int corner = y * row; corner < (y + 1) * row - 1; ++corner) {
+      triangles.insert(triangles.end(), {corner, corner + 1, corner + row, corner + 1,
+                                         corner + row + 1, corner + row});
+    }
+  }
+  return {{"count", cloth.particle_count()},
+          {"frames", base64_floats(recording.particles)},
+          {"radius", cloth.radius},
+          {"tris", triangles}};
+}
+
+// Of a package that made one of the recordings, or else null.
+Json recorded_version(const Plan& plan, const Results& results, const std::string& package) {
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    for (const auto& [name, version] : plan.runs[run].solver->versions) {
+      if (name == package && results.runs[run].recording) return version;
+    }
+  }
+  return nullptr;
+}
+
 Json variant_json(const Run& run, const RunResult& result, const Recording& recording) {
+  const std::optional<Cloth>& cloth = run.model().scene.cloth;
   Json shapes = Json::array();
   for (const ModelShape& shape : run.model().shapes) shapes.push_back(shape_json(shape));
   Json frames = Json::array();
@@ -144,10 +193,11 @@ Json variant_json(const Run& run, const RunResult& result, const Recording& reco
           {"shapes", shapes},
           {"metric", frames},
           {"awake", nullptr},
-          {"particles", nullptr},
+          {"particles", cloth ? particles_json(*cloth, recording) : Json()},
           {"wall_s", rounded(result.wall_seconds, 1e3)},
           {"overflow", result.watermarks[kOverflowSteps] > 0},
           {"id", run.id},
+          {"solver", run.solver->name},
           {"status", name_of(result.diagnosis.status)}};
 }
 
@@ -175,23 +225,32 @@ std::string results_json(const Plan& plan, const Results& results) {
     runs.push_back(result_json(plan.runs[run], results.runs[run]));
   json["runs"] = std::move(runs);
   json["cost"] = cost_json(plan, results);
+  for (const Run& run : plan.runs) {
+    Json& scene = json["scenes"][scene_key(run)];
+    if (scene.is_null()) scene = document_json(*run.subject->document);
+  }
   return dump(json, 1) + "\n";
 }
 
 std::string replay_json(const Plan& plan, const Results& results) {
-  // No Newton or Warp ran, so their keys are null.
+  Names devices;
+  for (const Run& run : plan.runs) {
+    const std::string& used = run.solver->gpu.empty() ? results.machine.device : run.solver->gpu;
+    if (!contains(devices, used)) devices.push_back(used);
+  }
+  const std::string device = join(devices, "; ");
+
   Json json = {{"script", std::filesystem::path(plan.inputs[0].path).filename().string()},
                {"script_sha256", plan.inputs[0].sha256},
                {"program", kProgramName},
                {"version", kVersion},
                {"format", kFormat},
                {"newton_commit", nullptr},
-               {"newton_version", nullptr},
-               {"warp_version", nullptr},
-               {"gpu", results.machine.device},
+               {"newton_version", recorded_version(plan, results, "newton")},
+               {"warp_version", recorded_version(plan, results, "warp")},
+               {"gpu", device},
                {"fps", count(plan.runs[0].clock.fps)}};
-  if (!results.cost.empty())
-    json["timing"] = {{"gpu", results.machine.device}, {"rows", cost_json(plan, results)}};
+  if (!results.cost.empty()) json["timing"] = {{"gpu", device}, {"rows", cost_json(plan, results)}};
   Json variants = Json::array();
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     const RunResult& result = results.runs[run];
@@ -200,6 +259,17 @@ std::string replay_json(const Plan& plan, const Results& results) {
   }
   json["variants"] = std::move(variants);
   return dump(json, -1);
+}
+
+std::string engines_json(const Engines& engines) {
+  Json json = {{"format", kFormat}, {"python", engines.interpreter()}};
+  for (const Solver& solver : solvers()) json["solvers"][solver.name] = {{"available", true}};
+  for (const Solver& outline : external_solvers()) {
+    const auto& [solver, obstacle] = engines.inspect(outline);
+    Json& entry = json["solvers"][outline.name] = {{"available", solver != nullptr}};
+    entry.update(solver ? installation_json(*solver) : Json{{"message", obstacle}});
+  }
+  return dump(json, 1) + "\n";
 }
 
 std::string plan_json(const Plan& plan) {

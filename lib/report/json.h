@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "lib/external/engines.h"
 #include "lib/plan/plan.h"
 #include "lib/run/results.h"
 #include "lib/settings/solvers.h"
@@ -15,6 +16,7 @@ std::string results_json(const Plan& plan, const Results& results);
 std::string replay_json(const Plan& plan, const Results& results);
 
 std::string plan_json(const Plan& plan);
+std::string engines_json(const Engines& engines);
 
 // One solver's options, or with null the solvers and the settings of every run.
 std::string options_json(const Solver* solver);

@@ -60,16 +60,22 @@ std::vector<Table> overview_tables() {
                 {{"solver"}, {"what it is"}},
                 {},
                 {{"For one solver's options: steel-sweep options SOLVER", Tone::kFaint}}};
-  for (const Solver& solver : solvers()) list.rows.push_back({{solver.name}, {solver.summary}});
+  for (const Solver* solver : all_solvers())
+    list.rows.push_back({{solver->name}, help_cell(solver->summary)});
   Table settings = option_table("Settings of every run", run_options(), false);
   settings.footnotes.push_back(
-      {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY and "
+      {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY, cloth.KEY and "
        "bodies.GLOB.KEY.",
        Tone::kFaint});
-  return {list, settings, metric_table()};
+  return {list, settings, metric_table(), feature_table()};
 }
 
 std::vector<Table> solver_tables(const Solver& solver) {
+  if (solver.family != Family::kNative) {
+    Table table = option_table("Options of " + solver.name, solver.options, false);
+    table.footnotes.push_back({"Read from " + describe_installation(solver) + ".", Tone::kFaint});
+    return {table};
+  }
   return {option_table("Options of " + solver.name, solver.options, false),
           option_table("Accepted only at their defaults", solver.options, true),
           conflict_table(solver)};

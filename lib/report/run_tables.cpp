@@ -92,12 +92,22 @@ std::string describe(const std::vector<Limit>& limits) {
   return join(parts, ", ");
 }
 
+void add_engines(Table& table, const Plan& plan) {
+  Names lines;
+  for (const Run& run : plan.runs) {
+    if (is_native(run)) continue;
+    const std::string line = "Ran with " + describe_installation(*run.solver) + ".";
+    if (!contains(lines, line)) table.footnotes.push_back({lines.emplace_back(line), Tone::kFaint});
+  }
+}
+
 void add_summary(Table& table, const Plan& plan, const Results& results) {
   if (std::ranges::any_of(plan.runs, [](const Run& run) { return run.worlds > 1; })) {
     table.footnotes.push_back(
         {"Figures are means over worlds, with [least, greatest] where worlds differ.",
          Tone::kFaint});
   }
+  add_engines(table, plan);
   if (!plan.overrides.empty())
     table.footnotes.push_back(
         {"Set on the command line: " + join(plan.overrides, " "), Tone::kFaint});
@@ -172,7 +182,8 @@ Table flat_table(const Plan& plan, const Results& results) {
   for (const MetricColumn& metric : metrics) {
     const bool shared_name = std::ranges::count(metrics, metric.name, &MetricColumn::name) > 1;
     std::string name = shared_name ? metric.name + "_" + metric.unit : metric.name;
-    if (plan.runs[0].settings.find(name) != nullptr ||
+    const auto has_setting = [&](const Run& run) { return run.settings.find(name) != nullptr; };
+    if (std::ranges::any_of(plan.runs, has_setting) ||
         std::ranges::count(table.columns, name, &Column::heading) > 0) {
       name.insert(0, "metrics.");
     }

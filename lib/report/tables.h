@@ -22,6 +22,15 @@ Table plan_table(const Plan& plan);
 std::vector<Table> overview_tables();
 std::vector<Table> solver_tables(const Solver& solver);
 
+class Engines;
+
+// Which solvers can run here, and what each has of the things that a scene can ask for.
+Table engines_table(const Engines& engines);
+Table feature_table();
+
+// As in "mujoco 4.1.0, on the CPU".
+std::string describe_installation(const Solver& solver);
+
 // "pass", "FAIL" or the status in capitals.
 Cell verdict_cell(const RunResult& result);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "lib/base/parallel.h"
-#include "lib/base/stopwatch.h"
 
 namespace steel_sweep {
 namespace {
@@ -26,46 +25,61 @@ class Contender {
  public:
   Contender(CostRow row, const Run& run, const SettledRun& settled, const Workshop& workshop,
             double round_seconds)
-      : row_(row),
-        batch_(workshop.engine.make_batch(settled.starts(row.worlds), workshop.threads)) {
+      : row_(std::move(row)) {
+    row_.failure = settled.failure();
     // Every stretch holds whole periods of collision, and so its fair share of them.
     const auto period = static_cast<int>(run.settings.integer("collide_every"));
     const auto whole_periods = [&](double steps) {
       return period * static_cast<int>(std::ceil(steps / period));
     };
-    // The first steps take the memory and rebuild the friction history; the next size the rounds.
-    time_steps(whole_periods(4));
-    const double wanted = round_seconds / time_steps(whole_periods(2));
-    row_.steps_per_round = whole_periods(std::clamp<double>(wanted, 1, kMostStepsPerRound));
+    attempt([&] {
+      batch_ = workshop.engine.make_batch(settled.starts(row_.worlds), workshop.threads);
+      // The first steps take the memory and rebuild the friction history; the next size the rounds.
+      time_steps(whole_periods(4));
+      const double wanted = round_seconds / time_steps(whole_periods(2));
+      row_.steps_per_round = whole_periods(std::clamp<double>(wanted, 1, kMostStepsPerRound));
+      bytes_ = batch_->memory_bytes();
+    });
     row_.rows_ok = !settled.dropped_rows();
   }
 
-  std::size_t bytes() const { return batch_->memory_bytes(); }
-  void run_round() { rounds_.push_back(1e3 * time_steps(row_.steps_per_round)); }
+  std::size_t bytes() const { return bytes_; }
+  void run_round() {
+    attempt([&] { rounds_.push_back(1e3 * time_steps(row_.steps_per_round)); });
+  }
 
   CostRow finish() {
-    row_.ms_per_step = median(rounds_);
-    row_.spread = std::ranges::max(rounds_) - std::ranges::min(rounds_);
-    row_.memory_mb = static_cast<double>(bytes()) / 1e6;
-    Frame frame;
-    for (int world = 0; world < row_.worlds; ++world) {
-      batch_->read(static_cast<std::size_t>(world), frame);
-      if (frame.watermarks[kOverflowSteps] > 0) row_.rows_ok = false;
-      if (frame.blown_up) row_.ms_per_step = row_.spread = kMissing;
-    }
+    attempt([&] {
+      row_.ms_per_step = median(rounds_);
+      row_.spread = std::ranges::max(rounds_) - std::ranges::min(rounds_);
+      row_.memory_mb = static_cast<double>(batch_->memory_bytes()) / 1e6;
+      Frame frame;
+      for (int world = 0; world < row_.worlds; ++world) {
+        batch_->read(static_cast<std::size_t>(world), frame);
+        if (frame.watermarks[kOverflowSteps] > 0) row_.rows_ok = false;
+        if (frame.blown_up) row_.ms_per_step = row_.spread = kMissing;
+      }
+    });
+    if (!row_.failure.empty()) row_.ms_per_step = row_.spread = row_.memory_mb = kMissing;
     return row_;
   }
 
  private:
-  // Seconds a step.
-  double time_steps(int steps) {
-    const Stopwatch stopwatch;
-    batch_->advance(step_ += steps);
-    return stopwatch.seconds() / steps;
+  // An engine that fails costs this cell alone.
+  void attempt(const std::function<void()>& work) {
+    try {
+      if (row_.failure.empty()) work();
+    } catch (const EngineFailure& failure) {
+      row_.failure = failure.what();
+    }
   }
+
+  // Seconds a step.
+  double time_steps(int steps) { return batch_->timed_advance(step_ += steps) / steps; }
 
   CostRow row_;
   std::unique_ptr<Batch> batch_;
+  std::size_t bytes_ = 0;
   int step_ = 0;
   std::vector<double> rounds_;  // ms a step
 };
@@ -80,12 +94,18 @@ SettledRun::SettledRun(const Run& run, const Engine& engine) : run_(&run) {
     worlds.push_back({&run, start_states(run.model(), run.jitter, world)});
   const std::unique_ptr<Batch> batch = engine.make_batch(worlds, 1);
   const double seconds = std::min(kLongestWarmUp, run.settings.number("duration") / 2);
-  batch->advance(static_cast<int>(std::lround(seconds / run.clock.dt)));
-  Frame frame;
-  for (std::size_t world = 0; world < worlds.size(); ++world) {
-    batch->read(world, frame);
-    states_.push_back(frame.states);
-    dropped_rows_ = dropped_rows_ || frame.watermarks[kOverflowSteps] > 0;
+  try {
+    batch->advance(static_cast<int>(std::lround(seconds / run.clock.dt)));
+    Frame frame;
+    for (std::size_t world = 0; world < worlds.size(); ++world) {
+      batch->read(world, frame);
+      // An external engine's last finite state may be the start, and would time as sound.
+      if (frame.blown_up && !is_native(run)) failure_ = "it blew up while warming up";
+      states_.push_back(frame.states);
+      dropped_rows_ = dropped_rows_ || frame.watermarks[kOverflowSteps] > 0;
+    }
+  } catch (const EngineFailure& failure) {
+    failure_ = failure.what();
   }
 }
 

@@ -20,10 +20,14 @@ class SettledRun {
 
   bool dropped_rows() const { return dropped_rows_; }
 
+  // Why an external engine gave no worlds to start from, or else empty.
+  const std::string& failure() const { return failure_; }
+
  private:
   const Run* run_;
   std::vector<States> states_;
   bool dropped_rows_ = false;
+  std::string failure_;
 };
 
 }  // namespace steel_sweep

@@ -12,6 +12,14 @@ bool is_finite(const BodyState& state) {
                        length(state.velocity) + length(state.angular_velocity));
 }
 
+// By more than a cell, since the solvers let particles sink a little.
+bool is_under_ground(const Scene& scene, const Frame& frame) {
+  if (!scene.cloth || !scene.ground || !scene.ground->collide) return false;
+  const double cell = scene.cloth->size[0] / scene.cloth->cells[0];
+  return std::ranges::any_of(frame.particles,
+                             [&](const Particle& particle) { return particle.position.z < -cell; });
+}
+
 std::string name_of_owner(const Model& model, std::size_t shape) {
   const int owner = model.shapes[shape].owner;
   if (owner == kNoBody) return "the ground";
@@ -30,6 +38,7 @@ std::string HealthWatch::find_divergence(const Frame& frame) {
     return "the state blew up to non-finite or vast numbers";
   }
   if (std::string runaway = runaway_.observe(frame); !runaway.empty()) return runaway;
+  if (is_under_ground(run_->model().scene, frame)) return "the cloth fell through the ground";
   const std::optional<FallThroughWatch::Pair> pair = fall_through_.observe(frame);
   if (!pair) return "";
   return fmt::format("{} fell through {}", name_of_owner(run_->model(), pair->first),
@@ -39,9 +48,13 @@ std::string HealthWatch::find_divergence(const Frame& frame) {
 void HealthWatch::observe(const Frame& frame) {
   rows_requested_ = frame.watermarks[kRowsRequested];
   if (first_fault_.status != Status::kOk) return;
-  const Diagnosis found = frame.watermarks[kOverflowSteps] > 0
-                              ? Diagnosis{Status::kOverflow, "rows were dropped"}
-                              : Diagnosis{Status::kDiverged, find_divergence(frame)};
+  const Diagnosis found =
+      frame.watermarks[kOverflowSteps] > 0
+          ? Diagnosis{Status::kOverflow,
+                      frame.full_capacity.empty()
+                          ? "rows were dropped"
+                          : "rows or contacts were dropped; raise " + frame.full_capacity}
+          : Diagnosis{Status::kDiverged, find_divergence(frame)};
   if (found.message.empty()) return;
   first_fault_ = {found.status,
                   fmt::format("at {} s {}", format_rounded(frame.time, 3), found.message)};
@@ -49,7 +62,7 @@ void HealthWatch::observe(const Frame& frame) {
 
 Diagnosis HealthWatch::diagnosis() const {
   Diagnosis diagnosis = first_fault_;
-  if (diagnosis.status == Status::kOverflow) {
+  if (diagnosis.status == Status::kOverflow && is_native(*run_)) {
     diagnosis.message +=
         fmt::format("; it asked for up to {}, and `free_body_constraint_max` is {}",
                     rows_requested_, run_->settings.integer("free_body_constraint_max"));

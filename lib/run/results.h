@@ -25,6 +25,7 @@ struct Diagnosis {
 struct Recording {
   std::vector<float> poses;                  // [frame][body][px py pz qx qy qz qw]
   std::vector<std::vector<double>> samples;  // [frame][metric]
+  std::vector<float> particles = {};         // [frame][particle][x y z]
 };
 
 // One metric over a run's worlds. All three are NaN if any world has no figure.
@@ -39,6 +40,7 @@ struct RunResult {
   Names broken_limits;
   double wall_seconds = 0;  // Of the batch that held world 0; not a benchmark.
   std::optional<Recording> recording;
+  Names warnings;  // The engine's own.
 
   bool passed() const { return diagnosis.status == Status::kOk && broken_limits.empty(); }
 };
@@ -51,6 +53,7 @@ struct CostRow {
   int steps_per_round = 0;
   double memory_mb = 0;  // 10⁶ bytes
   bool rows_ok = true;
+  std::string failure = {};  // If the engine failed, how. There is then no time.
 };
 
 struct Machine {

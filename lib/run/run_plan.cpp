@@ -15,7 +15,9 @@ constexpr double kMostPoses = 2e6;       // About 75 MB of replay.
 constexpr std::size_t kHighlights = 8;   // Of the passing runs, and of the failing.
 
 double pose_count(const Run& run) {
-  return run.clock.frames * static_cast<double>(run.model().bodies.size());
+  const std::optional<Cloth>& cloth = run.model().scene.cloth;
+  const int particles = cloth ? cloth->particle_count() : 0;
+  return run.clock.frames * (static_cast<double>(run.model().bodies.size()) + particles * 3.0 / 7);
 }
 
 bool is_small(const Plan& plan) {
@@ -69,10 +71,15 @@ std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<Run
   return picks;
 }
 
-// Runs repeat bit for bit, so stepping a few again is cheaper than keeping every frame of all.
+// Our own runs repeat bit for bit, so stepping a few again is cheaper than keeping every frame of
+// all. An external one may not repeat, so it was recorded the first time.
 void record_highlights(const Plan& plan, const Workshop& workshop,
                        std::vector<RunResult>& results) {
-  const std::vector<std::size_t> picks = pick_highlights(plan, results);
+  std::vector<std::size_t> picks = pick_highlights(plan, results);
+  for (std::size_t run = 0; run < results.size(); ++run) {
+    if (std::ranges::find(picks, run) == picks.end()) results[run].recording.reset();
+  }
+  std::erase_if(picks, [&](std::size_t run) { return !is_native(plan.runs[run]); });
   std::vector<Job> jobs;
   jobs.reserve(picks.size());
   for (const std::size_t run : picks) jobs.push_back({&plan.runs[run], 1, true});
@@ -88,7 +95,8 @@ Results run_plan(const Plan& plan, const Workshop& workshop, Record record) {
   const Stopwatch stopwatch;
   const bool record_all = record == Record::kAll || (record == Record::kAuto && is_small(plan));
   std::vector<Job> jobs;
-  for (const Run& run : plan.runs) jobs.push_back({&run, run.worlds, record_all});
+  for (const Run& run : plan.runs)
+    jobs.push_back({&run, run.worlds, record_all || (record == Record::kAuto && !is_native(run))});
 
   Results results;
   results.runs = simulate(jobs, workshop);

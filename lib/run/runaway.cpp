@@ -50,9 +50,31 @@ void RunawayWatch::open_accounts(const Frame& start) {
   }
 }
 
+std::string RunawayWatch::observe(const Frame& frame) {
+  const std::string cloth = observe_cloth(frame);
+  return cloth.empty() ? observe_bodies(frame) : cloth;
+}
+
+// The sheet starts slack, so its elastic energy cannot pay for a gain. Moving bodies can.
+std::string RunawayWatch::observe_cloth(const Frame& frame) {
+  double energy = 0;
+  for (const auto& [position, velocity] : frame.particles) {
+    if (length(velocity) > speed_limit_)
+      return fmt::format("the cloth reached {} m/s, over `runaway_speed`",
+                         format_rounded(length(velocity)));
+    energy += (dot(velocity, velocity) / 2 - dot(run_->model().scene.gravity, position)) /
+              static_cast<double>(frame.particles.size());
+  }
+  if (!cloth_start_energy_) cloth_start_energy_ = energy;
+  const double gain = energy - *cloth_start_energy_;
+  if (gain <= energy_limit_ || !frame.states.empty()) return "";
+  return fmt::format("the cloth had gained {} J/kg, over `runaway_energy`",
+                     format_rounded(gain, 3));
+}
+
 // Bodies trade energy, so their gains are summed. What a body is forgiven covers only its own gain,
 // or a heavy one at rest would hide a light one's explosion.
-std::string RunawayWatch::observe(const Frame& frame) {
+std::string RunawayWatch::observe_bodies(const Frame& frame) {
   if (accounts_.empty()) open_accounts(frame);
   const Model& model = run_->model();
   double unexplained = -explained_;

@@ -23,6 +23,8 @@ class RunawayWatch {
   };
 
   void open_accounts(const Frame& start);
+  std::string observe_bodies(const Frame& frame);
+  std::string observe_cloth(const Frame& frame);
 
   const Run* run_;
   double speed_limit_;      // m/s
@@ -30,6 +32,7 @@ class RunawayWatch {
   double explained_ = 0;    // J, that the start may add to the scene as a whole
   double top_kinetic_ = 0;  // J, so far
   std::vector<Account> accounts_;
+  std::optional<double> cloth_start_energy_;  // J/kg
 };
 
 }  // namespace steel_sweep

@@ -25,6 +25,13 @@ struct BatchPlan {
   double work = 0;  // Bodies times steps, a rough guide to its time.
 };
 
+double work_of(const Run& run) {
+  constexpr double kExternalStep =
+      200;  // In bodies: a step there costs much the same in any scene.
+  return run.clock.steps() *
+         (static_cast<double>(run.model().bodies.size()) + (is_native(run) ? 0 : kExternalStep));
+}
+
 // Longest first, so that no thread is left with a long one at the end.
 std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& engine) {
   std::vector<BatchPlan> batches;
@@ -38,7 +45,7 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
     for (int world = 0; world < jobs[job].worlds; ++world) {
       if ((is_new && world == 0) || batches[open->second].seats.size() >= size) {
         open->second = batches.size();
-        batches.push_back({{}, run.clock.steps() * static_cast<double>(run.model().bodies.size())});
+        batches.push_back({{}, work_of(run)});
       }
       batches[open->second].seats.push_back({job, world});
     }
@@ -69,9 +76,20 @@ class Observer {
         recording_->poses.push_back(static_cast<float>(number));
       }
     }
+    for (const Particle& particle : frame.particles) {
+      for (const double number : particle.position.components())
+        recording_->particles.push_back(static_cast<float>(number));
+    }
   }
 
   WorldOutcome outcome() const { return {health_.diagnosis(), meter_.figures(), watermarks_}; }
+
+  // An engine may well fail because its world has diverged, and then that is what happened.
+  WorldOutcome outcome_after(const EngineFailure& failure) const {
+    const Diagnosis earlier = health_.diagnosis();
+    return {earlier.status != Status::kOk ? earlier : Diagnosis{Status::kError, failure.what()},
+            std::vector(run_->metrics().size(), kMissing), watermarks_};
+  }
 
  private:
   const Run* run_;
@@ -117,6 +135,19 @@ class Simulation {
     } while (pace.step < last_step);
   }
 
+  void step_through(Batch& batch, const BatchPlan& plan, const Clock& clock,
+                    std::vector<Observer>& observers) {
+    Frame frame;
+    Pace pace;
+    for (int index = 0; index < clock.frames; ++index) {
+      advance(batch, plan, clock, pace, clock.step_at(index));
+      for (std::size_t world = 0; world < observers.size(); ++world) {
+        batch.read(world, frame);
+        observers[world].observe(frame, index);
+      }
+    }
+  }
+
   void run_batch(const BatchPlan& plan) {
     const Stopwatch stopwatch;
     std::vector<WorldStart> starts;
@@ -128,20 +159,21 @@ class Simulation {
       observers.emplace_back(run, records ? &results_[seat.job].recording.emplace() : nullptr);
     }
     const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
-    const Clock& clock = starts[0].run->clock;
-    Frame frame;
-    Pace pace;
-    for (int index = 0; index < clock.frames; ++index) {
-      advance(*batch, plan, clock, pace, clock.step_at(index));
-      for (std::size_t world = 0; world < observers.size(); ++world) {
-        batch->read(world, frame);
-        observers[world].observe(frame, index);
-      }
+    std::optional<EngineFailure> failure;
+    try {
+      step_through(*batch, plan, starts[0].run->clock, observers);
+    } catch (const EngineFailure& caught) {
+      failure = caught;
     }
     for (std::size_t world = 0; world < observers.size(); ++world) {
       const Seat& seat = plan.seats[world];
-      outcomes_[seat.job][static_cast<std::size_t>(seat.world)] = observers[world].outcome();
-      if (seat.world == 0) results_[seat.job].wall_seconds = stopwatch.seconds();
+      outcomes_[seat.job][static_cast<std::size_t>(seat.world)] =
+          failure ? observers[world].outcome_after(*failure) : observers[world].outcome();
+      if (seat.world != 0) continue;
+      RunResult& result = results_[seat.job];
+      result.wall_seconds = stopwatch.seconds();
+      result.warnings = batch->warnings();
+      if (result.recording && result.recording->samples.empty()) result.recording.reset();
     }
   }
 

@@ -60,18 +60,6 @@ Rotation read_quaternion(const Node& node, const Scope& scope) {
   return {imaginary * (1 / norm), q[3] / norm};
 }
 
-Transform read_pose(const Node& map, const Scope& scope) {
-  expect_at_most_one(map, "rpy", "quat");
-  Transform pose;
-  if (const Node* node = map.find("position"))
-    pose.position = read_vector(*node, scope, kCoordinate);
-  if (const Node* node = map.find("quat")) pose.rotation = read_quaternion(*node, scope);
-  if (const Node* node = map.find("rpy")) {
-    pose.rotation = from_roll_pitch_yaw(read_vector(*node, scope, kAngle));
-  }
-  return pose;
-}
-
 Tensor read_inertia(const Node& node, const Scope& scope) {
   const std::size_t count = node.items.size() > 4 ? 6 : 3;
   std::vector<double> i =
@@ -127,18 +115,6 @@ void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
     throw InputError(map.place, fmt::format("`{}` is static, yet has a velocity", body.name),
                      "remove the velocity, or make the body `dynamic`");
   }
-}
-
-// An override takes the place of the same key, and of its rival.
-void overwrite(Node& map, const Node& entry) {
-  static const std::vector<Names> rivals = {
-      {"density", "mass"}, {"rpy", "quat"}, {"box", "sphere"}};
-  std::erase_if(map.items, [&](const Node& old) {
-    return old.key == entry.key || std::ranges::any_of(rivals, [&](const Names& pair) {
-             return contains(pair, old.key) && contains(pair, entry.key);
-           });
-  });
-  map.items.push_back(entry);
 }
 
 void read_copy(Node map, Material material, const std::vector<BodyOverride>& overrides,
@@ -205,6 +181,29 @@ std::string read_group_name(const Node& entry, const Scene& scene) {
 }
 
 }  // namespace
+
+Transform read_pose(const Node& map, const Scope& scope) {
+  expect_at_most_one(map, "rpy", "quat");
+  Transform pose;
+  if (const Node* node = map.find("position"))
+    pose.position = read_vector(*node, scope, kCoordinate);
+  if (const Node* node = map.find("quat")) pose.rotation = read_quaternion(*node, scope);
+  if (const Node* node = map.find("rpy")) {
+    pose.rotation = from_roll_pitch_yaw(read_vector(*node, scope, kAngle));
+  }
+  return pose;
+}
+
+void overwrite(Node& map, const Node& entry) {
+  static const std::vector<Names> rivals = {
+      {"density", "mass"}, {"rpy", "quat"}, {"box", "sphere"}};
+  std::erase_if(map.items, [&](const Node& old) {
+    return old.key == entry.key || std::ranges::any_of(rivals, [&](const Names& pair) {
+             return contains(pair, old.key) && contains(pair, entry.key);
+           });
+  });
+  map.items.push_back(entry);
+}
 
 const Names& adjustable_body_keys() {
   static const Names keys = concatenate(concatenate({"type"}, shape_keys()), motion_keys());

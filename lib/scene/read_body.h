@@ -21,6 +21,12 @@ struct BodyDefaults {
   double angular_damping = kDefaultAngularDamping;
 };
 
+// From a map's `position`, and its `rpy` or `quat`.
+Transform read_pose(const Node& map, const Scope& scope);
+
+// Puts an override in a map, in the place of the same key and of its rival.
+void overwrite(Node& map, const Node& entry);
+
 // The keys that an override may set.
 const Names& adjustable_body_keys();
 

@@ -9,20 +9,19 @@ struct NumberKey {
   const char* name;
   double Material::*member;
   Interval range;
-  bool penalty_only;
 };
 
 constexpr std::array<NumberKey, 10> kNumberKeys = {{
-    {"density", &Material::density, kNotNegative, false},
-    {"mu", &Material::mu, {0, 1e6}, false},
-    {"restitution", &Material::restitution, kAnyNumber, false},  // Clamped to [0, 1], as in Steel.
-    {"gap", &Material::gap, {0, 1e6}, false},
-    {"margin", &Material::margin, {0, 1e6}, false},
-    {"ke", &Material::ke, kNotNegative, true},
-    {"kd", &Material::kd, kNotNegative, true},
-    {"kf", &Material::kf, kNotNegative, true},
-    {"mu_torsional", &Material::mu_torsional, kNotNegative, true},
-    {"mu_rolling", &Material::mu_rolling, kNotNegative, true},
+    {"density", &Material::density, kNotNegative},
+    {"mu", &Material::mu, {0, 1e6}},
+    {"restitution", &Material::restitution, kAnyNumber},  // Clamped to [0, 1], as in Steel.
+    {"gap", &Material::gap, {0, 1e6}},
+    {"margin", &Material::margin, {0, 1e6}},
+    {"ke", &Material::ke, kNotNegative},
+    {"kd", &Material::kd, kNotNegative},
+    {"kf", &Material::kf, kNotNegative},
+    {"mu_torsional", &Material::mu_torsional, kNotNegative},
+    {"mu_rolling", &Material::mu_rolling, kNotNegative},
 }};
 
 }  // namespace
@@ -48,16 +47,6 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
 void apply_material(Material& material, const Node& map, const Scope& scope) {
   expect_at_most_one(map, "density", "mass");
   for (const Node& entry : map.items) apply_material_entry(material, entry, scope);
-}
-
-Names penalty_keys_in_use(const Material& material) {
-  const Material defaults;
-  Names names;
-  for (const NumberKey& key : kNumberKeys) {
-    if (key.penalty_only && material.*key.member != defaults.*key.member)
-      names.emplace_back(key.name);
-  }
-  return names;
 }
 
 }  // namespace steel_sweep

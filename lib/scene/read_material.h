@@ -14,7 +14,4 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
 // Applies a map's material keys and passes over the others.
 void apply_material(Material& material, const Node& map, const Scope& scope);
 
-// The keys that are not at their defaults and that only penalty and torsional contacts read.
-Names penalty_keys_in_use(const Material& material);
-
 }  // namespace steel_sweep

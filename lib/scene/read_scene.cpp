@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "lib/scene/read_body.h"
+#include "lib/scene/read_cloth.h"
 #include "lib/scene/read_material.h"
 
 namespace steel_sweep {
@@ -22,7 +23,8 @@ void check_scene_keys(const Node& root) {
         entry.key_place, fmt::format("`{}` belongs to a sweep, not to a scene", entry.key),
         "move it to a file that names this one under `scene`, or indent the scene under `scene:`");
   }
-  expect_keys(root, {"params", "duration", "gravity", "material", "ground", "bodies", "metrics"},
+  expect_keys(root,
+              {"params", "duration", "gravity", "material", "ground", "bodies", "cloth", "metrics"},
               "a scene");
 }
 
@@ -69,6 +71,18 @@ std::optional<Material> read_ground(const Node* node, Material material,
     }
   }
   return std::nullopt;
+}
+
+std::optional<Cloth> read_sheet(const Node* node, const Assignments& assignments,
+                                const Scope& params) {
+  Node map = node != nullptr ? *node : Node{};
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with("cloth.")) continue;
+    if (node == nullptr)
+      throw InputError(assignment->key_place, "the scene has no cloth", "add `cloth` to it");
+    overwrite(map, as_entry(*assignment, cloth_keys(), "a cloth"));
+  }
+  return node != nullptr ? std::optional(read_cloth(map, params)) : std::nullopt;
 }
 
 std::vector<BodyOverride> body_overrides(const Assignments& assignments) {
@@ -121,7 +135,7 @@ bool sets_key(const Node& map, const std::string& key) {
 bool is_scene_setting(const std::string& name) {
   return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||
          name.starts_with("params.") || name.starts_with("material.") ||
-         name.starts_with("ground.") || name.starts_with("bodies.");
+         name.starts_with("ground.") || name.starts_with("bodies.") || name.starts_with("cloth.");
 }
 
 Names scene_setting_names(const Node& root) {
@@ -131,6 +145,9 @@ Names scene_setting_names(const Node& root) {
   }
   for (const std::string& key : material_keys()) names.push_back("material." + key);
   for (const std::string& key : adjustable_body_keys()) names.push_back("bodies.*." + key);
+  if (root.find("cloth") != nullptr) {
+    for (const std::string& key : cloth_keys()) names.push_back("cloth." + key);
+  }
   return names;
 }
 
@@ -160,11 +177,12 @@ Scope read_params(const Node& root, const Assignments& assignments) {
   return params;
 }
 
-Scene read_scene(const Node& root, const Assignments& assignments) {
+Scene read_scene(const Node& root, const Assignments& assignments, double angular_damping) {
   Scene scene;
   scene.params = read_params(root, assignments);
   const Node* gravity = root.find("gravity");
   BodyDefaults defaults;
+  defaults.angular_damping = angular_damping;
   for (const Node* node : assignments) {
     if (node->key == "gravity") gravity = node;
     if (node->key == "linear_damping") defaults.linear_damping = read_number(*node, scene.params);
@@ -176,15 +194,20 @@ Scene read_scene(const Node& root, const Assignments& assignments) {
   read_material_block(root.find("material"), "material.", assignments, scene.params, material);
   scene.ground = read_ground(root.find("ground"), material, assignments, scene.params);
 
-  const Node& bodies = require(root, "bodies", "list the scene's bodies under `bodies`");
-  expect_list(bodies, "a list of bodies");
+  scene.cloth = read_sheet(root.find("cloth"), assignments, scene.params);
+
+  const Node none;
+  const bool cloth_alone = scene.cloth && root.find("bodies") == nullptr;
+  const Node& bodies =
+      cloth_alone ? none : require(root, "bodies", "list the scene's bodies under `bodies`");
+  if (!cloth_alone) expect_list(bodies, "a list of bodies");
   const std::vector<BodyOverride> overrides = body_overrides(assignments);
   for (const Node& entry : bodies.items) read_body_entry(entry, defaults, overrides, scene);
   check_names_differ(scene);
   for (const BodyOverride& change : overrides) {
     select_bodies(scene, change.pattern, change.entry.key_place);
   }
-  if (std::ranges::all_of(scene.bodies, &SceneBody::is_static)) {
+  if (!scene.cloth && std::ranges::all_of(scene.bodies, &SceneBody::is_static)) {
     throw InputError(bodies.key_place, "the scene has no body that can move", "add a dynamic body");
   }
   return scene;

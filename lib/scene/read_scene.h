@@ -13,7 +13,7 @@ namespace steel_sweep {
 using Assignments = std::vector<const Node*>;
 
 // Whether a setting changes the scene: `gravity`, the two dampings, `params.NAME`, `material.KEY`,
-// `ground.KEY` or `bodies.GLOB.KEY`.
+// `ground.KEY`, `cloth.KEY` or `bodies.GLOB.KEY`.
 bool is_scene_setting(const std::string& name);
 
 // Those names as far as the scene's YAML shows them, for suggestions.
@@ -21,7 +21,8 @@ Names scene_setting_names(const Node& root);
 
 // These pass over assignments that are not scene settings, and throw InputError.
 Scope read_params(const Node& root, const Assignments& assignments);
-Scene read_scene(const Node& root, const Assignments& assignments);
+Scene read_scene(const Node& root, const Assignments& assignments,
+                 double angular_damping = kDefaultAngularDamping);
 
 // The bodies that set a material key themselves, and so are out of `material.KEY`'s reach.
 Names bodies_with_own(const Node& root, const std::string& key);

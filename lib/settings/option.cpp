@@ -5,6 +5,20 @@
 #include <stdexcept>
 
 namespace steel_sweep {
+namespace {
+
+Value read_word_or_integer(const Node& node) {
+  std::string text = read_text(node);
+  if (text.find_first_not_of("-0123456789") != std::string::npos) return text;
+  return read_integer(node, {}, {-9e15, 9e15});
+}
+
+Value read_list(const Option& option, const Node& node, const Scope& scope) {
+  const auto* fallback = std::get_if<std::vector<double>>(&option.fallback);
+  return read_numbers(node, fallback != nullptr ? fallback->size() : 3, "a list of numbers", scope);
+}
+
+}  // namespace
 
 std::string to_text(const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
@@ -57,6 +71,9 @@ const Option* find_option(const Options& options, std::string_view name) {
 }
 
 Value read_value(const Option& option, const Node& node, const Scope& scope) {
+  if (option.nullable && is_none(node) && !contains(option.choices, node.text)) return {};
+  if (option.type == Option::Type::kText) return read_word_or_integer(node);
+  if (option.type == Option::Type::kNumbers) return read_list(option, node, scope);
   if (option.type == Option::Type::kBoolean) return read_boolean(node);
   if (option.type == Option::Type::kChoice) return read_choice(node, option.choices);
   if (option.type == Option::Type::kInteger) return read_integer(node, scope, option.range);
@@ -65,9 +82,17 @@ Value read_value(const Option& option, const Node& node, const Scope& scope) {
 }
 
 std::string describe_values(const Option& option) {
+  if (option.nullable) {
+    Option required = option;
+    required.nullable = false;
+    return describe_values(required) + ", or none";
+  }
+  if (option.type == Option::Type::kText) return "a word or a whole number";
+  if (option.type == Option::Type::kNumbers) return "a list of numbers";
   if (option.type == Option::Type::kBoolean) return "true, false";
   if (option.type == Option::Type::kChoice) return join(option.choices, ", ");
   std::string range = describe(option.range);
+  if (option.type == Option::Type::kInteger && option.range.low < -1e15) return "whole";
   if (range.empty()) range = "any number";
   if (option.type == Option::Type::kInteger) return "whole, " + range;
   return option.type == Option::Type::kNumberOrNone ? range + ", or none" : range;

@@ -20,8 +20,13 @@ std::string to_text(const Value& value);
 // Whether Settings::number can give it.
 bool is_numeric(const Value& value);
 
+// Where an external engine takes an option: its solver's constructor, that solver's config, or the
+// collision pipeline.
+enum class Route { kSolver, kConfig, kCollision };
+
 struct Option {
-  enum class Type { kNumber, kNumberOrNone, kInteger, kBoolean, kChoice };
+  // kText is a word or a whole number.
+  enum class Type { kNumber, kNumberOrNone, kInteger, kBoolean, kChoice, kText, kNumbers };
 
   std::string name;
   Type type = Type::kNumber;
@@ -32,6 +37,12 @@ struct Option {
   std::string help;
   // Steel has it, and we know its rules, but only its default is built.
   bool default_only = false;
+
+  // The rest is for external engines.
+  bool nullable = false;  // It may be `none`, which leaves the choice to the engine.
+  Route route = Route::kSolver;
+  std::string maker_name = {};   // `name`, without the prefix that keeps it apart from another.
+  std::string enumeration = {};  // The Python class of which a choice is a member.
 };
 
 using Options = std::vector<Option>;

@@ -2,65 +2,34 @@
 
 #include <fmt/core.h>
 
-#include "lib/scene/scene.h"
-
 namespace steel_sweep {
-namespace {
-
-struct ForeignOptions {
-  std::string owner;
-  std::string names;
-};
-
-// Names from Newton's solver constructors. They serve only to make a refusal helpful.
-const std::vector<ForeignOptions>& foreign_options() {
-  static const std::vector<ForeignOptions> table = {
-      {"Newton's own Steel",
-       "joint_limit_activation_gap, velocity_limit_activation_fraction, propagation_constraint_max,"
-       "warn_constraint_overflow, fuse_joint_velocity_limits, parallel_tree, reuse_kinematics,"
-       "bilateral_preelimination_include_mimics, use_parallel_streams, double_buffer,"
-       "contact_torsion_device, propagation_same_articulation_rows, propagation_cached_response,"
-       "propagation_cached_response_body_max, propagation_color_order, deterministic,"
-       "free_rigid_torsional_friction, free_rigid_rolling_friction"},
-      {"Newton's XPBD",
-       "soft_body_relaxation, soft_contact_relaxation, joint_linear_relaxation,"
-       "joint_angular_relaxation, joint_linear_compliance, joint_angular_compliance,"
-       "rigid_contact_relaxation, rigid_contact_con_weighting, "
-       "rigid_contact_restitution_iterations"},
-      {"Newton's VBD",
-       "friction_epsilon, rigid_avbd_alpha, rigid_avbd_joint_alpha, rigid_avbd_contact_alpha,"
-       "rigid_avbd_beta, rigid_avbd_linear_beta, rigid_avbd_angular_beta, rigid_avbd_gamma,"
-       "rigid_contact_hard, rigid_contact_history, rigid_contact_k_start,"
-       "rigid_body_contact_buffer_size"},
-      {"Newton's Featherstone", "friction_smoothing, use_tile_gemm, fuse_cholesky"},
-      {"Newton's SemiImplicit",
-       "friction_smoothing, joint_attach_ke, joint_attach_kd, enable_tri_contact"},
-      {"Newton's Style3D", "linear_iterations, drag_spring_stiff, enable_mouse_dragging"},
-      {"Newton's Kamino", "sparse_jacobian, sparse_dynamics, use_fk_solver, padmm, integrator"},
-      {"MuJoCo",
-       "ls_iterations, integrator, cone, jacobian, impratio, tolerance, ls_tolerance,"
-       "ccd_iterations, ccd_tolerance, sdf_iterations, sdf_initpoints, nconmax, njmax,"
-       "noslip_iterations, use_mujoco_contacts, enable_multiccd, disable_contacts, "
-       "use_mujoco_cpu"}};
-  return table;
-}
-
-}  // namespace
 
 const std::vector<Solver>& solvers() {
   static const std::vector<Solver> all = {make_steel_solver()};
   return all;
 }
 
+std::vector<const Solver*> all_solvers() {
+  std::vector<const Solver*> all;
+  for (const Solver& solver : solvers()) all.push_back(&solver);
+  for (const Solver& solver : external_solvers()) all.push_back(&solver);
+  return all;
+}
+
 Names solver_names() {
   Names names;
-  for (const Solver& solver : solvers()) names.push_back(solver.name);
+  for (const Solver* solver : all_solvers()) names.push_back(solver->name);
   return names;
 }
 
 const Solver& solver_named(const std::string& name, const Place& place) {
-  for (const Solver& solver : solvers()) {
-    if (solver.name == name) return solver;
+  for (const Solver* solver : all_solvers()) {
+    if (solver->name == name) return *solver;
+  }
+  if (contains({"cg", "newton", "pgs"}, to_lower(name))) {
+    throw InputError(place, fmt::format("there is no solver `{}`", name),
+                     "MuJoCo's own `solver` option is `engine.solver` here; the solvers are " +
+                         join(solver_names(), ", "));
   }
   throw InputError(place, fmt::format("there is no solver `{}`", name),
                    suggest(name, solver_names()));
@@ -86,7 +55,7 @@ const Options& run_options() {
       number_option("linear_damping", kDefaultLinearDamping, "1/s", kNotNegative,
                     "For each body that gives none of its own."),
       number_option("angular_damping", kDefaultAngularDamping, "1/s", kNotNegative,
-                    "For each body that gives none of its own."),
+                    "For each body that gives none of its own. The default is the solver's."),
       number_option("runaway_speed", 1000, "m/s", {0, 1e6, true},
                     "A world has diverged once a body is faster than this."),
       number_option("runaway_energy", 1, "J/kg", kPositive,
@@ -106,9 +75,25 @@ const Option* find_any_option(const std::string& name) {
 
 Names other_owners_of(const std::string& option) {
   Names owners;
-  for (const ForeignOptions& entry : foreign_options()) {
-    if (contains(split_list(entry.names), option)) owners.push_back(entry.owner);
+  for (const Solver& solver : external_solvers()) {
+    if (contains(solver.last_known_options, option)) owners.push_back(solver.name);
   }
+  return owners;
+}
+
+std::shared_ptr<const Solver> Catalog::find(const std::string& name, const Place& place) const {
+  const Solver& solver = solver_named(name, place);
+  if (solver.family != Family::kNative)
+    throw RunError(fmt::format("the `{}` solver needs a plan that is made with Engines", name));
+  return {std::shared_ptr<const Solver>(), &solver};
+}
+
+Names Catalog::owners_of(const std::string& option) const {
+  Names owners;
+  for (const Solver& solver : solvers()) {
+    if (find_option(solver.options, option) != nullptr) owners.push_back(solver.name);
+  }
+  for (const std::string& name : other_owners_of(option)) owners.push_back(name);
   return owners;
 }
 

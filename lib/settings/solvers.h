@@ -2,9 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "lib/scene/scene.h"
+#include "lib/settings/features.h"
 #include "lib/settings/option.h"
 
 namespace steel_sweep {
@@ -20,17 +23,45 @@ struct Conflict {
   Condition first, second;
 };
 
+// While `option` is on, `implied` defaults to `value`.
+struct Implication {
+  std::string option, implied;
+  Value value;
+};
+
+enum class Family { kNative, kNewton, kMujoco };
+
+// A package's name and version.
+using Versions = std::vector<std::pair<std::string, std::string>>;
+
 struct Solver {
   std::string name;
   std::string summary;
   Options options;
   std::vector<Conflict> conflicts;
+  Features features = {};
+  double angular_damping = kDefaultAngularDamping;  // 1/s, its default
+
+  // The rest is for external solvers.
+  Family family = Family::kNative;
+  std::string maker_name = {};  // As in "SolverXPBD".
+  std::vector<Implication> implications = {};
+  Names last_known_options = {};  // They serve only to make a refusal helpful.
+  Versions versions = {};         // As installed.
+  std::string gpu = {};           // Its name, or empty on the CPU.
+
+  bool has(Feature feature) const { return contains(features, feature); }
 };
 
 Solver make_steel_solver();
 
-// The first is the default.
+// Our own. The first is the default.
 const std::vector<Solver>& solvers();
+
+// Without their options, which only the installed package can tell. See Catalog.
+const std::vector<Solver>& external_solvers();
+
+std::vector<const Solver*> all_solvers();
 Names solver_names();
 
 // Throws InputError at `place` if there is none.
@@ -38,10 +69,26 @@ const Solver& solver_named(const std::string& name, const Place& place);
 
 const Options& run_options();
 
-// Among the run options and every solver's; null if there is none.
+// Among the run options and our own solvers'; null if there is none.
 const Option* find_any_option(const std::string& name);
 
-// The solvers elsewhere that have an option of this name, as in "Newton's XPBD".
+// The external solvers that are known to have had an option of this name.
 Names other_owners_of(const std::string& option);
+
+// False if a Newton solver is set to find its own contacts.
+bool uses_newton_contacts(const Settings& settings);
+
+// Where a plan gets its solvers. This one has no engines; see lib/external/engines.h.
+class Catalog {
+ public:
+  virtual ~Catalog() = default;
+
+  // With its options. Throws InputError at `place` for an unknown name, and RunError for a solver
+  // that cannot run here.
+  virtual std::shared_ptr<const Solver> find(const std::string& name, const Place& place) const;
+
+  // The solvers that have an option of this name.
+  virtual Names owners_of(const std::string& option) const;
+};
 
 }  // namespace steel_sweep

@@ -146,12 +146,18 @@ std::vector<Conflict> conflicts() {
 }  // namespace
 
 Solver make_steel_solver() {
+  using enum Feature;
   Options options;
   for (const Options& group : {sweep_options(), contact_options(), default_only_options()}) {
     options.insert(options.end(), group.begin(), group.end());
   }
-  return {"steel", "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
-          std::move(options), conflicts()};
+  return {"steel",
+          "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
+          std::move(options),
+          conflicts(),
+          {kBodies, kAveragedFriction, kRestitution, kAveragedRestitution, kGap, kMargin,
+           kLinearDamping, kAngularDamping, kOwnAngularDamping, kDepenetrationLimit, kCollideEvery,
+           kForceMetric, kRowsMetric}};
 }
 
 }  // namespace steel_sweep

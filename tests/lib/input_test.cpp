@@ -163,7 +163,7 @@ TEST(Errors, BadValuesNameTheCause) {
       {"set: {duration: 0.001}", "0 steps"},
       {"set: {solver: stel}", "did you mean `steel`?"},
       {"set: {impratio: 10}", "option of MuJoCo"},
-      {"set: {rigid_contact_relaxation: 1}", "option of Newton's XPBD"},
+      {"set: {rigid_contact_relaxation: 1}", "option of newton.xpbd"},
       {"set: {mu: 1}", "did you mean `material.mu`?"},
       {"set: {material: {mu: 1}}", "settings are flat"},
       {"set: {params.x: 1}", "no `params.x`"},

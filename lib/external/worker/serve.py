@@ -1,0 +1,73 @@
+"""The worker's loop: one request in, one reply out, until the input ends."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import os
+import sys
+import traceback
+import warnings
+from typing import TYPE_CHECKING, BinaryIO, cast
+
+if TYPE_CHECKING:
+    from engine import Engine, Json, Worlds
+
+GREETING = b"\nsteel-sweep worker\n"
+
+
+class Session:
+    def __init__(self) -> None:
+        self.batches: dict[int, Worlds] = {}
+
+    def answer(self, request: Json, payload: bytes) -> tuple[Json, bytes]:
+        import numpy as np  # Here, so that an interpreter without it can still say so.
+
+        action = request["do"]
+        for batch in request.get("drop", []):
+            self.batches.pop(batch, None)
+        if action in {"describe", "build"}:
+            engine = cast("Engine", importlib.import_module(f"{request['family']}_engine"))
+            if action == "describe":
+                return engine.describe(request), b""
+            self.batches[request["batch"]] = engine.build(request, np.frombuffer(payload))
+            return {}, b""
+        worlds = self.batches[request["batch"]]
+        if action == "advance":
+            return {"seconds": worlds.advance(request["steps"])}, b""
+        if action == "measure":
+            return {"memory": worlds.memory_bytes()}, b""
+        seen = worlds.read()
+        arrays = (seen.bodies, seen.particles, seen.touches)
+        reply = {
+            "overflowed": seen.overflowed,
+            "capacity": seen.capacity,
+            "watermarks": seen.watermarks,
+        }
+        return reply, b"".join(array.astype(np.float64).tobytes() for array in arrays)
+
+
+def serve(requests: BinaryIO, replies: BinaryIO) -> None:
+    session = Session()
+    for line in iter(requests.readline, b""):
+        request = json.loads(line)
+        payload = requests.read(request["bytes"])
+        with warnings.catch_warnings(record=True) as caught:
+            try:
+                reply, data = session.answer(request, payload)
+            except Exception as error:
+                traceback.print_exc()
+                reply, data = {"error": " ".join(f"{type(error).__name__}: {error}".split())}, b""
+        reply["warnings"] = [" ".join(str(warning.message).split()) for warning in caught]
+        reply |= {"turn": request["turn"], "bytes": len(data)}
+        replies.write(json.dumps(reply).encode() + b"\n" + data)
+        replies.flush()
+
+
+def main() -> None:
+    # The engines print, from C as well as from Python. All of that goes to standard error.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    replies.write(GREETING)
+    replies.flush()
+    serve(sys.stdin.buffer, replies)

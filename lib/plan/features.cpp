@@ -1,0 +1,139 @@
+#include "lib/plan/features.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace steel_sweep {
+namespace {
+
+using enum Feature;
+
+constexpr const char* kIgnored = "has no effect";
+
+bool shapes_differ(const Run& run, double Material::*key) {
+  const std::vector<ModelShape>& shapes = run.model().shapes;
+  return std::ranges::any_of(shapes, [&](const ModelShape& shape) {
+    return shape.material.*key != shapes[0].material.*key;
+  });
+}
+
+FeatureRule material_rule(Feature feature, const std::string& name, double Material::*key) {
+  return {feature, fmt::format("the material key `{}`", name), kIgnored, [key](const Run& run) {
+            return std::ranges::any_of(run.model().shapes, [&](const ModelShape& shape) {
+              return shape.material.*key != Material().*key;
+            });
+          }};
+}
+
+FeatureRule average_rule(Feature feature, const std::string& name, double Material::*key) {
+  return {feature, fmt::format("the `{}` of two unlike shapes", name), "is not their average",
+          [key](const Run& run) { return shapes_differ(run, key); }};
+}
+
+template <class Test>
+FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
+  return {feature, words, kIgnored, [test](const Run& run) {
+            return std::ranges::any_of(run.model().scene.bodies, [&](const SceneBody& body) {
+              return !body.is_static && test(body, run.settings);
+            });
+          }};
+}
+
+FeatureRule metric_rule(Feature feature, const std::string& kind) {
+  return {feature, fmt::format("a `{}` metric", kind), "has no figure",
+          [kind](const Run& run) { return has_kind(run.metrics(), kind); }};
+}
+
+bool is_switched_off(const Run& run, const char* name) {
+  const Value* value = run.settings.find(name);
+  return value != nullptr && *value == Value(false);
+}
+
+// What a solver has, but leaves off or out under the run's settings.
+void add_idle_features(const Run& run, Names& lines) {
+  const Solver& solver = *run.solver;
+  const Option* restitution = find_option(solver.options, "enable_restitution");
+  const auto rule = std::ranges::find(feature_rules(), kRestitution, &FeatureRule::feature);
+  if (restitution != nullptr && restitution->fallback == Value(false) &&
+      is_switched_off(run, "enable_restitution") && rule->in_use(run)) {
+    lines.push_back(fmt::format(
+        "nothing bounces under the `{}` solver without `enable_restitution`", solver.name));
+  }
+  if (uses_newton_contacts(run.settings)) return;
+  Names idle;
+  if (run.settings.integer("collide_every") > 1) idle.emplace_back("collide_every");
+  for (const Option& option : solver.options) {
+    if (option.route == Route::kCollision && run.settings.at(option.name) != option.fallback)
+      idle.push_back(option.name);
+  }
+  for (const std::string& name : idle) {
+    lines.push_back(fmt::format("`{}` has no effect while the `{}` solver finds its own contacts",
+                                name, solver.name));
+  }
+}
+
+}  // namespace
+
+const std::vector<FeatureRule>& feature_rules() {
+  static const std::vector<FeatureRule> rules = {
+      {kBodies, "moving bodies", "", [](const Run& run) { return !run.model().bodies.empty(); }},
+      {kCloth, "cloth", "", [](const Run& run) { return run.model().scene.cloth.has_value(); }},
+      average_rule(kAveragedFriction, "mu", &Material::mu),
+      material_rule(kRestitution, "restitution", &Material::restitution),
+      average_rule(kAveragedRestitution, "restitution", &Material::restitution),
+      material_rule(kGap, "gap", &Material::gap),
+      material_rule(kMargin, "margin", &Material::margin),
+      material_rule(kContactStiffness, "ke", &Material::ke),
+      material_rule(kContactDamping, "kd", &Material::kd),
+      material_rule(kFrictionDamping, "kf", &Material::kf),
+      material_rule(kTorsionalFriction, "mu_torsional", &Material::mu_torsional),
+      material_rule(kRollingFriction, "mu_rolling", &Material::mu_rolling),
+      body_rule(kLinearDamping, "`linear_damping`",
+                [](const SceneBody& body, const Settings&) { return body.linear_damping > 0; }),
+      body_rule(kAngularDamping, "the setting `angular_damping`",
+                [](const SceneBody&, const Settings& settings) {
+                  return settings.number("angular_damping") > 0;
+                }),
+      body_rule(kOwnAngularDamping, "a body's own `angular_damping`",
+                [](const SceneBody& body, const Settings& settings) {
+                  return body.angular_damping != settings.number("angular_damping");
+                }),
+      body_rule(kDepenetrationLimit, "`max_depenetration_velocity`",
+                [](const SceneBody& body, const Settings&) {
+                  return std::isfinite(body.max_depenetration_velocity);
+                }),
+      {kCollideEvery, "`collide_every`", kIgnored,
+       [](const Run& run) { return run.settings.integer("collide_every") > 1; }},
+      metric_rule(kForceMetric, "contact_force"),
+      metric_rule(kRowsMetric, "rows")};
+  return rules;
+}
+
+void refuse_missing_features(const Run& run, const Place& place) {
+  for (const FeatureRule& rule : feature_rules()) {
+    if (!rule.consequence.empty() || run.solver->has(rule.feature) || !rule.in_use(run)) continue;
+    Names able;
+    for (const Solver* solver : all_solvers()) {
+      if (solver->has(rule.feature)) able.push_back(solver->name);
+    }
+    throw InputError(place,
+                     fmt::format("the scene `{}` has {}, which the `{}` solver cannot simulate",
+                                 run.subject->scene_name, rule.words, run.solver->name),
+                     "set `solver` to one that can: " + join(able, ", "));
+  }
+}
+
+Names describe_ignored_features(const Run& run) {
+  Names lines;
+  for (const FeatureRule& rule : feature_rules()) {
+    if (run.solver->has(rule.feature) || !rule.in_use(run)) continue;
+    if (rule.feature == kAveragedRestitution && !run.solver->has(kRestitution)) continue;
+    lines.push_back(
+        fmt::format("{} {} under the `{}` solver", rule.words, rule.consequence, run.solver->name));
+  }
+  add_idle_features(run, lines);
+  return lines;
+}
+
+}  // namespace steel_sweep
