@@ -58,10 +58,26 @@ build_program() {
   build build steel-sweep
 }
 
-# run_tests PRESET FOLDER [CTEST_OPTION...]
-run_tests() {
+# build_all PRESET FOLDER
+build_all() {
   install_missing "${program_packages[@]}" "${test_packages[@]}"
   configure "$1" -DSTEEL_SWEEP_WERROR="${STEEL_SWEEP_WERROR:-OFF}"
   build "$2"
+}
+
+# Debian's Python can make an environment only with one more package.
+ensure_python() {
+  python3 -c 'import ensurepip' 2>/dev/null || install_missing python3 python3-venv
+}
+
+ensure_engines() {
+  if "$root/build/steel-sweep" options mujoco >/dev/null 2>&1; then return; fi
+  ensure_python
+  "$root/build/steel-sweep" engines install >&2
+}
+
+# run_tests PRESET FOLDER [CTEST_OPTION...]
+run_tests() {
+  build_all "$1" "$2"
   ctest --test-dir "$root/$2" --output-on-failure --no-tests=error --parallel "$(nproc)" "${@:3}"
 }

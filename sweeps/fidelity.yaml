@@ -283,7 +283,7 @@ variants:
         - {name: top, box: [0.135, 0.112, 0.0921], position: [0.06385, 0.0105, 0.7941], rpy: [0, 0, 0.0674], density: 1720.0}
       metrics: {settled_sag: {kind: sag, body: top, reduce: mean, from: 1.5}, stands: {kind: expression, body: top, value: "z > 0.9 * z0"}}
   - label: slope-1
-    set: {iterations: 6, relaxation: 1.2, friction_anchor_beta: 0}
+    set: {iterations: 6, relaxation: 1.2, contact_friction_position_iterations: 3, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -293,7 +293,7 @@ variants:
         - {name: box, box: [0.138, 0.0883, 0.0466], position: [0.0318959, 0, 2.0911823], rpy: [0, 0.3365, 0], density: 1080.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-2
-    set: {iterations: 12, relaxation: 1.2, friction_anchor_beta: 0}
+    set: {iterations: 12, relaxation: 1.2, contact_friction_position_iterations: -1, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -303,7 +303,7 @@ variants:
         - {name: box, box: [0.115, 0.0815, 0.0261], position: [0.0154319, 0, 2.0745189], rpy: [0, 0.2042, 0], density: 1880.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-3
-    set: {iterations: 6, velocity_iterations: 2}
+    set: {iterations: 6, velocity_iterations: 2, contact_friction_position_iterations: 2, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -313,7 +313,7 @@ variants:
         - {name: box, box: [0.107, 0.131, 0.0481], position: [0.0320762, 0, 2.0927078], rpy: [0, 0.3331, 0], density: 5280.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-4
-    set: {iterations: 24, friction_anchor_beta: 0}
+    set: {iterations: 24, contact_friction_position_iterations: 1}
     scene:
       ground: true
       duration: 1.5
@@ -323,7 +323,7 @@ variants:
         - {name: box, box: [0.0726, 0.0868, 0.0226], position: [0.0202029, 0, 2.0697324], rpy: [0, 0.282, 0], density: 1420.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-5
-    set: {iterations: 16, velocity_iterations: 2, friction_anchor_beta: 0}
+    set: {iterations: 16, velocity_iterations: 2, contact_friction_position_iterations: 2, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -333,7 +333,7 @@ variants:
         - {name: box, box: [0.125, 0.0521, 0.0348], position: [0.0445045, 0, 2.072183], rpy: [0, 0.5525, 0], density: 6000.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-6
-    set: {iterations: 8, relaxation: 0.8}
+    set: {iterations: 8, relaxation: 0.8, contact_friction_position_iterations: -1, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -343,7 +343,7 @@ variants:
         - {name: box, box: [0.08, 0.087, 0.0223], position: [0.0220351, 0, 2.0688603], rpy: [0, 0.3097, 0], density: 2880.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-7
-    set: {iterations: 6, substeps: 4, velocity_iterations: 2, contact_regularization: 0.1}
+    set: {iterations: 6, substeps: 4, velocity_iterations: 2, contact_regularization: 0.1, contact_friction_position_iterations: 3, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -353,7 +353,7 @@ variants:
         - {name: box, box: [0.0747, 0.0481, 0.0329], position: [0.032687, 0, 2.0761838], rpy: [0, 0.4053, 0], density: 5580.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-8
-    set: {iterations: 24, relaxation: 1.4, friction_anchor_beta: 0}
+    set: {iterations: 24, relaxation: 1.4, contact_friction_position_iterations: 1, friction_anchor_beta: 0}
     scene:
       ground: true
       duration: 1.5
@@ -363,7 +363,7 @@ variants:
         - {name: box, box: [0.13, 0.112, 0.0309], position: [0.0406321, 0, 2.069956], rpy: [0, 0.5262, 0], density: 1350.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-9
-    set: {iterations: 16, friction_anchor_beta: 0}
+    set: {iterations: 16, contact_friction_position_iterations: 1}
     scene:
       ground: true
       duration: 1.5
@@ -373,7 +373,7 @@ variants:
         - {name: box, box: [0.0791, 0.0548, 0.0203], position: [0.0222675, 0, 2.0666802], rpy: [0, 0.3223, 0], density: 6300.0}
       metrics: {settled_slip: {kind: slip}, stands: {kind: expression, body: box, value: "settled_slip < 100"}}
   - label: slope-10
-    set: {iterations: 8, velocity_iterations: 2, friction_anchor_beta: 0}
+    set: {iterations: 8, velocity_iterations: 2, contact_friction_position_iterations: 2}
     scene:
       ground: true
       duration: 1.5

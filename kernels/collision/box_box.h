@@ -6,7 +6,7 @@
 #pragma once
 
 #include "kernels/collision/box_distance.h"
-#include "kernels/collision/polygon.h"
+#include "kernels/collision/segment.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -70,42 +70,59 @@ KERNEL_INLINE Real height_over(const Feature& feature, const Vec2& place) {
   return feature.point.z + dot(Vec2{feature.normal.x, feature.normal.y}, offset) / feature.normal.z;
 }
 
-// An edge becomes a thin rectangle.
 KERNEL Polygon outline_of(const Feature& feature, Mask lanes) {
-  constexpr float kEdgeHalfWidth = 1e-5F;  // m
-  const auto flat = [&](int i) { return Vec2{feature.corners[i].x, feature.corners[i].y}; };
   Polygon outline;
-  for (int i = 0; i < feature.corners.longest(); ++i) {
-    outline.push(lanes && is_face(feature) && feature.corners.has(i), flat(i));
-  }
-  const Mask is_edge = lanes && !is_face(feature);
-  if (any(is_edge)) {
-    const Vec2 along = flat(1) - flat(0);
-    const Vec2 left = Vec2{-along.y, along.x} * (kEdgeHalfWidth / sqrt(length_squared(along)));
-    const Vec2 corners[4] = {flat(0) - left, flat(1) - left, flat(1) + left, flat(0) + left};
-    for (const Vec2& corner : corners) outline.push(is_edge, corner);
-  }
+  for (int i = 0; i < feature.corners.longest(); ++i)
+    outline.push(lanes && feature.corners.has(i), {feature.corners[i].x, feature.corners[i].y});
   return outline;
 }
 
+// The vertex at which a footprint starts. Steel's is wherever clipping leaves it, which for aligned
+// boxes falls to rounding. Alternating two corners by shape is this project's rule, fitted to
+// Steel's published figures.
+enum class FirstCorner { kAsClipped, kLeastSum, kLeastDifference };
+
 // Up to four places where the features face each other, or none if the deepest point must do.
-KERNEL Polygon find_footprint(const Feature& a, const Feature& b, bool b_is_odd, Mask lanes) {
-  constexpr float kMergeDistance = 3.162e-3F;  // m
+KERNEL Polygon find_footprint(const Feature& a, const Feature& b, FirstCorner first, Mask lanes) {
   lanes = lanes && a.corners.has(1) && b.corners.has(1) && a.normal.z >= kCosTwoDegrees &&
           b.normal.z >= kCosTwoDegrees;
+  const Mask faces = lanes && is_face(a) && is_face(b);
   Polygon footprint;
-  if (!any(lanes)) return footprint;
-  footprint =
-      merge_close_vertices(clip(outline_of(b, lanes), outline_of(a, lanes)), kMergeDistance);
-  footprint.pop(footprint.size() == 1.0F);
-  if (any(footprint.has(4))) footprint = keep_four_vertices(footprint);
-  // Steel starts an aligned box at one of these two corners, as rounding falls. Alternating them
-  // by shape is this project's rule, fitted to Steel's published figures.
-  return start_at_least(footprint, {1.0F, b_is_odd ? -1.0F : 1.0F});
+  if (any(faces)) footprint = overlap_of_faces(outline_of(a, faces), outline_of(b, faces));
+  if (any(footprint.has(4)))
+    footprint = keep_four_vertices(footprint, first == FirstCorner::kAsClipped);
+  const Mask edged = lanes && !faces;
+  if (any(edged)) {
+    const Mask on_a = !is_face(a);
+    const Polygon outline_a = outline_of(a, edged);
+    const Polygon outline_b = outline_of(b, edged);
+    Stretch edge = {select(on_a, outline_a[0], outline_b[0]),
+                    select(on_a, outline_a[1], outline_b[1]), 0.0F, 1.0F};
+    keep_inside(edge, outline_a, is_face(a));
+    keep_inside(edge, outline_b, is_face(b));
+    keep_alongside(edge, outline_b[0], outline_b[1], edged && on_a && !is_face(b));
+    add_ends(footprint, edge, edged);
+  }
+  if (first == FirstCorner::kAsClipped) return footprint;
+  return start_at_least(footprint, {1.0F, first == FirstCorner::kLeastSum ? 1.0F : -1.0F});
 }
 
-// Whether the deepest point, (0, 0), lies strictly between two neighbouring vertices that touch.
-KERNEL Mask lies_on_touching_side(const Polygon& footprint, const Feature& a, const Feature& b) {
+// Whether the deepest point, (0, 0), is within a sliver of a feature's outline.
+KERNEL Mask is_at_rim(const Feature& feature) {
+  const Polygon outline = outline_of(feature, true);
+  Mask near = false;
+  for (int i = 0; i < outline.longest(); ++i) {
+    const Vec2 side = outline.after(i) - outline[i];
+    near = near || (outline.has(i) &&
+                    square(cross(side, outline[i])) <= square(kSliver) * length_squared(side));
+  }
+  return near;
+}
+
+// Whether the deepest point lies between two neighbouring vertices that touch, or in the lanes
+// `with_ends` on one of them.
+KERNEL Mask lies_on_touching_side(const Polygon& footprint, const Feature& a, const Feature& b,
+                                  Mask with_ends) {
   constexpr float kSideTolerance = 1e-4F;  // Of the side's length.
   const auto touches = [&](const Vec2& place) {
     return height_over(b, place) - height_over(a, place) <= 0.0F;
@@ -117,13 +134,15 @@ KERNEL Mask lies_on_touching_side(const Polygon& footprint, const Feature& a, co
     const Vec2 side = to - from;
     const Real along = -dot(from, side);
     const Real extent = length_squared(side);
-    found = found || (footprint.has(i) && touches(from) && touches(to) && along > 0.0F &&
-                      along < extent && abs(cross(side, from)) <= kSideTolerance * extent);
+    const Real beyond = select(with_ends, kSideTolerance * extent, 0.0F);
+    found = found || (footprint.has(i) && touches(from) && touches(to) && along > -beyond &&
+                      along < extent + beyond && abs(cross(side, from)) <= kSideTolerance * extent);
   }
   return found;
 }
 
-KERNEL void collide_boxes(const BoxPair& boxes, bool b_is_odd, Query query, Manifold& manifold) {
+KERNEL void collide_boxes(const BoxPair& boxes, FirstCorner first, Query query,
+                          Manifold& manifold) {
   constexpr float kSinTenthDegree = 1.7453284e-3F;
   const SeparatingAxis axis = best_separating_axis(boxes);
   query.lanes = query.lanes && axis.separation <= query.reach;
@@ -142,7 +161,7 @@ KERNEL void collide_boxes(const BoxPair& boxes, bool b_is_odd, Query query, Mani
   fit_edge_plane(a, b);
   fit_edge_plane(b, a);
 
-  const Polygon footprint = find_footprint(a, b, b_is_odd, query.lanes);
+  const Polygon footprint = find_footprint(a, b, first, query.lanes);
   for (int i = 0; i < footprint.longest(); ++i) {
     const Vec2 place = footprint[i];
     const Real on_a = height_over(a, place);
@@ -153,7 +172,12 @@ KERNEL void collide_boxes(const BoxPair& boxes, bool b_is_odd, Query query, Mani
   }
 
   Mask tilted = length_squared(cross(a.normal, b.normal)) > kSinTenthDegree * kSinTenthDegree;
-  if (any(tilted)) tilted = tilted && !lies_on_touching_side(footprint, a, b);
+  if (any(tilted)) {
+    // Where the two rims meet, the iteration in Newton 1.9 stops a little short of the corner.
+    Mask short_of_corner = false;
+    if (first == FirstCorner::kAsClipped) short_of_corner = is_at_rim(a) && is_at_rim(b);
+    tilted = tilted && !lies_on_touching_side(footprint, a, b, short_of_corner);
+  }
   offer(manifold, query, tilted || !manifold.points.has(0), witness);
 }
 

@@ -150,10 +150,10 @@ struct DeepestPoint {
 // Boxes that touch or overlap are first drawn 1 mm apart along the axis, so that one search serves
 // both cases.
 KERNEL DeepestPoint find_deepest(const BoxPair& boxes, const SeparatingAxis& axis, Mask lanes) {
-  constexpr float kTouching = 1e-4F;   // m
-  constexpr float kClearance = 1e-3F;  // m
-  constexpr float kAlongAxis = 1e-6F;  // m
-  const Mask touching = axis.separation <= kTouching;
+  constexpr float kNearlyClosed = 1e-4F;  // m
+  constexpr float kClearance = 1e-3F;     // m
+  constexpr float kAlongAxis = 1e-6F;     // m
+  const Mask touching = axis.separation <= kNearlyClosed;
   const Real shift = select(touching, max(-axis.separation, 0.0F) + kClearance, 0.0F);
   BoxPair apart = boxes;
   apart.b.origin += axis.direction * shift;

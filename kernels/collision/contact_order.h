@@ -20,18 +20,32 @@ KERNEL void order_shuffled(World& world) {
   for_each(world.contact_count, [&](int i) { world.order[i] = world.sorting[i].index; });
 }
 
+// Newton finds the contacts of planes and spheres in one pass, and those of two boxes in a later
+// one.
+KERNEL_INLINE bool is_found_late(const World& world, ShapePair pair) {
+  return world.links[pair.a].type == ShapeType::kBox;
+}
+
+KERNEL_INLINE Key order_key(const World& world, Key key) {
+  if (world.schedule.contact_order != ContactOrder::kByPair) return shape_pair_of(key);
+  const ShapePair pair = shapes_of(key);
+  const auto low = static_cast<Key>(pair.a < pair.b ? pair.a : pair.b);
+  const auto high = static_cast<Key>(pair.a < pair.b ? pair.b : pair.a);
+  return static_cast<Key>(is_found_late(world, pair)) << 32U | low << 16U | high;
+}
+
 // Fills World::sorting with each shape pair's first contact, pairs ascending, and counts them.
 KERNEL int sort_shape_pairs(World& world) {
   const int count = compact(
       world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
       [&](int index, int place) {
-        world.sorting[place] = {shape_pair_of(world.contacts[index].key), index};
+        world.sorting[place] = {order_key(world, world.contacts[index].key), index};
       });
   sort_together(world.sorting, count);
   return count;
 }
 
-// by_pair: pairs ascending, each pair's contacts together.
+// by_pair: Newton's order on a CPU. Pairs ascend within each of its passes, and stay whole.
 // interleaved: pairs descending; plane pairs first and whole, then every other pair's first
 // contact, every pair's second, and so on. Steel's own order depends on thread timing; this rule
 // is the project's, fitted to Steel's published figures.

@@ -7,6 +7,11 @@
 
 namespace KERNEL_NAMESPACE {
 
+KERNEL_INLINE FirstCorner first_corner_of(const World& world, ShapePair pair) {
+  if (world.schedule.contact_order == ContactOrder::kByPair) return FirstCorner::kAsClipped;
+  return pair.b % 2 == 0 ? FirstCorner::kLeastSum : FirstCorner::kLeastDifference;
+}
+
 KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& query,
                            Manifold& manifold) {
   const Vec3& size_a = world.shapes[pair.a].size;
@@ -21,7 +26,7 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
       return b_is_box ? collide_sphere_box(size_a.x, b, size_b, query, manifold)
                       : collide_spheres(size_a.x, b.origin, size_b.x, query, manifold);
     case ShapeType::kBox:
-      return collide_boxes({size_a, size_b, b}, pair.b % 2 == 1, query, manifold);
+      return collide_boxes({size_a, size_b, b}, first_corner_of(world, pair), query, manifold);
   }
 }
 

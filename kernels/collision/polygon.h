@@ -10,17 +10,22 @@ namespace KERNEL_NAMESPACE {
 // near-duplicates, for which the rest is room.
 using Polygon = LaneList<Vec2, 12>;
 
-// Appends to `kept` the part of `polygon` on the left of from → to (Sutherland-Hodgman).
-KERNEL void clip_by_edge(const Polygon& polygon, const Vec2& from, const Vec2& to, Polygon& kept) {
+constexpr float kSamePlace = 1e-5F;   // m
+constexpr float kSliver = 3.162e-3F;  // m, the longest side that is not worth two contacts
+
+// Appends to `kept` the part of `polygon` on the left of from → to (Sutherland-Hodgman). A vertex
+// on the line comes back as a crossing, which decides where an aligned box's outline starts.
+KERNEL void clip_by_edge(const Polygon& polygon, const Vec2& from, const Vec2& to, Mask cuts,
+                         Polygon& kept) {
   const Vec2 edge = to - from;
   for (int i = 0; i < polygon.longest(); ++i) {
     const Vec2 here = polygon[i];
     const Vec2 next = polygon.after(i);
     const Real here_side = cross(edge, here - from);
     const Real next_side = cross(edge, next - from);
-    kept.push(polygon.has(i) && here_side >= 0.0F, here);
-    const Mask crosses =
-        polygon.has(i) && min(here_side, next_side) < 0.0F && max(here_side, next_side) > 0.0F;
+    kept.push(polygon.has(i) && (here_side > 0.0F || !cuts), here);
+    const Mask crosses = cuts && polygon.has(i) && min(here_side, next_side) <= 0.0F &&
+                         max(here_side, next_side) > 0.0F;
     if (any(crosses))
       kept.push(crosses, here + (next - here) * (here_side / (here_side - next_side)));
   }
@@ -30,19 +35,29 @@ KERNEL Polygon clip(const Polygon& subject, const Polygon& window) {
   Polygon stages[2];
   const Polygon* current = &subject;
   for (int i = 0; i < window.longest(); ++i) {
-    // A lane whose window has fewer edges clips by a point, which keeps everything.
-    const Vec2 from = select(window.has(i), window[i], zero2());
-    const Vec2 to = select(window.has(i), window.after(i), zero2());
     Polygon& next = stages[i % 2];
     next.clear();
-    clip_by_edge(*current, from, to, next);
+    clip_by_edge(*current, window[i], window.after(i), window.has(i), next);
     current = &next;
   }
   return *current;
 }
 
+// Its area over its longer extent along the axes, which for a thin rectangle is about its width.
+KERNEL Real width_of(const Polygon& polygon) {
+  Real area = 0.0F;
+  Vec2 reach = zero2();
+  for (int i = 0; i < polygon.longest(); ++i) {
+    const Vec2 side = select(polygon.has(i), polygon.after(i) - polygon[i], zero2());
+    area += select(polygon.has(i), cross(polygon[i], side), 0.0F);
+    reach = reach + Vec2{abs(side.x), abs(side.y)};
+  }
+  // Both sums are twice what they measure.
+  return abs(area) / max(reach.x, reach.y);
+}
+
 // Drops each vertex that lies within `distance` of the one kept before it.
-KERNEL Polygon merge_close_vertices(const Polygon& polygon, float distance) {
+KERNEL Polygon merge_close_vertices(const Polygon& polygon, Real distance) {
   Polygon merged;
   if (polygon.longest() == 0) return merged;
   Vec2 last = polygon[0];
@@ -56,43 +71,66 @@ KERNEL Polygon merge_close_vertices(const Polygon& polygon, float distance) {
   return merged;
 }
 
-// Of more than four vertices, keeps the two farthest apart and the farthest on each side of their
-// line. A candidate must win by 0.1%, so that rounding does not choose among equals.
-KERNEL Polygon keep_four_vertices(const Polygon& polygon) {
+// Merging takes out slivers, but leaves a thin face both its sides. Empty if under two vertices
+// remain.
+KERNEL Polygon overlap_of_faces(const Polygon& window, const Polygon& subject) {
+  const Real merge = clamp(0.5F * min(width_of(window), width_of(subject)), kSamePlace, kSliver);
+  Polygon overlap = merge_close_vertices(clip(subject, window), merge);
+  overlap.pop(overlap.size() == 1.0F);
+  return overlap;
+}
+
+struct Choice {
+  Real score, index;
+};
+
+// A candidate must win by 0.1%, so that rounding does not choose among equals.
+KERNEL_INLINE Mask contest(Choice& best, Mask lanes, Real score, Real index) {
   constexpr float kWinningRatio = 1.001F;
-  struct Choice {
-    Real score, index;
-  };
-  const auto contest = [](Choice& best, Mask lanes, Real score, int index) {
-    const Mask wins = lanes && score > best.score * kWinningRatio;
-    best = {select(wins, score, best.score), select(wins, to_real(index), best.index)};
-    return wins;
-  };
+  const Mask wins = lanes && score > best.score * kWinningRatio;
+  best = {select(wins, score, best.score), select(wins, index, best.index)};
+  return wins;
+}
 
-  Choice end = {0.0F, 0.0F};
-  Real start = 0.0F;
+// The vertex farthest to the left of a line, or `fallback` if none is on that side.
+KERNEL Real farthest_left(const Polygon& polygon, const Vec2& origin, const Vec2& line,
+                          Real fallback) {
+  Choice best = {0.0F, fallback};
+  for (int i = 0; i < polygon.longest(); ++i)
+    contest(best, polygon.has(i), cross(line, polygon[i] - origin), to_real(i));
+  return best.index;
+}
+
+// Of more than four vertices, keeps the two farthest apart and the farthest on each side of their
+// line. The two farthest apart are an end of some side and the vertex opposite that side. Steel
+// lists the four clockwise from that end; otherwise they stay counter-clockwise.
+KERNEL Polygon keep_four_vertices(const Polygon& polygon, bool clockwise) {
+  Choice start = {length_squared(polygon[1] - polygon[0]), 0.0F};
+  Real end = 1.0F;
   for (int i = 0; i < polygon.longest(); ++i) {
-    for (int j = i + 1; j < polygon.longest(); ++j) {
-      const Mask wins = contest(end, polygon.has(j), length_squared(polygon[j] - polygon[i]), j);
-      start = select(wins, to_real(i), start);
+    const Vec2 side = polygon.after(i) - polygon[i];
+    Choice opposite = {0.0F, 0.0F};
+    for (int j = 0; j < polygon.longest(); ++j) {
+      const Real height = cross(side, polygon[j] - polygon[i]);
+      const Mask higher = polygon.has(j) && height > opposite.score;
+      opposite = {select(higher, height, opposite.score),
+                  select(higher, to_real(j), opposite.index)};
     }
+    const Vec2 far = polygon.at(opposite.index);
+    const Real next = select(polygon.has(i + 1), to_real(i + 1), 0.0F);
+    Mask wins = contest(start, polygon.has(i), length_squared(far - polygon[i]), to_real(i));
+    wins = contest(start, polygon.has(i), length_squared(far - polygon.after(i)), next) || wins;
+    end = select(wins, opposite.index, end);
   }
-  const Vec2 origin = polygon.at(start);
-  const Vec2 line = polygon.at(end.index) - origin;
-  Choice left = {0.0F, start};
-  Choice right = {0.0F, start};
-  for (int i = 0; i < polygon.longest(); ++i) {
-    const Real side = cross(line, polygon[i] - origin);
-    contest(left, polygon.has(i), side, i);
-    contest(right, polygon.has(i), -side, i);
-  }
-
+  const Vec2 origin = polygon.at(start.index);
+  const Vec2 line = (polygon.at(end) - origin) * (clockwise ? 1.0F : -1.0F);
+  const Real chosen[4] = {start.index, farthest_left(polygon, origin, line, start.index), end,
+                          farthest_left(polygon, origin, line * -1.0F, start.index)};
   Polygon kept;
-  for (int i = 0; i < polygon.longest(); ++i) {
-    const Real index = to_real(i);
-    const Mask chosen =
-        index == start || index == end.index || index == left.index || index == right.index;
-    kept.push(polygon.has(i) && (chosen || !polygon.has(4)), polygon[i]);
+  for (int i = 0; i < 4; ++i) {
+    const Mask is_new = i == 0 || chosen[i] != start.index;
+    kept.push(select(polygon.has(4), one_if(is_new), one_if(polygon.has(i))) > 0.0F,
+              select(polygon.has(4), polygon.at(chosen[i]), polygon[i]));
   }
   return kept;
 }

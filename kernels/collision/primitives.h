@@ -25,25 +25,37 @@ KERNEL void collide_plane_sphere(const Vec3& centre, Real radius, const Query& q
   offer(manifold, query, true, above_plane({centre.x, centre.y, centre.z - radius}));
 }
 
-// The four lowest corners. A later corner takes the slot of the highest one kept, if it is lower.
+// The corners of the face that looks down the most. Where some of them are out of reach, the lowest
+// of the opposite face make up the four. The four lowest of all would leave a thin plate that is
+// tilted by more than its thickness over its width on one edge alone.
 KERNEL void collide_plane_box(const Pose& box, const Vec3& half, const Query& query,
                               Manifold& manifold) {
   constexpr int kSlots = 4;
   manifold.normal = unit_axis(2);
+  const Vec3 up = transpose(box.axes).column[2];
+  const Vec3 axis = largest_axis(abs(up));
+  const Vec3 down = axis * select(dot(axis, up) > 0.0F, -1.0F, 1.0F);
+  const Vec3 first = {axis.z, axis.x, axis.y};
+  const Vec3 second = {axis.y, axis.z, axis.x};
+  const auto corner_at = [&](int corner) {
+    const Vec3 signs = ((corner & 1) != 0 ? first : -first) +
+                       ((corner & 2) != 0 ? second : -second) + (corner < kSlots ? down : -down);
+    return above_plane(to_outer(box, signed_like(half, signs)));
+  };
   auto& points = manifold.points;
-  for (int corner = 0; corner < 8; ++corner) {
-    const Witness point = above_plane(to_outer(box, box_corner(half, corner)));
+  for (int corner = 0; corner < kSlots; ++corner) offer(manifold, query, true, corner_at(corner));
+  const Real on_face = points.size();
+  if (!any(points.has(0) && !points.has(kSlots - 1))) return;
+  for (int corner = kSlots; corner < 8; ++corner) {
+    const Witness point = corner_at(corner);
     const Mask full = points.has(kSlots - 1);
     offer(manifold, query, !full, point);
-    if (!any(full)) continue;
-    Real highest = points[0].separation;
-    for (int slot = 1; slot < kSlots; ++slot) highest = max(highest, points[slot].separation);
-    Mask replaces = full && point.separation < highest;
-    for (int slot = 0; slot < kSlots && any(replaces); ++slot) {
-      const Mask here = replaces && points[slot].separation == highest;
-      points[slot] = select(here, point, points[slot]);
-      replaces = replaces && !here;
-    }
+    // An opposite corner is in reach only if the one below it is, so only the last slot is
+    // contested.
+    if (points.longest() < kSlots) continue;
+    const Mask replaces =
+        full && on_face == 3.0F && point.separation < points[kSlots - 1].separation;
+    points[kSlots - 1] = select(replaces, point, points[kSlots - 1]);
   }
 }
 

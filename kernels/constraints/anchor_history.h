@@ -9,6 +9,8 @@ namespace KERNEL_NAMESPACE {
 
 constexpr float kSameDirection = 0.995F;  // Least cosine between normals that count as one.
 
+constexpr float kTouching = 0.01F;  // Of a pair's radius. Gaps that differ by less count as one.
+
 // All the contacts between two bodies. Every static shape belongs to the same body.
 struct BodyPair {
   int a, b;
@@ -82,12 +84,14 @@ KERNEL_INLINE Vec3 motion_at(const World& world, int body, const Vec3& point) {
 // Where a new anchor would like to continue an old one.
 struct AnchorSite {
   Vec3 point, normal;
-  Real envelope;  // m, the widest that the old anchor's witnesses may have parted
+  Real envelope;   // m, the widest that the old anchor's witnesses may have parted
+  Real least_gap;  // m. An open contact takes no history from one that was much nearer.
 };
 
 KERNEL_INLINE Mask still_faces(const PastAnchor& past, const AnchorSite& site) {
+  const Real gap = dot(past.witness_b - past.witness_a, site.normal);
   return past.unreleased && dot(past.normal, site.normal) >= kSameDirection &&
-         dot(past.witness_b - past.witness_a, site.normal) <= site.envelope;
+         gap <= site.envelope && gap >= site.least_gap;
 }
 
 struct Ancestor {

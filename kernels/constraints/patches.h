@@ -37,11 +37,12 @@ KERNEL void grow_region(World& world, const BodyPair& pair, int seed, Mask lanes
 struct Region {
   Range contacts;  // From the seed to the end of the body pair.
   Mask grips;      // Some member is close enough for friction. Otherwise it only keeps its history.
+  Real reach;      // m, the widest that a member may be open and still bear an anchor
 };
 
-KERNEL_INLINE Mask is_close_member(const World& world, int seed, int index) {
-  return world.normal_rows[index].region == to_real(seed) &&
-         world.contacts[index].separation <= world.parameters->friction_gap_max;
+KERNEL_INLINE Mask is_close_member(const World& world, const Region& region, int index) {
+  return world.normal_rows[index].region == to_real(region.contacts.begin) &&
+         world.contacts[index].separation <= region.reach;
 }
 
 // One end of a region: the contact whose normal row the anchor follows, and the anchor's place.
@@ -60,7 +61,7 @@ KERNEL_INLINE void for_each_candidate(const World& world, const Region& region, 
   const int seed = region.contacts.begin;
   for (int index = seed; index < region.contacts.end; ++index) {
     const Mask member = world.normal_rows[index].region == to_real(seed);
-    const Mask lanes = is_close_member(world, seed, index) || (member && !region.grips);
+    const Mask lanes = is_close_member(world, region, index) || (member && !region.grips);
     if (any(lanes)) visit(lanes, End{to_real(index), position_of(world.contacts[index])});
   }
 }
@@ -166,12 +167,16 @@ KERNEL void centre_ends(const World& world, const BodyPair& pair, const Region& 
 
 KERNEL AnchorSite site_of(const World& world, const BodyPair& pair, const Region& region,
                           const End& end) {
-  AnchorSite site = {end.point, zero3(), 0.0F};
+  AnchorSite site = {end.point, zero3(), 0.0F, 0.0F};
   for (int index = region.contacts.begin; index < region.contacts.end; ++index) {
     const Contact& contact = world.contacts[index];
     const Mask here = end.contact == to_real(index);
     const Real gaps = world.shapes[contact.shape_a].gap + world.shapes[contact.shape_b].gap;
+    const Real leeway = kTouching * pair.radius;
     site.normal = select(here, contact.normal, site.normal);
+    site.least_gap =
+        select(here, select(contact.separation > leeway, contact.separation - leeway, -kHuge),
+               site.least_gap);
     site.envelope =
         select(here, max(contact.separation, gaps) + 1e-5F * pair.radius, site.envelope);
   }
@@ -203,10 +208,15 @@ KERNEL void add_anchor(World& world, const BodyPair& pair, const Region& region,
 }
 
 KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lanes) {
-  Region region = {{seed, pair.contacts.end}, false};
+  Region region = {{seed, pair.contacts.end}, false, world.parameters->friction_gap_max};
+  Real nearest = kHuge;
   for (int index = seed; index < pair.contacts.end; ++index) {
-    region.grips = region.grips || is_close_member(world, seed, index);
+    const Mask close = is_close_member(world, region, index);
+    region.grips = region.grips || close;
+    nearest = select(close, min(nearest, world.contacts[index].separation), nearest);
   }
+  // Otherwise a box that rocks on one edge would grip at its raised one too.
+  region.reach = min(region.reach, max(nearest, 0.0F) + kTouching * pair.radius);
   Ends ends = farthest_ends(world, pair, region);
   if (any(region.grips && ends.distinct)) centre_ends(world, pair, region, ends);
   const Real share = select(ends.distinct, 0.5F, 1.0F);

@@ -79,6 +79,10 @@ const std::vector<FeatureRule>& feature_rules() {
   static const std::vector<FeatureRule> rules = {
       {kBodies, "moving bodies", "", [](const Run& run) { return !run.model().bodies.empty(); }},
       {kCloth, "cloth", "", [](const Run& run) { return run.model().scene.cloth.has_value(); }},
+      {kClothDamping, "the cloth's `damping`", kIgnored,
+       [](const Run& run) {
+         return run.model().scene.cloth.value_or(Cloth()).damping != Cloth().damping;
+       }},
       average_rule(kAveragedFriction, "mu", &Material::mu),
       material_rule(kRestitution, "restitution", &Material::restitution),
       average_rule(kAveragedRestitution, "restitution", &Material::restitution),

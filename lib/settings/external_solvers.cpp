@@ -40,32 +40,34 @@ Solver newton_steel() {
 
 std::vector<Solver> position_solvers() {
   return {newton_solver("xpbd", "SolverXPBD", "extended position-based dynamics.",
-                        {kBodies, kCloth, kAveragedFriction, kRestitution, kAveragedRestitution,
-                         kAngularDamping, kForceMetric},
+                        {kBodies, kCloth, kClothDamping, kAveragedFriction, kRestitution,
+                         kAveragedRestitution, kAngularDamping, kForceMetric},
                         0,
                         "iterations, soft_body_relaxation, soft_contact_relaxation,"
                         "joint_linear_relaxation, joint_angular_relaxation,"
                         "joint_linear_compliance, joint_angular_compliance,"
                         "rigid_contact_relaxation, rigid_contact_con_weighting,"
                         "rigid_contact_restitution_iterations, enable_restitution"),
-          newton_solver("vbd", "SolverVBD", "vertex block descent.",
-                        {kBodies, kCloth, kContactStiffness, kContactDamping, kForceMetric}, 0,
-                        "iterations, friction_epsilon, rigid_avbd_alpha, rigid_avbd_joint_alpha,"
-                        "rigid_avbd_contact_alpha, rigid_avbd_gamma, rigid_contact_history,"
-                        "rigid_body_contact_buffer_size, particle_enable_self_contact")};
+          newton_solver(
+              "vbd", "SolverVBD", "vertex block descent.",
+              {kBodies, kCloth, kClothDamping, kContactStiffness, kContactDamping, kForceMetric}, 0,
+              "iterations, friction_epsilon, rigid_avbd_alpha, rigid_avbd_joint_alpha,"
+              "rigid_avbd_contact_alpha, rigid_avbd_gamma, rigid_contact_history,"
+              "rigid_body_contact_buffer_size, particle_enable_self_contact")};
 }
 
 std::vector<Solver> penalty_solvers() {
-  const Features features = {kBodies,           kCloth,          kAveragedFriction,
-                             kContactStiffness, kContactDamping, kFrictionDamping,
-                             kAngularDamping};
-  return {
-      newton_solver("featherstone", "SolverFeatherstone",
-                    "reduced coordinates and penalty contacts.", features, kDefaultAngularDamping,
-                    "update_mass_matrix_interval, use_tile_gemm, fuse_cholesky"),
-      newton_solver("semi_implicit", "SolverSemiImplicit", "symplectic Euler and penalty contacts.",
-                    features, kDefaultAngularDamping,
-                    "joint_attach_ke, joint_attach_kd, enable_tri_contact")};
+  const Features features = {kBodies,           kCloth,          kClothDamping,   kAveragedFriction,
+                             kContactStiffness, kContactDamping, kFrictionDamping};
+  Features damped = features;
+  damped.push_back(kAngularDamping);
+  // Featherstone takes an `angular_damping`, and never applies it.
+  return {newton_solver("featherstone", "SolverFeatherstone",
+                        "reduced coordinates and penalty contacts.", features, 0,
+                        "update_mass_matrix_interval, use_tile_gemm, fuse_cholesky"),
+          newton_solver("semi_implicit", "SolverSemiImplicit",
+                        "symplectic Euler and penalty contacts.", damped, kDefaultAngularDamping,
+                        "joint_attach_ke, joint_attach_kd, enable_tri_contact")};
 }
 
 constexpr const char* kMujocoOptions =

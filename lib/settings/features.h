@@ -10,6 +10,7 @@ namespace steel_sweep {
 enum class Feature {
   kBodies,
   kCloth,
+  kClothDamping,
   kAveragedFriction,
   kRestitution,
   kAveragedRestitution,

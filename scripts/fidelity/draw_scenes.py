@@ -36,7 +36,9 @@ def tutorials() -> list[Json]:
     def renamed(name: str, old: str, body: str) -> Json:
         return {name: {"kind": "expression", "body": body, "value": old}}
 
-    stack = renamed("settled_sag", "sag_mm", "box.last") | {"stands": TOWER_STANDS | {"body": "box.last"}}
+    stack = renamed("settled_sag", "sag_mm", "box.last") | {
+        "stands": TOWER_STANDS | {"body": "box.last"}
+    }
     stack["settled_sag"] |= {"reduce": "mean", "from": 2}
     slope = renamed("settled_slip", "slip_mm", "box") | HOLDS
     ball = {"exact_bounce": {"kind": "bounce", "rest_z": 0.06}}
@@ -95,13 +97,20 @@ def tower(dice: Dice) -> tuple[Json, Json]:
         x += lean * size * dice.uniform(0.2, 1)
         place = [round(x, 5), dice.between(-0.1 * size, 0.1 * size), round(height + half[2], 6)]
         turn = [0, 0, dice.between(-0.5, 0.5)]
-        bodies.append({"box": half, "position": place, "rpy": turn, "density": dice.between(400, 4000)})
+        bodies.append(
+            {"box": half, "position": place, "rpy": turn, "density": dice.between(400, 4000)}
+        )
         height += 2 * half[2]
     bodies[-1] = {"name": "top"} | bodies[-1]
     sag = {"kind": "sag", "body": "top", "reduce": "mean", "from": 1.5}
     metrics = {"settled_sag": sag, "stands": TOWER_STANDS}
     material = {"mu": dice.between(0.4, 1)}
-    return {"duration": 3, "material": material, "bodies": bodies, "metrics": metrics}, dice.options()
+    return {
+        "duration": 3,
+        "material": material,
+        "bodies": bodies,
+        "metrics": metrics,
+    }, dice.options()
 
 
 def slope(dice: Dice) -> tuple[Json, Json]:
@@ -113,9 +122,18 @@ def slope(dice: Dice) -> tuple[Json, Json]:
     ramp = {"type": "static", "box": [2.5, 0.5, 0.05], "position": [0, 0, 2], "rpy": [0, tilt, 0]}
     box = {"name": "box", "box": half, "position": place, "rpy": [0, tilt, 0]}
     box["density"] = dice.between(200, 8000)
-    options = dice.options() | ({"friction_anchor_beta": 0} if dice.random() < 0.5 else {})
+    options = dice.options()
+    # With all its sweeps a box that holds slips by micrometres, which would test nothing.
+    options["contact_friction_position_iterations"] = dice.choice([1, 2, 3, -1])
+    if dice.random() < 0.7:
+        options["friction_anchor_beta"] = 0
     metrics = {"settled_slip": {"kind": "slip"}} | HOLDS
-    return {"duration": 1.5, "material": {"mu": mu}, "bodies": [ramp, box], "metrics": metrics}, options
+    return {
+        "duration": 1.5,
+        "material": {"mu": mu},
+        "bodies": [ramp, box],
+        "metrics": metrics,
+    }, options
 
 
 def drop(dice: Dice) -> tuple[Json, Json]:
@@ -127,7 +145,10 @@ def drop(dice: Dice) -> tuple[Json, Json]:
     }
     material = {"restitution": dice.between(0.3, 0.9), "mu": dice.between(0.1, 1)}
     material["density"] = dice.between(100, 8000)
-    metrics = {"exact_bounce": {"kind": "bounce", "rest_z": radius}, "exact_travel": {"kind": "drift"}}
+    metrics = {
+        "exact_bounce": {"kind": "bounce", "rest_z": radius},
+        "exact_travel": {"kind": "drift"},
+    }
     return {"material": material, "bodies": [ball | motion], "metrics": metrics}, dice.options()
 
 
@@ -148,7 +169,12 @@ def pile(dice: Dice) -> tuple[Json, Json]:
     stands = {"kind": "expression", "body": "box.last", "value": f"z > 0.9 * {rest}"}
     material = {"mu": dice.between(0.4, 0.9), "gap": dice.choice([0.01, 0.03, 0.1])}
     metrics = {"settled_sag": sag, "stands": stands, "rows": {"kind": "rows"}}
-    return {"duration": 2.5, "material": material, "bodies": [boxes], "metrics": metrics}, dice.options()
+    return {
+        "duration": 2.5,
+        "material": material,
+        "bodies": [boxes],
+        "metrics": metrics,
+    }, dice.options()
 
 
 def flow(value: object) -> str:
@@ -163,7 +189,9 @@ def print_variant(variant: Json) -> None:
             continue
         print("    scene:\n      ground: true")
         for part, content in value.items():
-            items = "".join(f"\n        - {flow(body)}" for body in content) if part == "bodies" else ""
+            items = (
+                "".join(f"\n        - {flow(body)}" for body in content) if part == "bodies" else ""
+            )
             print(f"      {part}:{items or ' ' + flow(content)}")
 
 

@@ -128,8 +128,10 @@ double brute_separation(const Box& a, const Box& b) {
 
 scalar::Manifold collide(const Box& a, const Box& b, bool b_is_odd = false) {
   scalar::Manifold manifold;
-  scalar::collide_boxes({narrow(a.half), narrow(b.half), narrow(b.pose)}, b_is_odd, {true, 1.0F},
-                        manifold);
+  scalar::collide_boxes(
+      {narrow(a.half), narrow(b.half), narrow(b.pose)},
+      b_is_odd ? scalar::FirstCorner::kLeastDifference : scalar::FirstCorner::kLeastSum,
+      {true, 1.0F}, manifold);
   return manifold;
 }
 
@@ -200,16 +202,34 @@ TEST(BoxBox, TiltDecidesHowManyContacts) {
   EXPECT_EQ(count(10, 10), 1);      // A corner.
 }
 
-TEST(PlaneBox, KeepsTheFourLowestCornersWithinReach) {
+TEST(BoxBox, AFaceThinnerThanASliverKeepsBothItsSides) {
+  const Box card = {{{0, 0, 0.15}, {}}, {0.001, 0.05, 0.05}};
+  EXPECT_EQ(collide({{}, {0.3, 0.3, 0.1}}, card).points.longest(), 4);
+}
+
+// The heights of the corners within reach: the down-most face's first, then the lowest of the rest.
+std::vector<double> expected_corners(const Box& box, double reach) {
+  const auto up = (inverse(box.pose.rotation) * Vector{0, 0, 1}).components();
+  const auto axis = std::ranges::max_element(up, {}, [](double part) { return std::abs(part); });
+  std::vector<std::pair<bool, double>> corners;
+  for (int bits = 0; bits < 8; ++bits) {
+    const bool on_top = ((bits >> (axis - up.begin()) & 1) != 0) == (*axis > 0);
+    if (box.corner(bits).z <= reach) corners.emplace_back(on_top, box.corner(bits).z);
+  }
+  std::ranges::sort(corners);
+  std::vector<double> heights;
+  for (const auto& [on_top, height] : corners) {
+    if (heights.size() < 4) heights.push_back(height);
+  }
+  std::ranges::sort(heights);
+  return heights;
+}
+
+TEST(PlaneBox, KeepsTheFaceThatLooksDown) {
   for (unsigned seed = 0; seed < 500; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Box box = RandomShapes(seed).box(0.2);
-    std::vector<double> expected;
-    for (int bits = 0; bits < 8; ++bits) {
-      if (box.corner(bits).z <= 0.125) expected.push_back(box.corner(bits).z);
-    }
-    std::ranges::sort(expected);
-    expected.resize(std::min<std::size_t>(expected.size(), 4));
+    const std::vector<double> expected = expected_corners(box, 0.125);
     scalar::Manifold manifold;
     scalar::collide_plane_box(narrow(box.pose), narrow(box.half), {true, 0.125F}, manifold);
     std::multiset<double> found;

@@ -78,7 +78,7 @@ TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "0ef6b8e7b3957d5f");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "9ff6da2865890ba2");
 }
 
 TEST(IdenticalBits, OnAGpu) {

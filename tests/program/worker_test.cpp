@@ -174,7 +174,7 @@ TEST_F(Workers, OptionsAreTheInstalledOnes) {
   const std::vector<std::pair<std::string, std::string>> refused = {
       {"only_here=3", "an option of newton.xpbd;"},
       {"relaxation=1.2", "an option of steel;"},
-      {"rho=2", "Did you mean `padmm.rho`?"},
+      {"rho=2", "did you mean `padmm.rho`?"},
       {"broad_phase=tree", "one of nxn, sap"},
       {"solver=cg", "`engine.solver`"}};
   for (const auto& [setting, cause] : refused) {

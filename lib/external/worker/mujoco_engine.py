@@ -47,7 +47,12 @@ def options() -> Iterator[Json]:
         for flag in members(enumeration):
             if flag != "autoreset":
                 meaning = f"A bit of mjOption.{prefix}flags"
-                yield {"name": f"{prefix}.{flag}", "type": "boolean", "default": False, "help": meaning}
+                yield {
+                    "name": f"{prefix}.{flag}",
+                    "type": "boolean",
+                    "default": False,
+                    "help": meaning,
+                }
 
 
 def describe(request: Json) -> Json:
@@ -120,7 +125,9 @@ class MujocoWorlds:
             bodies[world] = self.bodies_of(data)
             if self.step == 0 or self.request["depths"]:
                 mujoco.mj_collision(self.model, self.probe)
-                touches += [self.touch(world, hit, hit.dist, np.zeros(3)) for hit in self.probe.contact]
+                touches += [
+                    self.touch(world, hit, hit.dist, np.zeros(3)) for hit in self.probe.contact
+                ]
             if self.request["forces"]:
                 touches += self.forces(world, data)
         full = [n for n, data in enumerate(self.worlds) if warned(data, "contactfull", "cnstrfull")]

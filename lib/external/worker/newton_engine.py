@@ -162,7 +162,9 @@ class NewtonWorlds:
             if level is getattr(self.observables, "overflow", None):
                 dropped = values & ~NOT_CAPACITY_BITS
                 if dropped.any():  # The last entry stands for every world.
-                    return np.flatnonzero(dropped[:-1] | dropped[-1]).tolist(), "`njmax` or `nconmax`"
+                    return np.flatnonzero(
+                        dropped[:-1] | dropped[-1]
+                    ).tolist(), "`njmax` or `nconmax`"
             elif level is getattr(self.solver, "body_body_contact_overflow_max", None):
                 if values[0] > self.solver.body_body_contact_buffer_pre_alloc:
                     return list(range(worlds)), "`rigid_body_contact_buffer_size`"
@@ -176,7 +178,9 @@ class NewtonWorlds:
         count = min(int(contacts.rigid_contact_count.numpy()[0]), contacts.rigid_contact_max)
         shapes = self.model.shape_count // self.request["worlds"]
         touches = np.zeros((count, TOUCH_WIDTH))
-        touches[:, 0], touches[:, 1] = np.divmod(contacts.rigid_contact_shape0.numpy()[:count], shapes)
+        touches[:, 0], touches[:, 1] = np.divmod(
+            contacts.rigid_contact_shape0.numpy()[:count], shapes
+        )
         touches[:, 2] = contacts.rigid_contact_shape1.numpy()[:count] % shapes
         return touches
 

@@ -1,0 +1,60 @@
+// The stretch of an edge that faces another feature, in a contact's tangent plane.
+#pragma once
+
+#include "kernels/collision/polygon.h"
+
+namespace KERNEL_NAMESPACE {
+
+// The points from + t·(to - from), for t from `low` to `high`.
+struct Stretch {
+  Vec2 from, to;
+  Real low, high;
+};
+
+// Keeps the part where start + t·slope ≥ 0.
+KERNEL_INLINE void keep_where_positive(Stretch& edge, Real start, Real slope, Mask lanes) {
+  const Real zero = -start / slope;
+  edge.low = select(lanes && slope > 0.0F, max(zero, edge.low), edge.low);
+  edge.high = select(lanes && slope < 0.0F, min(zero, edge.high), edge.high);
+  edge.high = select(lanes && slope == 0.0F && start < 0.0F, -1.0F, edge.high);
+}
+
+KERNEL void keep_inside(Stretch& edge, const Polygon& face, Mask lanes) {
+  for (int i = 0; i < face.longest() && any(lanes); ++i) {
+    const Vec2 side = face.after(i) - face[i];
+    keep_where_positive(edge, cross(side, edge.from - face[i]), cross(side, edge.to - edge.from),
+                        lanes && face.has(i));
+  }
+}
+
+// Keeps the part that runs beside another edge, no farther from it than at their nearest but for
+// kSamePlace. Edges that cross leave too little, and then nothing is kept.
+KERNEL void keep_alongside(Stretch& edge, const Vec2& from, const Vec2& to, Mask lanes) {
+  if (!any(lanes)) return;
+  const Vec2 span = edge.to - edge.from;
+  const Real first = dot(from - edge.from, span) / length_squared(span);
+  const Real second = dot(to - edge.from, span) / length_squared(span);
+  edge.low = select(lanes, max(min(first, second), edge.low), edge.low);
+  edge.high = select(lanes, min(max(first, second), edge.high), edge.high);
+  const Real shortest = min(0.5F * (edge.high - edge.low), kSliver / sqrt(length_squared(span)));
+
+  const Vec2 along = (to - from) * (1.0F / sqrt(length_squared(to - from)));
+  const Real offset = cross(along, edge.from - from);
+  const Real slope = cross(along, span);
+  const Real at_low = offset + slope * edge.low;
+  const Real at_high = offset + slope * edge.high;
+  const Real band =
+      select(at_low * at_high > 0.0F, min(abs(at_low), abs(at_high)), 0.0F) + kSamePlace;
+  keep_where_positive(edge, band + offset, slope, lanes);
+  keep_where_positive(edge, band - offset, -slope, lanes);
+  edge.high = select(lanes && edge.high - edge.low < shortest, -1.0F, edge.high);
+}
+
+KERNEL void add_ends(Polygon& footprint, const Stretch& edge, Mask lanes) {
+  const Vec2 span = edge.to - edge.from;
+  lanes = lanes && (edge.high - edge.low) * sqrt(length_squared(span)) > kSamePlace;
+  footprint.push(lanes, edge.from + span * edge.low);
+  footprint.push(lanes, edge.from + span * edge.high);
+}
+
+}  // namespace KERNEL_NAMESPACE
