@@ -133,7 +133,7 @@ grid: {solver: [newton.style3d, newton.vbd, newton.xpbd, newton.semi_implicit, n
 TEST(EverySolver, HasTheFeaturesThatItIsSaidTo) {
   using enum Feature;
   const std::string scene = R"(
-duration: 0.4
+duration: 0.2
 ground: true
 bodies:
   - {name: ball, sphere: 0.1, position: [0, 0, 0.2], velocity: [1, 0, -1], angular_velocity: [0, 2, 5]}
@@ -152,7 +152,8 @@ bodies:
       {kDepenetrationLimit, "bodies.*.max_depenetration_velocity=0.01"}};
   for (const Solver* solver : all_solvers()) {
     if (!solver->has(kBodies)) continue;
-    Names base = {"solver=" + solver->name, "substeps=64"};
+    Names base = {"solver=" + solver->name};
+    if (solver->has(kFrictionDamping)) base.emplace_back("substeps=64");
     if (solver->name == "newton.xpbd") base.emplace_back("enable_restitution=true");
     const std::string before = bits_of(run_live(scene, base).results.runs[0], false);
     for (const auto& [feature, change] : changes) {
