@@ -15,6 +15,10 @@
 namespace steel_sweep::kernels {
 
 constexpr int kStaticBody = -1;
+constexpr int kNoTree = -1;
+constexpr int kNoAxis = -1;
+constexpr int kMostEliminatedRows = 8;  // Of one tree, as in Steel.
+constexpr int kMaxManifoldPoints = 5;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
 
 template <class T>
@@ -33,7 +37,7 @@ struct MatrixOf {
 };
 
 // The values are Newton's GeoType. They order the two shapes of a pair and appear in replays.
-enum class ShapeType : int { kPlane = 1, kSphere = 3, kBox = 7 };
+enum class ShapeType : int { kPlane = 1, kSphere = 3, kCapsule = 4, kBox = 7 };
 
 enum class Combine : int { kAverage, kMin, kMultiply, kMax };
 enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
@@ -41,7 +45,76 @@ enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
 struct ShapeLink {
   ShapeType type;
   int body;
-  int collides;
+  // 0 meets nothing. A positive group meets itself and every negative one, and a negative group
+  // meets all but itself.
+  int group;
+  int part;  // Shapes of one rigid part never meet. Everything that nothing can push is
+             // kStaticBody.
+};
+
+// What places a body. Every role from kFloatingRoot on is a link of a tree.
+enum class Role : int { kFree, kKinematic, kFloatingRoot, kJointed, kBall };
+
+// A joint is a run of axes: none if it is fixed, three for a ball, and for a floating root three
+// slides and then three turns. A tree's axes are numbered together, parents first.
+struct BodyLink {
+  Role role;
+  int tree, parent;
+  int first_axis, axis_count;
+  int last_axis;  // The nearest that moves it: its own last, or an ancestor's.
+};
+
+struct AxisLink {
+  int tree, parent;
+  int turns;      // 1, or 0 for a slide
+  int is_scalar;  // 1 if it has a coordinate of its own, unlike a ball's or a root's
+};
+
+// Links that share a mass matrix. It may have several roots.
+struct TreeLink {
+  int first_link, link_count;  // In Topology::tree_members.
+  int first_axis, axis_count;
+  int first_entry;  // Of its square matrix.
+  int first_mimic, mimic_count;
+  int first_loop, loop_count;
+  int first_row, row_count, eliminated_count;  // Of the mimics and loops, in that order.
+};
+
+struct MimicLink {
+  int follower, leader;  // Axes.
+};
+
+struct LoopLink {
+  int parent, child;
+  int row_count;  // 3 for a ball, 5 for a hinge, 6 for a weld
+};
+
+struct BodyPairLink {
+  int low, high;
+};
+
+// How the bodies are joined. The arrays per body are there even if nothing is.
+struct Topology {
+  int tree_count, axis_count, mimic_count, loop_count, exclusion_count;
+  int bilateral_count, matrix_entries;
+  int widest_tree;  // In axes.
+  const BodyLink* body_links;
+  const AxisLink* axis_links;
+  const TreeLink* trees;
+  const int* tree_members;
+  const MimicLink* mimic_links;
+  const LoopLink* loop_links;
+  const BodyPairLink* exclusions;  // Sorted. Bodies that do not collide.
+};
+
+struct JointSchedule {
+  bool drive_rows;
+  bool drives_in_velocity_sweeps;
+  bool limits;
+  bool velocity_limits;
+  bool fused_velocity_limits;
+  bool friction;
+  bool contacts_first;  // All the contact sweeps come before any of the joints'.
 };
 
 // The choices that steer control flow, and so must be the same in every lane.
@@ -60,6 +133,8 @@ struct Schedule {
   bool warm_start;
   bool shared_anchor;
   bool friction_shared_anchor;
+  bool lists_contacts;  // At step 0, fill kStartContacts.
+  JointSchedule joints;
 };
 
 struct Program {
@@ -67,6 +142,7 @@ struct Program {
   int body_count;
   int shape_count;
   const ShapeLink* shapes;
+  Topology topology;
 };
 
 // A limit that is switched off is infinite.
@@ -85,17 +161,21 @@ struct ParametersOf {
   T restitution_threshold;  // m/s
   T warm_start_decay;
   T row_capacity;
+  T articulation_capacity;
+  T limit_activation_gap;       // m or rad
+  T velocity_limit_activation;  // A share of the limit.
 };
 
 template <class T>
 struct BodyOf {
-  T inverse_mass;                // 1/kg
-  MatrixOf<T> inertia;           // kg·m², about the centre of mass in body axes
-  MatrixOf<T> inverse_inertia;   //
-  T anisotropic;                 // 1 if the inertia differs between axes, else 0
-  T radius;                      // m, bounds every shape from the centre of mass
-  T linear_damping;              // 1/s
-  T angular_damping;             // 1/s
+  T mass;                       // kg
+  T inverse_mass;               // 1/kg. This and the inverse inertia are 0 unless the body is free.
+  MatrixOf<T> inertia;          // kg·m², about the centre of mass in body axes
+  MatrixOf<T> inverse_inertia;  //
+  T anisotropic;                // 1 if the inertia differs between axes, else 0
+  T radius;                     // m, bounds every shape from the centre of mass
+  T linear_damping;             // 1/s
+  T angular_damping;            // 1/s
   T max_depenetration_velocity;  // m/s
 };
 
@@ -103,7 +183,7 @@ template <class T>
 struct ShapeOf {
   VectorOf<T> position;  // m, from the body's centre of mass, or in the world if static
   QuaternionOf<T> orientation;
-  VectorOf<T> size;  // m: a box's half extents, or a sphere's radius in x
+  VectorOf<T> size;  // m: a box's half extents, or a radius in x and a capsule's half length in y
   T radius;          // m, of the bounding sphere
   T mu;
   T restitution;
@@ -119,15 +199,59 @@ struct BodyStateOf {
   VectorOf<T> angular_velocity;  // rad/s, world axes
 };
 
+// Two frames that a joint at zero makes one. Anchors are from the centres of mass, or in the world.
+template <class T>
+struct JointOf {
+  VectorOf<T> parent_anchor, child_anchor;  // m
+  QuaternionOf<T> parent_frame, child_frame;
+};
+
+// Units are a slide's; for a turn, read rad for m and N·m for N.
+template <class T>
+struct AxisOf {
+  VectorOf<T> direction;  // Unit, in the joint's frame.
+  T armature;             // kg
+  T stiffness, rest;      // N/m, m
+  T damping;              // N·s/m
+  T friction;             // N
+  T ke, kd;               // N/m, N·s/m
+  T effort_limit;         // N
+  T velocity_limit;       // m/s
+  T lower, upper;         // m
+};
+
+template <class T>
+struct AxisStateOf {
+  T position, speed;
+};
+
+template <class T>
+struct ControlOf {
+  T target, target_velocity, force;
+};
+
+template <class T>
+struct MimicOf {
+  T ratio, offset;
+};
+
+template <class T>
+struct LoopOf {
+  JointOf<T> joint;
+  VectorOf<T> axis;
+};
+
 // Counts are floats so that they live in lanes; they are exact up to 2^24.
+template <class T>
+struct RowTallyOf {
+  T requested_high_water, kept_high_water, over_capacity_high_water, dropped_high_water;
+  T overflow_steps;
+};
+
 template <class T>
 struct TallyOf {
   T running;  // 1, or 0 for an unused lane and for a world frozen at its last finite state
-  T rows_kept_high_water;
-  T rows_requested_high_water;
-  T rows_over_capacity_high_water;
-  T rows_dropped_high_water;
-  T overflow_steps;
+  RowTallyOf<T> free_body, articulation;
   T contact_high_water;
 };
 
@@ -143,6 +267,14 @@ struct TouchOf {
   VectorOf<T> impulse;  // N·s, on shape b
 };
 
+// The contacts of touch i are those from kMaxManifoldPoints·i on.
+template <class T>
+struct StartContactOf {
+  T present;
+  T separation;  // m
+  VectorOf<T> normal, point;
+};
+
 struct PackHeader {
   int step;          // Steps taken so far.
   int pairs_needed;  // Above Layout::pair_capacity if `advance` stopped for want of room.
@@ -152,25 +284,35 @@ struct PackHeader {
   int held_count;
 };
 
-// The arrays that last from step to step. The library fills those up to kStates and reads those
-// up to kTouches; the rest are the solver's own and start as zeros.
+// The arrays that last from step to step. The library fills those up to kAxisStates and reads those
+// up to kStartContacts; the rest are the solver's own and start as zeros.
 enum StateArray : int {
   kHeader,
   kParameters,
   kTally,
   kBodies,
   kShapes,
+  kJoints,
+  kAxes,
+  kControls,
+  kMimics,
+  kLoops,
+  kBallTurns,
   kStates,
+  kAxisStates,
   kTouchPairs,
   kTouches,
+  kStartContacts,
   kMotions,
+  kAxisFrames,
+  kLinkAccelerations,
   kAnchorHistory,
   kWarmContacts,
   kHeldContacts,
   kStateArrayCount
 };
 
-constexpr int kMaxScratchArrays = 24;
+constexpr int kMaxScratchArrays = 36;
 
 struct Segment {
   std::size_t offset, bytes;

@@ -16,11 +16,16 @@ add_library(steel_sweep STATIC
   settings/steel_options.cpp
   scene/read_body.cpp
   scene/read_cloth.cpp
+  scene/read_joint.cpp
   scene/read_material.cpp
   scene/read_scene.cpp
   scene/scene.cpp
+  model/controls.cpp
+  model/kinematics.cpp
   model/mass_properties.cpp
   model/model.cpp
+  model/trees.cpp
+  metrics/joint_kinds.cpp
   metrics/kinds.cpp
   metrics/meter.cpp
   metrics/read_metrics.cpp
@@ -34,6 +39,7 @@ add_library(steel_sweep STATIC
   engine/cpu_engine.cpp
   engine/cuda_engine.cpp
   engine/packing.cpp
+  engine/topology.cpp
   external/engines.cpp
   external/mjcf.cpp
   external/newton_scene.cpp
@@ -50,6 +56,7 @@ add_library(steel_sweep STATIC
   run/run_plan.cpp
   run/runaway.cpp
   run/simulate.cpp
+  run/supplied_energy.cpp
   run/verdict.cpp
   report/cost_table.cpp
   report/engine_tables.cpp

@@ -29,6 +29,7 @@ KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose) {
   const Real reach = shape.gap + shape.margin + kSlack;
   if (type == ShapeType::kPlane) return {splat(-kHuge), {kHuge, kHuge, reach}};
   Vec3 extent = splat(shape.size.x);
+  if (type == ShapeType::kCapsule) extent += abs(pose.axes.column[2]) * shape.size.y;
   if (type == ShapeType::kBox) {
     const Vec3* axes = pose.axes.column;
     extent = Matrix{{abs(axes[0]), abs(axes[1]), abs(axes[2])}} * shape.size;
@@ -105,15 +106,36 @@ KERNEL void build_tree(World& world) {
   }
 }
 
+KERNEL_INLINE bool may_meet(const ShapeLink& a, const ShapeLink& b) {
+  if (a.part == b.part || a.group == 0 || b.group == 0) return false;
+  return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
+}
+
+KERNEL_INLINE bool is_excluded(const World& world, int first, int second) {
+  const BodyPairLink wanted =
+      first < second ? BodyPairLink{first, second} : BodyPairLink{second, first};
+  for (int begin = 0, end = world.exclusion_count; begin < end;) {
+    const int middle = (begin + end) / 2;
+    const BodyPairLink& pair = world.exclusions[middle];
+    if (pair.low == wanted.low && pair.high == wanted.high) return true;
+    if (pair.low < wanted.low || (pair.low == wanted.low && pair.high < wanted.high)) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return false;
+}
+
 // Pairs `shape` with the shapes of higher index in one leaf. Counts on past the capacity.
 KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
   for (int leaf = range.begin; leaf < range.end; ++leaf) {
     const int other = world.leaves[leaf].index;
-    const ShapeLink& link = world.links[other];
-    if (other <= shape || link.collides == 0 || link.body == world.links[shape].body) continue;
+    if (other <= shape || !may_meet(world.links[shape], world.links[other])) continue;
     if (!any(running(world) && overlap(world.shape_bounds[shape], world.shape_bounds[other]))) {
       continue;
     }
+    if (is_excluded(world, world.links[shape].body, world.links[other].body)) continue;
     const int place = take_ticket(world.pair_count);
     if (place < world.pair_capacity) world.pairs[place] = {pair_key(world, shape, other), 0};
   }
@@ -142,7 +164,7 @@ KERNEL void find_pairs(World& world) {
   build_tree(world);
   publish(world.pair_count, 0);
   for_each(world.shape_count, [&](int shape) {
-    if (world.links[shape].collides != 0) pair_with_tree(world, shape);
+    if (world.links[shape].group != 0) pair_with_tree(world, shape);
   });
   if (world.pair_count <= world.pair_capacity) sort_together(world.pairs, world.pair_count);
 }

@@ -20,10 +20,10 @@ KERNEL void order_shuffled(World& world) {
   for_each(world.contact_count, [&](int i) { world.order[i] = world.sorting[i].index; });
 }
 
-// Newton finds the contacts of planes and spheres in one pass, and those of two boxes in a later
-// one.
+// Newton finds the contacts that have a closed form in one pass, and the rest in a later one.
 KERNEL_INLINE bool is_found_late(const World& world, ShapePair pair) {
-  return world.links[pair.a].type == ShapeType::kBox;
+  return world.links[pair.a].type >= ShapeType::kCapsule &&
+         world.links[pair.b].type == ShapeType::kBox;
 }
 
 KERNEL_INLINE Key order_key(const World& world, Key key) {
@@ -49,7 +49,7 @@ KERNEL int sort_shape_pairs(World& world) {
 // interleaved: pairs descending; plane pairs first and whole, then every other pair's first
 // contact, every pair's second, and so on. Steel's own order depends on thread timing; this rule
 // is the project's, fitted to Steel's published figures.
-KERNEL void order_contacts(World& world) {
+KERNEL void order_all_contacts(World& world) {
   if (world.schedule.contact_order == ContactOrder::kShuffled) return order_shuffled(world);
   const int pair_count = sort_shape_pairs(world);
   const bool interleaved = world.schedule.contact_order == ContactOrder::kInterleaved;
@@ -76,6 +76,23 @@ KERNEL void order_contacts(World& world) {
         [&](int turn) { return !stays_whole(turn) && has_slot(world, pair_at(turn).index, slot); },
         [&](int turn, int place) { world.order[placed + place] = pair_at(turn).index + slot; });
   }
+}
+
+// The contacts that touch a link come first, and each kind keeps its order.
+KERNEL void order_contacts(World& world) {
+  order_all_contacts(world);
+  if (world.tree_count == 0) return;
+  const int count = world.contact_count;
+  for_each(count, [&](int place) { world.sorting[place].index = world.order[place]; });
+  const auto jointed = [&](int place) {
+    return is_jointed(world, world.contacts[world.sorting[place].index]);
+  };
+  const int first = compact(
+      count, jointed, [&](int place, int to) { world.order[to] = world.sorting[place].index; });
+  compact(
+      count, [&](int place) { return !jointed(place); },
+      [&](int place, int to) { world.order[first + to] = world.sorting[place].index; });
+  publish(world.jointed_count, first);
 }
 
 }  // namespace KERNEL_NAMESPACE

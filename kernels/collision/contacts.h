@@ -1,8 +1,8 @@
 // The collision pass: from shape pairs to the step's list of contacts.
 #pragma once
 
-#include "kernels/collision/box_box.h"
 #include "kernels/collision/broad_phase.h"
+#include "kernels/collision/capsules.h"
 #include "kernels/world/frames.h"
 
 namespace KERNEL_NAMESPACE {
@@ -18,13 +18,19 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   const Vec3& size_b = world.shapes[pair.b].size;
   const Pose b = to_local(world.shape_poses[pair.a], world.shape_poses[pair.b]);
   const bool b_is_box = world.links[pair.b].type == ShapeType::kBox;
+  const bool b_is_capsule = world.links[pair.b].type == ShapeType::kCapsule;
   switch (world.links[pair.a].type) {
     case ShapeType::kPlane:
+      if (b_is_capsule) return collide_plane_capsule(b, size_b, query, manifold);
       return b_is_box ? collide_plane_box(b, size_b, query, manifold)
                       : collide_plane_sphere(b.origin, size_b.x, query, manifold);
     case ShapeType::kSphere:
+      if (b_is_capsule) return collide_sphere_capsule(size_a.x, b, size_b, query, manifold);
       return b_is_box ? collide_sphere_box(size_a.x, b, size_b, query, manifold)
                       : collide_spheres(size_a.x, b.origin, size_b.x, query, manifold);
+    case ShapeType::kCapsule:
+      return b_is_box ? collide_capsule_box(size_a, b, size_b, query, manifold)
+                      : collide_capsules(size_a, b, size_b, query, manifold);
     case ShapeType::kBox:
       return collide_boxes({size_a, size_b, b}, first_corner_of(world, pair), query, manifold);
   }
@@ -92,11 +98,12 @@ KERNEL bool find_contacts(World& world) {
 }
 
 // Between collision passes a contact keeps its normal, and its points ride on their bodies. On a
-// sphere it is the centre that rides, or the point would roll away from the contact.
+// round shape it is the core that rides, or the point would roll away from the contact.
 KERNEL_INLINE Vec3 rounding_offset(const World& world, int shape, const Vec3& normal) {
   const Shape& numbers = world.shapes[shape];
-  const bool is_sphere = world.links[shape].type == ShapeType::kSphere;
-  return normal * (is_sphere ? numbers.margin + numbers.size.x : numbers.margin);
+  const ShapeType type = world.links[shape].type;
+  const bool is_round = type == ShapeType::kSphere || type == ShapeType::kCapsule;
+  return normal * (is_round ? numbers.margin + numbers.size.x : numbers.margin);
 }
 
 KERNEL void hold_contacts(World& world) {

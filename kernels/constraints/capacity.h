@@ -1,4 +1,4 @@
-// Which contacts get rows: the gap gate, Steel's row budget, and the watermarks.
+// Which contacts get rows: the gap gate, Steel's two row budgets, and the watermarks.
 #pragma once
 
 #include "kernels/world/world.h"
@@ -20,32 +20,45 @@ KERNEL_INLINE Real rows_of(const World& world, int index) {
 }
 
 // A contact takes one row, or three with friction, in sweep order. The first that does not fit is
-// dropped whole, and so is every later one. Each lane counts only its own rows.
-KERNEL void reserve_rows(World& world) {
-  const Real capacity = world.parameters->row_capacity;
-  const Real requested = running_sum<Real>(
-      world.contact_count,
-      [&](int place) { return Amount<Real>{rows_of(world, world.order[place])}; },
-      [&](int place, const Amount<Real>& rows, Real before) {
-        const Mask fits = before + rows.amount <= capacity;
-        Contact& contact = world.contacts[world.order[place]];
-        Anchor& anchor = world.anchors[world.order[place]];
-        contact.active = contact.active && fits;
-        anchor.present = anchor.present && fits;
-        anchor.has_rows = anchor.has_rows && fits;
-      });
+// dropped whole, and so is every later one. Each lane counts only its own rows. `places` is a
+// stretch of World::order, and `taken` rows come before it.
+KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity, RowTally& tally) {
+  const int* order = world.order + places.begin;
+  const int count = places.end - places.begin;
+  const Real requested =
+      taken + running_sum<Real>(
+                  count, [&](int place) { return Amount<Real>{rows_of(world, order[place])}; },
+                  [&](int place, const Amount<Real>& rows, Real before) {
+                    const Mask fits = taken + before + rows.amount <= capacity;
+                    Contact& contact = world.contacts[order[place]];
+                    Anchor& anchor = world.anchors[order[place]];
+                    contact.active = contact.active && fits;
+                    anchor.present = anchor.present && fits;
+                    anchor.has_rows = anchor.has_rows && fits;
+                  });
   Real kept = requested;
   if (any(requested > capacity))
-    kept = total_of(world.contact_count, [&](int index) { return rows_of(world, index); });
+    kept = taken + total_of(count, [&](int place) { return rows_of(world, order[place]); });
+  const Mask counts = running(world);
   once([&] {
-    Tally& tally = *world.tally;
-    tally.rows_kept_high_water = max(tally.rows_kept_high_water, kept);
-    tally.rows_requested_high_water = max(tally.rows_requested_high_water, requested);
-    tally.rows_over_capacity_high_water =
-        max(tally.rows_over_capacity_high_water, requested - capacity);
-    tally.rows_dropped_high_water = max(tally.rows_dropped_high_water, requested - kept);
-    tally.overflow_steps += one_if(requested > capacity);
+    tally.kept_high_water = max(tally.kept_high_water, min(kept, capacity));
+    tally.requested_high_water = max(tally.requested_high_water, requested);
+    tally.over_capacity_high_water = max(tally.over_capacity_high_water, requested - capacity);
+    tally.dropped_high_water = max(tally.dropped_high_water, requested - kept);
+    tally.overflow_steps += one_if(counts && requested > capacity);
   });
+}
+
+// Joint rows count against the articulations' budget, but are never dropped: the run has failed
+// either way.
+KERNEL void reserve_rows(World& world, Real joint_rows) {
+  const Parameters& parameters = *world.parameters;
+  if (world.tree_count > 0) {
+    reserve_budget(world, {0, world.jointed_count}, select(running(world), joint_rows, 0.0F),
+                   parameters.articulation_capacity, world.tally->articulation);
+  }
+  reserve_budget(world, {world.jointed_count, world.contact_count}, 0.0F, parameters.row_capacity,
+                 world.tally->free_body);
 }
 
 }  // namespace KERNEL_NAMESPACE

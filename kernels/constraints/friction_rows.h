@@ -53,12 +53,19 @@ KERNEL void build_friction_rows(World& world, int index) {
   FrictionRows& rows = world.friction_rows[index];
   const Parameters& parameters = *world.parameters;
   const Tangents tangents = tangents_of(contact.normal);
-  rows.jacobian[0] = make_jacobian(world, contact, tangents.first, anchor.point_a, anchor.point_b);
-  rows.jacobian[1] = make_jacobian(world, contact, tangents.second, anchor.point_a, anchor.point_b);
+  rows.jacobian[0] = make_jacobian(world, index, 1, tangents.first, anchor.point_a, anchor.point_b);
+  rows.jacobian[1] =
+      make_jacobian(world, index, 2, tangents.second, anchor.point_a, anchor.point_b);
 
   // Dividing K by its trace keeps its determinant within float's range at any mass.
-  const Real k00 = response(world, contact, rows.jacobian[0], rows.jacobian[0]) + parameters.cfm;
-  const Real k11 = response(world, contact, rows.jacobian[1], rows.jacobian[1]) + parameters.cfm;
+  Real k00 = response(world, contact, rows.jacobian[0], rows.jacobian[0]) + parameters.cfm;
+  Real k11 = response(world, contact, rows.jacobian[1], rows.jacobian[1]) + parameters.cfm;
+  if (is_jointed(world, contact)) {
+    // A link may be unable to move along one tangent, or both. K must stay invertible in float.
+    const Real least = max(1e-6F * (k00 + k11), 1e-12F);
+    k00 += least;
+    k11 += least;
+  }
   rows.inverse_trace = 1.0F / (k00 + k11);
   rows.k00 = k00 * rows.inverse_trace;
   rows.k11 = k11 * rows.inverse_trace;
@@ -148,8 +155,8 @@ KERNEL Vec2 sliding_impulse(const FrictionRows& rows, const Vec2& sticking, Real
 KERNEL_INLINE Vec2 sliding_speed(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   const FrictionRows& rows = world.friction_rows[index];
-  return {row_speed(rows.jacobian[0], world.velocities, row.body_a, row.body_b),
-          row_speed(rows.jacobian[1], world.velocities, row.body_a, row.body_b)};
+  return {row_speed(world, rows.jacobian[0], row.body_a, row.body_b),
+          row_speed(world, rows.jacobian[1], row.body_a, row.body_b)};
 }
 
 KERNEL_INLINE void set_friction_impulse(World& world, int index, const Vec2& impulse) {

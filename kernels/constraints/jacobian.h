@@ -1,23 +1,40 @@
-// A constraint row between two free bodies, of which A may be static.
+// A constraint row between two bodies, of which A may be static.
 //
 //   J·v = d·(v_B + ω_B × r_B - v_A - ω_A × r_A) = d·(v_B - v_A) + (r_B × d)·ω_B - (r_A × d)·ω_A
+//
+// In these terms a link is at rest and cannot be moved. Its part is in joint space.
 #pragma once
 
-#include "kernels/world/world.h"
+#include "kernels/joints/joint_row.h"
 
 namespace KERNEL_NAMESPACE {
 
-KERNEL_INLINE Jacobian make_jacobian(const World& world, const Contact& contact,
-                                     const Vec3& direction, const Vec3& point_a,
-                                     const Vec3& point_b) {
+// `slot` is 0 for the contact's normal row, and 1 or 2 for its friction rows.
+KERNEL_APART JointRow make_joint_row(const World& world, int index, int slot, const Vec3& direction,
+                                     const Vec3& point_a, const Vec3& point_b) {
+  const Contact& contact = world.contacts[index];
+  RowEntry* entries = world.contact_entries + place_of(3 * index + slot, contact_row_width(world));
+  const JointRow row =
+      empty_row(world, entries, tree_of(world, contact.body_a), tree_of(world, contact.body_b));
+  add_wrench(world, row, contact.body_b, direction, zero3(), point_b);
+  add_wrench(world, row, contact.body_a, -direction, zero3(), point_a);
+  find_response(world, row, true);
+  return row;
+}
+
+KERNEL_INLINE Jacobian make_jacobian(const World& world, int index, int slot, const Vec3& direction,
+                                     const Vec3& point_a, const Vec3& point_b) {
+  const Contact& contact = world.contacts[index];
   const BodyFrame& b = world.frames[contact.body_b];
   const Vec3 lever_b = cross(point_b - b.pose.origin, direction);
-  Jacobian row = {direction, zero3(), lever_b, zero3(), b.inverse_inertia * lever_b};
+  Jacobian row = {direction, zero3(), lever_b, zero3(), b.inverse_inertia * lever_b, {}};
   if (contact.body_a != kStaticBody) {
     const BodyFrame& a = world.frames[contact.body_a];
     row.lever_a = cross(point_a - a.pose.origin, direction);
     row.turn_a = a.inverse_inertia * row.lever_a;
   }
+  if (is_jointed(world, contact))
+    row.joints = make_joint_row(world, index, slot, direction, point_a, point_b);
   return row;
 }
 
@@ -26,8 +43,9 @@ KERNEL_INLINE Real response(const World& world, const Contact& contact, const Ja
                             const Jacobian& second) {
   Real inverse_mass = world.bodies[contact.body_b].inverse_mass;
   if (contact.body_a != kStaticBody) inverse_mass += world.bodies[contact.body_a].inverse_mass;
-  return inverse_mass * dot(first.direction, second.direction) + dot(first.lever_a, second.turn_a) +
-         dot(first.lever_b, second.turn_b);
+  const Real sum = inverse_mass * dot(first.direction, second.direction) +
+                   dot(first.lever_a, second.turn_a) + dot(first.lever_b, second.turn_b);
+  return first.joints.entries == nullptr ? sum : sum + joint_response(first.joints, second.joints);
 }
 
 KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity& a, const Velocity& b) {
@@ -35,15 +53,22 @@ KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity& a, const Veloc
          (dot(row.lever_b, b.angular) - dot(row.lever_a, a.angular));
 }
 
-KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity* velocities, int body_a,
-                             int body_b) {
-  if (body_a == kStaticBody) return row_speed(row, {zero3(), zero3()}, velocities[body_b]);
-  return row_speed(row, velocities[body_a], velocities[body_b]);
+KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity* velocities,
+                             const Real* axis_speeds, int body_a, int body_b) {
+  const Real speed = body_a == kStaticBody ? row_speed(row, {zero3(), zero3()}, velocities[body_b])
+                                           : row_speed(row, velocities[body_a], velocities[body_b]);
+  return row.joints.entries == nullptr ? speed : speed + joint_speed(row.joints, axis_speeds);
+}
+
+// As the sweeps have it now.
+KERNEL_INLINE Real row_speed(const World& world, const Jacobian& row, int body_a, int body_b) {
+  return row_speed(row, world.velocities, world.axis_speeds, body_a, body_b);
 }
 
 // v += M⁻¹ Jᵀ Δλ
 KERNEL_INLINE void apply_impulse(World& world, const Jacobian& row, int body_a, int body_b,
                                  Real impulse) {
+  if (row.joints.entries != nullptr) apply_joint_impulse(world, row.joints, impulse);
   Velocity& b = world.velocities[body_b];
   b.linear += row.direction * (world.bodies[body_b].inverse_mass * impulse);
   b.angular += row.turn_b * impulse;

@@ -21,6 +21,25 @@ KERNEL void start_momentum(World& world) {
   });
   for_each(world.body_count,
            [&](int body) { world.previous_velocities[body] = world.velocities[body]; });
+  for_each(joint_impulse_count(world), [&](int index) {
+    world.joint_trends[index] = {world.joint_impulses[index], 0.0F};
+  });
+  for_each(world.axis_count,
+           [&](int axis) { world.previous_axis_speeds[axis] = world.axis_speeds[axis]; });
+}
+
+KERNEL void extrapolate_joints(World& world, Real gamma) {
+  for_each(joint_impulse_count(world), [&](int index) {
+    Real& impulse = world.joint_impulses[index];
+    JointTrend& trend = world.joint_trends[index];
+    trend = {impulse, (impulse - trend.previous) * gamma};
+    impulse += trend.extrapolation;
+  });
+  for_each(world.axis_count, [&](int axis) {
+    const Real now = world.axis_speeds[axis];
+    world.axis_speeds[axis] = now + (now - world.previous_axis_speeds[axis]) * gamma;
+    world.previous_axis_speeds[axis] = now;
+  });
 }
 
 // Returns the new age.
@@ -34,6 +53,11 @@ KERNEL Real extrapolate(World& world, Real age, bool restart) {
   Real agreement = 0.0F;
   for (int index = 0; index < world.contact_count; ++index)
     agreement += world.trends[index].agreement;
+  for (int index = 0; index < joint_impulse_count(world); ++index) {
+    const JointTrend& trend = world.joint_trends[index];
+    agreement +=
+        (world.joint_impulses[index] - trend.previous - trend.extrapolation) * trend.extrapolation;
+  }
   age = select(agreement < 0.0F || restart, 0.0F, age + 1.0F);
   const Real gamma = max((age - 1.0F) / (age + 2.0F), 0.0F);
 
@@ -51,6 +75,7 @@ KERNEL Real extrapolate(World& world, Real age, bool restart) {
                               now.angular + (now.angular - before.angular) * gamma};
     world.previous_velocities[body] = now;
   });
+  extrapolate_joints(world, gamma);
   return age;
 }
 

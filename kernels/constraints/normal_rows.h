@@ -13,7 +13,7 @@ constexpr float kClosedGap = 1e-6F;  // m
 
 KERNEL_INLINE void set_weight(NormalRow& row, Mask active, Real relaxation, Real weight) {
   row.retention = 1.0F - relaxation * (1.0F - weight);
-  row.gain = select(active, relaxation * weight / row.diagonal, 0.0F);
+  row.gain = select(active, gain_for(relaxation * weight, row.diagonal), 0.0F);
 }
 
 // b = βφ/h in overlap, but no faster than either body's depenetration limit; b = sφ/h when open.
@@ -42,7 +42,7 @@ KERNEL_INLINE void add_restitution(const World& world, const Contact& contact, N
   };
   const Real approach =
       row_speed(row.jacobian, start_velocity(row.body_a), start_velocity(row.body_b));
-  const Real predicted = row_speed(row.jacobian, world.velocities, row.body_a, row.body_b);
+  const Real predicted = row_speed(world, row.jacobian, row.body_a, row.body_b);
   const Real least_gap =
       min(contact.separation, contact.separation + world.schedule.dt * predicted);
   row.rebounds = row.rebounds && approach < -world.parameters->restitution_threshold &&
@@ -59,7 +59,7 @@ KERNEL void build_normal_rows(World& world) {
     const bool shared = world.schedule.shared_anchor;
     row.body_a = contact.body_a;
     row.body_b = contact.body_b;
-    row.jacobian = make_jacobian(world, contact, contact.normal,
+    row.jacobian = make_jacobian(world, index, 0, contact.normal,
                                  shared ? position_of(contact) : contact.point_a,
                                  shared ? position_of(contact) : contact.point_b);
     row.diagonal = response(world, contact, row.jacobian, row.jacobian) + parameters.cfm;
@@ -74,9 +74,9 @@ KERNEL void build_normal_rows(World& world) {
 // The gap that a contact will have once the bodies have moved, to first order.
 KERNEL_INLINE Real gap_after_move(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
-  return world.contacts[index].separation + world.schedule.dt * row_speed(row.jacobian,
-                                                                          world.moving_velocities,
-                                                                          row.body_a, row.body_b);
+  return world.contacts[index].separation +
+         world.schedule.dt * row_speed(row.jacobian, world.moving_velocities,
+                                       world.moving_axis_speeds, row.body_a, row.body_b);
 }
 
 // For the velocity sweeps: w = 1 and b = 0, except that a rebound keeps its target and a contact
@@ -93,7 +93,7 @@ KERNEL void remove_normal_bias(World& world) {
 }
 
 KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
-  const Real speed = row_speed(row.jacobian, world.velocities, row.body_a, row.body_b);
+  const Real speed = row_speed(world, row.jacobian, row.body_a, row.body_b);
   // With zero first, `max` passes a NaN on, to be caught at the end of the step.
   const Real impulse = max(0.0F, row.retention * row.impulse - row.gain * (speed + row.bias));
   const Real change = impulse - row.impulse;

@@ -9,6 +9,13 @@
 
 namespace KERNEL_NAMESPACE {
 
+// A contact on any link moves its whole tree, so the tree's first link stands for all.
+KERNEL_INLINE int mover_of(const World& world, int body) {
+  return is_link(world, body)
+             ? world.tree_members[world.trees[world.body_links[body].tree].first_link]
+             : body;
+}
+
 // Regroups World::order by level.
 KERNEL void group_into_levels(World& world) {
   if (!kSharesWork) return;
@@ -20,8 +27,8 @@ KERNEL void group_into_levels(World& world) {
     int level_count = 0;
     for (int place = 0; place < count; ++place) {
       const int index = world.order[place];
-      const int a = world.contacts[index].body_a;
-      const int b = world.contacts[index].body_b;
+      const int a = mover_of(world, world.contacts[index].body_a);
+      const int b = mover_of(world, world.contacts[index].body_b);
       int level = world.body_levels[b];
       if (a != kStaticBody) {
         if (world.body_levels[a] > level) level = world.body_levels[a];

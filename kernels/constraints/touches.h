@@ -25,12 +25,22 @@ KERNEL Touch sum_touch(const World& world, int first, bool solved) {
   return touch;
 }
 
+KERNEL void list_contacts(World& world, int first, int touch) {
+  for (int slot = 0; slot < kMaxManifoldPoints; ++slot) {
+    const bool exists = has_slot(world, first, slot);
+    const Contact& contact = world.contacts[exists ? first + slot : first];
+    world.start_contacts[kMaxManifoldPoints * touch + slot] = {
+        one_if(contact.found && exists), contact.separation, contact.normal, position_of(contact)};
+  }
+}
+
 KERNEL void report_touches(World& world, bool solved) {
   const int count = compact(
       world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
       [&](int first, int place) {
         world.touch_pairs[place] = {world.contacts[first].shape_a, world.contacts[first].shape_b};
         world.touches[place] = sum_touch(world, first, solved);
+        if (world.schedule.lists_contacts) list_contacts(world, first, place);
       });
   publish(world.header->touch_count, count);
 }

@@ -15,6 +15,7 @@
 #define KERNEL __device__ inline
 #define KERNEL_INLINE __device__ __forceinline__
 #define KERNEL_FLAT KERNEL
+#define KERNEL_APART __device__ __noinline__ inline
 #else
 #if defined(STEEL_SWEEP_TEAM)
 #define KERNEL_NAMESPACE steel_sweep::kernels::rehearsal
@@ -28,6 +29,7 @@
 #define KERNEL inline
 #define KERNEL_INLINE inline __attribute__((always_inline))
 #define KERNEL_FLAT inline __attribute__((flatten))
+#define KERNEL_APART inline __attribute__((noinline))  // Stays out of a KERNEL_FLAT function.
 #endif
 
 #if STEEL_SWEEP_LANES > 1

@@ -3,8 +3,6 @@
 
 namespace KERNEL_NAMESPACE {
 
-constexpr int kLanes = 1;
-
 using Real = float;
 using Mask = bool;
 using Precise = double;

@@ -1,6 +1,7 @@
 // Free-body dynamics: the velocity before contacts, and the move after them.
 #pragma once
 
+#include "kernels/math/rotation.h"
 #include "kernels/world/world.h"
 
 namespace KERNEL_NAMESPACE {
@@ -50,6 +51,12 @@ KERNEL void predict_velocities(World& world) {
   const float dt = world.schedule.dt;
   for_each(world.body_count, [&](int index) {
     const BodyState& state = world.states[index];
+    const Role role = world.body_links[index].role;
+    if (role != Role::kFree) {
+      const Velocity given = {state.velocity + zero3(), state.angular_velocity + zero3()};
+      world.velocities[index] = role == Role::kKinematic ? given : Velocity{zero3(), zero3()};
+      return;
+    }
     const Body& body = world.bodies[index];
     Vec3 spin = state.angular_velocity;
     const Mask precesses = running(world) && body.anisotropic > 0.0F;
@@ -64,17 +71,11 @@ KERNEL void predict_velocities(World& world) {
 // The screw motion that carries one pose to the next. With θ the rotation vector, the part of Δp
 // across θ is scaled by (|θ|/2)·cot(|θ|/2).
 KERNEL Motion motion_between(const BodyState& from, const BodyState& to) {
-  const Quaternion turn = to.orientation * conjugate(from.orientation);
-  const Vec3 sine = vector_part(turn) * signed_like(1.0F, turn.w);
-  const Real cosine = abs(turn.w);
-  // (θ/2)/sin(θ/2) = 2(atan t)/t/(1 + cos(θ/2)) with t = tan(θ/4). The series is good to 2e-7 up
-  // to one radian a step.
-  const Real t2 = length_squared(sine) / square(1.0F + cosine);
-  const Real series = 1.0F - t2 * (1.0F / 3 - t2 * (1.0F / 5 - t2 * (1.0F / 7 - t2 * (1.0F / 9))));
-  const Real stretch = 2.0F * series / (1.0F + cosine);
+  const HalfTurn turn = half_turn_of(to.orientation * conjugate(from.orientation));
+  const Vec3& sine = turn.sine;
   const Vec3 shift = to.position - from.position;
   const Vec3 along = sine * (dot(shift, sine) / max(length_squared(sine), 1e-20F));
-  return {shift - (shift - along) * (1.0F - stretch * cosine), sine * (2.0F * stretch),
+  return {shift - (shift - along) * (1.0F - turn.stretch * turn.cosine), rotation_vector(turn),
           midpoint(from.position, to.position)};
 }
 
@@ -86,30 +87,34 @@ KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
 
 // Stops any world whose step has blown up. It keeps its last finite state and leaves collision,
 // so that it costs its neighbours nothing; the library reports it as diverged.
-KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities) {
-  const Real wild =
+KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities, const Real* axis_speeds) {
+  Real wild =
       total_of(world.body_count, [&](int body) { return one_if(!is_tame(velocities[body])); });
+  if (world.axis_count > 0)
+    wild += total_of(world.axis_count,
+                     [&](int axis) { return one_if(!(abs(axis_speeds[axis]) < kFreezeSpeed)); });
   if (any(wild > 0.0F)) publish(world.tally->running, one_if(running(world) && wild == 0.0F));
 }
 
-// x += h·v*,  q ← normalise(q + (h/2)(ω*, 0)⊗q),  then keep v**, damped by max(0, 1 - h·c).
+KERNEL_INLINE Real decay(Real damping, float dt) { return max(1.0F - dt * damping, 0.0F); }
+
+KERNEL_INLINE BodyState moved(BodyState state, const Velocity& velocity, float dt) {
+  state.position += velocity.linear * dt;
+  state.orientation = spun(state.orientation, velocity.angular, dt);
+  return state;
+}
+
+// Moves with v*, then keeps v**, damped.
 KERNEL void integrate(World& world) {
   const float dt = world.schedule.dt;
-  const Mask moves = running(world);
   for_each(world.body_count, [&](int index) {
+    if (is_link(world, index)) return;
     BodyState& state = world.states[index];
     const Body& body = world.bodies[index];
-    const Velocity& moving = world.moving_velocities[index];
-    const Velocity& kept = world.velocities[index];
-    const Quaternion& q = state.orientation;
-    const Vec3 half_turn = moving.angular * (0.5F * dt);
-    const Quaternion dq = Quaternion{half_turn.x, half_turn.y, half_turn.z, 0.0F} * q;
-    const BodyState next = {
-        select(moves, state.position + moving.linear * dt, state.position),
-        select(moves, normalize(Quaternion{q.x + dq.x, q.y + dq.y, q.z + dq.z, q.w + dq.w}), q),
-        select(moves, kept.linear * max(1.0F - dt * body.linear_damping, 0.0F), state.velocity),
-        select(moves, kept.angular * max(1.0F - dt * body.angular_damping, 0.0F),
-               state.angular_velocity)};
+    BodyState next = moved(state, world.moving_velocities[index], dt);
+    next.velocity = world.velocities[index].linear * decay(body.linear_damping, dt);
+    next.angular_velocity = world.velocities[index].angular * decay(body.angular_damping, dt);
+    next = select(running(world), next, state);
     world.motions[index] = motion_between(state, next);
     state = next;
   });

@@ -13,7 +13,20 @@ using BodyState = BodyStateOf<Real>;
 using Tally = TallyOf<Real>;
 using Touch = TouchOf<Real>;
 
-constexpr int kMaxManifoldPoints = 5;
+using RowTally = RowTallyOf<Real>;
+using StartContact = StartContactOf<Real>;
+using Joint = JointOf<Real>;
+using Axis = AxisOf<Real>;
+using AxisState = AxisStateOf<Real>;
+using Control = ControlOf<Real>;
+using Mimic = MimicOf<Real>;
+using Loop = LoopOf<Real>;
+
+KERNEL_INLINE BodyState select(Mask mask, const BodyState& yes, const BodyState& no) {
+  return {select(mask, yes.position, no.position), select(mask, yes.orientation, no.orientation),
+          select(mask, yes.velocity, no.velocity),
+          select(mask, yes.angular_velocity, no.angular_velocity)};
+}
 
 struct Velocity {
   Vec3 linear, angular;
@@ -79,11 +92,61 @@ struct WarmContact {
   Key key;  // Of its shape pair.
 };
 
-// One row J of the constraint Jacobian, and the angular parts of its response M⁻¹Jᵀ.
+// An axis as placed in the world.
+struct AxisFrame {
+  Vec3 direction, point;
+};
+
+// A link and all below it as one rigid body, and the wrench that keeps their joints from
+// accelerating.
+struct Subtree {
+  Real mass;
+  Vec3 centre;
+  Matrix inertia;  // World axes, about the centre, as is the torque.
+  Vec3 force, torque;
+};
+
+struct RowEntry {
+  Real weight, response;  // Of J and of H⁻¹Jᵀ.
+};
+
+struct JointRow {
+  RowEntry* entries;  // For the first span, then the second. Null if the row touches no tree.
+  Range spans[2];     // Of axes.
+};
+
+struct BilateralRow {
+  JointRow row;
+  Real gain, bias;
+};
+
+struct AxisRows {
+  JointRow row;
+  Real inverse_diagonal, drive_share;
+  Real limit_bias[2];  // Lower, then upper.
+  Mask has_limit[2];
+  Mask has_speed_limit;
+};
+
+enum AxisImpulse : int {
+  kDriveImpulse,
+  kLowerImpulse,
+  kUpperImpulse,
+  kFrictionImpulse,
+  kAxisImpulseCount
+};
+
+struct Elimination {
+  Real factor[kMostEliminatedRows][kMostEliminatedRows];
+};
+
+// One row J of the constraint Jacobian, and the angular parts of its response M⁻¹Jᵀ. A link takes
+// its part through `joints`.
 struct Jacobian {
   Vec3 direction;
   Vec3 lever_a, lever_b;  // r × direction
   Vec3 turn_a, turn_b;    // I⁻¹(r × direction)
+  JointRow joints;
 };
 
 // The update of a normal row is λ ← max(0, retention·λ - gain·(Jv + bias)).
@@ -114,6 +177,11 @@ struct FrictionRows {
 struct ImpulseTrend {
   Vec3 previous, extrapolation;
   Real agreement;
+};
+
+// The same for one impulse within a tree.
+struct JointTrend {
+  Real previous, extrapolation;
 };
 
 }  // namespace KERNEL_NAMESPACE

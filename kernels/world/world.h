@@ -6,7 +6,7 @@
 
 namespace KERNEL_NAMESPACE {
 
-struct World {
+struct World : Topology {
   Schedule schedule;
   int body_count, shape_count, pair_capacity;
   const ShapeLink* links;
@@ -24,6 +24,33 @@ struct World {
   PastAnchor* past_anchors;
   WarmContact* warm_contacts;
   Contact* held_contacts;
+  StartContact* start_contacts;
+
+  // State of the trees. Joints, turns and accelerations are per body.
+  Joint* joints;
+  Axis* axes;
+  Control* controls;
+  Mimic* mimics;
+  Loop* loops;
+  Quaternion* ball_turns;
+  AxisState* axis_states;
+  AxisFrame* axis_frames;
+  Velocity* link_accelerations;
+
+  // Scratch of the trees. A link's own entry in `velocities` stays zero.
+  Subtree* subtrees;
+  Real* matrices;
+  Real* axis_speeds;
+  Real* moving_axis_speeds;
+  Real* previous_axis_speeds;
+  AxisRows* axis_rows;
+  BilateralRow* bilateral_rows;
+  Elimination* eliminations;
+  RowEntry* axis_entries;
+  RowEntry* bilateral_entries;
+  RowEntry* contact_entries;
+  Real* joint_impulses;
+  JointTrend* joint_trends;
 
   // Scratch, per body.
   BodyFrame* frames;
@@ -50,6 +77,7 @@ struct World {
   int* body_pair_starts;  // The first contact of each body pair.
   int* level_ends;        // In `order`; see sweep_order.h.
   int pair_count, contact_count, body_pair_count, level_count;
+  int jointed_count;  // The contacts that touch a link, which come first in `order`.
 };
 
 constexpr int kShapesPerLeaf = 8;
@@ -59,6 +87,61 @@ KERNEL_INLINE int tree_node_count(int shape_count) {
   int leaf_count = 1;
   while (leaf_count * kShapesPerLeaf < shape_count) leaf_count *= 2;
   return 2 * leaf_count;
+}
+
+// Where item `index` starts in an array with `width` entries for each.
+KERNEL_INLINE std::size_t place_of(int index, int width) {
+  return static_cast<std::size_t>(index) * static_cast<std::size_t>(width);
+}
+
+// Each of a contact's three rows may span two trees.
+KERNEL_INLINE int contact_row_width(const World& world) {
+  return world.tree_count > 1 ? 2 * world.widest_tree : world.widest_tree;
+}
+
+KERNEL_INLINE bool has_axis_rows(const JointSchedule& schedule) {
+  return schedule.drive_rows || schedule.limits || schedule.velocity_limits || schedule.friction;
+}
+
+KERNEL_INLINE int joint_impulse_count(const World& world) {
+  return world.bilateral_count +
+         (has_axis_rows(world.schedule.joints) ? kAxisImpulseCount * world.axis_count : 0);
+}
+KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
+  return world.joint_impulses[row];
+}
+KERNEL_INLINE Real& axis_impulse(const World& world, int axis, int kind) {
+  return world.joint_impulses[world.bilateral_count + kAxisImpulseCount * axis + kind];
+}
+
+template <class StateVisitor, class ScratchVisitor>
+KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
+  const int links = world.tree_count > 0 ? world.body_count : 0;
+  const int axes = world.axis_count;
+  const bool momentum = world.schedule.momentum;
+  state(kJoints, world.joints, links);
+  state(kAxes, world.axes, axes);
+  state(kControls, world.controls, axes);
+  state(kMimics, world.mimics, world.mimic_count);
+  state(kLoops, world.loops, world.loop_count);
+  state(kBallTurns, world.ball_turns, links);
+  state(kAxisFrames, world.axis_frames, axes);
+  state(kLinkAccelerations, world.link_accelerations, links);
+
+  scratch(world.subtrees, links);
+  scratch(world.matrices, world.matrix_entries);
+  scratch(world.axis_speeds, axes);
+  scratch(world.moving_axis_speeds, axes);
+  scratch(world.previous_axis_speeds, momentum ? axes : 0);
+  scratch(world.axis_rows, axes);
+  scratch(world.bilateral_rows, world.bilateral_count);
+  scratch(world.eliminations, world.bilateral_count > 0 ? world.tree_count : 0);
+  scratch(world.axis_entries, place_of(axes, world.widest_tree));
+  scratch(world.bilateral_entries, place_of(world.bilateral_count, world.widest_tree));
+  scratch(world.contact_entries,
+          place_of(world.pair_capacity, kMaxManifoldPoints * 3 * contact_row_width(world)));
+  scratch(world.joint_impulses, joint_impulse_count(world));
+  scratch(world.joint_trends, momentum ? joint_impulse_count(world) : 0);
 }
 
 // Calls state(id, array, length) for each lasting array and scratch(array, length) for the rest.
@@ -72,8 +155,10 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   state(kBodies, world.bodies, world.body_count);
   state(kShapes, world.shapes, world.shape_count);
   state(kStates, world.states, world.body_count);
+  state(kAxisStates, world.axis_states, world.axis_count);
   state(kTouchPairs, world.touch_pairs, world.pair_capacity);
   state(kTouches, world.touches, world.pair_capacity);
+  state(kStartContacts, world.start_contacts, schedule.lists_contacts ? contacts : 0);
   state(kMotions, world.motions, world.body_count);
   state(kAnchorHistory, world.past_anchors, schedule.patch_friction ? contacts : 0);
   state(kWarmContacts, world.warm_contacts, schedule.warm_start ? contacts : 0);
@@ -98,10 +183,12 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.trends, schedule.momentum ? contacts : 0);
   scratch(world.body_pair_starts, world.pair_capacity);
   scratch(world.level_ends, contacts);
+  visit_tree_arrays(world, state, scratch);
 }
 
 KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   World world = {};
+  static_cast<Topology&>(world) = program.topology;
   world.schedule = program.schedule;
   world.body_count = program.body_count;
   world.shape_count = program.shape_count;
@@ -110,7 +197,8 @@ KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   return world;
 }
 
-KERNEL_INLINE Segment append_segment(std::size_t& total, std::size_t item_bytes, int length) {
+template <class Length>
+KERNEL_INLINE Segment append_segment(std::size_t& total, std::size_t item_bytes, Length length) {
   const Segment segment = {total, item_bytes * static_cast<std::size_t>(length)};
   total += (segment.bytes + kAlignment - 1) / kAlignment * kAlignment;
   return segment;
@@ -126,7 +214,7 @@ KERNEL Layout plan_memory(const Program& program, int pair_capacity) {
       [&](StateArray id, auto* array, int length) {
         layout.state[id] = append_segment(layout.state_bytes, sizeof *array, length);
       },
-      [&](auto* array, int length) {
+      [&](auto* array, auto length) {
         *next_scratch++ = append_segment(layout.scratch_bytes, sizeof *array, length);
       });
   return layout;
@@ -143,11 +231,19 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
   visit_arrays(
       world,
       [&](StateArray id, auto*& array, int) { point_at(array, memory.state, layout.state[id]); },
-      [&](auto*& array, int) { point_at(array, memory.scratch, *next_scratch++); });
+      [&](auto*& array, auto) { point_at(array, memory.scratch, *next_scratch++); });
   return world;
 }
 
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
+
+KERNEL_INLINE bool is_link(const World& world, int body) {
+  return world.tree_count > 0 && body != kStaticBody && world.body_links[body].tree != kNoTree;
+}
+
+KERNEL_INLINE bool is_jointed(const World& world, const Contact& contact) {
+  return is_link(world, contact.body_a) || is_link(world, contact.body_b);
+}
 
 // Whether the shape pair whose contacts begin at `first` has one in `slot`.
 KERNEL_INLINE bool has_slot(const World& world, int first, int slot) {

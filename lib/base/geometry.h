@@ -57,6 +57,14 @@ inline Rotation rotation_about(const Vector& unit_axis, double angle) {
   return {unit_axis * portable::sin(angle / 2), portable::cos(angle / 2)};
 }
 
+// The axis times the angle, the shorter way round.
+inline Vector rotation_vector(const Rotation& q) {
+  const double sine = length(q.imaginary);
+  return sine == 0
+             ? Vector{}
+             : q.imaginary * ((q.w < 0 ? -2 : 2) * portable::atan2(sine, std::abs(q.w)) / sine);
+}
+
 // Rz(yaw)·Ry(pitch)·Rx(roll)
 inline Rotation from_roll_pitch_yaw(const Vector& angles) {
   return rotation_about({0, 0, 1}, angles.z) * rotation_about({0, 1, 0}, angles.y) *
@@ -73,6 +81,9 @@ inline Vector operator*(const Transform& t, const Vector& point) {
 }
 inline Transform operator*(const Transform& a, const Transform& b) {
   return {a * b.position, a.rotation * b.rotation};
+}
+inline Transform inverse(const Transform& t) {
+  return {inverse(t.rotation) * t.position * -1, inverse(t.rotation)};
 }
 inline Vector to_local(const Transform& t, const Vector& point) {
   return inverse(t.rotation) * (point - t.position);

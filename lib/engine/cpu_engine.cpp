@@ -39,10 +39,14 @@ class Buffer {
 class Pack {
  public:
   Pack(const Backend& backend, const kernels::Program& program, std::span<const WorldStart> worlds)
-      : backend_(&backend), layout_(backend.plan_memory(program, 0)), state_(layout_.state_bytes) {
+      : backend_(&backend),
+        layout_(backend.plan_memory(program, 0)),
+        state_(layout_.state_bytes),
+        first_step_(worlds[0].first_step) {
     for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
       const bool used = index < worlds.size();
       write_world(lane(index), worlds[used ? index : 0], used);
+      if (used) runs_.push_back(worlds[index].run);
     }
   }
 
@@ -52,6 +56,19 @@ class Pack {
   std::size_t bytes() const { return state_.size(); }
 
   void advance(const kernels::Program& program, Buffer& scratch, int last_step) {
+    if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }))
+      return step_to(program, scratch, last_step);
+    const auto steer = [&](int frame) {
+      for (std::size_t index = 0; index < runs_.size(); ++index)
+        write_controls(lane(index), runs_[index]->controls->at_frame(frame));
+    };
+    follow_frames(runs_[0]->clock, first_step_ + read_header(state_.data(), layout_).step,
+                  first_step_ + last_step, steer,
+                  [&](int step) { step_to(program, scratch, step - first_step_); });
+  }
+
+ private:
+  void step_to(const kernels::Program& program, Buffer& scratch, int last_step) {
     while (true) {
       if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
       backend_->advance(program, layout_, {state_.data(), scratch.data()}, last_step);
@@ -61,7 +78,6 @@ class Pack {
     }
   }
 
- private:
   void move_to(const kernels::Layout& layout) {
     Buffer state(layout.state_bytes);
     for (int array = 0; array < kernels::kStateArrayCount; ++array) {
@@ -75,6 +91,8 @@ class Pack {
   const Backend* backend_;
   kernels::Layout layout_;
   Buffer state_;
+  int first_step_;
+  std::vector<const Run*> runs_;  // Of the lanes in use.
 };
 
 class CpuBatch : public Batch {
@@ -153,6 +171,18 @@ class CpuEngine : public Engine {
 };
 
 }  // namespace
+
+std::vector<StartContact> list_start_contacts(const Run& run) {
+  Run own = run;
+  for (const Option& option : solvers()[0].options) own.settings.set(option.name, option.fallback);
+  PackProgram program(own);
+  program.list_contacts();
+  const std::array<WorldStart, 1> start = {{{&own, start_states(run.model(), {}, 0)}}};
+  Pack pack(kernels::kScalarBackend, program.program(), start);
+  Buffer scratch;
+  pack.advance(program.program(), scratch, 0);
+  return read_start_contacts(pack.lane(0));
+}
 
 std::vector<int> available_lanes() {
   std::vector<int> widths;

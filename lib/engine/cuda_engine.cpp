@@ -37,11 +37,12 @@ class CudaBatch : public Batch {
  public:
   explicit CudaBatch(std::span<const WorldStart> worlds)
       : program_(*worlds[0].run),
-        layout_(kernels::kScalarBackend.plan_memory(program_.program(), 0)) {
-    const std::size_t link_bytes = program_.links().size() * sizeof(kernels::ShapeLink);
+        layout_(kernels::kScalarBackend.plan_memory(program_.program(), 0)),
+        first_step_(worlds[0].first_step) {
+    const std::size_t link_bytes = program_.wiring().size();
     links_ = allocate(link_bytes);
     check(
-        cuda::copy(links_.get(), program_.links().data(), {link_bytes, 1, link_bytes, link_bytes}),
+        cuda::copy(links_.get(), program_.wiring().data(), {link_bytes, 1, link_bytes, link_bytes}),
         "sending the model");
 
     const std::size_t pitch = layout_.state_bytes;
@@ -57,17 +58,11 @@ class CudaBatch : public Batch {
   }
 
   void advance(int last_step) override {
-    kernels::Program program = program_.program();
-    program.shapes = reinterpret_cast<const kernels::ShapeLink*>(links_.get());
-    fetched_ = false;
-    while (true) {
-      check(cuda::advance(program, layout_, {state_.get(), scratch_.get()},
-                          static_cast<int>(runs_.size()), last_step),
-            "stepping");
-      const int needed = most_pairs_needed();
-      if (needed <= layout_.pair_capacity) return;
-      move_to(kernels::kScalarBackend.plan_memory(program_.program(), capacity_for(needed)));
-    }
+    if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }))
+      return step_to(last_step);
+    follow_frames(
+        runs_[0]->clock, first_step_ + step_, first_step_ + last_step,
+        [&](int frame) { steer(frame); }, [&](int step) { step_to(step - first_step_); });
   }
 
   void read(std::size_t world, Frame& frame) override {
@@ -88,6 +83,39 @@ class CudaBatch : public Batch {
   }
 
  private:
+  void step_to(int last_step) {
+    fetched_ = false;
+    step_ = last_step;
+    while (true) {
+      check(cuda::advance(program_.program(links_.get()), layout_, {state_.get(), scratch_.get()},
+                          static_cast<int>(runs_.size()), last_step),
+            "stepping");
+      const int needed = most_pairs_needed();
+      if (needed <= layout_.pair_capacity) return;
+      move_to(kernels::kScalarBackend.plan_memory(program_.program(), capacity_for(needed)));
+    }
+  }
+
+  // Sends only the controls and the kinematic bodies' states.
+  void steer(int frame) {
+    constexpr std::size_t kStateBytes = sizeof(kernels::BodyStateOf<float>);
+    const std::size_t pitch = layout_.state[kernels::kAxisStates].offset;
+    mirror_.resize(runs_.size() * pitch);
+    for (std::size_t world = 0; world < runs_.size(); ++world)
+      write_controls({mirror_.data() + world * pitch, &layout_, 1, 0},
+                     runs_[world]->controls->at_frame(frame));
+    std::vector<kernels::Segment> segments = {layout_.state[kernels::kControls]};
+    for (const auto& kinematic : runs_[0]->controls->at_frame(frame).bodies)
+      segments.push_back(
+          {layout_.state[kernels::kStates].offset + kinematic.first * kStateBytes, kStateBytes});
+    for (const auto& [offset, bytes] : segments) {
+      if (bytes == 0) continue;
+      check(cuda::copy(state_.get() + offset, mirror_.data() + offset,
+                       {bytes, runs_.size(), layout_.state_bytes, pitch}),
+            "sending the targets");
+    }
+  }
+
   int most_pairs_needed() const {
     constexpr std::size_t kBytes = sizeof(kernels::PackHeader);
     std::vector<kernels::PackHeader> headers(runs_.size());
@@ -114,6 +142,8 @@ class CudaBatch : public Batch {
 
   PackProgram program_;
   kernels::Layout layout_;
+  int first_step_;
+  int step_ = 0;
   std::vector<const Run*> runs_;
   DeviceBuffer links_, state_, scratch_;
   std::vector<std::byte> mirror_;

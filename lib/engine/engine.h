@@ -7,6 +7,7 @@
 
 #include "lib/base/stopwatch.h"
 #include "lib/model/frame.h"
+#include "lib/model/kinematics.h"
 #include "lib/plan/plan.h"
 
 namespace steel_sweep {
@@ -14,7 +15,29 @@ namespace steel_sweep {
 struct WorldStart {
   const Run* run = nullptr;
   States states;
+  AxisStates axes = {};  // The scene's own if empty.
+  int first_step = 0;    // Of the run's clock, for what varies in time. A batch's worlds share it.
 };
+
+// Every axis of a start, with the speeds that follow from its states.
+inline AxisStates axes_of(const WorldStart& start) {
+  const Model& model = start.run->model();
+  return with_derived_speeds(model, start.states,
+                             start.axes.empty() ? start_axes(model) : start.axes);
+}
+
+// Goes from `step` to `last_step` of the run's clock by advance_to(step), and calls steer(frame) as
+// each frame begins. Past the run's end, everything stays as it was last steered.
+template <class Steer, class Advance>
+void follow_frames(const Clock& clock, int step, int last_step, Steer steer, Advance advance_to) {
+  do {
+    const int frame = clock.frame_at(step);
+    const bool is_live = frame < clock.frames;
+    if (is_live && clock.step_at(frame) == step) steer(frame);
+    step = is_live ? std::min(clock.step_at(frame + 1), last_step) : last_step;
+    advance_to(step);
+  } while (step < last_step);
+}
 
 // An external engine refused a run, crashed or hung. It costs that run alone.
 class EngineFailure : public std::runtime_error {
@@ -70,6 +93,15 @@ class Engine {
 // `lanes` is 1, 4 or 8, or 0 for whichever suits each batch. Throws RunError if the processor lacks
 // it.
 std::unique_ptr<Engine> make_cpu_engine(int lanes = 0);
+
+struct StartContact {
+  std::size_t shape_a, shape_b;
+  double separation;  // m
+  Vector normal, point;
+};
+
+// The contacts of world 0 before its first step, as our own collision finds them for any solver.
+std::vector<StartContact> list_start_contacts(const Run& run);
 
 // The lane widths that this processor can run, narrowest first.
 std::vector<int> available_lanes();

@@ -62,24 +62,38 @@ kernels::ContactOrder order_of(const std::string& name) {
   return name == "by_pair" ? kernels::ContactOrder::kByPair : kernels::ContactOrder::kShuffled;
 }
 
+// Steel's `phased` launches the parts of a sweep apart, but in the same order.
+kernels::JointSchedule joint_schedule_of(const Settings& settings) {
+  return {.drive_rows = settings.text("drive_mode") == "rows",
+          .drives_in_velocity_sweeps = settings.text("velocity_drive_mode") == "active",
+          .limits = settings.flag("enable_joint_limits"),
+          .velocity_limits = settings.flag("enable_joint_velocity_limits"),
+          .fused_velocity_limits = settings.flag("fuse_joint_velocity_limits"),
+          .friction = settings.flag("enable_joint_friction"),
+          .contacts_first = settings.text("row_schedule") == "contact_then_internal"};
+}
+
 kernels::Schedule schedule_of(const Run& run) {
   const Settings& settings = run.settings;
   const auto count = [&](const char* name) { return static_cast<int>(settings.integer(name)); };
   const kernels::ContactOrder order = order_of(settings.text("contact_order"));
-  return {.dt = narrow(run.clock.dt),
-          .collide_every = count("collide_every"),
-          .iterations = count("iterations"),
-          .velocity_iterations = count("velocity_iterations"),
-          .friction_iterations = count("contact_friction_position_iterations"),
-          .contact_order = order,
-          .shuffle_seed = order == kernels::ContactOrder::kShuffled ? run.jitter.seed : 0,
-          .friction_combine = combine_of(settings.text("friction_combine")),
-          .restitution_combine = combine_of(settings.text("restitution_combine")),
-          .patch_friction = settings.number("friction_anchor_beta") > 0,
-          .momentum = settings.flag("nesterov_momentum"),
-          .warm_start = settings.flag("contact_warmstart"),
-          .shared_anchor = settings.flag("contact_shared_anchor"),
-          .friction_shared_anchor = settings.flag("contact_friction_shared_anchor")};
+  return {
+      .dt = narrow(run.clock.dt),
+      .collide_every = count("collide_every"),
+      .iterations = count("iterations"),
+      .velocity_iterations = count("velocity_iterations"),
+      .friction_iterations = count("contact_friction_position_iterations"),
+      .contact_order = order,
+      .shuffle_seed = order == kernels::ContactOrder::kShuffled ? run.jitter.seed : 0,
+      .friction_combine = combine_of(settings.text("friction_combine")),
+      .restitution_combine = combine_of(settings.text("restitution_combine")),
+      .patch_friction = settings.number("friction_anchor_beta") > 0,
+      .momentum = settings.flag("nesterov_momentum"),
+      .warm_start = settings.flag("contact_warmstart"),
+      .shared_anchor = settings.flag("contact_shared_anchor"),
+      .friction_shared_anchor = settings.flag("contact_friction_shared_anchor"),
+      .lists_contacts = false,
+      .joints = run.model().trees.empty() ? kernels::JointSchedule{} : joint_schedule_of(settings)};
 }
 
 kernels::ParametersOf<float> parameters_of(const Run& run) {
@@ -98,7 +112,10 @@ kernels::ParametersOf<float> parameters_of(const Run& run) {
                                        ? number("restitution_velocity_threshold")
                                        : std::numeric_limits<float>::infinity(),
           .warm_start_decay = number("contact_warmstart_decay"),
-          .row_capacity = number("free_body_constraint_max")};
+          .row_capacity = number("free_body_constraint_max"),
+          .articulation_capacity = narrow(articulation_capacity(run)),
+          .limit_activation_gap = number("joint_limit_activation_gap"),
+          .velocity_limit_activation = number("velocity_limit_activation_fraction")};
 }
 
 bool is_anisotropic(const Tensor& inertia) {
@@ -110,13 +127,17 @@ bool is_anisotropic(const Tensor& inertia) {
 }
 
 kernels::BodyOf<float> numbers_of(const ModelBody& body, const SceneBody& source) {
-  return {.inverse_mass = narrow(1 / body.mass),
+  const bool is_free = body.link.role == Role::kFree;
+  // A kinematic body takes neither damping nor pushes, and a link's pushes go through its joints.
+  const double damps = body.link.role == Role::kKinematic ? 0 : 1;
+  return {.mass = narrow(body.mass),
+          .inverse_mass = is_free ? narrow(1 / body.mass) : 0,
           .inertia = narrow(body.inertia),
-          .inverse_inertia = narrow(body.inverse_inertia),
+          .inverse_inertia = narrow(is_free ? body.inverse_inertia : Tensor{}),
           .anisotropic = is_anisotropic(body.inertia) ? 1.0F : 0.0F,
           .radius = narrow(body.radius),
-          .linear_damping = narrow(source.linear_damping),
-          .angular_damping = narrow(source.angular_damping),
+          .linear_damping = narrow(damps * source.linear_damping),
+          .angular_damping = narrow(damps * source.angular_damping),
           .max_depenetration_velocity = narrow(source.max_depenetration_velocity)};
 }
 
@@ -133,14 +154,85 @@ kernels::ShapeOf<float> numbers_of(const ModelShape& shape, const Model& model) 
           .margin = narrow(shape.material.margin)};
 }
 
+kernels::BodyStateOf<float> numbers_of(const BodyState& state) {
+  return {narrow(state.centre), narrow(state.rotation), narrow(state.velocity),
+          narrow(state.angular_velocity)};
+}
+
+kernels::AxisOf<float> numbers_of(const ModelAxis& axis) {
+  return {narrow(axis.direction),    narrow(axis.armature),
+          narrow(axis.stiffness),    narrow(axis.rest_q),
+          narrow(axis.damping),      narrow(axis.friction),
+          narrow(axis.ke),           narrow(axis.kd),
+          narrow(axis.effort_limit), narrow(axis.velocity_limit),
+          narrow(axis.lower),        narrow(axis.upper)};
+}
+
+kernels::JointOf<float> joint_between(const Model& model, int parent, const Transform& on_parent,
+                                      int child, const Transform& on_child) {
+  const auto centre_of = [&](int body) {
+    return body == kNoBody ? Vector{} : at(model.bodies, body).centre;
+  };
+  return {narrow(on_parent.position - centre_of(parent)),
+          narrow(on_child.position - centre_of(child)), narrow(on_parent.rotation),
+          narrow(on_child.rotation)};
+}
+
+void write_trees(const Lane& lane, const WorldStart& start) {
+  const Model& model = start.run->model();
+  std::size_t mimics = 0;
+  std::size_t loops = 0;
+  for (const ModelTree& tree : model.trees) {
+    for (const std::size_t index : tree.links) {
+      const ModelBody& body = model.bodies[index];
+      scatter(lane, kernels::kJoints, index,
+              joint_between(model, body.link.parent, body.parent_anchor, static_cast<int>(index),
+                            body.child_anchor));
+      scatter(lane, kernels::kBallTurns, index, narrow(turn_of(model, start.states, index)));
+    }
+    for (const ModelMimic& mimic : tree.mimics)
+      scatter(lane, kernels::kMimics, mimics++,
+              kernels::MimicOf<float>{narrow(mimic.ratio), narrow(mimic.offset)});
+    for (const ModelLoop& loop : tree.loops) {
+      scatter(lane, kernels::kLoops, loops++,
+              kernels::LoopOf<float>{joint_between(model, loop.parent, loop.parent_anchor,
+                                                   loop.child, loop.child_anchor),
+                                     narrow(loop.axis)});
+    }
+  }
+  const AxisStates axes = axes_of(start);
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    scatter(lane, kernels::kAxes, index, numbers_of(model.axes[index]));
+    scatter(lane, kernels::kAxisStates, index,
+            kernels::AxisStateOf<float>{narrow(axes[index].position), narrow(axes[index].speed)});
+  }
+}
+
+// The first four of each kind of row come in the same order.
+void read_row_tally(const kernels::RowTallyOf<float>& tally, Watermark first, Watermark steps,
+                    Watermarks& marks) {
+  marks[first] = widen(tally.requested_high_water);
+  marks[first + 1] = widen(tally.kept_high_water);
+  marks[first + 2] = widen(tally.over_capacity_high_water);
+  marks[first + 3] = widen(tally.dropped_high_water);
+  marks[steps] = widen(tally.overflow_steps);
+}
+
+kernels::ShapePair touch_pair(const Lane& lane, std::size_t index) {
+  kernels::ShapePair pair{};
+  std::memcpy(&pair,
+              lane.state + lane.layout->state[kernels::kTouchPairs].offset + index * sizeof pair,
+              sizeof pair);
+  return pair;
+}
+
 void read_touches(const Lane& lane, double dt, Frame& frame) {
   const auto count = static_cast<std::size_t>(read_header(lane.state, *lane.layout).touch_count);
-  const std::byte* pairs = lane.state + lane.layout->state[kernels::kTouchPairs].offset;
+
   for (std::size_t index = 0; index < count; ++index) {
     const auto touch = gather<kernels::TouchOf<float>>(lane, kernels::kTouches, index);
     if (touch.present == 0) continue;
-    kernels::ShapePair pair{};
-    std::memcpy(&pair, pairs + index * sizeof pair, sizeof pair);
+    const kernels::ShapePair pair = touch_pair(lane, index);
     frame.touches.push_back({static_cast<std::size_t>(pair.a), static_cast<std::size_t>(pair.b),
                              widen(touch.separation), widen(touch.impulse) * (1 / dt)});
   }
@@ -148,47 +240,73 @@ void read_touches(const Lane& lane, double dt, Frame& frame) {
 
 }  // namespace
 
-PackProgram::PackProgram(const Run& run)
-    : schedule_(schedule_of(run)), body_count_(static_cast<int>(run.model().bodies.size())) {
-  static_assert(kNoBody == kernels::kStaticBody);
-  for (const ModelShape& shape : run.model().shapes) {
-    links_.push_back(
-        {static_cast<kernels::ShapeType>(shape.kind), shape.body, shape.material.collide ? 1 : 0});
-  }
-}
+static_assert(kNoBody == kernels::kStaticBody);
 
-kernels::Program PackProgram::program() const {
-  return {schedule_, body_count_, static_cast<int>(links_.size()), links_.data()};
+PackProgram::PackProgram(const Run& run)
+    : schedule_(schedule_of(run)),
+      body_count_(static_cast<int>(run.model().bodies.size())),
+      shape_count_(static_cast<int>(run.model().shapes.size())),
+      wiring_(run) {}
+
+kernels::Program PackProgram::program(const std::byte* copy) const {
+  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr, {}};
+  wiring_.attach(program, copy != nullptr ? copy : wiring().data());
+  return program;
 }
 
 std::string PackProgram::key() const {
   // The binding stops compiling when Schedule gains a member that the key would miss.
   const auto [dt, collide_every, iterations, velocity_iterations, friction_iterations, order, seed,
-              friction, restitution, patches, momentum, warm_start, shared, friction_shared] =
-      schedule_;
+              friction, restitution, patches, momentum, warm_start, shared, friction_shared, lists,
+              joints] = schedule_;
   std::string key =
-      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} ", dt, collide_every, iterations,
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} ", dt, collide_every, iterations,
                   velocity_iterations, friction_iterations, static_cast<int>(order), seed,
                   static_cast<int>(friction), static_cast<int>(restitution), patches, momentum,
-                  warm_start, shared, friction_shared);
-  key.append(reinterpret_cast<const char*>(links_.data()),
-             links_.size() * sizeof(kernels::ShapeLink));
+                  warm_start, shared, friction_shared, lists);
+  static_assert(std::has_unique_object_representations_v<kernels::JointSchedule>);
+  key.append(reinterpret_cast<const char*>(&joints), sizeof joints);
+  key.append(reinterpret_cast<const char*>(wiring().data()), wiring().size());
   return key;
+}
+
+void write_controls(const Lane& lane, const Controls& controls) {
+  for (std::size_t axis = 0; axis < controls.axes.size(); ++axis) {
+    const auto& [target, velocity, force] = controls.axes[axis];
+    scatter(lane, kernels::kControls, axis,
+            kernels::ControlOf<float>{narrow(target), narrow(velocity), narrow(force)});
+  }
+  for (const auto& [body, state] : controls.bodies)
+    scatter(lane, kernels::kStates, body, numbers_of(state));
+}
+
+std::vector<StartContact> read_start_contacts(const Lane& lane) {
+  constexpr std::size_t kSlots = kernels::kMaxManifoldPoints;
+  std::vector<StartContact> contacts;
+  const auto touches = static_cast<std::size_t>(read_header(lane.state, *lane.layout).touch_count);
+  for (std::size_t index = 0; index < kSlots * touches; ++index) {
+    const auto contact =
+        gather<kernels::StartContactOf<float>>(lane, kernels::kStartContacts, index);
+    const auto [a, b] = touch_pair(lane, index / kSlots);
+    if (contact.present == 0) continue;
+    contacts.push_back({static_cast<std::size_t>(a), static_cast<std::size_t>(b),
+                        widen(contact.separation), widen(contact.normal), widen(contact.point)});
+  }
+  return contacts;
 }
 
 void write_world(const Lane& lane, const WorldStart& start, bool running) {
   const Model& model = start.run->model();
+  write_controls(lane, start.run->controls->at_frame(start.run->clock.frame_at(start.first_step)));
+  write_trees(lane, start);
   kernels::TallyOf<float> tally{};
   tally.running = running ? 1.0F : 0.0F;
   scatter(lane, kernels::kTally, 0, tally);
   scatter(lane, kernels::kParameters, 0, parameters_of(*start.run));
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     const ModelBody& body = model.bodies[index];
-    const BodyState& state = start.states[index];
     scatter(lane, kernels::kBodies, index, numbers_of(body, model.source_of(index)));
-    scatter(lane, kernels::kStates, index,
-            kernels::BodyStateOf<float>{narrow(state.centre), narrow(state.rotation),
-                                        narrow(state.velocity), narrow(state.angular_velocity)});
+    scatter(lane, kernels::kStates, index, numbers_of(start.states[index]));
   }
   for (std::size_t index = 0; index < model.shapes.size(); ++index) {
     scatter(lane, kernels::kShapes, index, numbers_of(model.shapes[index], model));
@@ -208,12 +326,14 @@ void read_world(const Lane& lane, const Run& run, Frame& frame) {
   }
   const auto tally = gather<kernels::TallyOf<float>>(lane, kernels::kTally, 0);
   frame.blown_up = tally.running == 0;
-  frame.watermarks[kRowsRequested] = widen(tally.rows_requested_high_water);
-  frame.watermarks[kRowsKept] = widen(tally.rows_kept_high_water);
-  frame.watermarks[kRowsOverCapacity] = widen(tally.rows_over_capacity_high_water);
-  frame.watermarks[kRowsDropped] = widen(tally.rows_dropped_high_water);
+  read_row_tally(tally.free_body, kRowsRequested, kOverflowSteps, frame.watermarks);
+  read_row_tally(tally.articulation, kJointRowsRequested, kJointOverflowSteps, frame.watermarks);
   frame.watermarks[kContacts] = widen(tally.contact_high_water);
-  frame.watermarks[kOverflowSteps] = widen(tally.overflow_steps);
+  frame.axes.resize(run.model().axes.size());
+  for (std::size_t index = 0; index < frame.axes.size(); ++index) {
+    const auto state = gather<kernels::AxisStateOf<float>>(lane, kernels::kAxisStates, index);
+    frame.axes[index] = {widen(state.position), widen(state.speed)};
+  }
   frame.touches.clear();
   if (!frame.blown_up) read_touches(lane, run.clock.dt, frame);
 }

@@ -7,6 +7,7 @@
 
 #include "kernels/interface.h"
 #include "lib/engine/engine.h"
+#include "lib/engine/topology.h"
 
 namespace steel_sweep {
 
@@ -15,8 +16,10 @@ class PackProgram {
  public:
   explicit PackProgram(const Run& run);
 
-  kernels::Program program() const;
-  const std::vector<kernels::ShapeLink>& links() const { return links_; }
+  // With its arrays here, or in a copy of `wiring`.
+  kernels::Program program(const std::byte* copy = nullptr) const;
+  std::span<const std::byte> wiring() const { return wiring_.bytes(); }
+  void list_contacts() { schedule_.lists_contacts = true; }
 
   // Equal for runs that can share a pack.
   std::string key() const;
@@ -24,7 +27,8 @@ class PackProgram {
  private:
   kernels::Schedule schedule_;
   int body_count_;
-  std::vector<kernels::ShapeLink> links_;
+  int shape_count_;
+  Wiring wiring_;
 };
 
 // One world's place in a pack's state.
@@ -37,6 +41,8 @@ struct Lane {
 
 // An unused lane still needs sound numbers, so write it too, as not `running`.
 void write_world(const Lane& lane, const WorldStart& start, bool running);
+void write_controls(const Lane& lane, const Controls& controls);
+std::vector<StartContact> read_start_contacts(const Lane& lane);
 void read_world(const Lane& lane, const Run& run, Frame& frame);
 
 kernels::PackHeader read_header(const std::byte* state, const kernels::Layout& layout);

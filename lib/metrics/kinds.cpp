@@ -48,6 +48,10 @@ double slip(const Observation& seen, std::size_t body) {
   return distance_since(seen, seen.start, body);
 }
 
+double grasp_slip(const Observation& seen, std::size_t body) {
+  return distance_since(seen, seen.window_start, body);
+}
+
 // Over the whole window rather than frame by frame, so that trembling in place is not creep.
 double creep_rate(const Observation& seen, std::size_t body) {
   const double elapsed = seen.now.time - seen.window_start.time;
@@ -68,7 +72,9 @@ double spin(const Observation& seen, std::size_t body) {
 }
 
 double rows(const Observation& seen, std::size_t /*body*/) {
-  return seen.now.watermarks[seen.metric.watermark];
+  const Watermarks& marks = seen.now.watermarks;
+  return seen.metric.watermark ? marks[*seen.metric.watermark]
+                               : marks[kRowsRequested] + marks[kJointRowsRequested];
 }
 
 double energy_gain(const Observation& seen, std::size_t /*body*/) {
@@ -150,7 +156,7 @@ const std::vector<MetricKind>& metric_kinds() {
   static const std::vector<Unit> force = {{"N", 1}, {"mN", 1e3}, {"kN", 1e-3}};
   using enum Reduce;
   // clang-format off
-  static const std::vector<MetricKind> kinds = {
+  static const std::vector<MetricKind> of_bodies = {
       {"sag", small, kFinal, sag, {"body", "rest_z"},
        "`rest_z` minus z. `rest_z` defaults to the start height."},
       {"cloth_sag", small, kFinal, cloth_sag, {"rest_z"},
@@ -163,10 +169,15 @@ const std::vector<MetricKind>& metric_kinds() {
       {"drift", small, kMax, drift, {"body"}, "Horizontal distance from the start."},
       {"height", large, kFinal, height, {"body"}, "z."},
       {"rows", {}, kFinal, rows, {"watermark"},
-       "Most constraint rows requested so far, or another `watermark`."},
+       "Most rows requested so far, of free bodies plus joints, or else a `watermark`."},
       {"creep_rate", slow, kFinal, creep_rate, {"body", "relative_to"},
        "Distance moved since `from`, over the time taken. `from` defaults to half the duration.",
        0.5},
+      {"grasp_slip", small, kMax, grasp_slip, {"body", "relative_to"},
+       "Distance moved since `from` in the frame of `relative_to`, the hand. Set `from` to when it "
+       "has closed."},
+      {"grasp_slip_rate", slow, kFinal, creep_rate, {"body", "relative_to"},
+       "That over the time taken. `from` defaults to half the duration.", 0.5},
       {"penetration", small, kMax, penetration, {"body", "against"},
        "Deepest overlap with any shape, or with those of `against`."},
       {"residual_speed", fast, kFinal, speed, {"body"}, "Speed of the centre of mass."},
@@ -178,6 +189,11 @@ const std::vector<MetricKind>& metric_kinds() {
       {"expression", {}, kFinal, expression, {"body", "value"},
        "The expression `value`. Its `unit` is only a label."}};
   // clang-format on
+  static const std::vector<MetricKind> kinds = [] {
+    std::vector<MetricKind> all = of_bodies;
+    for (MetricKind& kind : joint_metric_kinds(small)) all.push_back(std::move(kind));
+    return all;
+  }();
   return kinds;
 }
 

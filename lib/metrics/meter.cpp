@@ -43,8 +43,15 @@ void Meter::Flight::observe(double speed, double height, long long wanted_impact
   past_apex = speed <= kNoticeable;
 }
 
-Meter::Meter(const Model& model, const Metrics& metrics, double duration)
-    : model_(&model), metrics_(&metrics), reductions_(metrics.size()), samples_(metrics.size()) {
+Meter::Meter(const Model& model, const Metrics& metrics, double duration, const Timeline* controls)
+    : model_(&model),
+      metrics_(&metrics),
+      own_controls_(controls != nullptr
+                        ? nullptr
+                        : std::make_shared<const Timeline>(make_timeline(model, 1, 1))),
+      controls_(controls != nullptr ? controls : own_controls_.get()),
+      reductions_(metrics.size()),
+      samples_(metrics.size()) {
   for (std::size_t index = 0; index < metrics.size(); ++index) {
     const Metric& metric = metrics[index];
     reductions_[index].window = window_of(metric, duration);
@@ -54,10 +61,11 @@ Meter::Meter(const Model& model, const Metrics& metrics, double duration)
   }
 }
 
-double Meter::sample(const Metric& metric, Reduction& reduction, const Frame& frame,
-                     bool in_window) {
+double Meter::sample(const Metric& metric, Reduction& reduction, const Frame& frame, double time) {
+  const bool in_window = reduction.window.holds(time);
   const Frame& window_start = reduction.begun ? reduction.window_start : frame;
-  const Observation observation = {*model_, metric, start_, window_start, frame, variables_};
+  const Observation observation = {*model_, metric,     start_,     window_start,
+                                   frame,   variables_, *controls_, time};
   double largest = -std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < metric.bodies.size(); ++i) {
     const std::size_t body = metric.bodies[i];
@@ -70,6 +78,17 @@ double Meter::sample(const Metric& metric, Reduction& reduction, const Frame& fr
   return largest;
 }
 
+void Meter::reduce(const Metric& metric, Reduction& reduction, double sample, double time) {
+  if (metric.reduce != Reduce::kSettling) {
+    reduction.value =
+        reduction.count++ == 0 ? sample : reduced(metric.reduce, reduction.value, sample);
+  } else if (sample != 0) {
+    reduction.value = kMissing;
+  } else if (std::isnan(reduction.value)) {
+    reduction.value = (time - reduction.start_time) * metric.scale;
+  }
+}
+
 const std::vector<double>& Meter::observe(const Frame& frame, double time) {
   if (start_.states.empty() && start_.particles.empty()) {
     start_.states = frame.states;
@@ -79,20 +98,21 @@ const std::vector<double>& Meter::observe(const Frame& frame, double time) {
     const Metric& metric = (*metrics_)[index];
     Reduction& reduction = reductions_[index];
     const bool in_window = reduction.window.holds(time);
-    const double value = frame.blown_up ? kMissing : sample(metric, reduction, frame, in_window);
+    const double value = frame.blown_up ? kMissing : sample(metric, reduction, frame, time);
     samples_[index] = value;
     if (has_expression_) variables_.set(metric.name, value);
     if (!in_window) continue;
-    // A rate has no sample until some time has passed.
-    const bool is_rate = metric.kind->window_start > 0;
-    if (is_rate && !reduction.begun) {
+    if (!reduction.begun) {
       reduction.window_start.time = frame.time;
       reduction.window_start.states = frame.states;
+      reduction.window_start.axes = frame.axes;
+      reduction.start_time = time;
       reduction.begun = true;
     }
-    if (is_rate && frame.time == reduction.window_start.time) continue;
-    reduction.value =
-        reduction.count++ == 0 ? value : reduced(metric.reduce, reduction.value, value);
+    // A rate has no sample until some time has passed.
+    const bool is_rate = metric.kind->window_start > 0;
+    if (!is_rate || frame.time != reduction.window_start.time)
+      reduce(metric, reduction, value, time);
   }
   return samples_;
 }

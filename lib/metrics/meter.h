@@ -18,7 +18,8 @@ Window window_of(const Metric& metric, double duration);
 
 class Meter {
  public:
-  Meter(const Model& model, const Metrics& metrics, double duration);
+  Meter(const Model& model, const Metrics& metrics, double duration,
+        const Timeline* controls = nullptr);
 
   // Takes the frames in order, the start first. `time` is the frame's on the frame clock, which
   // differs from Frame::time when the step does not divide a frame. Returns each metric's sample.
@@ -46,13 +47,17 @@ class Meter {
     bool begun = false;
     double value = kMissing;
     long long count = 0;
+    double start_time = 0;  // s, of the window's first frame
     std::vector<Flight> flights;
   };
 
-  double sample(const Metric& metric, Reduction& reduction, const Frame& frame, bool in_window);
+  double sample(const Metric& metric, Reduction& reduction, const Frame& frame, double time);
+  static void reduce(const Metric& metric, Reduction& reduction, double sample, double time);
 
   const Model* model_;
   const Metrics* metrics_;
+  std::shared_ptr<const Timeline> own_controls_;  // Those of the start, if none were given.
+  const Timeline* controls_;
   Frame start_;
   Scope variables_;
   bool has_expression_ = false;

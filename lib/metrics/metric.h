@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lib/input/node.h"
+#include "lib/model/controls.h"
 #include "lib/model/frame.h"
 
 namespace steel_sweep {
@@ -14,7 +15,7 @@ namespace steel_sweep {
 // A figure that could not be measured.
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
-enum class Reduce { kFinal, kMax, kMin, kMean, kApex };
+enum class Reduce { kFinal, kMax, kMin, kMean, kApex, kSettling };
 
 struct MetricKind;
 
@@ -25,13 +26,15 @@ struct Metric {
   std::string unit;
   double scale = 1;  // From SI to `unit`.
   Reduce reduce = Reduce::kFinal;
-  std::optional<double> from, to;   // s
-  std::vector<std::size_t> bodies;  // In Model::bodies.
-  std::optional<double> rest_z;     // m
+  std::optional<double> from, to;  // s
+  std::vector<std::size_t>
+      bodies;  // In Model::bodies, or for a kind that measures them, axes or loops.
+  std::optional<double> target, band;  // m or rad
+  std::optional<double> rest_z;        // m
   long long impact = 1;
   std::optional<std::size_t> relative_to;  // In Scene::bodies.
   std::vector<int> against;                // Values of ModelShape::owner; empty means any.
-  Watermark watermark = kRowsRequested;
+  std::optional<Watermark> watermark;
   std::string expression;
 };
 
@@ -45,6 +48,8 @@ struct Observation {
   const Frame& window_start;  // The first frame of the metric's window, once that has begun.
   const Frame& now;
   Scope& variables;  // The params, and the samples of earlier metrics.
+  const Timeline& controls;
+  double frame_time;  // s, on the frame clock
 };
 
 struct Unit {
@@ -56,16 +61,22 @@ struct MetricKind {
   std::string name;
   std::vector<Unit> units;  // The first is the default. With none, `unit` is only a label.
   Reduce reduce;
-  // In SI units. A kind without `body` among its keys is sampled once, with 0.
+  // In SI units. A kind without `body`, `joint` or `loop` among its keys is sampled once, with 0.
   double (*sample)(const Observation& observation, std::size_t body);
   Names keys;  // Besides kind, from, to, reduce and unit.
   std::string help;
   double window_start = 0;  // The default `from`, as a share of the duration.
 };
 
+// A kind with one of these takes the units of the joints that it measures.
+constexpr const char* kJointUnit = "rad or m";
+constexpr const char* kJointRateUnit = "rad/s or m/s";
+const std::vector<Unit>& joint_units(bool turns, bool is_rate);
+
 const std::vector<MetricKind>& metric_kinds();
+std::vector<MetricKind> joint_metric_kinds(const std::vector<Unit>& small);
 bool has_kind(const Metrics& metrics, const std::string& kind);
-const Names& reduce_names();  // In the order of Reduce, without kApex.
+const Names& reduce_names();  // In the order of Reduce, as far as a metric may choose.
 
 // Sets what a free expression sees of one body.
 void set_body_variables(const Observation& observation, std::size_t body);

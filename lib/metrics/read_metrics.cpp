@@ -20,8 +20,7 @@ const MetricKind& read_kind(const Node& map) {
   Names names;
   for (const MetricKind& kind : metric_kinds()) names.push_back(kind.name);
   const Node& node = require(map, "kind", "add `kind`, one of: " + join(names, ", "));
-  if (node.text.starts_with("joint_"))
-    throw InputError(node.place, "this version has no joints", "remove the metric");
+
   if (!contains(names, read_text(node))) {
     throw InputError(node.place, fmt::format("there is no kind of metric `{}`", node.text),
                      suggest(node.text, names));
@@ -76,8 +75,69 @@ std::vector<int> read_against(const Node& node, const Scene& scene) {
   return owners;
 }
 
-void read_unit(const Node* node, Metric& metric) {
+// Every one-axis joint and every axis of a d6, unless `joint` and `axis` pick some.
+std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
+  const Node* joints = map.find("joint");
+  const Node* number = map.find("axis");
+  const long long wanted =
+      number != nullptr ? read_integer(*number, model.scene.params, {0, 5}) : -1;
+  std::vector<std::size_t> axes;
+  for (const Node* pattern : joints != nullptr ? one_or_many(*joints) : std::vector{&map}) {
+    const std::size_t before = axes.size();
+    if (joints != nullptr) select_bodies(model.scene, read_text(*pattern), pattern->place);
+    for (std::size_t index = 0; index < model.axes.size(); ++index) {
+      const ModelAxis& axis = model.axes[index];
+      const bool is_named = joints == nullptr || matches(model.source_of(axis.body), pattern->text);
+      const long long place =
+          static_cast<long long>(index) - model.bodies[axis.body].link.first_axis;
+      if (axis.is_scalar && is_named && (wanted < 0 || place == wanted)) axes.push_back(index);
+    }
+    if (axes.size() > before) continue;
+    throw InputError(pattern->place,
+                     fmt::format("{} has no joint with such a coordinate",
+                                 joints != nullptr ? "`" + pattern->text + "`" : "the scene"),
+                     "measure a revolute, prismatic or d6 joint; `axis` counts a d6's axes from 0");
+  }
+  return axes;
+}
+
+std::vector<std::size_t> read_loop_numbers(const Node& map, const Model& model) {
+  Names names;
+  for (const ModelLoop* loop : all_loops(model)) names.push_back(loop->name);
+  if (names.empty())
+    throw InputError(map.place, "the scene has no loops", "close one under `loops`");
+  if (const Node* node = map.find("loop")) return {read_index(*node, names)};
+  std::vector<std::size_t> all(names.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+std::vector<std::size_t> read_subjects(const Node& map, const Names& keys, const Model& model) {
+  if (contains(keys, "joint")) return read_axes(map, model);
+  if (contains(keys, "loop")) return read_loop_numbers(map, model);
+  return contains(keys, "body") ? read_bodies(map.find("body"), model)
+                                : std::vector<std::size_t>{0};
+}
+
+std::vector<Unit> units_for(const Metric& metric, const Model& model, const Node* given) {
   const std::vector<Unit>& units = metric.kind->units;
+  if (units.empty() || (units[0].name != kJointUnit && units[0].name != kJointRateUnit))
+    return units;
+  const bool turns = model.axes[metric.bodies[0]].turns;
+  const bool is_share = metric.kind->name == "overshoot" && given != nullptr && given->text == "%";
+  if (is_share) return {{"%", 100}};
+  for (const std::size_t axis : metric.bodies) {
+    if (model.axes[axis].turns == turns) continue;
+    throw InputError(metric.place,
+                     fmt::format("`{}` would mix the units of `{}` and `{}`", metric.name,
+                                 model.axes[metric.bodies[0]].name, model.axes[axis].name),
+                     "measure turning and sliding joints apart, with `joint` or `axis`");
+  }
+  return joint_units(turns, units[0].name == kJointRateUnit);
+}
+
+void read_unit(const Node* node, const Model& model, Metric& metric) {
+  const std::vector<Unit> units = units_for(metric, model, node);
   if (units.empty()) {
     if (node != nullptr) metric.unit = read_text(*node);
     return;
@@ -97,7 +157,7 @@ void read_expression(const Node& map, const Model& model, const Metrics& earlier
   Frame frame;
   frame.states = start_states(model, {}, 0);
   Scope scope;
-  set_body_variables({model, metric, frame, frame, frame, scope}, 0);
+  set_body_variables({model, metric, frame, frame, frame, scope, {}, 0}, 0);
 
   Names others;
   for (const auto& [name, value] : model.scene.params.entries()) others.push_back(name);
@@ -119,6 +179,8 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
   if (entry.key == "from") metric.from = read_number(entry, params, kNotNegative);
   if (entry.key == "to") metric.to = read_number(entry, params, kNotNegative);
   if (entry.key == "rest_z") metric.rest_z = read_number(entry, params);
+  if (entry.key == "target") metric.target = read_number(entry, params);
+  if (entry.key == "band") metric.band = read_number(entry, params, kPositive);
   if (entry.key == "n") metric.impact = read_integer(entry, params, {1, 1e6});
   if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model.scene);
   if (entry.key == "against") metric.against = read_against(entry, model.scene);
@@ -129,6 +191,8 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
 }
 
 void check_subject(const Node& map, const MetricKind& kind, const Model& model) {
+  if (kind.name.starts_with("grasp_"))
+    require(map, "relative_to", "name the hand or finger that holds the body");
   if (kind.name == "cloth_sag" && !model.scene.cloth)
     throw InputError(map.place, "the scene has no cloth", "for a body, use `kind: sag`");
   if (kind.name != "cloth_sag" && model.bodies.empty()) {
@@ -144,7 +208,7 @@ Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) 
   const MetricKind& kind = read_kind(map);
   Names keys = kind.keys;
   keys.insert(keys.end(), {"kind", "from", "to", "unit"});
-  if (kind.reduce != Reduce::kApex) keys.emplace_back("reduce");
+  if (kind.reduce < Reduce::kApex) keys.emplace_back("reduce");
   expect_keys(map, keys, fmt::format("a `{}` metric", kind.name));
 
   check_subject(map, kind, model);
@@ -154,9 +218,8 @@ Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) 
   metric.kind = &kind;
   metric.place = map.key_place;
   metric.reduce = kind.reduce;
-  metric.bodies =
-      contains(keys, "body") ? read_bodies(map.find("body"), model) : std::vector<std::size_t>{0};
-  read_unit(map.find("unit"), metric);
+  metric.bodies = read_subjects(map, keys, model);
+  read_unit(map.find("unit"), model, metric);
   for (const Node& entry : map.items) read_entry(entry, model, metric);
   if (contains(keys, "value")) read_expression(map, model, earlier, metric);
   if (metric.from && metric.to && *metric.from > *metric.to) {

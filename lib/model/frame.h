@@ -9,7 +9,7 @@
 
 namespace steel_sweep {
 
-// Maxima over all steps so far, but for the last, which is a count. The names are Steel's.
+// Maxima over all steps so far, but for the counts of steps. The names are Steel's.
 enum Watermark : std::size_t {
   kRowsRequested,
   kRowsKept,
@@ -17,6 +17,11 @@ enum Watermark : std::size_t {
   kRowsDropped,
   kContacts,
   kOverflowSteps,
+  kJointRowsRequested,
+  kJointRowsKept,
+  kJointRowsOverCapacity,
+  kJointRowsDropped,
+  kJointOverflowSteps,
   kWatermarkCount
 };
 
@@ -26,9 +31,18 @@ constexpr std::array<const char*, kWatermarkCount> kWatermarkNames = {
     "free_body_overflow_excess_high_water",
     "free_body_dropped_contact_rows_high_water",
     "contact_high_water",
-    "free_body_overflow_world_steps"};
+    "free_body_overflow_world_steps",
+    "articulation_raw_high_water",
+    "articulation_high_water",
+    "articulation_overflow_excess_high_water",
+    "articulation_dropped_contact_rows_high_water",
+    "articulation_overflow_world_steps"};
 
 using Watermarks = std::array<double, kWatermarkCount>;
+
+inline bool has_overflowed(const Watermarks& marks) {
+  return marks[kOverflowSteps] > 0 || marks[kJointOverflowSteps] > 0;
+}
 
 // All the contacts between two shapes.
 struct Touch {
@@ -47,6 +61,7 @@ struct Frame {
   std::vector<Touch> touches;
   Watermarks watermarks{};
   bool blown_up = false;  // A step gave non-finite numbers; `states` are the last finite ones.
+  AxisStates axes;        // An external engine gives only those that are scalar.
   std::vector<Particle> particles;  // Of the cloth, row by row along its x axis.
   bool has_forces = true;           // Not every engine reports them.
   std::string full_capacity;        // If an external engine has overflowed, the option to raise.

@@ -31,18 +31,29 @@ Tensor to_tensor(const Matrix3d& m) {
   return {{{m(0, 0), m(0, 1), m(0, 2)}, {m(0, 1), m(1, 1), m(1, 2)}, {m(0, 2), m(1, 2), m(2, 2)}}};
 }
 
+// A sphere is a capsule with no straight part.
 double mass_of(const SceneShape& shape) {
   const Vector& s = shape.size;
-  const double volume =
-      shape.kind == ShapeKind::kBox ? 8 * s.x * s.y * s.z : 4 * portable::kPi / 3 * s.x * s.x * s.x;
-  return shape.material.mass.value_or(shape.material.density * volume);
+  const double round =
+      4 * portable::kPi / 3 * s.x * s.x * s.x + 2 * portable::kPi * s.x * s.x * s.y;
+  return shape.material.mass.value_or(
+      shape.material.density * (shape.kind == ShapeKind::kBox ? 8 * s.x * s.y * s.z : round));
+}
+
+// The means of x², y² and z² over the solid. A cap's centre is 3r/8 from its flat side.
+Vector3d mean_squares(const SceneShape& shape) {
+  if (shape.kind == ShapeKind::kBox) return to_eigen(shape.size).cwiseAbs2() / 3;
+  const double r = shape.size.x;
+  const double h = shape.size.y;
+  const double straight = 3 * h / (3 * h + 2 * r);  // Its share of the volume.
+  const double across = straight * r * r / 4 + (1 - straight) * r * r / 5;
+  return {across, across,
+          straight * h * h / 3 + (1 - straight) * (r * r / 5 + h * h + 3 * h * r / 4)};
 }
 
 // ∫ r rᵀ dm over the mass, about `centre` in body axes. The inertia is trace(C)·1 - C.
 Matrix3d second_moment(const SceneShape& shape, const Vector& centre) {
-  const Vector3d own = shape.kind == ShapeKind::kBox
-                           ? Vector3d(to_eigen(shape.size).cwiseAbs2() / 3)
-                           : Vector3d::Constant(shape.size.x * shape.size.x / 5);
+  const Vector3d own = mean_squares(shape);
   const Rotation& q = shape.pose.rotation;
   const Matrix3d axes =
       from_columns({q * Vector{1, 0, 0}, q * Vector{0, 1, 0}, q * Vector{0, 0, 1}});
@@ -60,9 +71,8 @@ void check_mass(const SceneBody& body, double mass) {
 void check_inertia(const SceneBody& body, const Matrix3d& inertia) {
   const Matrix3d excess = inertia - kLeastInertia * Matrix3d::Identity();
   if (excess.llt().info() == Eigen::Success && inertia.trace() <= kGreatestInertia) return;
-  throw InputError(body.place,
-                   fmt::format("`{}` has an inertia that cannot be simulated", body.name),
-                   "each principal moment must be from 1e-24 to 1e24 kg·m²");
+  throw InertiaError(body, fmt::format("`{}` has an inertia that cannot be simulated", body.name),
+                     "each principal moment must be from 1e-24 to 1e24 kg·m²");
 }
 
 }  // namespace
@@ -70,7 +80,10 @@ void check_inertia(const SceneBody& body, const Matrix3d& inertia) {
 MassProperties mass_properties(const SceneBody& body) {
   double shapes_mass = 0;
   for (const SceneShape& shape : body.shapes) shapes_mass += mass_of(shape);
-  const double mass = shapes_mass > 0 ? body.mass.value_or(shapes_mass) : 0;
+  const bool is_bare = body.shapes.empty() && body.inertia;
+  const double mass = shapes_mass > 0 || is_bare ? body.mass.value_or(shapes_mass) : 0;
+  // Whether it may be massless depends on its joints. A kinematic body's mass is of no account.
+  if (mass == 0 || body.path) return {};
   check_mass(body, mass);
 
   Vector centre;

@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <random>
 
-#include "kernels/interface.h"
+#include "lib/model/kinematics.h"
+#include "lib/model/trees.h"
 
 namespace steel_sweep {
 namespace {
@@ -13,7 +14,8 @@ namespace {
 ModelShape measured(const SceneShape& shape, int body, int owner) {
   const bool is_box = shape.kind == ShapeKind::kBox;
   const Vector& size = shape.size;
-  return {shape, body, owner, length(size), is_box ? std::min({size.x, size.y, size.z}) : size.x};
+  return {shape, body, owner, is_box ? length(size) : size.x + size.y,
+          is_box ? std::min({size.x, size.y, size.z}) : size.x};
 }
 
 void add_body(Model& model, std::size_t index) {
@@ -35,6 +37,55 @@ void add_body(Model& model, std::size_t index) {
   model.bodies.push_back(body);
 }
 
+// A body may be massless only if others that are fixed to it are not, or if it is fixed to the
+// world.
+void check_parts(const Model& model) {
+  std::vector<double> masses(model.bodies.size());
+  for (const ModelBody& body : model.bodies) {
+    if (body.part != kNoBody) at(masses, body.part) += body.mass;
+  }
+  for (std::size_t body = 0; body < masses.size(); ++body) {
+    if (model.bodies[body].part != static_cast<int>(body) || masses[body] > 0) continue;
+    const SceneBody& source = model.source_of(body);
+    throw InputError(
+        source.place,
+        source.joint ? fmt::format("the joint `{}` moves a link with a mass of 0 kg", source.name)
+                     : fmt::format("`{}` has a mass of 0 kg", source.name),
+        source.joint
+            ? "give the link a shape with a `density` or `mass`, or make the joint `fixed`"
+            : "give it a `density` or `mass` that makes 1e-12 to 1e12 kg, or `type: static`");
+  }
+}
+
+// Puts each link where its joint has it, moving as its axes do.
+void place_links(const Model& model, States& states) {
+  const AxisStates axes = start_axes(model);
+  std::vector<AxisLine> lines;
+  for (const ModelTree& tree : model.trees) {
+    for (const std::size_t index : tree.links) {
+      const ModelBody& body = model.bodies[index];
+      const bool is_root = body.link.role == Role::kFloatingRoot;
+      const Transform pose = pose_by_joint(
+          model, states, axes, index, is_root ? Rotation{} : model.joint_of(index).turn, lines);
+      if (is_root) continue;
+      BodyState state = body.link.parent == kNoBody ? BodyState{} : at(states, body.link.parent);
+      const Vector centre = pose * body.centre;
+      state = {centre, pose.rotation,
+               state.velocity + cross(state.angular_velocity, centre - state.centre),
+               state.angular_velocity};
+      for (int axis = body.link.first_axis; axis < body.link.first_axis + body.link.axis_count;
+           ++axis) {
+        const ModelAxis& numbers = at(model.axes, axis);
+        state.velocity =
+            state.velocity + velocity_along(numbers, at(lines, axis), centre) * numbers.qd;
+        if (numbers.turns)
+          state.angular_velocity = state.angular_velocity + at(lines, axis).direction * numbers.qd;
+      }
+      states[index] = state;
+    }
+  }
+}
+
 }  // namespace
 
 Model compile_model(Scene scene) {
@@ -51,13 +102,40 @@ Model compile_model(Scene scene) {
                        "lower the counts under `repeat`");
     }
   }
+  join_bodies(model);
+  check_parts(model);
   return model;
+}
+
+const SceneJoint& Model::joint_of(std::size_t body) const {
+  const std::optional<SceneJoint>& joint = source_of(body).joint;
+  if (!joint) throw std::out_of_range("no joint on " + source_of(body).name);
+  return *joint;
+}
+
+std::vector<const ModelLoop*> all_loops(const Model& model) {
+  std::vector<const ModelLoop*> loops;
+  for (const ModelTree& tree : model.trees) {
+    for (const ModelLoop& loop : tree.loops) loops.push_back(&loop);
+  }
+  return loops;
+}
+
+std::string owner_name(const Model& model, std::size_t shape) {
+  const int owner = model.shapes[shape].owner;
+  return owner == kNoBody ? "ground" : at(model.scene.bodies, owner).name;
 }
 
 bool may_collide(const Model& model, std::size_t first, std::size_t second) {
   const ModelShape& a = model.shapes[first];
   const ModelShape& b = model.shapes[second];
-  return a.material.collide && b.material.collide && a.body != b.body;
+  const int group_a = group_of(a);
+  const int group_b = group_of(b);
+  if (group_a == 0 || group_b == 0 || (group_a > 0 && group_b > 0) != (group_a == group_b))
+    return false;
+  return part_of(model, a) != part_of(model, b) &&
+         !std::ranges::binary_search(model.exclusions,
+                                     std::pair<int, int>(std::minmax(a.body, b.body)));
 }
 
 States start_states(const Model& model, const Jitter& jitter, int world) {
@@ -72,13 +150,14 @@ States start_states(const Model& model, const Jitter& jitter, int world) {
   for (const ModelBody& body : model.bodies) {
     const SceneBody& source = model.scene.bodies[body.scene_index];
     Transform pose = source.pose;
-    if (world > 0 && (jitter.xy > 0 || jitter.yaw > 0)) {
+    if (world > 0 && (jitter.xy > 0 || jitter.yaw > 0) && !source.joint && !source.path) {
       pose.position.x += draw(jitter.xy);
       pose.position.y += draw(jitter.xy);
       pose.rotation = rotation_about({0, 0, 1}, draw(jitter.yaw)) * pose.rotation;
     }
     states.push_back({pose * body.centre, pose.rotation, source.velocity, source.angular_velocity});
   }
+  place_links(model, states);
   return states;
 }
 

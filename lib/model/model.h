@@ -4,11 +4,20 @@
 #include <cstdint>
 #include <vector>
 
+#include "kernels/interface.h"
 #include "lib/scene/scene.h"
 
 namespace steel_sweep {
 
 constexpr int kNoBody = -1;
+
+using kernels::Role;
+
+// For the indices that are signed because they may be absent.
+template <class List>
+auto& at(List& list, int index) {
+  return list[static_cast<std::size_t>(index)];
+}
 
 struct MassProperties {
   double mass = 0;  // kg
@@ -20,6 +29,38 @@ struct MassProperties {
 struct ModelBody : MassProperties {
   std::size_t scene_index = 0;
   double radius = 0;  // m, bounds every shape from the centre of mass
+  kernels::BodyLink link{};
+  int part = 0;  // The first body of those fixed to each other, or kNoBody if nothing can push it.
+  // The joint's frame in the parent's frame, or in the world, and in the body's own.
+  Transform parent_anchor = {}, child_anchor = {};
+};
+
+struct ModelAxis : SceneAxis {
+  std::string name;  // The joint's, with a number if it has several.
+  std::size_t body = 0;
+  int parent = kernels::kNoAxis;
+  bool is_scalar = true;  // It has a coordinate, unlike a ball's or a floating root's.
+};
+
+struct ModelMimic {
+  int follower, leader;  // Axes.
+  double ratio, offset;
+};
+
+struct ModelLoop {
+  std::string name;
+  JointType type;
+  int parent, child;
+  Transform parent_anchor, child_anchor;
+  Vector axis;
+};
+
+// Links that share a mass matrix.
+struct ModelTree {
+  std::vector<std::size_t> links;  // Parents first.
+  std::size_t first_axis = 0, axis_count = 0;
+  std::vector<ModelMimic> mimics = {};
+  std::vector<ModelLoop> loops = {};
 };
 
 struct ModelShape : SceneShape {
@@ -33,10 +74,16 @@ struct Model {
   Scene scene;
   std::vector<ModelBody> bodies;
   std::vector<ModelShape> shapes;  // The ground first, then in the scene's order.
+  std::vector<ModelTree> trees = {};
+  std::vector<ModelAxis> axes = {};
+  std::vector<std::pair<int, int>> exclusions = {};  // Sorted. Bodies that do not collide.
 
   const SceneBody& source_of(std::size_t body) const {
     return scene.bodies[bodies[body].scene_index];
   }
+
+  // The body must have one.
+  const SceneJoint& joint_of(std::size_t body) const;
 
   // The shape must not be static.
   const ModelBody& body_of(const ModelShape& shape) const {
@@ -47,6 +94,32 @@ struct Model {
 // Throws InputError for a moving body whose mass or inertia cannot be simulated.
 Model compile_model(Scene scene);
 MassProperties mass_properties(const SceneBody& body);
+
+// An InputError that `steel-sweep check` lists as a finding.
+class InertiaError : public InputError {
+ public:
+  InertiaError(const SceneBody& body, const std::string& cause, const std::string& remedy)
+      : InputError(body.place, cause, remedy),
+        name(body.name),
+        place(body.place),
+        words(cause + "; " + remedy) {}
+
+  std::string name;
+  Place place;
+  std::string words;
+};
+
+std::vector<const ModelLoop*> all_loops(const Model& model);
+
+inline int group_of(const ModelShape& shape) {
+  return shape.material.collide ? shape.material.collision_group : 0;
+}
+inline int part_of(const Model& model, const ModelShape& shape) {
+  return shape.body == kNoBody ? kNoBody : model.body_of(shape).part;
+}
+
+// The name of a shape's body, or "ground".
+std::string owner_name(const Model& model, std::size_t shape);
 
 // Whether two shapes can ever be in contact.
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
@@ -61,6 +134,14 @@ struct BodyState {
 };
 
 using States = std::vector<BodyState>;
+
+struct AxisState {
+  double position = 0, speed = 0;
+
+  bool operator==(const AxisState&) const = default;
+};
+
+using AxisStates = std::vector<AxisState>;
 
 // The frame in which the body's shapes are given, and which replays and metrics report.
 inline Transform pose_of(const ModelBody& body, const BodyState& state) {

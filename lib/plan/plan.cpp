@@ -76,6 +76,7 @@ class Planner {
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
     run.subject = subject_for(variant, point.assignments, run.solver->angular_damping);
     refuse_missing_features(run, place_of_solver(point.assignments, scene));
+    run.controls = timeline_for(run);
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
     run.label = label_for(variant, point.label_parts);
     run.id = id_for(run);
@@ -136,6 +137,15 @@ class Planner {
     return shared;
   }
 
+  std::shared_ptr<const Timeline> timeline_for(const Run& run) {
+    std::shared_ptr<const Timeline>& shared =
+        timelines_[{run.subject, run.clock.fps, run.clock.frames}];
+    if (!shared)
+      shared = std::make_shared<const Timeline>(
+          make_timeline(run.model(), run.clock.fps, run.clock.frames));
+    return shared;
+  }
+
   std::string label_for(const Layer& variant, Names parts) {
     if (!variant.label.empty()) {
       parts.insert(parts.begin(), variant.label);
@@ -170,6 +180,8 @@ class Planner {
   long long worlds_ = 0;
   // Of the current variant, by their overrides and their solver's default damping.
   std::map<std::pair<Assignments, double>, std::shared_ptr<const Subject>> subjects_;
+  std::map<std::tuple<std::shared_ptr<const Subject>, double, int>, std::shared_ptr<const Timeline>>
+      timelines_;
   std::set<const Node*> used_exclusions_;
   std::set<std::string> setting_names_, labels_, ids_;
   std::map<std::string, int> repeats_;

@@ -31,12 +31,24 @@ struct Clock {
   double steps_per_frame() const { return 1 / (fps * dt); }
   // The step nearest to a frame's time.
   int step_at(int frame) const { return static_cast<int>(std::lround(frame * steps_per_frame())); }
+  // The latest frame that has begun by this step.
+  int frame_at(int step) const {
+    auto frame = static_cast<int>((step + 0.5) / steps_per_frame());
+    while (step_at(frame) > step) --frame;
+    return frame;
+  }
   int steps() const { return step_at(frames - 1); }
 };
 
 struct Limit {
   std::string metric;
   std::optional<double> min, max;
+};
+
+// The worst over a run's drives, springs and penalty contacts.
+struct Stiffness {
+  double omega_n_dt = 0;  // The greatest.
+  double zeta = 0;        // The least; NaN if nothing has a stiffness.
 };
 
 struct Run {
@@ -49,6 +61,8 @@ struct Run {
   int worlds = 1;
   Jitter jitter;
   std::shared_ptr<const Solver> solver;
+  std::shared_ptr<const Timeline> controls;
+  std::optional<Stiffness> stiffness;  // Filled in by the checks.
 
   const Model& model() const { return subject->model; }
   const Metrics& metrics() const { return subject->metrics; }

@@ -34,9 +34,7 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
                                  "`steel-sweep options {}` lists what can be set",
                                  solver.name));
   }
-  if (name.starts_with("joints.")) {
-    throw InputError(assignment.key_place, "this version has no joints", "remove the setting");
-  }
+
   Names known = scene_setting_names(scene);
   const auto prefixed =
       std::ranges::find_if(known, [&](const auto& full) { return full.ends_with("." + name); });
@@ -63,20 +61,28 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
 // A scene override as numbers, unless it depends on a `repeat` index and must stay as written.
 Value override_value(const Node& node, const Scope& params) {
   if (is_none(node)) return {};
-  if (node.key.ends_with(".collide")) return read_boolean(node);
+  const std::string key = node.key.substr(node.key.rfind('.') + 1);
+  if (node.key.starts_with("joints.") && contains({"axes", "mimic"}, key) && !node.is_scalar() &&
+      !is_none(node)) {
+    throw InputError(node.place, fmt::format("`{}` cannot be set as a whole", node.key),
+                     "put a param in the scene's own, and set that");
+  }
+  if (contains({"collide", "chain", "collide_parent"}, key)) return read_boolean(node);
   if (node.key == "cloth.pinned" && node.is_list()) {
     Names edges;
     for (const Node& edge : node.items) edges.push_back(to_text(edge));
     return edges;
   }
-  if (node.key.ends_with(".type") || node.key == "cloth.pinned" || node.is_map())
-    return to_text(node);
+  if (contains({"type", "pinned", "parent", "mimic"}, key) || node.is_map()) return to_text(node);
   std::vector<double> numbers;
   Names texts;
   for (const Node* item : one_or_many(node)) {
     texts.push_back(to_text(*item));
     const auto known = [&](const std::string& name) { return params.find(name) != nullptr; };
-    if (!item->is_scalar() || std::ranges::all_of(names_in(item->text, item->place), known)) {
+    if (is_none(*item)) {
+      texts.back() = "none";
+    } else if (!item->is_scalar() ||
+               std::ranges::all_of(names_in(item->text, item->place), known)) {
       numbers.push_back(read_number(*item, params));
     }
   }

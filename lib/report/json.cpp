@@ -195,7 +195,7 @@ Json variant_json(const Run& run, const RunResult& result, const Recording& reco
           {"awake", nullptr},
           {"particles", cloth ? particles_json(*cloth, recording) : Json()},
           {"wall_s", rounded(result.wall_seconds, 1e3)},
-          {"overflow", result.watermarks[kOverflowSteps] > 0},
+          {"overflow", has_overflowed(result.watermarks)},
           {"id", run.id},
           {"solver", run.solver->name},
           {"status", name_of(result.diagnosis.status)}};

@@ -32,7 +32,7 @@ Table metric_table() {
     table.rows.push_back(
         {{kind.name},
          {kind.units.empty() ? "" : kind.units[0].name},
-         {kind.reduce == Reduce::kApex ? ""
+         {kind.reduce >= Reduce::kApex ? ""
                                        : reduce_names()[static_cast<std::size_t>(kind.reduce)]},
          {join(kind.keys, ", ")},
          help_cell(kind.help)});
@@ -64,8 +64,8 @@ std::vector<Table> overview_tables() {
     list.rows.push_back({{solver->name}, help_cell(solver->summary)});
   Table settings = option_table("Settings of every run", run_options(), false);
   settings.footnotes.push_back(
-      {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY, cloth.KEY and "
-       "bodies.GLOB.KEY.",
+      {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY, cloth.KEY, "
+       "bodies.GLOB.KEY and joints.GLOB.KEY.",
        Tone::kFaint});
   return {list, settings, metric_table(), feature_table()};
 }

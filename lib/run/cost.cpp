@@ -56,7 +56,7 @@ class Contender {
       Frame frame;
       for (int world = 0; world < row_.worlds; ++world) {
         batch_->read(static_cast<std::size_t>(world), frame);
-        if (frame.watermarks[kOverflowSteps] > 0) row_.rows_ok = false;
+        if (has_overflowed(frame.watermarks)) row_.rows_ok = false;
         if (frame.blown_up) row_.ms_per_step = row_.spread = kMissing;
       }
     });
@@ -86,7 +86,7 @@ class Contender {
 
 }  // namespace
 
-SettledRun::SettledRun(const Run& run, const Engine& engine) : run_(&run) {
+SettledRun::SettledRun(const Run& run, const Engine& engine) {
   const int count = run.jitter.xy > 0 || run.jitter.yaw > 0 ? kDistinctWorlds : 1;
   std::vector<WorldStart> worlds;
   worlds.reserve(static_cast<std::size_t>(count));
@@ -95,14 +95,15 @@ SettledRun::SettledRun(const Run& run, const Engine& engine) : run_(&run) {
   const std::unique_ptr<Batch> batch = engine.make_batch(worlds, 1);
   const double seconds = std::min(kLongestWarmUp, run.settings.number("duration") / 2);
   try {
-    batch->advance(static_cast<int>(std::lround(seconds / run.clock.dt)));
+    const auto steps = static_cast<int>(std::lround(seconds / run.clock.dt));
+    batch->advance(steps);
     Frame frame;
     for (std::size_t world = 0; world < worlds.size(); ++world) {
       batch->read(world, frame);
       // An external engine's last finite state may be the start, and would time as sound.
       if (frame.blown_up && !is_native(run)) failure_ = "it blew up while warming up";
-      states_.push_back(frame.states);
-      dropped_rows_ = dropped_rows_ || frame.watermarks[kOverflowSteps] > 0;
+      worlds_.push_back({&run, frame.states, frame.axes, steps});
+      dropped_rows_ = dropped_rows_ || has_overflowed(frame.watermarks);
     }
   } catch (const EngineFailure& failure) {
     failure_ = failure.what();
@@ -112,7 +113,7 @@ SettledRun::SettledRun(const Run& run, const Engine& engine) : run_(&run) {
 std::vector<WorldStart> SettledRun::starts(int worlds) const {
   std::vector<WorldStart> starts;
   for (std::size_t world = 0; world < static_cast<std::size_t>(worlds); ++world) {
-    starts.push_back({run_, states_[world % states_.size()]});
+    starts.push_back(worlds_[world % worlds_.size()]);
   }
   return starts;
 }

@@ -24,8 +24,7 @@ class SettledRun {
   const std::string& failure() const { return failure_; }
 
  private:
-  const Run* run_;
-  std::vector<States> states_;
+  std::vector<WorldStart> worlds_;
   bool dropped_rows_ = false;
   std::string failure_;
 };

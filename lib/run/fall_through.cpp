@@ -12,7 +12,9 @@ constexpr Vector kSortDirection = {0.36, 0.48, 0.8};
 // How far a point in the shape's frame lies below its surface; negative outside.
 double depth_in(const ModelShape& shape, const Vector& point) {
   if (shape.kind == ShapeKind::kPlane) return -point.z;
-  if (shape.kind == ShapeKind::kSphere) return shape.size.x - length(point);
+  if (shape.kind != ShapeKind::kBox)
+    return shape.size.x -
+           length(point - Vector{0, 0, std::clamp(point.z, -shape.size.y, shape.size.y)});
   return std::min({shape.size.x - std::abs(point.x), shape.size.y - std::abs(point.y),
                    shape.size.z - std::abs(point.z)});
 }
@@ -22,6 +24,15 @@ double depth_in(const ModelShape& shape, const Vector& point) {
 bool passes_through(const ModelShape& shape, const Vector& from, const Vector& to,
                     double clearance) {
   const Vector path = to - from;
+  if (shape.kind == ShapeKind::kCapsule) {
+    // Seen along its axis, its straight part is a ball.
+    const auto flat = [](const Vector& point) { return Vector{point.x, point.y, 0}; };
+    ModelShape ball = shape;
+    ball.kind = ShapeKind::kSphere;
+    ball.size.y = 0;
+    return std::max(std::abs(from.z), std::abs(to.z)) <= shape.size.y &&
+           passes_through(ball, flat(from), flat(to), clearance);
+  }
   if (shape.kind == ShapeKind::kPlane || dot(from, path) >= 0) return false;
   if (shape.kind == ShapeKind::kSphere) {
     const Vector nearest = from - path * (dot(from, path) / dot(path, path));
@@ -121,7 +132,7 @@ std::optional<FallThroughWatch::Pair> FallThroughWatch::observe(const Frame& fra
              std::ranges::lower_bound(movers_, std::pair<double, std::size_t>(place - reach, 0));
          mover != movers_.end() && mover->first <= place + reach; ++mover) {
       const Pair pair = {mover->second, other};
-      if (model_->shapes[pair.first].body == shape.body) continue;
+      if (!may_collide(*model_, pair.first, other)) continue;
       if (is_inside(pair) || (previous_time_ && has_crossed(pair, frame.time - *previous_time_)))
         return pair;
     }

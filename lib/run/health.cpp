@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/engine/topology.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -21,9 +23,7 @@ bool is_under_ground(const Scene& scene, const Frame& frame) {
 }
 
 std::string name_of_owner(const Model& model, std::size_t shape) {
-  const int owner = model.shapes[shape].owner;
-  if (owner == kNoBody) return "the ground";
-  return fmt::format("`{}`", model.scene.bodies[static_cast<std::size_t>(owner)].name);
+  return model.shapes[shape].owner == kNoBody ? "the ground" : "`" + owner_name(model, shape) + "`";
 }
 
 }  // namespace
@@ -46,10 +46,10 @@ std::string HealthWatch::find_divergence(const Frame& frame) {
 }
 
 void HealthWatch::observe(const Frame& frame) {
-  rows_requested_ = frame.watermarks[kRowsRequested];
+  watermarks_ = frame.watermarks;
   if (first_fault_.status != Status::kOk) return;
   const Diagnosis found =
-      frame.watermarks[kOverflowSteps] > 0
+      has_overflowed(frame.watermarks)
           ? Diagnosis{Status::kOverflow,
                       frame.full_capacity.empty()
                           ? "rows were dropped"
@@ -63,9 +63,12 @@ void HealthWatch::observe(const Frame& frame) {
 Diagnosis HealthWatch::diagnosis() const {
   Diagnosis diagnosis = first_fault_;
   if (diagnosis.status == Status::kOverflow && is_native(*run_)) {
-    diagnosis.message +=
-        fmt::format("; it asked for up to {}, and `free_body_constraint_max` is {}",
-                    rows_requested_, run_->settings.integer("free_body_constraint_max"));
+    const bool of_joints = watermarks_[kJointOverflowSteps] > 0;
+    diagnosis.message += fmt::format("; it asked for up to {}, and `{}_constraint_max` is {}",
+                                     watermarks_[of_joints ? kJointRowsRequested : kRowsRequested],
+                                     of_joints ? "articulation" : "free_body",
+                                     of_joints ? articulation_capacity(*run_)
+                                               : run_->settings.number("free_body_constraint_max"));
   }
   return diagnosis;
 }

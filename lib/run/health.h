@@ -25,7 +25,7 @@ class HealthWatch {
   RunawayWatch runaway_;
   FallThroughWatch fall_through_;
   Diagnosis first_fault_;
-  double rows_requested_ = 0;
+  Watermarks watermarks_{};
 };
 
 }  // namespace steel_sweep

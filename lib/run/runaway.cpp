@@ -39,7 +39,8 @@ std::vector<double> throw_speeds(const Run& run, const Frame& start) {
 RunawayWatch::RunawayWatch(const Run& run)
     : run_(&run),
       speed_limit_(run.settings.number("runaway_speed")),
-      energy_limit_(run.settings.number("runaway_energy")) {}
+      energy_limit_(run.settings.number("runaway_energy")),
+      supplied_(run) {}
 
 void RunawayWatch::open_accounts(const Frame& start) {
   const Model& model = run_->model();
@@ -77,7 +78,7 @@ std::string RunawayWatch::observe_cloth(const Frame& frame) {
 std::string RunawayWatch::observe_bodies(const Frame& frame) {
   if (accounts_.empty()) open_accounts(frame);
   const Model& model = run_->model();
-  double unexplained = -explained_;
+  double unexplained = -explained_ - supplied_.observe(frame);
   double kinetic = 0;
   std::pair<double, std::size_t> worst = {0, 0};
   for (std::size_t body = 0; body < accounts_.size(); ++body) {
@@ -98,9 +99,14 @@ std::string RunawayWatch::observe_bodies(const Frame& frame) {
     worst = std::max(worst, {excess, body});
   }
   // Several impacts in one step can add a little to the energy that they exchange.
+  // A whipping chain adds far more, since its centrifugal forces are explicit.
   constexpr double kImpactShare = 0.1;
+  constexpr double kWhipShare = 0.6;
   top_kinetic_ = std::max(top_kinetic_, kinetic);
-  if (unexplained <= kImpactShare * top_kinetic_) return "";
+  // A kinematic body can give any amount.
+  const bool has_pusher = !run_->controls->at_frame(0).bodies.empty();
+  if (has_pusher || unexplained <= (model.trees.empty() ? kImpactShare : kWhipShare) * top_kinetic_)
+    return "";
   return fmt::format("the bodies had gained {} J beyond `runaway_energy`, `{}` the most",
                      format_rounded(unexplained, 3), model.source_of(worst.second).name);
 }

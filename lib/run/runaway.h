@@ -6,6 +6,7 @@
 
 #include "lib/model/frame.h"
 #include "lib/plan/plan.h"
+#include "lib/run/supplied_energy.h"
 
 namespace steel_sweep {
 
@@ -27,8 +28,9 @@ class RunawayWatch {
   std::string observe_cloth(const Frame& frame);
 
   const Run* run_;
-  double speed_limit_;      // m/s
-  double energy_limit_;     // J/kg
+  double speed_limit_;   // m/s
+  double energy_limit_;  // J/kg
+  SuppliedEnergy supplied_;
   double explained_ = 0;    // J, that the start may add to the scene as a whole
   double top_kinetic_ = 0;  // J, so far
   std::vector<Account> accounts_;

@@ -59,7 +59,7 @@ class Observer {
  public:
   Observer(const Run& run, Recording* recording)
       : run_(&run),
-        meter_(run.model(), run.metrics(), run.settings.number("duration")),
+        meter_(run.model(), run.metrics(), run.settings.number("duration"), run.controls.get()),
         health_(run),
         recording_(recording) {}
 

@@ -64,8 +64,9 @@ void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& r
   for (const WorldOutcome& world : worlds) {
     for (std::size_t mark = 0; mark < kWatermarkCount; ++mark) {
       double& total = result.watermarks[mark];
-      total = mark == kOverflowSteps ? total + world.watermarks[mark]
-                                     : std::max(total, world.watermarks[mark]);
+      total = mark == kOverflowSteps || mark == kJointOverflowSteps
+                  ? total + world.watermarks[mark]
+                  : std::max(total, world.watermarks[mark]);
     }
   }
   for (const Limit& limit : run.limits) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/scene/read_joint.h"
 #include "lib/scene/read_material.h"
 
 namespace steel_sweep {
@@ -22,7 +23,7 @@ Names concatenate(Names first, const Names& second) {
 
 const Names& shape_keys() {
   static const Names keys =
-      concatenate({"box", "sphere", "position", "rpy", "quat"}, material_keys());
+      concatenate({"box", "sphere", "capsule", "position", "rpy", "quat"}, material_keys());
   return keys;
 }
 
@@ -34,30 +35,11 @@ const Names& motion_keys() {
 
 void refuse_unbuilt_features(const Node& map) {
   for (const Node& entry : map.items) {
-    if (contains({"capsule", "cylinder", "cone", "ellipsoid", "hull", "mesh"}, entry.key)) {
+    if (contains({"cylinder", "cone", "ellipsoid", "hull", "mesh"}, entry.key)) {
       throw InputError(entry.key_place, fmt::format("this version has no `{}` shape", entry.key),
-                       "use `box` or `sphere`, or several of them under `shapes`");
-    }
-    if (entry.key == "joint") {
-      throw InputError(entry.key_place, "this version has no joints",
-                       "remove `joint`; parts that never move apart can be one body's `shapes`");
-    }
-    if (entry.key == "type" && entry.text == "kinematic") {
-      throw InputError(entry.place, "this version has no kinematic bodies",
-                       "make the body `dynamic` or `static`");
+                       "use `box`, `sphere` or `capsule`, or several of them under `shapes`");
     }
   }
-}
-
-Rotation read_quaternion(const Node& node, const Scope& scope) {
-  const std::vector<double> q = read_numbers(node, 4, "[x, y, z, w]", scope);
-  const Vector imaginary = {q[0], q[1], q[2]};
-  const double norm = std::sqrt(dot(imaginary, imaginary) + q[3] * q[3]);
-  if (norm < 1e-6) {
-    throw InputError(node.place, "a quaternion of zero length is no rotation",
-                     "no turn at all is [0, 0, 0, 1]");
-  }
-  return {imaginary * (1 / norm), q[3] / norm};
 }
 
 Tensor read_inertia(const Node& node, const Scope& scope) {
@@ -70,6 +52,13 @@ Tensor read_inertia(const Node& node, const Scope& scope) {
 
 SceneShape read_shape(const Node& map, const Material& material, const Scope& scope) {
   expect_at_most_one(map, "box", "sphere");
+  expect_at_most_one(map, "box", "capsule");
+  expect_at_most_one(map, "sphere", "capsule");
+  if (const Node* capsule = map.find("capsule")) {
+    const std::vector<double> size =
+        read_numbers(*capsule, 2, "[radius, half_height]", scope, kSize);
+    return {ShapeKind::kCapsule, {size[0], size[1], 0}, {}, material};
+  }
   if (const Node* box = map.find("box")) {
     return {ShapeKind::kBox, read_vector(*box, scope, kSize), {}, material};
   }
@@ -77,15 +66,22 @@ SceneShape read_shape(const Node& map, const Material& material, const Scope& sc
     return {ShapeKind::kSphere, {read_number(*sphere, scope, kSize), 0, 0}, {}, material};
   }
   throw InputError(map.place, "no shape is given",
-                   "add `box: [hx, hy, hz]` with half extents, or `sphere: radius`");
+                   "add `box: [hx, hy, hz]` with half extents, `sphere: radius` or `capsule: "
+                   "[radius, half_height]`");
 }
 
 std::vector<SceneShape> read_shapes(const Node& body, const Material& material,
                                     const Scope& scope) {
   const Node* list = body.find("shapes");
+  const auto has = [&](const char* key) { return body.find(key) != nullptr; };
+  // A link may be bare: a mere frame, or a `mass` with an `inertia`.
+  if (list == nullptr && !has("box") && !has("sphere") && !has("capsule") &&
+      (has("joint") || (has("mass") && has("inertia"))))
+    return {};
   if (list == nullptr) return {read_shape(body, material, scope)};
   expect_at_most_one(body, "shapes", "box");
   expect_at_most_one(body, "shapes", "sphere");
+  expect_at_most_one(body, "shapes", "capsule");
   expect_list(*list, "a list of shapes");
   std::vector<SceneShape> shapes;
   for (const Node* entry : one_or_many(*list)) {
@@ -117,20 +113,62 @@ void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
   }
 }
 
+void read_placement(const Node& map, Scope scope, SceneBody& body) {
+  const Node* node = map.find("type");
+  const std::string type =
+      node != nullptr ? read_choice(*node, {"dynamic", "static", "kinematic"}) : "dynamic";
+  body.is_static = type == "static";
+  if (type == "kinematic") {
+    body.path = read_path(map, scope);
+    if (scope.find("t") == nullptr) scope.set("t", 0);
+  }
+  body.pose = read_pose(map, scope);
+  body.has_position = map.find("position") != nullptr;
+  body.has_rotation = map.find("rpy") != nullptr || map.find("quat") != nullptr;
+  if (const Node* angles = map.find("rpy")) body.rpy = read_vector(*angles, scope);
+  read_motion(map, scope, body);
+}
+
+void read_links(const Node& map, const std::vector<const Node*>& imposed, const Scope& scope,
+                SceneBody& body) {
+  const Node* joint = map.find("joint");
+  if (const Node* others = map.find("no_collide")) {
+    if (body.is_static)
+      throw InputError(others->key_place, fmt::format("`{}` is static", body.name),
+                       "keep bodies off it with `collision_group`");
+    for (const Node* other : one_or_many(*others))
+      body.no_collide.push_back({read_text(*other), other->place});
+  }
+  if (joint == nullptr) return;
+  if (body.is_static || body.path) {
+    throw InputError(joint->key_place,
+                     fmt::format("the joint `{}` is on a body that is not dynamic", body.name),
+                     "remove the joint, or the `type`");
+  }
+  if (body.velocity != Vector{} || body.angular_velocity != Vector{}) {
+    throw InputError(map.place,
+                     fmt::format("`{}` has a velocity, but moves only by its joint", body.name),
+                     "give the joint a `qd` instead");
+  }
+  body.joint = read_joint(*joint, imposed, body.name, scope);
+}
+
 void read_copy(Node map, Material material, const std::vector<BodyOverride>& overrides,
                const Scope& scope, SceneBody& body) {
   std::vector<const Node*> imposed;
+  std::vector<const Node*> on_joint;
   for (const BodyOverride& change : overrides) {
     if (!matches(body, change.pattern)) continue;
+    if (change.of_joint) {
+      on_joint.push_back(&change.entry);
+      continue;
+    }
     overwrite(map, change.entry);
     if (change.entry.key != "mass") imposed.push_back(&change.entry);
   }
   refuse_unbuilt_features(map);
-  if (const Node* type = map.find("type")) {
-    body.is_static = read_choice(*type, {"dynamic", "static"}) == "static";
-  }
-  body.pose = read_pose(map, scope);
-  read_motion(map, scope, body);
+  read_placement(map, scope, body);
+  read_links(map, on_joint, scope, body);
   apply_material(material, map, scope);
   if (map.find("mass") != nullptr) {
     body.mass = std::exchange(material.mass, std::nullopt);
@@ -182,6 +220,17 @@ std::string read_group_name(const Node& entry, const Scene& scene) {
 
 }  // namespace
 
+Rotation read_quaternion(const Node& node, const Scope& scope) {
+  const std::vector<double> q = read_numbers(node, 4, "[x, y, z, w]", scope);
+  const Vector imaginary = {q[0], q[1], q[2]};
+  const double norm = std::sqrt(dot(imaginary, imaginary) + q[3] * q[3]);
+  if (norm < 1e-6) {
+    throw InputError(node.place, "a quaternion of zero length is no rotation",
+                     "no turn at all is [0, 0, 0, 1]");
+  }
+  return {imaginary * (1 / norm), q[3] / norm};
+}
+
 Transform read_pose(const Node& map, const Scope& scope) {
   expect_at_most_one(map, "rpy", "quat");
   Transform pose;
@@ -196,7 +245,7 @@ Transform read_pose(const Node& map, const Scope& scope) {
 
 void overwrite(Node& map, const Node& entry) {
   static const std::vector<Names> rivals = {
-      {"density", "mass"}, {"rpy", "quat"}, {"box", "sphere"}};
+      {"density", "mass"}, {"rpy", "quat"}, {"box", "sphere", "capsule"}};
   std::erase_if(map.items, [&](const Node& old) {
     return old.key == entry.key || std::ranges::any_of(rivals, [&](const Names& pair) {
              return contains(pair, old.key) && contains(pair, entry.key);
@@ -213,7 +262,10 @@ const Names& adjustable_body_keys() {
 void read_body_entry(const Node& entry, const BodyDefaults& defaults,
                      const std::vector<BodyOverride>& overrides, Scene& scene) {
   refuse_unbuilt_features(entry);
-  expect_keys(entry, concatenate({"name", "repeat", "shapes"}, adjustable_body_keys()), "a body");
+  expect_keys(
+      entry,
+      concatenate({"name", "repeat", "shapes", "joint", "no_collide"}, adjustable_body_keys()),
+      "a body");
   const std::string group = read_group_name(entry, scene);
   const Repeat repeat = read_repeat(entry.find("repeat"), scene, entry.place);
   Scope scope = scene.params;
@@ -228,6 +280,9 @@ void read_body_entry(const Node& entry, const BodyDefaults& defaults,
     body.name = repeat.counts.empty() ? group : fmt::format("{}.{}", group, copy);
     body.group = group;
     body.last_of_group = copy + 1 == repeat.copies;
+    body.copy = copy;
+    body.copies = repeat.copies;
+    if (!repeat.counts.empty()) body.run_length = repeat.counts.back().second;
     body.place = entry.place;
     body.linear_damping = defaults.linear_damping;
     body.angular_damping = defaults.angular_damping;

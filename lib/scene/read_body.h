@@ -8,10 +8,11 @@
 
 namespace steel_sweep {
 
-// `bodies.PATTERN.KEY`. The entry's key is KEY.
+// `bodies.PATTERN.KEY` or `joints.PATTERN.KEY`. The entry's key is KEY.
 struct BodyOverride {
   std::string pattern;
   Node entry;
+  bool of_joint = false;
 };
 
 // What a body has unless it says otherwise.
@@ -20,6 +21,8 @@ struct BodyDefaults {
   double linear_damping = kDefaultLinearDamping;
   double angular_damping = kDefaultAngularDamping;
 };
+
+Rotation read_quaternion(const Node& node, const Scope& scope);
 
 // From a map's `position`, and its `rpy` or `quat`.
 Transform read_pose(const Node& map, const Scope& scope);

@@ -28,7 +28,7 @@ constexpr std::array<NumberKey, 10> kNumberKeys = {{
 
 const Names& material_keys() {
   static const Names keys = [] {
-    Names names = {"mass", "collide"};
+    Names names = {"mass", "collide", "collision_group"};
     for (const NumberKey& key : kNumberKeys) names.emplace_back(key.name);
     return names;
   }();
@@ -39,6 +39,8 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
   if (entry.key == "mass") material.mass = read_number(entry, scope, kNotNegative);
   if (entry.key == "density") material.mass.reset();
   if (entry.key == "collide") material.collide = read_boolean(entry);
+  if (entry.key == "collision_group")
+    material.collision_group = static_cast<int>(read_integer(entry, scope, {-1e9, 1e9}));
   for (const NumberKey& key : kNumberKeys) {
     if (entry.key == key.name) material.*key.member = read_number(entry, scope, key.range);
   }

@@ -7,6 +7,7 @@
 
 #include "lib/scene/read_body.h"
 #include "lib/scene/read_cloth.h"
+#include "lib/scene/read_joint.h"
 #include "lib/scene/read_material.h"
 
 namespace steel_sweep {
@@ -24,7 +25,8 @@ void check_scene_keys(const Node& root) {
         "move it to a file that names this one under `scene`, or indent the scene under `scene:`");
   }
   expect_keys(root,
-              {"params", "duration", "gravity", "material", "ground", "bodies", "cloth", "metrics"},
+              {"params", "duration", "gravity", "material", "ground", "bodies", "loops", "cloth",
+               "metrics"},
               "a scene");
 }
 
@@ -90,16 +92,31 @@ std::vector<BodyOverride> body_overrides(const Assignments& assignments) {
   std::vector<BodyOverride> overrides;
   for (const Node* assignment : assignments) {
     const std::string& name = assignment->key;
-    if (!name.starts_with(kPrefix)) continue;
+    const bool of_joint = name.starts_with("joints.");  // The same length.
+    if (!name.starts_with(kPrefix) && !of_joint) continue;
     const std::size_t last_dot = name.rfind('.');
     if (last_dot <= kPrefix.size()) {
       throw InputError(assignment->key_place, fmt::format("`{}` needs a body and a key", name),
-                       "write `bodies.NAME.KEY`, or `bodies.*.KEY` for every body");
+                       fmt::format("write `{0}NAME.KEY`, or `{0}*.KEY` for all",
+                                   name.substr(0, kPrefix.size())));
     }
     overrides.push_back({name.substr(kPrefix.size(), last_dot - kPrefix.size()),
-                         as_entry(*assignment, adjustable_body_keys(), "a body")});
+                         of_joint ? as_entry(*assignment, joint_keys(), "a joint")
+                                  : as_entry(*assignment, adjustable_body_keys(), "a body"),
+                         of_joint});
   }
   return overrides;
+}
+
+void check_reach(const Scene& scene, const BodyOverride& change) {
+  const Node& entry = change.entry;
+  for (const std::size_t index : select_bodies(scene, change.pattern, entry.key_place)) {
+    const std::optional<SceneJoint>& joint = scene.bodies[index].joint;
+    if (!change.of_joint || (joint && takes_key(joint->type, entry.key))) return;
+  }
+  throw InputError(entry.key_place,
+                   fmt::format("`{}` has no joint that takes `{}`", change.pattern, entry.key),
+                   "a joint is named after the body that it is on");
 }
 
 void check_names_differ(const Scene& scene) {
@@ -135,7 +152,8 @@ bool sets_key(const Node& map, const std::string& key) {
 bool is_scene_setting(const std::string& name) {
   return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||
          name.starts_with("params.") || name.starts_with("material.") ||
-         name.starts_with("ground.") || name.starts_with("bodies.") || name.starts_with("cloth.");
+         name.starts_with("ground.") || name.starts_with("bodies.") ||
+         name.starts_with("joints.") || name.starts_with("cloth.");
 }
 
 Names scene_setting_names(const Node& root) {
@@ -145,6 +163,14 @@ Names scene_setting_names(const Node& root) {
   }
   for (const std::string& key : material_keys()) names.push_back("material." + key);
   for (const std::string& key : adjustable_body_keys()) names.push_back("bodies.*." + key);
+  const Node* bodies = root.find("bodies");
+  if (bodies != nullptr && std::ranges::any_of(bodies->items, [](const Node& body) {
+        return body.find("joint") != nullptr;
+      })) {
+    Names of_joints;
+    for (const std::string& key : joint_keys()) of_joints.push_back("joints.*." + key);
+    names.insert(names.begin(), of_joints.begin(), of_joints.end());
+  }
   if (root.find("cloth") != nullptr) {
     for (const std::string& key : cloth_keys()) names.push_back("cloth." + key);
   }
@@ -204,9 +230,8 @@ Scene read_scene(const Node& root, const Assignments& assignments, double angula
   const std::vector<BodyOverride> overrides = body_overrides(assignments);
   for (const Node& entry : bodies.items) read_body_entry(entry, defaults, overrides, scene);
   check_names_differ(scene);
-  for (const BodyOverride& change : overrides) {
-    select_bodies(scene, change.pattern, change.entry.key_place);
-  }
+  for (const BodyOverride& change : overrides) check_reach(scene, change);
+  if (const Node* loops = root.find("loops")) scene.loops = read_loops(*loops, scene.params);
   if (!scene.cloth && std::ranges::all_of(scene.bodies, &SceneBody::is_static)) {
     throw InputError(bodies.key_place, "the scene has no body that can move", "add a dynamic body");
   }

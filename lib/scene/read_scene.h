@@ -13,7 +13,7 @@ namespace steel_sweep {
 using Assignments = std::vector<const Node*>;
 
 // Whether a setting changes the scene: `gravity`, the two dampings, `params.NAME`, `material.KEY`,
-// `ground.KEY`, `cloth.KEY` or `bodies.GLOB.KEY`.
+// `ground.KEY`, `cloth.KEY`, `bodies.GLOB.KEY` or `joints.GLOB.KEY`.
 bool is_scene_setting(const std::string& name);
 
 // Those names as far as the scene's YAML shows them, for suggestions.

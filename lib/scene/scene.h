@@ -9,6 +9,7 @@
 #include "lib/base/error.h"
 #include "lib/base/geometry.h"
 #include "lib/input/expression.h"
+#include "lib/scene/joint.h"
 
 namespace steel_sweep {
 
@@ -29,14 +30,15 @@ struct Material {
   double mu_torsional = 0.005;  // m
   double mu_rolling = 0.0001;   // m
   bool collide = true;
+  int collision_group = 1;  // See kernels::ShapeLink.
 };
 
 // The values are Newton's GeoType.
-enum class ShapeKind { kPlane = 1, kSphere = 3, kBox = 7 };
+enum class ShapeKind { kPlane = 1, kSphere = 3, kCapsule = 4, kBox = 7 };
 
 struct SceneShape {
   ShapeKind kind = ShapeKind::kPlane;
-  Vector size;  // m: a box's half extents, or a sphere's radius in x
+  Vector size;  // m: a box's half extents, or a radius in x and a capsule's half length in y
   Transform pose;
   Material material;
 };
@@ -56,6 +58,13 @@ struct SceneBody {
   std::optional<double> mass;     // kg in all, shared out as the shapes' own masses are
   std::optional<Tensor> inertia;  // kg·m², about the centre of mass
   std::vector<SceneShape> shapes;
+  // Its place among the copies that `repeat` made, and the count of the last index.
+  long long copy = 0, copies = 1, run_length = 1;
+  bool has_position = false, has_rotation = false;  // As written.
+  Vector rpy;
+  std::optional<SceneJoint> joint;
+  std::optional<Path> path;  // It is kinematic if it has one.
+  std::vector<Reference> no_collide;
 };
 
 // A flat sheet of particles, centred on its pose and lying in that frame's xy plane.
@@ -80,6 +89,7 @@ struct Scene {
   std::optional<Material> ground;
   std::vector<SceneBody> bodies;
   std::optional<Cloth> cloth;
+  std::vector<SceneLoop> loops;
 };
 
 // `pattern` is a name, a group, `GROUP.last`, or a shell-style glob.

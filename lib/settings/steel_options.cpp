@@ -29,8 +29,9 @@ Options sweep_options() {
       choice_option(
           "contact_order", {"interleaved", "by_pair", "shuffled"},
           "The order of contacts in a sweep. Ours alone: Steel's varies from run to run."),
-      integer_option("free_body_constraint_max", 512, {1, kMostRows},
-                     "Rows a world. A run that needs more ends with the status `overflow`."),
+      integer_option(
+          "free_body_constraint_max", 512, {1, kMostRows},
+          "Rows a world for free bodies. A run that needs more ends with the status `overflow`."),
       boolean_option("row_watermark", false, "Adds the run's row watermarks to results.json.")};
 }
 
@@ -61,6 +62,37 @@ Options contact_options() {
       choice_option("friction_combine", combine_modes(), "How two shapes' `mu` combine.")};
 }
 
+Options joint_options() {
+  Option capacity = integer_option("articulation_constraint_max", 0, {1, kMostRows},
+                                   "Rows a world for joints and for contacts with links. With "
+                                   "none, 256 or what the joints alone can take.");
+  capacity.fallback = {};
+  capacity.nullable = true;
+  return {
+      choice_option("drive_mode", {"augmented", "rows"},
+                    "A drive is folded into the mass matrix, or is a row that the effort limit "
+                    "bounds in full."),
+      choice_option("velocity_drive_mode", {"freeze", "active"},
+                    "Whether drive rows act in the velocity sweeps."),
+      boolean_option("enable_joint_limits", false, "Enforces joints' `limits`."),
+      optional_number_option("joint_limit_activation_gap", "m or rad", kNotNegative,
+                             "A limit gets a row only within this of its bound."),
+      boolean_option("enable_joint_velocity_limits", false, "Enforces joints' `velocity_limit`."),
+      number_option("velocity_limit_activation_fraction", 0, "", {0, 1},
+                    "A speed limit gets rows only from this share of it."),
+      boolean_option("fuse_joint_velocity_limits", true,
+                     "A drive row holds its joint's speed limit, which saves two rows."),
+      boolean_option("enable_joint_friction", false, "Enforces joints' `friction`."),
+      boolean_option("enable_bilateral_preelimination", false,
+                     "Solves up to eight loop and mimic rows directly, before the sweeps."),
+      boolean_option("bilateral_preelimination_include_mimics", true,
+                     "Counts mimic rows among those."),
+      choice_option("row_schedule", {"interleaved", "contact_then_internal", "phased"},
+                    "Joint and contact rows take turns in each sweep, or all the contact sweeps "
+                    "come first. `phased` gives the same as `interleaved`."),
+      capacity};
+}
+
 Options default_only_options() {
   Options options = {
       choice_option("solve_mode", {"serial", "colored"}, "How rows are swept."),
@@ -73,18 +105,9 @@ Options default_only_options() {
                     "The spin of a quiet body."),
       number_option("sleep_quiet_time", 0.5, "s", kPositive, "How long it is quiet before sleep."),
       boolean_option("sleep_skip_constraints", true, "Leaves out sleeping bodies' rows."),
-      choice_option("row_schedule", {"interleaved", "contact_then_internal", "phased"},
-                    "The order of joint and contact rows."),
       choice_option("articulated_contact_response", {"immediate", "propagation"},
                     "How a contact moves an articulation."),
-      choice_option("drive_mode", {"augmented", "rows"}, "How joint drives are solved."),
-      choice_option("velocity_drive_mode", {"freeze", "active"}, "Drives in the velocity sweeps."),
-      integer_option("articulation_constraint_max", 32, {1, kMostRows}, "Joint rows a world."),
-      integer_option("update_mass_matrix_interval", 1, {1, 1e6}, "Steps between mass matrices."),
-      boolean_option("enable_joint_limits", false, "Enforces joint limits."),
-      boolean_option("enable_joint_velocity_limits", false, "Enforces joint speed limits."),
-      boolean_option("enable_joint_friction", false, "Adds dry friction to joints."),
-      boolean_option("enable_bilateral_preelimination", false, "Solves loop closures first.")};
+      integer_option("update_mass_matrix_interval", 1, {1, 1e6}, "Steps between mass matrices.")};
   for (Option& option : options) option.default_only = true;
   return options;
 }
@@ -148,7 +171,8 @@ std::vector<Conflict> conflicts() {
 Solver make_steel_solver() {
   using enum Feature;
   Options options;
-  for (const Options& group : {sweep_options(), contact_options(), default_only_options()}) {
+  for (const Options& group :
+       {sweep_options(), contact_options(), joint_options(), default_only_options()}) {
     options.insert(options.end(), group.begin(), group.end());
   }
   return {"steel",

@@ -1,0 +1,154 @@
+// Mimic joints and loop closures: rows without bounds that hold an error φ at zero.
+//
+//   λ ← λ - ρ(J·q̇ + βφ/h)/(J·Y + cfm)
+#pragma once
+
+#include "kernels/joints/joint_row.h"
+#include "kernels/world/frames.h"
+
+namespace KERNEL_NAMESPACE {
+
+class BilateralBuilder {
+ public:
+  KERNEL_INLINE BilateralBuilder(World& world, int tree)
+      : world_(world), tree_(tree), next_(world.trees[tree].first_row) {}
+
+  // φ = q_follower - ratio·q_leader - offset
+  KERNEL void add_mimic(const MimicLink& link, const Mimic& mimic) {
+    BilateralRow& row = start_row();
+    entry_at(row.row, link.follower).weight = 1.0F;
+    entry_at(row.row, link.leader).weight = -mimic.ratio;
+    row.bias = bias_for(world_.axis_states[link.follower].position -
+                        mimic.ratio * world_.axis_states[link.leader].position - mimic.offset);
+  }
+
+  // Three rows hold the anchors together. They act midway if both sides can move, so that an open
+  // loop feels no couple.
+  KERNEL void add_closure(const LoopLink& link, const Joint& joint, const Vec3& axis) {
+    const Vec3 on_parent = point_to_world(world_, link.parent, joint.parent_anchor);
+    const Vec3 on_child = point_to_world(world_, link.child, joint.child_anchor);
+    const bool midway = can_move(link.parent) && can_move(link.child);
+    const Vec3 middle = midpoint(on_parent, on_child);
+    for (int i = 0; i < 3; ++i) {
+      add_closure_row(link, {unit_axis(i), zero3()}, midway ? middle : on_parent,
+                      midway ? middle : on_child, component(on_parent - on_child, i));
+    }
+    if (link.row_count == 3) return;
+    const Quaternion parent = frame_of(link.parent, joint.parent_frame);
+    const Quaternion child = frame_of(link.child, joint.child_frame);
+    if (link.row_count == 5) return add_hinge_rows(link, parent, child, axis);
+    const Vec3 error = rotation_vector(half_turn_of(parent * conjugate(child)));
+    for (int i = 0; i < 3; ++i)
+      add_closure_row(link, {zero3(), unit_axis(i)}, middle, middle, component(error, i));
+  }
+
+ private:
+  KERNEL_INLINE Real bias_for(Real error) const {
+    return world_.parameters->baumgarte * error / world_.schedule.dt;
+  }
+
+  KERNEL_INLINE bool can_move(int body) const {
+    return body != kStaticBody && world_.body_links[body].last_axis != kNoAxis;
+  }
+
+  KERNEL_INLINE Quaternion frame_of(int body, const Quaternion& local) const {
+    return body == kStaticBody ? local : world_.states[body].orientation * local;
+  }
+
+  KERNEL_INLINE BilateralRow& start_row() {
+    BilateralRow& row = world_.bilateral_rows[next_];
+    row.row = empty_row(world_, world_.bilateral_entries + place_of(next_++, world_.widest_tree),
+                        tree_, kNoTree);
+    return row;
+  }
+
+  // Two rows about directions across the axis turn the child's axis to the parent's, or to its
+  // reverse if that is nearer.
+  KERNEL void add_hinge_rows(const LoopLink& link, const Quaternion& parent,
+                             const Quaternion& child, const Vec3& axis) {
+    const Vec3 of_parent = rotate(parent, axis);
+    const Vec3 of_child = rotate(child, axis);
+    const Vec3 error = cross(of_child, of_parent) * signed_like(1.0F, dot(of_child, of_parent));
+    const Vec3 first =
+        normalize(cross(axis, select(abs(axis.z) > 0.9F, unit_axis(0), unit_axis(2))));
+    const Vec3 across[2] = {rotate(parent, first), rotate(parent, cross(axis, first))};
+    for (const Vec3& direction : across)
+      add_closure_row(link, {zero3(), direction}, zero3(), zero3(), dot(direction, error));
+  }
+
+  // The row is scaled to |J| = 1. One that the tree already holds, as across a planar loop, is
+  // inert.
+  KERNEL void add_closure_row(const LoopLink& link, const Velocity& wrench, const Vec3& on_parent,
+                              const Vec3& on_child, Real error) {
+    constexpr float kInert = 1e-8F;  // |J|²
+    BilateralRow& row = start_row();
+    add_wrench(world_, row.row, link.parent, wrench.linear, wrench.angular, on_parent);
+    add_wrench(world_, row.row, link.child, -wrench.linear, -wrench.angular, on_child);
+    Real size = 0.0F;
+    for_each_entry(row.row, [&](int, const RowEntry& entry) { size += square(entry.weight); });
+    const Real scale = select(size > kInert, 1.0F / sqrt(size), 0.0F);
+    for_each_entry(row.row, [&](int, RowEntry& entry) { entry.weight = entry.weight * scale; });
+    row.bias = bias_for(error * scale);
+  }
+
+  World& world_;
+  int tree_;
+  int next_;
+};
+
+// S = J_B·Y_B, with a thousandth of each diagonal entry and at least 1e-7 added, by Cholesky.
+KERNEL void factor_eliminated_rows(World& world, int tree, const BilateralRow* rows) {
+  auto& factor = world.eliminations[tree].factor;
+  for (int i = 0; i < world.trees[tree].eliminated_count; ++i) {
+    for (int j = 0; j <= i; ++j) {
+      Real entry = joint_response(rows[i].row, rows[j].row);
+      if (i == j) entry += 1e-3F * entry + max(world.parameters->cfm, 1e-7F);
+      for (int k = 0; k < j; ++k) entry -= factor[i][k] * factor[j][k];
+      factor[i][j] = i == j ? sqrt(entry) : entry / factor[j][j];
+    }
+  }
+}
+
+// The rows that are eliminated are the tree's last.
+KERNEL void build_bilateral_rows(World& world, int tree) {
+  const TreeLink& link = world.trees[tree];
+  BilateralBuilder builder(world, tree);
+  for (int i = link.first_mimic; i < link.first_mimic + link.mimic_count; ++i)
+    builder.add_mimic(world.mimic_links[i], world.mimics[i]);
+  for (int i = link.first_loop; i < link.first_loop + link.loop_count; ++i)
+    builder.add_closure(world.loop_links[i], world.loops[i].joint, world.loops[i].axis);
+
+  BilateralRow* rows = world.bilateral_rows + link.first_row;
+  const int iterated = link.row_count - link.eliminated_count;
+  for (int i = iterated; i < link.row_count; ++i) find_response(world, rows[i].row, false);
+  if (link.eliminated_count > 0) factor_eliminated_rows(world, tree, rows + iterated);
+  for (int i = 0; i < link.row_count; ++i) {
+    if (i < iterated) find_response(world, rows[i].row, true);
+    const Real response = joint_response(rows[i].row, rows[i].row);
+    rows[i].gain =
+        select(response != 0.0F,
+               gain_for(world.parameters->relaxation, response + world.parameters->cfm), 0.0F);
+    bilateral_impulse(world, link.first_row + i) = 0.0F;
+  }
+}
+
+// Once a step, before the sweeps.
+KERNEL void project_eliminated_rows(World& world) {
+  for_each(world.tree_count, [&](int tree) {
+    if (world.trees[tree].eliminated_count == 0) return;
+    eliminate(
+        world, tree, [&](int axis) -> Real& { return world.axis_speeds[axis]; },
+        [](const BilateralRow& row) { return row.bias; });
+  });
+}
+
+KERNEL_INLINE void solve_bilateral_rows(World& world, const TreeLink& tree) {
+  for (int index = tree.first_row; index < tree.first_row + tree.row_count; ++index) {
+    const BilateralRow& row = world.bilateral_rows[index];
+    const Real change = -row.gain * (joint_speed(row.row, world.axis_speeds) + row.bias);
+    bilateral_impulse(world, index) += change;
+    apply_joint_impulse(world, row.row, change);
+  }
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,149 @@
+// From joint coordinates to the pose, velocity and acceleration of every link.
+//
+// A frame is carried from the parent's centre of mass through the joint to the child's. Everything
+// is in world axes about a nearby point, so a small link far from its root loses no digits.
+#pragma once
+
+#include "kernels/world/integrate.h"
+
+namespace KERNEL_NAMESPACE {
+
+// The accelerations are those at zero joint acceleration: the centrifugal and Coriolis terms.
+struct MovingFrame {
+  BodyState state;
+  Velocity acceleration;
+};
+
+// v += ω × r,   a += α × r + ω × (ω × r)
+KERNEL_INLINE void shift(MovingFrame& frame, const Vec3& arm) {
+  BodyState& state = frame.state;
+  const Vec3 swing = cross(state.angular_velocity, arm);
+  state.position += arm;
+  state.velocity += swing;
+  frame.acceleration.linear +=
+      cross(frame.acceleration.angular, arm) + cross(state.angular_velocity, swing);
+}
+
+// α += ω × Δω
+KERNEL_INLINE void add_spin(MovingFrame& frame, const Vec3& spin) {
+  frame.acceleration.angular += cross(frame.state.angular_velocity, spin);
+  frame.state.angular_velocity += spin;
+}
+
+KERNEL_INLINE void pass_axis(World& world, int axis, MovingFrame& frame) {
+  const Vec3& local = world.axes[axis].direction;
+  const AxisState& coordinate = world.axis_states[axis];
+  const Vec3 direction = rotate(frame.state.orientation, local);
+  world.axis_frames[axis] = {direction, frame.state.position};
+  const Vec3 rate = direction * coordinate.speed;
+  if (world.axis_links[axis].turns != 0) {
+    add_spin(frame, rate);
+    frame.state.orientation = frame.state.orientation * rotation_about(local, coordinate.position);
+    return;
+  }
+  shift(frame, direction * coordinate.position);
+  frame.state.velocity += rate;
+  frame.acceleration.linear += cross(frame.state.angular_velocity, rate) * 2.0F;
+}
+
+// A ball's three axes are those of its parent's anchor.
+KERNEL_INLINE void pass_ball(World& world, int body, MovingFrame& frame) {
+  const Matrix axes = rotation_matrix(frame.state.orientation);
+  const int first = world.body_links[body].first_axis;
+  Vec3 spin = zero3();
+  for (int i = 0; i < 3; ++i) {
+    world.axis_frames[first + i] = {axes.column[i], frame.state.position};
+    spin += axes.column[i] * world.axis_states[first + i].speed;
+  }
+  add_spin(frame, spin);
+  frame.state.orientation = frame.state.orientation * world.ball_turns[body];
+}
+
+// A floating root keeps its own pose. Its axes are the world's, through its centre of mass.
+KERNEL_INLINE MovingFrame floating_frame(World& world, int body, BodyState state) {
+  const int first = world.body_links[body].first_axis;
+  const AxisState* own = world.axis_states + first;
+  for (int i = 0; i < 6; ++i) world.axis_frames[first + i] = {unit_axis(i % 3), state.position};
+  state.velocity = {own[0].speed, own[1].speed, own[2].speed};
+  state.angular_velocity = {own[3].speed, own[4].speed, own[5].speed};
+  return {state, {zero3(), zero3()}};
+}
+
+KERNEL_INLINE MovingFrame jointed_frame(World& world, int body) {
+  const BodyLink& link = world.body_links[body];
+  const Joint& joint = world.joints[body];
+  MovingFrame frame = {{joint.parent_anchor, joint.parent_frame, zero3(), zero3()},
+                       {zero3(), zero3()}};
+  if (link.parent != kStaticBody) {
+    frame = {world.states[link.parent], world.link_accelerations[link.parent]};
+    shift(frame, rotate(frame.state.orientation, joint.parent_anchor));
+    frame.state.orientation = frame.state.orientation * joint.parent_frame;
+  }
+  if (link.role == Role::kBall) {
+    pass_ball(world, body, frame);
+  } else {
+    for (int i = 0; i < link.axis_count; ++i) pass_axis(world, link.first_axis + i, frame);
+  }
+  frame.state.orientation = normalize(frame.state.orientation * conjugate(joint.child_frame));
+  shift(frame, -rotate(frame.state.orientation, joint.child_anchor));
+  return frame;
+}
+
+// Calls visit(body) for each link of a tree, parents first.
+template <class Visit>
+KERNEL_INLINE void for_each_link(const World& world, const TreeLink& tree, Visit visit) {
+  for (int i = 0; i < tree.link_count; ++i) visit(world.tree_members[tree.first_link + i]);
+}
+
+// A frozen world keeps the states that it has. `root_pose(body)` places a floating root.
+template <class RootPose>
+KERNEL_INLINE void place_tree(World& world, const TreeLink& tree, bool has_moved,
+                              RootPose root_pose) {
+  for_each_link(world, tree, [&](int body) {
+    const MovingFrame frame = world.body_links[body].role == Role::kFloatingRoot
+                                  ? floating_frame(world, body, root_pose(body))
+                                  : jointed_frame(world, body);
+    const BodyState next = select(running(world), frame.state, world.states[body]);
+    if (has_moved) world.motions[body] = motion_between(world.states[body], next);
+    world.states[body] = next;
+    world.link_accelerations[body] = frame.acceleration;
+  });
+}
+
+KERNEL void place_tree_as_it_is(World& world, const TreeLink& tree) {
+  place_tree(world, tree, false, [&](int body) { return world.states[body]; });
+}
+
+KERNEL_INLINE Vec3 three_of(const Real* speeds) { return {speeds[0], speeds[1], speeds[2]}; }
+
+// q += h·q̇*, and q̇ takes q̇**, as for free bodies. Only a floating root is damped.
+KERNEL void integrate_trees(World& world) {
+  const float dt = world.schedule.dt;
+  const Mask moves = running(world);
+  for_each(world.tree_count, [&](int index) {
+    const TreeLink& tree = world.trees[index];
+    for_each_link(world, tree, [&](int body) {
+      const BodyLink& link = world.body_links[body];
+      const Real* moving = world.moving_axis_speeds + link.first_axis;
+      if (link.role == Role::kBall)
+        world.ball_turns[body] = spun(world.ball_turns[body], three_of(moving), dt);
+      for (int i = 0; i < link.axis_count; ++i) {
+        AxisState& state = world.axis_states[link.first_axis + i];
+        Real speed = world.axis_speeds[link.first_axis + i];
+        if (link.role == Role::kFloatingRoot) {
+          const Body& numbers = world.bodies[body];
+          speed = speed * decay(i < 3 ? numbers.linear_damping : numbers.angular_damping, dt);
+        }
+        const Real position =
+            link.role == Role::kJointed ? state.position + moving[i] * dt : Real(0.0F);
+        state = {select(moves, position, state.position), select(moves, speed, state.speed)};
+      }
+    });
+    place_tree(world, tree, true, [&](int body) {
+      const Real* moving = world.moving_axis_speeds + world.body_links[body].first_axis;
+      return moved(world.states[body], {three_of(moving), three_of(moving + 3)}, dt);
+    });
+  });
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,64 @@
+// Rotations from angles and from angular velocities.
+#pragma once
+
+#include "kernels/math/vector.h"
+
+namespace KERNEL_NAMESPACE {
+
+// The sine and cosine of the half angle come from Taylor series of half that again, doubled. With
+// whole double turns taken out first, the series' argument is within ±π/2.
+KERNEL_INLINE Quaternion rotation_about(const Vec3& unit_axis, Real angle) {
+  constexpr float kRoundsToWhole = 12582912.0F;  // 1.5·2²³
+  // 4π in two parts, of which the first is short enough to multiply exactly.
+  constexpr float kDoubleTurn = 12.5625F;
+  constexpr float kDoubleTurnRest = 3.8706144e-3F;
+  const Real turns = (angle * 0.07957747F + kRoundsToWhole) - kRoundsToWhole;
+  const Real x = ((angle - turns * kDoubleTurn) - turns * kDoubleTurnRest) * 0.25F;
+  const Real x2 = x * x;
+  Real sine = 1.0F;
+  Real cosine = 1.0F;
+  const float sine_steps[6] = {1.0F / 156, 1.0F / 110, 1.0F / 72, 1.0F / 42, 1.0F / 20, 1.0F / 6};
+  const float cosine_steps[6] = {1.0F / 132, 1.0F / 90, 1.0F / 56, 1.0F / 30, 1.0F / 12, 1.0F / 2};
+  for (int term = 0; term < 6; ++term) {
+    sine = 1.0F - x2 * sine_steps[term] * sine;
+    cosine = 1.0F - x2 * cosine_steps[term] * cosine;
+  }
+  sine = sine * x;
+  const Vec3 vector = unit_axis * (2.0F * sine * cosine);
+  return {vector.x, vector.y, vector.z, (cosine - sine) * (cosine + sine)};
+}
+
+// q ← normalise(q + (h/2)(ω, 0)⊗q)
+KERNEL_INLINE Quaternion spun(const Quaternion& q, const Vec3& spin, float dt) {
+  const Vec3 half_turn = spin * (0.5F * dt);
+  const Quaternion dq = Quaternion{half_turn.x, half_turn.y, half_turn.z, 0.0F} * q;
+  return normalize(Quaternion{q.x + dq.x, q.y + dq.y, q.z + dq.z, q.w + dq.w});
+}
+
+KERNEL_INLINE Vec3 rotate(const Quaternion& q, const Vec3& a) {
+  const Vec3 twice = cross(vector_part(q), a) * 2.0F;
+  return a + twice * q.w + cross(vector_part(q), twice);
+}
+
+// The shorter way round of a rotation by θ about u.
+struct HalfTurn {
+  Vec3 sine;     // u·sin(θ/2)
+  Real cosine;   // cos(θ/2)
+  Real stretch;  // (θ/2)/sin(θ/2)
+};
+
+// (θ/2)/sin(θ/2) = 2(atan t)/t/(1 + cos(θ/2)) with t = tan(θ/4). The series is good to 2e-7 up to
+// one radian, and to 7% at half a turn.
+KERNEL_INLINE HalfTurn half_turn_of(const Quaternion& turn) {
+  const Vec3 sine = vector_part(turn) * signed_like(1.0F, turn.w);
+  const Real cosine = abs(turn.w);
+  const Real t2 = length_squared(sine) / square(1.0F + cosine);
+  const Real series = 1.0F - t2 * (1.0F / 3 - t2 * (1.0F / 5 - t2 * (1.0F / 7 - t2 * (1.0F / 9))));
+  return {sine, cosine, 2.0F * series / (1.0F + cosine)};
+}
+
+KERNEL_INLINE Vec3 rotation_vector(const HalfTurn& turn) {
+  return turn.sine * (2.0F * turn.stretch);
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,42 @@
+// A model's shapes and joints as the kernels' Topology.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "lib/plan/plan.h"
+
+namespace steel_sweep {
+
+// Every array in one block of integers, so that a device gets them in one copy.
+class Wiring {
+ public:
+  explicit Wiring(const Run& run);
+
+  std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
+
+  // Points the program at a copy of those bytes.
+  void attach(kernels::Program& program, const std::byte* copy) const;
+
+ private:
+  template <class Record>
+  std::size_t append(const std::vector<Record>& records);
+
+  std::vector<int> words_;
+  std::array<std::size_t, 8> offsets_{};  // In bytes, in the order in which `attach` takes them.
+  kernels::Topology counts_{};
+};
+
+// The rows of a tree's mimics and loops.
+int bilateral_rows_of(const ModelTree& tree);
+
+// The most rows that the joints alone can take, and the budget that they share with links'
+// contacts. The run's solver must be one of the two Steels.
+int most_joint_rows(const Run& run);
+double articulation_capacity(const Run& run);
+
+// Why Steel would turn `enable_bilateral_preelimination` off for this run, or else empty.
+std::string obstacle_to_elimination(const Run& run);
+
+}  // namespace steel_sweep

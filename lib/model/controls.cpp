@@ -1,0 +1,86 @@
+#include "lib/model/controls.h"
+
+#include <fmt/core.h>
+
+namespace steel_sweep {
+namespace {
+
+using Signals = std::array<Signal, 3>;
+
+bool any_varies(const Signals& signals) { return std::ranges::any_of(signals, &Signal::varies); }
+Vector value_at(const Signals& signals, double time) {
+  return {signals[0].at(time), signals[1].at(time), signals[2].at(time)};
+}
+
+Rotation turned_by(const Vector& turn) {
+  return length(turn) == 0 ? Rotation{} : rotation_about(turn * (1 / length(turn)), length(turn));
+}
+
+// Gives the state the steady velocities that take it along the path over one frame.
+void aim(BodyState& state, const Path& path, double time, double period) {
+  state.velocity = any_varies(path.position)
+                       ? (value_at(path.position, time + period) - state.centre) * (1 / period)
+                       : value_at(path.velocity, time);
+  state.angular_velocity =
+      any_varies(path.rpy)
+          ? rotation_vector(from_roll_pitch_yaw(value_at(path.rpy, time + period)) *
+                            inverse(state.rotation)) *
+                (1 / period)
+          : value_at(path.angular_velocity, time);
+}
+
+// Moves the controls on to a frame's time. The last frame is never stepped, so it aims at nothing.
+void take_frame(const Model& model, Controls& controls, int frame, int frames, double fps) {
+  const double time = frame / fps;
+  const double period = 1 / fps;
+  for (std::size_t index = 0; index < model.axes.size(); ++index) {
+    const ModelAxis& axis = model.axes[index];
+    AxisControl& control = controls.axes[index];
+    const double reach = axis.target_rate * period;
+    control = {std::clamp(axis.target.at(time), control.target - reach, control.target + reach),
+               axis.target_velocity.at(time), axis.force.at(time)};
+  }
+  for (auto& [body, state] : controls.bodies) {
+    if (frame > 0) {
+      state.centre = state.centre + state.velocity * period;
+      state.rotation = turned_by(state.angular_velocity * period) * state.rotation;
+    }
+    if (frame + 1 < frames) aim(state, model.source_of(body).path.value_or(Path()), time, period);
+  }
+}
+
+}  // namespace
+
+Timeline make_timeline(const Model& model, double fps, int frames) {
+  constexpr double kMostEntries = 2e7;
+  Controls controls;
+  const SceneBody* varying = nullptr;
+  for (const ModelAxis& axis : model.axes) {
+    controls.axes.push_back({axis.q});
+    if (any_varies({axis.target, axis.target_velocity, axis.force}) ||
+        std::isfinite(axis.target_rate))
+      varying = &model.source_of(axis.body);
+  }
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    const SceneBody& source = model.source_of(body);
+    if (!source.path) continue;
+    controls.bodies.emplace_back(body,
+                                 BodyState{source.pose.position, source.pose.rotation, {}, {}});
+    varying = &source;
+  }
+  if (varying != nullptr &&
+      frames * static_cast<double>(controls.axes.size() + controls.bodies.size()) > kMostEntries) {
+    throw InputError(varying->place,
+                     fmt::format("`{}` varies in time, and the run has over {} frames times axes",
+                                 varying->name, kMostEntries),
+                     "lower `fps` or `duration`");
+  }
+  Timeline timeline = {{}, fps};
+  for (int frame = 0; frame < (varying != nullptr ? frames : 1); ++frame) {
+    take_frame(model, controls, frame, frames, fps);
+    timeline.frames.push_back(controls);
+  }
+  return timeline;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,96 @@
+// Joints and loop closures, as a scene gives them.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lib/base/geometry.h"
+#include "lib/input/expression.h"
+
+namespace steel_sweep {
+
+// A number that may depend on the time `t`.
+struct Signal {
+  double start = 0;             // At t = 0.
+  std::string expression = {};  // Empty if it does not vary.
+  std::shared_ptr<const Scope> scope = {};
+  Place place = {};
+
+  bool varies() const { return !expression.empty(); }
+
+  // Throws InputError where it is not finite.
+  double at(double time) const;
+};
+
+// Another body's name, and where it was written.
+struct Reference {
+  std::string name;
+  Place place;
+};
+
+// Newton's values for "no limit".
+constexpr double kNoBound = 1e10;
+constexpr double kNoLimit = 1e6;
+
+// Units are a slide's; for a hinge, read rad for m and N·m for N.
+struct SceneAxis {
+  bool turns = true;
+  Vector direction = {0, 0, 1};                                  // Unit, in the joint's frame.
+  double q = 0, qd = 0;                                          // m, m/s
+  double lower = -kNoBound, upper = kNoBound;                    // m
+  double armature = 0;                                           // kg
+  double stiffness = 0, rest_q = 0;                              // N/m, m
+  double damping = 0;                                            // N·s/m
+  double friction = 0;                                           // N
+  double ke = 0, kd = 0;                                         // N/m, N·s/m
+  double effort_limit = kNoLimit;                                // N
+  double velocity_limit = kNoLimit;                              // m/s
+  double target_rate = std::numeric_limits<double>::infinity();  // m/s
+  Signal target, target_velocity, force;
+
+  bool is_driven() const { return ke > 0 || kd > 0; }
+  bool is_bounded() const { return lower > -kNoBound || upper < kNoBound; }
+};
+
+enum class JointType { kRevolute, kPrismatic, kBall, kFixed, kD6 };
+
+// q = ratio·q_leader + offset
+struct SceneMimic {
+  Reference leader;
+  double ratio = 1, offset = 0;
+};
+
+struct SceneJoint {
+  JointType type = JointType::kFixed;
+  Place place;
+  Reference parent = {"world", {}};
+  bool chain = false;  // Each copy but a chain's first hangs from the copy before.
+  bool collide_parent = false;
+  std::optional<Vector> parent_anchor;  // m, in the parent's frame
+  std::optional<Rotation> parent_frame;
+  Transform child_anchor;
+  std::vector<SceneAxis> axes;  // A ball has three.
+  Rotation turn;                // A ball's, at the start.
+  std::optional<SceneMimic> mimic;
+};
+
+struct SceneLoop {
+  std::string name;
+  Place place;
+  JointType type = JointType::kBall;
+  Reference child, parent = {"world", {}};
+  Vector child_anchor;                  // m
+  std::optional<Vector> parent_anchor;  // m; by default where the child's is at the start
+  Vector axis = {0, 0, 1};              // Unit, in the child's frame.
+};
+
+// A kinematic body follows `position` if that varies and otherwise `velocity`; so too for turning.
+struct Path {
+  std::array<Signal, 3> position, rpy, velocity, angular_velocity;
+};
+
+}  // namespace steel_sweep

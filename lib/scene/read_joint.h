@@ -1,0 +1,22 @@
+// A body's `joint`, a kinematic body's path, and a scene's `loops`.
+#pragma once
+
+#include "lib/input/fields.h"
+#include "lib/scene/scene.h"
+
+namespace steel_sweep {
+
+// The keys of a joint, which are those that an override may set.
+const Names& joint_keys();
+
+bool takes_key(JointType type, const std::string& key);
+
+// `imposed` are the overrides. They reach every axis, and pass over a joint that has no such key.
+// Errors name the joint.
+SceneJoint read_joint(const Node& map, const std::vector<const Node*>& imposed,
+                      const std::string& name, const Scope& scope);
+
+Path read_path(const Node& body, const Scope& scope);
+std::vector<SceneLoop> read_loops(const Node& list, const Scope& scope);
+
+}  // namespace steel_sweep

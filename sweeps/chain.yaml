@@ -1,0 +1,5 @@
+# Steel tutorial 59. A shorter step cuts the chain's gain in energy; more iterations do nothing.
+scene: ../scenes/chain.yaml
+grid: {substeps: [8, 32, 128], iterations: [12, 48]}
+limits: {gain_J: {max: 0.2}}
+gate: any
