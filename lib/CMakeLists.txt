@@ -40,8 +40,10 @@ add_library(steel_sweep STATIC
   engine/cuda_engine.cpp
   engine/packing.cpp
   engine/topology.cpp
+  external/coordinates.cpp
   external/engines.cpp
   external/mjcf.cpp
+  external/newton_joints.cpp
   external/newton_scene.cpp
   external/newton_script.cpp
   external/process.cpp
@@ -58,6 +60,14 @@ add_library(steel_sweep STATIC
   run/simulate.cpp
   run/supplied_energy.cpp
   run/verdict.cpp
+  check/body_faults.cpp
+  check/check.cpp
+  check/contact_faults.cpp
+  check/joint_faults.cpp
+  check/mechanics.cpp
+  check/verify.cpp
+  report/check_json.cpp
+  report/check_tables.cpp
   report/cost_table.cpp
   report/engine_tables.cpp
   report/json.cpp

@@ -16,6 +16,7 @@ constexpr const char* kSeeHelp = "`steel-sweep --help` shows the usage";
 
 constexpr const char* kFooter =
     R"(`run` may be left out. The other commands, each with its own --help:
+  check FILE          Check gains, contacts and the model, without simulating
   options [SOLVER]    List the solvers and settings
   engines [install]   Show or install Newton and MuJoCo
   export RESULTS      Write one run as a Newton script
@@ -72,16 +73,31 @@ void add_flag(CLI::App& app, const std::string& name, const std::string& values,
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+void add_overrides(CLI::App& app, Arguments& arguments) {
+  app.add_option("--set", arguments.overrides,
+                 "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void declare_check(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep check");
+  app.description(
+      "Works out ω_n·Δt, damping and the longest stable step of each drive, spring and contact, "
+      "and looks for faults in the model. Exits 1 on an error.");
+  app.add_option("FILE", arguments.subject, "A scene, or a sweep to check at every point")
+      ->type_name("");
+  add_overrides(app, arguments);
+  app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
+}
+
 void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep [run]");
   app.description("Runs a sweep of solver settings over a rigid-body scene, and judges each run.");
   app.footer(kFooter);
   app.add_option("SWEEP", arguments.subject, "A sweep file, or a scene to run as it is")
       ->type_name("");
-  app.add_option("--set", arguments.overrides,
-                 "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_overrides(app, arguments);
   add_flag(app, "--out", "DIR", "The results folder (default: results/<sweep name>)",
            [&](const auto& value) { arguments.out = value; });
   add_flag(app, "--record", "auto|all|none", "Which runs go in replay.json",
@@ -127,6 +143,7 @@ void declare_export(CLI::App& app, Arguments& arguments) {
 
 void declare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (arguments.command == Command::kRun) declare_run(app, arguments, texts);
+  if (arguments.command == Command::kCheck) declare_check(app, arguments);
   if (arguments.command == Command::kOptions) declare_options(app, arguments);
   if (arguments.command == Command::kEngines) declare_engines(app, arguments);
   if (arguments.command == Command::kExport) {
@@ -146,7 +163,7 @@ void declare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
 
 // In the order of Command.
 const Names& command_names() {
-  static const Names names = {"run", "options", "engines", "export"};
+  static const Names names = {"run", "options", "engines", "export", "check"};
   return names;
 }
 
@@ -154,7 +171,7 @@ const Names& command_names() {
 Command take_command(Names& words) {
   if (words.empty()) return Command::kRun;
   const std::string first = words[0];
-  if (contains({"check", "tune", "compare", "view", "init", "import", "merge"}, first)) {
+  if (contains({"tune", "compare", "view", "init", "import", "merge"}, first)) {
     throw InputError({}, fmt::format("this version has no `{}` command", first),
                      "it has " + join(command_names(), ", "));
   }
@@ -213,6 +230,8 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
   if (arguments.out && (arguments.out->empty() || arguments.out->starts_with("--"))) {
     throw InputError({}, "--out needs a path", "name one; is a shell variable unset?");
   }
+  if (arguments.command == Command::kCheck && arguments.subject.empty())
+    throw InputError({}, "no file is given", "try `steel-sweep check scenes/arm.yaml`");
   if (arguments.command == Command::kRun && arguments.subject.empty()) {
     throw InputError({}, "no sweep file is given",
                      std::string("try `steel-sweep sweeps/stack.yaml`; ") + kSeeHelp);

@@ -9,7 +9,7 @@
 
 namespace steel_sweep {
 
-enum class Command { kRun, kOptions, kEngines, kExport, kPrint };
+enum class Command { kRun, kOptions, kEngines, kExport, kCheck, kPrint };
 enum class Format { kTable, kMarkdown, kCsv, kJson };
 
 struct Arguments {
@@ -25,6 +25,7 @@ struct Arguments {
   EngineSetup engines;
   bool no_cost = false;
   bool dry_run = false;
+  bool verify = false;
 };
 
 // Takes the words after the program's name. Throws InputError.

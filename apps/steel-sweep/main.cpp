@@ -4,7 +4,9 @@
 #include "apps/steel-sweep/arguments.h"
 #include "apps/steel-sweep/console.h"
 #include "lib/base/files.h"
+#include "lib/check/verify.h"
 #include "lib/external/newton_script.h"
+#include "lib/report/check_report.h"
 #include "lib/report/json.h"
 #include "lib/report/results_folder.h"
 #include "lib/report/stored_run.h"
@@ -69,6 +71,7 @@ void print_warnings(const Plan& plan, const Results& results) {
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
   Plan plan = make_plan(arguments.subject, arguments.overrides, engines);
   if (arguments.no_cost) plan.cost.reset();
+  add_checks(plan);
   for (const std::string& note : plan.notes) print_message("note: " + printable(note));
   if (arguments.dry_run) {
     print_result(arguments.format == Format::kJson ? plan_json(plan)
@@ -95,6 +98,34 @@ ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
   return results.gate_holds ? kPassed : kGateFailed;
 }
 
+ExitCode check_file(const Arguments& arguments, const Engines& engines) {
+  Plan plan;
+  CheckReport report;
+  try {
+    plan = make_plan(arguments.subject, arguments.overrides, engines);
+    report = check_plan(plan);
+  } catch (const InertiaError& error) {
+    report.findings.push_back(
+        {{Level::kError, "bad-inertia", error.name, error.words, error.place}});
+  }
+  for (const std::string& note : plan.notes) print_message("note: " + printable(note));
+  if (arguments.verify) {
+    catch_interrupts();
+    ProgressLine line;
+    verify(plan,
+           {*engines.beside(make_cpu_engine()), 1,
+            [&](std::string_view activity, double done) { line.update(activity, done); }},
+           report);
+  }
+  const std::vector<Table> tables = check_tables(plan, report);
+  // CSV takes the table of runs.
+  const std::size_t summary =
+      tables.size() - (report.findings.empty() || plan.runs.empty() ? 1 : 2);
+  print_result(arguments.format == Format::kJson ? check_json(plan, report)
+                                                 : render(tables, arguments.format, summary));
+  return report.has_error() ? kGateFailed : kPassed;
+}
+
 void export_run(const Arguments& arguments, const Engines& engines) {
   const Run run = load_run(arguments.subject, arguments.run, engines);
   if (run.solver->family == Family::kMujoco) {
@@ -115,6 +146,7 @@ ExitCode dispatch(Arguments arguments) {
   arguments.engines.waiting = wait_for_engine;
   const Engines engines(arguments.engines);
   if (arguments.command == Command::kRun) return run_sweep(arguments, engines);
+  if (arguments.command == Command::kCheck) return check_file(arguments, engines);
   if (arguments.command == Command::kExport) export_run(arguments, engines);
   if (arguments.command == Command::kOptions) print_result(render_options(arguments, engines));
   if (arguments.command == Command::kPrint) print_result(arguments.subject);

@@ -126,14 +126,16 @@ std::string owner_name(const Model& model, std::size_t shape) {
   return owner == kNoBody ? "ground" : at(model.scene.bodies, owner).name;
 }
 
+bool groups_meet(const ModelShape& a, const ModelShape& b) {
+  const int first = group_of(a);
+  const int second = group_of(b);
+  return first != 0 && second != 0 && (first > 0 && second > 0) == (first == second);
+}
+
 bool may_collide(const Model& model, std::size_t first, std::size_t second) {
   const ModelShape& a = model.shapes[first];
   const ModelShape& b = model.shapes[second];
-  const int group_a = group_of(a);
-  const int group_b = group_of(b);
-  if (group_a == 0 || group_b == 0 || (group_a > 0 && group_b > 0) != (group_a == group_b))
-    return false;
-  return part_of(model, a) != part_of(model, b) &&
+  return groups_meet(a, b) && part_of(model, a) != part_of(model, b) &&
          !std::ranges::binary_search(model.exclusions,
                                      std::pair<int, int>(std::minmax(a.body, b.body)));
 }

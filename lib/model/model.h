@@ -121,7 +121,8 @@ inline int part_of(const Model& model, const ModelShape& shape) {
 // The name of a shape's body, or "ground".
 std::string owner_name(const Model& model, std::size_t shape);
 
-// Whether two shapes can ever be in contact.
+// Whether two shapes can ever be in contact, as far as their groups go, and all told.
+bool groups_meet(const ModelShape& a, const ModelShape& b);
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
 
 struct BodyState {

@@ -35,7 +35,15 @@ template <class Test>
 FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
   return {feature, words, kIgnored, [test](const Run& run) {
             return std::ranges::any_of(run.model().scene.bodies, [&](const SceneBody& body) {
-              return !body.is_static && test(body, run.settings);
+              return !body.is_static && !body.path && test(body, run.settings);
+            });
+          }};
+}
+
+FeatureRule joint_rule(Feature feature, const std::string& name, double SceneAxis::*key) {
+  return {feature, fmt::format("a joint's `{}`", name), kIgnored, [key](const Run& run) {
+            return std::ranges::any_of(run.model().axes, [&](const ModelAxis& axis) {
+              return axis.*key != SceneAxis().*key;
             });
           }};
 }
@@ -107,6 +115,30 @@ const std::vector<FeatureRule>& feature_rules() {
                 [](const SceneBody& body, const Settings&) {
                   return std::isfinite(body.max_depenetration_velocity);
                 }),
+      {kKinematic, "a kinematic body", "",
+       [](const Run& run) {
+         return std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
+           return body.link.role == Role::kKinematic;
+         });
+       }},
+      {kMasslessLink, "a massless link that moves", "",
+       [](const Run& run) {
+         return std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
+           return body.mass == 0 && body.part != kNoBody;
+         });
+       }},
+      {kLoops, "a loop", "", [](const Run& run) { return !run.model().scene.loops.empty(); }},
+      {kMimics, "a mimic joint", "",
+       [](const Run& run) {
+         return std::ranges::any_of(run.model().trees,
+                                    [](const ModelTree& tree) { return !tree.mimics.empty(); });
+       }},
+      joint_rule(kArmature, "armature", &SceneAxis::armature),
+      joint_rule(kJointSpring, "stiffness", &SceneAxis::stiffness),
+      joint_rule(kJointDamping, "damping", &SceneAxis::damping),
+      joint_rule(kJointFriction, "friction", &SceneAxis::friction),
+      joint_rule(kEffortLimit, "effort_limit", &SceneAxis::effort_limit),
+      joint_rule(kVelocityLimit, "velocity_limit", &SceneAxis::velocity_limit),
       {kCollideEvery, "`collide_every`", kIgnored,
        [](const Run& run) { return run.settings.integer("collide_every") > 1; }},
       metric_rule(kForceMetric, "contact_force"),

@@ -50,7 +50,8 @@ Table feature_table() {
     table.rows.push_back({{words}, {owners}});
   }
   table.footnotes.push_back(
-      {"A run is refused if its solver lacks bodies or cloth that it needs, and gets a note for "
+      {"A run is refused if its solver lacks a kind of body, a loop or a mimic joint that it "
+       "needs, and gets a note for "
        "anything else.",
        Tone::kFaint});
   return table;

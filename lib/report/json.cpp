@@ -89,6 +89,8 @@ Json result_json(const Run& run, const RunResult& result) {
     json["metrics_max"][metric.name] = result.figures[index].max;
     json["units"][metric.name] = metric.unit;
   }
+  if (run.stiffness)
+    json.update({{"omega_n_dt", run.stiffness->omega_n_dt}, {"zeta", run.stiffness->zeta}});
   if (!is_native(run)) json["engine"] = installation_json(*run.solver);
   if (!result.warnings.empty()) json["warnings"] = result.warnings;
   const Value* wants_watermarks = run.settings.find("row_watermark");

@@ -77,6 +77,23 @@ void add_metric_column(Table& table, const MetricColumn& column, const Plan& pla
     table.rows[run].push_back(figure_cell(figures[run], decimals));
 }
 
+void add_stiffness_columns(Table& table, const Plan& plan, bool for_programs) {
+  if (std::ranges::none_of(plan.runs, [](const Run& run) { return run.stiffness.has_value(); }))
+    return;
+  table.columns.insert(table.columns.end(), {{for_programs ? "omega_n_dt" : "ω_n·Δt", true},
+                                             {for_programs ? "zeta" : "ζ", true}});
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    const Stiffness worst = plan.runs[run].stiffness.value_or(Stiffness{kMissing, kMissing});
+    for (const double value : {worst.omega_n_dt, worst.zeta})
+      table.rows[run].push_back(
+          {std::isfinite(value) ? format_rounded(value, for_programs ? 6 : 3) : ""});
+  }
+  table.footnotes.push_back(
+      {"ω_n·Δt is the greatest and ζ the least of any drive, spring or penalty contact; `check` "
+       "has each.",
+       Tone::kFaint});
+}
+
 std::string reason_for(const RunResult& result) {
   return result.diagnosis.status == Status::kOk ? join(result.broken_limits, "; ")
                                                 : result.diagnosis.message;
@@ -165,6 +182,7 @@ std::vector<Table> result_tables(const Plan& plan, const Results& results) {
   for (const Run& run : plan.runs) table.rows.push_back({{run.label}});
   for (const MetricColumn& column : metric_columns(plan))
     add_metric_column(table, column, plan, results);
+  add_stiffness_columns(table, plan, false);
   table.columns.push_back({"verdict"});
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     Cell verdict = verdict_cell(results.runs[run]);
@@ -212,6 +230,7 @@ Table flat_table(const Plan& plan, const Results& results) {
     table.rows[cost.run].push_back(
         {std::isnan(cost.ms_per_step) ? "" : format_rounded(cost.ms_per_step, 6)});
   }
+  add_stiffness_columns(table, plan, true);
   return table;
 }
 

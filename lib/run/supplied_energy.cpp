@@ -5,6 +5,10 @@
 namespace steel_sweep {
 namespace {
 
+// A stable explicit spring's energy swings up to 1/(1 - (ω·h/2)²) times what it was given. This is
+// that factor at 99% of the longest stable step.
+constexpr double kExplicitSwing = 50;
+
 // ∫ min(ke·x, effort) dx
 double stored_in_drive(const ModelAxis& axis, double error) {
   const double force = std::min(axis.ke * std::abs(error), axis.effort_limit);
@@ -25,6 +29,9 @@ double inertia_bound(const Model& model, const Frame& frame, const AxisLine& lin
 
 }  // namespace
 
+SuppliedEnergy::SuppliedEnergy(const Run& run)
+    : run_(&run), drive_swing_(run.solver->explicit_parts.drive_stiffness ? kExplicitSwing : 1) {}
+
 // Besides what is stored, whatever starts out of place may be put right within one step.
 double SuppliedEnergy::at_start(const Frame& start) const {
   const Model& model = run_->model();
@@ -42,8 +49,9 @@ double SuppliedEnergy::at_start(const Frame& start) const {
     const ModelAxis& axis = model.axes[index];
     const auto [q, speed] = start.axes[index];
     energy +=
-        stored_in_drive(axis, run_->controls->at_frame(0).axes[index].target - q) +
-        (axis.stiffness * (q - axis.rest_q) * (q - axis.rest_q) + axis.armature * speed * speed) /
+        drive_swing_ * stored_in_drive(axis, run_->controls->at_frame(0).axes[index].target - q) +
+        (kExplicitSwing * axis.stiffness * (q - axis.rest_q) * (q - axis.rest_q) +
+         axis.armature * speed * speed) /
             2 +
         thrown_along(static_cast<int>(index), std::max({axis.lower - q, q - axis.upper, 0.0}));
   }
@@ -81,7 +89,7 @@ double SuppliedEnergy::observe(const Frame& frame) {
                                stored_in_drive(axis, control.target - q);
     supplied_ += std::max(control.force * moved, 0.0) +
                  std::clamp(damper, 0.0, axis.effort_limit * std::abs(moved)) +
-                 std::max(retargeting, 0.0);
+                 drive_swing_ * std::max(retargeting, 0.0);
   }
   before_ = frame.axes;
   time_before_ = frame.time;

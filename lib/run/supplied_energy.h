@@ -10,7 +10,7 @@ namespace steel_sweep {
 // supply. An unstable one takes more, and that shows.
 class SuppliedEnergy {
  public:
-  explicit SuppliedEnergy(const Run& run) : run_(&run) {}
+  explicit SuppliedEnergy(const Run& run);
 
   // Takes the frames in order, the start first. Returns joules.
   double observe(const Frame& frame);
@@ -19,6 +19,7 @@ class SuppliedEnergy {
   double at_start(const Frame& start) const;
 
   const Run* run_;
+  double drive_swing_;
   AxisStates before_;
   double time_before_ = 0;  // s
   double supplied_ = 0;

@@ -1,5 +1,7 @@
 // The solvers that run in a worker, as far as they are known without asking the installed package.
 // The tests in tests/engines/ hold each one's features against the real engine.
+#include <map>
+
 #include "lib/settings/solvers.h"
 
 namespace steel_sweep {
@@ -85,6 +87,40 @@ Solver mujoco_solver() {
   return solver;
 }
 
+void add_joint_traits(Solver& solver) {
+  struct Traits {
+    Features features;
+    Explicit explicit_parts;
+    bool maximal_coordinates;
+  };
+  const Explicit everything = {true, true, true, true, true};
+  const Features of_mujoco = {kKinematic,   kMasslessLink, kLoops,         kMimics,     kArmature,
+                              kJointSpring, kJointDamping, kJointFriction, kEffortLimit};
+  Features of_steel = of_mujoco;
+  of_steel.push_back(kVelocityLimit);
+  const std::map<std::string, Traits> table = {
+      {"newton.steel", {of_steel, {.spring = true}, false}},
+      {"newton.xpbd", {{kKinematic, kLoops, kMimics}, {}, true}},
+      {"newton.vbd", {{kKinematic, kLoops, kMimics}, {}, true}},
+      {"newton.featherstone",
+       {{kKinematic, kMasslessLink, kMimics, kArmature, kJointSpring, kJointDamping},
+        everything,
+        false}},
+      {"newton.semi_implicit",
+       {{kKinematic, kLoops, kMimics, kJointSpring, kJointDamping}, everything, true}},
+      {"newton.kamino",
+       {{kKinematic, kLoops, kArmature, kJointDamping, kJointFriction, kEffortLimit}, {}, true}},
+      {"newton.mujoco", {of_mujoco, {.drive_stiffness = true, .spring = true}, false}},
+      {"mujoco",
+       {of_mujoco, {.drive_stiffness = true, .drive_damping = true, .spring = true}, false}}};
+  const auto found = table.find(solver.name);
+  if (found == table.end()) return;
+  const Traits& traits = found->second;
+  solver.features.insert(solver.features.end(), traits.features.begin(), traits.features.end());
+  solver.explicit_parts = traits.explicit_parts;
+  solver.maximal_coordinates = traits.maximal_coordinates;
+}
+
 std::vector<Solver> make_external_solvers() {
   std::vector<Solver> all = {newton_steel()};
   for (const std::vector<Solver>& group : {position_solvers(), penalty_solvers()})
@@ -103,6 +139,7 @@ std::vector<Solver> make_external_solvers() {
       newton_solver("style3d", "SolverStyle3D", "projective dynamics, for cloth alone.", {kCloth},
                     0, "iterations, linear_iterations, drag_spring_stiff, enable_mouse_dragging"));
   all.push_back(mujoco_solver());
+  for (Solver& solver : all) add_joint_traits(solver);
   return all;
 }
 
@@ -111,6 +148,16 @@ std::vector<Solver> make_external_solvers() {
 const std::vector<Solver>& external_solvers() {
   static const std::vector<Solver> all = make_external_solvers();
   return all;
+}
+
+Explicit explicit_parts_of(const Solver& solver, const Settings& settings) {
+  Explicit parts = solver.explicit_parts;
+  const auto* integrator = std::get_if<std::string>(settings.find("integrator"));
+  if (integrator == nullptr || !parts.drive_stiffness) return parts;
+  if (*integrator == "discrete") return {};
+  parts.drive_damping = *integrator == "euler" || *integrator == "rk4";
+  parts.damper = *integrator == "rk4";
+  return parts;
 }
 
 bool uses_newton_contacts(const Settings& settings) {

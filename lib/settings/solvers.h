@@ -34,6 +34,13 @@ enum class Family { kNative, kNewton, kMujoco };
 // A package's name and version.
 using Versions = std::vector<std::pair<std::string, std::string>>;
 
+// What a solver integrates explicitly, and so only below some step.
+struct Explicit {
+  bool drive_stiffness = false, drive_damping = false;
+  bool spring = false, damper = false;
+  bool contacts = false;
+};
+
 struct Solver {
   std::string name;
   std::string summary;
@@ -41,6 +48,8 @@ struct Solver {
   std::vector<Conflict> conflicts;
   Features features = {};
   double angular_damping = kDefaultAngularDamping;  // 1/s, its default
+  Explicit explicit_parts = {};
+  bool maximal_coordinates = false;
 
   // The rest is for external solvers.
   Family family = Family::kNative;
@@ -77,6 +86,9 @@ Names other_owners_of(const std::string& option);
 
 // False if a Newton solver is set to find its own contacts.
 bool uses_newton_contacts(const Settings& settings);
+
+// The solver's own, as the run's `integrator` alters it.
+Explicit explicit_parts_of(const Solver& solver, const Settings& settings);
 
 // Where a plan gets its solvers. This one has no engines; see lib/external/engines.h.
 class Catalog {

@@ -20,6 +20,7 @@ class Snapshot:
     """Every world of a batch at one instant."""
 
     bodies: Numbers  # [world][body][BODY_WIDTH]
+    axes: Numbers  # [world][scalar axis][position, speed]
     touches: Numbers  # [touch][TOUCH_WIDTH]
     overflowed: list[int]  # The worlds that have dropped a contact or a row.
     capacity: str  # The option to raise if any has.
@@ -43,7 +44,14 @@ class Engine(Protocol):
 
     def describe(self, request: Json) -> Json: ...
 
-    def build(self, request: Json, starts: Numbers) -> Worlds: ...
+    def build(self, request: Json, starts: Numbers) -> Worlds:
+        """`starts` has a row for each world: its joint positions, then its joint speeds."""
+
+
+def pick_axes(request: Json, positions: Numbers, speeds: Numbers) -> Numbers:
+    """From every world's joint positions and speeds, those that the request lists."""
+    slots = np.array(request["axes"], dtype=int).reshape(-1, 2)
+    return np.stack([positions[:, slots[:, 0]], speeds[:, slots[:, 1]]], axis=2)
 
 
 def explain(error: BaseException) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 import warnings
+from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from engine import BODY_WIDTH, TOUCH_WIDTH, Json, Numbers, Snapshot
+from engine import BODY_WIDTH, TOUCH_WIDTH, Json, Numbers, Snapshot, pick_axes
 
 # The run's step and the scene's gravity set the first two; the flags are options one by one.
 WITHHELD = {"timestep", "gravity", "disableflags", "enableflags"}
@@ -45,7 +46,7 @@ def options() -> Iterator[Json]:
             yield option | {"type": "integer" if isinstance(value, int) else "number"}
     for prefix, enumeration in FLAG_SETS.items():
         for flag in members(enumeration):
-            if flag != "autoreset":
+            if flag not in {"autoreset", "filterparent"}:
                 meaning = f"A bit of mjOption.{prefix}flags"
                 yield {
                     "name": f"{prefix}.{flag}",
@@ -82,37 +83,42 @@ class MujocoWorlds:
         self.model = mujoco.MjModel.from_xml_string(request["source"])
         configure(self.model.opt, request["options"])
         self.shapes = [int(self.model.geom(geom).name) for geom in range(self.model.ngeom)]
-        self.worlds = [self.start(row) for row in starts.reshape(request["worlds"], -1, BODY_WIDTH)]
+        self.bodies = [self.model.body(str(body)).id for body in range(self.model.nbody - 1)]
+        self.worlds = [mujoco.MjData(self.model) for _ in starts]
         self.probe = mujoco.MjData(self.model)
         self.threads = ThreadPoolExecutor(request["threads"])
+        self.changes = deque(request["changes"])
         self.step = 0
+        self.steer()
+        for data, start in zip(self.worlds, starts, strict=True):
+            data.qpos, data.qvel = np.split(start, [request["positions"]])
 
-    def start(self, bodies: Numbers) -> Any:
-        data = mujoco.MjData(self.model)
-        for index, body in enumerate(bodies):
-            rotation = np.roll(body[3:7], 1)
-            axes = np.zeros(9)
-            mujoco.mju_quat2Mat(axes, rotation)
-            arm = axes.reshape(3, 3) @ self.model.body_ipos[index + 1]
-            # A free joint's velocity is that of the origin, and its spin is in body axes.
-            data.joint(index).qpos = [*body[:3], *rotation]
-            data.joint(index).qvel = [
-                *(body[7:10] - np.cross(body[10:], arm)),
-                *(body[10:] @ axes.reshape(3, 3)),
-            ]
-        return data
+    def steer(self) -> None:
+        while self.changes and self.changes[0][0] <= self.request["first_step"] + self.step:
+            _, array, index, value = self.changes.popleft()
+            for data in self.worlds:
+                getattr(data, array)[index] = value
 
     def advance(self, steps: int) -> float:
-        def step_all(worlds: list[Any]) -> None:
+        seconds = 0.0
+        end = self.step + steps
+        while self.step < end:
+            change = self.changes[0][0] - self.request["first_step"] if self.changes else end
+            seconds += self.step_all(min(change, end) - self.step)
+            self.steer()
+        return seconds
+
+    def step_all(self, steps: int) -> float:
+        def step_some(worlds: list[Any]) -> None:
             for data in worlds:
                 mujoco.mj_step(self.model, data, steps)
 
         count = min(self.request["threads"], len(self.worlds))
         start = time.perf_counter()
         if count == 1:
-            step_all(self.worlds)
+            step_some(self.worlds)
         else:
-            list(self.threads.map(step_all, [self.worlds[first::count] for first in range(count)]))
+            list(self.threads.map(step_some, [self.worlds[first::count] for first in range(count)]))
         self.step += steps
         return time.perf_counter() - start
 
@@ -131,7 +137,11 @@ class MujocoWorlds:
             if self.request["forces"]:
                 touches += self.forces(world, data)
         full = [n for n, data in enumerate(self.worlds) if warned(data, "contactfull", "cnstrfull")]
-        return Snapshot(bodies, np.array(touches).reshape(-1, TOUCH_WIDTH), full, "MuJoCo's memory")
+        positions = np.array([data.qpos for data in self.worlds])
+        axes = pick_axes(self.request, positions, np.array([data.qvel for data in self.worlds]))
+        return Snapshot(
+            bodies, axes, np.array(touches).reshape(-1, TOUCH_WIDTH), full, "MuJoCo's memory"
+        )
 
     def bodies_of(self, data: Any) -> Numbers:
         """After a step only qpos and qvel are current, so the rest is worked out in the probe."""
@@ -142,7 +152,9 @@ class MujocoWorlds:
         spin = probe.cvel[:, :3]
         arm = probe.xipos - probe.subtree_com[self.model.body_rootid]
         velocity = probe.cvel[:, 3:] + np.cross(spin, arm)
-        return np.hstack([probe.xpos, np.roll(probe.xquat, -1, axis=1), velocity, spin])[1:]
+        return np.hstack([probe.xpos, np.roll(probe.xquat, -1, axis=1), velocity, spin])[
+            self.bodies
+        ]
 
     def touch(self, world: int, contact: Any, separation: float, force: Numbers) -> list[float]:
         return [world, self.shapes[contact.geom1], self.shapes[contact.geom2], separation, *force]
@@ -160,5 +172,7 @@ class MujocoWorlds:
 
 def build(request: Json, starts: Numbers) -> MujocoWorlds:
     # Otherwise MuJoCo appends its warnings to a file in the current folder.
-    mujoco.set_mju_user_warning(warnings.warn)
+    mujoco.set_mju_user_warning(
+        lambda text: warnings.warn(text.partition(" Time =")[0], stacklevel=1)
+    )
     return MujocoWorlds(request, starts)

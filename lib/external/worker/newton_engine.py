@@ -12,7 +12,7 @@ import newton
 import numpy as np
 import warp as wp
 
-from engine import BODY_WIDTH, TOUCH_WIDTH, Json, Numbers, Snapshot, explain
+from engine import TOUCH_WIDTH, Json, Numbers, Snapshot, explain, pick_axes
 from newton_options import constructor_options, solver_options
 
 LONGEST_CYCLE = 256  # Steps. A longer cycle is not worth capturing.
@@ -63,8 +63,9 @@ class NewtonWorlds:
         self.request = request
         script: Json = {"__name__": "scene"}
         exec(compile(request["source"], "scene.py", "exec"), script)
+        self.script = script
         self.model = script["build_model"](request["worlds"])
-        self.place(starts.reshape(-1, BODY_WIDTH))
+        self.place(starts)
         self.pipeline = script["make_pipeline"](self.model)
         self.contacts = self.pipeline.contacts() if self.pipeline else None
         self.solver = script["make_solver"](self.model)
@@ -75,14 +76,30 @@ class NewtonWorlds:
         self.probe: tuple[Any, Any] | None = None
         self.step = 0
         self.graphs: list[Any] = []
+        for step in script.get("CONTROLS", ()):
+            if step < request["first_step"]:
+                self.steer(step)
 
     def place(self, starts: Numbers) -> None:
-        if len(starts) == 0:
+        """Loops come last in a world's joint arrays, and have no start of their own."""
+        model = self.model
+        if model.joint_count == 0:
             return
-        self.model.body_q.assign(starts[:, :7].astype(np.float32))
-        self.model.body_qd.assign(starts[:, 7:].astype(np.float32))
-        self.model.joint_q.assign(starts[:, :7].astype(np.float32).ravel())
-        self.model.joint_qd.assign(starts[:, 7:].astype(np.float32).ravel())
+        parts = np.hsplit(starts, [self.request["positions"]])
+        for array, values in zip((model.joint_q, model.joint_qd), parts, strict=True):
+            numbers = array.numpy().reshape(len(starts), -1)
+            numbers[:, : values.shape[1]] = values
+            array.assign(numbers.ravel())
+        newton.eval_fk(model, model.joint_q, model.joint_qd, model)
+
+    def steer(self, step: int) -> None:
+        """`step` is of the run's clock."""
+        self.script["steer"](self.model, self.control, self.states[self.step % 2], step)
+
+    def must_steer(self) -> bool:
+        return "steers" in self.script and self.script["steers"](
+            self.request["first_step"] + self.step
+        )
 
     def request_observables(self) -> Any:
         wanted = {"overflow", "contact_f"} if self.request["forces"] else {"overflow"}
@@ -95,9 +112,8 @@ class NewtonWorlds:
         """Counts and flags that last one step, each with the way to keep its worst."""
         if self.pipeline:
             yield self.contacts.rigid_contact_count, wp.max
-        for level in (getattr(self.solver, "body_body_contact_overflow_max", None),):
-            if level is not None:
-                yield level, wp.max
+        if hasattr(self.solver, "body_body_contact_overflow_max"):
+            yield self.solver.body_body_contact_overflow_max, wp.max
         if getattr(self.observables, "overflow", None) is not None:
             yield self.observables.overflow, wp.bit_or
 
@@ -117,18 +133,22 @@ class NewtonWorlds:
         cycle = self.request["cycle"]
         seconds = 0.0
         start = time.perf_counter()
-        for step in range(self.step, self.step + steps):
-            if step == cycle and 0 < cycle <= LONGEST_CYCLE:
+        for _ in range(steps):
+            captures = self.step == cycle and 0 < cycle <= LONGEST_CYCLE
+            if captures or self.must_steer():
                 wp.synchronize()
                 seconds += time.perf_counter() - start
-                self.graphs = [self.capture(place) for place in range(cycle)]
+                if captures:
+                    self.graphs = [self.capture(place) for place in range(cycle)]
+                if self.must_steer():
+                    self.steer(self.request["first_step"] + self.step)
                 start = time.perf_counter()
             if self.graphs:
-                wp.capture_launch(self.graphs[step % cycle])
+                wp.capture_launch(self.graphs[self.step % cycle])
             else:
-                self.launch(step)
+                self.launch(self.step)
+            self.step += 1
         wp.synchronize()
-        self.step += steps
         return seconds + time.perf_counter() - start
 
     def capture(self, step: int) -> Any:
@@ -138,6 +158,8 @@ class NewtonWorlds:
 
     def read(self) -> Snapshot:
         state = self.states[self.step % 2]
+        if self.must_steer():  # Not every solver moves a kinematic body by itself.
+            self.steer(self.request["first_step"] + self.step)
 
         def side_by_side(*arrays: Any) -> Numbers:
             if arrays[0] is None:
@@ -149,11 +171,22 @@ class NewtonWorlds:
         return Snapshot(
             bodies=side_by_side(state.body_q, state.body_qd),
             particles=side_by_side(state.particle_q, state.particle_qd),
+            axes=self.axes_of(state),
             touches=np.vstack([self.depths(state), self.forces()]),
             overflowed=overflowed,
             capacity=capacity,
             watermarks=counts_rows() if counts_rows else {},
         )
+
+    def axes_of(self, state: Any) -> Numbers:
+        if not self.request["axes"]:
+            return np.zeros(0)
+        arrays = [state.joint_q, state.joint_qd]
+        if self.request["maximal"]:
+            arrays = [wp.clone(array) for array in arrays]
+            newton.eval_ik(self.model, state, *arrays)
+        positions, speeds = (array.numpy().reshape(self.request["worlds"], -1) for array in arrays)
+        return pick_axes(self.request, positions, speeds)
 
     def find_overflow(self) -> tuple[list[int], str]:
         worlds = self.request["worlds"]

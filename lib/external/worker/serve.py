@@ -30,7 +30,8 @@ class Session:
             engine = cast("Engine", importlib.import_module(f"{request['family']}_engine"))
             if action == "describe":
                 return engine.describe(request), b""
-            self.batches[request["batch"]] = engine.build(request, np.frombuffer(payload))
+            starts = np.frombuffer(payload).reshape(request["worlds"], -1 if payload else 0)
+            self.batches[request["batch"]] = engine.build(request, starts)
             return {}, b""
         worlds = self.batches[request["batch"]]
         if action == "advance":
@@ -38,7 +39,7 @@ class Session:
         if action == "measure":
             return {"memory": worlds.memory_bytes()}, b""
         seen = worlds.read()
-        arrays = (seen.bodies, seen.particles, seen.touches)
+        arrays = (seen.bodies, seen.particles, seen.axes, seen.touches)
         reply = {
             "overflowed": seen.overflowed,
             "capacity": seen.capacity,

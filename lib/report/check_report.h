@@ -1,0 +1,15 @@
+// What `steel-sweep check` prints.
+#pragma once
+
+#include "lib/check/check.h"
+#include "lib/report/table.h"
+
+namespace steel_sweep {
+
+// Every figure of a lone run, or a row for each run of a sweep; then the findings.
+std::vector<Table> check_tables(const Plan& plan, const CheckReport& report);
+
+// The first run's figures stand at the top, and a sweep's under `runs` too.
+std::string check_json(const Plan& plan, const CheckReport& report);
+
+}  // namespace steel_sweep

@@ -1,0 +1,200 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/check/verify.h"
+#include "lib/report/check_report.h"
+
+namespace steel_sweep {
+namespace {
+
+Cell number_cell(double value) { return {std::isfinite(value) ? format_rounded(value, 3) : ""}; }
+std::string step_text(double seconds) {
+  return std::isfinite(seconds) ? format_rounded(1e3 * seconds, 3) + " ms" : "any";
+}
+
+std::vector<Column> with_oscillator(std::vector<Column> columns) {
+  columns.insert(
+      columns.end(),
+      {{"ω_n (rad/s)", true}, {"ζ", true}, {"ω_n·Δt", true}, {"explicit max Δt", true}, {"here"}});
+  return columns;
+}
+
+std::vector<Cell> with_oscillator(std::vector<Cell> row, const Oscillator& figures, double dt,
+                                  Cell verdict) {
+  row.insert(row.end(), {number_cell(figures.inertia),
+                         number_cell(figures.omega_n()),
+                         number_cell(figures.zeta()),
+                         number_cell(figures.omega_n() * dt),
+                         {step_text(figures.explicit_max_dt())},
+                         std::move(verdict)});
+  return row;
+}
+
+Cell spring_verdict(const SpringFigures& spring, const Explicit& parts, double dt) {
+  const bool stiffness =
+      spring.stiffness > 0 && (spring.is_drive ? parts.drive_stiffness : parts.spring);
+  const bool damping = spring.damping > 0 && (spring.is_drive ? parts.drive_damping : parts.damper);
+  if (!stiffness && !damping) return {"implicit", Tone::kGood};
+  const double load =
+      (stiffness ? 1 : -1) * spring.stiffness * dt * dt + (damping ? 2 : -2) * spring.damping * dt;
+  return load < 4 * spring.inertia ? Cell{"explicit"} : Cell{"explicit: UNSTABLE", Tone::kBad};
+}
+
+std::string limit_text(const Model& model, const StepLimit& limit) {
+  return std::isfinite(limit.dt)
+             ? fmt::format("{} ({})", step_text(limit.dt), model.axes[limit.axis].name)
+             : "any";
+}
+
+std::string measured_text(const std::optional<Boundary>& measured) {
+  if (!measured) return "";
+  if (measured->stable_dt == 0) return "under " + step_text(measured->unstable_dt);
+  return (std::isfinite(measured->unstable_dt) ? "" : "over ") + step_text(measured->stable_dt);
+}
+
+Table joint_table(const Model& model, const Mechanics& mechanics) {
+  Table table = {
+      "Joints", {{"joint"}, {"inertia", true}, {"gravity force", true}, {"units"}}, {}, {}};
+  for (const auto& [index, inertia, gravity] : mechanics.joints) {
+    const ModelAxis& axis = model.axes[index];
+    table.rows.push_back({{axis.name},
+                          number_cell(inertia),
+                          number_cell(std::abs(gravity) < 1e-9 ? 0 : gravity),
+                          {axis.turns ? "kg·m², N·m" : "kg, N", Tone::kFaint}});
+  }
+  return table;
+}
+
+Table spring_table(const Run& run, const RunCheck& check) {
+  Table table = {"Drives and springs",
+                 with_oscillator({{"joint"}, {"kind"}, {"effective inertia", true}}),
+                 {},
+                 {}};
+  for (const SpringFigures& spring : check.mechanics->springs) {
+    table.rows.push_back(with_oscillator(
+        {{run.model().axes[spring.axis].name}, {spring.is_drive ? "drive" : "passive"}}, spring,
+        run.clock.dt, spring_verdict(spring, check.explicit_parts, run.clock.dt)));
+  }
+  table.footnotes.push_back({"All together, were they explicit, the longest stable step would be " +
+                             limit_text(run.model(), check.explicit_limit) + "."});
+  return table;
+}
+
+Table contact_table(const Run& run, const RunCheck& check) {
+  constexpr std::size_t kMostListed = 12;
+  Table table = {"Contacts",
+                 with_oscillator({{"between"}, {"gap (mm)", true}, {"effective mass", true}}),
+                 {},
+                 {}};
+  std::vector<ContactFigures> contacts = check.mechanics->contacts;
+  std::ranges::stable_sort(contacts, {}, [](const ContactFigures& contact) {
+    return std::tuple(contact.is_coarse, contact.separation > 0.01,
+                      static_cast<float>(contact.inertia));
+  });
+  const bool is_spring = check.explicit_parts.contacts;
+  for (const ContactFigures& contact :
+       std::span(contacts).first(std::min(contacts.size(), kMostListed))) {
+    Cell verdict = {run.solver->has(Feature::kContactStiffness) ? "implicit" : "rigid",
+                    Tone::kGood};
+    if (is_spring)
+      verdict = run.clock.dt < contact.explicit_max_dt() || std::isinf(contact.inertia)
+                    ? Cell{"explicit"}
+                    : Cell{"explicit: UNSTABLE", Tone::kBad};
+    const Cell gap =
+        contact.is_coarse
+            ? Cell{"far: coarse", Tone::kFaint}
+            : Cell{fmt::format("{:.1f}", std::round(1e4 * contact.separation) / 10 + 0.0)};
+    table.rows.push_back(with_oscillator({{owner_name(run.model(), contact.shape_a) + ", " +
+                                           owner_name(run.model(), contact.shape_b)},
+                                          gap},
+                                         contact, run.clock.dt, verdict));
+  }
+  if (contacts.size() > kMostListed)
+    table.footnotes.push_back(
+        {fmt::format("The nearest and lightest of {}; --format json has all.", contacts.size()),
+         Tone::kFaint});
+  if (!run.solver->has(Feature::kContactStiffness))
+    table.footnotes.push_back(
+        {"This solver ignores ke and kd, so these figures hold only for a penalty solver.",
+         Tone::kFaint});
+  return table;
+}
+
+Table summary_table(const Plan& plan, const CheckReport& report) {
+  const bool is_verified = report.runs[0].measured.has_value();
+  Table table = {
+      plan.name,
+      {{"run"}, {"solver"}, {"Δt", true}, {"ω_n·Δt", true}, {"ζ", true}, {"predicted max Δt"}},
+      {},
+      {}};
+  if (is_verified) table.columns.push_back({"measured"});
+  table.columns.push_back({"verdict"});
+  for (std::size_t index = 0; index < plan.runs.size(); ++index) {
+    const Run& run = plan.runs[index];
+    const RunCheck& check = report.runs[index];
+    const Stiffness worst = check.stiffness.value_or(Stiffness{kMissing, kMissing});
+    std::vector<Cell>& row =
+        table.rows.emplace_back(std::vector<Cell>{{run.label},
+                                                  {run.solver->name},
+                                                  {step_text(run.clock.dt)},
+                                                  number_cell(worst.omega_n_dt),
+                                                  number_cell(worst.zeta),
+                                                  {limit_text(run.model(), check.solver_limit)}});
+    if (is_verified) row.push_back({measured_text(check.measured)});
+    Names codes;
+    for (const Finding& finding : check.findings) {
+      if (finding.level != Level::kNote && !contains(codes, finding.code))
+        codes.push_back(finding.code);
+    }
+    const bool fails = std::ranges::count(check.findings, Level::kError, &Finding::level) > 0;
+    row.push_back(codes.empty() ? Cell{"ok", Tone::kGood}
+                                : Cell{(fails ? "FAIL: " : "") + join(codes, ", "),
+                                       fails ? Tone::kBad : Tone::kPlain});
+  }
+  table.footnotes.push_back(
+      {"The greatest ω_n·Δt and least ζ of any drive, spring or penalty contact, at the start "
+       "pose. The prediction is for the joints together, under the run's solver.",
+       Tone::kFaint});
+  if (!is_verified)
+    table.footnotes.push_back({"--verify measures the longest stable step.", Tone::kFaint});
+  if (is_verified && plan.runs.size() == 1 &&
+      !report.runs[0].measured.value_or(Boundary()).failure.empty())
+    table.footnotes.push_back({"Just over the measured step it " +
+                               report.runs[0].measured.value_or(Boundary()).failure + "."});
+  if (is_verified && !report.runs.back().measured)
+    table.footnotes.push_back(
+        {fmt::format("Only the first {} different settings are measured.", kMostVerified),
+         Tone::kFaint});
+  return table;
+}
+
+Table finding_table(const Plan& plan, const CheckReport& report) {
+  Table table = {"Findings", {{"level"}, {"code"}, {"what and where"}}, {}, {}};
+  for (const SharedFinding& finding : report.findings) {
+    table.rows.push_back(
+        {{name_of(finding.level), finding.level == Level::kError ? Tone::kBad : Tone::kPlain},
+         {finding.code},
+         {describe(finding, plan)}});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::vector<Table> check_tables(const Plan& plan, const CheckReport& report) {
+  std::vector<Table> tables;
+  if (plan.runs.size() == 1) {
+    const Run& run = plan.runs[0];
+    const RunCheck& check = report.runs[0];
+    tables = {joint_table(run.model(), *check.mechanics), spring_table(run, check),
+              contact_table(run, check)};
+  }
+  if (!plan.runs.empty()) tables.push_back(summary_table(plan, report));
+  if (report.findings.empty()) tables.back().footnotes.push_back({"No findings.", Tone::kGood});
+  tables.push_back(finding_table(plan, report));
+  std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
+  return tables;
+}
+
+}  // namespace steel_sweep
