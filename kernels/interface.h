@@ -48,8 +48,8 @@ struct ShapeLink {
   // 0 meets nothing. A positive group meets itself and every negative one, and a negative group
   // meets all but itself.
   int group;
-  int part;  // Shapes of one rigid part never meet. Everything that nothing can push is
-             // kStaticBody.
+  // Shapes of one rigid part never meet. Everything that nothing can push is kStaticBody.
+  int part;
 };
 
 // What places a body. Every role from kFloatingRoot on is a link of a tree.

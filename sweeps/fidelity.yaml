@@ -80,6 +80,50 @@ variants:
     scene: ../scenes/pile.yaml
     set: {contact_friction_gap_max: 0}
     metrics: {}
+  - label: saturated-drive
+    scene: ../scenes/saturated-drive.yaml
+    set: {}
+    metrics: {exact_peak: {kind: joint_position, unit: deg, reduce: max}}
+  - label: saturated-drive-rows
+    scene: ../scenes/saturated-drive.yaml
+    set: {drive_mode: rows}
+    metrics: {exact_peak: {kind: joint_position, unit: deg, reduce: max}}
+  - label: four-bar
+    scene: ../scenes/four-bar.yaml
+    set: {}
+    metrics: {exact_gap: {kind: loop_gap}}
+  - label: four-bar-2
+    scene: ../scenes/four-bar.yaml
+    set: {iterations: 2}
+    metrics: {exact_gap: {kind: loop_gap}}
+  - label: four-bar-2-relaxed
+    scene: ../scenes/four-bar.yaml
+    set: {iterations: 2, relaxation: 1.6}
+    metrics: {exact_gap: {kind: loop_gap}}
+  - label: four-bar-eliminated
+    scene: ../scenes/four-bar.yaml
+    set: {enable_bilateral_preelimination: true}
+    metrics: {exact_gap: {kind: loop_gap}}
+  - label: arm
+    scene: ../scenes/arm.yaml
+    set: {}
+    metrics: {exact_error: {kind: tracking_error, unit: deg, from: 0.2}}
+  - label: arm-rows
+    scene: ../scenes/arm.yaml
+    set: {drive_mode: rows, iterations: 4}
+    metrics: {exact_error: {kind: tracking_error, unit: deg, from: 0.2}}
+  - label: chain
+    scene: ../scenes/chain.yaml
+    set: {duration: 1}
+    metrics: {exact_swing: {kind: drift, body: link.last, reduce: final}}
+  - label: gripper
+    scene: ../scenes/gripper.yaml
+    set: {enable_joint_limits: true}
+    metrics: {exact_lift: {kind: hop, body: object, reduce: final}}
+  - label: floating-base
+    scene: ../scenes/floating-base.yaml
+    set: {}
+    metrics: {exact_dip: {kind: sag, body: torso, reduce: max, from: 1}}
   - label: tower-1
     set: {iterations: 8, relaxation: 1.2, substeps: 6}
     scene:
@@ -500,3 +544,72 @@ variants:
       bodies:
         - {name: box, repeat: {i: 3, j: 2, k: 2}, box: [0.0637, 0.075, 0.0704], position: ["0.2253 * i", "0.2253 * j", "0.0704 * (1.4 + 2.8 * k)"], rpy: ["0.0297 * (i - k)", "0.0297 * j", "0.3 * k"], density: "1160.0 * (1 + k)"}
       metrics: {settled_sag: {kind: sag, body: box.last, rest_z: "0.0704 * (2 * 2 - 1)", reduce: mean, from: 1.5}, stands: {kind: expression, body: box.last, value: "z > 0.9 * 0.0704 * (2 * 2 - 1)"}, rows: {kind: rows}}
+  - label: robot-1
+    set: {iterations: 8, drive_mode: augmented, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 1.79, collide: false, joint: {type: prismatic, axis: [0.407, 0.444, -0.909], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.393, 0.194], target: -0.421, ke: 369.0, kd: 6.03, effort_limit: 24.1, armature: 0.0364}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 1.1, collide: false, joint: {type: prismatic, axis: [-0.633, -0.529, -0.19], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.334, 0.147], target: -0.0987, ke: 388.0, kd: 6.06, effort_limit: 26.4, armature: 0.0261}}
+        - {name: link2, box: [0.1, 0.02, 0.03], mass: 1.0, collide: false, joint: {type: revolute, axis: [-0.0243, -0.198, 0.695], parent: link1, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.276, 0.2], target: 0.413, ke: 94.8, kd: 6.92, effort_limit: 28.1, armature: 0.0286}}
+      metrics: {exact_path: {kind: slip, body: link2, reduce: mean}}
+  - label: robot-2
+    set: {iterations: 16, baumgarte: 0.3, drive_mode: augmented, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 0.936, collide: false, joint: {type: revolute, axis: [-0.23, -0.511, 0.0792], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.41, 0.339], target: -0.33, ke: 168.0, kd: 8.86, effort_limit: 44.9, armature: 0.00965}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 0.39, collide: false, joint: {type: revolute, axis: [0.33, 0.393, -0.225], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.334, 0.143], target: 0.0927, ke: 142.0, kd: 3.72, effort_limit: 56.4, armature: 0.033}}
+      metrics: {exact_path: {kind: slip, body: link1, reduce: mean}}
+  - label: robot-3
+    set: {iterations: 6, relaxation: 1.2, drive_mode: rows, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 1.38, collide: false, joint: {type: revolute, axis: [-0.838, 0.845, -0.663], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.318, 0.495], target: 0.331, ke: 131.0, kd: 1.52, effort_limit: 11.2, armature: 0.0425}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 1.54, collide: false, joint: {type: revolute, axis: [-0.531, 0.282, 0.854], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.188, 0.181], target: 0.581, ke: 363.0, kd: 7.72, effort_limit: 43.6, armature: 0.0102}}
+        - {name: link2, box: [0.1, 0.02, 0.03], mass: 1.38, collide: false, joint: {type: revolute, axis: [0.797, 0.295, -0.301], parent: link1, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.24, 0.237], target: -0.595, ke: 159.0, kd: 5.7, effort_limit: 37.6, armature: 0.0164}}
+        - {name: link3, box: [0.1, 0.02, 0.03], mass: 1.55, collide: false, joint: {type: prismatic, axis: [0.0731, 0.217, -0.694], parent: link2, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.492, 0.368], target: -0.567, ke: 267.0, kd: 3.6, effort_limit: 38.2, armature: 0.0476}}
+      metrics: {exact_path: {kind: slip, body: link3, reduce: mean}}
+  - label: robot-4
+    set: {iterations: 6, velocity_iterations: 2, drive_mode: augmented, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 1.53, collide: false, joint: {type: prismatic, axis: [-0.244, 0.833, -0.712], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.323, 0.321], target: 0.209, ke: 263.0, kd: 6.44, effort_limit: 17.4, armature: 0.0136}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 0.654, collide: false, joint: {type: revolute, axis: [-0.056, -0.777, -0.677], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.291, 0.162], target: 0.181, ke: 82.2, kd: 5.98, effort_limit: 16.6, armature: 0.0132}}
+        - {name: link2, box: [0.1, 0.02, 0.03], mass: 0.75, collide: false, joint: {type: prismatic, axis: [-0.838, 0.911, 0.287], parent: link1, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.128, 0.447], target: 0.134, ke: 223.0, kd: 8.94, effort_limit: 56.2, armature: 0.0275}}
+      metrics: {exact_path: {kind: slip, body: link2, reduce: mean}}
+  - label: robot-5
+    set: {iterations: 8, velocity_iterations: 2, contact_regularization: 0.1, drive_mode: rows, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 0.737, collide: false, joint: {type: revolute, axis: [-0.313, -0.421, -0.685], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.474, 0.426], target: -0.289, ke: 38.7, kd: 8.06, effort_limit: 24.6, armature: 0.0358}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 0.704, collide: false, joint: {type: revolute, axis: [-0.0214, -0.487, 0.422], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.29, 0.386], target: -0.248, ke: 161.0, kd: 1.83, effort_limit: 54.0, armature: 0.032}}
+      metrics: {exact_path: {kind: slip, body: link1, reduce: mean}}
+  - label: robot-6
+    set: {iterations: 12, substeps: 12, drive_mode: rows, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 1.89, collide: false, joint: {type: revolute, axis: [-0.27, -0.752, -0.0445], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.148, 0.345], target: 0.0671, ke: 76.7, kd: 1.15, effort_limit: 22.0, armature: 0.00131}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 0.895, collide: false, joint: {type: revolute, axis: [0.467, 0.637, 0.0228], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.199, 0.21], target: -0.535, ke: 164.0, kd: 6.71, effort_limit: 39.5, armature: 0.0124}}
+        - {name: link2, box: [0.1, 0.02, 0.03], mass: 1.67, collide: false, joint: {type: prismatic, axis: [-0.692, -0.0117, -0.186], parent: link1, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.265, 0.43], target: 0.575, ke: 355.0, kd: 4.45, effort_limit: 29.3, armature: 0.0249}}
+      metrics: {exact_path: {kind: slip, body: link2, reduce: mean}}
+  - label: robot-7
+    set: {iterations: 12, baumgarte: 0.1, contact_regularization: 0.1, drive_mode: augmented, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 1.16, collide: false, joint: {type: revolute, axis: [0.599, 0.0485, 0.323], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.337, 0.421], target: 0.338, ke: 270.0, kd: 2.09, effort_limit: 56.8, armature: 0.0244}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 0.493, collide: false, joint: {type: revolute, axis: [-0.889, -0.509, 0.96], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.274, 0.294], target: 0.588, ke: 69.4, kd: 8.94, effort_limit: 50.0, armature: 0.0032}}
+      metrics: {exact_path: {kind: slip, body: link1, reduce: mean}}
+  - label: robot-8
+    set: {iterations: 8, substeps: 4, contact_regularization: 0.1, drive_mode: augmented, enable_joint_limits: true}
+    scene:
+      ground: true
+      bodies:
+        - {name: link0, box: [0.1, 0.02, 0.03], mass: 0.237, collide: false, joint: {type: revolute, axis: [-0.35, 0.612, -0.967], parent: world, parent_anchor: [0.1, 0, 5], child_anchor: [-0.1, 0, 0], limits: [-0.289, 0.112], target: -0.588, ke: 208.0, kd: 9.39, effort_limit: 10.9, armature: 0.0423}}
+        - {name: link1, box: [0.1, 0.02, 0.03], mass: 0.541, collide: false, joint: {type: prismatic, axis: [-0.649, -0.175, 0.402], parent: link0, parent_anchor: [0.1, 0, 0], child_anchor: [-0.1, 0, 0], limits: [-0.397, 0.109], target: -0.452, ke: 396.0, kd: 6.17, effort_limit: 46.5, armature: 0.043}}
+      metrics: {exact_path: {kind: slip, body: link1, reduce: mean}}

@@ -10,8 +10,10 @@ target_compile_options(fake-worker PRIVATE -O0)
 add_executable(steel-sweep-tests
   kernels/collision_test.cpp
   kernels/friction_test.cpp
+  lib/check_test.cpp
   lib/engine_test.cpp
   lib/input_test.cpp
+  lib/joint_input_test.cpp
   lib/metrics_test.cpp
   lib/plan_test.cpp
   lib/report_test.cpp
@@ -19,6 +21,9 @@ add_executable(steel-sweep-tests
   physics/closed_form_test.cpp
   physics/dense_solve_test.cpp
   physics/fidelity_test.cpp
+  physics/joint_dynamics_test.cpp
+  physics/joint_test.cpp
+  physics/joint_tutorials_test.cpp
   physics/published_test.cpp
   physics/user_cases_test.cpp
   program/program_test.cpp

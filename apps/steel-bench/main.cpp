@@ -1,15 +1,19 @@
-// steel-bench: the time of a whole step, for each lane width, on any scenes or sweeps.
+// steel-bench: the time of any scenes or sweeps, whole, and of a step at each lane width.
 //
 //   steel-bench scenes/stack.yaml sweeps/friction-rows.yaml [--benchmark_filter=...]
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
+#include "lib/base/parallel.h"
+#include "lib/check/check.h"
 #include "lib/run/cost.h"
+#include "lib/run/run_plan.h"
 
 namespace steel_sweep {
 namespace {
 
 constexpr int kStepsPerIteration = 64;
+constexpr std::size_t kMostRunsTimedApart = 100;
 
 // Each iteration starts from the same settled worlds, so the work does not depend on how many
 // iterations the library chooses.
@@ -29,11 +33,25 @@ void time_steps(benchmark::State& state, const Run& run, int lanes) {
       Counter(lanes * kStepsPerIteration, Counter::kIsIterationInvariantRate | Counter::kInvert);
 }
 
+// From reading the file to the last figure, on every core.
+void time_sweep(benchmark::State& state, const std::string& file) {
+  const std::unique_ptr<Engine> engine = make_cpu_engine();
+  while (state.KeepRunning()) {
+    Plan plan = make_plan(file, {});
+    add_checks(plan);
+    benchmark::DoNotOptimize(run_plan(plan, {*engine, available_threads()}, Record::kNone));
+  }
+}
+
 int run_benchmarks(const Names& files) {
   if (files.empty())
     throw InputError({}, "no scene is given", "try `steel-bench scenes/stack.yaml`");
   for (const std::string& file : files) {
     const Plan plan = make_plan(file, {});
+    benchmark::RegisterBenchmark((plan.name + "/whole").c_str(), time_sweep, file)
+        ->Unit(benchmark::kMillisecond)
+        ->UseRealTime();
+    if (plan.runs.size() > kMostRunsTimedApart) continue;
     for (const Run& run : plan.runs) {
       for (const int lanes : available_lanes()) {
         const std::string name = fmt::format("{}/{}/lanes:{}", plan.name, run.label, lanes);

@@ -1,8 +1,7 @@
 // The rows that act on one axis alone. They share that axis's response Y, and A = Y at the axis.
 //
-//   drive:     λ ← (1 - x)λ + x·[h·ke(q_t - q) + h·kd·q̇_t - a·q̇],  a = h·kd + h²·ke,  x = 1/(1 +
-//   aA),
-//              within ±h·effort. It has no cfm and no relaxation.
+//   drive:     λ ← (1 - x)λ + x·[h·ke(q_t - q) + h·kd·q̇_t - a·q̇],  within ±h·effort,
+//              with a = h·kd + h²·ke and x = 1/(1 + aA). It has no cfm and no relaxation.
 //   limit:     λ ← max(0, λ - ρ(±q̇ + b)/(A + cfm)),  b = βφ/h past the bound and φ/h short of it
 //   friction:  λ ← λ - ρ·q̇/(A + cfm),  within ±h·friction
 //   speed:     takes out whatever is over the limit, and remembers nothing

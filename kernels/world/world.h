@@ -197,13 +197,13 @@ KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   return world;
 }
 
-template <class Length>
-KERNEL_INLINE Segment append_segment(std::size_t& total, std::size_t item_bytes, Length length) {
-  const Segment segment = {total, item_bytes * static_cast<std::size_t>(length)};
-  total += (segment.bytes + kAlignment - 1) / kAlignment * kAlignment;
+KERNEL_INLINE Segment append_segment(std::size_t& total, std::size_t bytes) {
+  const Segment segment = {total, bytes};
+  total += (bytes + kAlignment - 1) / kAlignment * kAlignment;
   return segment;
 }
 
+// The lasting arrays lie in the order of StateArray, so that the library's are one stretch.
 KERNEL Layout plan_memory(const Program& program, int pair_capacity) {
   World world = sized_world(program, pair_capacity);
   Layout layout = {};
@@ -212,11 +212,13 @@ KERNEL Layout plan_memory(const Program& program, int pair_capacity) {
   visit_arrays(
       world,
       [&](StateArray id, auto* array, int length) {
-        layout.state[id] = append_segment(layout.state_bytes, sizeof *array, length);
+        layout.state[id].bytes = sizeof *array * static_cast<std::size_t>(length);
       },
       [&](auto* array, auto length) {
-        *next_scratch++ = append_segment(layout.scratch_bytes, sizeof *array, length);
+        *next_scratch++ =
+            append_segment(layout.scratch_bytes, sizeof *array * static_cast<std::size_t>(length));
       });
+  for (Segment& segment : layout.state) segment = append_segment(layout.state_bytes, segment.bytes);
   return layout;
 }
 

@@ -50,13 +50,17 @@ void check_numbers(const ModelAxis& axis, const SceneBody& source, Findings& fin
                              "throw it; move `q` inside",
                              with_unit(axis, excess)));
   }
-  const auto is_set = [](const Signal& signal) { return signal.start != 0 || signal.varies(); };
-  if (axis.ke == 0 && is_set(axis.target))
-    findings.add(Level::kWarning, "idle-target", source,
-                 "the joint's `target` does nothing without `ke`; give it one");
-  if (axis.kd == 0 && is_set(axis.target_velocity))
-    findings.add(Level::kWarning, "idle-target", source,
-                 "the joint's `target_velocity` does nothing without `kd`; give it one");
+  for (const auto& [is_idle, key, needed] :
+       {std::tuple{axis.ke == 0 && axis.target.is_set(), "target", "ke"},
+        {axis.ke == 0 && std::isfinite(axis.target_rate), "target_rate", "ke"},
+        {axis.kd == 0 && axis.target_velocity.is_set(), "target_velocity", "kd"},
+        {!axis.is_driven() && axis.effort_limit < kNoLimit, "effort_limit", "ke` or `kd"},
+        {axis.stiffness == 0 && axis.rest_q != 0, "rest_q", "stiffness"}}) {
+    if (!is_idle) continue;
+    findings.add(
+        Level::kWarning, "idle-target", source,
+        fmt::format("the joint's `{}` does nothing without `{}`; give it one", key, needed));
+  }
 }
 
 void check_link(const Run& run, std::size_t index, const States& start, Findings& findings) {

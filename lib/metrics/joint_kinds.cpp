@@ -17,21 +17,26 @@ double joint_speed(const Observation& seen, std::size_t axis) {
   return std::abs(joint_velocity(seen, axis));
 }
 
-// Without a drive's stiffness, a joint heads for the rest of its spring.
-double goal_at(const Observation& seen, std::size_t axis, double time) {
-  if (seen.metric.target) return *seen.metric.target;
+// Without a drive's stiffness a joint heads for the rest of its spring, and one that is told to
+// keep moving heads for no place.
+double goal_of(const Observation& seen, std::size_t axis, double drive_target) {
   const ModelAxis& numbers = seen.model.axes[axis];
-  return numbers.ke > 0 ? seen.controls.at_time(time).axes[axis].target : numbers.rest_q;
+  if (seen.metric.target) return *seen.metric.target;
+  if (numbers.ke > 0) return drive_target;
+  const bool cruises = numbers.kd > 0 && numbers.target_velocity.is_set();
+  return cruises ? kMissing : numbers.rest_q;
 }
 
-// From where the joint was as the window began, to its goal as the window ends.
+// From where the joint was as the window began, to what is asked of it in the window's last step,
+// whether or not `target_rate` has let its target get there.
 struct Move {
   double goal, size;
 };
 
 Move move_of(const Observation& seen, std::size_t axis) {
-  const double goal =
-      goal_at(seen, axis, seen.metric.to.value_or(std::numeric_limits<double>::infinity()));
+  const double time = seen.controls.last_taken_before(
+      seen.metric.to.value_or(std::numeric_limits<double>::infinity()));
+  const double goal = goal_of(seen, axis, seen.model.axes[axis].target.at(time));
   return {goal, goal - seen.window_start.axes[axis].position};
 }
 
@@ -52,7 +57,9 @@ double unsettled(const Observation& seen, std::size_t axis) {
 }
 
 double tracking_error(const Observation& seen, std::size_t axis) {
-  return std::abs(joint_position(seen, axis) - goal_at(seen, axis, seen.frame_time));
+  const double target = seen.controls.at_time(seen.frame_time).axes[axis].target;
+
+  return std::abs(joint_position(seen, axis) - goal_of(seen, axis, target));
 }
 
 double limit_excess(const Observation& seen, std::size_t axis) {

@@ -78,7 +78,14 @@ double rows(const Observation& seen, std::size_t /*body*/) {
 }
 
 double energy_gain(const Observation& seen, std::size_t /*body*/) {
-  return total_energy(seen.model, seen.now.states) - total_energy(seen.model, seen.start.states);
+  const auto energy_in = [&](const Frame& frame) {
+    double energy = total_energy(seen.model, frame.states);
+    for (std::size_t axis = 0; axis < frame.axes.size(); ++axis)
+      energy +=
+          seen.model.axes[axis].armature * frame.axes[axis].speed * frame.axes[axis].speed / 2;
+    return energy;
+  };
+  return energy_in(seen.now) - energy_in(seen.start);
 }
 
 // +1 if the body is the touch's side b, -1 if side a, and 0 if the metric does not count the touch.
@@ -183,7 +190,7 @@ const std::vector<MetricKind>& metric_kinds() {
       {"residual_speed", fast, kFinal, speed, {"body"}, "Speed of the centre of mass."},
       {"residual_spin", turning, kFinal, spin, {"body"}, "Angular speed."},
       {"energy_gain", energy, kMax, energy_gain, {},
-       "Kinetic and gravitational energy of all bodies, less that at the start."},
+       "Kinetic and gravitational energy of all bodies and armatures, less that at the start."},
       {"contact_force", force, kFinal, contact_force, {"body", "against"},
        "Size of the net force from all contacts, or from `against`, in the frame's last step."},
       {"expression", {}, kFinal, expression, {"body", "value"},

@@ -93,6 +93,7 @@ const std::vector<double>& Meter::observe(const Frame& frame, double time) {
   if (start_.states.empty() && start_.particles.empty()) {
     start_.states = frame.states;
     start_.particles = frame.particles;
+    start_.axes = frame.axes;
   }
   for (std::size_t index = 0; index < metrics_->size(); ++index) {
     const Metric& metric = (*metrics_)[index];

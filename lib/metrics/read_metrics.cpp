@@ -96,8 +96,21 @@ std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
     throw InputError(pattern->place,
                      fmt::format("{} has no joint with such a coordinate",
                                  joints != nullptr ? "`" + pattern->text + "`" : "the scene"),
-                     "measure a revolute, prismatic or d6 joint; `axis` counts a d6's axes from 0");
+                     "measure a revolute, prismatic or d6 joint, since a ball has none; `axis` "
+                     "counts a d6's axes from 0");
   }
+  return axes;
+}
+
+// Unless told which, a metric of targets leaves out passive joints and followers beside driven
+// ones.
+std::vector<std::size_t> with_goals(std::vector<std::size_t> axes, const Node& map,
+                                    const Model& model) {
+  const auto lacks_goal = [&](std::size_t axis) {
+    return model.axes[axis].ke == 0 && model.axes[axis].stiffness == 0;
+  };
+  const bool is_told = map.find("joint") != nullptr || map.find("target") != nullptr;
+  if (!is_told && !std::ranges::all_of(axes, lacks_goal)) std::erase_if(axes, lacks_goal);
   return axes;
 }
 
@@ -113,6 +126,7 @@ std::vector<std::size_t> read_loop_numbers(const Node& map, const Model& model) 
 }
 
 std::vector<std::size_t> read_subjects(const Node& map, const Names& keys, const Model& model) {
+  if (contains(keys, "target")) return with_goals(read_axes(map, model), map, model);
   if (contains(keys, "joint")) return read_axes(map, model);
   if (contains(keys, "loop")) return read_loop_numbers(map, model);
   return contains(keys, "body") ? read_bodies(map.find("body"), model)

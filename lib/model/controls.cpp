@@ -29,6 +29,22 @@ void aim(BodyState& state, const Path& path, double time, double period) {
           : value_at(path.angular_velocity, time);
 }
 
+// Two poses cannot tell a turn of over half a circle from a shorter one. A jump is not a turn, so
+// the rate must last.
+void check_turning(const SceneBody& body, const Path& path, double time, double period) {
+  constexpr double kInstant = 1.0 / 1024;  // Of a frame.
+  const auto turn_at = [&](double share) {
+    return length(value_at(path.rpy, time + (share + kInstant) * period) -
+                  value_at(path.rpy, time + share * period)) /
+           kInstant;
+  };
+  if (std::min(turn_at(0.3), turn_at(0.7)) < portable::kPi) return;
+  throw InputError(body.place,
+                   fmt::format("`{}` turns by over half a circle in the frame at {} s", body.name,
+                               format_rounded(time, 3)),
+                   "give its `angular_velocity` in place of `rpy`, or raise `fps`");
+}
+
 // Moves the controls on to a frame's time. The last frame is never stepped, so it aims at nothing.
 void take_frame(const Model& model, Controls& controls, int frame, int frames, double fps) {
   const double time = frame / fps;
@@ -45,7 +61,10 @@ void take_frame(const Model& model, Controls& controls, int frame, int frames, d
       state.centre = state.centre + state.velocity * period;
       state.rotation = turned_by(state.angular_velocity * period) * state.rotation;
     }
-    if (frame + 1 < frames) aim(state, model.source_of(body).path.value_or(Path()), time, period);
+    if (frame + 1 == frames) continue;
+    const Path path = model.source_of(body).path.value_or(Path());
+    check_turning(model.source_of(body), path, time, period);
+    aim(state, path, time, period);
   }
 }
 

@@ -30,6 +30,11 @@ struct Timeline {
   const Controls& at_time(double time) const {
     return at_frame(static_cast<int>(std::min(time * fps + 1e-6, 2e9)));
   }
+  // The time of the controls that the last step before `time` follows.
+  double last_taken_before(double time) const {
+    const double last_stepped = static_cast<double>(frames.size()) - 2;
+    return std::max(std::min(std::ceil(time * fps - 1e-6) - 1, last_stepped), 0.0) / fps;
+  }
 };
 
 // Throws InputError for an expression that is not finite at some frame.

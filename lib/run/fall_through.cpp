@@ -20,9 +20,9 @@ double depth_in(const ModelShape& shape, const Vector& point) {
 }
 
 // Whether the line from → to goes in at one side of the shape and out at the opposite one, at
-// least `clearance` from its rim.
-bool passes_through(const ModelShape& shape, const Vector& from, const Vector& to,
-                    double clearance) {
+// least `clearance` from its rim. Either end may be `leeway` inside a box.
+bool passes_through(const ModelShape& shape, const Vector& from, const Vector& to, double clearance,
+                    double leeway) {
   const Vector path = to - from;
   if (shape.kind == ShapeKind::kCapsule) {
     // Seen along its axis, its straight part is a ball.
@@ -31,7 +31,7 @@ bool passes_through(const ModelShape& shape, const Vector& from, const Vector& t
     ball.kind = ShapeKind::kSphere;
     ball.size.y = 0;
     return std::max(std::abs(from.z), std::abs(to.z)) <= shape.size.y &&
-           passes_through(ball, flat(from), flat(to), clearance);
+           passes_through(ball, flat(from), flat(to), clearance, leeway);
   }
   if (shape.kind == ShapeKind::kPlane || dot(from, path) >= 0) return false;
   if (shape.kind == ShapeKind::kSphere) {
@@ -43,7 +43,8 @@ bool passes_through(const ModelShape& shape, const Vector& from, const Vector& t
     const double half = shape.size.components()[axis];
     const double start = from.components()[axis];
     const double end = to.components()[axis];
-    if (std::min(start, end) > -half || std::max(start, end) < half) continue;
+    const double core = half - std::min(leeway, half / 2);
+    if (std::min(start, end) > -core || std::max(start, end) < core) continue;
     const auto within_rim = [&](double face) {
       const auto point = (from + path * ((face - start) / (end - start))).components();
       const auto inside = [&](std::size_t i) {
@@ -107,9 +108,10 @@ bool FallThroughWatch::has_crossed(const Pair& pair, double elapsed) const {
   if (!along_path(leaving) && !along_path(leaving + fall) && !along_path(arriving - fall))
     return false;
   // A thrown body's arc can stand g·t²/8 off the line.
-  return passes_through(
-      model_->shapes[other], to_local(before_[other].pose, before_[mover].pose.position),
-      to_local(now_[other].pose, now_[mover].pose.position), length(fall) * elapsed / 4);
+  return passes_through(model_->shapes[other],
+                        to_local(before_[other].pose, before_[mover].pose.position),
+                        to_local(now_[other].pose, now_[mover].pose.position),
+                        length(fall) * elapsed / 4, least_depth_);
 }
 
 std::optional<FallThroughWatch::Pair> FallThroughWatch::observe(const Frame& frame) {

@@ -34,6 +34,24 @@ std::vector<double> throw_speeds(const Run& run, const Frame& start) {
   return speeds;
 }
 
+// Since the time `since`, by bounding spheres that allow for the way that each has come.
+bool may_have_been_pushed(const Run& run, const Frame& frame, double since) {
+  const Model& model = run.model();
+  const double elapsed = frame.time - since;
+  for (const auto& [pusher, state] : run.controls->at_time(since + run.clock.dt / 2).bodies) {
+    if (length(state.velocity) + length(state.angular_velocity) == 0) continue;
+    for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+      const BodyState& other = frame.states[body];
+      const double reach = model.bodies[pusher].radius + model.bodies[body].radius +
+                           (length(state.velocity) + length(other.velocity)) * elapsed;
+      if (model.bodies[body].part != kNoBody &&
+          length(other.centre - frame.states[pusher].centre) < 1.1 * reach)
+        return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 RunawayWatch::RunawayWatch(const Run& run)
@@ -104,8 +122,9 @@ std::string RunawayWatch::observe_bodies(const Frame& frame) {
   constexpr double kWhipShare = 0.6;
   top_kinetic_ = std::max(top_kinetic_, kinetic);
   // A kinematic body can give any amount.
-  const bool has_pusher = !run_->controls->at_frame(0).bodies.empty();
-  if (has_pusher || unexplained <= (model.trees.empty() ? kImpactShare : kWhipShare) * top_kinetic_)
+  is_pushed_ = is_pushed_ || may_have_been_pushed(*run_, frame, time_before_);
+  time_before_ = frame.time;
+  if (is_pushed_ || unexplained <= (model.trees.empty() ? kImpactShare : kWhipShare) * top_kinetic_)
     return "";
   return fmt::format("the bodies had gained {} J beyond `runaway_energy`, `{}` the most",
                      format_rounded(unexplained, 3), model.source_of(worst.second).name);

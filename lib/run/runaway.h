@@ -33,6 +33,8 @@ class RunawayWatch {
   SuppliedEnergy supplied_;
   double explained_ = 0;    // J, that the start may add to the scene as a whole
   double top_kinetic_ = 0;  // J, so far
+  bool is_pushed_ = false;  // A moving kinematic body has come within reach of another.
+  double time_before_ = 0;  // s
   std::vector<Account> accounts_;
   std::optional<double> cloth_start_energy_;  // J/kg
 };

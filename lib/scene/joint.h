@@ -21,6 +21,7 @@ struct Signal {
   Place place = {};
 
   bool varies() const { return !expression.empty(); }
+  bool is_set() const { return start != 0 || varies(); }
 
   // Throws InputError where it is not finite.
   double at(double time) const;

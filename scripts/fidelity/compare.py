@@ -21,7 +21,7 @@ ORDERS = ("by_pair", "interleaved")
 # counts. Float32 cannot tell positions a micrometre apart.
 AIMS = {"exact": (0.01, 0.001), "settled": (0.15, 0.01), "rows": (0.15, 0.0), "stands": (0.0, 0.0)}
 TITLES = {
-    "exact": "Single contacts and smooth motion, within 1%",
+    "exact": "Single contacts and joints, within 1%",
     "settled": "Settled sag and slip, within 15% or 0.01 mm",
     "stands": "The same verdict: stands or falls, holds or slides",
     "rows": "Most rows, within 15%",

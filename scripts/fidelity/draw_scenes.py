@@ -2,8 +2,8 @@
 
     python3 scripts/fidelity/draw_scenes.py [SEED] > sweeps/fidelity.yaml
 
-Metric names say how the figure is judged: `exact_...` comes from a single contact, `settled_...`
-is a sag or a slip, and `stands` is 1 for a tower that is up or a box that holds.
+Metric names say how the figure is judged: `exact_...` comes from a single contact or from
+joints, `settled_...` is a sag or a slip, and `stands` is 1 for a tower that is up or a box that holds.
 """
 
 import json
@@ -27,7 +27,7 @@ TOWER_STANDS = {"kind": "expression", "body": "top", "value": "z > 0.9 * z0"}
 HOLDS = {"stands": {"kind": "expression", "body": "box", "value": "settled_slip < 100"}}
 
 
-def tutorial(label: str, scene: str, metrics: Json, **settings: float) -> Json:
+def tutorial(label: str, scene: str, metrics: Json, **settings: float | str) -> Json:
     named = {name.replace("__", "."): value for name, value in settings.items()}
     return {"label": label, "scene": f"../scenes/{scene}.yaml", "set": named, "metrics": metrics}
 
@@ -66,6 +66,28 @@ def tutorials() -> list[Json]:
         tutorial("overlap-0.8", "overlap", hop, baumgarte=0.8),
         tutorial("pile", "pile", {}),
         tutorial("pile-touching", "pile", {}, contact_friction_gap_max=0),
+    ]
+
+
+def jointed_tutorials() -> list[Json]:
+    peak = {"exact_peak": {"kind": "joint_position", "unit": "deg", "reduce": "max"}}
+    gap = {"exact_gap": {"kind": "loop_gap"}}
+    error = {"exact_error": {"kind": "tracking_error", "unit": "deg", "from": 0.2}}
+    held = {"exact_lift": {"kind": "hop", "body": "object", "reduce": "final"}}
+    dip = {"exact_dip": {"kind": "sag", "body": "torso", "reduce": "max", "from": 1}}
+    tip = {"exact_swing": {"kind": "drift", "body": "link.last", "reduce": "final"}}
+    return [
+        tutorial("saturated-drive", "saturated-drive", peak),
+        tutorial("saturated-drive-rows", "saturated-drive", peak, drive_mode="rows"),
+        tutorial("four-bar", "four-bar", gap),
+        tutorial("four-bar-2", "four-bar", gap, iterations=2),
+        tutorial("four-bar-2-relaxed", "four-bar", gap, iterations=2, relaxation=1.6),
+        tutorial("four-bar-eliminated", "four-bar", gap, enable_bilateral_preelimination=True),
+        tutorial("arm", "arm", error),
+        tutorial("arm-rows", "arm", error, drive_mode="rows", iterations=4),
+        tutorial("chain", "chain", tip, duration=1),
+        tutorial("gripper", "gripper", held, enable_joint_limits=True),
+        tutorial("floating-base", "floating-base", dip),
     ]
 
 
@@ -177,6 +199,28 @@ def pile(dice: Dice) -> tuple[Json, Json]:
     }, dice.options()
 
 
+def robot(dice: Dice) -> tuple[Json, Json]:
+    """A chain of driven links, high above the ground, that runs into its limits."""
+    bodies: list[Json] = []
+    for index in range(dice.randint(2, 5)):
+        joint: Json = {
+            "type": dice.choice(["revolute", "revolute", "prismatic"]),
+            "axis": [dice.between(-1, 1) for _ in range(3)],
+            "parent": f"link{index - 1}" if index else "world",
+            "parent_anchor": [0.1, 0, 0 if index else 5],
+            "child_anchor": [-0.1, 0, 0],
+            "limits": [dice.between(-0.5, -0.1), dice.between(0.1, 0.5)],
+            "target": dice.between(-0.6, 0.6),
+        }
+        ranges = {"ke": (20, 400), "kd": (1, 10), "effort_limit": (10, 60), "armature": (0, 0.05)}
+        joint |= {key: dice.between(*span) for key, span in ranges.items()}
+        shape = {"box": [0.1, 0.02, 0.03], "mass": dice.between(0.2, 2), "collide": False}
+        bodies.append({"name": f"link{index}"} | shape | {"joint": joint})
+    metrics = {"exact_path": {"kind": "slip", "body": bodies[-1]["name"], "reduce": "mean"}}
+    options = dice.options() | {"drive_mode": dice.choice(["augmented", "rows"])}
+    return {"bodies": bodies, "metrics": metrics}, options | {"enable_joint_limits": True}
+
+
 def flow(value: object) -> str:
     return re.sub(r'"([\w./-]+)"', r"\1", json.dumps(value))
 
@@ -198,9 +242,9 @@ def print_variant(variant: Json) -> None:
 def main() -> None:
     seed = int(sys.argv[1]) if len(sys.argv) > 1 else 1
     print(HEADING.format(seed=seed))
-    for variant in tutorials():
+    for variant in tutorials() + jointed_tutorials():
         print_variant(variant)
-    for draw, count in ((tower, 16), (slope, 10), (drop, 8), (pile, 6)):
+    for draw, count in ((tower, 16), (slope, 10), (drop, 8), (pile, 6), (robot, 8)):
         for number in range(1, count + 1):
             label = f"{draw.__name__}-{number}"
             scene, options = draw(Dice(f"{seed} {label}"))

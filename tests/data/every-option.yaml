@@ -15,3 +15,14 @@ variants:
   - set: {nesterov_momentum: true, contact_friction_position_iterations: 3, velocity_iterations: 4}
   - grid: {contact_order: [by_pair, shuffled]}
   - set: {collide_every: 3, contact_shared_anchor: true, friction_combine: min, restitution_combine: max}
+  - {label: machine, scene: machine.yaml}
+  - {scene: machine.yaml, grid: {joints.leg.ke: [0, 500], bodies.torso.mass: [0.2, 30]}}
+  - {scene: machine.yaml, set: {articulation_constraint_max: 12}}
+  - {scene: machine.yaml, set: {joints.bob.force: 1e12}}
+  - scene: machine.yaml
+    set: {drive_mode: rows, enable_joint_limits: true, enable_joint_velocity_limits: true, enable_joint_friction: true,
+          velocity_iterations: 2, velocity_drive_mode: active}
+    grid: {"joints.leg.ke, joints.leg.kd, joint_limit_activation_gap": [[20, 0.5, 0.05], [0, 0, 1]]}
+  - scene: machine.yaml
+    set: {enable_bilateral_preelimination: true, enable_joint_velocity_limits: true, nesterov_momentum: true, contact_warmstart: true}
+  - {scene: machine.yaml, set: {row_schedule: contact_then_internal, enable_joint_limits: true, collide_every: 2, friction_anchor_beta: 0}}

@@ -94,6 +94,68 @@ metrics: {way: {kind: drift, unit: m}})",
   EXPECT_NEAR(outcome.figure("way"), 4 / (2 * 0.4 * kGravity), 0.03);
 }
 
+// A drive, a ball, a d6, a floating base and a kinematic pusher, none of which touch.
+constexpr const char* kJoints = R"(
+duration: 0.3
+bodies:
+  - {name: arm, capsule: [0.05, 0.2], mass: 1, rpy: [0.3, 0.2, 0],
+     joint: {type: revolute, axis: y, parent_anchor: [0, 0, 1], child_anchor: [0, 0, 0.2], q: 0.2, qd: 1,
+             ke: 5, kd: 0.2, target: 0.5 + t}}
+  - {name: hand, box: [0.1, 0.1, 0.1], mass: 1,
+     joint: {type: prismatic, axis: x, parent: arm, parent_anchor: [0, 0, -0.3], ke: 100, kd: 5, force: 2}}
+  - {name: bob, box: [0.1, 0.2, 0.15], mass: 1,
+     joint: {type: ball, parent_anchor: [2, 0, 1], child_anchor: [0, 0.1, 0.3], q: [0.4, 0, 0.3], qd: [0, 1, 0.5]}}
+  - {name: gimbal, box: [0.1, 0.2, 0.15], mass: 1,
+     joint: {type: d6, parent_anchor: [4, 0, 1], child_anchor: [0, 0, 0.3],
+             axes: [{type: prismatic, axis: y, qd: 0.3}, {type: revolute, axis: x, q: 0.5}]}}
+  - {name: base, box: [0.1, 0.1, 0.1], mass: 2, position: [6, 0, 1], velocity: [0, 1, 1]}
+  - {name: flap, box: [0.1, 0.1, 0.1], mass: 1,
+     joint: {type: revolute, axis: z, parent: base, child_anchor: [-0.3, 0, 0], qd: 2}}
+  - {name: pusher, type: kinematic, sphere: 0.1, position: [8 + t, 0, 0], rpy: [0, 0, 2 * t]}
+metrics:
+  arm_q: {kind: joint_position, joint: arm}
+  hand_x: {kind: expression, body: hand, value: x}
+  bob_x: {kind: expression, body: bob, value: x}
+  gimbal_y: {kind: expression, body: gimbal, value: y}
+  flap_y: {kind: expression, body: flap, value: y}
+  pusher_x: {kind: expression, body: pusher, value: x + qz}
+)";
+
+void expect_our_joints(const std::string& solver, double tolerance) {
+  SCOPED_TRACE(solver);
+  Names overrides = {"angular_damping=0", "substeps=64"};
+  const Outcome ours = run_text(kJoints, overrides);
+  overrides.push_back("solver=" + solver);
+  const Outcome theirs = run_live(kJoints, overrides);
+  ASSERT_TRUE(theirs.passed()) << theirs.message();
+  for (const Metric& metric : ours.plan.runs[0].metrics())
+    EXPECT_NEAR(theirs.figure(metric.name), ours.figure(metric.name), tolerance) << metric.name;
+}
+
+TEST_F(Live, SteelAndMujocoGetTheSameJoints) {
+  expect_our_joints("newton.steel", 1e-4);
+  expect_our_joints("mujoco", 1e-3);
+}
+
+TEST_F(Live, MujocoCarriesALoadOnAKinematicBody) {
+  const Outcome outcome = run_live(R"(
+bodies:
+  - {type: kinematic, box: [4, 0.3, 0.05], velocity: [0.5, 0, 0]}
+  - {name: load, box: [0.1, 0.1, 0.05], mass: 2, position: [0, 0, 0.1]}
+metrics: {weight: {kind: contact_force, body: load}})",
+                                   {"solver=mujoco"});
+  EXPECT_NEAR(outcome.figure("weight"), 2 * kGravity, 0.01);
+}
+
+// Bounded at a million newtons, this drive would be back at its start on every frame.
+TEST_F(Live, AMujocoDriveThatBlowsUpIsNotHidden) {
+  EXPECT_EQ(run_live("bodies: [{sphere: 0.02, joint: {type: prismatic, axis: x, ke: 1e6, kd: 100, "
+                     "target: 1}}]",
+                     {"solver=mujoco"})
+                .status(),
+            Status::kDiverged);
+}
+
 // The script launches each kernel directly, and the worker replays graphs.
 TEST_F(Live, AnExportedScriptRepeatsTheRun) {
   const std::string scene = write("scene.yaml", kThrowAndRest);
@@ -118,6 +180,12 @@ TEST(EverySolver, ObeysMechanics) {
   }
 }
 
+TEST(EverySolver, GetsTheSameJoints) {
+  for (const Solver& solver : external_solvers()) {
+    if (solver.has(Feature::kBodies)) expect_our_joints(solver.name, 0.02);
+  }
+}
+
 TEST(EverySolver, LetsAPinnedSheetHangAtItsLength) {
   const Outcome outcome = run_live("scene: " + source_path("scenes/cloth.yaml") + R"(
 set: {substeps: 128, worlds: 2, duration: 0.6}
@@ -129,7 +197,46 @@ grid: {solver: [newton.style3d, newton.vbd, newton.xpbd, newton.semi_implicit, n
   }
 }
 
+using Changes = std::vector<std::pair<Feature, std::string>>;
+
 // A solver that is said to have a feature must answer to it, and one that is not must not.
+void expect_features(const std::string& scene, const Changes& changes) {
+  for (const Solver* solver : all_solvers()) {
+    if (!solver->has(Feature::kBodies)) continue;
+    Names base = {"solver=" + solver->name};
+    if (solver->has(Feature::kFrictionDamping)) base.emplace_back("substeps=64");
+    if (solver->name.ends_with("xpbd")) base.emplace_back("enable_restitution=true");
+    if (solver->name.ends_with("steel")) base.emplace_back("enable_joint_velocity_limits=true");
+    const std::string before = bits_of(run_live(scene, base).results.runs[0], false);
+    for (const auto& [feature, change] : changes) {
+      Names changed = base;
+      changed.push_back(change);
+      // Newton has joint friction on a GPU alone.
+      if (feature == Feature::kJointFriction && solver->name.ends_with("steel")) continue;
+      const Outcome outcome = run_live(scene, changed);
+      EXPECT_NE(outcome.status(), Status::kError) << outcome.message();
+      EXPECT_EQ(bits_of(outcome.results.runs[0], false) != before, solver->has(feature))
+          << solver->name << " " << change;
+    }
+  }
+}
+
+TEST(EverySolver, HasTheJointFeaturesThatItIsSaidTo) {
+  using enum Feature;
+  expect_features(R"(
+duration: 0.1
+bodies:
+  - {name: a, sphere: 0.1, joint: {type: revolute, axis: y, child_anchor: [0.1, 0, 0], ke: 5, kd: 0.1, target: 1, qd: 1}}
+  - {name: b, sphere: 0.1, joint: {type: revolute, axis: y, parent: a, parent_anchor: [0, 1, 0]}})",
+                  {{kArmature, "joints.a.armature=0.1"},
+                   {kJointSpring, "joints.a.stiffness=5"},
+                   {kJointDamping, "joints.a.damping=0.1"},
+                   {kJointFriction, "joints.a.friction=0.5"},
+                   {kEffortLimit, "joints.a.effort_limit=0.5"},
+                   {kVelocityLimit, "joints.a.velocity_limit=0.1"},
+                   {kMimics, "joints.b.mimic=a"}});
+}
+
 TEST(EverySolver, HasTheFeaturesThatItIsSaidTo) {
   using enum Feature;
   const std::string scene = R"(
@@ -138,33 +245,18 @@ ground: true
 bodies:
   - {name: ball, sphere: 0.1, position: [0, 0, 0.2], velocity: [1, 0, -1], angular_velocity: [0, 2, 5]}
   - {name: sunk, sphere: 0.1, position: [2, 0, 0.09]})";
-  const std::vector<std::pair<Feature, std::string>> changes = {
-      {kRestitution, "material.restitution=0.8"},
-      {kMargin, "material.margin=0.002"},
-      {kContactStiffness, "material.ke=5000"},
-      {kContactDamping, "material.kd=50"},
-      {kFrictionDamping, "material.kf=1"},
-      {kTorsionalFriction, "material.mu_torsional=0.1"},
-      {kRollingFriction, "material.mu_rolling=0.1"},
-      {kLinearDamping, "linear_damping=1"},
-      {kAngularDamping, "angular_damping=1"},
-      {kOwnAngularDamping, "bodies.ball.angular_damping=1"},
-      {kDepenetrationLimit, "bodies.*.max_depenetration_velocity=0.01"}};
-  for (const Solver* solver : all_solvers()) {
-    if (!solver->has(kBodies)) continue;
-    Names base = {"solver=" + solver->name};
-    if (solver->has(kFrictionDamping)) base.emplace_back("substeps=64");
-    if (solver->name == "newton.xpbd") base.emplace_back("enable_restitution=true");
-    const std::string before = bits_of(run_live(scene, base).results.runs[0], false);
-    for (const auto& [feature, change] : changes) {
-      Names changed = base;
-      changed.push_back(change);
-      const Outcome outcome = run_live(scene, changed);
-      EXPECT_NE(outcome.status(), Status::kError) << outcome.message();
-      EXPECT_EQ(bits_of(outcome.results.runs[0], false) != before, solver->has(feature))
-          << solver->name << " " << change;
-    }
-  }
+  const Changes changes = {{kRestitution, "material.restitution=0.8"},
+                           {kMargin, "material.margin=0.002"},
+                           {kContactStiffness, "material.ke=5000"},
+                           {kContactDamping, "material.kd=50"},
+                           {kFrictionDamping, "material.kf=1"},
+                           {kTorsionalFriction, "material.mu_torsional=0.1"},
+                           {kRollingFriction, "material.mu_rolling=0.1"},
+                           {kLinearDamping, "linear_damping=1"},
+                           {kAngularDamping, "angular_damping=1"},
+                           {kOwnAngularDamping, "bodies.ball.angular_damping=1"},
+                           {kDepenetrationLimit, "bodies.*.max_depenetration_velocity=0.01"}};
+  expect_features(scene, changes);
 }
 
 }  // namespace

@@ -254,6 +254,79 @@ TEST(SphereBox, MatchesTheSignedDistanceInsideAndOut) {
   }
 }
 
+// The least of a convex distance along a capsule's core, by ternary search.
+template <class Distance>
+double least_along_core(double half_length, Distance distance) {
+  double low = -half_length;
+  double high = half_length;
+  for (int step = 0; step < 60; ++step) {
+    const double third = (high - low) / 3;
+    if (distance(Vector{0, 0, low + third}) < distance(Vector{0, 0, high - third})) {
+      high -= third;
+    } else {
+      low += third;
+    }
+  }
+  return distance(Vector{0, 0, low});
+}
+
+double deepest_of(scalar::Manifold& manifold) {
+  double least = 1e30;
+  for (int i = 0; i < manifold.points.longest(); ++i) {
+    const scalar::Witness& point = manifold.points[i];
+    EXPECT_LT(
+        length(wide(point.b) - wide(point.a) - wide(manifold.normal) * wide(point.separation)),
+        2e-5);  // Capsules within 1e-4 rad count as parallel.
+    least = std::min(least, wide(point.separation));
+  }
+  return least;
+}
+
+// Every other one lies nearly along the capsule, where there may be two contacts.
+Box beside_capsule(unsigned seed) {
+  RandomShapes random(seed);
+  Box box = random.box(0.25);
+  const double tilt = std::pow(10, random.between(-7, -1));
+  if (seed % 2 == 0) box.pose.rotation = from_roll_pitch_yaw({tilt, 0, random.between(-3, 3)});
+  return box;
+}
+
+TEST(Capsules, MatchBruteForceAgainstCapsulesAndSpheres) {
+  const scalar::Vec3 size = {0.03F, 0.1F, 0};
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const Box core = {beside_capsule(seed).pose, {0, 0, 0.1}};
+    const auto to_core = [&](const Vector& point) { return length(point - core.nearest(point)); };
+    scalar::Manifold capsules;
+    scalar::collide_capsules(size, narrow(core.pose), size, {true, 1.0F}, capsules);
+    ASSERT_NEAR(deepest_of(capsules), least_along_core(0.1, to_core) - 0.06, 2e-5);
+    scalar::Manifold sphere;
+    scalar::collide_sphere_capsule(0.02F, narrow(core.pose), size, {true, 1.0F}, sphere);
+    ASSERT_NEAR(deepest_of(sphere), to_core({}) - 0.05, 1e-6);
+  }
+}
+
+TEST(Capsules, MatchBruteForceAgainstBoxes) {
+  int lying = 0;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const Box box = beside_capsule(seed);
+    const double apart =
+        least_along_core(0.1, [&](const Vector& point) { return box.signed_distance(point); });
+    scalar::Manifold manifold;
+    scalar::collide_capsule_box({0.03F, 0.1F, 0}, narrow(box.pose), narrow(box.half), {true, 1.0F},
+                                manifold);
+    // A core that is inside must go at least as far as its deepest point to get out.
+    if (apart < 0) {
+      ASSERT_LT(deepest_of(manifold), apart - 0.03 + 2e-3);
+    } else {
+      ASSERT_NEAR(deepest_of(manifold), apart - 0.03, 2e-4);
+    }
+    lying += manifold.points.longest() == 2 ? 1 : 0;
+  }
+  EXPECT_GT(lying, 50);
+}
+
 // Nodes visited by the broad phase, and the pairs that it finds.
 std::pair<int, int> search_cost(const steel_sweep::Run& run) {
   const PackProgram pack(run);

@@ -28,16 +28,15 @@ TEST(IdenticalBits, AtEveryWorldCount) {
 }
 
 // Among the neighbours are worlds that blow up and worlds that overflow.
-TEST(IdenticalBits, InAnyLaneBesideAnyNeighbours) {
-  const Plan plan = every_option();
+void expect_no_care_for_neighbours(const Plan& plan, const Run& sample, std::size_t count) {
   const std::unique_ptr<Engine> engine = make_cpu_engine();
   std::vector<WorldStart> worlds;
   for (const steel_sweep::Run& run : plan.runs) {
-    if (engine->batch_key(run) != engine->batch_key(plan.runs[0])) continue;
+    if (engine->batch_key(run) != engine->batch_key(sample)) continue;
     for (int world = 0; world < 2; ++world)
       worlds.push_back({&run, start_states(run.model(), run.jitter, world)});
   }
-  ASSERT_EQ(worlds.size(), 20U) << "runs that differ only in numbers should share packs";
+  ASSERT_EQ(worlds.size(), count) << "runs that differ only in numbers should share packs";
   const auto end_of = [](const Engine& with, std::span<const WorldStart> starts, std::size_t world,
                          std::unique_ptr<Batch>& batch) {
     if (!batch) batch = with.make_batch(starts, 2);
@@ -62,6 +61,14 @@ TEST(IdenticalBits, InAnyLaneBesideAnyNeighbours) {
   }
 }
 
+TEST(IdenticalBits, InAnyLaneBesideAnyNeighbours) {
+  const Plan plan = every_option();
+  expect_no_care_for_neighbours(plan, plan.runs[0], 20);
+  const auto jointed = std::ranges::find(plan.runs, "machine", &steel_sweep::Run::label);
+  ASSERT_NE(jointed, plan.runs.end());
+  expect_no_care_for_neighbours(plan, *jointed, 14);
+}
+
 TEST(IdenticalBits, HoweverTheStepsAreSplitIntoFrames) {
   const Plan plan = every_option({"duration=0.5", "worlds=1"});
   const Results results = outcome_of(plan, Record::kAll).results;
@@ -78,7 +85,7 @@ TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "9ff6da2865890ba2");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "7ef2b3ab927dbb16");
 }
 
 TEST(IdenticalBits, OnAGpu) {

@@ -225,8 +225,8 @@ TEST(Errors, BadScenesNameTheCause) {
       {"bodies: [{sphere: 1, type: static, velocity: [1, 0, 0]}]", "static, yet"},
       {"bodies: [{name: a, sphere: 1}, {name: a, repeat: {i: 2}, sphere: 1}]", "already names"},
       {"bodies: [{sphere: 1, repeat: {i: 9999, j: 9999}}]", "over 60000 bodies"},
-      {"bodies: [{sphere: 1, joint: {}}]", "no joints"},
-      {"bodies: [{capsule: [1, 1]}]", "no `capsule`"},
+      {"bodies: [{sphere: 1, joint: {}}]", "`type` is missing"},
+      {"bodies: [{capsule: [1]}]", "takes 2 numbers"},
       {"params: {a: b, b: 1}\nbodies: [{sphere: 1}]", "`b` is not the name"},
       {"params: {pi: 3}\nbodies: [{sphere: 1}]", "already has a meaning"}};
   for (const auto& [text, cause] : cases) {

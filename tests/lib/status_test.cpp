@@ -26,8 +26,9 @@ TEST(Status, ABlowUpHasNoFigures) {
     EXPECT_EQ(outcome.status(), Status::kDiverged) << cause;
     EXPECT_TRUE(std::isnan(outcome.figure("height"))) << cause;
   }
-  // A diagonal of zero makes 0/0 of the first row.
-  expect_diverged(run_text(kDrop, {"bodies.ball.mass=1", "cfm=-1"}), "non-finite");
+  expect_diverged(run_text(kDrop, {"relaxation=1e30"}), "non-finite");
+  // A row with a diagonal of zero can do nothing.
+  expect_diverged(run_text(kDrop, {"bodies.ball.mass=1", "cfm=-1"}), "fell through");
 }
 
 TEST(Status, RunawayBySpeedOrByEnergy) {

@@ -1,21 +1,8 @@
 // The solver against the figures in Steel's tutorials.
-#include "lib/report/tables.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
 namespace {
-
-void expect_all_pass(const std::string& sweep, std::size_t runs) {
-  Plan plan = make_plan(source_path(sweep), {});
-  plan.cost.reset();
-  const Outcome outcome = outcome_of(std::move(plan));
-  ASSERT_EQ(outcome.plan.runs.size(), runs);
-  for (std::size_t run = 0; run < runs; ++run) {
-    EXPECT_FALSE(outcome.plan.runs[run].limits.empty());
-    EXPECT_TRUE(outcome.passed(run))
-        << to_terminal(result_tables(outcome.plan, outcome.results), {});
-  }
-}
 
 // Each sweep's limits are the bands around the published figures.
 TEST(Published, FrictionRows) { expect_all_pass("sweeps/friction-rows.yaml", 6); }

@@ -1,5 +1,6 @@
 // Faults that users of other engines have reported. Each gets the right answer here, or fails
 // openly.
+#include "lib/check/check.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -25,6 +26,101 @@ limits: {sag_mm: {max: 0.1}, depth_mm: {max: 0.1}}
   EXPECT_TRUE(outcome.passed(1));
   EXPECT_NEAR(outcome.figure("ground_N", 1), 990.8, 0.5);
   EXPECT_NEAR(outcome.figure("between_N", 1), 981, 0.5);
+}
+
+constexpr const char* kWeldedTower = R"(
+bodies:
+  - {name: base, box: [0.1, 0.1, 0.1], mass: 1,
+     joint: {type: revolute, axis: y, child_anchor: [0, 0, -0.1], force: -98.1}}
+  - {name: block, repeat: {i: 3}, box: [0.1, 0.1, 0.1], mass: 1,
+     joint: {type: fixed, parent: base, chain: true, parent_anchor: [0, 0, 0.2]}}
+  - {name: top, box: [0.1, 0.1, 0.1], mass: 100,
+     joint: {type: fixed, parent: block.last, parent_anchor: [0.1, 0, 0.2]}}
+metrics:
+  gap_mm: {kind: joint_gap}
+  bend: {kind: joint_bend}
+  lean: {kind: joint_position}
+)";
+
+// The base moment is 98.1 N·m: a hinge that is given just that stays still.
+TEST(UserCases, AWeldedTowerHoldsAHeavyTop) {
+  const Outcome outcome = run_text(kWeldedTower);
+  EXPECT_LT(outcome.figure("gap_mm"), 1e-3);
+  EXPECT_LT(outcome.figure("bend"), 1e-6);
+  EXPECT_NEAR(outcome.figure("lean"), 0, 1e-4);
+  EXPECT_TRUE(has(findings_of(kWeldedTower), "mass-ratio top"));
+}
+
+std::string hinge(const std::string& inertia, const std::string& keys) {
+  return "{set: {dt: 0.002, fps: 500}, scene: {gravity: [0, 0, 0], bodies: [{mass: 1, inertia: [" +
+         inertia + ", " + inertia + ", " + inertia + "], joint: {type: revolute, axis: z, " + keys +
+         "}}], metrics: {q: {kind: joint_position}, speed: {kind: joint_velocity}, "
+         "overshoot: {kind: overshoot}}}}";
+}
+
+TEST(UserCases, GainsFarTooStiffForAnExplicitStepSettleWithoutAlarm) {
+  const std::string sweep = hinge("0.0017", "ke: 28648, kd: 60, target: -2.8");
+  const Outcome outcome = run_text(sweep, {"drive_mode=augmented,rows"});
+  for (std::size_t run = 0; run < 2; ++run) {
+    EXPECT_TRUE(outcome.passed(run)) << outcome.message(run);
+    EXPECT_LT(outcome.figure("overshoot", run), 1e-6);
+    EXPECT_NEAR(outcome.figure("q", run), -2.8, 1e-6);
+  }
+  const Stiffness stiffness = check_plan(outcome.plan).runs[0].stiffness.value_or(Stiffness());
+  EXPECT_NEAR(stiffness.omega_n_dt, 8.21, 0.01);
+  EXPECT_NEAR(stiffness.zeta, 4.3, 0.01);
+  EXPECT_EQ(findings_of(sweep), "");
+}
+
+TEST(UserCases, MoreDampingDoesNotExplodeThoughAnExplicitStepWould) {
+  for (const char* keys : {"qd: 1, kd: 2", "qd: 1, damping: 2"}) {
+    const Plan plan = plan_of(hinge("1e-3", keys));
+    EXPECT_NEAR(frame_after(plan.runs[0], 1).axes[0].speed, 0.2, 1e-6) << keys;
+    EXPECT_NEAR(check_plan(plan).runs[0].explicit_limit.dt, 0.001, 1e-6) << keys;
+  }
+}
+
+TEST(UserCases, StaticStiffnessDoesNotDependOnTheStep) {
+  const Outcome outcome =
+      run_text(hinge("1", "ke: 1e6, kd: 2000, force: 1000"),
+               {"dt=1e-5,1e-4,1e-3,1e-2", "drive_mode=augmented,rows", "duration=0.3", "fps=100"});
+  for (std::size_t run = 0; run < outcome.plan.runs.size(); ++run)
+    EXPECT_NEAR(outcome.figure("q", run), 1e-3, 1e-7) << outcome.plan.runs[run].label;
+}
+
+TEST(UserCases, AJointAtRestReportsNoVelocity) {
+  const Outcome outcome = run_text(R"(
+duration: 4
+bodies:
+  - {name: cart, box: [0.1, 0.1, 0.1], joint: {type: prismatic, axis: x, ke: 1e4, kd: 500, target: 0.3}}
+  - {name: pole, box: [0.01, 0.01, 0.3],
+     joint: {type: revolute, axis: y, parent: cart, child_anchor: [0, 0, -0.3], ke: 100, kd: 5, target: 1}}
+metrics:
+  cart: {kind: joint_speed, joint: cart}
+  pole: {kind: joint_speed, joint: pole}
+  creep: {kind: creep_rate, unit: m/s}
+)",
+                                   {"drive_mode=augmented,rows"});
+  for (std::size_t run = 0; run < 2; ++run) {
+    for (const char* metric : {"cart", "pole", "creep"})
+      EXPECT_LT(outcome.figure(metric, run), 2e-5) << metric;
+  }
+}
+
+// The reported grip: a 45 g capsule between two pads on slides.
+TEST(UserCases, APinchedCapsuleDoesNotCreep) {
+  const Outcome outcome = run_text(R"(
+params: {grip: 12}
+duration: 3
+material: {mu: 0.7}
+bodies:
+  - {name: pad, repeat: {i: 2}, box: [0.005, 0.02, 0.02], mass: 0.1,
+     joint: {type: prismatic, axis: [1 - 2 * i, 0, 0], parent_anchor: [0.018 * i - 0.009, 0, 0], force: grip}}
+  - {name: part, capsule: [0.004, 0.015], mass: 0.045}
+metrics: {creep: {kind: creep_rate, body: part, relative_to: pad.0, unit: um/s}}
+)",
+                                   {"params.grip=12,60"});
+  for (std::size_t run = 0; run < 2; ++run) EXPECT_LT(outcome.figure("creep", run), 1.4);
 }
 
 // A 45 g part between two pads, squeezed far harder than it takes to hold it.

@@ -37,6 +37,21 @@ TEST_F(Program, TheShowcaseExitsZeroAndWritesItsFolder) {
   }
 }
 
+TEST_F(Program, CheckExitsByWhatItFinds) {
+  const std::string arm = source_path("scenes/saturated-drive.yaml");
+  const Exit sound = run({"check", arm, "--format=json"});
+  EXPECT_EQ(sound.code, 0);
+  const Json json = Json::parse(sound.out);
+  EXPECT_EQ(json.at("dofs"), 1);
+  EXPECT_NEAR(json.at("drives").at(0).at("omega_n_dt"), std::sqrt(3000 / 0.407625) / 240, 1e-5);
+  const Exit stiff = run({"check", arm, "--set=joints.arm.stiffness=1,1e6"});
+  EXPECT_EQ(stiff.code, 1);
+  EXPECT_TRUE(has(stiff.out, "unstable-joint"));
+  const Exit bad = run({"check", arm, "--set=joints.arm.axis=[0,0,0]"});
+  EXPECT_EQ(bad.code, 2);
+  EXPECT_TRUE(has(bad.err, "`arm`"));
+}
+
 TEST_F(Program, ResultsJsonKeepsItsContract) {
   write("s.yaml", "scene: " + ball() +
                       "\ngrid: {relaxation: [1, 1e30]}\nset: {row_watermark: true}\n"

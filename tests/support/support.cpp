@@ -7,6 +7,9 @@
 #include "lib/base/digest.h"
 #include "lib/run/verdict.h"
 
+#include "lib/check/check.h"
+#include "lib/report/tables.h"
+
 namespace steel_sweep {
 
 std::string source_path(const std::string& relative) { return STEEL_SWEEP_ROOT "/" + relative; }
@@ -64,6 +67,25 @@ Outcome run_text(const std::string& yaml, const Names& overrides) {
 
 Outcome run_file(const std::string& relative, const Names& overrides) {
   return outcome_of(make_plan(source_path(relative), overrides));
+}
+
+std::string findings_of(const std::string& yaml, const Names& overrides) {
+  std::string lines;
+  for (const Finding& finding : check_plan(plan_of(yaml, overrides)).findings)
+    lines += finding.code + " " + finding.where + "\n";
+  return lines;
+}
+
+void expect_all_pass(const std::string& sweep, std::size_t runs) {
+  Plan plan = make_plan(source_path(sweep), {});
+  plan.cost.reset();
+  const Outcome outcome = outcome_of(std::move(plan));
+  ASSERT_EQ(outcome.plan.runs.size(), runs);
+  for (std::size_t run = 0; run < runs; ++run) {
+    EXPECT_FALSE(outcome.plan.runs[run].limits.empty());
+    EXPECT_TRUE(outcome.passed(run))
+        << to_terminal(result_tables(outcome.plan, outcome.results), {});
+  }
 }
 
 Frame frame_after(const Run& run, int steps) {

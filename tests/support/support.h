@@ -38,6 +38,9 @@ Plan plan_of(const std::string& yaml, const Names& overrides = {});
 // The message of the InputError that it causes, or "no error".
 std::string error_of(const std::string& yaml, const Names& overrides = {});
 
+// A line "code body" for each finding of the checks.
+std::string findings_of(const std::string& yaml, const Names& overrides = {});
+
 struct Outcome {
   Plan plan;
   Results results;
@@ -53,6 +56,9 @@ struct Outcome {
 Outcome outcome_of(Plan plan, Record record = Record::kNone, int lanes = 0, int threads = 2);
 Outcome run_text(const std::string& yaml, const Names& overrides = {});
 Outcome run_file(const std::string& relative, const Names& overrides = {});
+
+// The sweep has so many runs, and each has limits and meets them.
+void expect_all_pass(const std::string& sweep, std::size_t runs);
 
 // World 0 of the run after so many steps.
 Frame frame_after(const Run& run, int steps);

@@ -16,6 +16,7 @@ from engine import BODY_WIDTH, TOUCH_WIDTH, Json, Numbers, Snapshot, pick_axes
 
 # The run's step and the scene's gravity set the first two; the flags are options one by one.
 WITHHELD = {"timestep", "gravity", "disableflags", "enableflags"}
+KINEMATIC_ARMATURE = 1e9  # As in mjcf.cpp.
 FLAG_SETS = {"disable": "mjtDisableBit", "enable": "mjtEnableBit"}
 
 
@@ -82,6 +83,10 @@ class MujocoWorlds:
         self.request = request
         self.model = mujoco.MjModel.from_xml_string(request["source"])
         configure(self.model.opt, request["options"])
+        # MuJoCo scales its tolerance by this, which a kinematic body's vast armature would swamp.
+        pushed = self.model.dof_M0[self.model.dof_armature < KINEMATIC_ARMATURE]
+        if 0 < len(pushed) < self.model.nv:
+            self.model.stat.meaninertia = pushed.mean()
         self.shapes = [int(self.model.geom(geom).name) for geom in range(self.model.ngeom)]
         self.bodies = [self.model.body(str(body)).id for body in range(self.model.nbody - 1)]
         self.worlds = [mujoco.MjData(self.model) for _ in starts]
@@ -89,9 +94,9 @@ class MujocoWorlds:
         self.threads = ThreadPoolExecutor(request["threads"])
         self.changes = deque(request["changes"])
         self.step = 0
-        self.steer()
         for data, start in zip(self.worlds, starts, strict=True):
             data.qpos, data.qvel = np.split(start, [request["positions"]])
+        self.steer()
 
     def steer(self) -> None:
         while self.changes and self.changes[0][0] <= self.request["first_step"] + self.step:
