@@ -1,4 +1,5 @@
-// Stands in for a Python with MuJoCo, so that workers are tested without one. Its bodies fall freely.
+// Stands in for a Python with MuJoCo, so that workers are tested without one. Its bodies fall
+// freely.
 //
 // The option `fault` makes a batch misbehave on its third request to advance, or if it is `late`
 // only when it has over one world. Every process writes its number to $FAKE_WORKER_LOG.
@@ -22,7 +23,8 @@ struct FakeBatch {
 };
 
 void log_process(pid_t id) {
-  if (const char* path = std::getenv("FAKE_WORKER_LOG")) std::ofstream(path, std::ios::app) << id << "\n";
+  if (const char* path = std::getenv("FAKE_WORKER_LOG"))
+    std::ofstream(path, std::ios::app) << id << "\n";
 }
 
 Json description(const Json& request) {
@@ -40,8 +42,11 @@ Json description(const Json& request) {
   const std::string name = request["classes"][0];
   Json solver = {{"options", options}};
   if (name == "SolverVBD") solver = {{"unavailable", "AttributeError: no SolverVBD"}};
-  if (name == "SolverXPBD") solver["options"].push_back({{"name", "only_here"}, {"type", "integer"}, {"default", 2}});
-  return {{"versions", {{request["family"].get<std::string>(), "0.0.fake"}}}, {"gpu", ""}, {"solvers", {{name, solver}}}};
+  if (name == "SolverXPBD")
+    solver["options"].push_back({{"name", "only_here"}, {"type", "integer"}, {"default", 2}});
+  return {{"versions", {{request["family"].get<std::string>(), "0.0.fake"}}},
+          {"gpu", ""},
+          {"solvers", {{name, solver}}}};
 }
 
 [[noreturn]] void hang_with_child() {

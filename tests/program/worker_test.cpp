@@ -85,7 +85,8 @@ TEST_F(Workers, AFaultCostsOneRun) {
       {"short", "wrong size"}};
   Names order;
   for (const auto& fault : faults) order.insert(order.end(), {fault.first, "none"});
-  const Exit exit = run(sweep("grid: {fault: [" + join(order, ", ") + "]}", {"--engine-timeout=3"}));
+  const Exit exit =
+      run(sweep("grid: {fault: [" + join(order, ", ") + "]}", {"--engine-timeout=3"}));
   EXPECT_EQ(exit.code, 1);
   EXPECT_FALSE(has(exit.out, "\x1b"));
   const Json runs = results()["runs"];

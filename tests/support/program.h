@@ -22,7 +22,8 @@ struct Exit {
 // Each test works in a folder of its own.
 class Program : public testing::Test {
  protected:
-  pid_t start(Names words, const std::string& out = "stdout", const std::string& program = STEEL_SWEEP_PROGRAM) {
+  pid_t start(Names words, const std::string& out = "stdout",
+              const std::string& program = STEEL_SWEEP_PROGRAM) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder_.path().c_str());

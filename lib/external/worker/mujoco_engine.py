@@ -83,10 +83,10 @@ class MujocoWorlds:
         self.request = request
         self.model = mujoco.MjModel.from_xml_string(request["source"])
         configure(self.model.opt, request["options"])
-        # MuJoCo scales its tolerance by this, which a kinematic body's vast armature would swamp.
+        # MuJoCo scales its tolerance by the mean inertia, which a kinematic body's would swamp.
         pushed = self.model.dof_M0[self.model.dof_armature < KINEMATIC_ARMATURE]
         if 0 < len(pushed) < self.model.nv:
-            self.model.stat.meaninertia = pushed.mean()
+            self.model.opt.tolerance *= pushed.mean() / self.model.dof_M0.mean()
         self.shapes = [int(self.model.geom(geom).name) for geom in range(self.model.ngeom)]
         self.bodies = [self.model.body(str(body)).id for body in range(self.model.nbody - 1)]
         self.worlds = [mujoco.MjData(self.model) for _ in starts]
