@@ -7,3 +7,14 @@ if(STEEL_SWEEP_BENCHMARKS)
   add_executable(steel-bench steel-bench/main.cpp)
   target_link_libraries(steel-bench PRIVATE steel_sweep benchmark::benchmark)
 endif()
+
+# Jolt is a peer to time against, never a dependency. scripts/bench fetches it and builds this.
+find_package(Jolt QUIET)
+if(Jolt_FOUND)
+  add_executable(steel-peers EXCLUDE_FROM_ALL steel-peers/jolt_engine.cpp steel-peers/main.cpp)
+  # In `Release` its target asks for a profiler and a renderer, which the library was built without.
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  list(FILTER definitions EXCLUDE REGEX "JPH_PROFILE_ENABLED|JPH_DEBUG_RENDERER")
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+  target_link_libraries(steel-peers PRIVATE steel_sweep Jolt::Jolt)
+endif()

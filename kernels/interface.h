@@ -12,6 +12,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/solver_facts.h"
+
 namespace steel_sweep::kernels {
 
 constexpr int kStaticBody = -1;
@@ -117,6 +119,15 @@ struct JointSchedule {
   bool contacts_first;  // All the contact sweeps come before any of the joints'.
 };
 
+struct ContactSchedule {
+  bool colored;
+  bool compliance;
+  bool coupled_friction;
+  bool spin_friction;
+  bool sleeping;
+  bool sleepers_skip_rows;
+};
+
 // The choices that steer control flow, and so must be the same in every lane.
 struct Schedule {
   float dt;  // s
@@ -135,6 +146,11 @@ struct Schedule {
   bool friction_shared_anchor;
   bool lists_contacts;  // At step 0, fill kStartContacts.
   JointSchedule joints;
+  ContactSchedule contacts;
+  int matrix_interval;  // Steps between mass matrices.
+  int solver;           // In kSolverFacts.
+  bool maximal_coordinates;
+  int own[kMostOwnOptions];  // The solver's counts and switches, by their place among its options.
 };
 
 struct Program {
@@ -164,6 +180,9 @@ struct ParametersOf {
   T articulation_capacity;
   T limit_activation_gap;       // m or rad
   T velocity_limit_activation;  // A share of the limit.
+  T sleep_speed, sleep_spin;    // m/s, rad/s
+  T sleep_time;                 // s
+  T own[kMostOwnOptions];       // The solver's numbers, by their place among its options.
 };
 
 template <class T>
@@ -187,8 +206,18 @@ struct ShapeOf {
   T radius;          // m, of the bounding sphere
   T mu;
   T restitution;
-  T gap;     // m
-  T margin;  // m
+  T gap;                          // m
+  T margin;                       // m
+  T ke;                           // N/m
+  T kd, kf;                       // N·s/m
+  T mu_torsional, mu_rolling;     // m
+  T resists_twist, resists_roll;  // 1 if it switches that friction on for its contacts, else 0
+};
+
+template <class T>
+struct SleepOf {
+  T quiet_time;  // s
+  T asleep;      // 1 or 0
 };
 
 template <class T>
@@ -300,19 +329,23 @@ enum StateArray : int {
   kBallTurns,
   kStates,
   kAxisStates,
+  kSleep,
+
   kTouchPairs,
   kTouches,
   kStartContacts,
   kMotions,
   kAxisFrames,
   kLinkAccelerations,
+  kMatrices,
+
   kAnchorHistory,
   kWarmContacts,
   kHeldContacts,
   kStateArrayCount
 };
 
-constexpr int kMaxScratchArrays = 36;
+constexpr int kMaxScratchArrays = 40;
 
 struct Segment {
   std::size_t offset, bytes;

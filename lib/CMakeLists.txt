@@ -39,6 +39,7 @@ add_library(steel_sweep STATIC
   engine/cpu_engine.cpp
   engine/cuda_engine.cpp
   engine/packing.cpp
+  engine/schedule.cpp
   engine/topology.cpp
   external/coordinates.cpp
   external/engines.cpp

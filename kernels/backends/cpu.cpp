@@ -20,6 +20,8 @@ const Backend kFourLaneBackend = {"SSE2", 4, lanes4::plan_memory, lanes4::advanc
 const Backend kFourLaneBackend = {"128-bit SIMD", 4, lanes4::plan_memory, lanes4::advance};
 #else
 const Backend kScalarBackend = {"scalar", 1, lanes1::plan_memory, lanes1::advance};
+const SolverFacts* const* const kSolverFacts = lanes1::Solvers::kFacts;
+
 #endif
 
 }  // namespace steel_sweep::kernels

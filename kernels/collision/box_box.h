@@ -24,20 +24,21 @@ KERNEL_INLINE Matrix contact_axes(const Vec3& n) {
 }
 
 // In contact coordinates.
-struct Feature {
+struct BoxFeature {
   LaneList<Vec3, 4> corners;
   Vec3 normal;  // Of its plane, with w > 0.
   Vec3 point;   // On its plane.
 };
 
-KERNEL_INLINE Mask is_face(const Feature& feature) { return feature.corners.has(2); }
+KERNEL_INLINE Mask is_face(const BoxFeature& feature) { return feature.corners.has(2); }
 
 // The corners that support a box along five directions 2° off the normal, counter-clockwise.
 // `facing` is +1 for box A and -1 for box B. The plane is that of the face nearest the normal.
-KERNEL Feature find_feature(const Pose& box, const Vec3& half, float facing, const Vec3& deepest) {
+KERNEL BoxFeature find_feature(const Pose& box, const Vec3& half, float facing,
+                               const Vec3& deepest) {
   const float cosines[5] = {1.0F, 0.309017F, -0.809017F, -0.809017F, 0.309017F};  // Of 72°·k.
   const float sines[5] = {0.0F, 0.95105654F, 0.58778524F, -0.58778524F, -0.95105654F};
-  Feature feature;
+  BoxFeature feature;
   Real codes[5];
   for (int k = 0; k < 5; ++k) {
     const Vec3 probe = {facing * kSinTwoDegrees * cosines[k], facing * kSinTwoDegrees * sines[k],
@@ -55,7 +56,7 @@ KERNEL Feature find_feature(const Pose& box, const Vec3& half, float facing, con
 }
 
 // An edge's plane holds the edge, and is otherwise as near as can be to the other feature's face.
-KERNEL void fit_edge_plane(Feature& feature, const Feature& other) {
+KERNEL void fit_edge_plane(BoxFeature& feature, const BoxFeature& other) {
   const Mask is_edge = feature.corners.has(1) && !is_face(feature);
   if (!any(is_edge)) return;
   const Vec3 along = normalize(feature.corners[1] - feature.corners[0]);
@@ -65,12 +66,12 @@ KERNEL void fit_edge_plane(Feature& feature, const Feature& other) {
 }
 
 // The w at which the feature's plane passes over (u, v).
-KERNEL_INLINE Real height_over(const Feature& feature, const Vec2& place) {
+KERNEL_INLINE Real height_over(const BoxFeature& feature, const Vec2& place) {
   const Vec2 offset = {feature.point.x - place.x, feature.point.y - place.y};
   return feature.point.z + dot(Vec2{feature.normal.x, feature.normal.y}, offset) / feature.normal.z;
 }
 
-KERNEL Polygon outline_of(const Feature& feature, Mask lanes) {
+KERNEL Polygon outline_of(const BoxFeature& feature, Mask lanes) {
   Polygon outline;
   for (int i = 0; i < feature.corners.longest(); ++i)
     outline.push(lanes && feature.corners.has(i), {feature.corners[i].x, feature.corners[i].y});
@@ -83,7 +84,8 @@ KERNEL Polygon outline_of(const Feature& feature, Mask lanes) {
 enum class FirstCorner { kAsClipped, kLeastSum, kLeastDifference };
 
 // Up to four places where the features face each other, or none if the deepest point must do.
-KERNEL Polygon find_footprint(const Feature& a, const Feature& b, FirstCorner first, Mask lanes) {
+KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, FirstCorner first,
+                              Mask lanes) {
   lanes = lanes && a.corners.has(1) && b.corners.has(1) && a.normal.z >= kCosTwoDegrees &&
           b.normal.z >= kCosTwoDegrees;
   const Mask faces = lanes && is_face(a) && is_face(b);
@@ -108,7 +110,7 @@ KERNEL Polygon find_footprint(const Feature& a, const Feature& b, FirstCorner fi
 }
 
 // Whether the deepest point, (0, 0), is within a sliver of a feature's outline.
-KERNEL Mask is_at_rim(const Feature& feature) {
+KERNEL Mask is_at_rim(const BoxFeature& feature) {
   const Polygon outline = outline_of(feature, true);
   Mask near = false;
   for (int i = 0; i < outline.longest(); ++i) {
@@ -121,8 +123,8 @@ KERNEL Mask is_at_rim(const Feature& feature) {
 
 // Whether the deepest point lies between two neighbouring vertices that touch, or in the lanes
 // `with_ends` on one of them.
-KERNEL Mask lies_on_touching_side(const Polygon& footprint, const Feature& a, const Feature& b,
-                                  Mask with_ends) {
+KERNEL Mask lies_on_touching_side(const Polygon& footprint, const BoxFeature& a,
+                                  const BoxFeature& b, Mask with_ends) {
   constexpr float kSideTolerance = 1e-4F;  // Of the side's length.
   const auto touches = [&](const Vec2& place) {
     return height_over(b, place) - height_over(a, place) <= 0.0F;
@@ -155,8 +157,8 @@ KERNEL void collide_boxes(const BoxPair& boxes, FirstCorner first, Query query,
 
   const Pose frame = {midpoint(witness.a, witness.b), contact_axes(deepest.normal)};
   const Pose box_a = {to_local(frame, zero3()), transpose(frame.axes)};
-  Feature a = find_feature(box_a, boxes.half_a, 1.0F, to_local(frame, witness.a));
-  Feature b =
+  BoxFeature a = find_feature(box_a, boxes.half_a, 1.0F, to_local(frame, witness.a));
+  BoxFeature b =
       find_feature(to_local(frame, boxes.b), boxes.half_b, -1.0F, to_local(frame, witness.b));
   fit_edge_plane(a, b);
   fit_edge_plane(b, a);

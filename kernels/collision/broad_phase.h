@@ -24,9 +24,9 @@ KERNEL_INLINE ShapePair shapes_of(Key key) {
 }
 
 // Grown by gap and margin, and a little more so that rounding never loses a contact.
-KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose) {
+KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose, Real longest_gap) {
   constexpr float kSlack = 1e-5F;  // m
-  const Real reach = shape.gap + shape.margin + kSlack;
+  const Real reach = min(shape.gap, longest_gap) + shape.margin + kSlack;
   if (type == ShapeType::kPlane) return {splat(-kHuge), {kHuge, kHuge, reach}};
   Vec3 extent = splat(shape.size.x);
   if (type == ShapeType::kCapsule) extent += abs(pose.axes.column[2]) * shape.size.y;
@@ -87,8 +87,8 @@ KERNEL void build_tree(World& world) {
   const int first_leaf = tree_node_count(world.shape_count) / 2;
   for_each(world.shape_count, [&](int shape) {
     world.leaves[shape] = {0, shape};
-    world.shape_bounds[shape] =
-        bounds_of(world.links[shape].type, world.shapes[shape], world.shape_poses[shape]);
+    world.shape_bounds[shape] = bounds_of(world.links[shape].type, world.shapes[shape],
+                                          world.shape_poses[shape], world.reach);
   });
   for (int width = 1; width < first_leaf; width *= 2) {
     for_each(width, [&](int i) {

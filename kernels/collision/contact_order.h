@@ -5,19 +5,40 @@
 #pragma once
 
 #include "kernels/collision/broad_phase.h"
+#include "kernels/constraints/sweep_order.h"
 
 namespace KERNEL_NAMESPACE {
+
+template <class KeyOf>
+KERNEL_INLINE void order_by(World& world, KeyOf key_of) {
+  for_each(world.contact_count, [&](int index) {
+    world.sorting[index] = {key_of(world.contacts[index]), index};
+  });
+  sort_together(world.sorting, world.contact_count);
+  for_each(world.contact_count, [&](int i) { world.order[i] = world.sorting[i].index; });
+}
 
 KERNEL void order_shuffled(World& world) {
   const Key salt =
       scramble(scramble(world.schedule.shuffle_seed + 1) + static_cast<Key>(world.header->step));
-  for_each(world.contact_count, [&](int index) {
-    const Contact& contact = world.contacts[index];
-    const Key identity = shape_pair_of(contact.key) << 8U | static_cast<Key>(contact.slot);
-    world.sorting[index] = {scramble(identity ^ salt), index};
+  order_by(world, [&](const Contact& contact) {
+    return scramble((shape_pair_of(contact.key) << 8U | static_cast<Key>(contact.slot)) ^ salt);
   });
-  sort_together(world.sorting, world.contact_count);
-  for_each(world.contact_count, [&](int i) { world.order[i] = world.sorting[i].index; });
+}
+
+// Two pairs of bodies (a, a + d) share no body if ⌊a/d⌋ is even for both, or odd for both. So d,
+// that parity and the slot make a colour, which unlike a greedy one needs no look at the other
+// contacts.
+KERNEL void order_by_colour(World& world) {
+  order_by(world, [&](const Contact& contact) {
+    const int a = mover_of(world, contact.body_a);
+    const int b = mover_of(world, contact.body_b);
+    const int low = a < b ? a : b;
+    const int distance = a == kStaticBody ? 0 : a + b - 2 * low;
+    const int parity = distance == 0 ? 0 : low / distance % 2;
+    const int colour = (2 * distance + parity) * kMaxManifoldPoints + contact.slot;
+    return static_cast<Key>(colour) << 32U | shape_pair_of(contact.key);
+  });
 }
 
 // Newton finds the contacts that have a closed form in one pass, and the rest in a later one.
@@ -78,8 +99,11 @@ KERNEL void order_all_contacts(World& world) {
   }
 }
 
-// The contacts that touch a link come first, and each kind keeps its order.
+// Unless they are coloured, the contacts that touch a link come first, and each kind keeps its
+// order.
 KERNEL void order_contacts(World& world) {
+  if (world.schedule.contacts.colored) return order_by_colour(world);
+
   order_all_contacts(world);
   if (world.tree_count == 0) return;
   const int count = world.contact_count;

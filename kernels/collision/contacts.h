@@ -46,7 +46,7 @@ KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
   const Shape& b = world.shapes[pair.b];
   const Query query = {
       running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
-      a.gap + b.gap + (a.margin + b.margin)};
+      min(a.gap + b.gap, world.reach) + (a.margin + b.margin)};
   PairContacts found;
   collide_shapes(world, pair, query, found.manifold);
   found.amount = found.manifold.points.longest();
@@ -118,19 +118,28 @@ KERNEL void hold_contacts(World& world) {
   });
 }
 
+// A held contact, where World::frames now has its bodies.
+KERNEL Contact carried_contact(const World& world, int index) {
+  Contact contact = world.held_contacts[index];
+  contact.point_a = point_to_world(world, contact.body_a, contact.point_a);
+  contact.point_b = point_to_world(world, contact.body_b, contact.point_b);
+  contact.point_a += rounding_offset(world, contact.shape_a, contact.normal);
+  contact.point_b -= rounding_offset(world, contact.shape_b, contact.normal);
+  contact.separation = dot(contact.normal, contact.point_b - contact.point_a);
+  contact.found = contact.found && running(world);
+  contact.active = contact.found;
+  return contact;
+}
+
 KERNEL void reuse_held_contacts(World& world) {
   publish(world.contact_count, world.header->held_count);
-  for_each(world.contact_count, [&](int index) {
-    Contact contact = world.held_contacts[index];
-    contact.point_a = point_to_world(world, contact.body_a, contact.point_a);
-    contact.point_b = point_to_world(world, contact.body_b, contact.point_b);
-    contact.point_a += rounding_offset(world, contact.shape_a, contact.normal);
-    contact.point_b -= rounding_offset(world, contact.shape_b, contact.normal);
-    contact.separation = dot(contact.normal, contact.point_b - contact.point_a);
-    contact.found = contact.found && running(world);
-    contact.active = contact.found;
-    world.contacts[index] = contact;
-  });
+  for_each(world.contact_count,
+           [&](int index) { world.contacts[index] = carried_contact(world, index); });
+}
+
+// For a solver that moves the bodies within a step. With a longer interval they are held already.
+KERNEL void hold_contacts_for_this_step(World& world) {
+  if (world.schedule.collide_every == 1) hold_contacts(world);
 }
 
 // Gives the step its contacts, fresh or held. Returns false if the pack needs more room.

@@ -1,7 +1,7 @@
 // Which contacts get rows: the gap gate, Steel's two row budgets, and the watermarks.
 #pragma once
 
-#include "kernels/world/world.h"
+#include "kernels/constraints/spin_rows.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -16,12 +16,15 @@ KERNEL void gate_contacts(World& world) {
 }
 
 KERNEL_INLINE Real rows_of(const World& world, int index) {
-  return one_if(world.contacts[index].active) + 2.0F * one_if(world.anchors[index].has_rows);
+  const Contact& contact = world.contacts[index];
+  const Real per_anchor =
+      2.0F + (has_spin_rows(world, contact) ? spin_row_count(world, contact) : 0.0F);
+  return one_if(contact.active) + select(world.anchors[index].has_rows, per_anchor, 0.0F);
 }
 
-// A contact takes one row, or three with friction, in sweep order. The first that does not fit is
-// dropped whole, and so is every later one. Each lane counts only its own rows. `places` is a
-// stretch of World::order, and `taken` rows come before it.
+// A contact takes one row, two more with friction and up to three for spin, in sweep order. The
+// first that does not fit is dropped whole, and so is every later one. Each lane counts only its
+// own rows. `places` is a stretch of World::order, and `taken` rows come before it.
 KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity, RowTally& tally) {
   const int* order = world.order + places.begin;
   const int count = places.end - places.begin;

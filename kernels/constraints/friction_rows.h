@@ -152,6 +152,19 @@ KERNEL Vec2 sliding_impulse(const FrictionRows& rows, const Vec2& sticking, Real
   return y * (radius / size);
 }
 
+// The impulse that sticks if it lies within the disk, and otherwise the one that slides.
+KERNEL_INLINE Vec2 within_disk(const FrictionRows& rows, const Vec2& sticking, Real radius,
+                               Mask lanes) {
+  const Mask slides = lanes && length_squared(sticking) > square(radius);
+  return any(slides) ? select(slides, sliding_impulse(rows, sticking, radius, slides), sticking)
+                     : sticking;
+}
+
+// K⁻¹x
+KERNEL_INLINE Vec2 impulse_for(const FrictionRows& rows, const Vec2& speed) {
+  return adjugate_times(rows, 0.0F, speed * rows.inverse_trace) * rows.inverse_determinant;
+}
+
 KERNEL_INLINE Vec2 sliding_speed(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   const FrictionRows& rows = world.friction_rows[index];
@@ -175,10 +188,8 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   if (!any(loaded || rows.impulse.x != 0.0F || rows.impulse.y != 0.0F)) return;
   if (!kSharesWork && !world.normal_rows[index].friction_built) build_friction_rows(world, index);
 
-  const Vec2 residual = (sliding_speed(world, index) + rows.bias) * rows.inverse_trace;
-  Vec2 target = rows.impulse - adjugate_times(rows, 0.0F, residual) * rows.inverse_determinant;
-  const Mask slides = loaded && length_squared(target) > square(radius);
-  if (any(slides)) target = select(slides, sliding_impulse(rows, target, radius, slides), target);
+  const Vec2 sticking = rows.impulse - impulse_for(rows, sliding_speed(world, index) + rows.bias);
+  const Vec2 target = within_disk(rows, sticking, radius, loaded);
   const Vec2 relaxed = rows.impulse + (target - rows.impulse) * world.parameters->relaxation;
   set_friction_impulse(world, index, select(loaded, clamp_to_disk(relaxed, radius), zero2()));
 }

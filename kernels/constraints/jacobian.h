@@ -22,17 +22,31 @@ KERNEL_APART JointRow make_joint_row(const World& world, int index, int slot, co
   return row;
 }
 
-KERNEL_INLINE Jacobian make_jacobian(const World& world, int index, int slot, const Vec3& direction,
-                                     const Vec3& point_a, const Vec3& point_b) {
-  const Contact& contact = world.contacts[index];
-  const BodyFrame& b = world.frames[contact.body_b];
+KERNEL_INLINE Jacobian sliding_jacobian(const World& world, int body_a, int body_b,
+                                        const Vec3& direction, const Vec3& point_a,
+                                        const Vec3& point_b) {
+  const BodyFrame& b = world.frames[body_b];
   const Vec3 lever_b = cross(point_b - b.pose.origin, direction);
   Jacobian row = {direction, zero3(), lever_b, zero3(), b.inverse_inertia * lever_b, {}};
-  if (contact.body_a != kStaticBody) {
-    const BodyFrame& a = world.frames[contact.body_a];
+  if (body_a != kStaticBody) {
+    const BodyFrame& a = world.frames[body_a];
     row.lever_a = cross(point_a - a.pose.origin, direction);
     row.turn_a = a.inverse_inertia * row.lever_a;
   }
+  return row;
+}
+
+// J·v = axis·(ω_B - ω_A)
+KERNEL Jacobian turning_jacobian(const World& world, int body_a, int body_b, const Vec3& axis) {
+  const Vec3 turn_a = body_a == kStaticBody ? zero3() : world.frames[body_a].inverse_inertia * axis;
+  return {zero3(), axis, axis, turn_a, world.frames[body_b].inverse_inertia * axis, {}};
+}
+
+KERNEL_INLINE Jacobian make_jacobian(const World& world, int index, int slot, const Vec3& direction,
+                                     const Vec3& point_a, const Vec3& point_b) {
+  const Contact& contact = world.contacts[index];
+  Jacobian row =
+      sliding_jacobian(world, contact.body_a, contact.body_b, direction, point_a, point_b);
   if (is_jointed(world, contact))
     row.joints = make_joint_row(world, index, slot, direction, point_a, point_b);
   return row;
@@ -82,6 +96,15 @@ KERNEL_INLINE Real combine(Combine mode, Real a, Real b) {
   if (mode == Combine::kAverage) return 0.5F * (a + b);
   if (mode == Combine::kMultiply) return a * b;
   return mode == Combine::kMin ? min(a, b) : max(a, b);
+}
+
+KERNEL_INLINE Real average_of(const World& world, const Contact& contact, Real Shape::*key) {
+  return combine(Combine::kAverage, world.shapes[contact.shape_a].*key,
+                 world.shapes[contact.shape_b].*key);
+}
+
+KERNEL_INLINE Real larger_of(const World& world, const Contact& contact, Real Shape::*key) {
+  return max(world.shapes[contact.shape_a].*key, world.shapes[contact.shape_b].*key);
 }
 
 KERNEL_INLINE Vec3 position_of(const Contact& contact) {

@@ -18,6 +18,8 @@ KERNEL_INLINE Vec3 impulses_of(const World& world, int index) {
 KERNEL void start_momentum(World& world) {
   for_each(world.contact_count, [&](int index) {
     world.trends[index] = {impulses_of(world, index), zero3(), 0.0F};
+    if (world.schedule.contacts.spin_friction)
+      world.spin_rows[index].previous_impulse = world.spin_rows[index].impulse;
   });
   for_each(world.body_count,
            [&](int body) { world.previous_velocities[body] = world.velocities[body]; });
@@ -26,6 +28,16 @@ KERNEL void start_momentum(World& world) {
   });
   for_each(world.axis_count,
            [&](int axis) { world.previous_axis_speeds[axis] = world.axis_speeds[axis]; });
+}
+
+KERNEL void extrapolate_velocities(World& world, Real gamma) {
+  for_each(world.body_count, [&](int body) {
+    const Velocity now = world.velocities[body];
+    const Velocity& before = world.previous_velocities[body];
+    world.velocities[body] = {now.linear + (now.linear - before.linear) * gamma,
+                              now.angular + (now.angular - before.angular) * gamma};
+    world.previous_velocities[body] = now;
+  });
 }
 
 KERNEL void extrapolate_joints(World& world, Real gamma) {
@@ -67,14 +79,14 @@ KERNEL Real extrapolate(World& world, Real age, bool restart) {
     world.trends[index] = {impulses, step, 0.0F};
     world.normal_rows[index].impulse = impulses.x + step.x;
     world.friction_rows[index].impulse = {impulses.y + step.y, impulses.z + step.z};
+    if (!world.schedule.contacts.spin_friction) return;
+    SpinRows& spin = world.spin_rows[index];
+    const Vec3 now = spin.impulse;
+    spin.impulse += (now - spin.previous_impulse) * gamma;
+    spin.previous_impulse = now;
   });
-  for_each(world.body_count, [&](int body) {
-    const Velocity now = world.velocities[body];
-    const Velocity& before = world.previous_velocities[body];
-    world.velocities[body] = {now.linear + (now.linear - before.linear) * gamma,
-                              now.angular + (now.angular - before.angular) * gamma};
-    world.previous_velocities[body] = now;
-  });
+  extrapolate_velocities(world, gamma);
+
   extrapolate_joints(world, gamma);
   return age;
 }

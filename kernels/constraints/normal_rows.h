@@ -16,37 +16,55 @@ KERNEL_INLINE void set_weight(NormalRow& row, Mask active, Real relaxation, Real
   row.gain = select(active, gain_for(relaxation * weight, row.diagonal), 0.0F);
 }
 
+KERNEL_INLINE Real depenetration_limit(const World& world, const Contact& contact) {
+  const Real limit = world.bodies[contact.body_b].max_depenetration_velocity;
+  if (contact.body_a == kStaticBody) return limit;
+  return min(limit, world.bodies[contact.body_a].max_depenetration_velocity);
+}
+
 // b = βφ/h in overlap, but no faster than either body's depenetration limit; b = sφ/h when open.
 KERNEL_INLINE Real position_bias(const World& world, const Contact& contact) {
   const Parameters& parameters = *world.parameters;
-  Real limit = world.bodies[contact.body_b].max_depenetration_velocity;
-  if (contact.body_a != kStaticBody) {
-    limit = min(limit, world.bodies[contact.body_a].max_depenetration_velocity);
-  }
   const Real closing = contact.separation / world.schedule.dt;
-  return select(contact.separation < 0.0F, max(parameters.baumgarte * closing, -limit),
+  return select(contact.separation < 0.0F,
+                max(parameters.baumgarte * closing, -depenetration_limit(world, contact)),
                 parameters.speculative_scale * closing);
 }
 
-// A contact that closes within this step, faster than the threshold, aims at b = e·u₀ instead.
-// u₀ is its speed before gravity acts.
-KERNEL_INLINE void add_restitution(const World& world, const Contact& contact, NormalRow& row) {
-  const Real restitution =
-      combine(world.schedule.restitution_combine, world.shapes[contact.shape_a].restitution,
-              world.shapes[contact.shape_b].restitution);
+// An implicit spring and damper, λ = -h(kφ' + c·Jv) with φ' = φ + h·Jv, is a row with b = kφ/(hk +
+// c) and w = A/(A + 1/(h(hk + c))). It has no cfm, and no damper while open. Without k it stays
+// rigid.
+KERNEL_APART void add_compliance(const World& world, const Contact& contact, NormalRow& row) {
+  const float dt = world.schedule.dt;
+  const Real stiffness = average_of(world, contact, &Shape::ke);
+  const Real firmness = stiffness * dt + select(contact.separation > 0.0F, 0.0F,
+                                                average_of(world, contact, &Shape::kd));
+  const Real own = response(world, contact, row.jacobian, row.jacobian);
+  const Mask yields = contact.active && stiffness > 0.0F;
+  row.diagonal = select(yields, own, row.diagonal);
+  row.bias = select(yields, stiffness * contact.separation / firmness, row.bias);
+  set_weight(row, contact.active, world.parameters->relaxation,
+             select(yields, own / (own + 1.0F / (firmness * dt)), 1.0F));
+}
+
+KERNEL_INLINE Real restitution_of(const World& world, const Contact& contact) {
+  return combine(world.schedule.restitution_combine, world.shapes[contact.shape_a].restitution,
+                 world.shapes[contact.shape_b].restitution);
+}
+
+// A contact that closes within the time h, faster than the threshold, aims at b = e·u₀ instead.
+// u₀ is its speed before gravity acts, from velocity_before(body).
+template <class VelocityBefore>
+KERNEL_INLINE void add_restitution(const World& world, const Contact& contact, NormalRow& row,
+                                   Real gap, float h, VelocityBefore velocity_before) {
+  const Real restitution = restitution_of(world, contact);
   row.rebounds = contact.active && restitution > 0.0F;
   if (!any(row.rebounds)) return;
-  const auto start_velocity = [&](int body) {
-    if (body == kStaticBody) return Velocity{zero3(), zero3()};
-    return Velocity{world.states[body].velocity, world.states[body].angular_velocity};
-  };
   const Real approach =
-      row_speed(row.jacobian, start_velocity(row.body_a), start_velocity(row.body_b));
+      row_speed(row.jacobian, velocity_before(row.body_a), velocity_before(row.body_b));
   const Real predicted = row_speed(world, row.jacobian, row.body_a, row.body_b);
-  const Real least_gap =
-      min(contact.separation, contact.separation + world.schedule.dt * predicted);
   row.rebounds = row.rebounds && approach < -world.parameters->restitution_threshold &&
-                 least_gap <= kClosedGap;
+                 min(gap, gap + h * predicted) <= kClosedGap;
   row.bias = select(row.rebounds, restitution * approach, row.bias);
 }
 
@@ -65,9 +83,12 @@ KERNEL void build_normal_rows(World& world) {
     row.diagonal = response(world, contact, row.jacobian, row.jacobian) + parameters.cfm;
     row.impulse = 0.0F;
     row.bias = select(contact.active, position_bias(world, contact), 0.0F);
-    add_restitution(world, contact, row);
+    add_restitution(world, contact, row, contact.separation, world.schedule.dt,
+                    [&](int body) { return velocity_of(world, body); });
     set_weight(row, contact.active, parameters.relaxation,
                select(contact.separation <= 0.0F && !row.rebounds, overlap_weight, 1.0F));
+    if (world.schedule.contacts.compliance) add_compliance(world, contact, row);
+    row.is_idle = !any(contact.active);
   });
 }
 
@@ -79,15 +100,19 @@ KERNEL_INLINE Real gap_after_move(const World& world, int index) {
                                        world.moving_axis_speeds, row.body_a, row.body_b);
 }
 
-// For the velocity sweeps: w = 1 and b = 0, except that a rebound keeps its target and a contact
-// that stays open keeps φ/h.
+// b = 0, except that a rebound keeps its target and a contact that stays open keeps φ/h.
+KERNEL_INLINE Real unpushed_bias(const NormalRow& row, Real gap_before, Real gap_after, float h) {
+  return select(row.rebounds, row.bias,
+                select(gap_before > 0.0F && gap_after > kClosedGap, gap_before / h, 0.0F));
+}
+
+// For the velocity sweeps, in which w = 1 too.
 KERNEL void remove_normal_bias(World& world) {
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     NormalRow& row = world.normal_rows[index];
-    const Mask stays_open = contact.separation > 0.0F && gap_after_move(world, index) > kClosedGap;
-    row.bias = select(row.rebounds, row.bias,
-                      select(stays_open, contact.separation / world.schedule.dt, 0.0F));
+    row.bias =
+        unpushed_bias(row, contact.separation, gap_after_move(world, index), world.schedule.dt);
     set_weight(row, contact.active, world.parameters->relaxation, 1.0F);
   });
 }

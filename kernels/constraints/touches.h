@@ -1,26 +1,20 @@
 // Sums each shape pair's contacts for the penetration and contact force metrics.
 #pragma once
 
+#include "kernels/collision/contacts.h"
 #include "kernels/constraints/friction_rows.h"
 #include "kernels/constraints/normal_rows.h"
 
 namespace KERNEL_NAMESPACE {
 
-// Before the first step nothing is `solved`: there are gaps to report, but no impulses.
-KERNEL Touch sum_touch(const World& world, int first, bool solved) {
+KERNEL Touch sum_touch(const World& world, int first) {
   Touch touch = {0.0F, kHuge, zero3()};
   for (int index = first; has_slot(world, first, index - first); ++index) {
-    const Contact& contact = world.contacts[index];
-    Real separation = contact.separation;
-    Vec3 impulse = zero3();
-    if (solved) {
-      separation = gap_after_move(world, index);
-      impulse =
-          contact.normal * world.normal_rows[index].impulse + friction_impulse_of(world, index);
-    }
-    touch = {select(contact.found, 1.0F, touch.present),
-             select(contact.found, min(separation, touch.separation), touch.separation),
-             select(contact.found, touch.impulse + impulse, touch.impulse)};
+    const Mask found = world.contacts[index].found;
+    const ContactOutcome& outcome = world.outcomes[index];
+    touch = {select(found, 1.0F, touch.present),
+             select(found, min(outcome.separation, touch.separation), touch.separation),
+             select(found, touch.impulse + outcome.impulse, touch.impulse)};
   }
   return touch;
 }
@@ -34,15 +28,42 @@ KERNEL void list_contacts(World& world, int first, int touch) {
   }
 }
 
-KERNEL void report_touches(World& world, bool solved) {
+// From World::outcomes.
+KERNEL void report_touches(World& world) {
   const int count = compact(
       world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
       [&](int first, int place) {
         world.touch_pairs[place] = {world.contacts[first].shape_a, world.contacts[first].shape_b};
-        world.touches[place] = sum_touch(world, first, solved);
+        world.touches[place] = sum_touch(world, first);
         if (world.schedule.lists_contacts) list_contacts(world, first, place);
       });
   publish(world.header->touch_count, count);
+}
+
+// Each contact's gap as it is, and no impulse.
+KERNEL void clear_outcomes(World& world) {
+  for_each(world.contact_count, [&](int index) {
+    world.outcomes[index] = {world.contacts[index].separation, zero3()};
+  });
+}
+
+// Before the bodies move. The rows' impulses are those of one of the step's `parts`.
+KERNEL void report_rows(World& world, int parts) {
+  for_each(world.contact_count, [&](int index) {
+    const Vec3 impulse = world.contacts[index].normal * world.normal_rows[index].impulse +
+                         friction_impulse_of(world, index);
+    world.outcomes[index] = {gap_after_move(world, index), impulse * to_real(parts)};
+  });
+  report_touches(world);
+}
+
+// After the bodies have moved, of held contacts whose impulses are in World::outcomes.
+KERNEL void report_held_contacts(World& world) {
+  place_bodies(world);
+  for_each(world.contact_count, [&](int index) {
+    world.outcomes[index].separation = carried_contact(world, index).separation;
+  });
+  report_touches(world);
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -11,12 +11,13 @@ struct WarmImpulses {
   Vec3 friction;
 };
 
-// Those of the nearest unclaimed contact of the same shape pair within half a millimetre, or zero.
-KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact) {
+// Those of the nearest unclaimed contact of the same shape pair within half a millimetre, or within
+// `leeway` times the pair's radius if that is more; or else zero.
+KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact, float leeway) {
   constexpr float kMatchDistance = 5e-4F;  // m
   const Range range = find_key(world.warm_contacts, world.header->warm_count, contact.key);
   WarmImpulses found = {0.0F, zero3()};
-  Real nearest = kMatchDistance * kMatchDistance;
+  Real nearest = square(max(kMatchDistance, patch_radius(world, contact) * leeway));
   Real match = -1.0F;
   for (int index = range.begin; index < range.end; ++index) {
     const WarmContact& old = world.warm_contacts[index];
@@ -36,11 +37,11 @@ KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact) {
 }
 
 // The step never changes within a run, so Steel's factor h/h_previous is 1.
-KERNEL void warm_start(World& world) {
+KERNEL void warm_start(World& world, float leeway) {
   const Real decay = world.parameters->warm_start_decay;
   // A shape pair's contacts share their bodies, so they claim one after another.
   in_sweep_order(world, [&](int index) {
-    const WarmImpulses old = claim_warm_impulses(world, world.contacts[index]);
+    const WarmImpulses old = claim_warm_impulses(world, world.contacts[index], leeway);
     NormalRow& row = world.normal_rows[index];
     Anchor& anchor = world.anchors[index];
     row.impulse = decay * old.normal;

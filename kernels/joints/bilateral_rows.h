@@ -34,8 +34,8 @@ class BilateralBuilder {
                       midway ? middle : on_child, component(on_parent - on_child, i));
     }
     if (link.row_count == 3) return;
-    const Quaternion parent = frame_of(link.parent, joint.parent_frame);
-    const Quaternion child = frame_of(link.child, joint.child_frame);
+    const Quaternion parent = frame_on(world_, link.parent, joint.parent_frame);
+    const Quaternion child = frame_on(world_, link.child, joint.child_frame);
     if (link.row_count == 5) return add_hinge_rows(link, parent, child, axis);
     const Vec3 error = rotation_vector(half_turn_of(parent * conjugate(child)));
     for (int i = 0; i < 3; ++i)
@@ -49,10 +49,6 @@ class BilateralBuilder {
 
   KERNEL_INLINE bool can_move(int body) const {
     return body != kStaticBody && world_.body_links[body].last_axis != kNoAxis;
-  }
-
-  KERNEL_INLINE Quaternion frame_of(int body, const Quaternion& local) const {
-    return body == kStaticBody ? local : world_.states[body].orientation * local;
   }
 
   KERNEL_INLINE BilateralRow& start_row() {

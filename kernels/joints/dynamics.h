@@ -63,15 +63,26 @@ KERNEL_INLINE void fill_matrix_row(World& world, const TreeLink& tree, int axis,
   matrix_entry(world, tree, axis, axis) += world.axes[axis].armature;
 }
 
-// Fills the tree's matrix with H, and World::axis_speeds with -c.
-KERNEL void assemble_dynamics(World& world, const TreeLink& tree) {
-  for_each_link(world, tree, [&](int body) { world.subtrees[body] = lone_link(world, body); });
+// Between these steps a tree keeps its factors.
+KERNEL_INLINE bool renews_matrices(const World& world) {
+  return world.header->step % world.schedule.matrix_interval == 0;
+}
+
+// Fills the tree's matrix with H, and World::axis_speeds with -c. `applied` may be null.
+KERNEL void assemble_dynamics(World& world, const TreeLink& tree, const Wrench* applied) {
+  const bool renews = renews_matrices(world);
+  for_each_link(world, tree, [&](int body) {
+    Subtree& own = world.subtrees[body] = lone_link(world, body);
+    if (applied == nullptr) return;
+    own.force -= applied[body].force;
+    own.torque -= applied[body].torque;
+  });
   for (int i = tree.link_count - 1; i >= 0; --i) {
     const int body = world.tree_members[tree.first_link + i];
     const BodyLink& link = world.body_links[body];
     const Subtree& subtree = world.subtrees[body];
     for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-      fill_matrix_row(world, tree, axis, subtree);
+      if (renews) fill_matrix_row(world, tree, axis, subtree);
       world.axis_speeds[axis] =
           -along_axis(world, axis, subtree.force, subtree.torque, subtree.centre);
     }

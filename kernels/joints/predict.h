@@ -45,31 +45,67 @@ KERNEL void slow_to_limits(World& world, const TreeLink& tree) {
   place_tree_as_it_is(world, tree);
 }
 
-// Only the explicit part of an augmented drive is held to the effort limit.
-KERNEL_INLINE void add_joint_forces(World& world, const TreeLink& tree, int index) {
-  const float dt = world.schedule.dt;
+// τ + k(q₀ - q) - d·q̇
+KERNEL_INLINE Real undriven_force(const World& world, int index) {
   const Axis& axis = world.axes[index];
   const AxisState& state = world.axis_states[index];
-  Real force = world.controls[index].force + axis.stiffness * (axis.rest - state.position) -
-               axis.damping * state.speed;
-  Real inertia = axis.damping * dt;
-  if (!world.schedule.joints.drive_rows) {
-    const Real drive = drive_demand(world, index) - (axis.ke * dt + axis.kd) * state.speed;
-    force += clamp(drive, -axis.effort_limit, axis.effort_limit);
-    inertia += drive_inertia(axis, dt);
-  }
-  world.axis_speeds[index] += force;
-  matrix_entry(world, tree, index, index) += inertia;
+  return world.controls[index].force + axis.stiffness * (axis.rest - state.position) -
+         axis.damping * state.speed;
 }
 
-KERNEL void predict_joint_speeds(World& world) {
+// Newton has these on each joint, with the same defaults.
+constexpr OptionFacts kLimitKeOption = {"joint_limit_ke",
+                                        OptionKind::kNumber,
+                                        1e4,
+                                        0,
+                                        kVast,
+                                        "N/m or N·m/rad",
+                                        "The spring past a joint's limit."};
+constexpr OptionFacts kLimitKdOption = {"joint_limit_kd",     OptionKind::kNumber, 10, 0, kVast,
+                                        "N·s/m or N·m·s/rad", "Its damper."};
+
+// With the drive as it pulls now. Past a bound, a spring and a damper take the drive's place.
+KERNEL Real explicit_force(const World& world, int index, Real limit_ke, Real limit_kd) {
+  const Axis& axis = world.axes[index];
+  const AxisState& state = world.axis_states[index];
+  const Real excess = state.position - clamp(state.position, axis.lower, axis.upper);
+  return undriven_force(world, index) + select(excess != 0.0F,
+                                               -limit_ke * excess - limit_kd * state.speed,
+                                               drive_demand(world, index) - axis.kd * state.speed);
+}
+
+// What an axis adds to τ, and to the diagonal of H.
+struct AxisLoad {
+  Real force, inertia;
+};
+
+// Only the explicit part of an augmented drive is held to the effort limit.
+KERNEL_INLINE AxisLoad implicit_load(const World& world, int index) {
+  const float dt = world.schedule.dt;
+  const Axis& axis = world.axes[index];
+  const AxisLoad passive = {undriven_force(world, index), axis.damping * dt};
+  if (world.schedule.joints.drive_rows) return passive;
+  const Real drive =
+      drive_demand(world, index) - (axis.ke * dt + axis.kd) * world.axis_states[index].speed;
+  return {passive.force + clamp(drive, -axis.effort_limit, axis.effort_limit),
+          passive.inertia + drive_inertia(axis, dt)};
+}
+
+// `applied` holds wrenches on the links, or is null. load_of(axis) gives an AxisLoad.
+template <class LoadOf>
+KERNEL_INLINE void predict_joint_speeds(World& world, const Wrench* applied, LoadOf load_of) {
   for_each(world.tree_count, [&](int index) {
     const TreeLink& tree = world.trees[index];
     const int end = tree.first_axis + tree.axis_count;
+    const bool renews = renews_matrices(world);
     if (world.schedule.joints.velocity_limits) slow_to_limits(world, tree);
-    assemble_dynamics(world, tree);
-    for (int axis = tree.first_axis; axis < end; ++axis) add_joint_forces(world, tree, axis);
-    factor_matrix(world, tree);
+    assemble_dynamics(world, tree, applied);
+    for (int axis = tree.first_axis; axis < end; ++axis) {
+      const AxisLoad load = load_of(axis);
+      world.axis_speeds[axis] += load.force;
+      if (renews) matrix_entry(world, tree, axis, axis) += load.inertia;
+    }
+    if (renews) factor_matrix(world, tree);
     solve_matrix(world, tree, [&](int axis) -> Real& { return world.axis_speeds[axis]; });
     // Adding zero rules out -0, as in predict_velocities.
     for (int axis = tree.first_axis; axis < end; ++axis)

@@ -5,14 +5,32 @@
 
 namespace KERNEL_NAMESPACE {
 
+// Below 2²².
+KERNEL_INLINE Real nearest_whole(Real value) {
+  constexpr float kRoundsToWhole = 12582912.0F;  // 1.5·2²³
+  return (value + kRoundsToWhole) - kRoundsToWhole;
+}
+
+// atan2(y, x), by a Taylor series whose argument is brought within ±tan(π/8).
+KERNEL Real angle_of(Real y, Real x) {
+  constexpr float kEighthTurn = 0.78539816F;
+  const Real ratio = min(abs(x), abs(y)) / max(1e-30F, max(abs(x), abs(y)));
+  const Mask is_steep = ratio > 0.41421356F;
+  const Real t = select(is_steep, (ratio - 1.0F) / (ratio + 1.0F), ratio);
+  Real series = 0.0F;
+  for (int odd = 15; odd > 0; odd -= 2) series = 1.0F / static_cast<float>(odd) - t * t * series;
+  Real angle = t * series + select(is_steep, kEighthTurn, 0.0F);
+  angle = select(abs(y) > abs(x), 2 * kEighthTurn - angle, angle);
+  return signed_like(select(x < 0.0F, 4 * kEighthTurn - angle, angle), y);
+}
+
 // The sine and cosine of the half angle come from Taylor series of half that again, doubled. With
 // whole double turns taken out first, the series' argument is within ±π/2.
 KERNEL_INLINE Quaternion rotation_about(const Vec3& unit_axis, Real angle) {
-  constexpr float kRoundsToWhole = 12582912.0F;  // 1.5·2²³
   // 4π in two parts, of which the first is short enough to multiply exactly.
   constexpr float kDoubleTurn = 12.5625F;
   constexpr float kDoubleTurnRest = 3.8706144e-3F;
-  const Real turns = (angle * 0.07957747F + kRoundsToWhole) - kRoundsToWhole;
+  const Real turns = nearest_whole(angle * 0.07957747F);
   const Real x = ((angle - turns * kDoubleTurn) - turns * kDoubleTurnRest) * 0.25F;
   const Real x2 = x * x;
   Real sine = 1.0F;

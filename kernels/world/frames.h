@@ -22,6 +22,15 @@ KERNEL_INLINE Vec3 point_to_world(const World& world, int body, const Vec3& poin
 KERNEL_INLINE Vec3 point_to_body(const World& world, int body, const Vec3& point) {
   return body == kStaticBody ? point : to_local(world.frames[body].pose, point);
 }
+KERNEL_INLINE Quaternion frame_on(const World& world, int body, const Quaternion& local) {
+  return body == kStaticBody ? local : world.states[body].orientation * local;
+}
+
+// I·ω in world axes.
+KERNEL_INLINE Vec3 momentum_of(const World& world, int body, const Vec3& spin) {
+  const Matrix& axes = world.frames[body].pose.axes;
+  return axes * (world.bodies[body].inertia * transpose_times(axes, spin));
+}
 
 KERNEL void place_shapes(World& world) {
   for_each(world.shape_count, [&](int index) {

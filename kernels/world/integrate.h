@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/math/rotation.h"
-#include "kernels/world/world.h"
+#include "kernels/world/frames.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -68,6 +68,27 @@ KERNEL void predict_velocities(World& world) {
   });
 }
 
+// Symplectic Euler under World::wrenches: v̂ = v + h(F/m + g),  ω̂ = ω + h·I⁻¹(T - ω × Iω).
+KERNEL void predict_from_wrenches(World& world) {
+  const float dt = world.schedule.dt;
+  for_each(world.body_count, [&](int index) {
+    const Body& body = world.bodies[index];
+    const Wrench& wrench = world.wrenches[index];
+    const Velocity now = velocity_of(world, index);
+    const Vec3 gravity = select(body.inverse_mass > 0.0F, world.parameters->gravity, zero3());
+    const Vec3 torque = wrench.torque - cross(now.angular, momentum_of(world, index, now.angular));
+    world.velocities[index] = {now.linear + (wrench.force * body.inverse_mass + gravity) * dt,
+                               now.angular + world.frames[index].inverse_inertia * torque * dt};
+  });
+}
+
+KERNEL void move_with_present_velocities(World& world) {
+  for_each(world.body_count,
+           [&](int body) { world.moving_velocities[body] = world.velocities[body]; });
+  for_each(world.schedule.maximal_coordinates ? 0 : world.axis_count,
+           [&](int axis) { world.moving_axis_speeds[axis] = world.axis_speeds[axis]; });
+}
+
 // The screw motion that carries one pose to the next. With θ the rotation vector, the part of Δp
 // across θ is scaled by (|θ|/2)·cot(|θ|/2).
 KERNEL Motion motion_between(const BodyState& from, const BodyState& to) {
@@ -90,7 +111,8 @@ KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
 KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities, const Real* axis_speeds) {
   Real wild =
       total_of(world.body_count, [&](int body) { return one_if(!is_tame(velocities[body])); });
-  if (world.axis_count > 0)
+  if (world.axis_count > 0 && !world.schedule.maximal_coordinates)
+
     wild += total_of(world.axis_count,
                      [&](int axis) { return one_if(!(abs(axis_speeds[axis]) < kFreezeSpeed)); });
   if (any(wild > 0.0F)) publish(world.tally->running, one_if(running(world) && wild == 0.0F));

@@ -21,6 +21,7 @@ using AxisState = AxisStateOf<Real>;
 using Control = ControlOf<Real>;
 using Mimic = MimicOf<Real>;
 using Loop = LoopOf<Real>;
+using Sleep = SleepOf<Real>;
 
 KERNEL_INLINE BodyState select(Mask mask, const BodyState& yes, const BodyState& no) {
   return {select(mask, yes.position, no.position), select(mask, yes.orientation, no.orientation),
@@ -30,6 +31,11 @@ KERNEL_INLINE BodyState select(Mask mask, const BodyState& yes, const BodyState&
 
 struct Velocity {
   Vec3 linear, angular;
+};
+
+// About the centre of mass, in world axes.
+struct Wrench {
+  Vec3 force, torque;
 };
 
 // A body as placed at the start of the step.
@@ -59,6 +65,12 @@ struct Contact {
   int body_a, body_b;
   int shape_a, shape_b;
   int slot;  // Its place among its shape pair's contacts.
+};
+
+// What a step made of a contact.
+struct ContactOutcome {
+  Real separation;  // m
+  Vec3 impulse;     // N·s, on B
 };
 
 // Where and how firmly a contact's friction pair acts.
@@ -162,6 +174,7 @@ struct NormalRow {
   Range pool;  // The contacts that may share its region.
   bool has_friction;
   bool friction_built;
+  bool is_idle;  // No lane has the contact active.
 };
 
 struct FrictionRows {
@@ -171,6 +184,28 @@ struct FrictionRows {
   Real coefficient;
   // K = [k00 k01; k01 k11] over its trace, and the inverses of that trace and of the determinant.
   Real k00, k01, k11, inverse_trace, inverse_determinant;
+};
+
+// The impulses against rolling about a contact's two tangents, and against twisting about its
+// normal.
+struct SpinRows {
+  Vec3 impulse, previous_impulse;  // N·m·s
+  Real rolling, torsional;         // m, times the anchor's share of the load
+};
+
+// One of the six ways in which a joint's child can move from its parent.
+struct Coordinate {
+  Jacobian jacobian;
+  Real value, speed;
+  int parent, child;
+  int axis;  // kNoAxis if the joint holds it at zero.
+  bool turns;
+};
+
+// What all the bodies that touch have in common.
+struct Island {
+  Real quiet_time;  // s
+  Mask supported;
 };
 
 // Nesterov's record of one contact's normal and two friction impulses.

@@ -10,6 +10,7 @@ struct World : Topology {
   Schedule schedule;
   int body_count, shape_count, pair_capacity;
   const ShapeLink* links;
+  Real reach;  // m. Shapes farther apart get no contacts, whatever their gaps.
 
   // State, which lasts.
   PackHeader* header;
@@ -25,6 +26,7 @@ struct World : Topology {
   WarmContact* warm_contacts;
   Contact* held_contacts;
   StartContact* start_contacts;
+  Sleep* sleep;
 
   // State of the trees. Joints, turns and accelerations are per body.
   Joint* joints;
@@ -36,10 +38,11 @@ struct World : Topology {
   AxisState* axis_states;
   AxisFrame* axis_frames;
   Velocity* link_accelerations;
+  Real* matrices;
 
   // Scratch of the trees. A link's own entry in `velocities` stays zero.
   Subtree* subtrees;
-  Real* matrices;
+  Coordinate* axis_coordinates;
   Real* axis_speeds;
   Real* moving_axis_speeds;
   Real* previous_axis_speeds;
@@ -56,7 +59,12 @@ struct World : Topology {
   BodyFrame* frames;
   Velocity* velocities;           // What the sweeps work on.
   Velocity* moving_velocities;    // What moves the bodies.
-  Velocity* previous_velocities;  // Nesterov's record.
+  Velocity* previous_velocities;  // For extrapolating.
+  BodyState* start_states;
+  Wrench* wrenches;
+  Real* push_counts;
+  Island* islands;
+
   int* body_levels;
 
   // Scratch, per shape.
@@ -73,7 +81,10 @@ struct World : Topology {
   Anchor* anchors;
   NormalRow* normal_rows;
   FrictionRows* friction_rows;
+  SpinRows* spin_rows;
   ImpulseTrend* trends;
+  ContactOutcome* outcomes;
+
   int* body_pair_starts;  // The first contact of each body pair.
   int* level_ends;        // In `order`; see sweep_order.h.
   int pair_count, contact_count, body_pair_count, level_count;
@@ -127,9 +138,10 @@ KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVi
   state(kBallTurns, world.ball_turns, links);
   state(kAxisFrames, world.axis_frames, axes);
   state(kLinkAccelerations, world.link_accelerations, links);
+  state(kMatrices, world.matrices, world.matrix_entries);
 
   scratch(world.subtrees, links);
-  scratch(world.matrices, world.matrix_entries);
+  scratch(world.axis_coordinates, world.schedule.maximal_coordinates ? axes : 0);
   scratch(world.axis_speeds, axes);
   scratch(world.moving_axis_speeds, axes);
   scratch(world.previous_axis_speeds, momentum ? axes : 0);
@@ -149,6 +161,8 @@ template <class StateVisitor, class ScratchVisitor>
 KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
   const Schedule& schedule = world.schedule;
   const int contacts = world.pair_capacity * kMaxManifoldPoints;
+  const bool is_steel = schedule.solver == 0;
+  const int sleepers = schedule.contacts.sleeping ? world.body_count : 0;
   state(kHeader, world.header, 1);
   state(kParameters, world.parameters, 1);
   state(kTally, world.tally, 1);
@@ -156,18 +170,23 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   state(kShapes, world.shapes, world.shape_count);
   state(kStates, world.states, world.body_count);
   state(kAxisStates, world.axis_states, world.axis_count);
+  state(kSleep, world.sleep, sleepers);
   state(kTouchPairs, world.touch_pairs, world.pair_capacity);
   state(kTouches, world.touches, world.pair_capacity);
   state(kStartContacts, world.start_contacts, schedule.lists_contacts ? contacts : 0);
   state(kMotions, world.motions, world.body_count);
   state(kAnchorHistory, world.past_anchors, schedule.patch_friction ? contacts : 0);
   state(kWarmContacts, world.warm_contacts, schedule.warm_start ? contacts : 0);
-  state(kHeldContacts, world.held_contacts, schedule.collide_every > 1 ? contacts : 0);
+  state(kHeldContacts, world.held_contacts, is_steel && schedule.collide_every == 1 ? 0 : contacts);
 
   scratch(world.frames, world.body_count);
   scratch(world.velocities, world.body_count);
   scratch(world.moving_velocities, world.body_count);
-  scratch(world.previous_velocities, schedule.momentum ? world.body_count : 0);
+  scratch(world.previous_velocities, world.body_count);
+  scratch(world.start_states, is_steel ? 0 : world.body_count);
+  scratch(world.wrenches, is_steel ? 0 : world.body_count);
+  scratch(world.push_counts, is_steel ? 0 : world.body_count);
+  scratch(world.islands, sleepers);
   scratch(world.body_levels, world.body_count);
   scratch(world.shape_poses, world.shape_count);
   scratch(world.shape_bounds, world.shape_count);
@@ -180,6 +199,8 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.anchors, contacts);
   scratch(world.normal_rows, contacts);
   scratch(world.friction_rows, contacts);
+  scratch(world.spin_rows, schedule.contacts.spin_friction ? contacts : 0);
+  scratch(world.outcomes, contacts);
   scratch(world.trends, schedule.momentum ? contacts : 0);
   scratch(world.body_pair_starts, world.pair_capacity);
   scratch(world.level_ends, contacts);
@@ -194,6 +215,8 @@ KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   world.shape_count = program.shape_count;
   world.pair_capacity = pair_capacity;
   world.links = program.shapes;
+  world.reach = kHuge;
+
   return world;
 }
 
@@ -239,8 +262,21 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
 
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
 
+// A solver's own options, by their place in its SolverFacts.
+KERNEL_INLINE Real own_number(const World& world, int option) {
+  return world.parameters->own[option];
+}
+KERNEL_INLINE int own_count(const World& world, int option) { return world.schedule.own[option]; }
+
+KERNEL_INLINE Velocity velocity_of(const World& world, int body) {
+  if (body == kStaticBody) return {zero3(), zero3()};
+  return {world.states[body].velocity, world.states[body].angular_velocity};
+}
+
+// Whether the body moves in joint space.
 KERNEL_INLINE bool is_link(const World& world, int body) {
-  return world.tree_count > 0 && body != kStaticBody && world.body_links[body].tree != kNoTree;
+  return world.tree_count > 0 && !world.schedule.maximal_coordinates && body != kStaticBody &&
+         world.body_links[body].tree != kNoTree;
 }
 
 KERNEL_INLINE bool is_jointed(const World& world, const Contact& contact) {

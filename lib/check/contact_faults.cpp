@@ -24,6 +24,9 @@ const SceneBody& owner_of(const Model& model, std::size_t shape) {
 // Baumgarte's push becomes the speed v = β·d/h, and stepped flight rises v²/2g + v·h/2 from there.
 std::string hop_from(const Run& run, const SceneBody& body, double depth) {
   const double gravity = length(run.model().scene.gravity);
+  if (run.settings.find("relax_iterations") != nullptr &&
+      run.settings.integer("relax_iterations") > 0)
+    return "";
   if (!is_steel(run) || gravity == 0) return ", and will be thrown out";
   if (run.settings.integer("velocity_iterations") > 0) return "";
   const double speed = std::min(run.settings.number("baumgarte") * depth / run.clock.dt,

@@ -14,7 +14,7 @@ void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& f
 constexpr double kLargeMassRatio = 30;
 
 // Whether the solver is ours or Newton's.
-inline bool is_steel(const Run& run) { return run.solver->has(Feature::kRowsMetric); }
+inline bool is_steel(const Run& run) { return run.solver->name.ends_with("steel"); }
 
 // An angle of over a turn that is a whole number was hardly meant in radians.
 inline bool looks_like_degrees(double angle) {

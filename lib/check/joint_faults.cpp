@@ -152,7 +152,7 @@ void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& fin
                  "two of the axes from here on do the same thing at the start, as in gimbal lock; "
                  "start elsewhere, or add `armature`");
   }
-  if (!is_native(run) || !run.settings.flag("enable_bilateral_preelimination")) return;
+  if (!is_native(run) || !run.settings.is_on("enable_bilateral_preelimination")) return;
   if (const std::string obstacle = obstacle_to_elimination(run); !obstacle.empty()) {
     findings.add(Level::kWarning, "preelimination-off", model.source_of(model.trees[0].links[0]),
                  fmt::format("as in Steel, `enable_bilateral_preelimination` does nothing, because "

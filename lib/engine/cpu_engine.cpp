@@ -174,7 +174,8 @@ class CpuEngine : public Engine {
 
 std::vector<StartContact> list_start_contacts(const Run& run) {
   Run own = run;
-  for (const Option& option : solvers()[0].options) own.settings.set(option.name, option.fallback);
+  own.solver = Catalog().find(solvers()[0].name, {});
+  for (const Option& option : own.solver->options) own.settings.set(option.name, option.fallback);
   PackProgram program(own);
   program.list_contacts();
   const std::array<WorldStart, 1> start = {{{&own, start_states(run.model(), {}, 0)}}};

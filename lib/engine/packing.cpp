@@ -1,12 +1,12 @@
 #include "lib/engine/packing.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
+
+#include "lib/engine/schedule.h"
 
 namespace steel_sweep {
 namespace {
@@ -51,73 +51,6 @@ Record gather(const Lane& lane, kernels::StateArray array, std::size_t item) {
   return std::bit_cast<Record>(words);
 }
 
-kernels::Combine combine_of(const std::string& name) {
-  if (name == "average") return kernels::Combine::kAverage;
-  if (name == "multiply") return kernels::Combine::kMultiply;
-  return name == "min" ? kernels::Combine::kMin : kernels::Combine::kMax;
-}
-
-kernels::ContactOrder order_of(const std::string& name) {
-  if (name == "interleaved") return kernels::ContactOrder::kInterleaved;
-  return name == "by_pair" ? kernels::ContactOrder::kByPair : kernels::ContactOrder::kShuffled;
-}
-
-// Steel's `phased` launches the parts of a sweep apart, but in the same order.
-kernels::JointSchedule joint_schedule_of(const Settings& settings) {
-  return {.drive_rows = settings.text("drive_mode") == "rows",
-          .drives_in_velocity_sweeps = settings.text("velocity_drive_mode") == "active",
-          .limits = settings.flag("enable_joint_limits"),
-          .velocity_limits = settings.flag("enable_joint_velocity_limits"),
-          .fused_velocity_limits = settings.flag("fuse_joint_velocity_limits"),
-          .friction = settings.flag("enable_joint_friction"),
-          .contacts_first = settings.text("row_schedule") == "contact_then_internal"};
-}
-
-kernels::Schedule schedule_of(const Run& run) {
-  const Settings& settings = run.settings;
-  const auto count = [&](const char* name) { return static_cast<int>(settings.integer(name)); };
-  const kernels::ContactOrder order = order_of(settings.text("contact_order"));
-  return {
-      .dt = narrow(run.clock.dt),
-      .collide_every = count("collide_every"),
-      .iterations = count("iterations"),
-      .velocity_iterations = count("velocity_iterations"),
-      .friction_iterations = count("contact_friction_position_iterations"),
-      .contact_order = order,
-      .shuffle_seed = order == kernels::ContactOrder::kShuffled ? run.jitter.seed : 0,
-      .friction_combine = combine_of(settings.text("friction_combine")),
-      .restitution_combine = combine_of(settings.text("restitution_combine")),
-      .patch_friction = settings.number("friction_anchor_beta") > 0,
-      .momentum = settings.flag("nesterov_momentum"),
-      .warm_start = settings.flag("contact_warmstart"),
-      .shared_anchor = settings.flag("contact_shared_anchor"),
-      .friction_shared_anchor = settings.flag("contact_friction_shared_anchor"),
-      .lists_contacts = false,
-      .joints = run.model().trees.empty() ? kernels::JointSchedule{} : joint_schedule_of(settings)};
-}
-
-kernels::ParametersOf<float> parameters_of(const Run& run) {
-  const auto number = [&](const char* name) { return narrow(run.settings.number(name)); };
-  return {.gravity = narrow(run.model().scene.gravity),
-          .baumgarte = number("baumgarte"),
-          .cfm = number("cfm"),
-          .relaxation = number("relaxation"),
-          .regularization = number("contact_regularization"),
-          .speculative_scale = number("contact_speculative_scale"),
-          .gap_gate = number("contact_gap_gate"),
-          .friction_anchor_beta = number("friction_anchor_beta"),
-          .friction_gap_max = number("contact_friction_gap_max"),
-          .friction_scale = number("contact_friction_scale"),
-          .restitution_threshold = run.settings.flag("enable_restitution")
-                                       ? number("restitution_velocity_threshold")
-                                       : std::numeric_limits<float>::infinity(),
-          .warm_start_decay = number("contact_warmstart_decay"),
-          .row_capacity = number("free_body_constraint_max"),
-          .articulation_capacity = narrow(articulation_capacity(run)),
-          .limit_activation_gap = number("joint_limit_activation_gap"),
-          .velocity_limit_activation = number("velocity_limit_activation_fraction")};
-}
-
 bool is_anisotropic(const Tensor& inertia) {
   const double moment = inertia[0].x;
   const double departure = length(inertia[0] - Vector{moment, 0, 0}) +
@@ -126,8 +59,15 @@ bool is_anisotropic(const Tensor& inertia) {
   return departure > 1e-9 * moment;
 }
 
-kernels::BodyOf<float> numbers_of(const ModelBody& body, const SceneBody& source) {
-  const bool is_free = body.link.role == Role::kFree;
+double angular_damping_of(const SceneBody& source, const Run& run) {
+  if (run.solver->has(Feature::kOwnAngularDamping)) return source.angular_damping;
+  return run.solver->has(Feature::kAngularDamping) ? run.settings.number("angular_damping") : 0;
+}
+
+kernels::BodyOf<float> numbers_of(const ModelBody& body, const SceneBody& source, const Run& run) {
+  const bool is_free = run.solver->maximal_coordinates
+                           ? body.link.role != Role::kKinematic && body.mass > 0
+                           : body.link.role == Role::kFree;
   // A kinematic body takes neither damping nor pushes, and a link's pushes go through its joints.
   const double damps = body.link.role == Role::kKinematic ? 0 : 1;
   return {.mass = narrow(body.mass),
@@ -136,12 +76,14 @@ kernels::BodyOf<float> numbers_of(const ModelBody& body, const SceneBody& source
           .inverse_inertia = narrow(is_free ? body.inverse_inertia : Tensor{}),
           .anisotropic = is_anisotropic(body.inertia) ? 1.0F : 0.0F,
           .radius = narrow(body.radius),
-          .linear_damping = narrow(damps * source.linear_damping),
-          .angular_damping = narrow(damps * source.angular_damping),
+          .linear_damping =
+              run.solver->has(Feature::kLinearDamping) ? narrow(damps * source.linear_damping) : 0,
+          .angular_damping = narrow(damps * angular_damping_of(source, run)),
           .max_depenetration_velocity = narrow(source.max_depenetration_velocity)};
 }
 
-kernels::ShapeOf<float> numbers_of(const ModelShape& shape, const Model& model) {
+kernels::ShapeOf<float> numbers_of(const ModelShape& shape, const Model& model,
+                                   const SpinOverrides& spin) {
   const Vector centre = shape.body == kNoBody ? Vector{} : model.body_of(shape).centre;
   return {.position = narrow(shape.pose.position - centre),
           .orientation = narrow(shape.pose.rotation),
@@ -151,7 +93,14 @@ kernels::ShapeOf<float> numbers_of(const ModelShape& shape, const Model& model) 
           .mu = narrow(shape.material.mu),
           .restitution = narrow(std::clamp(shape.material.restitution, 0.0, 1.0)),
           .gap = narrow(shape.material.gap),
-          .margin = narrow(shape.material.margin)};
+          .margin = narrow(shape.material.margin),
+          .ke = narrow(shape.material.ke),
+          .kd = narrow(shape.material.kd),
+          .kf = narrow(shape.material.kf),
+          .mu_torsional = narrow(spin.torsional.value_or(shape.material.mu_torsional)),
+          .mu_rolling = narrow(spin.rolling.value_or(shape.material.mu_rolling)),
+          .resists_twist = spin.resists_twist(shape.material) ? 1.0F : 0.0F,
+          .resists_roll = spin.resists_roll(shape.material) ? 1.0F : 0.0F};
 }
 
 kernels::BodyStateOf<float> numbers_of(const BodyState& state) {
@@ -255,17 +204,7 @@ kernels::Program PackProgram::program(const std::byte* copy) const {
 }
 
 std::string PackProgram::key() const {
-  // The binding stops compiling when Schedule gains a member that the key would miss.
-  const auto [dt, collide_every, iterations, velocity_iterations, friction_iterations, order, seed,
-              friction, restitution, patches, momentum, warm_start, shared, friction_shared, lists,
-              joints] = schedule_;
-  std::string key =
-      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} ", dt, collide_every, iterations,
-                  velocity_iterations, friction_iterations, static_cast<int>(order), seed,
-                  static_cast<int>(friction), static_cast<int>(restitution), patches, momentum,
-                  warm_start, shared, friction_shared, lists);
-  static_assert(std::has_unique_object_representations_v<kernels::JointSchedule>);
-  key.append(reinterpret_cast<const char*>(&joints), sizeof joints);
+  std::string key = key_of(schedule_);
   key.append(reinterpret_cast<const char*>(wiring().data()), wiring().size());
   return key;
 }
@@ -305,11 +244,12 @@ void write_world(const Lane& lane, const WorldStart& start, bool running) {
   scatter(lane, kernels::kParameters, 0, parameters_of(*start.run));
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     const ModelBody& body = model.bodies[index];
-    scatter(lane, kernels::kBodies, index, numbers_of(body, model.source_of(index)));
+    scatter(lane, kernels::kBodies, index, numbers_of(body, model.source_of(index), *start.run));
     scatter(lane, kernels::kStates, index, numbers_of(start.states[index]));
   }
+  const SpinOverrides spin(*start.run);
   for (std::size_t index = 0; index < model.shapes.size(); ++index) {
-    scatter(lane, kernels::kShapes, index, numbers_of(model.shapes[index], model));
+    scatter(lane, kernels::kShapes, index, numbers_of(model.shapes[index], model, spin));
   }
 }
 
@@ -334,7 +274,12 @@ void read_world(const Lane& lane, const Run& run, Frame& frame) {
     const auto state = gather<kernels::AxisStateOf<float>>(lane, kernels::kAxisStates, index);
     frame.axes[index] = {widen(state.position), widen(state.speed)};
   }
+  frame.awake.resize(lane.layout->state[kernels::kSleep].bytes > 0 ? frame.states.size() : 0);
+  for (std::size_t index = 0; index < frame.awake.size(); ++index)
+    frame.awake[index] =
+        gather<kernels::SleepOf<float>>(lane, kernels::kSleep, index).asleep > 0 ? 0 : 1;
   frame.touches.clear();
+
   if (!frame.blown_up) read_touches(lane, run.clock.dt, frame);
 }
 

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "lib/engine/schedule.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -26,7 +28,7 @@ struct TreeArrays {
 
 TreeArrays list_trees(const Run& run, kernels::Topology& counts) {
   const bool eliminates =
-      run.settings.flag("enable_bilateral_preelimination") && obstacle_to_elimination(run).empty();
+      run.settings.is_on("enable_bilateral_preelimination") && obstacle_to_elimination(run).empty();
   const auto count = [](const auto& list) { return static_cast<int>(list.size()); };
   TreeArrays arrays;
   for (const ModelTree& tree : run.model().trees) {
@@ -78,7 +80,7 @@ int most_joint_rows(const Run& run) {
 // Steel sizes it from an estimate of the contacts, which exceeds what ours can be, up to this.
 double articulation_capacity(const Run& run) {
   constexpr int kLargestDefault = 256;
-  const double given = run.settings.number("articulation_constraint_max");
+  const double given = StageSettings(run).number("articulation_constraint_max");
   return std::isfinite(given) ? given : std::max(kLargestDefault, most_joint_rows(run));
 }
 

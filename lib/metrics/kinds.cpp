@@ -77,6 +77,12 @@ double rows(const Observation& seen, std::size_t /*body*/) {
                                : marks[kRowsRequested] + marks[kJointRowsRequested];
 }
 
+double awake_bodies(const Observation& seen, std::size_t /*body*/) {
+  if (!seen.now.knows_sleep) return kMissing;
+
+  return static_cast<double>(std::ssize(seen.now.states) - std::ranges::count(seen.now.awake, 0));
+}
+
 double energy_gain(const Observation& seen, std::size_t /*body*/) {
   const auto energy_in = [&](const Frame& frame) {
     double energy = total_energy(seen.model, frame.states);
@@ -177,6 +183,7 @@ const std::vector<MetricKind>& metric_kinds() {
       {"height", large, kFinal, height, {"body"}, "z."},
       {"rows", {}, kFinal, rows, {"watermark"},
        "Most rows requested so far, of free bodies plus joints, or else a `watermark`."},
+      {"awake_bodies", {}, kFinal, awake_bodies, {}, "How many moving bodies are not asleep."},
       {"creep_rate", slow, kFinal, creep_rate, {"body", "relative_to"},
        "Distance moved since `from`, over the time taken. `from` defaults to half the duration.",
        0.5},

@@ -65,6 +65,8 @@ struct Frame {
   std::vector<Particle> particles;  // Of the cloth, row by row along its x axis.
   bool has_forces = true;           // Not every engine reports them.
   std::string full_capacity;        // If an external engine has overflowed, the option to raise.
+  bool knows_sleep = true;          // An external engine does not say.
+  std::vector<int> awake;           // 1 or 0 for each body; empty unless they can sleep.
 };
 
 }  // namespace steel_sweep

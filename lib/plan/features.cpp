@@ -11,17 +11,32 @@ using enum Feature;
 
 constexpr const char* kIgnored = "has no effect";
 
+template <class Test>
+bool any_material(const Run& run, Test test) {
+  return std::ranges::any_of(run.model().shapes, test, &ModelShape::material);
+}
+
+bool is_changed(const Run& run, double Material::*key) {
+  return any_material(run,
+                      [&](const Material& material) { return material.*key != Material().*key; });
+}
+
 bool shapes_differ(const Run& run, double Material::*key) {
-  const std::vector<ModelShape>& shapes = run.model().shapes;
-  return std::ranges::any_of(shapes, [&](const ModelShape& shape) {
-    return shape.material.*key != shapes[0].material.*key;
+  return any_material(run, [&](const Material& material) {
+    return material.*key != run.model().shapes[0].material.*key;
   });
 }
 
 FeatureRule material_rule(Feature feature, const std::string& name, double Material::*key) {
-  return {feature, fmt::format("the material key `{}`", name), kIgnored, [key](const Run& run) {
-            return std::ranges::any_of(run.model().shapes, [&](const ModelShape& shape) {
-              return shape.material.*key != Material().*key;
+  return {feature, fmt::format("the material key `{}`", name), kIgnored,
+          [key](const Run& run) { return is_changed(run, key); }};
+}
+
+FeatureRule spin_rule(Feature feature, const std::string& kind, double Material::*key,
+                      bool (Material::*is_on)() const) {
+  return {feature, kind + " friction", kIgnored, [=](const Run& run) {
+            return any_material(run, [&](const Material& material) {
+              return material.*key != Material().*key || (material.*is_on)();
             });
           }};
 }
@@ -56,6 +71,25 @@ FeatureRule metric_rule(Feature feature, const std::string& kind) {
 bool is_switched_off(const Run& run, const char* name) {
   const Value* value = run.settings.find(name);
   return value != nullptr && *value == Value(false);
+}
+
+void add_idle_materials(const Run& run, Names& lines) {
+  const Solver& solver = *run.solver;
+  if (is_native(run) && is_switched_off(run, "contact_compliance") &&
+      (is_changed(run, &Material::ke) || is_changed(run, &Material::kd)))
+    lines.push_back(
+        fmt::format("the material keys `ke` and `kd` have no effect under the `{}` solver without "
+                    "`contact_compliance`",
+                    solver.name));
+  if (!is_native(run) && solver.name.ends_with("steel") && run.settings.is_on("contact_compliance"))
+    lines.emplace_back(
+        "Steel's `contact_compliance` acts only on hydroelastic contacts, and a scene has none");
+  if (solver.has(kTorsionalFriction) && is_changed(run, &Material::mu_torsional) &&
+      !any_material(run, &Material::resists_twist))
+    lines.emplace_back("`mu_torsional` has no effect without `condim: 4` or 6");
+  if (solver.has(kRollingFriction) && is_changed(run, &Material::mu_rolling) &&
+      !any_material(run, &Material::resists_roll))
+    lines.emplace_back("`mu_rolling` has no effect without `condim: 6`");
 }
 
 // What a solver has, but leaves off or out under the run's settings.
@@ -99,8 +133,8 @@ const std::vector<FeatureRule>& feature_rules() {
       material_rule(kContactStiffness, "ke", &Material::ke),
       material_rule(kContactDamping, "kd", &Material::kd),
       material_rule(kFrictionDamping, "kf", &Material::kf),
-      material_rule(kTorsionalFriction, "mu_torsional", &Material::mu_torsional),
-      material_rule(kRollingFriction, "mu_rolling", &Material::mu_rolling),
+      spin_rule(kTorsionalFriction, "torsional", &Material::mu_torsional, &Material::resists_twist),
+      spin_rule(kRollingFriction, "rolling", &Material::mu_rolling, &Material::resists_roll),
       body_rule(kLinearDamping, "`linear_damping`",
                 [](const SceneBody& body, const Settings&) { return body.linear_damping > 0; }),
       body_rule(kAngularDamping, "the setting `angular_damping`",
@@ -142,11 +176,22 @@ const std::vector<FeatureRule>& feature_rules() {
       {kCollideEvery, "`collide_every`", kIgnored,
        [](const Run& run) { return run.settings.integer("collide_every") > 1; }},
       metric_rule(kForceMetric, "contact_force"),
-      metric_rule(kRowsMetric, "rows")};
+      metric_rule(kRowsMetric, "rows"),
+      metric_rule(kAwakeMetric, "awake_bodies")};
   return rules;
 }
 
 void refuse_missing_features(const Run& run, const Place& place) {
+  if (run.settings.is_on("contact_compliance") && run.settings.is_on("enable_restitution") &&
+      any_material(run, [](const Material& material) { return material.restitution > 0; })) {
+    throw InputError(
+        place,
+        fmt::format(
+            "`{}` rejects `contact_compliance` together with the `restitution` in the scene `{}`",
+            run.solver->name, run.subject->scene_name),
+        "set `enable_restitution: false`, and lower `kd` to get a bounce");
+  }
+
   for (const FeatureRule& rule : feature_rules()) {
     if (!rule.consequence.empty() || run.solver->has(rule.feature) || !rule.in_use(run)) continue;
     Names able;
@@ -168,6 +213,7 @@ Names describe_ignored_features(const Run& run) {
     lines.push_back(
         fmt::format("{} {} under the `{}` solver", rule.words, rule.consequence, run.solver->name));
   }
+  add_idle_materials(run, lines);
   add_idle_features(run, lines);
   return lines;
 }

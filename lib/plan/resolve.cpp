@@ -153,9 +153,9 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
     }
   }
   for (const auto& [option, implied, value] : solver.implications) {
-    const Value* cause = settings.find(option);
-    if (cause != nullptr && *cause == Value(true) && settings.find(implied) != nullptr &&
-        last_of(assignments, {implied}) == nullptr)
+    const Option* cause = find_option(solver.options, option);
+    if (cause != nullptr && settings.at(option) != cause->fallback &&
+        settings.find(implied) != nullptr && last_of(assignments, {implied}) == nullptr)
       settings.set(implied, value);
   }
   settings.erase(std::isinf(settings.number("dt")) ? "dt" : "substeps");
@@ -166,24 +166,18 @@ void check_solver_settings(const Settings& settings, const Assignments& assignme
   const Solver& solver = solver_named(settings.text("solver"), {});
   for (const auto& [first, second] : solver.conflicts) {
     if (!first.holds(settings) || !second.holds(settings)) continue;
-    // Steel lets its default patch friction give way rather than refuse.
-    if (second.option == "friction_anchor_beta" && last_of(assignments, {second.option}) == nullptr)
-      continue;
+
     const Node* blamed = last_of(assignments, {first.option, second.option});
     throw InputError(
         blamed != nullptr ? blamed->key_place : Place{},
         fmt::format("`{}` rejects {} together with {}", solver.name, first.words, second.words),
         "change one of them, or leave such runs out with `exclude`");
   }
-  for (const Node* assignment : assignments) {
-    const Option* option = find_option(solver.options, assignment->key);
-    if (option == nullptr || !option->default_only || settings.at(option->name) == option->fallback)
-      continue;
-    throw InputError(assignment->place,
-                     fmt::format("Steel has `{}: {}`, but this version does not", option->name,
-                                 to_text(*assignment)),
-                     fmt::format("leave it at its default, {}, or use `solver: newton.steel`",
-                                 to_text(option->fallback)));
+  for (const Condition& condition : solver.unbuilt) {
+    if (!condition.holds(settings)) continue;
+    throw InputError(last_of(assignments, {condition.option})->place,
+                     fmt::format("Steel has {}, but `{}` does not", condition.words, solver.name),
+                     "leave it out, or use `solver: newton.steel`");
   }
 }
 

@@ -194,7 +194,7 @@ Json variant_json(const Run& run, const RunResult& result, const Recording& reco
           {"poses", base64_floats(recording.poses)},
           {"shapes", shapes},
           {"metric", frames},
-          {"awake", nullptr},
+          {"awake", recording.awake.empty() ? Json() : Json(recording.awake)},
           {"particles", cloth ? particles_json(*cloth, recording) : Json()},
           {"wall_s", rounded(result.wall_seconds, 1e3)},
           {"overflow", has_overflowed(result.watermarks)},
@@ -209,7 +209,6 @@ Json option_json(const Option& option) {
                {"unit", option.unit},
                {"range", describe_values(option)},
                {"help", option.help}};
-  if (option.default_only) json["default_only"] = true;
   return json;
 }
 

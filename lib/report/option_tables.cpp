@@ -12,11 +12,10 @@ Cell help_cell(std::string help) {
   return {help};
 }
 
-Table option_table(const std::string& title, const Options& options, bool default_only) {
+Table option_table(const std::string& title, const Options& options) {
   Table table = {title, {{"name"}, {"default"}, {"unit"}, {"meaning and range"}}, {}, {}};
   for (const Option& option : options) {
-    if (option.default_only != default_only) continue;
-    const bool obvious = default_only || option.type == Option::Type::kBoolean;
+    const bool obvious = option.type == Option::Type::kBoolean;
     table.rows.push_back(
         {{option.name},
          {to_text(option.fallback)},
@@ -62,7 +61,7 @@ std::vector<Table> overview_tables() {
                 {{"For one solver's options: steel-sweep options SOLVER", Tone::kFaint}}};
   for (const Solver* solver : all_solvers())
     list.rows.push_back({{solver->name}, help_cell(solver->summary)});
-  Table settings = option_table("Settings of every run", run_options(), false);
+  Table settings = option_table("Settings of every run", run_options());
   settings.footnotes.push_back(
       {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY, cloth.KEY, "
        "bodies.GLOB.KEY and joints.GLOB.KEY.",
@@ -72,13 +71,16 @@ std::vector<Table> overview_tables() {
 
 std::vector<Table> solver_tables(const Solver& solver) {
   if (solver.family != Family::kNative) {
-    Table table = option_table("Options of " + solver.name, solver.options, false);
+    Table table = option_table("Options of " + solver.name, solver.options);
     table.footnotes.push_back({"Read from " + describe_installation(solver) + ".", Tone::kFaint});
     return {table};
   }
-  return {option_table("Options of " + solver.name, solver.options, false),
-          option_table("Accepted only at their defaults", solver.options, true),
-          conflict_table(solver)};
+  std::vector<Table> tables = {option_table("Options of " + solver.name, solver.options)};
+  for (const Condition& condition : solver.unbuilt)
+    tables[0].footnotes.push_back(
+        {help_cell(condition.words + " needs newton." + solver.name + ".").text, Tone::kFaint});
+  if (!solver.conflicts.empty()) tables.push_back(conflict_table(solver));
+  return tables;
 }
 
 }  // namespace steel_sweep

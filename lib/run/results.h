@@ -25,6 +25,7 @@ struct Diagnosis {
 struct Recording {
   std::vector<float> poses;                  // [frame][body][px py pz qx qy qz qw]
   std::vector<std::vector<double>> samples;  // [frame][metric]
+  std::vector<std::vector<int>> awake = {};  // [frame][body], if bodies can sleep
   std::vector<float> particles = {};         // [frame][particle][x y z]
 };
 

@@ -69,6 +69,8 @@ class Observer {
     const std::vector<double>& samples = meter_.observe(frame, run_->clock.frame_time(index));
     if (recording_ == nullptr) return;
     recording_->samples.push_back(samples);
+    if (!frame.awake.empty()) recording_->awake.push_back(frame.awake);
+
     for (std::size_t body = 0; body < frame.states.size(); ++body) {
       const auto [p, q] = pose_of(run_->model().bodies[body], frame.states[body]);
       for (const double number :

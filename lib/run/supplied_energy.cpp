@@ -9,9 +9,13 @@ namespace {
 // that factor at 99% of the longest stable step.
 constexpr double kExplicitSwing = 50;
 
+double effort_of(const Run& run, const ModelAxis& axis) {
+  return run.solver->has(Feature::kEffortLimit) ? axis.effort_limit : kLargestNumber;
+}
+
 // ∫ min(ke·x, effort) dx
-double stored_in_drive(const ModelAxis& axis, double error) {
-  const double force = std::min(axis.ke * std::abs(error), axis.effort_limit);
+double stored_in_drive(const Run& run, const ModelAxis& axis, double error) {
+  const double force = std::min(axis.ke * std::abs(error), effort_of(run, axis));
   return force == 0 ? 0 : force * (std::abs(error) - force / axis.ke / 2);
 }
 
@@ -29,8 +33,12 @@ double inertia_bound(const Model& model, const Frame& frame, const AxisLine& lin
 
 }  // namespace
 
+// In maximal coordinates a drive may act anew in each pass, and so be many times too stiff.
 SuppliedEnergy::SuppliedEnergy(const Run& run)
-    : run_(&run), drive_swing_(run.solver->explicit_parts.drive_stiffness ? kExplicitSwing : 1) {}
+    : run_(&run),
+      drive_swing_(run.solver->explicit_parts.drive_stiffness || run.solver->maximal_coordinates
+                       ? kExplicitSwing
+                       : 1) {}
 
 // Besides what is stored, whatever starts out of place may be put right within one step.
 double SuppliedEnergy::at_start(const Frame& start) const {
@@ -49,7 +57,8 @@ double SuppliedEnergy::at_start(const Frame& start) const {
     const ModelAxis& axis = model.axes[index];
     const auto [q, speed] = start.axes[index];
     energy +=
-        drive_swing_ * stored_in_drive(axis, run_->controls->at_frame(0).axes[index].target - q) +
+        drive_swing_ *
+            stored_in_drive(*run_, axis, run_->controls->at_frame(0).axes[index].target - q) +
         (kExplicitSwing * axis.stiffness * (q - axis.rest_q) * (q - axis.rest_q) +
          axis.armature * speed * speed) /
             2 +
@@ -85,10 +94,10 @@ double SuppliedEnergy::observe(const Frame& frame) {
     const double moved = q - before_[index].position;
     // A damper's power kd·(q̇_t - q̇)·q̇ is concave, so the mean speed bounds its mean.
     const double damper = axis.kd * (control.target_velocity - moved / elapsed) * moved;
-    const double retargeting = stored_in_drive(axis, next->axes[index].target - q) -
-                               stored_in_drive(axis, control.target - q);
+    const double retargeting = stored_in_drive(*run_, axis, next->axes[index].target - q) -
+                               stored_in_drive(*run_, axis, control.target - q);
     supplied_ += std::max(control.force * moved, 0.0) +
-                 std::clamp(damper, 0.0, axis.effort_limit * std::abs(moved)) +
+                 std::clamp(damper, 0.0, effort_of(*run_, axis) * std::abs(moved)) +
                  drive_swing_ * std::max(retargeting, 0.0);
   }
   before_ = frame.axes;

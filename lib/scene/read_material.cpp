@@ -24,11 +24,19 @@ constexpr std::array<NumberKey, 10> kNumberKeys = {{
     {"mu_rolling", &Material::mu_rolling, kNotNegative},
 }};
 
+int read_condim(const Node& entry, const Scope& scope) {
+  const long long condim = read_integer(entry, scope, {-1e9, 1e9});
+  if (condim == 3 || condim == 4 || condim == 6) return static_cast<int>(condim);
+  throw InputError(entry.place, "`condim` is " + std::to_string(condim),
+                   "use 3 for sliding friction, 4 to add torsional, or 6 to add rolling too; for "
+                   "none, set `mu: 0`");
+}
+
 }  // namespace
 
 const Names& material_keys() {
   static const Names keys = [] {
-    Names names = {"mass", "collide", "collision_group"};
+    Names names = {"mass", "collide", "collision_group", "condim"};
     for (const NumberKey& key : kNumberKeys) names.emplace_back(key.name);
     return names;
   }();
@@ -41,6 +49,7 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
   if (entry.key == "collide") material.collide = read_boolean(entry);
   if (entry.key == "collision_group")
     material.collision_group = static_cast<int>(read_integer(entry, scope, {-1e9, 1e9}));
+  if (entry.key == "condim") material.condim = read_condim(entry, scope);
   for (const NumberKey& key : kNumberKeys) {
     if (entry.key == key.name) material.*key.member = read_number(entry, scope, key.range);
   }

@@ -29,8 +29,12 @@ struct Material {
   double kf = 1000;             // N·s/m
   double mu_torsional = 0.005;  // m
   double mu_rolling = 0.0001;   // m
+  int condim = 3;
   bool collide = true;
   int collision_group = 1;  // See kernels::ShapeLink.
+
+  bool resists_twist() const { return condim >= 4; }
+  bool resists_roll() const { return condim >= 6; }
 };
 
 // The values are Newton's GeoType.

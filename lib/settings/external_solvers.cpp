@@ -36,14 +36,14 @@ Solver newton_steel() {
       "bilateral_preelimination_include_mimics, use_parallel_streams, double_buffer,"
       "contact_torsion_device, propagation_same_articulation_rows, propagation_cached_response,"
       "propagation_cached_response_body_max, propagation_color_order, deterministic, broad_phase,"
-      "contact_matching, reduce_contacts, rigid_contact_max, free_rigid_torsional_friction,"
-      "free_rigid_rolling_friction");
+      "contact_matching, reduce_contacts, rigid_contact_max");
 }
 
 std::vector<Solver> position_solvers() {
   return {newton_solver("xpbd", "SolverXPBD", "extended position-based dynamics.",
                         {kBodies, kCloth, kClothDamping, kAveragedFriction, kRestitution,
-                         kAveragedRestitution, kAngularDamping, kForceMetric},
+                         kAveragedRestitution, kTorsionalFriction, kRollingFriction,
+                         kAngularDamping, kForceMetric},
                         0,
                         "iterations, soft_body_relaxation, soft_contact_relaxation,"
                         "joint_linear_relaxation, joint_angular_relaxation,"
@@ -80,8 +80,8 @@ Solver mujoco_solver() {
   Solver solver = {"mujoco", "MuJoCo itself, on the CPU and without Newton.", {}, {}};
   solver.family = Family::kMujoco;
   solver.maker_name = "MuJoCo";
-  solver.features = {kBodies,           kAveragedFriction, kMargin,
-                     kContactStiffness, kContactDamping,   kForceMetric};
+  solver.features = {kBodies,         kAveragedFriction,  kMargin,          kContactStiffness,
+                     kContactDamping, kTorsionalFriction, kRollingFriction, kForceMetric};
   solver.angular_damping = 0;
   solver.last_known_options = split_list(kMujocoOptions);
   return solver;
@@ -131,7 +131,9 @@ std::vector<Solver> make_external_solvers() {
       "sparse_jacobian, sparse_dynamics, use_fk_solver, use_collision_detector, integrator,"
       "dynamics_solver, padmm.max_iterations, padmm.rho_0, constraints.gamma"));
   all.push_back(newton_solver("mujoco", "SolverMuJoCo", "MuJoCo Warp.",
-                              {kBodies, kContactStiffness, kContactDamping, kForceMetric}, 0,
+                              {kBodies, kContactStiffness, kContactDamping, kTorsionalFriction,
+                               kRollingFriction, kForceMetric},
+                              0,
                               std::string(kMujocoOptions) +
                                   ", nconmax, njmax, use_mujoco_contacts, enable_multiccd, "
                                   "disable_contacts, use_mujoco_cpu"));
@@ -161,11 +163,7 @@ Explicit explicit_parts_of(const Solver& solver, const Settings& settings) {
 }
 
 bool uses_newton_contacts(const Settings& settings) {
-  const auto is_on = [&](const char* name) {
-    const Value* value = settings.find(name);
-    return value != nullptr && *value == Value(true);
-  };
-  return !is_on("use_mujoco_contacts") && !is_on("use_collision_detector");
+  return !settings.is_on("use_mujoco_contacts") && !settings.is_on("use_collision_detector");
 }
 
 }  // namespace steel_sweep

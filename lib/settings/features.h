@@ -4,42 +4,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/solver_facts.h"
+
 namespace steel_sweep {
 
-// lib/plan/features.cpp says what each one means, and how to tell that a run uses it.
-enum class Feature {
-  kBodies,
-  kCloth,
-  kClothDamping,
-  kAveragedFriction,
-  kRestitution,
-  kAveragedRestitution,
-  kGap,
-  kMargin,
-  kContactStiffness,
-  kContactDamping,
-  kFrictionDamping,
-  kTorsionalFriction,
-  kRollingFriction,
-  kLinearDamping,
-  kAngularDamping,
-  kOwnAngularDamping,
-  kDepenetrationLimit,
-  kKinematic,
-  kMasslessLink,
-  kLoops,
-  kMimics,
-  kArmature,
-  kJointSpring,
-  kJointDamping,
-  kJointFriction,
-  kEffortLimit,
-  kVelocityLimit,
-  kCollideEvery,
-  kForceMetric,
-  kRowsMetric
-};
-
+using kernels::Feature;
 using Features = std::vector<Feature>;
 
 inline bool contains(const Features& features, Feature feature) {

@@ -35,8 +35,6 @@ struct Option {
   Interval range;
   Names choices;
   std::string help;
-  // Steel has it, and we know its rules, but only its default is built.
-  bool default_only = false;
 
   // The rest is for external engines.
   bool nullable = false;  // It may be `none`, which leaves the choice to the engine.
@@ -69,6 +67,10 @@ class Settings {
   void set(std::string_view name, Value value);
   void erase(std::string_view name);
   const Value* find(std::string_view name) const;
+  bool is_on(std::string_view name) const {  // False if there is no such setting.
+    const Value* value = find(name);
+    return value != nullptr && *value == Value(true);
+  }
   const std::vector<Entry>& entries() const { return entries_; }
 
   // These throw std::out_of_range for a name that was never declared.

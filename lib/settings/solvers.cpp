@@ -4,8 +4,42 @@
 
 namespace steel_sweep {
 
+namespace {
+
+Option option_from(const kernels::OptionFacts& facts) {
+  const Interval range = {facts.low, facts.high};
+  if (facts.kind == kernels::OptionKind::kSwitch)
+    return boolean_option(facts.name, facts.fallback != 0, facts.help);
+  if (facts.kind == kernels::OptionKind::kCount)
+    return integer_option(facts.name, static_cast<long long>(facts.fallback), range, facts.help);
+  return number_option(facts.name, facts.fallback, facts.unit, range, facts.help);
+}
+
+Solver solver_at(int place) {
+  const kernels::SolverFacts& facts = *kernels::kSolverFacts[place];
+  Solver solver = {facts.name, facts.summary, {}, {}};
+  for (const kernels::OptionFacts& option : facts.options) {
+    if (option.name != nullptr) solver.options.push_back(option_from(option));
+  }
+  solver.features.assign(facts.features, std::ranges::find(facts.features, Feature::kNone));
+  solver.angular_damping = facts.angular_damping;
+  const bool all = facts.is_explicit;
+  solver.explicit_parts = {all, all, solver.has(Feature::kJointSpring), all, all};
+  solver.maximal_coordinates = facts.maximal_coordinates;
+  solver.place = place;
+  if (place == 0) add_steel_options(solver);
+  return solver;
+}
+
+}  // namespace
+
 const std::vector<Solver>& solvers() {
-  static const std::vector<Solver> all = {make_steel_solver()};
+  static const std::vector<Solver> all = [] {
+    std::vector<Solver> made;
+    for (int place = 0; kernels::kSolverFacts[place] != nullptr; ++place)
+      made.push_back(solver_at(place));
+    return made;
+  }();
   return all;
 }
 

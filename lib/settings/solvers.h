@@ -23,7 +23,7 @@ struct Conflict {
   Condition first, second;
 };
 
-// While `option` is on, `implied` defaults to `value`.
+// Once `option` is off its default, `implied` defaults to `value`.
 struct Implication {
   std::string option, implied;
   Value value;
@@ -50,11 +50,13 @@ struct Solver {
   double angular_damping = kDefaultAngularDamping;  // 1/s, its default
   Explicit explicit_parts = {};
   bool maximal_coordinates = false;
+  std::vector<Condition> unbuilt = {};  // What its Newton twin has, and it has not.
+  std::vector<Implication> implications = {};
+  int place = 0;  // In kernels::kSolverFacts.
 
   // The rest is for external solvers.
   Family family = Family::kNative;
-  std::string maker_name = {};  // As in "SolverXPBD".
-  std::vector<Implication> implications = {};
+  std::string maker_name = {};    // As in "SolverXPBD".
   Names last_known_options = {};  // They serve only to make a refusal helpful.
   Versions versions = {};         // As installed.
   std::string gpu = {};           // Its name, or empty on the CPU.
@@ -62,9 +64,10 @@ struct Solver {
   bool has(Feature feature) const { return contains(features, feature); }
 };
 
-Solver make_steel_solver();
+// Gives `steel` the options of the shared stages, and their rules.
+void add_steel_options(Solver& solver);
 
-// Our own. The first is the default.
+// Our own, from kernels/solvers/registry.h. The first is the default.
 const std::vector<Solver>& solvers();
 
 // Without their options, which only the installed package can tell. See Catalog.

@@ -93,23 +93,31 @@ Options joint_options() {
       capacity};
 }
 
-Options default_only_options() {
-  Options options = {
-      choice_option("solve_mode", {"serial", "colored"}, "How rows are swept."),
-      choice_option("friction_mode", {"fixed_normal", "coulomb_newton", "bisection"},
-                    "How friction is solved."),
-      boolean_option("contact_compliance", false, "Spring-damper contacts."),
-      boolean_option("enable_sleeping", false, "Freezes bodies at rest."),
+Options mode_options() {
+  return {
+      choice_option("solve_mode", {"serial", "colored"},
+                    "Contacts are swept in `contact_order`, or in colours that share no body."),
+      choice_option("articulated_contact_response", {"immediate", "propagation"},
+                    "`colored` needs the second, under which all contacts share both row budgets."),
+      choice_option("friction_mode",
+                    {"fixed_normal", "coulomb_newton", "bisection", "bisection_desaxce"},
+                    "`coulomb_newton` solves a free body's normal and friction impulses together."),
+      boolean_option(
+          "contact_compliance", false,
+          "Contacts are implicit springs with the shapes' `ke` and `kd`. Steel does this "
+          "for hydroelastic contacts only."),
+      optional_number_option("free_rigid_torsional_friction", "m", kNotNegative,
+                             "Gives every shape this `mu_torsional`, whatever its `condim`."),
+      optional_number_option("free_rigid_rolling_friction", "m", kNotNegative,
+                             "Likewise for `mu_rolling`."),
+      boolean_option("enable_sleeping", false, "Freezes islands of bodies at rest."),
       number_option("sleep_linear_threshold", 0.05, "m/s", kPositive, "The speed of a quiet body."),
       number_option("sleep_angular_threshold", 0.15, "rad/s", kPositive,
                     "The spin of a quiet body."),
       number_option("sleep_quiet_time", 0.5, "s", kPositive, "How long it is quiet before sleep."),
-      boolean_option("sleep_skip_constraints", true, "Leaves out sleeping bodies' rows."),
-      choice_option("articulated_contact_response", {"immediate", "propagation"},
-                    "How a contact moves an articulation."),
+      boolean_option("sleep_skip_constraints", true,
+                     "Leaves out sleeping bodies' rows, so their contact forces read zero."),
       integer_option("update_mass_matrix_interval", 1, {1, 1e6}, "Steps between mass matrices.")};
-  for (Option& option : options) option.default_only = true;
-  return options;
 }
 
 Condition enabled(const std::string& option) {
@@ -132,6 +140,14 @@ Condition other_than(const std::string& option, const std::string& value) {
           [=](const Settings& settings) { return settings.text(option) != value; }};
 }
 
+Condition serial_propagation() {
+  const Condition propagation = equal("articulated_contact_response", "propagation");
+  return {propagation.option, propagation.words + " under `solve_mode: serial`",
+          [=](const Settings& settings) {
+            return propagation.holds(settings) && settings.text("solve_mode") == "serial";
+          }};
+}
+
 std::vector<Conflict> conflicts() {
   const Condition late_friction = above("contact_friction_position_iterations", -1);
   const Condition warm_start = enabled("contact_warmstart");
@@ -141,69 +157,37 @@ std::vector<Conflict> conflicts() {
   const Condition other_friction = other_than("friction_mode", "fixed_normal");
   const Condition other_schedule = other_than("row_schedule", "interleaved");
   const Condition propagation = equal("articulated_contact_response", "propagation");
-  const Condition serial_propagation = {
-      propagation.option, propagation.words + " under `solve_mode: serial`",
-      [=](const Settings& settings) {
-        return propagation.holds(settings) && settings.text("solve_mode") == "serial";
-      }};
 
   std::vector<Conflict> all;
   const auto reject = [&](const Condition& first, const std::vector<Condition>& others) {
     for (const Condition& second : others) all.push_back({first, second});
   };
   reject(warm_start, {late_friction});
-  reject(enabled("enable_sleeping"), {warm_start, velocity_sweeps, serial_propagation});
+  reject(enabled("enable_sleeping"), {warm_start, velocity_sweeps, serial_propagation()});
   reject(enabled("nesterov_momentum"),
          {equal("solve_mode", "colored"), propagation, other_schedule});
   reject(equal("solve_mode", "colored"), {equal("articulated_contact_response", "immediate")});
   reject(enabled("contact_compliance"),
          {equal("iterations", "0"), warm_start, velocity_sweeps, regularized,
           enabled("contact_shared_anchor"), enabled("contact_friction_shared_anchor"),
-          late_friction, other_friction, other_schedule, serial_propagation,
+          late_friction, other_friction, other_schedule, serial_propagation(),
           enabled("enable_joint_friction"), patches});
-  reject(other_friction, {regularized, serial_propagation, patches});
+  reject(other_friction, {regularized, serial_propagation(), patches});
   reject(enabled("enable_joint_friction"), {enabled("enable_bilateral_preelimination")});
   return all;
 }
 
 }  // namespace
 
-Solver make_steel_solver() {
-  using enum Feature;
-  Options options;
-  for (const Options& group :
-       {sweep_options(), contact_options(), joint_options(), default_only_options()}) {
-    options.insert(options.end(), group.begin(), group.end());
-  }
-  return {"steel",
-          "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
-          std::move(options),
-          conflicts(),
-          {kBodies,
-           kAveragedFriction,
-           kRestitution,
-           kAveragedRestitution,
-           kGap,
-           kMargin,
-           kLinearDamping,
-           kAngularDamping,
-           kOwnAngularDamping,
-           kDepenetrationLimit,
-           kCollideEvery,
-           kForceMetric,
-           kRowsMetric,
-           kKinematic,
-           kMasslessLink,
-           kLoops,
-           kMimics,
-           kArmature,
-           kJointSpring,
-           kJointDamping,
-           kJointFriction,
-           kEffortLimit,
-           kVelocityLimit},
-          kDefaultAngularDamping,
-          {.spring = true}};
+void add_steel_options(Solver& solver) {
+  for (const Options& group : {sweep_options(), contact_options(), joint_options(), mode_options()})
+    solver.options.insert(solver.options.end(), group.begin(), group.end());
+  solver.conflicts = conflicts();
+  solver.unbuilt = {equal("friction_mode", "bisection"),
+                    equal("friction_mode", "bisection_desaxce"), serial_propagation()};
+  // Steel lets its default patch friction give way rather than refuse.
+  for (const char* option : {"contact_compliance", "friction_mode"})
+    solver.implications.push_back({option, "friction_anchor_beta", 0.0});
 }
 
 }  // namespace steel_sweep

@@ -32,13 +32,18 @@ def kind_of(metric: str) -> str:
     return metric.partition("_")[0]
 
 
-def run(program: str, sweep: str, *settings: str) -> Json:
+def run_sweep(program: str, sweep: str, *settings: str) -> Json:
     with tempfile.TemporaryDirectory() as folder:
         command = [program, sweep, "--format=json", "--record=none", f"--out={folder}"]
         command += [f"--set={setting}" for setting in settings]
         results: Json = json.loads(
             subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
         )
+    return results
+
+
+def run(program: str, sweep: str, *settings: str) -> Json:
+    results = run_sweep(program, sweep, *settings)
     for one in results["runs"]:
         if one["status"] != "ok":
             sys.exit(f"{one['label']} with {settings}: {one['message']}")

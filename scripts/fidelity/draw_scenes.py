@@ -3,7 +3,8 @@
     python3 scripts/fidelity/draw_scenes.py [SEED] > sweeps/fidelity.yaml
 
 Metric names say how the figure is judged: `exact_...` comes from a single contact or from
-joints, `settled_...` is a sag or a slip, and `stands` is 1 for a tower that is up or a box that holds.
+joints, `settled_...` is a sag or a slip, and `stands` is 1 for a tower that is up or a box
+that holds.
 """
 
 import json
@@ -98,13 +99,15 @@ class Dice(random.Random):
 
     def options(self) -> Json:
         options: Json = {"iterations": self.choice([6, 8, 12, 12, 16, 24])}
-        for name, values in {
+        choices: dict[str, list[float]] = {
             "relaxation": [0.8, 1.2, 1.4],
             "substeps": [4, 6, 12, 16],
             "baumgarte": [0.1, 0.3],
             "velocity_iterations": [2],
             "contact_regularization": [0.02, 0.1],
-        }.items():
+        }
+        for name, values in choices.items():
+
             if self.random() < 0.25:
                 options[name] = self.choice(values)
         return options
@@ -142,7 +145,7 @@ def slope(dice: Dice) -> tuple[Json, Json]:
     lift = 0.05 + half[2]
     place = [round(lift * math.sin(tilt), 7), 0, round(2 + lift * math.cos(tilt), 7)]
     ramp = {"type": "static", "box": [2.5, 0.5, 0.05], "position": [0, 0, 2], "rpy": [0, tilt, 0]}
-    box = {"name": "box", "box": half, "position": place, "rpy": [0, tilt, 0]}
+    box: Json = {"name": "box", "box": half, "position": place, "rpy": [0, tilt, 0]}
     box["density"] = dice.between(200, 8000)
     options = dice.options()
     # With all its sweeps a box that holds slips by micrometres, which would test nothing.

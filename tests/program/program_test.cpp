@@ -167,7 +167,7 @@ TEST_F(Program, BadUsageExitsTwo) {
       {{ball(), "--set"}, "--set"},
       {{ball(), "--no-cost", "false"}, "too many"},
       {{ball(), "--set", "iteratons=1"}, "did you mean `iterations`?"},
-      {{"options", "xpbd"}, "no solver `xpbd`"},
+      {{"options", "pbd"}, "no solver `pbd`"},
       {{"tune", ball()}, "no `tune` command"}};
   for (const auto& [words, cause] : cases) {
     const Exit exit = run(words);

@@ -67,7 +67,7 @@ class NewtonWorlds:
         self.model = script["build_model"](request["worlds"])
         self.place(starts)
         self.pipeline = script["make_pipeline"](self.model)
-        self.contacts = self.pipeline.contacts() if self.pipeline else None
+        self.contacts: Any = self.pipeline.contacts() if self.pipeline else None
         self.solver = script["make_solver"](self.model)
         self.states = [self.model.state(), self.model.state()]
         self.control = self.model.control()

@@ -1,0 +1,71 @@
+// Building all of a step's rows, and the Gauss-Seidel sweeps over them.
+#pragma once
+
+#include "kernels/collision/contact_order.h"
+#include "kernels/constraints/capacity.h"
+#include "kernels/constraints/coupled_rows.h"
+#include "kernels/constraints/momentum.h"
+#include "kernels/constraints/patches.h"
+#include "kernels/constraints/sleep.h"
+#include "kernels/joints/internal_rows.h"
+
+namespace KERNEL_NAMESPACE {
+
+// The velocities before any row acts, and then the rows.
+KERNEL void predict_and_build_rows(World& world) {
+  predict_joint_speeds(world, nullptr, [&](int axis) { return implicit_load(world, axis); });
+  predict_velocities(world);
+  const Real joint_rows = build_internal_rows(world);
+  gate_contacts(world);
+  if (world.schedule.contacts.sleeping) put_islands_to_sleep(world);
+  order_contacts(world);
+  if (world.schedule.patch_friction) {
+    place_patch_anchors(world);
+  } else {
+    place_point_anchors(world);
+  }
+  reserve_rows(world, joint_rows);
+  build_normal_rows(world);
+  start_friction_rows(world);
+  if (world.schedule.contacts.spin_friction) start_spin_rows(world);
+  group_into_levels(world);
+}
+
+// Each contact's normal row, then at once its friction rows.
+// It is the hottest loop, so all that it commonly calls is inlined.
+KERNEL_FLAT void sweep_contacts(World& world, bool with_friction) {
+  const bool coupled = with_friction && world.schedule.contacts.coupled_friction;
+  const bool with_spin = with_friction && world.schedule.contacts.spin_friction;
+  in_sweep_order(world, [&](int index) {
+    NormalRow& row = world.normal_rows[index];
+    if (row.is_idle) return;
+    if (coupled && row.jacobian.joints.entries == nullptr) {
+      solve_coupled_rows(world, index);
+    } else {
+      solve_normal_row(world, row);
+      if (with_friction && row.has_friction) solve_friction_rows(world, index);
+    }
+    if (with_spin && row.has_friction) solve_spin_rows(world, index);
+  });
+}
+
+KERNEL void run_sweeps(World& world, int count, int first_with_friction, bool with_drives) {
+  const bool momentum = world.schedule.momentum;
+  const bool with_joints = world.tree_count > 0 && !world.schedule.joints.contacts_first;
+  if (momentum) start_momentum(world);
+  Real age = 0.0F;
+  for (int sweep = 0; sweep < count; ++sweep) {
+    if (momentum && sweep > 0) age = extrapolate(world, age, sweep == first_with_friction);
+    if (with_joints) sweep_internal_rows(world, with_drives);
+    sweep_contacts(world, sweep >= first_with_friction);
+    if (with_joints) sweep_speed_limits(world);
+    // A vast overshoot can cancel in the next sweep, and take every true digit with it.
+    if (sweep == 0 && count > 1) freeze_blown_worlds(world, world.velocities, world.axis_speeds);
+  }
+  for (int sweep = 0; sweep < count && world.schedule.joints.contacts_first; ++sweep) {
+    sweep_internal_rows(world, with_drives);
+    sweep_speed_limits(world);
+  }
+}
+
+}  // namespace KERNEL_NAMESPACE

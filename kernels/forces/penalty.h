@@ -1,0 +1,58 @@
+// Contacts as explicit springs. With u the velocity of B's point relative to A's, in overlap:
+//
+//   N = -ke·φ - kd·min(u·n, 0),   friction = -kf·uₜ, no longer than μN
+//
+// Each coefficient is the average of the two shapes'. Friction has no memory, so a held body
+// creeps.
+#pragma once
+
+#include "kernels/constraints/touches.h"
+#include "kernels/forces/wrenches.h"
+
+namespace KERNEL_NAMESPACE {
+
+// An open contact does nothing, unless it is kept until it closes.
+KERNEL_INLINE Real penalty_reach(const World& world) {
+  return world.schedule.collide_every > 1 ? kHuge : 0.0F;
+}
+
+// On B.
+KERNEL_INLINE Vec3 penalty_force(const World& world, const Contact& contact) {
+  const Vec3 velocity = point_velocity(world, contact.body_b, contact.point_b) -
+                        point_velocity(world, contact.body_a, contact.point_a);
+  const Real load =
+      -average_of(world, contact, &Shape::ke) * contact.separation -
+      average_of(world, contact, &Shape::kd) * min(dot(velocity, contact.normal), 0.0F);
+  const Vec3 drag = tangential(velocity, contact.normal) * average_of(world, contact, &Shape::kf);
+  const Real limit = average_of(world, contact, &Shape::mu) * load;
+  const Real size = sqrt(length_squared(drag));
+  return contact.normal * load - drag * select(size > limit, limit / size, 1.0F);
+}
+
+// Starts World::wrenches with the contacts'.
+KERNEL void sum_penalty_forces(World& world) {
+  clear_wrenches(world);
+  clear_outcomes(world);
+  order_contacts_as_found(world);
+  in_sweep_order(world, [&](int index) {
+    const Contact& contact = world.contacts[index];
+    const Mask presses = contact.active && contact.separation < 0.0F;
+    if (!any(presses)) return;
+    const Vec3 force = select(presses, penalty_force(world, contact), zero3());
+    world.outcomes[index].impulse = force * world.schedule.dt;
+    push_along(world,
+               sliding_jacobian(world, contact.body_a, contact.body_b, force, contact.point_a,
+                                contact.point_b),
+               contact.body_a, contact.body_b, 1.0F, 1.0F);
+  });
+}
+
+// Ends a step of an explicit solver.
+KERNEL void move_explicitly(World& world, bool report) {
+  if (report) hold_contacts_for_this_step(world);
+  move_with_present_velocities(world);
+  move_world(world);
+  if (report) report_held_contacts(world);
+}
+
+}  // namespace KERNEL_NAMESPACE

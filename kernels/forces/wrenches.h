@@ -1,0 +1,44 @@
+// Sums what pushes on each body, for the solvers that work out every push from the same state.
+#pragma once
+
+#include "kernels/constraints/jacobian.h"
+#include "kernels/constraints/sweep_order.h"
+
+namespace KERNEL_NAMESPACE {
+
+// No sweep depends on the order here, but it also decides when two boxes get a fifth contact.
+inline void find_contacts_as_newton(Schedule& schedule) {
+  schedule.contact_order = ContactOrder::kByPair;
+}
+
+KERNEL void clear_wrenches(World& world) {
+  for_each(world.body_count, [&](int body) {
+    world.wrenches[body] = {zero3(), zero3()};
+    world.push_counts[body] = 0.0F;
+  });
+}
+
+// The sums round, so each body takes its contacts in one order: that of their keys.
+KERNEL void order_contacts_as_found(World& world) {
+  for_each(world.contact_count, [&](int index) { world.order[index] = index; });
+  group_into_levels(world);
+}
+
+// Adds Jᵀ·amount, with an amount each for the force and for the torques. A sum starts at +0, so
+// adding a zero for another lane's sake changes no bit of it.
+KERNEL void push_along(World& world, const Jacobian& row, int body_a, int body_b, Real linear,
+                       Real angular) {
+  Wrench& b = world.wrenches[body_b];
+  b = {b.force + row.direction * linear, b.torque + row.lever_b * angular};
+  if (body_a == kStaticBody) return;
+  Wrench& a = world.wrenches[body_a];
+  a = {a.force - row.direction * linear, a.torque - row.lever_a * angular};
+}
+
+KERNEL_INLINE Vec3 point_velocity(const World& world, int body, const Vec3& point) {
+  if (body == kStaticBody) return zero3();
+  const BodyState& state = world.states[body];
+  return state.velocity + cross(state.angular_velocity, point - state.position);
+}
+
+}  // namespace KERNEL_NAMESPACE

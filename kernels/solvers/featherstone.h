@@ -1,0 +1,50 @@
+// The `featherstone` solver, as Newton's SolverFeatherstone: exact joints, and explicit drives,
+// limits and contacts.
+#pragma once
+
+#include "kernels/forces/penalty.h"
+#include "kernels/joints/internal_rows.h"
+
+namespace KERNEL_NAMESPACE {
+
+struct Featherstone {
+  enum Option : int { kLimitKe, kLimitKd };
+
+  static constexpr SolverFacts kFacts = {
+      "featherstone",
+      "Reduced coordinates with penalty contacts and explicit drives, like Newton's "
+      "SolverFeatherstone.",
+      0,
+      false,
+      true,
+      {kLimitKeOption,
+       kLimitKdOption,
+       {"update_mass_matrix_interval", OptionKind::kCount, 1, 1, 1e6, "",
+        "Steps between mass matrices."}},
+      {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,
+       Feature::kContactStiffness, Feature::kContactDamping, Feature::kFrictionDamping,
+       Feature::kKinematic, Feature::kMasslessLink, Feature::kMimics, Feature::kArmature,
+       Feature::kJointSpring, Feature::kJointDamping, Feature::kCollideEvery,
+       Feature::kForceMetric},
+      find_contacts_as_newton};
+
+  static KERNEL Real reach(const World& world) { return penalty_reach(world); }
+
+  static KERNEL void step(World& world, bool report) {
+    constexpr int kMimicSweeps = 16;
+    sum_penalty_forces(world);
+    predict_joint_speeds(world, world.wrenches, [&](int axis) {
+      return AxisLoad{
+          explicit_force(world, axis, own_number(world, kLimitKe), own_number(world, kLimitKd)),
+          0.0F};
+    });
+    predict_from_wrenches(world);
+    if (world.mimic_count > 0) {
+      build_internal_rows(world);
+      for (int sweep = 0; sweep < kMimicSweeps; ++sweep) sweep_internal_rows(world, false);
+    }
+    move_explicitly(world, report);
+  }
+};
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,34 @@
+// Every solver of our own. Each is a struct with:
+//
+//   kFacts               Its name, options and features.
+//   reach(world)         How far apart two shapes may be, at most, for it to need their contacts.
+//   step(world, report)  One step, from contacts already found. With `report`, it ends by
+//                        reporting the touches; that must change nothing else.
+#pragma once
+
+#include "kernels/solvers/featherstone.h"
+#include "kernels/solvers/semi_implicit.h"
+#include "kernels/solvers/soft_step.h"
+#include "kernels/solvers/steel.h"
+#include "kernels/solvers/xpbd.h"
+
+namespace KERNEL_NAMESPACE {
+
+template <class... Solver>
+struct SolverList {
+  static constexpr const SolverFacts* kFacts[] = {&Solver::kFacts..., nullptr};
+
+  static KERNEL void set_reach(World& world) {
+    int place = 0;
+    ((place++ == world.schedule.solver ? publish(world.reach, Solver::reach(world)) : void()), ...);
+  }
+
+  static KERNEL void step(World& world, bool report) {
+    int place = 0;
+    ((place++ == world.schedule.solver ? Solver::step(world, report) : void()), ...);
+  }
+};
+
+using Solvers = SolverList<Steel, SoftStep, Xpbd, SemiImplicit, Featherstone>;
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,65 @@
+// The `semi_implicit` solver, as Newton's SolverSemiImplicit: every body is free, and springs both
+// part them and hold their joints together.
+#pragma once
+
+#include "kernels/forces/coordinates.h"
+#include "kernels/forces/penalty.h"
+#include "kernels/joints/predict.h"
+
+namespace KERNEL_NAMESPACE {
+
+struct SemiImplicit {
+  enum Option : int { kAttachKe, kAttachKd, kMimicKe, kMimicKd, kLimitKe, kLimitKd };
+
+  static constexpr SolverFacts kFacts = {
+      "semi_implicit",
+      "Symplectic Euler with penalty contacts and joints, like Newton's SolverSemiImplicit.",
+      0.05,
+      true,
+      true,
+      {{"joint_attach_ke", OptionKind::kNumber, 1e4, 0, kVast, "N/m or N·m/rad",
+        "The spring that holds a joint together."},
+       {"joint_attach_kd", OptionKind::kNumber, 100, 0, kVast, "N·s/m",
+        "Its damper. Against turning it is a hundredth of this."},
+       {"joint_mimic_ke", OptionKind::kNumber, 100, 0, kVast, "N/m or N·m/rad",
+        "The spring of a mimic joint."},
+       {"joint_mimic_kd", OptionKind::kNumber, 1, 0, kVast, "N·s/m or N·m·s/rad", "Its damper."},
+       kLimitKeOption,
+       kLimitKdOption},
+      {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,
+       Feature::kContactStiffness, Feature::kContactDamping, Feature::kFrictionDamping,
+       Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops, Feature::kMimics,
+       Feature::kJointSpring, Feature::kJointDamping, Feature::kCollideEvery,
+       Feature::kForceMetric},
+      find_contacts_as_newton};
+
+  static KERNEL Real reach(const World& world) { return penalty_reach(world); }
+
+  static KERNEL Real force_along(const World& world, const Coordinate& coordinate) {
+    if (coordinate.axis != kNoAxis)
+      return explicit_force(world, coordinate.axis, own_number(world, kLimitKe),
+                            own_number(world, kLimitKd));
+    const Real damping = own_number(world, kAttachKd) * (coordinate.turns ? 0.01F : 1.0F);
+    return -own_number(world, kAttachKe) * coordinate.value - damping * coordinate.speed;
+  }
+
+  static KERNEL void step(World& world, bool report) {
+    sum_penalty_forces(world);
+    for_each_coordinate(
+        world,
+        [&](const Coordinate& coordinate) {
+          push_along(world, coordinate, force_along(world, coordinate));
+        },
+        [&](const Coordinate& follower, const Coordinate& leader, const Mimic& mimic) {
+          push_mimic(
+              world, follower, leader, mimic,
+              -own_number(world, kMimicKe) * mimic_error(follower, leader, mimic) -
+                  own_number(world, kMimicKd) * (follower.speed - mimic.ratio * leader.speed));
+        });
+    predict_from_wrenches(world);
+    move_explicitly(world, report);
+    if (report) measure_axes(world);
+  }
+};
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,199 @@
+// The `soft_step` solver: small steps over soft, warm-started rows (Macklin et al., "Small Steps in
+// Physics Simulation"; Catto, "Solver2D").
+//
+// Contacts and rows are made once a step. Each of its inner steps sweeps them, moves on, and sweeps
+// them again without the push, so that removing overlap leaves no velocity. The bodies really move
+// only at the end, by the mean of the inner velocities; until then a gap follows from that mean.
+#pragma once
+
+#include "kernels/constraints/sweeps.h"
+#include "kernels/constraints/touches.h"
+#include "kernels/constraints/warm_start.h"
+
+namespace KERNEL_NAMESPACE {
+
+struct SoftStep {
+  enum Option : int {
+    kInnerSteps,
+    kIterations,
+    kRelaxIterations,
+    kJointIterations,
+    kHertz,
+    kDampingRatio,
+    kPushSpeed,
+    kSpeculativeDistance
+  };
+
+  static void adjust(Schedule& schedule) {
+    schedule.warm_start = true;
+    schedule.joints = {true, true, true, true, true, true, false};
+  }
+
+  static constexpr SolverFacts kFacts = {
+      "soft_step",
+      "Small steps over soft, warm-started constraints. It imitates nothing, and is the most "
+      "accurate for its cost.",
+      0.05,
+      false,
+      false,
+      {{"inner_steps", OptionKind::kCount, 6, 1, 1e4, "", "Small steps for each collision pass."},
+       {"iterations", OptionKind::kCount, 1, 1, 1e6, "", "Sweeps in each that push overlap out."},
+       {"relax_iterations", OptionKind::kCount, 1, 0, 1e6, "",
+        "Sweeps in each that take the push out of the velocities."},
+       {"joint_iterations", OptionKind::kCount, 3, 1, 1e6, "",
+        "In a scene with joints, both counts are multiplied by this."},
+       {"contact_hertz", OptionKind::kNumber, 1000, 1e-3, kVast, "Hz",
+        "A contact's own frequency, held to a quarter of the inner steps' rate."},
+       {"contact_damping_ratio", OptionKind::kNumber, 10, 0, 1e6, "", "Its damping ratio."},
+       {"max_push_speed", OptionKind::kNumber, 0.3, 0, 1e6, "m/s",
+        "The fastest that overlap is pushed out."},
+       {"speculative_distance", OptionKind::kNumber, 0.01, 0, 1e6, "m",
+        "Shapes get contacts within this, plus what the fastest body could close, and within their "
+        "gaps."},
+       {"friction_anchor_beta", OptionKind::kNumber, 0.05, 0, 1, "",
+        "The share of a patch's slip pulled back each step. 0 gives point friction."},
+       {"restitution_velocity_threshold", OptionKind::kNumber, 0.5, 0, 1e6, "m/s",
+        "Slower impacts do not bounce."}},
+      {Feature::kBodies,
+       Feature::kAveragedFriction,
+       Feature::kRestitution,
+       Feature::kAveragedRestitution,
+       Feature::kGap,
+       Feature::kMargin,
+       Feature::kTorsionalFriction,
+       Feature::kRollingFriction,
+       Feature::kLinearDamping,
+       Feature::kAngularDamping,
+       Feature::kOwnAngularDamping,
+       Feature::kDepenetrationLimit,
+       Feature::kKinematic,
+       Feature::kMasslessLink,
+       Feature::kLoops,
+       Feature::kMimics,
+       Feature::kArmature,
+       Feature::kJointSpring,
+       Feature::kJointDamping,
+       Feature::kJointFriction,
+       Feature::kEffortLimit,
+       Feature::kVelocityLimit,
+       Feature::kCollideEvery,
+       Feature::kForceMetric,
+       Feature::kRowsMetric},
+      adjust};
+
+  // An impact can double a speed, and two bodies can meet head on.
+  static KERNEL Real reach(const World& world) {
+    const Real time = to_real(world.schedule.collide_every) * world.schedule.dt;
+    Real fastest = 0.0F;
+    for (int body = 0; body < world.body_count; ++body) {
+      const Velocity velocity = velocity_of(world, body);
+      fastest =
+          max(fastest, sqrt(length_squared(velocity.linear)) +
+                           sqrt(length_squared(velocity.angular)) * world.bodies[body].radius);
+    }
+    const Real falling = sqrt(length_squared(world.parameters->gravity)) * time;
+    return own_number(world, kSpeculativeDistance) + (2.0F * fastest + falling) * time;
+  }
+
+  // An implicit spring of frequency ω and damping ratio ζ is a row with b = ω·φ/(2ζ + hω) and
+  // w = s/(1 + s), where s = hω(2ζ + hω). An open contact is rigid, and may close within the inner
+  // step. One that closes fast enough aims at its rebound, from its speed before gravity.
+  static KERNEL void aim_to_push(World& world, float h) {
+    const Real omega = 6.2831853F * min(own_number(world, kHertz), 0.25F / h);
+    const Real lag = 2.0F * own_number(world, kDampingRatio) + omega * h;
+    const Real weight = omega * h * lag / (1.0F + omega * h * lag);
+    const Real rate = omega / lag;
+
+    for_each(world.contact_count, [&](int index) {
+      const Contact& contact = world.contacts[index];
+      NormalRow& row = world.normal_rows[index];
+      const Real gap = world.outcomes[index].separation;
+      const Real limit = min(own_number(world, kPushSpeed), depenetration_limit(world, contact));
+      row.bias = select(gap > 0.0F, gap * (1.0F / h), max(rate * gap, -limit));
+      add_restitution(world, contact, row, gap, h, [&](int body) {
+        return body == kStaticBody ? Velocity{zero3(), zero3()} : world.previous_velocities[body];
+      });
+      set_weight(row, contact.active, 1.0F, select(gap > 0.0F || row.rebounds, 1.0F, weight));
+    });
+  }
+
+  static KERNEL void aim_to_relax(World& world, float h) {
+    for_each(world.contact_count, [&](int index) {
+      NormalRow& row = world.normal_rows[index];
+      Real& gap = world.outcomes[index].separation;
+      const Real gap_before = gap;
+      gap = gap_after_move(world, index);
+      row.bias = unpushed_bias(row, gap_before, gap, h);
+
+      set_weight(row, world.contacts[index].active, 1.0F, 1.0F);
+    });
+  }
+
+  // The first inner step gets its share of what gravity and spin will do over the whole.
+  static KERNEL void start_inner_steps(World& world, float share) {
+    for_each(world.body_count, [&](int body) {
+      const Velocity start = world.previous_velocities[body] = velocity_of(world, body);
+      world.moving_velocities[body] = {zero3(), zero3()};
+      if (share == 1) return;
+      Velocity& velocity = world.velocities[body];
+      velocity = {start.linear + (velocity.linear - start.linear) * share + zero3(),
+                  start.angular + (velocity.angular - start.angular) * share + zero3()};
+    });
+    clear_outcomes(world);
+  }
+
+  static KERNEL void add_inner_move(World& world, float share) {
+    for_each(world.body_count, [&](int body) {
+      world.moving_velocities[body].linear += world.velocities[body].linear * share;
+      world.moving_velocities[body].angular += world.velocities[body].angular * share;
+    });
+    for_each(world.axis_count,
+             [&](int axis) { world.moving_axis_speeds[axis] = world.axis_speeds[axis]; });
+  }
+
+  // Gravity and the last inner step's impulses are just what changed the velocities in it, so
+  // repeating that change is a warm start that touches no contact.
+  static KERNEL void solve_and_move(World& world, int count, bool report) {
+    constexpr float kMatchLeeway = 0.25F;
+    const float share = 1.0F / static_cast<float>(count);
+    const float h = world.schedule.dt * share;
+    const int repeats = world.tree_count > 0 ? own_count(world, kJointIterations) : 1;
+    predict_and_build_rows(world);
+    start_inner_steps(world, share);
+    warm_start(world, kMatchLeeway);
+    for (int inner = 0; inner < count; ++inner) {
+      if (inner > 0) extrapolate_velocities(world, 1.0F);
+      aim_to_push(world, h);
+      run_sweeps(world, repeats * own_count(world, kIterations), 0, true);
+      add_inner_move(world, share);
+      aim_to_relax(world, h);
+      remove_internal_bias(world);
+      run_sweeps(world, repeats * own_count(world, kRelaxIterations), 0, true);
+    }
+    if (world.schedule.patch_friction) remember_anchors(world);
+    remember_impulses(world);
+    if (report) report_rows(world, own_count(world, kInnerSteps));
+    move_world(world);
+  }
+
+  // A tree's forces change as it moves, and holding them would add energy. So with joints each
+  // inner step moves the bodies and makes the rows anew.
+  static KERNEL void step(World& world, bool report) {
+    const int count = own_count(world, kInnerSteps);
+    if (world.tree_count == 0) return solve_and_move(world, count, report);
+    const float dt = world.schedule.dt;
+    hold_contacts_for_this_step(world);
+    publish(world.schedule.dt, dt / static_cast<float>(count));
+    for (int inner = 0; inner < count; ++inner) {
+      if (inner > 0) {
+        place_bodies(world);
+        place_shapes(world);
+        reuse_held_contacts(world);
+      }
+      solve_and_move(world, 1, report && inner + 1 == count);
+    }
+    publish(world.schedule.dt, dt);
+  }
+};
+
+}  // namespace KERNEL_NAMESPACE
