@@ -76,6 +76,16 @@ ensure_engines() {
   "$root/build/steel-sweep" engines install >&2
 }
 
+# Debian has no Jolt. Without micromamba, what needs it is left out.
+ensure_jolt() {
+  [[ ! -d $root/build/peers ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "There is no micromamba to fetch Jolt with, so apps/steel-peers is left out." >&2
+    return
+  fi
+  micromamba create --quiet --yes --prefix "$root/build/peers" --channel conda-forge jolt-physics=5.5.0 >&2
+}
+
 # run_tests PRESET FOLDER [CTEST_OPTION...]
 run_tests() {
   build_all "$1" "$2"

@@ -19,12 +19,14 @@ add_executable(steel-sweep-tests
   lib/report_test.cpp
   lib/status_test.cpp
   physics/closed_form_test.cpp
+  physics/contact_options_test.cpp
   physics/dense_solve_test.cpp
   physics/fidelity_test.cpp
   physics/joint_dynamics_test.cpp
   physics/joint_test.cpp
   physics/joint_tutorials_test.cpp
   physics/published_test.cpp
+  physics/solvers_test.cpp
   physics/user_cases_test.cpp
   program/program_test.cpp
   program/worker_test.cpp)

@@ -107,7 +107,6 @@ class Dice(random.Random):
             "contact_regularization": [0.02, 0.1],
         }
         for name, values in choices.items():
-
             if self.random() < 0.25:
                 options[name] = self.choice(values)
         return options

@@ -1,6 +1,6 @@
-# Reaches every branch of the solver. The bit-identity tests and scripts/gpu-check run it.
+# Reaches every branch of the solvers. The bit-identity tests and scripts/gpu-check run it.
 scene: jumble.yaml
-set: {worlds: 3, jitter_xy: 0.005, jitter_yaw: 0.2, seed: 7, iterations: 6}
+set: {worlds: 3, jitter_xy: 0.005, jitter_yaw: 0.2, seed: 7}
 gate: none
 variants:
   - grid: {relaxation: [1, 1.5], cfm: [0, 0.1]}
@@ -26,3 +26,22 @@ variants:
   - scene: machine.yaml
     set: {enable_bilateral_preelimination: true, enable_joint_velocity_limits: true, nesterov_momentum: true, contact_warmstart: true}
   - {scene: machine.yaml, set: {row_schedule: contact_then_internal, enable_joint_limits: true, collide_every: 2, friction_anchor_beta: 0}}
+  - set: {material.condim: 6, nesterov_momentum: true}
+    grid: {free_rigid_rolling_friction: [0, 0.01]}
+  - {set: {friction_mode: coulomb_newton}, grid: {contact_friction_gap_max: [-0.0001, 1]}}
+  - {set: {contact_compliance: true, enable_restitution: false}, grid: {material.ke: [0, 1e5]}}
+  - set: {enable_sleeping: true, sleep_linear_threshold: 0.5, sleep_angular_threshold: 5}
+    grid: {sleep_quiet_time: [0.02, 0.2]}
+  - scene: machine.yaml
+    set: {solve_mode: colored, articulated_contact_response: propagation, update_mass_matrix_interval: 3, enable_sleeping: true}
+  - {set: {solver: soft_step, substeps: 2, material.condim: 4}, grid: {contact_hertz: [20, 1000]}}
+  - {scene: machine.yaml, set: {solver: soft_step, substeps: 2}, grid: {bodies.torso.mass: [0.2, 30]}}
+  - {set: {solver: xpbd, enable_restitution: true, material.condim: 6}, grid: {material.restitution: [0, 0.5], rigid_contact_relaxation: [0.8, 1e9]}}
+  - {scene: machine.yaml, set: {solver: xpbd, collide_every: 2}, grid: {joints.leg.ke: [0, 20]}}
+  - {set: {solver: semi_implicit, substeps: 32, duration: 0.3}, grid: {material.kd: [5, 1e9]}}
+  - scene: machine.yaml
+    set: {solver: semi_implicit, substeps: 32, duration: 0.2, material.density: 1e6}
+    grid: {joint_attach_kd: [1, 100]}
+  - scene: ../../scenes/gripper.yaml
+    set: {solver: featherstone, substeps: 48, duration: 0.6, update_mass_matrix_interval: 2}
+    grid: {material.kd: [10, 1e9]}

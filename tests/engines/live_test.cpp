@@ -121,11 +121,16 @@ metrics:
   pusher_x: {kind: expression, body: pusher, value: x + qz}
 )";
 
+// Beside its twin, or else `steel`.
 void expect_our_joints(const std::string& solver, double tolerance) {
   SCOPED_TRACE(solver);
-  Names overrides = {"angular_damping=0", "substeps=64"};
+  const std::string twin = solver.substr(solver.find('.') + 1);
+  const bool has_twin = twin != solver && contains(solver_names(), twin) && twin != "mujoco";
+  Names overrides = {"angular_damping=0", twin == "semi_implicit" ? "substeps=512" : "substeps=64",
+                     "solver=" + (has_twin ? twin : "steel")};
   const Outcome ours = run_text(kJoints, overrides);
-  overrides.push_back("solver=" + solver);
+  overrides.back() = "solver=" + solver;
+  if (twin == "vbd") overrides.emplace_back("iterations=50");
   const Outcome theirs = run_live(kJoints, overrides);
   ASSERT_TRUE(theirs.passed()) << theirs.message();
   for (const Metric& metric : ours.plan.runs[0].metrics())
@@ -204,15 +209,19 @@ void expect_features(const std::string& scene, const Changes& changes) {
   for (const Solver* solver : all_solvers()) {
     if (!solver->has(Feature::kBodies)) continue;
     Names base = {"solver=" + solver->name};
-    if (solver->has(Feature::kFrictionDamping)) base.emplace_back("substeps=64");
+    if (solver->has(Feature::kFrictionDamping)) base.emplace_back("substeps=512");
     if (solver->name.ends_with("xpbd")) base.emplace_back("enable_restitution=true");
     if (solver->name.ends_with("steel")) base.emplace_back("enable_joint_velocity_limits=true");
     const std::string before = bits_of(run_live(scene, base).results.runs[0], false);
     for (const auto& [feature, change] : changes) {
       Names changed = base;
       changed.push_back(change);
-      // Newton has joint friction on a GPU alone.
-      if (feature == Feature::kJointFriction && solver->name.ends_with("steel")) continue;
+      // Steel needs a switch for these, which Newton has on a GPU alone.
+      if (solver->name.ends_with("steel") &&
+          contains({Feature::kJointFriction, Feature::kContactStiffness, Feature::kContactDamping},
+                   feature))
+        continue;
+      if (feature == Feature::kMimics && !solver->has(feature)) continue;  // It is refused.
       const Outcome outcome = run_live(scene, changed);
       EXPECT_NE(outcome.status(), Status::kError) << outcome.message();
       EXPECT_EQ(bits_of(outcome.results.runs[0], false) != before, solver->has(feature))
@@ -250,8 +259,8 @@ bodies:
                            {kContactStiffness, "material.ke=5000"},
                            {kContactDamping, "material.kd=50"},
                            {kFrictionDamping, "material.kf=1"},
-                           {kTorsionalFriction, "material.mu_torsional=0.1"},
-                           {kRollingFriction, "material.mu_rolling=0.1"},
+                           {kTorsionalFriction, "material.condim=4"},
+                           {kRollingFriction, "material.condim=6"},
                            {kLinearDamping, "linear_damping=1"},
                            {kAngularDamping, "angular_damping=1"},
                            {kOwnAngularDamping, "bodies.ball.angular_damping=1"},

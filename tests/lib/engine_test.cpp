@@ -74,7 +74,8 @@ TEST(IdenticalBits, HoweverTheStepsAreSplitIntoFrames) {
   const Results results = outcome_of(plan, Record::kAll).results;
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     const std::vector<float> poses = results.runs[run].recording.value_or(Recording()).poses;
-    const Vector top = frame_after(plan.runs[run], 120).states.back().centre;
+    const Vector top =
+        frame_after(plan.runs[run], plan.runs[run].clock.steps()).states.back().centre;
     EXPECT_EQ(static_cast<float>(top.x), poses.at(poses.size() - 7)) << plan.runs[run].label;
   }
 }
@@ -85,7 +86,7 @@ TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "7ef2b3ab927dbb16");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "244fb202a8560b38");
 }
 
 TEST(IdenticalBits, OnAGpu) {

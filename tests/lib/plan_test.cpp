@@ -181,8 +181,8 @@ exclude: {seed: 3}
 metrics: {late: {kind: sag, from: 3.01}}
 )");
   EXPECT_EQ(plan.notes.size(), 5U);
-  for (const char* words : {"the ground, `ball`", "`ke` has no effect", "`worlds` above 1",
-                            "matches no run", "`late`"}) {
+  for (const char* words : {"the ground, `ball`", "`ke` and `kd` have no effect",
+                            "`worlds` above 1", "matches no run", "`late`"}) {
     EXPECT_TRUE(has(join(plan.notes, "\n"), words));
   }
 }

@@ -204,8 +204,9 @@ TEST_F(Program, HelpAndVersionExitZero) {
 
 TEST_F(Program, TheReferencePageIsWhatOptionsPrints) {
   const std::string page = contents_of(source_path("docs/options.md"));
-  const std::string tables = run({"options", "--format", "md"}).out + "\n" +
-                             run({"options", "steel", "--format", "md"}).out;
+  std::string tables = run({"options", "--format", "md"}).out;
+  for (const Solver& solver : solvers())
+    tables += "\n" + run({"options", solver.name, "--format", "md"}).out;
   EXPECT_TRUE(page.ends_with(tables)) << "run scripts/write-options-page";
   EXPECT_TRUE(has(tables, "| iterations | 12 |"));
 }

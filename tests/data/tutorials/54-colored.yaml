@@ -1,0 +1,6 @@
+# Published sag: 2.07 mm serial, and 2.00 colored.
+scene: ../../../scenes/stack.yaml
+variants:
+  - limits: {sag_mm: {min: 1.87, max: 2.27}}
+  - set: {solve_mode: colored, articulated_contact_response: propagation}
+    limits: {sag_mm: {min: 1.8, max: 2.2}}
