@@ -5,9 +5,9 @@ variants:
   - &stack
     label: stack
     scene: ../scenes/stack.yaml
-    grid: &as-they-come {solver: [steel, newton.steel, newton.xpbd, newton.vbd, newton.kamino, mujoco]}
+    grid: &as-they-come {solver: [steel, soft_step, xpbd, newton.steel, newton.xpbd, newton.vbd, newton.kamino, mujoco]}
   # Explicit springs need a short step.
-  - {<<: *stack, grid: &penalty {solver: [newton.featherstone, newton.semi_implicit], substeps: [64]}}
+  - {<<: *stack, grid: &penalty {solver: [featherstone, semi_implicit, newton.featherstone, newton.semi_implicit], substeps: [64]}}
   # It sizes its rows by the start, when nothing touches yet.
   - {<<: *stack, grid: &roomy {solver: [newton.mujoco], njmax: [256], nconmax: [128]}}
 
