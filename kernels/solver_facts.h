@@ -44,7 +44,7 @@ enum class Feature {
 // A number may differ between the lanes of a pack. A count or a switch may not.
 enum class OptionKind { kNumber, kCount, kSwitch };
 
-constexpr int kMostOwnOptions = 10;
+constexpr int kMostOwnOptions = 12;
 constexpr double kVast = 1e12;  // As an option's upper bound.
 
 // One that is named like an option of `steel` also steers the shared stages as that does.

@@ -36,9 +36,10 @@ KERNEL Basis basis_of(const World& world, int first, int count) {
 }
 
 struct JointLayout {
-  int parent, child;
-  const Joint* joint;
   Basis slides, turns;
+  const Joint* joint;
+  int parent, child;
+
   bool is_ball;
 };
 
@@ -47,11 +48,11 @@ KERNEL JointLayout layout_of_joint(const World& world, int body) {
   int slides = 0;
   while (slides < link.axis_count && world.axis_links[link.first_axis + slides].turns == 0)
     ++slides;
-  return {link.parent,
-          body,
-          &world.joints[body],
-          basis_of(world, link.first_axis, slides),
+  return {basis_of(world, link.first_axis, slides),
           basis_of(world, link.first_axis + slides, link.axis_count - slides),
+          &world.joints[body],
+          link.parent,
+          body,
           link.role == Role::kBall};
 }
 
@@ -61,7 +62,7 @@ KERNEL JointLayout layout_of_loop(const World& world, int loop) {
   Basis turns =
       link.row_count == 5 ? basis_about(world.loops[loop].axis, kLooseAxis) : locked_basis();
   for (int& axis : turns.axis) axis = is_ball ? kLooseAxis : axis;
-  return {link.parent, link.child, &world.loops[loop].joint, locked_basis(), turns, is_ball};
+  return {locked_basis(), turns, &world.loops[loop].joint, link.parent, link.child, is_ball};
 }
 
 // The parent's side acts where the slides have taken the joint.

@@ -18,6 +18,7 @@ struct SoftStep {
     kIterations,
     kRelaxIterations,
     kJointIterations,
+    kImpactIterations,
     kHertz,
     kDampingRatio,
     kPushSpeed,
@@ -42,6 +43,8 @@ struct SoftStep {
         "Sweeps in each that take the push out of the velocities."},
        {"joint_iterations", OptionKind::kCount, 3, 1, 1e6, "",
         "In a scene with joints, both counts are multiplied by this."},
+       {"impact_iterations", OptionKind::kCount, 16, 0, 1e6, "",
+        "Further sweeps, without friction, in an inner step that has an impact."},
        {"contact_hertz", OptionKind::kNumber, 1000, 1e-3, kVast, "Hz",
         "A contact's own frequency, held to a quarter of the inner steps' rate."},
        {"contact_damping_ratio", OptionKind::kNumber, 10, 0, 1e6, "", "Its damping ratio."},
@@ -95,25 +98,63 @@ struct SoftStep {
     return own_number(world, kSpeculativeDistance) + (2.0F * fastest + falling) * time;
   }
 
-  // An implicit spring of frequency ω and damping ratio ζ is a row with b = ω·φ/(2ζ + hω) and
-  // w = s/(1 + s), where s = hω(2ζ + hω). An open contact is rigid, and may close within the inner
-  // step. One that closes fast enough aims at its rebound, from its speed before gravity.
+  // An open contact may close within the inner step. One that closes fast enough aims at its
+  // rebound, from its speed before gravity.
+  static KERNEL void aim_to_stop(World& world, float h) {
+    for_each(world.contact_count, [&](int index) {
+      NormalRow& row = world.normal_rows[index];
+      const Real gap = world.outcomes[index].separation;
+      row.bias = max(gap, 0.0F) * (1.0F / h);
+      add_restitution(world, world.contacts[index], row, gap, h, [&](int body) {
+        return body == kStaticBody ? Velocity{zero3(), zero3()} : world.previous_velocities[body];
+      });
+    });
+  }
+
+  // In overlap, an implicit spring of frequency ω and damping ratio ζ is a row with
+  // b = ω·φ/(2ζ + hω) and w = s/(1 + s), where s = hω(2ζ + hω).
   static KERNEL void aim_to_push(World& world, float h) {
     const Real omega = 6.2831853F * min(own_number(world, kHertz), 0.25F / h);
     const Real lag = 2.0F * own_number(world, kDampingRatio) + omega * h;
     const Real weight = omega * h * lag / (1.0F + omega * h * lag);
     const Real rate = omega / lag;
-
     for_each(world.contact_count, [&](int index) {
       const Contact& contact = world.contacts[index];
       NormalRow& row = world.normal_rows[index];
       const Real gap = world.outcomes[index].separation;
       const Real limit = min(own_number(world, kPushSpeed), depenetration_limit(world, contact));
-      row.bias = select(gap > 0.0F, gap * (1.0F / h), max(rate * gap, -limit));
-      add_restitution(world, contact, row, gap, h, [&](int body) {
-        return body == kStaticBody ? Velocity{zero3(), zero3()} : world.previous_velocities[body];
-      });
-      set_weight(row, contact.active, 1.0F, select(gap > 0.0F || row.rebounds, 1.0F, weight));
+      const Mask is_soft = gap <= 0.0F && !row.rebounds;
+      row.bias = select(is_soft, max(rate * gap, -limit), row.bias);
+      set_weight(row, contact.active, 1.0F, select(is_soft, weight, 1.0F));
+    });
+  }
+
+  // One sweep keeps a steady load right, but would spin a box that lands flat, and would leave in
+  // part the blow that a warm start repeats. So a world in which a contact closes or parts fast
+  // sweeps more.
+  static KERNEL Mask find_impacts(const World& world) {
+    constexpr float kImpactSpeed = 0.1F;  // m/s
+    const auto count_in = [&](int index) {
+      const NormalRow& row = world.normal_rows[index];
+      const Real speed = row_speed(world, row.jacobian, row.body_a, row.body_b);
+      const Mask closes = speed < -max(row.bias, kImpactSpeed);
+      return one_if(world.contacts[index].active &&
+                    (closes || (row.impulse > 0.0F && speed > kImpactSpeed)));
+    };
+    return total_of(world.contact_count, count_in) > 0.0F;
+  }
+
+  // In the other lanes these sweeps change nothing.
+  static KERNEL void resolve_impacts(World& world, Mask struck) {
+    if (!any(struck)) return;
+    make_rigid(world, struck);
+    for (int sweep = 0; sweep < own_count(world, kImpactIterations); ++sweep)
+      sweep_contacts(world, false);
+  }
+
+  static KERNEL void make_rigid(World& world, Mask lanes) {
+    for_each(world.contact_count, [&](int index) {
+      set_weight(world.normal_rows[index], lanes && world.contacts[index].active, 1.0F, 1.0F);
     });
   }
 
@@ -124,20 +165,19 @@ struct SoftStep {
       const Real gap_before = gap;
       gap = gap_after_move(world, index);
       row.bias = unpushed_bias(row, gap_before, gap, h);
-
-      set_weight(row, world.contacts[index].active, 1.0F, 1.0F);
     });
   }
 
-  // The first inner step gets its share of what gravity and spin will do over the whole.
+  // The first inner step gets its share of gravity. It gets all of the gyroscopic change, which
+  // keeps a body's momentum only if the body then turns by the new spin.
   static KERNEL void start_inner_steps(World& world, float share) {
     for_each(world.body_count, [&](int body) {
-      const Velocity start = world.previous_velocities[body] = velocity_of(world, body);
+      Velocity& start = world.previous_velocities[body] = velocity_of(world, body);
       world.moving_velocities[body] = {zero3(), zero3()};
       if (share == 1) return;
       Velocity& velocity = world.velocities[body];
-      velocity = {start.linear + (velocity.linear - start.linear) * share + zero3(),
-                  start.angular + (velocity.angular - start.angular) * share + zero3()};
+      start.angular = velocity.angular;
+      velocity.linear = start.linear + (velocity.linear - start.linear) * share + zero3();
     });
     clear_outcomes(world);
   }
@@ -163,10 +203,15 @@ struct SoftStep {
     warm_start(world, kMatchLeeway);
     for (int inner = 0; inner < count; ++inner) {
       if (inner > 0) extrapolate_velocities(world, 1.0F);
+      aim_to_stop(world, h);
+      const Mask struck = find_impacts(world);
+      resolve_impacts(world, struck);
       aim_to_push(world, h);
       run_sweeps(world, repeats * own_count(world, kIterations), 0, true);
       add_inner_move(world, share);
       aim_to_relax(world, h);
+      resolve_impacts(world, struck);
+      make_rigid(world, true);
       remove_internal_bias(world);
       run_sweeps(world, repeats * own_count(world, kRelaxIterations), 0, true);
     }

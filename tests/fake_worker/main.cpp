@@ -15,7 +15,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-struct FakeBatch {
+struct FakeBatch {  // NOLINT(bugprone-exception-escape): as for Message.
   Json request;
   std::vector<double> start;
   int step = 0;
@@ -50,7 +50,7 @@ Json description(const Json& request) {
 }
 
 [[noreturn]] void hang_with_child() {
-  std::signal(SIGTERM, SIG_IGN);
+  static_cast<void>(std::signal(SIGTERM, SIG_IGN));
   if (const pid_t child = fork(); child != 0) log_process(child);
   while (true) pause();
 }
@@ -60,7 +60,7 @@ Json advance(FakeBatch& batch, const std::string& fault, int steps) {
   Json reply = {{"seconds", 0.25 * steps}};
   if (++batch.advances != 3) return reply;
   std::cerr << "some chatter\nits last words" << std::endl;
-  if (fault == "crash" || (fault == "late" && batch.request["worlds"] > 1)) std::raise(SIGKILL);
+  if (fault == "crash" || (fault == "late" && batch.request["worlds"] > 1)) kill(getpid(), SIGKILL);
   if (fault == "exit") _exit(7);
   if (fault == "hang") hang_with_child();
   if (fault == "junk") std::cout << "\x1b[31m\xff Segmentation fault" << std::endl;

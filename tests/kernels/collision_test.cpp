@@ -210,7 +210,7 @@ TEST(BoxBox, AFaceThinnerThanASliverKeepsBothItsSides) {
 // The heights of the corners within reach: the down-most face's first, then the lowest of the rest.
 std::vector<double> expected_corners(const Box& box, double reach) {
   const auto up = (inverse(box.pose.rotation) * Vector{0, 0, 1}).components();
-  const auto axis = std::ranges::max_element(up, {}, [](double part) { return std::abs(part); });
+  const auto* axis = std::ranges::max_element(up, {}, [](double part) { return std::abs(part); });
   std::vector<std::pair<bool, double>> corners;
   for (int bits = 0; bits < 8; ++bits) {
     const bool on_top = ((bits >> (axis - up.begin()) & 1) != 0) == (*axis > 0);

@@ -86,7 +86,7 @@ TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "244fb202a8560b38");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), "0fa245b3291554ba");
 }
 
 TEST(IdenticalBits, OnAGpu) {

@@ -144,6 +144,40 @@ TEST(SoftStep, HoldsLimitsLoopsAndGripsWithNothingToSwitchOn) {
   EXPECT_GT(run_file("scenes/gripper.yaml", {"solver=soft_step"}).figure("lift_mm"), 240);
 }
 
+TEST(SoftStep, ATumblingBodyKeepsItsSpinAboutItsAxis) {
+  const BodyState end =
+      frame_after(
+          "{gravity: [0, 0, 0], bodies: [{capsule: [0.02, 0.2], angular_velocity: [20, 0, 5]}]}",
+          480, {"solver=soft_step", "angular_damping=0"})
+          .states[0];
+  EXPECT_NEAR((inverse(end.rotation) * end.angular_velocity).z, 5, 0.01);
+  EXPECT_NEAR(length(end.angular_velocity), std::hypot(20, 5), 0.01);
+}
+
+TEST(SoftStep, ARowOfBallsPassesOnABlow) {
+  const Frame frame = frame_after(R"(
+gravity: [0, 0, 0]
+material: {restitution: 1, mu: 0}
+bodies:
+  - {sphere: 0.05, velocity: [1, 0, 0], position: [-0.5, 0, 0]}
+  - {sphere: 0.05, repeat: {i: 8}, position: [0.101 * i, 0, 0]})",
+                                  240, {"solver=soft_step"});
+  for (std::size_t ball = 0; ball < 9; ++ball)
+    EXPECT_NEAR(frame.states[ball].velocity.x, ball == 8 ? 1 : 0, 1e-3);
+}
+
+TEST(SoftStep, ACubeThatLandsFlatDoesNotSpin) {
+  const Outcome outcome = run_text(R"(
+ground: true
+bodies: [{box: [0.05, 0.05, 0.05], position: [0, 0, 1.05]}]
+metrics: {spin: {kind: residual_spin, reduce: max}, drift: {kind: drift}})",
+                                   {"solver=soft_step", "material.restitution=0,0.5"});
+  for (std::size_t run = 0; run < 2; ++run) {
+    EXPECT_LT(outcome.figure("spin", run), 0.2);
+    EXPECT_LT(outcome.figure("drift", run), 2);
+  }
+}
+
 // It looks only as far as the fastest body could go.
 TEST(SoftStep, StopsAFastShotAtAThinWall) {
   const Frame frame = frame_after(R"(
