@@ -34,6 +34,7 @@ add_library(steel_sweep STATIC
   plan/limits.cpp
   plan/notes.cpp
   plan/plan.cpp
+  plan/references.cpp
   plan/resolve.cpp
   plan/sweep.cpp
   engine/cpu_engine.cpp
@@ -56,6 +57,8 @@ add_library(steel_sweep STATIC
   run/cost.cpp
   run/fall_through.cpp
   run/health.cpp
+  run/insights.cpp
+  run/reference_tracks.cpp
   run/run_plan.cpp
   run/runaway.cpp
   run/simulate.cpp
@@ -69,14 +72,23 @@ add_library(steel_sweep STATIC
   check/verify.cpp
   report/check_json.cpp
   report/check_tables.cpp
+  tune/cost_model.cpp
+  tune/search.cpp
+  tune/space.cpp
+  tune/tune.cpp
+  compare/compare.cpp
+  report/compare_report.cpp
   report/cost_table.cpp
   report/engine_tables.cpp
   report/json.cpp
+  report/junit.cpp
   report/option_tables.cpp
   report/results_folder.cpp
   report/run_tables.cpp
   report/stored_run.cpp
   report/table.cpp
+  report/tune_report.cpp
+  report/tuned_sweep.cpp
 )
 group_by_folder(steel_sweep)
 

@@ -18,6 +18,7 @@ add_executable(steel-sweep-tests
   lib/plan_test.cpp
   lib/report_test.cpp
   lib/status_test.cpp
+  lib/tune_test.cpp
   physics/closed_form_test.cpp
   physics/contact_options_test.cpp
   physics/dense_solve_test.cpp
@@ -28,6 +29,7 @@ add_executable(steel-sweep-tests
   physics/published_test.cpp
   physics/solvers_test.cpp
   physics/user_cases_test.cpp
+  program/gates_test.cpp
   program/program_test.cpp
   program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE

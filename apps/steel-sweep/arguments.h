@@ -4,12 +4,14 @@
 #include <optional>
 #include <string>
 
+#include "lib/compare/compare.h"
 #include "lib/external/setup.h"
 #include "lib/run/run_plan.h"
+#include "lib/tune/space.h"
 
 namespace steel_sweep {
 
-enum class Command { kRun, kOptions, kEngines, kExport, kCheck, kPrint };
+enum class Command { kRun, kOptions, kEngines, kExport, kCheck, kTune, kCompare, kPrint };
 enum class Format { kTable, kMarkdown, kCsv, kJson };
 
 struct Arguments {
@@ -26,6 +28,10 @@ struct Arguments {
   bool no_cost = false;
   bool dry_run = false;
   bool verify = false;
+  TuneRequest tuning;
+  std::string second_subject;  // The new results of `compare`.
+  Tolerances tolerances;
+  std::optional<std::string> junit;
 };
 
 // Takes the words after the program's name. Throws InputError.

@@ -7,10 +7,12 @@
 #include "lib/check/verify.h"
 #include "lib/external/newton_script.h"
 #include "lib/report/check_report.h"
+#include "lib/report/compare_report.h"
 #include "lib/report/json.h"
 #include "lib/report/results_folder.h"
 #include "lib/report/stored_run.h"
 #include "lib/report/tables.h"
+#include "lib/report/tune_report.h"
 
 namespace steel_sweep {
 namespace {
@@ -98,6 +100,45 @@ ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
   return results.gate_holds ? kPassed : kGateFailed;
 }
 
+ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
+  const SearchSpace space(read_sweep(arguments.subject), arguments.tuning, engines);
+  Plan written = space.written();
+  add_checks(written);
+  for (const std::string& note : written.notes) print_message("note: " + printable(note));
+  const std::unique_ptr<Engine> engine = engines.beside(make_native_engine(written, arguments));
+  const std::filesystem::path folder = arguments.out.value_or("results/" + written.name);
+  std::error_code error;
+  if (std::filesystem::equivalent(folder / "tuned.yaml", arguments.subject, error))
+    throw InputError({}, "the answer would overwrite the sweep itself", "give another --out");
+  catch_interrupts();
+  prepare_folder(folder);
+  const Tuning tuning = [&] {
+    ProgressLine line;
+    return tune(space, {*engine, arguments.threads, [&](std::string_view activity, double done) {
+                          line.update(activity, done);
+                        }});
+  }();
+  write_tuning(folder, space, tuning);
+  print_result(arguments.format == Format::kJson
+                   ? tune_json(space, tuning)
+                   : render(tune_tables(space, tuning), arguments.format));
+  print_message(
+      fmt::format("Took {:.1f} s. {} {}", tuning.wall_seconds,
+                  tuning.winner ? "The answer is in" : "The report is in",
+                  printable((folder / (tuning.winner ? "tuned.yaml" : "tune.md")).string())));
+  return tuning.winner ? kPassed : kGateFailed;
+}
+
+ExitCode compare_files(const Arguments& arguments) {
+  const Comparison comparison =
+      compare_results(arguments.subject, arguments.second_subject, arguments.tolerances);
+  if (arguments.junit) write_file(*arguments.junit, comparison_junit(comparison));
+  print_result(arguments.format == Format::kJson
+                   ? comparison_json(comparison)
+                   : render({comparison_table(comparison)}, arguments.format));
+  return comparison.passed() ? kPassed : kGateFailed;
+}
+
 ExitCode check_file(const Arguments& arguments, const Engines& engines) {
   Plan plan;
   CheckReport report;
@@ -146,6 +187,8 @@ ExitCode dispatch(Arguments arguments) {
   arguments.engines.waiting = wait_for_engine;
   const Engines engines(arguments.engines);
   if (arguments.command == Command::kRun) return run_sweep(arguments, engines);
+  if (arguments.command == Command::kTune) return tune_sweep(arguments, engines);
+  if (arguments.command == Command::kCompare) return compare_files(arguments);
   if (arguments.command == Command::kCheck) return check_file(arguments, engines);
   if (arguments.command == Command::kExport) export_run(arguments, engines);
   if (arguments.command == Command::kOptions) print_result(render_options(arguments, engines));

@@ -27,7 +27,8 @@ std::string hop_from(const Run& run, const SceneBody& body, double depth) {
   if (run.settings.find("relax_iterations") != nullptr &&
       run.settings.integer("relax_iterations") > 0)
     return "";
-  if (!is_steel(run) || gravity == 0) return ", and will be thrown out";
+  if (!is_steel(run) || gravity == 0 || run.settings.is_on("contact_compliance"))
+    return ", and will be thrown out";
   if (run.settings.integer("velocity_iterations") > 0) return "";
   const double speed = std::min(run.settings.number("baumgarte") * depth / run.clock.dt,
                                 body.max_depenetration_velocity);
@@ -45,8 +46,9 @@ void check_overlap(const Run& run, const ContactFigures& contact, Findings& find
   const int tree = model.body_of(model.shapes[mover]).link.tree;
   const bool is_own = tree != kernels::kNoTree && model.shapes[other].body != kNoBody &&
                       model.body_of(model.shapes[other]).link.tree == tree;
-  const char* remedy = is_steel(run) && !hop.empty() ? "move it clear, or set `velocity_iterations`"
-                                                     : "move it clear";
+  const char* remedy = is_steel(run) && !hop.empty() && !run.settings.is_on("contact_compliance")
+                           ? "move it clear, or set `velocity_iterations`"
+                           : "move it clear";
   findings.add(
       hop.empty() && !is_own ? Level::kNote : Level::kWarning, "start-overlap", body,
       fmt::format("it starts {} mm inside `{}`{}; {}", format_rounded(-1e3 * contact.separation, 3),

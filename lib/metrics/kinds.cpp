@@ -31,6 +31,16 @@ double rise(const Observation& seen, std::size_t body) {
 
 double sag(const Observation& seen, std::size_t body) { return 0 - rise(seen, body); }
 
+// Rounded as the reference was, so that equal runs differ by nothing.
+double deviation(const Observation& seen, std::size_t body) {
+  if (seen.reference.empty()) return kMissing;
+  const auto own = position_in(seen, seen.now, body).components();
+  const auto apart = [&](std::size_t i) {
+    return static_cast<double>(static_cast<float>(own[i]) - seen.reference[7 * body + i]);
+  };
+  return length(Vector{apart(0), apart(1), apart(2)});
+}
+
 double cloth_sag(const Observation& seen, std::size_t /*body*/) {
   double deepest = -std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < seen.now.particles.size(); ++i) {
@@ -180,10 +190,12 @@ const std::vector<MetricKind>& metric_kinds() {
       {"slip", small, kFinal, slip, {"body", "relative_to"},
        "Distance from the start, in the frame of `relative_to` (default the world)."},
       {"drift", small, kMax, drift, {"body"}, "Horizontal distance from the start."},
+      {"deviation", small, kMax, deviation, {"body", "reference"},
+       "Distance from where the body is at that time in the run labelled `reference`, from the same start."},
       {"height", large, kFinal, height, {"body"}, "z."},
       {"rows", {}, kFinal, rows, {"watermark"},
        "Most rows requested so far, of free bodies plus joints, or else a `watermark`."},
-      {"awake_bodies", {}, kFinal, awake_bodies, {}, "How many moving bodies are not asleep."},
+      {"awake_bodies", {}, kFinal, awake_bodies, {}, "How many bodies are not asleep, kinematic ones included."},
       {"creep_rate", slow, kFinal, creep_rate, {"body", "relative_to"},
        "Distance moved since `from`, over the time taken. `from` defaults to half the duration.",
        0.5},

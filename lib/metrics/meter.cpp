@@ -64,8 +64,8 @@ Meter::Meter(const Model& model, const Metrics& metrics, double duration, const 
 double Meter::sample(const Metric& metric, Reduction& reduction, const Frame& frame, double time) {
   const bool in_window = reduction.window.holds(time);
   const Frame& window_start = reduction.begun ? reduction.window_start : frame;
-  const Observation observation = {*model_, metric,     start_,     window_start,
-                                   frame,   variables_, *controls_, time};
+  const Observation observation = {*model_,    metric,     start_, window_start, frame,
+                                   variables_, *controls_, time,   reference_};
   double largest = -std::numeric_limits<double>::infinity();
   for (std::size_t i = 0; i < metric.bodies.size(); ++i) {
     const std::size_t body = metric.bodies[i];
@@ -89,7 +89,10 @@ void Meter::reduce(const Metric& metric, Reduction& reduction, double sample, do
   }
 }
 
-const std::vector<double>& Meter::observe(const Frame& frame, double time) {
+const std::vector<double>& Meter::observe(const Frame& frame, double time,
+                                          std::span<const float> reference) {
+  reference_ = reference;
+
   if (start_.states.empty() && start_.particles.empty()) {
     start_.states = frame.states;
     start_.particles = frame.particles;
@@ -116,6 +119,14 @@ const std::vector<double>& Meter::observe(const Frame& frame, double time) {
       reduce(metric, reduction, value, time);
   }
   return samples_;
+}
+
+bool Meter::is_past(std::size_t metric, std::optional<double> min,
+                    std::optional<double> max) const {
+  const Reduce kind = (*metrics_)[metric].reduce;
+  const double so_far = reductions_[metric].value;
+  return (kind == Reduce::kMax && max && so_far > *max) ||
+         (kind == Reduce::kMin && min && so_far < *min);
 }
 
 std::vector<double> Meter::figures() const {

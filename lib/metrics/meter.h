@@ -23,7 +23,11 @@ class Meter {
 
   // Takes the frames in order, the start first. `time` is the frame's on the frame clock, which
   // differs from Frame::time when the step does not divide a frame. Returns each metric's sample.
-  const std::vector<double>& observe(const Frame& frame, double time);
+  const std::vector<double>& observe(const Frame& frame, double time,
+                                     std::span<const float> reference = {});
+
+  // Whether the metric's figure can no longer come within these bounds.
+  bool is_past(std::size_t metric, std::optional<double> min, std::optional<double> max) const;
 
   // One for each metric, in its unit, or kMissing.
   std::vector<double> figures() const;
@@ -59,6 +63,8 @@ class Meter {
   std::shared_ptr<const Timeline> own_controls_;  // Those of the start, if none were given.
   const Timeline* controls_;
   Frame start_;
+  std::span<const float> reference_;
+
   Scope variables_;
   bool has_expression_ = false;
   std::vector<Reduction> reductions_;

@@ -3,6 +3,8 @@
 
 #include <limits>
 #include <optional>
+#include <span>
+
 #include <string>
 #include <vector>
 
@@ -36,6 +38,7 @@ struct Metric {
   std::vector<int> against;                // Values of ModelShape::owner; empty means any.
   std::optional<Watermark> watermark;
   std::string expression;
+  std::string reference;  // The label of another run.
 };
 
 using Metrics = std::vector<Metric>;
@@ -49,7 +52,8 @@ struct Observation {
   const Frame& now;
   Scope& variables;  // The params, and the samples of earlier metrics.
   const Timeline& controls;
-  double frame_time;  // s, on the frame clock
+  double frame_time;                      // s, on the frame clock
+  std::span<const float> reference = {};  // Its poses at this frame, as in Recording; or empty.
 };
 
 struct Unit {

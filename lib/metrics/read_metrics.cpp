@@ -197,6 +197,7 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
   if (entry.key == "band") metric.band = read_number(entry, params, kPositive);
   if (entry.key == "n") metric.impact = read_integer(entry, params, {1, 1e6});
   if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model.scene);
+  if (entry.key == "reference") metric.reference = read_text(entry);
   if (entry.key == "against") metric.against = read_against(entry, model.scene);
   if (entry.key == "watermark") {
     const Names names(kWatermarkNames.begin(), kWatermarkNames.end());
@@ -207,6 +208,8 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
 void check_subject(const Node& map, const MetricKind& kind, const Model& model) {
   if (kind.name.starts_with("grasp_"))
     require(map, "relative_to", "name the hand or finger that holds the body");
+  if (kind.name == "deviation")
+    require(map, "reference", "give the `label` of the variant that you trust");
   if (kind.name == "cloth_sag" && !model.scene.cloth)
     throw InputError(map.place, "the scene has no cloth", "for a body, use `kind: sag`");
   if (kind.name != "cloth_sag" && model.bodies.empty()) {

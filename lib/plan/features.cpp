@@ -90,6 +90,11 @@ void add_idle_materials(const Run& run, Names& lines) {
   if (solver.has(kRollingFriction) && is_changed(run, &Material::mu_rolling) &&
       !any_material(run, &Material::resists_roll))
     lines.emplace_back("`mu_rolling` has no effect without `condim: 6`");
+  if (solver.has(kRowsMetric) && !run.model().trees.empty() &&
+      any_material(run, &Material::resists_twist))
+    lines.push_back(fmt::format(
+        "contacts with links get no torsional or rolling friction under the `{}` solver",
+        solver.name));
 }
 
 // What a solver has, but leaves off or out under the run's settings.
@@ -101,6 +106,10 @@ void add_idle_features(const Run& run, Names& lines) {
       is_switched_off(run, "enable_restitution") && rule->in_use(run)) {
     lines.push_back(fmt::format(
         "nothing bounces under the `{}` solver without `enable_restitution`", solver.name));
+  }
+  for (const std::string& name : run.assigned) {
+    if (name.starts_with("sleep_") && is_switched_off(run, "enable_sleeping"))
+      lines.push_back(fmt::format("`{}` has no effect without `enable_sleeping`", name));
   }
   if (uses_newton_contacts(run.settings)) return;
   Names idle;

@@ -11,6 +11,7 @@
 #include "lib/plan/grid.h"
 #include "lib/plan/limits.h"
 #include "lib/plan/notes.h"
+#include "lib/plan/references.h"
 #include "lib/plan/resolve.h"
 
 namespace steel_sweep {
@@ -22,12 +23,10 @@ const Node* address_of(const std::optional<Node>& node) { return node ? &*node :
 
 class Planner {
  public:
-  Planner(Document document, const Names& overrides, const Catalog& catalog)
-      : catalog_(&catalog),
-        sweep_(read_sweep(std::move(document))),
-        command_line_(read_command_line(overrides)) {
+  Planner(Sweep sweep, Layer command_line, const Catalog& catalog)
+      : catalog_(&catalog), sweep_(std::move(sweep)), command_line_(std::move(command_line)) {
     const std::filesystem::path file = sweep_.inputs[0].path;
-    plan_ = {file.stem().string(), sweep_.inputs, overrides, {}, sweep_.gate, sweep_.cost, {}};
+    plan_ = {file.stem().string(), sweep_.inputs, {}, {}, sweep_.gate, sweep_.cost, {}};
     several_scenes_ = std::ranges::any_of(sweep_.variants, [&](const Layer& variant) {
       return variant.scene != sweep_.variants[0].scene;
     });
@@ -46,7 +45,17 @@ class Planner {
     check_limited_metrics(sweep_.top, all_metrics);
     note_idle_exclusions(sweep_.top);
     for (const Layer& variant : sweep_.variants) note_idle_exclusions(variant);
+    for (Run& run : plan_.runs) run.reference = find_reference(run, plan_);
     return std::move(plan_);
+  }
+
+  std::vector<Run> make_trials(const Names& searched, const Plan& written) {
+    searched_ = &searched;
+    for (const Layer& variant : sweep_.variants) {
+      if (!is_reference(variant.label, written)) add_variant(variant);
+    }
+    for (Run& run : plan_.runs) run.reference = find_reference(run, written);
+    return std::move(plan_.runs);
   }
 
  private:
@@ -69,7 +78,11 @@ class Planner {
     run.solver = choose_solver(point.assignments, *catalog_);
     run.settings = resolve_settings(scene, point.assignments, params, *run.solver, *catalog_);
     if (excluded(variant, run, params)) return;
+    if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
     check_solver_settings(run.settings, point.assignments);
+    for (const Node* assignment : point.assignments) run.assigned.push_back(assignment->key);
+    run.variant = static_cast<std::size_t>(&variant - sweep_.variants.data());
+
     run.clock = make_clock(run.settings, scene, point.assignments);
     run.worlds = static_cast<int>(run.settings.integer("worlds"));
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
@@ -80,7 +93,7 @@ class Planner {
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
     run.label = label_for(variant, point.label_parts);
     run.id = id_for(run);
-    add_notes(run, scene, point.assignments, plan_.notes);
+    if (searched_ == nullptr) add_notes(run, scene, point.assignments, plan_.notes);
 
     worlds_ += run.worlds;
     if (plan_.runs.size() >= kMostRuns || worlds_ > kMostWorlds) {
@@ -147,6 +160,10 @@ class Planner {
   }
 
   std::string label_for(const Layer& variant, Names parts) {
+    std::erase_if(parts, [&](const std::string& part) {
+      return searched_ != nullptr && contains(*searched_, part.substr(0, part.find('=')));
+    });
+
     if (!variant.label.empty()) {
       parts.insert(parts.begin(), variant.label);
     } else if (several_scenes_) {
@@ -154,7 +171,7 @@ class Planner {
     }
     const std::string wanted = parts.empty() ? "default" : join(parts, " ");
     std::string label = wanted;
-    while (!labels_.insert(label).second)
+    while (searched_ == nullptr && !labels_.insert(label).second)
       label = fmt::format("{} #{}", wanted, ++repeats_[wanted] + 1);
     return label;
   }
@@ -175,7 +192,9 @@ class Planner {
   const Catalog* catalog_;
   const Sweep sweep_;
   const Layer command_line_;
+  const Names* searched_ = nullptr;  // Only while making trials.
   Plan plan_;
+
   bool several_scenes_ = false;
   long long worlds_ = 0;
   // Of the current variant, by their overrides and their solver's default damping.
@@ -189,8 +208,19 @@ class Planner {
 
 }  // namespace
 
+Plan make_plan(const Sweep& sweep, const Names& overrides, const Catalog& catalog) {
+  Plan plan = Planner(sweep, read_command_line(overrides), catalog).make();
+  plan.overrides = overrides;
+  return plan;
+}
+
+std::vector<Run> plan_trials(const Sweep& sweep, const Layer& trial, const Names& searched,
+                             const Plan& written, const Catalog& catalog) {
+  return Planner(sweep, trial, catalog).make_trials(searched, written);
+}
+
 Plan make_plan(Document document, const Names& overrides, const Catalog& catalog) {
-  return Planner(std::move(document), overrides, catalog).make();
+  return make_plan(read_sweep(std::move(document)), overrides, catalog);
 }
 
 Plan make_plan(const std::filesystem::path& file, const Names& overrides, const Catalog& catalog) {

@@ -62,7 +62,10 @@ struct Run {
   Jitter jitter;
   std::shared_ptr<const Solver> solver;
   std::shared_ptr<const Timeline> controls;
-  std::optional<Stiffness> stiffness;  // Filled in by the checks.
+  std::optional<Stiffness> stiffness;    // Filled in by the checks.
+  Names assigned;                        // The settings that the sweep or the command line gives.
+  std::size_t variant = 0;               // In Sweep::variants.
+  std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.
 
   const Model& model() const { return subject->model; }
   const Metrics& metrics() const { return subject->metrics; }
@@ -101,5 +104,16 @@ struct Plan {
 Plan make_plan(const std::filesystem::path& file, const Names& overrides,
                const Catalog& catalog = {});
 Plan make_plan(Document document, const Names& overrides, const Catalog& catalog);
+
+struct Sweep;
+struct Layer;
+
+Plan make_plan(const Sweep& sweep, const Names& overrides, const Catalog& catalog);
+
+// The runs of a sweep with `trial` laid over it in place of the command line. Labels leave the
+// `searched` settings out. So are combinations that the solver rejects left out, and references,
+// which stay as they are in `written`.
+std::vector<Run> plan_trials(const Sweep& sweep, const Layer& trial, const Names& searched,
+                             const Plan& written, const Catalog& catalog);
 
 }  // namespace steel_sweep

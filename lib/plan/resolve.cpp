@@ -162,6 +162,12 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
   return settings;
 }
 
+bool is_rejected(const Solver& solver, const Settings& settings) {
+  return std::ranges::any_of(solver.conflicts, [&](const Conflict& conflict) {
+    return conflict.first.holds(settings) && conflict.second.holds(settings);
+  });
+}
+
 void check_solver_settings(const Settings& settings, const Assignments& assignments) {
   const Solver& solver = solver_named(settings.text("solver"), {});
   for (const auto& [first, second] : solver.conflicts) {

@@ -18,6 +18,7 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
 
 // Throws InputError for a combination that the solver rejects, or a value that is not built.
 void check_solver_settings(const Settings& settings, const Assignments& assignments);
+bool is_rejected(const Solver& solver, const Settings& settings);
 
 Clock make_clock(const Settings& settings, const Node& scene, const Assignments& assignments);
 

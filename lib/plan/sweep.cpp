@@ -77,7 +77,11 @@ class SweepReader {
       sweep_.gate = static_cast<Gate>(chosen - gate_names().begin());
     }
     if (const Node* cost = root.find("cost")) sweep_.cost = read_cost(*cost);
-    entries_of(root.find("search"), "settings and their allowed values");
+    if (const Node* search = root.find("search")) {
+      entries_of(search, "settings and their allowed values");
+      sweep_.search = *search;
+    }
+
     return std::move(sweep_);
   }
 

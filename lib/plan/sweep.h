@@ -32,6 +32,7 @@ struct Sweep {
   Gate gate = Gate::kAll;
   std::optional<CostRequest> cost;
   std::vector<InputFile> inputs;
+  std::optional<Node> search;
 };
 
 Sweep read_sweep(Document document);

@@ -11,7 +11,8 @@ namespace steel_sweep {
 
 std::string describe_installation(const Solver& solver) {
   Names parts;
-  for (const auto& [package, version] : solver.versions) parts.push_back(package + " " + version);
+  for (const auto& [package, version] : solver.versions)
+    parts.push_back(fmt::format("{} {}", package, version));
   return fmt::format("{}, on {}", join(parts, ", "), solver.gpu.empty() ? "the CPU" : solver.gpu);
 }
 

@@ -4,6 +4,7 @@
 
 #include "lib/base/digest.h"
 #include "lib/base/version.h"
+#include "lib/run/insights.h"
 
 namespace steel_sweep {
 namespace {
@@ -226,11 +227,45 @@ std::string results_json(const Plan& plan, const Results& results) {
     runs.push_back(result_json(plan.runs[run], results.runs[run]));
   json["runs"] = std::move(runs);
   json["cost"] = cost_json(plan, results);
+  json["insights"] = find_insights(plan, results);
+
   for (const Run& run : plan.runs) {
     Json& scene = json["scenes"][scene_key(run)];
     if (scene.is_null()) scene = document_json(*run.subject->document);
   }
   return dump(json, 1) + "\n";
+}
+
+std::string benchmark_json(const Plan& plan, const Results& results) {
+  Json entries = Json::array();
+  const auto add = [&](const Run& run, const std::string& what, const std::string& unit,
+                       double value) {
+    if (std::isfinite(value))
+      entries.push_back({{"name", plan.name + " / " + run.label + " / " + what},
+                         {"unit", unit},
+                         {"value", value}});
+    return std::isfinite(value);
+  };
+  for (std::size_t index = 0; index < plan.runs.size(); ++index) {
+    const Run& run = plan.runs[index];
+    for (std::size_t place = 0; place < run.metrics().size(); ++place) {
+      const Metric& metric = run.metrics()[place];
+      const auto limit = std::ranges::find(run.limits, metric.name, &Limit::metric);
+      if (limit != run.limits.end() && !limit->min)
+        add(run, metric.name, metric.unit, results.runs[index].figures[place].max);
+    }
+  }
+  for (const CostRow& row : results.cost) {
+    if (add(plan.runs[row.run], count_of(row.worlds, "world"), "ms/step", row.ms_per_step))
+      entries.back()["range"] = "± " + format_rounded(row.spread / 2, 3);
+  }
+  return dump(entries, 1) + "\n";
+}
+
+std::string settings_json(const Settings& settings, const Names& names) {
+  Json json = Json::object();
+  for (const std::string& name : names) json[name] = to_json(settings.at(name));
+  return dump(json, -1);
 }
 
 std::string replay_json(const Plan& plan, const Results& results) {

@@ -12,6 +12,13 @@ namespace steel_sweep {
 
 std::string results_json(const Plan& plan, const Results& results);
 
+// For github-action-benchmark's `customSmallerIsBetter`: each time, and each figure that has only
+// an upper limit.
+std::string benchmark_json(const Plan& plan, const Results& results);
+
+// The named settings, as an object.
+std::string settings_json(const Settings& settings, const Names& names);
+
 // Steel's replay format, with a variant for each recorded run.
 std::string replay_json(const Plan& plan, const Results& results);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "lib/report/tables.h"
+#include "lib/run/insights.h"
 #include "lib/run/verdict.h"
 
 namespace steel_sweep {
@@ -94,18 +95,10 @@ void add_stiffness_columns(Table& table, const Plan& plan, bool for_programs) {
        Tone::kFaint});
 }
 
-std::string reason_for(const RunResult& result) {
-  return result.diagnosis.status == Status::kOk ? join(result.broken_limits, "; ")
-                                                : result.diagnosis.message;
-}
-
 std::string describe(const std::vector<Limit>& limits) {
   Names parts;
-  for (const Limit& limit : limits) {
-    const std::string low = limit.min ? format_rounded(*limit.min, 9) + " ≤ " : "";
-    const std::string high = limit.max ? " ≤ " + format_rounded(*limit.max, 9) : "";
-    parts.push_back(fmt::format("{}{}{}", low, limit.metric, high));
-  }
+  for (const Limit& limit : limits) parts.push_back(describe_limit(limit));
+
   return join(parts, ", ");
 }
 
@@ -141,6 +134,7 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
           ? "There is no gate"
           : fmt::format("The gate ({}) {}", gate_names()[static_cast<std::size_t>(plan.gate)],
                         results.gate_holds ? "holds" : "fails");
+  for (const std::string& line : find_insights(plan, results)) table.footnotes.push_back({line});
   table.footnotes.push_back({fmt::format("{} of {} passed. {}.", count_passed(results.runs),
                                          count_of(std::ssize(plan.runs), "run"), gate),
                              results.gate_holds ? Tone::kGood : Tone::kBad});
@@ -168,6 +162,11 @@ void add_setting_columns(Table& table, const Plan& plan) {
 }
 
 }  // namespace
+
+std::string describe_limit(const Limit& limit) {
+  const std::string low = limit.min ? format_rounded(*limit.min, 9) + " ≤ " : "";
+  return low + limit.metric + (limit.max ? " ≤ " + format_rounded(*limit.max, 9) : "");
+}
 
 Cell verdict_cell(const RunResult& result) {
   if (result.passed()) return {"pass", Tone::kGood};

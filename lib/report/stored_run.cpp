@@ -3,15 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <fstream>
-#include <nlohmann/json.hpp>
 
-#include "lib/base/files.h"
+#include "lib/input/results_file.h"
 
 namespace steel_sweep {
 namespace {
-
-using Stored = nlohmann::ordered_json;
 
 const Stored& pick_run(const Stored& runs, const std::string& wanted, const Place& place) {
   std::vector<const Stored*> found;
@@ -53,26 +49,16 @@ Run plan_again(const Stored& results, const Stored& run, const Place& place,
 
 Run load_run(const std::filesystem::path& results, const std::string& wanted,
              const Catalog& catalog) {
-  std::error_code error;
-  const std::filesystem::path file =
-      std::filesystem::is_directory(results, error) ? results / "results.json" : results;
-  const Place place = place_named(file.string());
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream)
-    throw InputError(place, "cannot read it", "name a results folder or its results.json");
-  try {
-    const Stored stored = Stored::parse(stream);
+  return read_results_file(results, [&](const Stored& stored, const Place& place) {
     const Stored& run = pick_run(stored.at("runs"), wanted, place);
     if (!stored.contains("scenes")) return plan_again(stored, run, place, catalog);
     // JSON is YAML.
     const Stored sweep = {{"scene", stored["scenes"].at(run.at("scene_key").get<std::string>())},
                           {"set", run.at("settings")}};
     const std::string name = run.at("scene").get<std::string>() + ".yaml";
-    return make_plan({name, "", parse_yaml(file.string(), sweep.dump())}, {}, catalog).runs.at(0);
-  } catch (const nlohmann::json::exception& fault) {
-    throw InputError(place, fmt::format("it is not a whole results file ({})", fault.what()),
-                     "name a results folder or its results.json");
-  }
+    return make_plan({name, "", parse_yaml(place.source->name, sweep.dump())}, {}, catalog)
+        .runs.at(0);
+  });
 }
 
 }  // namespace steel_sweep

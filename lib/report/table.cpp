@@ -114,7 +114,10 @@ class Panel {
 std::string terminal_table(const Table& table, const Terminal& terminal) {
   std::string text =
       table.title.empty() ? "" : painted(printable(table.title), "1", terminal) + "\n\n";
+  for (const std::string& line : table.code) text += "    " + printable(line) + "\n";
+  if (!table.code.empty()) return text;
   Names panels;
+
   for (std::vector<Shown>& shown : cut_into_panels(table, terminal.width)) {
     const Panel panel(table, terminal, std::move(shown));
     std::string& lines = panels.emplace_back(panel.line(headings_of(table), "1") + panel.rule());
@@ -156,6 +159,8 @@ std::string markdown_table(const Table& table) {
     return "| " + join(parts, " | ") + " |\n";
   };
   std::string text = table.title.empty() ? "" : "## " + markdown_text(table.title) + "\n\n";
+  for (const std::string& code : table.code) text += "    " + printable(code) + "\n";
+  if (!table.code.empty()) return text;
   text += line(headings_of(table)) + "|";
   for (const Column& column : table.columns) text += column.numeric ? "---:|" : "---|";
   text += "\n";

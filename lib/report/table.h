@@ -25,6 +25,7 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows;
   std::vector<Cell> footnotes;
+  Names code = {};  // Lines to copy. They are never wrapped, and take the place of the rows.
 };
 
 struct Terminal {

@@ -31,6 +31,9 @@ Table feature_table();
 // As in "mujoco 4.1.0, on the CPU".
 std::string describe_installation(const Solver& solver);
 
+// As in "1 ≤ sag_mm ≤ 2".
+std::string describe_limit(const Limit& limit);
+
 // "pass", "FAIL" or the status in capitals.
 Cell verdict_cell(const RunResult& result);
 

@@ -46,6 +46,12 @@ struct RunResult {
   bool passed() const { return diagnosis.status == Status::kOk && broken_limits.empty(); }
 };
 
+// Why it failed, or else empty.
+inline std::string reason_for(const RunResult& result) {
+  return result.diagnosis.status == Status::kOk ? join(result.broken_limits, "; ")
+                                                : result.diagnosis.message;
+}
+
 struct CostRow {
   std::size_t run = 0;
   int worlds = 0;

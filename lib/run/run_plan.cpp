@@ -33,16 +33,7 @@ double badness(const Run& run, const RunResult& result) {
     const double first = result.figures.empty() ? 0 : std::abs(result.figures[0].mean);
     return std::isnan(first) ? std::numeric_limits<double>::infinity() : first;
   }
-  double worst = -std::numeric_limits<double>::infinity();
-  const auto consider = [&](double excess, double bound) {
-    worst = std::max(worst, bound == 0 ? excess : excess / std::abs(bound));
-  };
-  for (const Limit& limit : run.limits) {
-    const Figure& figure = *find_figure(run, result, limit.metric);
-    if (limit.max) consider(figure.max - *limit.max, *limit.max);
-    if (limit.min) consider(*limit.min - figure.min, *limit.min);
-  }
-  return worst;
+  return -least_margin(run, result);
 }
 
 // The best runs and an even spread of failing ones, by turns, for as long as the replay has room.

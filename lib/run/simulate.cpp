@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 
 #include "lib/base/parallel.h"
 #include "lib/base/stopwatch.h"
 #include "lib/metrics/meter.h"
 #include "lib/run/health.h"
+#include "lib/run/reference_tracks.h"
 #include "lib/run/verdict.h"
 
 namespace steel_sweep {
@@ -57,16 +59,20 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
 // Follows one world through its frames.
 class Observer {
  public:
-  Observer(const Run& run, Recording* recording)
+  Observer(const Run& run, Recording* recording, std::span<const float> reference)
       : run_(&run),
         meter_(run.model(), run.metrics(), run.settings.number("duration"), run.controls.get()),
         health_(run),
-        recording_(recording) {}
+        recording_(recording),
+        reference_(reference) {}
 
   void observe(const Frame& frame, int index) {
     health_.observe(frame);
     watermarks_ = frame.watermarks;
-    const std::vector<double>& samples = meter_.observe(frame, run_->clock.frame_time(index));
+    const std::size_t width = reference_.empty() ? 0 : 7 * frame.states.size();
+    const std::vector<double>& samples =
+        meter_.observe(frame, run_->clock.frame_time(index),
+                       reference_.subspan(static_cast<std::size_t>(index) * width, width));
     if (recording_ == nullptr) return;
     recording_->samples.push_back(samples);
     if (!frame.awake.empty()) recording_->awake.push_back(frame.awake);
@@ -84,6 +90,17 @@ class Observer {
     }
   }
 
+  bool has_failed_for_good() const {
+    const Metrics& metrics = run_->metrics();
+    return health_.diagnosis().status != Status::kOk ||
+           std::ranges::any_of(run_->limits, [&](const Limit& limit) {
+             const auto metric = std::ranges::find(metrics, limit.metric, &Metric::name);
+             return metric == metrics.end() ||
+                    meter_.is_past(static_cast<std::size_t>(metric - metrics.begin()), limit.min,
+                                   limit.max);
+           });
+  }
+
   WorldOutcome outcome() const { return {health_.diagnosis(), meter_.figures(), watermarks_}; }
 
   // An engine may well fail because its world has diverged, and then that is what happened.
@@ -99,12 +116,17 @@ class Observer {
   HealthWatch health_;
   Watermarks watermarks_{};
   Recording* recording_;
+  std::span<const float> reference_;  // Its poses, as in Recording.
 };
 
 class Simulation {
  public:
   Simulation(const std::vector<Job>& jobs, const Workshop& workshop, std::string_view activity)
-      : jobs_(jobs), workshop_(workshop), activity_(activity), results_(jobs.size()) {
+      : jobs_(jobs),
+        workshop_(workshop),
+        activity_(activity),
+        references_(jobs, workshop),
+        results_(jobs.size()) {
     for (const Job& job : jobs) outcomes_.emplace_back(static_cast<std::size_t>(job.worlds));
   }
 
@@ -141,13 +163,21 @@ class Simulation {
                     std::vector<Observer>& observers) {
     Frame frame;
     Pace pace;
-    for (int index = 0; index < clock.frames; ++index) {
+    std::set<std::size_t> given_up;
+    const auto is_wanted = [&](const Seat& seat) { return !given_up.contains(seat.job); };
+    for (int index = 0; index < clock.frames && std::ranges::any_of(plan.seats, is_wanted);
+         ++index) {
       advance(batch, plan, clock, pace, clock.step_at(index));
       for (std::size_t world = 0; world < observers.size(); ++world) {
+        const Seat& seat = plan.seats[world];
+        if (!is_wanted(seat)) continue;
         batch.read(world, frame);
         observers[world].observe(frame, index);
+        if (jobs_[seat.job].stops_early && observers[world].has_failed_for_good())
+          given_up.insert(seat.job);
       }
     }
+    work_done_ += plan.work * (clock.steps() - pace.step) / clock.steps();
   }
 
   void run_batch(const BatchPlan& plan) {
@@ -157,8 +187,10 @@ class Simulation {
     for (const Seat& seat : plan.seats) {
       const Run& run = *jobs_[seat.job].run;
       const bool records = jobs_[seat.job].record && seat.world == 0;
-      starts.push_back({&run, start_states(run.model(), run.jitter, seat.world)});
-      observers.emplace_back(run, records ? &results_[seat.job].recording.emplace() : nullptr);
+      const int world = jobs_[seat.job].first_world + seat.world;
+      starts.push_back({&run, start_states(run.model(), run.jitter, world)});
+      observers.emplace_back(run, records ? &results_[seat.job].recording.emplace() : nullptr,
+                             references_.poses_for(run, world));
     }
     const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
     std::optional<EngineFailure> failure;
@@ -182,6 +214,8 @@ class Simulation {
   const std::vector<Job>& jobs_;
   const Workshop& workshop_;
   std::string_view activity_;
+  ReferenceTracks references_;
+
   // Each element is written by the one thread that steps its world.
   std::vector<RunResult> results_;
   std::vector<std::vector<WorldOutcome>> outcomes_;

@@ -22,8 +22,11 @@ struct Workshop {
 
 struct Job {
   const Run* run = nullptr;
-  int worlds = 1;  // The first so many of the run's.
-  bool record = false;
+  int worlds = 1;
+  bool record = false;  // The first of them.
+  int first_world = 0;
+  // Gives up once a world has failed for good. Of such a result, only the verdict is worth reading.
+  bool stops_early = false;
 };
 
 // One result for each job. None depends on the other jobs, the thread count or the lane width.

@@ -82,6 +82,25 @@ const Figure* find_figure(const Run& run, const RunResult& result, const std::st
   return nullptr;
 }
 
+double margin_of(const Limit& limit, const Figure* figure) {
+  double least = std::numeric_limits<double>::infinity();
+  if (figure == nullptr || std::isnan(figure->mean)) return -least;
+  const auto consider = [&](double room, double bound) {
+    least = std::min(least, bound == 0 ? room : room / std::abs(bound));
+  };
+  if (limit.max) consider(*limit.max - figure->max, *limit.max);
+  if (limit.min) consider(figure->min - *limit.min, *limit.min);
+  return least;
+}
+
+double least_margin(const Run& run, const RunResult& result) {
+  double least = std::numeric_limits<double>::infinity();
+  if (result.diagnosis.status != Status::kOk) return -least;
+  for (const Limit& limit : run.limits)
+    least = std::min(least, margin_of(limit, find_figure(run, result, limit.metric)));
+  return least;
+}
+
 std::size_t count_passed(const std::vector<RunResult>& runs) {
   return static_cast<std::size_t>(std::ranges::count_if(runs, &RunResult::passed));
 }

@@ -18,6 +18,13 @@ void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& r
 // The named metric's figure, or null if the run does not have that metric.
 const Figure* find_figure(const Run& run, const RunResult& result, const std::string& metric);
 
+// How far the worst world is inside the limit's nearer bound, as a share of that bound, or in the
+// metric's unit if the bound is zero. Negative outside it, and minus infinity without a figure.
+double margin_of(const Limit& limit, const Figure* figure);
+
+// Over the run's limits. Minus infinity unless its status is `ok`.
+double least_margin(const Run& run, const RunResult& result);
+
 std::size_t count_passed(const std::vector<RunResult>& runs);
 bool gate_holds(Gate gate, const std::vector<RunResult>& runs);
 

@@ -1,0 +1,20 @@
+// JUnit XML, which most CI services can show.
+#pragma once
+
+#include "lib/plan/plan.h"
+#include "lib/run/results.h"
+
+namespace steel_sweep {
+
+struct TestCase {
+  std::string name;
+  std::string failure = {};  // Empty if it passed.
+  bool is_excused = false;   // It failed, but the gate allows that. It counts as skipped.
+};
+
+std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cases);
+
+// A case for each run.
+std::string junit_xml(const Plan& plan, const Results& results);
+
+}  // namespace steel_sweep

@@ -1,0 +1,264 @@
+#include "lib/report/tune_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "lib/base/files.h"
+#include "lib/external/newton_script.h"
+#include "lib/report/json.h"
+#include "lib/report/results_folder.h"
+#include "lib/report/tables.h"
+#include "lib/run/verdict.h"
+
+namespace steel_sweep {
+namespace {
+
+// One limit of one case, in the trial that came nearest to it.
+struct LimitRoom {
+  const Run* run;
+  const Limit* limit;
+  double worst, margin;
+};
+
+std::vector<LimitRoom> rooms_of(const Entrant& entrant) {
+  std::vector<LimitRoom> rooms;
+  for (const Trial& trial : entrant.trials) {
+    for (const Limit& limit : trial.run.limits) {
+      const Figure* figure = find_figure(trial.run, trial.result, limit.metric);
+      const double margin = margin_of(limit, figure);
+      const bool is_upper = limit.max && margin_of({limit.metric, {}, limit.max}, figure) == margin;
+      const Figure ends = figure != nullptr ? *figure : Figure{kMissing, kMissing, kMissing};
+      const LimitRoom room = {&trial.run, &limit, is_upper ? ends.max : ends.min, margin};
+      const auto same = std::ranges::find_if(rooms, [&](const LimitRoom& old) {
+        return old.run->id == trial.run.id && old.limit->metric == limit.metric;
+      });
+      if (same == rooms.end()) {
+        rooms.push_back(room);
+      } else if (margin < same->margin) {
+        *same = room;
+      }
+    }
+  }
+  return rooms;
+}
+
+int worlds_in(const std::vector<Trial>& trials) {
+  int worlds = 0;
+  for (const Trial& trial : trials) worlds += trial.worlds;
+  return worlds;
+}
+
+std::string first_failure(const std::vector<Trial>& trials) {
+  for (const Trial& trial : trials) {
+    if (trial.result.passed()) continue;
+    const bool names_order =
+        trial.first_world > 0 && trial.run.settings.find("contact_order") != nullptr;
+    return reason_for(trial.result) +
+           (trial.run.label == "default" ? "" : " in " + trial.run.label) +
+           (names_order ? " under " + trial.run.settings.text("contact_order") : "");
+  }
+  return "";
+}
+
+std::string shown(double value) { return std::isfinite(value) ? format_rounded(value, 3) : ""; }
+std::string percent(double share) {
+  return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "";
+}
+
+Cell trial_verdict(const std::vector<Trial>& trials, const std::string& good) {
+  const std::string failure = first_failure(trials);
+  return failure.empty() ? Cell{good, Tone::kGood} : Cell{"FAIL: " + failure, Tone::kBad};
+}
+
+std::string describe_objective(Objective objective) {
+  return objective == Objective::kCpu ? "Costs are ms for a simulated second of one batched world "
+                                        "on one CPU thread; the model ranks."
+                                      : "The model is of Steel's ms for a simulated second of 1024 "
+                                        "worlds on an RTX PRO 6000, fitted to its "
+                                        "published tables. What is measured is our own solver's, "
+                                        "for one world on one CPU thread.";
+}
+
+void add_gain(Table& table, const Entrant& winner, const Entrant& defaults) {
+  const auto ratio = [](double value) { return fmt::format("{:.2f}×", value); };
+  const double measured = winner.measured_cost / defaults.measured_cost;
+  table.footnotes.push_back(
+      {fmt::format("It costs {} the defaults by the model{}.{}",
+                   ratio(winner.candidate->cost / defaults.candidate->cost),
+                   std::isfinite(measured) ? ", and " + ratio(measured) + " as measured" : "",
+                   defaults.passed() ? "" : " The defaults do not meet the limits.")});
+}
+
+Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
+  const std::string& engine = space.request().confirm_with;
+  Table table = {"Tuning " + space.written().name,
+                 {{"settings"}, {"model", true}, {"measured", true}, {"margin", true}, {"verdict"}},
+                 {},
+                 {}};
+  if (!engine.empty()) table.columns.push_back({engine});
+  const auto add = [&](const Entrant& entrant, const std::string& label, const std::string& good) {
+    table.rows.push_back({{label},
+                          {shown(entrant.candidate->cost)},
+                          {shown(entrant.measured_cost)},
+                          {percent(entrant.margin())},
+                          trial_verdict(entrant.trials, good)});
+    if (!engine.empty())
+      table.rows.back().push_back(
+          entrant.confirmation.empty() ? Cell{} : trial_verdict(entrant.confirmation, "holds"));
+  };
+  for (std::size_t place = 0; place < tuning.finalists.size(); ++place)
+    add(tuning.finalists[place], tuning.finalists[place].candidate->label,
+        place == tuning.winner ? "WINNER" : "holds");
+  if (tuning.defaults) add(*tuning.defaults, "the defaults", "passes the screening");
+  table.footnotes.push_back({describe_objective(space.request().objective), Tone::kFaint});
+  table.footnotes.push_back({fmt::format("Of {}, the cheapest {} were tried, {} passed the "
+                                         "screening, and {} held on fresh starts.",
+                                         count_of(std::ssize(space.candidates()), "candidate"),
+                                         tuning.tried, tuning.screened, tuning.accepted),
+                             Tone::kFaint});
+  if (!tuning.winner) {
+    table.footnotes.push_back(
+        {fmt::format("No finalist holds on {}; tighten the limits to leave more room.", engine),
+         Tone::kBad});
+    return table;
+  }
+  const Entrant& winner = tuning.finalists[*tuning.winner];
+  table.footnotes.push_back({"Winner: " + winner.candidate->label, Tone::kGood});
+  if (tuning.defaults) add_gain(table, winner, *tuning.defaults);
+  return table;
+}
+
+Table room_table(const std::string& title, const Entrant& entrant) {
+  Table table = {title, {{"run"}, {"limit"}, {"worst world", true}, {"margin", true}}, {}, {}};
+  for (const auto& [run, limit, worst, margin] : rooms_of(entrant))
+    table.rows.push_back({{run->label},
+                          {describe_limit(*limit)},
+                          {std::isnan(worst) ? "none" : shown(worst)},
+                          {percent(margin), margin < 0 ? Tone::kBad : Tone::kPlain}});
+  return table;
+}
+
+Table winner_table(const Entrant& winner) {
+  Table table = room_table("The winner's margins", winner);
+  const auto jittered =
+      std::ranges::find_if(winner.trials, [](const Trial& trial) { return trial.worlds > 1; });
+  const Run& first = winner.trials[0].run;
+  const std::string starts =
+      jittered == winner.trials.end()
+          ? "; no body is free, so there are no starts to vary"
+          : fmt::format(", jittered by {} mm and {}°", shown(1e3 * jittered->run.jitter.xy),
+                        shown(jittered->run.jitter.yaw * 180 / portable::kPi));
+  table.footnotes.push_back({fmt::format(
+      "It held in all {}{}{}.", count_of(worlds_in(winner.trials), "world"),
+      first.settings.find("contact_order") != nullptr ? " under three contact orders" : "",
+      starts)});
+  return table;
+}
+
+Table front_table(const Tuning& tuning) {
+  Table table = {"Cost against error, near the best",
+                 {{"settings"}, {"model", true}, {"margin", true}, {"nearest limit"}},
+                 {},
+                 {}};
+  for (const Entrant& entrant : tuning.front) {
+    const std::vector<LimitRoom> rooms = rooms_of(entrant);
+    if (rooms.empty()) continue;
+    const LimitRoom& nearest = *std::ranges::min_element(rooms, {}, &LimitRoom::margin);
+    table.rows.push_back({{entrant.candidate->label},
+                          {shown(entrant.candidate->cost)},
+                          {percent(nearest.margin), nearest.margin < 0 ? Tone::kBad : Tone::kPlain},
+                          {nearest.limit->metric + " " + shown(nearest.worst)}});
+  }
+  table.footnotes.push_back({"These ran only the screening starts.", Tone::kFaint});
+  return table;
+}
+
+Table miss_table(const SearchSpace& space, const Entrant& miss, const Names& findings) {
+  Table table = room_table("Tuning " + space.written().name + ": the nearest miss", miss);
+  table.footnotes.push_back({fmt::format("None of {} meets the limits.",
+                                         count_of(std::ssize(space.candidates()), "candidate")),
+                             Tone::kBad});
+  table.footnotes.push_back({"Nearest: " + miss.candidate->label});
+  table.footnotes.push_back({"Blocked by: " + first_failure(miss.trials)});
+  for (const std::string& finding : findings)
+    table.footnotes.push_back({"`check` finds: " + finding});
+  if (findings.empty())
+    table.footnotes.push_back({"`check` finds nothing. Widen `search`, or loosen that limit."});
+  return table;
+}
+
+nlohmann::ordered_json entrant_json(const Entrant& entrant) {
+  const Candidate& candidate = *entrant.candidate;
+  nlohmann::ordered_json json = {{"label", candidate.label},
+                                 {"settings", nlohmann::ordered_json::parse(settings_json(
+                                                  candidate.cases[0].settings, candidate.keys))},
+                                 {"modelled_cost", candidate.cost},
+                                 {"measured_cost", entrant.measured_cost},
+                                 {"passed", entrant.passed()},
+                                 {"worlds", worlds_in(entrant.trials)},
+                                 {"margin", entrant.margin()},
+                                 {"limits", nlohmann::ordered_json::array()}};
+  for (const auto& [run, limit, worst, margin] : rooms_of(entrant))
+    json["limits"].push_back(
+        {{"run", run->label}, {"metric", limit->metric}, {"worst", worst}, {"margin", margin}});
+  if (!entrant.passed()) json["blocked_by"] = first_failure(entrant.trials);
+  if (!entrant.confirmation.empty()) json["confirmed"] = entrant.is_confirmed();
+  return json;
+}
+
+}  // namespace
+
+std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
+  if (tuning.nearest_miss) return {miss_table(space, *tuning.nearest_miss, tuning.findings)};
+  std::vector<Table> tables = {finalist_table(space, tuning)};
+  if (!tuning.winner) return tables;
+  const Entrant& winner = tuning.finalists[*tuning.winner];
+  tables.insert(tables.end(), {winner_table(winner), front_table(tuning)});
+  const Names lines = newton_lines(winner.candidate->cases[0]);
+  if (!lines.empty()) tables.push_back({"In Newton", {}, {}, {}, lines});
+  return tables;
+}
+
+std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
+  using Tree = nlohmann::ordered_json;
+  const auto optional = [](const std::optional<Entrant>& entrant) {
+    return entrant ? entrant_json(*entrant) : Tree();
+  };
+  Tree json = {{"format", 1},
+               {"passed", tuning.winner.has_value()},
+               {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
+               {"candidates", space.candidates().size()},
+               {"tried", tuning.tried},
+               {"accepted", tuning.accepted},
+               {"winner", nullptr},
+               {"defaults", optional(tuning.defaults)},
+               {"nearest_miss", optional(tuning.nearest_miss)},
+               {"findings", tuning.findings},
+               {"finalists", Tree::array()},
+               {"front", Tree::array()},
+               {"wall_s", tuning.wall_seconds}};
+  if (tuning.winner) {
+    json["winner"] = entrant_json(tuning.finalists[*tuning.winner]);
+    json["winner"]["newton"] = newton_lines(tuning.finalists[*tuning.winner].candidate->cases[0]);
+  }
+  for (const Entrant& entrant : tuning.finalists)
+    json["finalists"].push_back(entrant_json(entrant));
+  for (const Entrant& entrant : tuning.front) json["front"].push_back(entrant_json(entrant));
+  return json.dump(1, ' ', false, Tree::error_handler_t::replace) + "\n";
+}
+
+void write_tuning(const std::filesystem::path& folder, const SearchSpace& space,
+                  const Tuning& tuning) {
+  if (tuning.winner) {
+    write_file(folder / "tuned.yaml",
+               tuned_sweep(space, *tuning.finalists[*tuning.winner].candidate, folder));
+  } else {
+    remove_if_marked(folder / "tuned.yaml", kTunedMark);
+  }
+  write_file(folder / "tune.md", to_markdown(tune_tables(space, tuning)));
+  write_file(folder / "tune.json", tune_json(space, tuning));
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,26 @@
+// What a tuning prints and writes.
+#pragma once
+
+#include <filesystem>
+
+#include "lib/report/table.h"
+#include "lib/tune/tune.h"
+
+namespace steel_sweep {
+
+// The first is of the finalists, or of the nearest miss.
+std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning);
+std::string tune_json(const SearchSpace& space, const Tuning& tuning);
+
+constexpr const char* kTunedMark = "# Written by `steel-sweep tune`";
+
+// A sweep of the winner's cases, for a file in `folder`. It starts with kTunedMark.
+std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
+                        const std::filesystem::path& folder);
+
+// tune.json, tune.md and, if there is a winner, tuned.yaml. Otherwise an old one of ours is
+// removed.
+void write_tuning(const std::filesystem::path& folder, const SearchSpace& space,
+                  const Tuning& tuning);
+
+}  // namespace steel_sweep

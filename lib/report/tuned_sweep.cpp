@@ -1,0 +1,89 @@
+// tuned.yaml
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "lib/report/tune_report.h"
+
+namespace steel_sweep {
+namespace {
+
+// Quoted unless it is plainly a word or a number.
+std::string yaml_scalar(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_./+-").find(static_cast<char>(letter)) != std::string::npos;
+  };
+  if (!text.empty() && text != "-" && std::ranges::all_of(text, is_plain)) return text;
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string yaml_flow(const Node& node) {
+  if (node.is_scalar()) return yaml_scalar(node.text);
+  Names parts;
+  for (const Node& item : node.items)
+    parts.push_back((node.is_map() ? yaml_scalar(item.key) + ": " : "") + yaml_flow(item));
+  if (node.is_map()) return "{" + join(parts, ", ") + "}";
+  return node.is_list() ? "[" + join(parts, ", ") + "]" : "null";
+}
+
+std::string yaml_value(const Value& value) {
+  if (std::holds_alternative<std::vector<double>>(value)) return to_text(value);
+  const auto* words = std::get_if<Names>(&value);
+  if (words == nullptr) return yaml_scalar(to_text(value));
+  Names parts;
+  for (const std::string& word : *words) parts.push_back(yaml_scalar(word));
+  return "[" + join(parts, ", ") + "]";
+}
+
+// A scene from a file is named, so that it stays the user's to edit.
+std::string scene_entry(const Sweep& sweep, const Node& scene,
+                        const std::filesystem::path& folder) {
+  const std::string& file = scene.place.source->name;
+  if (file == sweep.inputs[0].path) return yaml_flow(scene);
+  return yaml_scalar(std::filesystem::proximate(file, folder).string());
+}
+
+std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesystem::path& folder) {
+  const Layer& variant = sweep.variants[run.variant];
+  std::string text = fmt::format("  - label: {}\n    scene: {}\n", yaml_scalar(run.label),
+                                 scene_entry(sweep, variant.scene->root, folder));
+  if (!run.assigned.empty()) text += "    set:\n";
+  for (const std::string& key : run.assigned)
+    text += fmt::format("      {}: {}\n", yaml_scalar(key), yaml_value(run.settings.at(key)));
+  if (variant.metrics) text += "    metrics: " + yaml_flow(*variant.metrics) + "\n";
+  if (!run.limits.empty()) text += "    limits:\n";
+  for (const Limit& limit : run.limits) {
+    Names bounds;
+    if (limit.min) bounds.push_back("min: " + format_exact(*limit.min));
+    if (limit.max) bounds.push_back("max: " + format_exact(*limit.max));
+    text += fmt::format("      {}: {{{}}}\n", yaml_scalar(limit.metric), join(bounds, ", "));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
+                        const std::filesystem::path& folder) {
+  const Sweep& sweep = space.sweep();
+  std::string text = fmt::format("{} for {}.\n", kTunedMark, yaml_scalar(space.written().name));
+  if (sweep.top.metrics) text += "metrics: " + yaml_flow(*sweep.top.metrics) + "\n";
+  text += "variants:\n";
+  Names labels;
+  for (const Run& run : winner.cases) {
+    text += variant_entry(sweep, run, folder);
+    labels.push_back(run.label);
+  }
+  for (const Run& run : winner.cases) {
+    if (!run.reference || contains(labels, run.reference->label)) continue;
+    Run reference = *run.reference;
+    reference.limits.clear();
+    text += variant_entry(sweep, reference, folder);
+    labels.push_back(reference.label);
+  }
+  return text;
+}
+
+}  // namespace steel_sweep
