@@ -8,13 +8,17 @@ if(STEEL_SWEEP_BENCHMARKS)
   target_link_libraries(steel-bench PRIVATE steel_sweep benchmark::benchmark)
 endif()
 
-# Jolt is a peer to time against, never a dependency. scripts/bench fetches it and builds this.
+# Jolt and Bullet are peers to time against, never dependencies. scripts/bench fetches them.
 find_package(Jolt QUIET)
-if(Jolt_FOUND)
-  add_executable(steel-peers EXCLUDE_FROM_ALL steel-peers/jolt_engine.cpp steel-peers/main.cpp)
+find_package(Bullet MODULE QUIET)
+if(Jolt_FOUND AND BULLET_FOUND)
+  add_executable(steel-peers EXCLUDE_FROM_ALL
+    steel-peers/bullet.cpp steel-peers/contests.cpp steel-peers/jolt.cpp steel-peers/main.cpp
+    steel-peers/peers.cpp)
+  target_include_directories(steel-peers SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
   # In `Release` its target asks for a profiler and a renderer, which the library was built without.
   get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
   list(FILTER definitions EXCLUDE REGEX "JPH_PROFILE_ENABLED|JPH_DEBUG_RENDERER")
   set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
-  target_link_libraries(steel-peers PRIVATE steel_sweep Jolt::Jolt)
+  target_link_libraries(steel-peers PRIVATE steel_sweep Jolt::Jolt ${BULLET_LIBRARIES})
 endif()

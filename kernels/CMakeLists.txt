@@ -1,15 +1,26 @@
 add_library(steel_sweep_kernels STATIC)
 target_link_libraries(steel_sweep_kernels PRIVATE steel_sweep_settings)
 
-# One source, compiled once for each lane width. Only the 8-lane copy may use AVX2.
+# One source, compiled once for each lane width. Only the wide copies may use AVX.
 set(widths 1 4)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND widths 8)
+  list(APPEND widths 8 16)
+  set(options_8 -mavx2)
+  set(options_16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+endif()
+# GCC copies a record 16 bytes at a time, or by `rep movs`. Reading a wide vector from that stalls.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND options_8)
+  set(copying -mstringop-strategy=vector_loop --param=sra-max-scalarization-size-Ospeed=4096
+    -finline-limit=2000)
+  list(APPEND options_1 ${copying} -fno-tree-vectorize)
+  list(APPEND options_4 ${copying})
+  list(APPEND options_8 ${copying} -mmove-max=256 -mstore-max=256)
+  list(APPEND options_16 ${copying} -mmove-max=512 -mstore-max=512)
 endif()
 foreach(width IN LISTS widths)
   add_library(steel_sweep_lanes${width} OBJECT backends/cpu.cpp)
   target_compile_definitions(steel_sweep_lanes${width} PRIVATE STEEL_SWEEP_LANES=${width})
-  target_compile_options(steel_sweep_lanes${width} PRIVATE $<$<EQUAL:${width},8>:-mavx2>)
+  target_compile_options(steel_sweep_lanes${width} PRIVATE ${options_${width}})
   target_link_libraries(steel_sweep_lanes${width} PRIVATE steel_sweep_settings)
   target_sources(steel_sweep_kernels PRIVATE $<TARGET_OBJECTS:steel_sweep_lanes${width}>)
 endforeach()

@@ -21,6 +21,7 @@ constexpr int kNoTree = -1;
 constexpr int kNoAxis = -1;
 constexpr int kMostEliminatedRows = 8;  // Of one tree, as in Steel.
 constexpr int kMaxManifoldPoints = 5;
+constexpr int kMostLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
 
 template <class T>
@@ -126,6 +127,7 @@ struct ContactSchedule {
   bool spin_friction;
   bool sleeping;
   bool sleepers_skip_rows;
+  bool skips_far_pairs;  // On a CPU. It changes no result, but the tallies lack their rows.
 };
 
 // The choices that steer control flow, and so must be the same in every lane.
@@ -153,12 +155,42 @@ struct Schedule {
   int own[kMostOwnOptions];  // The solver's counts and switches, by their place among its options.
 };
 
+enum class Stage : int {
+  kBroadPhase,
+  kNarrowPhase,
+  kDynamics,
+  kOrder,
+  kPatches,
+  kRows,
+  kSolve,
+  kIntegration,
+  kBookkeeping
+};
+constexpr std::size_t kStageCount = 9;
+
+enum class Work : int { kSteps, kRows, kFarPairs };
+constexpr std::size_t kWorkCount = 3;
+
+// Summed over lanes. A pack carries in every lane what any of them uses.
+struct WorkCount {
+  double used, carried;
+};
+
+struct Profile {
+  void (*enter)(Profile& self, Stage stage);
+  WorkCount counts[kWorkCount];
+};
+
+struct Backend;
+
 struct Program {
   Schedule schedule;
   int body_count;
   int shape_count;
   const ShapeLink* shapes;
   Topology topology;
+  const Backend* wide;  // If not null, a lone world may borrow its lanes.
+  Profile* profile;     // May be null.
 };
 
 // A limit that is switched off is infinite.
@@ -311,6 +343,7 @@ struct PackHeader {
   int anchor_count;
   int warm_count;
   int held_count;
+  int is_void;  // 1 if a far pair that was skipped might have mattered.
 };
 
 // The arrays that last from step to step. The library fills those up to kAxisStates and reads those
@@ -376,12 +409,18 @@ struct Backend {
   // A step allocates nothing. If one finds more shape pairs than fit, it changes nothing but
   // PackHeader::pairs_needed and returns; the caller moves the pack to a larger layout and calls
   // again. So no world ever loses a contact to its neighbours' needs.
+  // After a void step it returns too. The caller puts the state back as it was before the call,
+  // and calls again without ContactSchedule::skips_far_pairs.
   void (*advance)(const Program& program, const Layout& layout, PackMemory memory, int last_step);
+
+  // A pair of boxes in each lane. The records are in collision/box_batch.h.
+  void (*collide_boxes)(const void* tasks, bool as_clipped, void* answers);
 };
 
-// Each is backends/cpu.cpp, compiled for that width. The last exists on x86-64 only.
+// Each is backends/cpu.cpp, compiled for that width. The last two exist on x86-64 only.
 extern const Backend kScalarBackend;
 extern const Backend kFourLaneBackend;
 extern const Backend kEightLaneBackend;
+extern const Backend kSixteenLaneBackend;
 
 }  // namespace steel_sweep::kernels

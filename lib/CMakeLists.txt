@@ -83,6 +83,7 @@ add_library(steel_sweep STATIC
   report/json.cpp
   report/junit.cpp
   report/option_tables.cpp
+  report/profile_table.cpp
   report/results_folder.cpp
   report/run_tables.cpp
   report/stored_run.cpp

@@ -1,4 +1,5 @@
-// steel-bench: the time of any scenes or sweeps, whole, and of a step at each lane width.
+// steel-bench: the time of any scenes or sweeps, whole, and of a step and its stages at each
+// lane width.
 //
 //   steel-bench scenes/stack.yaml sweeps/friction-rows.yaml [--benchmark_filter=...]
 #include <benchmark/benchmark.h>
@@ -6,6 +7,7 @@
 
 #include "lib/base/parallel.h"
 #include "lib/check/check.h"
+#include "lib/engine/profile.h"
 #include "lib/run/cost.h"
 #include "lib/run/run_plan.h"
 
@@ -31,6 +33,17 @@ void time_steps(benchmark::State& state, const Run& run, int lanes) {
   using benchmark::Counter;
   state.counters["world_step"] =
       Counter(lanes * kStepsPerIteration, Counter::kIsIterationInvariantRate | Counter::kInvert);
+
+  // Apart, since the clock's readings cost time.
+  Profiler profiler;
+  const std::unique_ptr<Batch> batch = make_cpu_engine(lanes, &profiler)->make_batch(worlds, 1);
+  batch->advance(kWarmUpSteps);
+  profiler.take();
+  batch->advance(kWarmUpSteps + kStepsPerIteration);
+  const Profile profile = profiler.take();
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage)
+    state.counters[kStageNames.at(stage)] =
+        profile.seconds.at(stage) / (lanes * kStepsPerIteration);
 }
 
 // From reading the file to the last figure, on every core.

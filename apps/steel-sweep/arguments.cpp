@@ -126,7 +126,7 @@ void add_work_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   add_flag(app, "--device", "auto|cpu|cuda",
            "Where to run (auto: our solvers on the CPU, Newton on a GPU if it sees one)",
            [&](const auto& value) { texts.device = value; });
-  add_flag(app, "--lanes", "auto|1|4|8", "Worlds in each SIMD pack; the results are the same",
+  add_flag(app, "--lanes", "auto|1|4|8|16", "Worlds in each SIMD pack; the results are the same",
            [&](const auto& value) { texts.lanes = value; });
   app.add_flag("--no-cost", arguments.no_cost, "Time nothing");
 }
@@ -316,8 +316,9 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
       static_cast<Format>(choose("--format", texts.format, {"table", "md", "csv", "json"}));
   arguments.record = static_cast<Record>(choose("--record", texts.record, {"auto", "all", "none"}));
   choose("--device", texts.device, {"auto", "cpu", "cuda"});
-  arguments.lanes =
-      choose("--lanes", texts.lanes, {"auto", "1", "4", "8"}) == 0 ? 0 : std::stoi(texts.lanes);
+  arguments.lanes = choose("--lanes", texts.lanes, {"auto", "1", "4", "8", "16"}) == 0
+                        ? 0
+                        : std::stoi(texts.lanes);
   arguments.threads = texts.threads ? read_threads(*texts.threads) : available_threads();
   arguments.engines = {texts.python.value_or(""), texts.device,
                        texts.timeout ? read_timeout(*texts.timeout) : kDefaultEngineTimeout,

@@ -81,18 +81,20 @@ KERNEL Polygon outline_of(const BoxFeature& feature, Mask lanes) {
 // The vertex at which a footprint starts. Steel's is wherever clipping leaves it, which for aligned
 // boxes falls to rounding. Alternating two corners by shape is this project's rule, fitted to
 // Steel's published figures.
-enum class FirstCorner { kAsClipped, kLeastSum, kLeastDifference };
+struct FirstCorner {
+  bool as_clipped;
+  Real lean;  // Otherwise it has the least u + lean·v.
+};
 
 // Up to four places where the features face each other, or none if the deepest point must do.
-KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, FirstCorner first,
+KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, const FirstCorner& first,
                               Mask lanes) {
   lanes = lanes && a.corners.has(1) && b.corners.has(1) && a.normal.z >= kCosTwoDegrees &&
           b.normal.z >= kCosTwoDegrees;
   const Mask faces = lanes && is_face(a) && is_face(b);
   Polygon footprint;
   if (any(faces)) footprint = overlap_of_faces(outline_of(a, faces), outline_of(b, faces));
-  if (any(footprint.has(4)))
-    footprint = keep_four_vertices(footprint, first == FirstCorner::kAsClipped);
+  if (any(footprint.has(4))) footprint = keep_four_vertices(footprint, first.as_clipped);
   const Mask edged = lanes && !faces;
   if (any(edged)) {
     const Mask on_a = !is_face(a);
@@ -105,8 +107,8 @@ KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, FirstCor
     keep_alongside(edge, outline_b[0], outline_b[1], edged && on_a && !is_face(b));
     add_ends(footprint, edge, edged);
   }
-  if (first == FirstCorner::kAsClipped) return footprint;
-  return start_at_least(footprint, {1.0F, first == FirstCorner::kLeastSum ? 1.0F : -1.0F});
+  if (first.as_clipped) return footprint;
+  return start_at_least(footprint, {1.0F, first.lean});
 }
 
 // Whether the deepest point, (0, 0), is within a sliver of a feature's outline.
@@ -143,7 +145,7 @@ KERNEL Mask lies_on_touching_side(const Polygon& footprint, const BoxFeature& a,
   return found;
 }
 
-KERNEL void collide_boxes(const BoxPair& boxes, FirstCorner first, Query query,
+KERNEL void collide_boxes(const BoxPair& boxes, const FirstCorner& first, Query query,
                           Manifold& manifold) {
   constexpr float kSinTenthDegree = 1.7453284e-3F;
   const SeparatingAxis axis = best_separating_axis(boxes);
@@ -177,7 +179,7 @@ KERNEL void collide_boxes(const BoxPair& boxes, FirstCorner first, Query query,
   if (any(tilted)) {
     // Where the two rims meet, the iteration in Newton 1.9 stops a little short of the corner.
     Mask short_of_corner = false;
-    if (first == FirstCorner::kAsClipped) short_of_corner = is_at_rim(a) && is_at_rim(b);
+    if (first.as_clipped) short_of_corner = is_at_rim(a) && is_at_rim(b);
     tilted = tilted && !lies_on_touching_side(footprint, a, b, short_of_corner);
   }
   offer(manifold, query, tilted || !manifold.points.has(0), witness);

@@ -1,22 +1,26 @@
 // The collision pass: from shape pairs to the step's list of contacts.
 #pragma once
 
+#include "kernels/collision/box_batch.h"
 #include "kernels/collision/broad_phase.h"
 #include "kernels/collision/capsules.h"
-#include "kernels/world/frames.h"
+#include "kernels/collision/far_pairs.h"
 
 namespace KERNEL_NAMESPACE {
 
 KERNEL_INLINE FirstCorner first_corner_of(const World& world, ShapePair pair) {
-  if (world.schedule.contact_order == ContactOrder::kByPair) return FirstCorner::kAsClipped;
-  return pair.b % 2 == 0 ? FirstCorner::kLeastSum : FirstCorner::kLeastDifference;
+  return {world.schedule.contact_order == ContactOrder::kByPair, pair.b % 2 == 0 ? 1.0F : -1.0F};
+}
+
+KERNEL_INLINE Pose pose_of_b(const World& world, ShapePair pair) {
+  return to_local(world.shape_poses[pair.a], world.shape_poses[pair.b]);
 }
 
 KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& query,
                            Manifold& manifold) {
   const Vec3& size_a = world.shapes[pair.a].size;
   const Vec3& size_b = world.shapes[pair.b].size;
-  const Pose b = to_local(world.shape_poses[pair.a], world.shape_poses[pair.b]);
+  const Pose b = pose_of_b(world, pair);
   const bool b_is_box = world.links[pair.b].type == ShapeType::kBox;
   const bool b_is_capsule = world.links[pair.b].type == ShapeType::kCapsule;
   switch (world.links[pair.a].type) {
@@ -41,14 +45,16 @@ struct PairContacts {
   int amount;
 };
 
-KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
+KERNEL_INLINE Query query_for(const World& world, ShapePair pair) {
   const Shape& a = world.shapes[pair.a];
   const Shape& b = world.shapes[pair.b];
-  const Query query = {
-      running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
-      min(a.gap + b.gap, world.reach) + (a.margin + b.margin)};
+  return {running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
+          min(a.gap + b.gap, world.reach) + (a.margin + b.margin)};
+}
+
+KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
   PairContacts found;
-  collide_shapes(world, pair, query, found.manifold);
+  collide_shapes(world, pair, query_for(world, pair), found.manifold);
   found.amount = found.manifold.points.longest();
   return found;
 }
@@ -82,11 +88,53 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
   }
 }
 
+#if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
+KERNEL void collide_on_borrowed_lanes(World& world) {
+  const auto shapes_at = [&](int pair) { return shapes_of(world.pairs[pair].key); };
+  const auto are_boxes = [&](int pair) {
+    return world.links[shapes_at(pair).a].type == ShapeType::kBox;
+  };
+  BoxBatch batch(*world.wide);
+  const auto start_batch = [&](int first) {
+    batch.clear();
+    for (int next = first; next < world.pair_count && batch.has_room(); ++next) {
+      if (!are_boxes(next)) continue;
+      const ShapePair pair = shapes_at(next);
+      const Pose b = pose_of_b(world, pair);
+      const Query query = query_for(world, pair);
+      batch.add({world.shapes[pair.a].size, world.shapes[pair.b].size, b.origin, b.axes,
+                 query.reach, first_corner_of(world, pair).lean, one_if(query.lanes)});
+    }
+    batch.run(first_corner_of(world, shapes_at(first)).as_clipped);
+  };
+  world.contact_count = 0;
+  for (int pair = 0; pair < world.pair_count; ++pair) {
+    Manifold manifold;
+    if (are_boxes(pair)) {
+      if (!batch.has_answer()) start_batch(pair);
+      batch.take(manifold);
+    } else {
+      collide_shapes(world, shapes_at(pair), query_for(world, shapes_at(pair)), manifold);
+    }
+    store_contacts(world, world.pairs[pair].key, manifold, world.contact_count);
+    world.contact_count += manifold.points.longest();
+  }
+}
+#endif
+
 // Returns false, with PackHeader::pairs_needed set, if the pack needs more room.
 KERNEL bool find_contacts(World& world) {
   find_pairs(world);
   publish(world.header->pairs_needed, world.pair_count);
   if (world.pair_count > world.pair_capacity) return false;
+  if (skips_far_pairs(world)) drop_far_pairs(world);
+  enter(world, Stage::kNarrowPhase);
+#if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
+  if (world.wide != nullptr && world.pair_count > 2) {
+    collide_on_borrowed_lanes(world);
+    return true;
+  }
+#endif
   const int count = running_sum<int>(
       world.pair_count,
       [&](int pair) { return collide_pair(world, shapes_of(world.pairs[pair].key)); },

@@ -195,6 +195,7 @@ KERNEL void remember_anchors(World& world) {
     Mask lanes;
     int amount;
   };
+  enter(world, Stage::kPatches);
   const int count = running_sum<int>(
       world.contact_count,
       [&](int index) {

@@ -39,6 +39,7 @@ KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity
                     anchor.present = anchor.present && fits;
                     anchor.has_rows = anchor.has_rows && fits;
                   });
+  if (!kSharesWork) world.far.rows += requested;
   Real kept = requested;
   if (any(requested > capacity))
     kept = taken + total_of(count, [&](int place) { return rows_of(world, order[place]); });

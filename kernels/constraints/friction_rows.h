@@ -47,15 +47,14 @@ KERNEL void place_point_anchors(World& world) {
   });
 }
 
-KERNEL void build_friction_rows(World& world, int index) {
+KERNEL_APART void build_friction_rows(World& world, int index) {
   const Contact& contact = world.contacts[index];
   const Anchor& anchor = world.anchors[index];
   FrictionRows& rows = world.friction_rows[index];
   const Parameters& parameters = *world.parameters;
   const Tangents tangents = tangents_of(contact.normal);
-  rows.jacobian[0] = make_jacobian(world, index, 1, tangents.first, anchor.point_a, anchor.point_b);
-  rows.jacobian[1] =
-      make_jacobian(world, index, 2, tangents.second, anchor.point_a, anchor.point_b);
+  fill_jacobian(world, index, 1, tangents.first, anchor.point_a, anchor.point_b, rows.jacobian[0]);
+  fill_jacobian(world, index, 2, tangents.second, anchor.point_a, anchor.point_b, rows.jacobian[1]);
 
   // Dividing K by its trace keeps its determinant within float's range at any mass.
   Real k00 = response(world, contact, rows.jacobian[0], rows.jacobian[0]) + parameters.cfm;
@@ -66,7 +65,8 @@ KERNEL void build_friction_rows(World& world, int index) {
     k00 += least;
     k11 += least;
   }
-  rows.inverse_trace = 1.0F / (k00 + k11);
+  rows.trace = k00 + k11;
+  rows.inverse_trace = 1.0F / rows.trace;
   rows.k00 = k00 * rows.inverse_trace;
   rows.k11 = k11 * rows.inverse_trace;
   rows.k01 = response(world, contact, rows.jacobian[0], rows.jacobian[1]) * rows.inverse_trace;
@@ -188,10 +188,14 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   if (!any(loaded || rows.impulse.x != 0.0F || rows.impulse.y != 0.0F)) return;
   if (!kSharesWork && !world.normal_rows[index].friction_built) build_friction_rows(world, index);
 
-  const Vec2 sticking = rows.impulse - impulse_for(rows, sliding_speed(world, index) + rows.bias);
+  const Vec2 speed = sliding_speed(world, index);
+  const Vec2 sticking = rows.impulse - impulse_for(rows, speed + rows.bias);
   const Vec2 target = within_disk(rows, sticking, radius, loaded);
   const Vec2 relaxed = rows.impulse + (target - rows.impulse) * world.parameters->relaxation;
-  set_friction_impulse(world, index, select(loaded, clamp_to_disk(relaxed, radius), zero2()));
+  const Vec2 impulse = select(loaded, clamp_to_disk(relaxed, radius), zero2());
+  const Vec2 change = impulse - rows.impulse;
+  add_to_energy_bound(world, dot(change, speed + speed + change * rows.trace));
+  set_friction_impulse(world, index, impulse);
 }
 
 // In world axes, on body B.

@@ -42,14 +42,13 @@ KERNEL Jacobian turning_jacobian(const World& world, int body_a, int body_b, con
   return {zero3(), axis, axis, turn_a, world.frames[body_b].inverse_inertia * axis, {}};
 }
 
-KERNEL_INLINE Jacobian make_jacobian(const World& world, int index, int slot, const Vec3& direction,
-                                     const Vec3& point_a, const Vec3& point_b) {
+// In place, because a copy would be read in wider pieces than it was written in, and stall.
+KERNEL_INLINE void fill_jacobian(const World& world, int index, int slot, const Vec3& direction,
+                                 const Vec3& point_a, const Vec3& point_b, Jacobian& row) {
   const Contact& contact = world.contacts[index];
-  Jacobian row =
-      sliding_jacobian(world, contact.body_a, contact.body_b, direction, point_a, point_b);
+  row = sliding_jacobian(world, contact.body_a, contact.body_b, direction, point_a, point_b);
   if (is_jointed(world, contact))
     row.joints = make_joint_row(world, index, slot, direction, point_a, point_b);
-  return row;
 }
 
 // J₁ M⁻¹ J₂ᵀ for two rows of one contact.

@@ -77,9 +77,8 @@ KERNEL void build_normal_rows(World& world) {
     const bool shared = world.schedule.shared_anchor;
     row.body_a = contact.body_a;
     row.body_b = contact.body_b;
-    row.jacobian = make_jacobian(world, index, 0, contact.normal,
-                                 shared ? position_of(contact) : contact.point_a,
-                                 shared ? position_of(contact) : contact.point_b);
+    fill_jacobian(world, index, 0, contact.normal, shared ? position_of(contact) : contact.point_a,
+                  shared ? position_of(contact) : contact.point_b, row.jacobian);
     row.diagonal = response(world, contact, row.jacobian, row.jacobian) + parameters.cfm;
     row.impulse = 0.0F;
     row.bias = select(contact.active, position_bias(world, contact), 0.0F);
@@ -124,6 +123,7 @@ KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
   const Real change = impulse - row.impulse;
   if (!any(change != 0.0F)) return;
   row.impulse = impulse;
+  add_to_energy_bound(world, change * (speed + speed + row.diagonal * change));
   apply_impulse(world, row.jacobian, row.body_a, row.body_b, change);
 }
 

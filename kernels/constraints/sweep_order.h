@@ -2,7 +2,8 @@
 //
 // A team does that in levels. A contact's level is one above the latest earlier contact on either
 // of its moving bodies. The contacts of a level share no moving body, so they can be solved at
-// once, and the result is that of the serial sweep, bit for bit.
+// once, and the result is that of the serial sweep, bit for bit. One thread takes them in that
+// order too, so that the processor can overlap them.
 #pragma once
 
 #include "kernels/world/world.h"
@@ -18,7 +19,6 @@ KERNEL_INLINE int mover_of(const World& world, int body) {
 
 // Regroups World::order by level.
 KERNEL void group_into_levels(World& world) {
-  if (!kSharesWork) return;
   const int count = world.contact_count;
   int* ends = world.level_ends;
   for_each(world.body_count, [&](int body) { world.body_levels[body] = 0; });

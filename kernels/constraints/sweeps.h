@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/collision/contact_order.h"
+#include "kernels/collision/far_pairs.h"
 #include "kernels/constraints/capacity.h"
 #include "kernels/constraints/coupled_rows.h"
 #include "kernels/constraints/momentum.h"
@@ -13,22 +14,29 @@ namespace KERNEL_NAMESPACE {
 
 // The velocities before any row acts, and then the rows.
 KERNEL void predict_and_build_rows(World& world) {
+  enter(world, Stage::kDynamics);
   predict_joint_speeds(world, nullptr, [&](int axis) { return implicit_load(world, axis); });
   predict_velocities(world);
+  enter(world, Stage::kRows);
   const Real joint_rows = build_internal_rows(world);
   gate_contacts(world);
   if (world.schedule.contacts.sleeping) put_islands_to_sleep(world);
+  enter(world, Stage::kOrder);
   order_contacts(world);
+  enter(world, Stage::kPatches);
   if (world.schedule.patch_friction) {
     place_patch_anchors(world);
   } else {
     place_point_anchors(world);
   }
+  enter(world, Stage::kRows);
   reserve_rows(world, joint_rows);
   build_normal_rows(world);
   start_friction_rows(world);
   if (world.schedule.contacts.spin_friction) start_spin_rows(world);
+  enter(world, Stage::kOrder);
   group_into_levels(world);
+  enter(world, Stage::kSolve);
 }
 
 // Each contact's normal row, then at once its friction rows.
@@ -36,6 +44,7 @@ KERNEL void predict_and_build_rows(World& world) {
 KERNEL_FLAT void sweep_contacts(World& world, bool with_friction) {
   const bool coupled = with_friction && world.schedule.contacts.coupled_friction;
   const bool with_spin = with_friction && world.schedule.contacts.spin_friction;
+  if (is_profiled(world)) count_sweep(world, with_friction);
   in_sweep_order(world, [&](int index) {
     NormalRow& row = world.normal_rows[index];
     if (row.is_idle) return;
@@ -56,6 +65,7 @@ KERNEL void run_sweeps(World& world, int count, int first_with_friction, bool wi
   Real age = 0.0F;
   for (int sweep = 0; sweep < count; ++sweep) {
     if (momentum && sweep > 0) age = extrapolate(world, age, sweep == first_with_friction);
+    if (momentum || sweep == 0) renew_energy_bound(world);
     if (with_joints) sweep_internal_rows(world, with_drives);
     sweep_contacts(world, sweep >= first_with_friction);
     if (with_joints) sweep_speed_limits(world);

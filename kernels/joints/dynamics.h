@@ -112,6 +112,7 @@ KERNEL_INLINE void solve_matrix(const World& world, const TreeLink& tree, Entry 
   const int end = tree.first_axis + tree.axis_count;
   for (int i = end - 1; i >= tree.first_axis; --i) {
     const Real value = x(i);
+    if (!any(value != 0.0F)) continue;  // A contact's row is zero on the other branches.
     for (int j = links[i].parent; j != kNoAxis; j = links[j].parent)
       x(j) -= matrix_entry(world, tree, i, j) * value;
   }

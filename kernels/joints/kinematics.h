@@ -148,10 +148,12 @@ KERNEL void integrate_trees(World& world) {
 
 // Ends a step: moves all that has not blown up.
 KERNEL void move_world(World& world) {
+  enter(world, Stage::kIntegration);
   freeze_blown_worlds(world, world.moving_velocities, world.moving_axis_speeds);
   freeze_blown_worlds(world, world.velocities, world.axis_speeds);
   integrate(world);
   if (!world.schedule.maximal_coordinates) integrate_trees(world);
+  enter(world, Stage::kSolve);
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -22,7 +22,7 @@ class LaneList {
     // Worlds in a pack tend to agree, and then this is one store.
     const Mask at_end = lanes && size_ == to_real(longest_);
     const Mask behind = lanes && !at_end;
-    for (int index = longest_ - 1; any(behind && size_ <= to_real(index)); --index) {
+    for (int index = longest_ - 1; index >= 0 && any(behind && size_ <= to_real(index)); --index) {
       items_[index] = select(behind && size_ == to_real(index), item, items_[index]);
     }
     if (longest_ == kCapacity) {

@@ -19,6 +19,8 @@
 #else
 #if defined(STEEL_SWEEP_TEAM)
 #define KERNEL_NAMESPACE steel_sweep::kernels::rehearsal
+#elif STEEL_SWEEP_LANES == 16
+#define KERNEL_NAMESPACE steel_sweep::kernels::lanes16
 #elif STEEL_SWEEP_LANES == 8
 #define KERNEL_NAMESPACE steel_sweep::kernels::lanes8
 #elif STEEL_SWEEP_LANES == 4

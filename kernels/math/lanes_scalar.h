@@ -9,8 +9,20 @@ using Precise = double;
 
 KERNEL_INLINE Real select(Mask mask, Real yes, Real no) { return mask ? yes : no; }
 KERNEL_INLINE bool any(Mask mask) { return mask; }
+#if defined(__x86_64__) && !defined(__CUDACC__)
+// The same as below. Beside a constant, GCC would branch, and a sweep's branches are coin tosses.
+KERNEL_INLINE Real min(Real a, Real b) {
+  asm("minss %1, %0" : "+x"(a) : "x"(b));
+  return a;
+}
+KERNEL_INLINE Real max(Real a, Real b) {
+  asm("maxss %1, %0" : "+x"(a) : "x"(b));
+  return a;
+}
+#else
 KERNEL_INLINE Real min(Real a, Real b) { return a < b ? a : b; }
 KERNEL_INLINE Real max(Real a, Real b) { return a > b ? a : b; }
+#endif
 KERNEL_INLINE Real abs(Real value) { return __builtin_fabsf(value); }
 KERNEL_INLINE Real sqrt(Real value) { return __builtin_sqrtf(value); }
 KERNEL_INLINE Precise widen(Real value) { return static_cast<double>(value); }

@@ -1,4 +1,4 @@
-// Four or eight lanes over GCC's vector extensions. Include lanes.h, not this.
+// Four, eight or sixteen lanes over GCC's vector extensions. Include lanes.h, not this.
 #pragma once
 
 #if defined(__AVX__)
@@ -23,13 +23,6 @@ struct Real {
   KERNEL_INLINE Real(float value) : lanes(value - Floats{}) {}  // x - 0 keeps the sign of a zero.
 };
 
-struct Mask {
-  Integers lanes;  // All ones or all zeros.
-  Mask() = default;
-  KERNEL_INLINE Mask(Integers values) : lanes(values) {}
-  KERNEL_INLINE Mask(bool value) : lanes(Integers{} - static_cast<int>(value)) {}
-};
-
 struct Precise {
   Doubles lanes;
 };
@@ -41,17 +34,6 @@ KERNEL_INLINE Real operator/(Real a, Real b) { return a.lanes / b.lanes; }
 KERNEL_INLINE Real operator-(Real a) { return -a.lanes; }
 KERNEL_INLINE void operator+=(Real& a, Real b) { a = a + b; }
 KERNEL_INLINE void operator-=(Real& a, Real b) { a = a - b; }
-
-KERNEL_INLINE Mask operator<(Real a, Real b) { return a.lanes < b.lanes; }
-KERNEL_INLINE Mask operator<=(Real a, Real b) { return a.lanes <= b.lanes; }
-KERNEL_INLINE Mask operator>(Real a, Real b) { return a.lanes > b.lanes; }
-KERNEL_INLINE Mask operator>=(Real a, Real b) { return a.lanes >= b.lanes; }
-KERNEL_INLINE Mask operator==(Real a, Real b) { return a.lanes == b.lanes; }
-KERNEL_INLINE Mask operator!=(Real a, Real b) { return a.lanes != b.lanes; }
-
-KERNEL_INLINE Mask operator&&(Mask a, Mask b) { return a.lanes & b.lanes; }
-KERNEL_INLINE Mask operator||(Mask a, Mask b) { return a.lanes | b.lanes; }
-KERNEL_INLINE Mask operator!(Mask a) { return ~a.lanes; }
 
 KERNEL_INLINE Precise operator+(const Precise& a, const Precise& b) { return {a.lanes + b.lanes}; }
 KERNEL_INLINE Precise operator-(const Precise& a, const Precise& b) { return {a.lanes - b.lanes}; }
@@ -65,41 +47,20 @@ KERNEL_INLINE Integers bits_of(Real value) { return reinterpret_cast<Integers>(v
 KERNEL_INLINE Floats from_bits(Integers bits) { return reinterpret_cast<Floats>(bits); }
 KERNEL_INLINE Real abs(Real value) { return from_bits(bits_of(value) & 0x7FFFFFFF); }
 
-KERNEL_INLINE Real select(Mask mask, Real yes, Real no) {
-#if STEEL_SWEEP_LANES == 8
-  return _mm256_blendv_ps(no.lanes, yes.lanes, from_bits(mask.lanes));
-#else
-  return from_bits((bits_of(yes) & mask.lanes) | (bits_of(no) & ~mask.lanes));
-#endif
-}
+}  // namespace KERNEL_NAMESPACE
 
-// x86's min and max are exactly `a < b ? a : b` and `a > b ? a : b`, NaNs and zeros included.
-#if STEEL_SWEEP_LANES == 8
-KERNEL_INLINE bool any(Mask mask) { return _mm256_movemask_ps(from_bits(mask.lanes)) != 0; }
-KERNEL_INLINE Real sqrt(Real value) { return _mm256_sqrt_ps(value.lanes); }
-KERNEL_INLINE Real min(Real a, Real b) { return _mm256_min_ps(a.lanes, b.lanes); }
-KERNEL_INLINE Real max(Real a, Real b) { return _mm256_max_ps(a.lanes, b.lanes); }
-#elif defined(__SSE2__)
-KERNEL_INLINE bool any(Mask mask) { return _mm_movemask_ps(from_bits(mask.lanes)) != 0; }
-KERNEL_INLINE Real sqrt(Real value) { return _mm_sqrt_ps(value.lanes); }
-KERNEL_INLINE Real min(Real a, Real b) { return _mm_min_ps(a.lanes, b.lanes); }
-KERNEL_INLINE Real max(Real a, Real b) { return _mm_max_ps(a.lanes, b.lanes); }
+#if STEEL_SWEEP_LANES == 16
+#include "kernels/math/masks_avx512.h"
 #else
-KERNEL_INLINE bool any(Mask mask) {
-  return (mask.lanes[0] | mask.lanes[1] | mask.lanes[2] | mask.lanes[3]) != 0;
-}
-KERNEL_INLINE Real sqrt(Real value) {
-  for (int lane = 0; lane < kLanes; ++lane) value.lanes[lane] = __builtin_sqrtf(value.lanes[lane]);
-  return value;
-}
-KERNEL_INLINE Real min(Real a, Real b) { return select(a < b, a, b); }
-KERNEL_INLINE Real max(Real a, Real b) { return select(a > b, a, b); }
+#include "kernels/math/masks_vector.h"
 #endif
+
+namespace KERNEL_NAMESPACE {
 
 // One lane's value, for choices that change only how fast a result is found.
 KERNEL_INLINE float first_lane(Mask among, Real value) {
   for (int lane = 0; lane < kLanes; ++lane) {
-    if (among.lanes[lane] != 0) return value.lanes[lane];
+    if (holds_in(among, lane)) return value.lanes[lane];
   }
   return value.lanes[0];
 }

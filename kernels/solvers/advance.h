@@ -9,6 +9,7 @@ KERNEL void advance_world(World& world, int last_step) {
   if (world.header->step == 0)
     for_each(world.tree_count, [&](int tree) { place_tree_as_it_is(world, world.trees[tree]); });
   for (int step = world.header->step; step < last_step || last_step == 0; ++step) {
+    enter(world, Stage::kBroadPhase);
     if (last_step > 0) Solvers::set_reach(world);
     place_bodies(world);
     if (!collide(world)) return;
@@ -16,7 +17,12 @@ KERNEL void advance_world(World& world, int last_step) {
       clear_outcomes(world);
       return report_touches(world);
     }
+    if (is_profiled(world)) count_work(world, Work::kSteps, one_if(running(world)), 1);
+    enter(world, Stage::kSolve);
     Solvers::step(world, step + 1 == last_step);
+    enter(world, Stage::kBookkeeping);
+    if (skips_far_pairs(world) && !far_pairs_stayed_idle(world))
+      return publish(world.header->is_void, 1);
     publish(world.header->step, step + 1);
   }
 }

@@ -208,7 +208,7 @@ struct Xpbd {
     NormalRow& row = world.normal_rows[index];
     row.body_a = contact.body_a;
     row.body_b = contact.body_b;
-    row.jacobian = make_jacobian(world, index, 0, contact.normal, contact.point_a, contact.point_b);
+    fill_jacobian(world, index, 0, contact.normal, contact.point_a, contact.point_b, row.jacobian);
     row.diagonal = response(world, contact, row.jacobian, row.jacobian);
     const Real threshold =
         2.0F * sqrt(length_squared(world.parameters->gravity)) * world.schedule.dt;

@@ -1,7 +1,7 @@
 // Places bodies and shapes in the world at the start of a step.
 #pragma once
 
-#include "kernels/world/world.h"
+#include "kernels/world/profile.h"
 
 namespace KERNEL_NAMESPACE {
 

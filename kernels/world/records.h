@@ -73,6 +73,13 @@ struct ContactOutcome {
   Vec3 impulse;     // N·s, on B
 };
 
+// What a step knows of the pairs that it left out. See far_pairs.h.
+struct FarPairs {
+  Real energy_bound, headroom;  // J, doubled
+  Real rows;                    // The most that the step would have asked for.
+  Mask lanes;                   // Running as the step began.
+};
+
 // Where and how firmly a contact's friction pair acts.
 struct Anchor {
   Vec3 point_a, point_b;
@@ -182,8 +189,8 @@ struct FrictionRows {
   Vec2 impulse;  // N·s
   Vec2 bias;     // m/s
   Real coefficient;
-  // K = [k00 k01; k01 k11] over its trace, and the inverses of that trace and of the determinant.
-  Real k00, k01, k11, inverse_trace, inverse_determinant;
+  // K = [k00 k01; k01 k11] over its trace; that trace; and its inverse and the determinant's.
+  Real k00, k01, k11, trace, inverse_trace, inverse_determinant;
 };
 
 // The impulses against rolling about a contact's two tangents, and against twisting about its

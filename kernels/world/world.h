@@ -10,7 +10,10 @@ struct World : Topology {
   Schedule schedule;
   int body_count, shape_count, pair_capacity;
   const ShapeLink* links;
+  const Backend* wide;
+  Profile* profile;
   Real reach;  // m. Shapes farther apart get no contacts, whatever their gaps.
+  FarPairs far;
 
   // State, which lasts.
   PackHeader* header;
@@ -215,8 +218,9 @@ KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   world.shape_count = program.shape_count;
   world.pair_capacity = pair_capacity;
   world.links = program.shapes;
+  world.wide = program.wide;
+  world.profile = program.profile;
   world.reach = kHuge;
-
   return world;
 }
 
@@ -261,6 +265,11 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
 }
 
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
+
+// An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ).
+KERNEL_INLINE void add_to_energy_bound(World& world, Real change) {
+  if (!kSharesWork) world.far.energy_bound += max(0.0F, change);
+}
 
 // A solver's own options, by their place in its SolverFacts.
 KERNEL_INLINE Real own_number(const World& world, int option) {

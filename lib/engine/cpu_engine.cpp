@@ -8,6 +8,7 @@
 
 #include "lib/base/parallel.h"
 #include "lib/engine/packing.h"
+#include "lib/engine/profile.h"
 
 namespace steel_sweep {
 namespace {
@@ -18,6 +19,9 @@ std::vector<const Backend*> available_backends() {
   std::vector<const Backend*> backends = {&kernels::kScalarBackend, &kernels::kFourLaneBackend};
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2")) backends.push_back(&kernels::kEightLaneBackend);
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+    backends.push_back(&kernels::kSixteenLaneBackend);
 #endif
   return backends;
 }
@@ -34,6 +38,12 @@ class Buffer {
     std::array<std::byte, kernels::kAlignment> bytes;
   };
   std::vector<Block> blocks_;
+};
+
+// What a thread needs only while it steps a pack.
+struct Workspace {
+  Buffer scratch{0};
+  Buffer checkpoint{0};
 };
 
 class Pack {
@@ -55,24 +65,45 @@ class Pack {
   }
   std::size_t bytes() const { return state_.size(); }
 
-  void advance(const kernels::Program& program, Buffer& scratch, int last_step) {
+  void advance(const kernels::Program& program, Workspace& workspace, int last_step) {
+    Buffer& scratch = workspace.scratch;
+    if (program.schedule.contacts.skips_far_pairs) return skip_to(program, workspace, last_step);
     if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }))
       return step_to(program, scratch, last_step);
     const auto steer = [&](int frame) {
       for (std::size_t index = 0; index < runs_.size(); ++index)
         write_controls(lane(index), runs_[index]->controls->at_frame(frame));
     };
-    follow_frames(runs_[0]->clock, first_step_ + read_header(state_.data(), layout_).step,
-                  first_step_ + last_step, steer,
+    follow_frames(runs_[0]->clock, first_step_ + header().step, first_step_ + last_step, steer,
                   [&](int step) { step_to(program, scratch, step - first_step_); });
   }
 
  private:
+  kernels::PackHeader header() { return read_header(state_.data(), layout_); }
+
+  // In stretches. One in which a far pair might have mattered is taken again, with every pair.
+  void skip_to(const kernels::Program& program, Workspace& workspace, int last_step) {
+    constexpr int kStretch = 32;  // Steps.
+    kernels::Program whole = program;
+    whole.schedule.contacts.skips_far_pairs = false;
+    if (last_step == 0) return step_to(whole, workspace.scratch, 0);
+    while (header().step < last_step) {
+      const int end = std::min(header().step + kStretch, last_step);
+      const kernels::Layout layout = layout_;
+      workspace.checkpoint = state_;
+      step_to(program, workspace.scratch, end);
+      if (header().is_void == 0) continue;
+      state_ = workspace.checkpoint;
+      layout_ = layout;
+      step_to(whole, workspace.scratch, end);
+    }
+  }
+
   void step_to(const kernels::Program& program, Buffer& scratch, int last_step) {
     while (true) {
       if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
       backend_->advance(program, layout_, {state_.data(), scratch.data()}, last_step);
-      const int needed = read_header(state_.data(), layout_).pairs_needed;
+      const int needed = header().pairs_needed;
       if (needed <= layout_.pair_capacity) return;
       move_to(backend_->plan_memory(program, capacity_for(needed)));
     }
@@ -99,10 +130,12 @@ class CpuBatch : public Batch {
  public:
   // Full packs take the widest back end; the last takes the narrowest that holds what is left.
   CpuBatch(const std::vector<const Backend*>& backends, std::span<const WorldStart> worlds,
-           int threads)
+           int threads, Profiler* profiler)
       : program_(*worlds[0].run),
+        profiler_(profiler),
+        widest_(backends.back()),
         width_(static_cast<std::size_t>(backends.back()->lanes)),
-        scratch_(static_cast<std::size_t>(threads)) {
+        workspaces_(static_cast<std::size_t>(threads)) {
     for (const WorldStart& world : worlds) runs_.push_back(world.run);
     for (std::size_t first = 0; first < worlds.size(); first += width_) {
       const std::span<const WorldStart> own =
@@ -113,9 +146,13 @@ class CpuBatch : public Batch {
   }
 
   void advance(int last_step) override {
-    parallel_for(packs_.size(), static_cast<int>(scratch_.size()),
+    parallel_for(packs_.size(), static_cast<int>(workspaces_.size()),
                  [&](std::size_t pack, std::size_t thread) {
-                   packs_[pack].advance(program_.program(), scratch_[thread], last_step);
+                   std::optional<Profiler::Session> session;
+                   kernels::Program program = program_.program();
+                   if (widest_->lanes > 1) program.wide = widest_;
+                   if (profiler_ != nullptr) program.profile = &session.emplace(*profiler_);
+                   packs_[pack].advance(program, workspaces_[thread], last_step);
                  });
   }
 
@@ -126,21 +163,24 @@ class CpuBatch : public Batch {
   std::size_t memory_bytes() const override {
     std::size_t bytes = 0;
     for (const Pack& pack : packs_) bytes += pack.bytes();
-    for (const Buffer& scratch : scratch_) bytes += scratch.size();
+    for (const Workspace& own : workspaces_) bytes += own.scratch.size() + own.checkpoint.size();
     return bytes;
   }
 
  private:
   PackProgram program_;
+  Profiler* profiler_;
+  const Backend* widest_;
   std::size_t width_;
   std::vector<const Run*> runs_;
   std::vector<Pack> packs_;
-  std::vector<Buffer> scratch_;  // One for each thread.
+  std::vector<Workspace> workspaces_;  // One for each thread.
 };
 
 class CpuEngine : public Engine {
  public:
-  explicit CpuEngine(std::vector<const Backend*> backends) : backends_(std::move(backends)) {}
+  CpuEngine(std::vector<const Backend*> backends, Profiler* profiler)
+      : backends_(std::move(backends)), profiler_(profiler) {}
 
   std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
   std::size_t batch_size(const Run& /*run*/) const override {
@@ -150,7 +190,7 @@ class CpuEngine : public Engine {
 
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                     int threads) const override {
-    return std::make_unique<CpuBatch>(backends_, worlds, threads);
+    return std::make_unique<CpuBatch>(backends_, worlds, threads, profiler_);
   }
 
   std::string device() const override {
@@ -168,6 +208,7 @@ class CpuEngine : public Engine {
 
  private:
   std::vector<const Backend*> backends_;
+  Profiler* profiler_;
 };
 
 }  // namespace
@@ -180,8 +221,8 @@ std::vector<StartContact> list_start_contacts(const Run& run) {
   program.list_contacts();
   const std::array<WorldStart, 1> start = {{{&own, start_states(run.model(), {}, 0)}}};
   Pack pack(kernels::kScalarBackend, program.program(), start);
-  Buffer scratch;
-  pack.advance(program.program(), scratch, 0);
+  Workspace workspace;
+  pack.advance(program.program(), workspace, 0);
   return read_start_contacts(pack.lane(0));
 }
 
@@ -191,14 +232,14 @@ std::vector<int> available_lanes() {
   return widths;
 }
 
-std::unique_ptr<Engine> make_cpu_engine(int lanes) {
+std::unique_ptr<Engine> make_cpu_engine(int lanes, Profiler* profiler) {
   std::vector<const Backend*> backends = available_backends();
   std::erase_if(backends,
                 [&](const Backend* backend) { return lanes != 0 && backend->lanes != lanes; });
   if (backends.empty()) {
     throw RunError(fmt::format("this processor cannot run {} lanes; leave --lanes out", lanes));
   }
-  return std::make_unique<CpuEngine>(std::move(backends));
+  return std::make_unique<CpuEngine>(std::move(backends), profiler);
 }
 
 }  // namespace steel_sweep

@@ -90,9 +90,11 @@ class Engine {
   virtual std::string instruction_set() const = 0;
 };
 
-// `lanes` is 1, 4 or 8, or 0 for whichever suits each batch. Throws RunError if the processor lacks
-// it.
-std::unique_ptr<Engine> make_cpu_engine(int lanes = 0);
+class Profiler;
+
+// `lanes` is 1, 4, 8 or 16, or 0 for whichever suits each batch. Throws RunError if the processor
+// lacks it. A profiler must outlive the engine.
+std::unique_ptr<Engine> make_cpu_engine(int lanes = 0, Profiler* profiler = nullptr);
 
 struct StartContact {
   std::size_t shape_a, shape_b;

@@ -198,7 +198,7 @@ PackProgram::PackProgram(const Run& run)
       wiring_(run) {}
 
 kernels::Program PackProgram::program(const std::byte* copy) const {
-  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr, {}};
+  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr, {}, nullptr, nullptr};
   wiring_.attach(program, copy != nullptr ? copy : wiring().data());
   return program;
 }
@@ -269,6 +269,8 @@ void read_world(const Lane& lane, const Run& run, Frame& frame) {
   read_row_tally(tally.free_body, kRowsRequested, kOverflowSteps, frame.watermarks);
   read_row_tally(tally.articulation, kJointRowsRequested, kJointOverflowSteps, frame.watermarks);
   frame.watermarks[kContacts] = widen(tally.contact_high_water);
+  // They may then lack far pairs, by a choice that depends on the neighbours.
+  if (!has_overflowed(frame.watermarks) && !counts_rows(run)) frame.watermarks = {};
   frame.axes.resize(run.model().axes.size());
   for (std::size_t index = 0; index < frame.axes.size(); ++index) {
     const auto state = gather<kernels::AxisStateOf<float>>(lane, kernels::kAxisStates, index);

@@ -41,7 +41,17 @@ kernels::ContactSchedule contact_schedule_of(const Run& run) {
           .coupled_friction = settings.text("friction_mode") == "coulomb_newton",
           .spin_friction = std::ranges::any_of(run.model().shapes, resists, &ModelShape::material),
           .sleeping = settings.flag("enable_sleeping"),
-          .sleepers_skip_rows = settings.flag("sleep_skip_constraints")};
+          .sleepers_skip_rows = settings.flag("sleep_skip_constraints"),
+          .skips_far_pairs = false};
+}
+
+// The proof in far_pairs.h follows only plain rows between free bodies, made anew in each step.
+bool may_skip_far_pairs(const Run& run, const kernels::Schedule& schedule) {
+  const kernels::ContactSchedule& contacts = schedule.contacts;
+  const auto is_free = [](const ModelBody& body) { return body.link.role == Role::kFree; };
+  return schedule.solver == 0 && schedule.collide_every == 1 && !contacts.coupled_friction &&
+         !contacts.spin_friction && !contacts.sleeping && !counts_rows(run) &&
+         run.settings.number("cfm") >= 0 && std::ranges::all_of(run.model().bodies, is_free);
 }
 
 // Calls store(place, value) for the solver's own options of the wanted kind.
@@ -77,6 +87,10 @@ SpinOverrides::SpinOverrides(const Run& run) {
   rolling = given("free_rigid_rolling_friction");
 }
 
+bool counts_rows(const Run& run) {
+  return has_kind(run.metrics(), "rows") || StageSettings(run).flag("row_watermark");
+}
+
 kernels::Schedule schedule_of(const Run& run) {
   const StageSettings settings(run);
   const kernels::ContactOrder order = order_of(settings.text("contact_order"));
@@ -106,6 +120,7 @@ kernels::Schedule schedule_of(const Run& run) {
       run, false, [&](int place, double value) { schedule.own[place] = static_cast<int>(value); });
   if (const auto adjust = kernels::kSolverFacts[schedule.solver]->adjust) adjust(schedule);
   if (run.model().trees.empty()) schedule.joints = {};
+  schedule.contacts.skips_far_pairs = may_skip_far_pairs(run, schedule);
   return schedule;
 }
 

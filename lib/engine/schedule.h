@@ -39,6 +39,9 @@ struct SpinOverrides {
   std::optional<double> torsional, rolling;  // m
 };
 
+// Whether the run reports how many rows or contacts it has.
+bool counts_rows(const Run& run);
+
 kernels::Schedule schedule_of(const Run& run);
 kernels::ParametersOf<float> parameters_of(const Run& run);
 

@@ -22,6 +22,9 @@ Table plan_table(const Plan& plan);
 std::vector<Table> overview_tables();
 std::vector<Table> solver_tables(const Solver& solver);
 
+struct Profile;
+Table profile_table(const Profile& profile);
+
 class Engines;
 
 // Which solvers can run here, and what each has of the things that a scene can ask for.

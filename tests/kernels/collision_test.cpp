@@ -128,10 +128,8 @@ double brute_separation(const Box& a, const Box& b) {
 
 scalar::Manifold collide(const Box& a, const Box& b, bool b_is_odd = false) {
   scalar::Manifold manifold;
-  scalar::collide_boxes(
-      {narrow(a.half), narrow(b.half), narrow(b.pose)},
-      b_is_odd ? scalar::FirstCorner::kLeastDifference : scalar::FirstCorner::kLeastSum,
-      {true, 1.0F}, manifold);
+  scalar::collide_boxes({narrow(a.half), narrow(b.half), narrow(b.pose)},
+                        {false, b_is_odd ? -1.0F : 1.0F}, {true, 1.0F}, manifold);
   return manifold;
 }
 

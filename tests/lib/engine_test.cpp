@@ -4,6 +4,8 @@
 #include <random>
 
 #include "lib/base/digest.h"
+#include "lib/base/version.h"
+#include "lib/engine/profile.h"
 #include "lib/run/cost.h"
 #include "tests/support/support.h"
 
@@ -81,12 +83,62 @@ TEST(IdenticalBits, HoweverTheStepsAreSplitIntoFrames) {
 }
 
 // This shows only that every machine and compiler agrees. After a deliberate change to the physics,
-// check the other tests and then paste in the new hash.
+// check the other tests and then paste the new hash into lib/base/version.h.
 TEST(IdenticalBits, OnEveryMachine) {
   std::string all;
   for (const RunResult& result : outcome_of(every_option(), Record::kAll).results.runs)
     all += bits_of(result, false);
-  EXPECT_EQ(sha256_hex(all).substr(0, 16), "0fa245b3291554ba");
+  EXPECT_EQ(sha256_hex(all).substr(0, 16), kPhysicsHash);
+}
+
+// Shots, bounces, overlap and a tight row budget make some of the skipping steps void.
+TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
+  const std::string sweep = R"(
+scene:
+  params: {speed: 0, lift: 0}
+  duration: 1
+  ground: true
+  material: {restitution: 0.6}
+  bodies:
+    - {name: box, repeat: {i: 5}, box: [0.05, 0.05, 0.05], position: [0, 0, 0.05 + i * (0.1 + lift)]}
+    - {name: pea, repeat: {i: 3}, sphere: 0.01, position: [0.062 + 0.03 * i, 0, 0.01]}
+    - {name: shot, sphere: 0.04, mass: 50, position: [-0.8, 0, 0.05], velocity: [speed, 0, 0]}
+set: {worlds: 3, jitter_xy: 0.002, jitter_yaw: 0.1}
+grid: {params.speed: [0, 3, 60], params.lift: [0, -0.04]}
+variants:
+  - {label: plain}
+  - {set: {contact_warmstart: true, relaxation: 1.8}}
+  - {set: {nesterov_momentum: true, velocity_iterations: 2}}
+  - {set: {contact_speculative_scale: 0.02, baumgarte: 1}}
+  - {set: {contact_compliance: true, enable_restitution: false, friction_anchor_beta: 0}}
+  - {set: {free_body_constraint_max: 100}}
+)";
+  const Plan plan = plan_of(sweep);
+  const Results whole = outcome_of(plan_of(sweep, {"row_watermark=true"}), Record::kAll).results;
+  for (const int lanes : {1, 0}) {
+    Profiler profiler;
+    const Results lean = run_plan(plan, {*make_cpu_engine(lanes, &profiler), 2}, Record::kAll);
+    for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+      EXPECT_TRUE(bits_of(lean.runs[run], false) == bits_of(whole.runs[run], false))
+          << plan.runs[run].label;
+      EXPECT_EQ(lean.runs[run].diagnosis.message, whole.runs[run].diagnosis.message);
+    }
+    const Profile profile = profiler.take();
+    EXPECT_GT(profile.count(kernels::Work::kFarPairs).used, 1e4);
+    EXPECT_GT(profile.count(kernels::Work::kSteps).used, 36 * 3 * 240) << "no step was void";
+  }
+}
+
+TEST(Profile, CountsLanesAndRows) {
+  Profiler profiler;
+  const Plan plan =
+      plan_of("{ground: true, duration: 1, bodies: [{sphere: 0.1, position: [0, 0, 0.1]}]}",
+              {"worlds=3", "iterations=5"});
+  run_plan(plan, {*make_cpu_engine(4, &profiler)}, Record::kNone);
+  const Profile profile = profiler.take();
+  EXPECT_EQ(profile.count(kernels::Work::kSteps).used, 3 * 240);
+  EXPECT_EQ(profile.count(kernels::Work::kSteps).carried, 4 * 240);
+  EXPECT_EQ(profile.count(kernels::Work::kRows).used, 3 * 240 * 5 * 3);
 }
 
 TEST(IdenticalBits, OnAGpu) {

@@ -157,8 +157,11 @@ TEST(Status, RowsAreDroppedWholeAndCounted) {
   EXPECT_EQ(run_text(cube, {"free_body_constraint_max=7"}).status(), Status::kOverflow);
   const Watermarks marks = frame_after(cube, 1, {"free_body_constraint_max=7"}).watermarks;
   EXPECT_EQ(marks, (Watermarks{8, 5, 1, 3, 4, 1}));
-  EXPECT_EQ(frame_after(cube, 1, {"friction_anchor_beta=0"}).watermarks[kRowsRequested], 12);
-  EXPECT_EQ(frame_after(cube, 1, {"contact_friction_gap_max=-0.001"}).watermarks[kRowsRequested],
+  EXPECT_EQ(frame_after(cube, 1, {"friction_anchor_beta=0", "row_watermark=true"})
+                .watermarks[kRowsRequested],
+            12);
+  EXPECT_EQ(frame_after(cube, 1, {"contact_friction_gap_max=-0.001", "row_watermark=true"})
+                .watermarks[kRowsRequested],
             4);
 }
 

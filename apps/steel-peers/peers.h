@@ -1,0 +1,43 @@
+// Other engines, to be timed beside our solvers. They take free and static boxes and spheres.
+#pragma once
+
+#include "lib/engine/engine.h"
+
+namespace steel_sweep {
+
+class PeerWorld {
+ public:
+  virtual ~PeerWorld() = default;
+  virtual void step() = 0;
+  virtual void read(States& states) = 0;
+};
+
+struct Peer {
+  std::string name;  // With its version.
+  std::unique_ptr<PeerWorld> (*make_world)(const WorldStart& start);
+};
+
+// Both read `iterations`, and Jolt `position_steps` too.
+Peer jolt_peer();
+Peer bullet_peer();
+
+// The same scene, step, jitter and limits.
+Run run_for(const Peer& peer, Run run, int iterations, int position_steps);
+
+// Steps the peers' runs on one thread, and leaves the others to `rest`.
+std::unique_ptr<Engine> with_peers(std::unique_ptr<Engine> rest);
+
+// What a peer is given: one shape for each body, static or free.
+struct PeerBody {
+  bool is_sphere;
+  Vector size;  // The ground is a slab.
+  Material material;
+  double mass = 0;  // 0 if static.
+  BodyState state;
+  double linear_damping = 0, angular_damping = 0;
+};
+
+// Throws RunError if the scene has anything else.
+std::vector<PeerBody> peer_bodies(const WorldStart& start);
+
+}  // namespace steel_sweep

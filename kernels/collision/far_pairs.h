@@ -1,0 +1,113 @@
+// Leaves out the pairs that are too far open to take an impulse, and proves that it changed
+// nothing.
+//
+// A contact that is open by φ acts only if it closes faster than s·φ/h. With E = vᵀMv over the
+// whole world, no row's speed exceeds √(D·E), where D = J M⁻¹ Jᵀ. So a pair stays idle while E is
+// below its headroom, (s·φ/h)²/D. The sweeps keep an upper bound on E. If that passes the least
+// headroom, or if the rows left out might not have fitted, the step is void; see Backend::advance.
+#pragma once
+
+#include "kernels/collision/broad_phase.h"
+#include "kernels/world/frames.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL_INLINE bool skips_far_pairs(const World& world) {
+  return !kSharesWork && world.schedule.contacts.skips_far_pairs;
+}
+
+// velocity_at(body) gives a Velocity.
+template <class VelocityAt>
+KERNEL_INLINE Real twice_kinetic_energy(const World& world, VelocityAt velocity_at) {
+  Real energy = 0.0F;
+  for (int body = 0; body < world.body_count; ++body) {
+    const Velocity velocity = velocity_at(body);
+    energy += world.bodies[body].mass * length_squared(velocity.linear) +
+              dot(velocity.angular, momentum_of(world, body, velocity.angular));
+  }
+  return energy;
+}
+
+// After the velocities have changed other than by a row's update.
+KERNEL void renew_energy_bound(World& world) {
+  if (!skips_far_pairs(world)) return;
+  world.far.energy_bound =
+      max(world.far.energy_bound,
+          twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; }));
+}
+
+// D ≤ 1/m + r²·trace(I⁻¹) on each side.
+KERNEL_INLINE Real greatest_response(const World& world, int shape) {
+  if (world.links[shape].body == kStaticBody) return 0.0F;
+  const Body& body = world.bodies[world.links[shape].body];
+  return body.inverse_mass + square(body.radius) * trace(body.inverse_inertia);
+}
+
+// Halved, and from a gap that is a millimetre short, so that rounding cannot matter.
+KERNEL Real headroom_of(const World& world, ShapePair pair) {
+  constexpr float kLeeway = 1e-3F;  // m
+  const auto tight_bounds = [&](int shape) {
+    return bounds_of(world.links[shape].type, world.shapes[shape], world.shape_poses[shape], 0.0F);
+  };
+  const Bounds a = tight_bounds(pair.a);
+  const Bounds b = tight_bounds(pair.b);
+  const Vec3 apart = max(a.low - b.high, b.low - a.high);
+  const Real gap = max(max(max(apart.x, apart.y), apart.z) - kLeeway, 0.0F);
+  const Real speed = min(world.parameters->speculative_scale, 1.0F) * gap / world.schedule.dt;
+  return 0.5F * square(speed) /
+         (greatest_response(world, pair.a) + greatest_response(world, pair.b));
+}
+
+KERNEL bool has_warm_impulse(const World& world, Key key) {
+  const Range range = find_key(world.warm_contacts, world.header->warm_count, key);
+  for (int index = range.begin; index < range.end; ++index) {
+    if (any(world.warm_contacts[index].normal_impulse != 0.0F)) return true;
+  }
+  return false;
+}
+
+// The shape pairs of two bodies share friction patches, so they go or stay together.
+KERNEL void drop_far_pairs(World& world) {
+  constexpr float kCaution = 8.0F;  // Room for what the sweeps may add, so that few steps are void.
+  const Real energy = twice_kinetic_energy(world, [&](int body) {
+    const BodyState& state = world.states[body];
+    return Velocity{state.velocity + world.parameters->gravity * world.schedule.dt,
+                    state.angular_velocity};
+  });
+  world.far = {energy, kHuge, 0.0F, running(world)};
+  int kept = 0;
+  for (int begin = 0, end = 0; begin < world.pair_count; begin = end) {
+    const Key bodies = body_pair_of(world.pairs[begin].key);
+    Real headroom = kHuge;
+    int points = 0;
+    for (; end < world.pair_count && body_pair_of(world.pairs[end].key) == bodies; ++end) {
+      const ShapePair pair = shapes_of(world.pairs[end].key);
+      headroom = has_warm_impulse(world, world.pairs[end].key)
+                     ? Real(0.0F)
+                     : min(headroom, headroom_of(world, pair));
+      const bool has_sphere = world.links[pair.a].type == ShapeType::kSphere ||
+                              world.links[pair.b].type == ShapeType::kSphere;
+      points += has_sphere ? 1 : kMaxManifoldPoints;
+    }
+    if (any(running(world) && !(headroom > kCaution * energy))) {
+      for (int pair = begin; pair < end; ++pair) world.pairs[kept++] = world.pairs[pair];
+    } else {
+      world.far.headroom = min(world.far.headroom, headroom);
+      world.far.rows += to_real(3 * points);
+    }
+  }
+  const int skipped = world.pair_count - kept;
+  if (is_profiled(world))
+    count_work(world, Work::kFarPairs, to_real(skipped) * one_if(running(world)), skipped);
+  world.pair_count = kept;
+}
+
+// After the sweeps, once FarPairs::rows has had the other rows added.
+KERNEL_INLINE bool far_pairs_stayed_idle(const World& world) {
+  const FarPairs& far = world.far;
+  const Mask is_proven =
+      far.energy_bound < far.headroom && far.rows <= world.parameters->row_capacity;
+  return !any(far.lanes && far.headroom < kHuge && !is_proven);
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,39 @@
+// Tells a Profile, if there is one, where a step's time goes.
+#pragma once
+
+#include "kernels/world/world.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL_INLINE bool is_profiled(const World& world) {
+  return !kSharesWork && world.profile != nullptr;
+}
+
+// The time until the next call goes to this stage.
+KERNEL_INLINE void enter(const World& world, Stage stage) {
+  if (is_profiled(world)) world.profile->enter(*world.profile, stage);
+}
+
+// `used` is each lane's own share of `carried`, which every lane pays for.
+KERNEL_INLINE void count_work(const World& world, Work work, Real used, int carried) {
+  float lanes[STEEL_SWEEP_LANES];
+  __builtin_memcpy(lanes, &used, sizeof lanes);
+  WorkCount& count = world.profile->counts[static_cast<int>(work)];
+  for (const float lane : lanes) count.used += static_cast<double>(lane);
+  count.carried += static_cast<double>(carried) * STEEL_SWEEP_LANES;
+}
+
+KERNEL_APART void count_sweep(const World& world, bool with_friction) {
+  Real used = 0.0F;
+  int carried = 0;
+  for (int index = 0; index < world.contact_count; ++index) {
+    const NormalRow& row = world.normal_rows[index];
+    if (row.is_idle) continue;
+    used += one_if(world.contacts[index].active) +
+            select(world.anchors[index].has_rows && with_friction, 2.0F, 0.0F);
+    carried += with_friction && row.has_friction ? 3 : 1;
+  }
+  count_work(world, Work::kRows, used, carried);
+}
+
+}  // namespace KERNEL_NAMESPACE
