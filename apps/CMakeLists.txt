@@ -1,6 +1,13 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_executable(steel-sweep steel-sweep/arguments.cpp steel-sweep/console.cpp steel-sweep/main.cpp)
+add_executable(steel-sweep
+  steel-sweep/arguments.cpp
+  steel-sweep/commands.cpp
+  steel-sweep/console.cpp
+  steel-sweep/flags.cpp
+  steel-sweep/main.cpp
+  steel-sweep/run_command.cpp)
+group_by_folder(steel-sweep)
 target_link_libraries(steel-sweep PRIVATE steel_sweep CLI11::CLI11)
 
 if(STEEL_SWEEP_BENCHMARKS)

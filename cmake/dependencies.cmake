@@ -32,8 +32,14 @@ if(STEEL_SWEEP_CUDA)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-      # Machine code for sm_90, and PTX that a driver compiles for any card from sm_80 on.
-      set(CMAKE_CUDA_ARCHITECTURES 80-virtual 90-real)
+      # Machine code for the cards that the toolkit knows, and PTX for any other from sm_80 on.
+      execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known_cards)
+      set(CMAKE_CUDA_ARCHITECTURES 80)
+      foreach(card 90 120)
+        if(known_cards MATCHES "sm_${card}")
+          list(APPEND CMAKE_CUDA_ARCHITECTURES ${card}-real)
+        endif()
+      endforeach()
     endif()
     # The kernels need nothing of C++20, which CMake cannot ask of nvcc before 3.25.2.
     set(CMAKE_CUDA_STANDARD 17)

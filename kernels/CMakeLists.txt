@@ -36,7 +36,7 @@ if(STEEL_SWEEP_HAS_CUDA)
   foreach(target steel_sweep_kernels steel_sweep_ptx)
     target_compile_definitions(${target} PRIVATE STEEL_SWEEP_LANES=1)
     # As on the CPU: no fusing, no approximate division or root, and no flushing to zero.
-    target_compile_options(${target} PRIVATE --fmad=false --prec-div=true --prec-sqrt=true --ftz=false
+    target_compile_options(${target} PRIVATE --fmad=false --prec-div=true --prec-sqrt=true --ftz=false --threads=0
       $<$<BOOL:${STEEL_SWEEP_WERROR}>:--Werror=all-warnings>)
   endforeach()
 else()

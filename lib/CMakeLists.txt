@@ -1,7 +1,9 @@
 add_library(steel_sweep STATIC
+  base/caps.cpp
   base/digest.cpp
   base/error.cpp
   base/files.cpp
+  base/output_folder.cpp
   base/parallel.cpp
   base/portable_math.cpp
   base/text.cpp
@@ -9,6 +11,7 @@ add_library(steel_sweep STATIC
   input/expression.cpp
   input/fields.cpp
   input/node.cpp
+  input/stored_json.cpp
   input/yaml.cpp
   settings/external_solvers.cpp
   settings/option.cpp
@@ -37,6 +40,7 @@ add_library(steel_sweep STATIC
   plan/references.cpp
   plan/resolve.cpp
   plan/sweep.cpp
+  engine/choose_engine.cpp
   engine/cpu_engine.cpp
   engine/cuda_engine.cpp
   engine/packing.cpp
@@ -84,12 +88,20 @@ add_library(steel_sweep STATIC
   report/junit.cpp
   report/option_tables.cpp
   report/profile_table.cpp
+  report/replay_json.cpp
   report/results_folder.cpp
+  report/results_json.cpp
   report/run_tables.cpp
   report/stored_run.cpp
   report/table.cpp
   report/tune_report.cpp
   report/tuned_sweep.cpp
+  session/estimate.cpp
+  session/journal.cpp
+  session/session.cpp
+  session/shards.cpp
+  session/survey.cpp
+  cluster/slurm.cpp
 )
 group_by_folder(steel_sweep)
 

@@ -31,6 +31,7 @@ add_executable(steel-sweep-tests
   physics/user_cases_test.cpp
   program/gates_test.cpp
   program/program_test.cpp
+  program/session_test.cpp
   program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE
   test_support Eigen3::Eigen nlohmann_json::nlohmann_json)
@@ -46,12 +47,15 @@ target_compile_options(steel-sweep-tests PRIVATE -O0)
 add_executable(steel-sweep-rehearsal kernels/rehearsal_test.cpp)
 target_link_libraries(steel-sweep-rehearsal PRIVATE test_support)
 
-# These need Newton and MuJoCo, so scripts/test-engines builds and runs them, and ctest does not.
+# These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
 add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp)
-target_link_libraries(steel-sweep-live PRIVATE test_support nlohmann_json::nlohmann_json)
-target_compile_definitions(steel-sweep-live PRIVATE STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>")
-target_compile_options(steel-sweep-live PRIVATE -O0)
-add_dependencies(steel-sweep-live steel-sweep)
+add_executable(steel-sweep-slurm EXCLUDE_FROM_ALL cluster/slurm_test.cpp)
+foreach(target steel-sweep-live steel-sweep-slurm)
+  target_link_libraries(${target} PRIVATE test_support nlohmann_json::nlohmann_json)
+  target_compile_definitions(${target} PRIVATE STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>")
+  target_compile_options(${target} PRIVATE -O0)
+  add_dependencies(${target} steel-sweep)
+endforeach()
 
 include(GoogleTest)
 gtest_discover_tests(steel-sweep-rehearsal DISCOVERY_TIMEOUT 60)

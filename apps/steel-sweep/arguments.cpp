@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 
+#include "apps/steel-sweep/flags.h"
+#include "lib/base/caps.h"
 #include "lib/base/parallel.h"
 #include "lib/base/version.h"
 
@@ -13,34 +14,7 @@ namespace steel_sweep {
 namespace {
 
 constexpr const char* kSeeHelp = "`steel-sweep --help` shows the usage";
-
-constexpr const char* kFooter =
-    R"(`run` may be left out. The other commands, each with its own --help:
-  tune SWEEP          Find the cheapest settings that meet the limits
-  compare OLD NEW     Hold new results against old ones
-  check FILE          Check gains, contacts and the model, without simulating
-  options [SOLVER]    List the solvers and settings
-  engines [install]   Show or install Newton and MuJoCo
-  export RESULTS      Write one run as a Newton script
-
-Examples:
-  steel-sweep sweeps/stack.yaml
-  steel-sweep scenes/stack.yaml --set iterations=4,8,16 --set relaxation=1.4
-  steel-sweep scenes/stack.yaml --set solver=steel,newton.steel
-
-Exit codes: 0 passed, 1 the gate failed, 2 bad usage or input, 3 could not run or write,
-130 interrupted.)";
-
-// CLI11 would read 010 as 8, an empty value as 0 and -1 as a vast number, so flags arrive as text.
-struct FlagTexts {
-  std::string format = "table";
-  std::string record = "auto";
-  std::string device = "auto";
-  std::string lanes = "auto";
-  std::string objective = "cpu";
-  std::optional<std::string> threads, timeout, python, time_tolerance;
-  Names absolute_tolerances, relative_tolerances;
-};
+constexpr double kMostThreads = 4096;
 
 std::size_t choose(const std::string& flag, const std::string& value, const Names& choices) {
   const auto found = std::ranges::find(choices, value);
@@ -48,16 +22,27 @@ std::size_t choose(const std::string& flag, const std::string& value, const Name
   throw InputError({}, fmt::format("{} cannot be `{}`", flag, value), suggest(value, choices));
 }
 
-int read_threads(const std::string& text) {
-  constexpr int kMostThreads = 4096;
-  int threads = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), threads);
-  if (error != std::errc() || end != text.data() + text.size() || threads < 1 ||
-      threads > kMostThreads) {
-    throw InputError({}, fmt::format("--threads cannot be `{}`", text),
-                     fmt::format("give a whole number from 1 to {}", kMostThreads));
+std::size_t read_whole(const std::string& flag, const std::string& text, double least,
+                       double most) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() ||
+      !(value >= least && value <= most) || value != std::floor(value)) {
+    throw InputError({}, fmt::format("{} cannot be `{}`", flag, text),
+                     fmt::format("give a whole number from {:.0f} to {:.0f}", least, most));
   }
-  return threads;
+  return static_cast<std::size_t>(value);
+}
+
+Shard read_shard(const std::string& text) {
+  constexpr double kMostShards = 1e6;
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos)
+    throw InputError({}, fmt::format("--shard cannot be `{}`", text),
+                     "write I/N, as in 0/4 for the first of four");
+  const std::size_t count = read_whole("the N of --shard", text.substr(slash + 1), 1, kMostShards);
+  return {read_whole("the I of --shard", text.substr(0, slash), 0, static_cast<double>(count - 1)),
+          count};
 }
 
 double read_timeout(const std::string& text) {
@@ -91,154 +76,10 @@ void read_tolerances(const std::string& flag, const Names& texts, bool is_share,
   }
 }
 
-// A flag that is given twice takes its last value.
-void add_flag(CLI::App& app, const std::string& name, const std::string& values,
-              const std::string& help, const std::function<void(const std::string&)>& store) {
-  app.add_option_function<std::string>(name, store, help)
-      ->type_name(values)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
-}
-
-void add_overrides(CLI::App& app, Arguments& arguments) {
-  app.add_option("--set", arguments.overrides,
-                 "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-}
-
-void declare_check(CLI::App& app, Arguments& arguments) {
-  app.name("steel-sweep check");
-  app.description(
-      "Works out ω_n·Δt, damping and the longest stable step of each drive, spring and contact, "
-      "and looks for faults in the model. Exits 1 on an error.");
-  app.add_option("FILE", arguments.subject, "A scene, or a sweep to check at every point")
-      ->type_name("");
-  add_overrides(app, arguments);
-  app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
-}
-
-void add_work_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
-  add_overrides(app, arguments);
-  add_flag(app, "--out", "DIR", "The results folder (default: results/<sweep name>)",
-           [&](const auto& value) { arguments.out = value; });
-  add_flag(app, "--threads", "N", "Threads to use (default: one for each core)",
-           [&](const auto& value) { texts.threads = value; });
-  add_flag(app, "--device", "auto|cpu|cuda",
-           "Where to run (auto: our solvers on the CPU, Newton on a GPU if it sees one)",
-           [&](const auto& value) { texts.device = value; });
-  add_flag(app, "--lanes", "auto|1|4|8|16", "Worlds in each SIMD pack; the results are the same",
-           [&](const auto& value) { texts.lanes = value; });
-  app.add_flag("--no-cost", arguments.no_cost, "Time nothing");
-}
-
-void declare_tune(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
-  app.name("steel-sweep tune");
-  app.description(
-      "Finds the cheapest settings that meet the limits in every run of the sweep, on fresh "
-      "jittered "
-      "starts and under each contact order, and writes them to tuned.yaml. Exits 1 if there are "
-      "none.");
-  app.add_option("SWEEP", arguments.subject, "A sweep with limits, and perhaps a `search`")
-      ->type_name("");
-  add_flag(app, "--objective", "cpu|steel-gpu",
-           "Whose cost to lower: ours, or a model of Steel's on a GPU",
-           [&](const auto& value) { texts.objective = value; });
-  add_flag(
-      app, "--confirm-with", "SOLVER", "Rerun the finalists on this, such as newton.steel",
-      [&](const auto& value) { arguments.tuning.confirm_with = solver_named(value, {}).name; });
-  app.add_flag("--exhaustive", arguments.tuning.exhaustive,
-               "Try every candidate, and time more finalists");
-  add_work_flags(app, arguments, texts);
-}
-
-void declare_compare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
-  app.name("steel-sweep compare");
-  app.description(
-      "Shows what changed between two results. Exits 1 if a figure moved by more than the two "
-      "tolerances together, or if a run or figure is missing.");
-  app.add_option("OLD", arguments.subject, "A results folder, or its results.json")->type_name("");
-  app.add_option("NEW", arguments.second_subject, "Another")->type_name("");
-  app.add_option("--abs-tol", texts.absolute_tolerances,
-                 "In the metric's unit (default: 1e-6). Repeatable")
-      ->type_name("[METRIC=]X")
-      ->allow_extra_args(false);
-  app.add_option("--rel-tol", texts.relative_tolerances,
-                 "A share of the old figure (default: 0.1%). Repeatable")
-      ->type_name("[METRIC=]X")
-      ->allow_extra_args(false);
-  add_flag(app, "--time-tol", "X",
-           "Also fail if a step is slower by this share, beyond the rounds' spread",
-           [&](const auto& value) { texts.time_tolerance = value; });
-  add_flag(app, "--junit", "FILE", "Also write the verdicts as JUnit XML",
-           [&](const auto& value) { arguments.junit = value; });
-}
-
-void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
-  app.name("steel-sweep [run]");
-  app.description("Runs a sweep of solver settings over a rigid-body scene, and judges each run.");
-  app.footer(kFooter);
-  app.add_option("SWEEP", arguments.subject, "A sweep file, or a scene to run as it is")
-      ->type_name("");
-  add_work_flags(app, arguments, texts);
-  add_flag(app, "--record", "auto|all|none", "Which runs go in replay.json",
-           [&](const auto& value) { texts.record = value; });
-  app.add_flag("--dry-run", arguments.dry_run,
-               "Check the files and list the runs, but run nothing");
-}
-
-void declare_options(CLI::App& app, Arguments& arguments) {
-  app.name("steel-sweep options");
-  app.description("Lists the solvers, settings and metrics, or one solver's options.");
-  app.add_option("SOLVER", arguments.subject, "Such as steel")->type_name("");
-}
-
-void declare_engines(CLI::App& app, Arguments& arguments) {
-  app.name("steel-sweep engines");
-  app.description(
-      "Shows which solvers can run here. `install` first makes a private Python environment with "
-      "tested versions of Newton and MuJoCo.");
-  app.footer("The environment is in " + printable(private_environment().string()) +
-             ", or wherever STEEL_SWEEP_ENGINES says.");
-  app.add_option("install", arguments.subject, "Install or update them")->type_name("");
-}
-
-void declare_export(CLI::App& app, Arguments& arguments) {
-  app.name("steel-sweep export");
-  app.description("Writes one run's scene and options as a standalone Newton script.");
-  app.add_option("RESULTS", arguments.subject, "A results folder, or its results.json")
-      ->type_name("");
-  add_flag(app, "--run", "ID", "The run's id or label",
-           [&](const auto& value) { arguments.run = value; });
-  add_flag(app, "-o,--out", "FILE", "Where to write it (default: standard output)",
-           [&](const auto& value) { arguments.out = value; });
-}
-
-void declare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
-  if (arguments.command == Command::kRun) declare_run(app, arguments, texts);
-  if (arguments.command == Command::kTune) declare_tune(app, arguments, texts);
-  if (arguments.command == Command::kCompare) declare_compare(app, arguments, texts);
-  if (arguments.command == Command::kCheck) declare_check(app, arguments);
-  if (arguments.command == Command::kOptions) declare_options(app, arguments);
-  if (arguments.command == Command::kEngines) declare_engines(app, arguments);
-  if (arguments.command == Command::kExport) {
-    declare_export(app, arguments);
-  } else {
-    add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
-             [&](const auto& value) { texts.format = value; });
-  }
-  if (arguments.command == Command::kCompare) return;
-  add_flag(app, "--python", "PATH",
-           "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
-           [&](const auto& value) { texts.python = value; });
-  add_flag(
-      app, "--engine-timeout", "SECONDS",
-      fmt::format("Stop an engine that is silent for so long (default: {})", kDefaultEngineTimeout),
-      [&](const auto& value) { texts.timeout = value; });
-}
-
 // In the order of Command.
 const Names& command_names() {
-  static const Names names = {"run", "options", "engines", "export", "check", "tune", "compare"};
+  static const Names names = {"run",   "options", "engines", "export",
+                              "check", "tune",    "compare", "merge"};
   return names;
 }
 
@@ -246,7 +87,7 @@ const Names& command_names() {
 Command take_command(Names& words) {
   if (words.empty()) return Command::kRun;
   const std::string first = words[0];
-  if (contains({"view", "init", "import", "merge"}, first)) {
+  if (contains({"view", "init", "import"}, first)) {
     throw InputError({}, fmt::format("this version has no `{}` command", first),
                      "it has " + join(command_names(), ", "));
   }
@@ -266,10 +107,6 @@ void refuse_leftovers(const CLI::App& app, const std::string& subject) {
       for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
     }
     const std::string flag = word.substr(0, word.find('='));
-    if (flag == "--resume" || flag == "--shard") {
-      throw InputError({}, fmt::format("this version has no `{}`", flag),
-                       "leave it out; every run starts afresh");
-    }
     throw InputError({}, fmt::format("there is no flag `{}`", flag), suggest(flag, flags));
   }
   for (const std::string& word : leftovers) {
@@ -293,6 +130,8 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kCheck, arguments.subject, "no file is given", "check scenes/arm.yaml");
   require(Command::kExport, arguments.subject, "no results are given",
           "export results/stack --run ID");
+  require(Command::kMerge, join(arguments.shard_folders, ""), "no shards are given",
+          "merge shard-0 shard-1 --out results/all");
   require(Command::kCompare, arguments.second_subject, "it takes two results",
           "compare baseline.json results/stack");
 }
@@ -319,7 +158,9 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
   arguments.lanes = choose("--lanes", texts.lanes, {"auto", "1", "4", "8", "16"}) == 0
                         ? 0
                         : std::stoi(texts.lanes);
-  arguments.threads = texts.threads ? read_threads(*texts.threads) : available_threads();
+  arguments.threads =
+      texts.threads ? static_cast<int>(read_whole("--threads", *texts.threads, 1, kMostThreads))
+                    : available_threads();
   arguments.engines = {texts.python.value_or(""), texts.device,
                        texts.timeout ? read_timeout(*texts.timeout) : kDefaultEngineTimeout,
                        arguments.threads};
@@ -335,6 +176,32 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
   if (arguments.out && (arguments.out->empty() || arguments.out->starts_with("--"))) {
     throw InputError({}, "--out needs a path", "name one; is a shell variable unset?");
   }
+}
+
+void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
+  for (CapSetting& setting : caps()) {
+    const auto given = texts.caps.find(setting.flag);
+    if (given == texts.caps.end()) continue;
+    setting.value =
+        static_cast<double>(read_whole(setting.flag, given->second, 1, setting.ceiling));
+    arguments.forwarded.push_back(given->first + "=" + given->second);
+  }
+  if (texts.shard) arguments.shard = read_shard(*texts.shard);
+  if (texts.tasks) arguments.tasks = read_whole("--tasks", *texts.tasks, 1, 1e6);
+  arguments.on_cluster = texts.cluster && choose("--cluster", *texts.cluster, {"slurm"}) == 0;
+  if (!arguments.on_cluster && (texts.tasks || !arguments.sbatch_options.empty()))
+    throw InputError({}, "--tasks and --sbatch are for a cluster", "add --cluster slurm");
+  if (arguments.on_cluster && (texts.shard || arguments.profile))
+    throw InputError({}, "--cluster makes its own shards, and profiles none",
+                     "leave out --shard and --profile");
+  const std::map<std::string, std::optional<std::string>> shared = {
+      {"--format", texts.format},         {"--record", texts.record},   {"--device", texts.device},
+      {"--lanes", texts.lanes},           {"--threads", texts.threads}, {"--python", texts.python},
+      {"--engine-timeout", texts.timeout}};
+  for (const auto& [flag, value] : shared) {
+    if (value) arguments.forwarded.push_back(flag + "=" + *value);
+  }
+  if (arguments.no_cost) arguments.forwarded.emplace_back("--no-cost");
 }
 
 Arguments printing(std::string text) {
@@ -360,7 +227,7 @@ Arguments parse_arguments(Names words) {
   CLI::App app;
   app.allow_extras();
   app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));
-  declare(app, arguments, texts);
+  declare_flags(app, arguments, texts);
   try {
     std::ranges::reverse(words);  // As CLI11 wants them.
     app.parse(words);
@@ -374,8 +241,8 @@ Arguments parse_arguments(Names words) {
   refuse_leftovers(app, arguments.subject);
   interpret(texts, arguments);
   interpret_comparison(texts, arguments);
+  interpret_spreading(texts, arguments);
   require_subjects(arguments);
-
   return arguments;
 }
 

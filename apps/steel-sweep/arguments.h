@@ -11,7 +11,7 @@
 
 namespace steel_sweep {
 
-enum class Command { kRun, kOptions, kEngines, kExport, kCheck, kTune, kCompare, kPrint };
+enum class Command { kRun, kOptions, kEngines, kExport, kCheck, kTune, kCompare, kMerge, kPrint };
 enum class Format { kTable, kMarkdown, kCsv, kJson };
 
 struct Arguments {
@@ -32,9 +32,17 @@ struct Arguments {
   std::string second_subject;  // The new results of `compare`.
   Tolerances tolerances;
   std::optional<std::string> junit;
+  bool profile = false;
+  bool resume = false;
+  Shard shard;
+  Names shard_folders;  // To merge.
+  bool on_cluster = false;
+  std::optional<std::size_t> tasks;
+  Names sbatch_options;
+  Names forwarded;  // The flags that a cluster's jobs get too.
 };
 
-// Takes the words after the program's name. Throws InputError.
+// Takes the words after the program's name, and sets the caps. Throws InputError.
 Arguments parse_arguments(Names words);
 
 }  // namespace steel_sweep

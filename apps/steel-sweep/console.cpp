@@ -36,12 +36,6 @@ void write_error(std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }
 
-std::string time_left(double seconds) {
-  if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
-                        : fmt::format("{:.1f} h", seconds / 3600);
-}
-
 }  // namespace
 
 Terminal output_terminal() {
@@ -57,7 +51,10 @@ void print_result(std::string_view text) {
   }
 }
 
-void print_message(std::string_view line) { write_error(std::string(line) + "\n"); }
+// It may come while a progress line is showing.
+void print_message(std::string_view line) {
+  write_error((is_capable_terminal(STDERR_FILENO) ? kClearLine : "") + std::string(line) + "\n");
+}
 
 void catch_interrupts() {
   struct sigaction action = {};
@@ -67,6 +64,8 @@ void catch_interrupts() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  // A quota on file size should be a failed write, as a full disk is.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 
 void wait_for_engine(double seconds) {
@@ -74,7 +73,6 @@ void wait_for_engine(double seconds) {
   static std::atomic<bool> explained = false;
   if (interrupted) throw Interrupted();
   if (seconds < kLongWait || explained.exchange(true)) return;
-  if (is_capable_terminal(STDERR_FILENO)) write_error(kClearLine);
   print_message(
       "note: waiting for an engine; Newton compiles for a minute or more on a solver's first use");
 }
@@ -101,7 +99,7 @@ void ProgressLine::update(std::string_view activity, double done) {
   done = std::clamp(done, 0.0, 1.0);
   const std::string bar(static_cast<std::size_t>(done * kBarWidth), '#');
   const std::string eta =
-      done > 0 ? "  ETA " + time_left(since_activity_.seconds() * (1 - done) / done) : "";
+      done > 0 ? "  ETA " + describe_duration(since_activity_.seconds() * (1 - done) / done) : "";
   write_error(fmt::format("{}{} [{:.<{}}] {:3.0f}%{}", kClearLine, activity, bar, kBarWidth,
                           100 * done, eta));
 }

@@ -33,6 +33,9 @@ class ProgressLine {
   ~ProgressLine();
 
   void update(std::string_view activity, double done);
+  auto reporter() {
+    return [this](std::string_view activity, double done) { update(activity, done); };
+  }
 
  private:
   bool visible_;

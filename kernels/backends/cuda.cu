@@ -28,6 +28,20 @@ Failure describe(cudaError_t error) {
   return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
 }
 
+struct Event {
+  cudaEvent_t handle = nullptr;
+
+  Failure record() {
+    if (Failure failure = describe(cudaEventCreate(&handle))) return failure;
+    return describe(cudaEventRecord(handle));
+  }
+
+  // A failure here can only repeat one that has been returned.
+  ~Event() {
+    if (handle != nullptr) cudaEventDestroy(handle);
+  }
+};
+
 // A whole warp steps one world soonest. Once there are more worlds than the card has warps for,
 // small teams do more, because few levels of a sweep have more than eight contacts.
 int team_size_for(int worlds, int multiprocessors) {
@@ -57,17 +71,22 @@ Failure copy(void* target, const void* source, Rows rows) {
 }
 
 Failure advance(const Program& program, const Layout& layout, PackMemory memory, int worlds,
-                int last_step) {
+                int last_step, float& milliseconds) {
   int multiprocessors = 0;
   const cudaError_t asked =
       cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
   if (Failure failure = describe(asked)) return failure;
   const int size = team_size_for(worlds, multiprocessors);
   const int teams = kWarpSize / size;
+  Event start;
+  Event end;
+  if (Failure failure = start.record()) return failure;
   advance_worlds<<<(worlds + teams - 1) / teams, dim3(size, teams),
                    teams * sizeof(device::World)>>>(program, layout, memory, worlds, last_step);
   if (Failure failure = describe(cudaGetLastError())) return failure;
-  return describe(cudaDeviceSynchronize());
+  if (Failure failure = end.record()) return failure;
+  if (Failure failure = describe(cudaDeviceSynchronize())) return failure;
+  return describe(cudaEventElapsedTime(&milliseconds, start.handle, end.handle));
 }
 
 }  // namespace steel_sweep::kernels::cuda

@@ -26,8 +26,9 @@ Failure release(std::byte* memory);
 Failure copy(void* target, const void* source, Rows rows);
 
 // Backend::advance for `worlds` one-lane packs that lie end to end in `memory`, with the layout of
-// kScalarBackend. Program::shapes must be on the device. Waits for the end.
+// kScalarBackend. Program::shapes must be on the device. Waits for the end, and gives the time
+// between two of the device's own events.
 Failure advance(const Program& program, const Layout& layout, PackMemory memory, int worlds,
-                int last_step);
+                int last_step, float& milliseconds);
 
 }  // namespace steel_sweep::kernels::cuda

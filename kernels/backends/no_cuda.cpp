@@ -11,7 +11,7 @@ Failure allocate_zeroed(std::byte*& /*memory*/, std::size_t /*bytes*/) { return 
 Failure release(std::byte* /*memory*/) { return kNotBuilt; }
 Failure copy(void* /*target*/, const void* /*source*/, Rows /*rows*/) { return kNotBuilt; }
 Failure advance(const Program& /*program*/, const Layout& /*layout*/, PackMemory /*memory*/,
-                int /*worlds*/, int /*last_step*/) {
+                int /*worlds*/, int /*last_step*/, float& /*milliseconds*/) {
   return kNotBuilt;
 }
 

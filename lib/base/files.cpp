@@ -1,6 +1,7 @@
 #include "lib/base/files.h"
 
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,6 +9,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "lib/base/caps.h"
 #include "lib/base/text.h"
 
 namespace steel_sweep {
@@ -33,7 +35,6 @@ std::string remedy_for_missing(const fs::path& path) {
 }  // namespace
 
 std::string read_file(const fs::path& path, const Place& named_at) {
-  constexpr std::size_t kLargestFile = std::size_t{64} << 20U;
   std::error_code error;
   if (fs::is_directory(path, error)) {
     throw InputError(named_at, fmt::format("`{}` is a folder", path.string()), "name a YAML file");
@@ -44,15 +45,19 @@ std::string read_file(const fs::path& path, const Place& named_at) {
         fmt::format("cannot read `{}`: {}", path.string(), last_system_error());
     throw InputError(named_at, cause, remedy_for_missing(path));
   }
+  const auto admit = [&](std::uintmax_t size) {
+    if (static_cast<double>(size) > cap(Cap::kFileMb) * (1U << 20U))
+      refuse_excess(Cap::kFileMb, named_at,
+                    fmt::format("`{}` has over {} MiB", path.string(), size >> 20U),
+                    "check that it is the right file; `repeat` writes many bodies briefly");
+  };
+  if (const std::uintmax_t size = fs::file_size(path, error); !error) admit(size);
   std::string contents;
   std::array<char, 65536> block{};
   while (stream) {
     stream.read(block.data(), block.size());
     contents.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-    if (contents.size() > kLargestFile) {
-      throw InputError(named_at, fmt::format("`{}` is over 64 MiB", path.string()),
-                       "check that it is a scene or sweep; `repeat` writes many bodies briefly");
-    }
+    admit(contents.size());  // A pipe has no size.
   }
   if (stream.bad()) throw RunError(fmt::format("reading `{}` failed part way", path.string()));
   return contents;
@@ -71,19 +76,51 @@ void prepare_folder(const fs::path& folder) {
 
 void write_file(const fs::path& path, std::string_view contents) {
   const fs::path temporary = fmt::format("{}.{}.part", path.string(), getpid());
-  std::ofstream stream(temporary, std::ios::binary);
-  stream.write(contents.data(), static_cast<std::streamsize>(contents.size()));
-  stream.close();  // A full disk shows only now.
-  std::error_code error;
-  if (stream.fail()) {
-    error.assign(errno != 0 ? errno : EIO, std::generic_category());
-  } else {
-    fs::rename(temporary, path, error);
+  try {
+    OpenFile file(temporary, OpenFile::kReplace, path);
+    file.write(contents);
+    file.close();
+    rename_file(temporary, path);
+  } catch (const RunError&) {
+    std::error_code ignored;
+    fs::remove(temporary, ignored);
+    throw;
   }
-  if (!error) return;
-  std::error_code ignored;
-  fs::remove(temporary, ignored);
-  throw RunError(fmt::format("cannot write `{}`: {}", path.string(), error.message()));
+}
+
+void rename_file(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error) throw RunError(fmt::format("cannot write `{}`: {}", to.string(), error.message()));
+}
+
+// "e" keeps it, and its lock, from the processes that we start.
+OpenFile::OpenFile(const fs::path& path, Mode mode, const fs::path& shown_as)
+    : name_((shown_as.empty() ? path : shown_as).string()),
+      file_(std::fopen(path.c_str(), mode == kAppend ? "abe" : "wbe"), std::fclose) {
+  check(file_ != nullptr);
+}
+
+void OpenFile::write(std::string_view bytes) {
+  check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+}
+
+void OpenFile::flush() { check(std::fflush(file_.get()) == 0); }
+
+void OpenFile::sync() {
+  flush();
+  check(fdatasync(fileno(file_.get())) == 0 || errno == EINVAL);
+}
+
+void OpenFile::close() { check(!file_ || std::fclose(file_.release()) == 0); }
+
+// Some clusters' file systems have no locks, and a sweep must still run there.
+bool OpenFile::try_lock() {
+  return flock(fileno(file_.get()), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+void OpenFile::check(bool succeeded) const {
+  if (!succeeded) throw RunError(fmt::format("cannot write `{}`: {}", name_, last_system_error()));
 }
 
 }  // namespace steel_sweep

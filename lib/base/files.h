@@ -1,6 +1,7 @@
-// Whole-file reading and writing.
+// Reading and writing files.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -18,5 +19,30 @@ void prepare_folder(const std::filesystem::path& folder);
 // Writes under a temporary name and renames, so that a failure leaves the old file whole.
 // Throws RunError.
 void write_file(const std::filesystem::path& path, std::string_view contents);
+
+void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
+// A buffered file for writing. Every function throws RunError, which calls it `shown_as`.
+class OpenFile {
+ public:
+  enum Mode { kReplace, kAppend };
+
+  OpenFile(const std::filesystem::path& path, Mode mode,
+           const std::filesystem::path& shown_as = {});
+
+  void write(std::string_view bytes);
+  void flush();  // To the system, where it outlives the process.
+  void sync();   // To the disk.
+  void close();  // A full disk may show only now.
+
+  // False if another process holds the lock. It lasts until the file is closed or we end.
+  bool try_lock();
+
+ private:
+  void check(bool succeeded) const;
+
+  std::string name_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+};
 
 }  // namespace steel_sweep

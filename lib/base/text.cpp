@@ -202,4 +202,10 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string describe_duration(double seconds) {
+  if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
+  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.1f} h", seconds / 3600);
+}
+
 }  // namespace steel_sweep

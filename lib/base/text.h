@@ -26,6 +26,9 @@ std::string format_exact(double value);
 // Rounded to `digits` significant digits, for people.
 std::string format_rounded(double value, int digits = 4);
 
+// "40 s", "3 min", "2.5 h"
+std::string describe_duration(double seconds);
+
 // The known name nearest to `word` if it looks like a slip of it, else empty.
 std::string nearest_name(std::string_view word, const Names& known);
 

@@ -1,11 +1,13 @@
 #include "lib/compare/compare.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <set>
 
-#include "lib/input/results_file.h"
+#include "lib/input/stored_json.h"
 
 namespace steel_sweep {
 namespace {
@@ -28,6 +30,7 @@ struct StoredRun {
 struct StoredResults {
   std::vector<StoredRun> runs;
   std::string machine;
+  bool was_interrupted = false;
 };
 
 double number_in(const Stored& object, const std::string& key) {
@@ -61,7 +64,7 @@ StoredRun read_stored_run(const Stored& json) {
   return run;
 }
 
-StoredResults read_stored(const std::filesystem::path& path) {
+StoredResults load_results(const std::filesystem::path& path) {
   return read_results_file(path, [](const Stored& json, const Place& /*place*/) {
     StoredResults results;
     std::map<std::string, std::size_t> places;
@@ -78,6 +81,7 @@ StoredResults read_stored(const std::filesystem::path& path) {
     Names parts;
     for (const Stored& part : json.value("machine", Stored::object()))
       parts.push_back(setting_text(part));
+    results.was_interrupted = !json.value("complete", true) && !json.contains("shard");
     results.machine = join(parts, ", ");
     return results;
   });
@@ -221,8 +225,8 @@ bool Comparison::passed() const {
 
 Comparison compare_results(const std::filesystem::path& before, const std::filesystem::path& after,
                            const Tolerances& tolerances) {
-  const StoredResults old = read_stored(before);
-  const StoredResults now = read_stored(after);
+  const StoredResults old = load_results(before);
+  const StoredResults now = load_results(after);
   check_tolerance_names(old, tolerances);
   const bool same_machine = !old.machine.empty() && old.machine == now.machine;
   const std::vector<const StoredRun*> matches = match_runs(old, now);
@@ -244,6 +248,10 @@ Comparison compare_results(const std::filesystem::path& before, const std::files
   for (const StoredRun& run : now.runs) {
     if (!taken.contains(&run)) comparison.new_runs.push_back(run.label);
   }
+  if (old.was_interrupted || now.was_interrupted)
+    comparison.faults.push_back({"the sweep", old.was_interrupted ? "partial" : "whole",
+                                 now.was_interrupted ? "partial" : "whole",
+                                 "finish it with --resume", true});
   if (comparison.matched == 0)
     comparison.faults.push_back({"runs", std::to_string(old.runs.size()),
                                  std::to_string(now.runs.size()), "nothing matched", true});

@@ -151,7 +151,8 @@ class CpuBatch : public Batch {
                    std::optional<Profiler::Session> session;
                    kernels::Program program = program_.program();
                    if (widest_->lanes > 1) program.wide = widest_;
-                   if (profiler_ != nullptr) program.profile = &session.emplace(*profiler_);
+                   if (profiler_ != nullptr && !profiler_->is_paused())
+                     program.profile = &session.emplace(*profiler_);
                    packs_[pack].advance(program, workspaces_[thread], last_step);
                  });
   }

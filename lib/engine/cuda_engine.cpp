@@ -65,17 +65,31 @@ class CudaBatch : public Batch {
         [&](int frame) { steer(frame); }, [&](int step) { step_to(step - first_step_); });
   }
 
-  void read(std::size_t world, Frame& frame) override {
-    // The library reads nothing from kMotions on.
-    const std::size_t pitch = layout_.state[kernels::kMotions].offset;
-    if (!fetched_) {
-      mirror_.resize(runs_.size() * pitch);
-      check(cuda::copy(mirror_.data(), state_.get(),
-                       {pitch, runs_.size(), pitch, layout_.state_bytes}),
+  double timed_advance(int last_step) override {
+    device_seconds_ = 0;
+    advance(last_step);
+    return device_seconds_;
+  }
+
+  // The model's numbers do not change, so they are not fetched.
+  bool prepare_reading() override {
+    if (std::exchange(fetched_, true)) return true;
+    const std::size_t pitch = mirror_pitch();
+    mirror_.resize(runs_.size() * pitch);
+    for (const auto& [first, end] : {std::pair(kernels::kHeader, kernels::kBodies),
+                                     std::pair(kernels::kStates, kernels::kMotions)}) {
+      const std::size_t offset = layout_.state[first].offset;
+      check(cuda::copy(
+                mirror_.data() + offset, state_.get() + offset,
+                {layout_.state[end].offset - offset, runs_.size(), pitch, layout_.state_bytes}),
             "fetching a frame");
-      fetched_ = true;
     }
-    read_world({mirror_.data() + world * pitch, &layout_, 1, 0}, *runs_[world], frame);
+    return true;
+  }
+
+  void read(std::size_t world, Frame& frame) override {
+    if (!fetched_) prepare_reading();
+    read_world({mirror_.data() + world * mirror_pitch(), &layout_, 1, 0}, *runs_[world], frame);
   }
 
   std::size_t memory_bytes() const override {
@@ -83,13 +97,29 @@ class CudaBatch : public Batch {
   }
 
  private:
+  // The library reads nothing from kMotions on.
+  std::size_t mirror_pitch() const { return layout_.state[kernels::kMotions].offset; }
+
+  // In launches short enough for a desktop's watchdog.
   void step_to(int last_step) {
+    constexpr double kShortLaunch = 0.05;  // s
+    do {
+      const double before = device_seconds_;
+      const int steps = std::min(stride_, last_step - step_);
+      launch(step_ + steps);
+      if (steps == stride_ && device_seconds_ - before < kShortLaunch) stride_ *= 2;
+    } while (step_ < last_step);
+  }
+
+  void launch(int last_step) {
     fetched_ = false;
     step_ = last_step;
     while (true) {
+      float milliseconds = 0;
       check(cuda::advance(program_.program(links_.get()), layout_, {state_.get(), scratch_.get()},
-                          static_cast<int>(runs_.size()), last_step),
+                          static_cast<int>(runs_.size()), last_step, milliseconds),
             "stepping");
+      device_seconds_ += 1e-3 * static_cast<double>(milliseconds);
       const int needed = most_pairs_needed();
       if (needed <= layout_.pair_capacity) return;
       move_to(kernels::kScalarBackend.plan_memory(program_.program(), capacity_for(needed)));
@@ -144,6 +174,8 @@ class CudaBatch : public Batch {
   kernels::Layout layout_;
   int first_step_;
   int step_ = 0;
+  int stride_ = 8;
+  double device_seconds_ = 0;
   std::vector<const Run*> runs_;
   DeviceBuffer links_, state_, scratch_;
   std::vector<std::byte> mirror_;
@@ -203,6 +235,11 @@ States trial_states(const Engine& engine, const Run& run) {
 }
 
 }  // namespace
+
+bool has_gpu() {
+  cuda::DeviceInfo info{};
+  return cuda::describe_device(info) == nullptr;
+}
 
 std::unique_ptr<Engine> make_cuda_engine(const Run& trial) {
   auto engine = std::make_unique<CudaEngine>();

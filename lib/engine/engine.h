@@ -61,7 +61,8 @@ class Batch {
     return stopwatch.seconds();
   }
 
-  // Only after `advance`.
+  // Only after `advance`. If `prepare_reading` says so, several threads may then read at once.
+  virtual bool prepare_reading() { return false; }
   virtual void read(std::size_t world, Frame& frame) = 0;
 
   // Everything that stepping the batch needs: model, state, contacts and rows.
@@ -110,5 +111,14 @@ std::vector<int> available_lanes();
 
 // Throws RunError, saying why, if there is no usable GPU or it does not give the CPU's bits.
 std::unique_ptr<Engine> make_cuda_engine(const Run& trial);
+bool has_gpu();
+
+struct EngineChoice {
+  std::unique_ptr<Engine> engine;
+  std::string note;  // Why, unless it is simply the CPU.
+};
+
+// A GPU if there is a sound one and enough of the runs' worlds can step together; or else `cpu`.
+EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads);
 
 }  // namespace steel_sweep

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <utility>
 
@@ -30,6 +31,10 @@ class Profiler {
     const std::lock_guard lock(mutex_);
     return std::exchange(total_, {});
   }
+
+  // Work that starts while it is paused is left out.
+  void pause(bool is_paused) { is_paused_ = is_paused; }
+  bool is_paused() const { return is_paused_; }
 
   // One thread's stretch of work, which is added as this ends.
   class Session : public kernels::Profile {
@@ -67,6 +72,7 @@ class Profiler {
  private:
   std::mutex mutex_;
   Profile total_;
+  std::atomic<bool> is_paused_ = false;
 };
 
 }  // namespace steel_sweep

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "lib/base/caps.h"
 #include "lib/base/digest.h"
 #include "lib/base/files.h"
 #include "lib/input/encoding.h"
@@ -19,14 +20,18 @@
 namespace steel_sweep {
 namespace {
 
-constexpr std::size_t kDeepestNesting = 64;
-constexpr std::size_t kMostValues = 1'000'000;  // With aliases expanded.
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 std::size_t count_values(const Node& node) {
   std::size_t count = 1;
   for (const Node& item : node.items) count += count_values(item);
   return count;
+}
+
+std::size_t text_bytes(const Node& node) {
+  std::size_t bytes = node.text.size() + node.key.size();
+  for (const Node& item : node.items) bytes += text_bytes(item);
+  return bytes;
 }
 
 std::size_t depth_of(const Node& node) {
@@ -76,6 +81,11 @@ class TreeBuilder : public YAML::EventHandler {
       throw InputError(place_of(mark), "this alias lies inside the value that it names",
                        "a value cannot contain itself");
     }
+    copied_text_ += text_bytes(found->second);
+    if (static_cast<double>(copied_text_ >> 20U) > cap(Cap::kFileMb))
+      refuse_excess(Cap::kFileMb, place_of(mark),
+                    fmt::format("the aliases expand to {} MiB", copied_text_ >> 20U),
+                    "repeat less");
     admit(count_values(found->second), depth_of(found->second), mark);
     finish(found->second, 0);
   }
@@ -116,13 +126,14 @@ class TreeBuilder : public YAML::EventHandler {
 
   void admit(std::size_t values, std::size_t depth, const YAML::Mark& mark) {
     values_ += values;
-    if (values_ > kMostValues) {
-      throw InputError(place_of(mark), "the file holds over a million values, aliases expanded",
-                       "use `repeat` for many bodies, and a range for many settings");
-    }
-    if (open_.size() + depth > kDeepestNesting) {
-      throw InputError(place_of(mark), "values are nested over 64 deep", "check the brackets");
-    }
+    if (static_cast<double>(values_) > cap(Cap::kValues))
+      refuse_excess(Cap::kValues, place_of(mark),
+                    fmt::format("by here the file holds {} values, aliases expanded", values_),
+                    "use `repeat` for many bodies, and a range for many settings");
+    if (static_cast<double>(open_.size() + depth) > cap(Cap::kDepth))
+      refuse_excess(Cap::kDepth, place_of(mark),
+                    fmt::format("values are nested {} deep", open_.size() + depth),
+                    "check the brackets");
   }
 
   Node start(Node::Kind kind, const YAML::Mark& mark, const std::string& tag) {
@@ -202,6 +213,7 @@ class TreeBuilder : public YAML::EventHandler {
   std::map<YAML::anchor_t, Node> anchored_;
   Node root_;
   std::size_t values_ = 0;
+  std::size_t copied_text_ = 0;  // Bytes.
   int documents_ = 0;
 };
 

@@ -142,11 +142,14 @@ bool may_collide(const Model& model, std::size_t first, std::size_t second) {
 
 States start_states(const Model& model, const Jitter& jitter, int world) {
   // The standard fixes every bit of these two, though not of its distributions.
-  std::seed_seq seeds = {jitter.seed & 0xFFFFFFFFU, jitter.seed >> 32U,
-                         static_cast<std::uint64_t>(world)};
-  std::mt19937_64 generator(seeds);
+  std::optional<std::mt19937_64> generator;  // Seeding one takes longer than a short run.
   const auto draw = [&](double bound) {
-    return bound * (static_cast<double>(generator() >> 11U) * 0x1p-52 - 1);
+    if (!generator) {
+      std::seed_seq seeds = {jitter.seed & 0xFFFFFFFFU, jitter.seed >> 32U,
+                             static_cast<std::uint64_t>(world)};
+      generator.emplace(seeds);
+    }
+    return bound * (static_cast<double>((*generator)() >> 11U) * 0x1p-52 - 1);
   };
   States states;
   for (const ModelBody& body : model.bodies) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lib/base/caps.h"
 #include "lib/settings/solvers.h"
 
 namespace steel_sweep {
@@ -15,7 +16,7 @@ bool takes_whole_numbers(const std::string& key) {
   return option != nullptr && option->type == Option::Type::kInteger;
 }
 
-std::vector<double> range_numbers(const Node& range, const Scope& params) {
+std::vector<double> range_numbers(const Node& range, const Scope& params, double& expanded) {
   const std::string remedy = "a range is {from, to, count} or {from, to, step}";
   expect_keys(range, {"from", "to", "count", "step", "scale"}, "a range");
   expect_at_most_one(range, "count", "step");
@@ -32,16 +33,21 @@ std::vector<double> range_numbers(const Node& range, const Scope& params) {
   if (const Node* node = range.find("step")) {
     step = read(*node);
     count = std::floor(span / step + 1e-9) + 1;
-    if (!(count >= 1 && count <= kMostRuns)) {
-      throw InputError(node->place,
-                       fmt::format("this step does not reach `to` within {} values", kMostRuns),
+    if (!(count >= 1)) {
+      throw InputError(node->place, "this step does not reach `to`",
                        "check its size and sign; on a log scale it is a factor");
     }
   } else {
-    count =
-        static_cast<double>(read_integer(require(range, "count", remedy), params, {2, kMostRuns}));
+    count = static_cast<double>(read_integer(require(range, "count", remedy), params, {2, 1e15}));
     step = span / (count - 1);
   }
+  if (count > cap(Cap::kRuns))
+    refuse_excess(Cap::kRuns, range.place,
+                  fmt::format("this range has {} values", format_rounded(count)),
+                  "use fewer; on a log scale `step` is a factor");
+  if ((expanded += count) > cap(Cap::kValues))
+    refuse_excess(Cap::kValues, range.place,
+                  fmt::format("the ranges expand to {:.0f} values", expanded), "use fewer");
   std::vector<double> numbers;
   for (int index = 0; index < static_cast<int>(count); ++index) {
     const double number = from + index * step;
@@ -52,10 +58,10 @@ std::vector<double> range_numbers(const Node& range, const Scope& params) {
 }
 
 // Twelve digits, so that 0.1 + 2·0.1 is 0.3 in labels and in the run alike.
-std::vector<Node> range_values(const Node& range, const Scope& params) {
+std::vector<Node> range_values(const Node& range, const Scope& params, double& expanded) {
   std::vector<Node> values;
   const bool whole = takes_whole_numbers(range.key);
-  for (const double number : range_numbers(range, params)) {
+  for (const double number : range_numbers(range, params, expanded)) {
     Node value;
     value.kind = Node::Kind::kScalar;
     value.place = range.place;
@@ -66,25 +72,29 @@ std::vector<Node> range_values(const Node& range, const Scope& params) {
 }
 
 // `a, b: [[1, 2], [3, 4]]` pairs its keys: they move together instead of being crossed.
-Axis read_axis(const Node& entry, const Scope& params) {
+Axis read_axis(const Node& entry, const Scope& params, double& expanded) {
   const Names keys = split_list(entry.key);
   std::vector<Node> values;
   if (entry.is_map()) {
-    values = range_values(entry, params);
+    values = range_values(entry, params, expanded);
   } else {
     for (const Node* value : one_or_many(entry)) values.push_back(*value);
   }
   Axis axis;
   axis.in_label = true;
-  for (const Node& value : values) {
+  for (Node& value : values) {
     if (keys.size() > 1 && (!value.is_list() || value.items.size() != keys.size())) {
       throw InputError(
           value.place,
           fmt::format("each value of `{}` must be a list of {}", entry.key, keys.size()),
           "write paired axes as `substeps, iterations: [[4, 24], [8, 12]]`");
     }
-    std::vector<Node>& point =
-        axis.points.emplace_back(keys.size() > 1 ? value.items : std::vector{value});
+    std::vector<Node>& point = axis.points.emplace_back();
+    if (keys.size() > 1) {
+      point = std::move(value.items);
+    } else {
+      point.push_back(std::move(value));
+    }
     for (std::size_t i = 0; i < keys.size(); ++i) set_key(point[i], keys[i], entry.key_place);
   }
   return axis;
@@ -120,20 +130,21 @@ Grid::Grid(const Layer& top, const Layer& variant, const Layer& command_line) {
     for (const Node& entry : layer->set) fixed.push_back(&entry);
   }
   const Scope params = read_params(variant.scene->root, fixed);
+  double expanded = 0;  // Values that ranges have made.
   for (const Layer* layer : {&top, &variant, &command_line}) {
     refuse_repeated_settings(layer->set);
     refuse_repeated_settings(layer->grid);
     for (const Node& entry : layer->set)
       add({{{entry}}, layer == &variant && variant.label.empty()});
-    for (const Node& entry : layer->grid) add(read_axis(entry, params));
+    for (const Node& entry : layer->grid) add(read_axis(entry, params, expanded));
   }
-  for (const Axis& axis : axes_) {
-    size_ *= axis.points.size();
-    if (size_ <= kMostRuns) continue;
-    throw InputError(axis.points[0][0].key_place,
-                     fmt::format("the grid has over {} runs", kMostRuns),
-                     "use fewer values, or pair some axes");
-  }
+  double size = 1;
+  for (const Axis& axis : axes_) size *= static_cast<double>(axis.points.size());
+  if (size > cap(Cap::kRuns))
+    refuse_excess(Cap::kRuns, axes_.back().points[0][0].key_place,
+                  fmt::format("the grid has {:.0f} runs", size),
+                  "use fewer values, or pair some axes");
+  size_ = static_cast<std::size_t>(size);
 }
 
 void Grid::add(Axis axis) {

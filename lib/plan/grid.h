@@ -8,8 +8,6 @@
 
 namespace steel_sweep {
 
-constexpr std::size_t kMostRuns = 200'000;
-
 // A `set` entry, which has one point, or a `grid` entry. A point assigns each of the axis's keys.
 struct Axis {
   std::vector<std::vector<Node>> points;

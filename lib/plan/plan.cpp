@@ -6,69 +6,97 @@
 #include <map>
 #include <set>
 
+#include "lib/base/caps.h"
 #include "lib/base/digest.h"
+#include "lib/base/hash_set.h"
 #include "lib/plan/features.h"
 #include "lib/plan/grid.h"
 #include "lib/plan/limits.h"
 #include "lib/plan/notes.h"
 #include "lib/plan/references.h"
 #include "lib/plan/resolve.h"
+#include "lib/plan/run_source.h"
 
 namespace steel_sweep {
 namespace {
 
-constexpr long long kMostWorlds = 1 << 24;  // Over all runs.
-
 const Node* address_of(const std::optional<Node>& node) { return node ? &*node : nullptr; }
+
+}  // namespace
 
 class Planner {
  public:
-  Planner(Sweep sweep, Layer command_line, const Catalog& catalog)
-      : catalog_(&catalog), sweep_(std::move(sweep)), command_line_(std::move(command_line)) {
+  // With `searched`, it makes trials: see plan_trials.
+  Planner(const Sweep& sweep, Layer command_line, const Catalog& catalog,
+          const Names* searched = nullptr, const Plan* written = nullptr)
+      : catalog_(&catalog),
+        sweep_(sweep),
+        command_line_(std::move(command_line)),
+        searched_(searched) {
     const std::filesystem::path file = sweep_.inputs[0].path;
     plan_ = {file.stem().string(), sweep_.inputs, {}, {}, sweep_.gate, sweep_.cost, {}};
-    several_scenes_ = std::ranges::any_of(sweep_.variants, [&](const Layer& variant) {
-      return variant.scene != sweep_.variants[0].scene;
-    });
+    for (const Layer& variant : sweep_.variants) {
+      several_scenes_ = several_scenes_ || variant.scene != sweep_.variants[0].scene;
+      if (written != nullptr && is_reference(variant.label, *written)) continue;
+      variants_.push_back(&variant);
+      points_ += Grid(sweep_.top, variant, command_line_).size();
+      if (static_cast<double>(points_) > cap(Cap::kRuns))
+        refuse_excess(Cap::kRuns, variant.place,
+                      fmt::format("by here the sweep has {} runs", points_), "use fewer values");
+    }
   }
 
-  Plan make() {
-    Names all_metrics;
-    for (const Layer& variant : sweep_.variants) {
-      const Names metrics = add_variant(variant);
-      all_metrics.insert(all_metrics.end(), metrics.begin(), metrics.end());
+  std::size_t points() const { return points_; }
+  bool is_finished() const { return next_variant_ == variants_.size(); }
+  Plan& outline() { return plan_; }
+
+  std::vector<Run> next(std::size_t count, std::size_t most_bodies = SIZE_MAX) {
+    forget_scenes();
+    while (!is_finished() && runs_.size() < count && bodies_ < most_bodies) {
+      const Layer& variant = *variants_[next_variant_];
+      if (!grid_) grid_.emplace(sweep_.top, variant, command_line_);
+      add_point(variant, grid_->point(next_point_));
+      if (++next_point_ == grid_->size()) end_variant(variant);
     }
-    if (plan_.runs.empty()) {
-      throw InputError((*used_exclusions_.begin())->place, "`exclude` leaves no run",
-                       "exclude less");
-    }
-    check_limited_metrics(sweep_.top, all_metrics);
-    note_idle_exclusions(sweep_.top);
-    for (const Layer& variant : sweep_.variants) note_idle_exclusions(variant);
-    for (Run& run : plan_.runs) run.reference = find_reference(run, plan_);
-    return std::move(plan_);
+    return std::exchange(runs_, {});
   }
 
-  std::vector<Run> make_trials(const Names& searched, const Plan& written) {
-    searched_ = &searched;
-    for (const Layer& variant : sweep_.variants) {
-      if (!is_reference(variant.label, written)) add_variant(variant);
-    }
-    for (Run& run : plan_.runs) run.reference = find_reference(run, written);
-    return std::move(plan_.runs);
+  // For the commands that hold every run.
+  std::vector<Run> all() {
+    constexpr double kRunBytes = 6e3;
+    check_memory(kRunBytes * static_cast<double>(points_), sweep_.top.place, "holding every run",
+                 "use fewer values");
+    return next(points_);
   }
 
  private:
-  // Returns the names of the variant's metrics.
-  Names add_variant(const Layer& variant) {
-    const Grid grid(sweep_.top, variant, command_line_);
+  void forget_scenes() {
     subjects_.clear();
-    for (std::size_t index = 0; index < grid.size(); ++index) add_point(variant, grid.point(index));
-    Names metrics;
-    if (subjects_.empty()) return metrics;
-    for (const Metric& metric : subjects_.begin()->second->metrics) metrics.push_back(metric.name);
-    check_limited_metrics(variant, metrics);
-    return metrics;
+    timelines_.clear();
+    bodies_ = 0;
+  }
+
+  void end_variant(const Layer& variant) {
+    if (metrics_) {
+      check_limited_metrics(variant, *metrics_);
+      for (const std::string& name : *metrics_) {
+        if (!contains(all_metrics_, name)) all_metrics_.push_back(name);
+      }
+    }
+    metrics_.reset();
+    subjects_.clear();
+    grid_.reset();
+    next_point_ = 0;
+    if (++next_variant_ == variants_.size() && searched_ == nullptr) end_sweep();
+  }
+
+  void end_sweep() {
+    if (made_ == 0)
+      throw InputError((*used_exclusions_.begin())->place, "`exclude` leaves no run",
+                       "exclude less");
+    check_limited_metrics(sweep_.top, all_metrics_);
+    note_idle_exclusions(sweep_.top);
+    for (const Layer& variant : sweep_.variants) note_idle_exclusions(variant);
   }
 
   void add_point(const Layer& variant, const GridPoint& point) {
@@ -95,17 +123,19 @@ class Planner {
     run.id = id_for(run);
     if (searched_ == nullptr) add_notes(run, scene, point.assignments, plan_.notes);
 
-    worlds_ += run.worlds;
-    if (plan_.runs.size() >= kMostRuns || worlds_ > kMostWorlds) {
-      throw InputError(
-          variant.place,
-          fmt::format("the sweep has over {} runs or {} worlds in all", kMostRuns, kMostWorlds),
-          "split it into several sweeps");
+    if (run.worlds > cap(Cap::kWorlds))
+      refuse_excess(Cap::kWorlds, variant.place, fmt::format("a run has {} worlds", run.worlds),
+                    "use fewer");
+    if (!metrics_) {
+      metrics_.emplace();
+      for (const Metric& metric : run.metrics()) metrics_->push_back(metric.name);
     }
-    plan_.runs.push_back(std::move(run));
+    runs_.push_back(std::move(run));
+    ++made_;
   }
 
   bool excluded(const Layer& variant, const Run& run, const Scope& params) {
+    if (sweep_.top.exclude.empty() && variant.exclude.empty()) return false;
     for (const auto& entry : run.settings.entries()) setting_names_.insert(entry.first);
     bool found = false;
     for (const Layer* layer : {&sweep_.top, &variant}) {
@@ -142,9 +172,12 @@ class Planner {
                          compile_model(read_scene(root, overrides, angular_damping)),
                          {},
                          {variant.scene, &root}};
-      subject.metrics = read_metrics(
-          {root.find("metrics"), address_of(sweep_.top.metrics), address_of(variant.metrics)},
-          subject.model);
+      const std::vector<const Node*> blocks = {root.find("metrics"), address_of(sweep_.top.metrics),
+                                               address_of(variant.metrics)};
+      subject.metrics = read_metrics(blocks, subject.model);
+      for (const Node* block : {blocks[1], blocks[2]})
+        subject.metrics_fingerprint += block != nullptr ? to_text(*block) : "";
+      bodies_ += subject.model.scene.bodies.size();
       shared = std::make_shared<const Subject>(std::move(subject));
     }
     return shared;
@@ -171,7 +204,7 @@ class Planner {
     }
     const std::string wanted = parts.empty() ? "default" : join(parts, " ");
     std::string label = wanted;
-    while (searched_ == nullptr && !labels_.insert(label).second)
+    while (searched_ == nullptr && !labels_.insert(label))
       label = fmt::format("{} #{}", wanted, ++repeats_[wanted] + 1);
     return label;
   }
@@ -184,39 +217,68 @@ class Planner {
     // A run that repeats another, or shares its eight digits, hashes on by its number.
     do {
       id = sha256_hex(identity).substr(0, 8);
-      identity += std::to_string(plan_.runs.size());
-    } while (!ids_.insert(id).second);
+      identity += std::to_string(made_);
+    } while (!ids_.insert(id));
     return id;
   }
 
   const Catalog* catalog_;
-  const Sweep sweep_;
+  const Sweep& sweep_;
   const Layer command_line_;
-  const Names* searched_ = nullptr;  // Only while making trials.
+  const Names* searched_;
   Plan plan_;
-
+  std::vector<const Layer*> variants_;
   bool several_scenes_ = false;
-  long long worlds_ = 0;
+  std::size_t points_ = 0;
+
+  // How far it has come.
+  std::size_t next_variant_ = 0, next_point_ = 0, made_ = 0;
+  std::optional<Grid> grid_;
+  std::optional<Names> metrics_;  // The current variant's, once it has a run.
+  Names all_metrics_;
+  std::vector<Run> runs_;
+  std::size_t bodies_ = 0;  // In the scenes of those.
+
   // Of the current variant, by their overrides and their solver's default damping.
   std::map<std::pair<Assignments, double>, std::shared_ptr<const Subject>> subjects_;
   std::map<std::tuple<std::shared_ptr<const Subject>, double, int>, std::shared_ptr<const Timeline>>
       timelines_;
   std::set<const Node*> used_exclusions_;
-  std::set<std::string> setting_names_, labels_, ids_;
+  std::set<std::string> setting_names_;
+  HashSet labels_, ids_;
   std::map<std::string, int> repeats_;
 };
 
-}  // namespace
+RunSource::RunSource(const Sweep& sweep, const Names& overrides, const Catalog& catalog)
+    : planner_(std::make_unique<Planner>(sweep, read_command_line(overrides), catalog)) {
+  planner_->outline().overrides = overrides;
+}
+
+RunSource::~RunSource() = default;
+std::size_t RunSource::points() const { return planner_->points(); }
+bool RunSource::is_finished() const { return planner_->is_finished(); }
+const Plan& RunSource::outline() const { return planner_->outline(); }
+
+std::vector<Run> RunSource::next(std::size_t count) {
+  constexpr std::size_t kMostBodies = 500'000;
+  return planner_->next(count, kMostBodies);
+}
 
 Plan make_plan(const Sweep& sweep, const Names& overrides, const Catalog& catalog) {
-  Plan plan = Planner(sweep, read_command_line(overrides), catalog).make();
+  Planner planner(sweep, read_command_line(overrides), catalog);
+  std::vector<Run> runs = planner.all();
+  Plan plan = planner.outline();
   plan.overrides = overrides;
+  plan.runs = std::move(runs);
+  link_references(plan.runs, plan.runs);
   return plan;
 }
 
 std::vector<Run> plan_trials(const Sweep& sweep, const Layer& trial, const Names& searched,
                              const Plan& written, const Catalog& catalog) {
-  return Planner(sweep, trial, catalog).make_trials(searched, written);
+  std::vector<Run> runs = Planner(sweep, trial, catalog, &searched, &written).all();
+  link_references(runs, written.runs);
+  return runs;
 }
 
 Plan make_plan(Document document, const Names& overrides, const Catalog& catalog) {

@@ -9,6 +9,7 @@
 
 #include "lib/input/yaml.h"
 #include "lib/metrics/metric.h"
+#include "lib/plan/shard.h"
 #include "lib/settings/solvers.h"
 
 namespace steel_sweep {
@@ -20,6 +21,7 @@ struct Subject {
   Model model;
   Metrics metrics;
   std::shared_ptr<const Node> document = {};  // The scene as written.
+  std::string metrics_fingerprint = {};       // Of those that the sweep adds.
 };
 
 struct Clock {

@@ -7,6 +7,8 @@
 namespace steel_sweep {
 namespace {
 
+constexpr std::size_t kMostSuggested = 20;
+
 // What follows the name in the other's label must be in the run's too.
 bool shares_grid_point(const Run& run, const Run& other, const std::string& name) {
   const std::string own = " " + run.label + " ";
@@ -25,7 +27,7 @@ const Run& run_named(const Run& run, const Metric& metric, const Plan& plan) {
   for (const Run& other : plan.runs) {
     if (other.label == name) return other;
     if (other.label.starts_with(name + " ")) named.push_back(&other);
-    if (labels.size() < 20) labels.push_back(other.label);
+    if (labels.size() < kMostSuggested) labels.push_back(other.label);
   }
   if (named.empty())
     throw InputError(metric.place, fmt::format("no run has the label `{}`", name),
@@ -64,6 +66,33 @@ std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan) {
   auto reference = std::make_shared<Run>(other);
   reference->reference = nullptr;
   return reference;
+}
+
+Names reference_names(const std::vector<Run>& runs) {
+  Names names;
+  for (const Run& run : runs) {
+    for (const Metric& metric : run.metrics()) {
+      if (!metric.reference.empty() && !contains(names, metric.reference))
+        names.push_back(metric.reference);
+    }
+  }
+  return names;
+}
+
+void offer_as_reference(const Run& run, const Names& names, Plan& candidates) {
+  const auto fits = [&](const std::string& name) {
+    return run.label == name || run.label.starts_with(name + " ");
+  };
+  if (candidates.runs.size() < kMostSuggested || std::ranges::any_of(names, fits))
+    candidates.runs.push_back(run);
+}
+
+void link_references(std::vector<Run>& runs, const std::vector<Run>& among) {
+  const Names names = reference_names(runs);
+  if (names.empty()) return;
+  Plan candidates;
+  for (const Run& run : among) offer_as_reference(run, names, candidates);
+  for (Run& run : runs) run.reference = find_reference(run, candidates);
 }
 
 bool is_reference(const std::string& label, const Plan& plan) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lib/base/caps.h"
 #include "lib/settings/solvers.h"
 
 namespace steel_sweep {
@@ -188,21 +189,22 @@ void check_solver_settings(const Settings& settings, const Assignments& assignme
 }
 
 Clock make_clock(const Settings& settings, const Node& scene, const Assignments& assignments) {
-  constexpr double kMostSteps = 1e9;
   const double duration = settings.number("duration");
   Clock clock;
   clock.fps = settings.number("fps");
   clock.dt = step_of(settings);
   const double intervals = std::round(duration * clock.fps);
   const double steps = std::round(intervals * clock.steps_per_frame());
-  if (steps < 1 || std::max(steps, intervals) > kMostSteps) {
+  if (steps < 1 || std::max(steps, intervals) > cap(Cap::kSteps)) {
     const Node* blamed = last_of(assignments, {"duration", "fps", "dt", "substeps"});
     if (blamed == nullptr) blamed = scene.find("duration");
-    throw InputError(
-        blamed != nullptr ? blamed->place : scene.place,
+    const Place& place = blamed != nullptr ? blamed->place : scene.place;
+    const std::string cause =
         fmt::format("a run of {} s at {} frames a second would take {} steps",
-                    format_rounded(duration), format_rounded(clock.fps), format_rounded(steps)),
-        "choose a `duration`, `fps` and step that give from 1 to 1e9 steps and frames");
+                    format_rounded(duration), format_rounded(clock.fps), format_rounded(steps));
+    if (steps < 1)
+      throw InputError(place, cause, "choose a `duration`, `fps` and step that give at least one");
+    refuse_excess(Cap::kSteps, place, cause, "shorten `duration`, or lower `fps` or `substeps`");
   }
   clock.frames = static_cast<int>(intervals) + 1;
   return clock;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "lib/base/caps.h"
 #include "lib/input/encoding.h"
 #include "lib/input/fields.h"
 #include "lib/input/yaml.h"
@@ -36,7 +37,10 @@ CostRequest read_cost(const Node& node) {
   if (const Node* worlds = node.find("worlds")) {
     cost.worlds.clear();
     for (const Node* item : one_or_many(*worlds)) {
-      const auto count = static_cast<int>(read_integer(*item, {}, {1, 1 << 20}));
+      const auto count = static_cast<int>(read_integer(*item, {}, {1, 1 << 30}));
+      if (count > cap(Cap::kWorlds))
+        refuse_excess(Cap::kWorlds, item->place, fmt::format("this cell has {} worlds", count),
+                      "time fewer");
       if (std::ranges::find(cost.worlds, count) != cost.worlds.end()) {
         throw InputError(item->place, fmt::format("{} is listed twice", count), "keep one");
       }

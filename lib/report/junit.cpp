@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "lib/base/output_folder.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -31,16 +33,22 @@ std::string junit_xml(const std::string& suite, const std::vector<TestCase>& cas
     body += "</testcase>\n";
   }
   return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- {}` -->\n<testsuites>\n"
       "  <testsuite name={} tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}  "
       "</testsuite>\n</testsuites>\n",
-      xml_attribute(suite), cases.size(), failures, skipped, body);
+      kWrittenByUs, xml_attribute(suite), cases.size(), failures, skipped, body);
 }
 
 std::string junit_xml(const Plan& plan, const Results& results) {
   std::vector<TestCase> cases;
   for (std::size_t run = 0; run < plan.runs.size(); ++run)
     cases.push_back({plan.runs[run].label, reason_for(results.runs[run]), results.gate_holds});
+  const auto has_failed = [](const TestCase& one) { return !one.failure.empty(); };
+  if (coverage_of(results).is_interrupted) {
+    cases.push_back({"the whole sweep", "it was interrupted"});
+  } else if (!results.gate_holds && std::ranges::none_of(cases, has_failed)) {
+    cases.push_back({"the gate", "it fails"});
+  }
   return junit_xml(plan.name, cases);
 }
 

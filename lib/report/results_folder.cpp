@@ -1,43 +1,45 @@
 #include "lib/report/results_folder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
-#include <fstream>
 
-#include "lib/base/files.h"
-#include "lib/base/version.h"
 #include "lib/report/json.h"
 #include "lib/report/junit.h"
 #include "lib/report/tables.h"
 
 namespace steel_sweep {
 
-void remove_if_marked(const std::filesystem::path& path, const std::string& mark) {
-  std::array<char, 1024> start{};
-  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records)
+    : folder_(&folder), outline_(&outline) {
+  folder.claim({"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json"});
+  if (records) folder.claim({"replay.json"});
+}
 
-  if (std::string_view(start.data(), start.size()).find(mark) == std::string::npos) return;
-  std::error_code error;
-  std::filesystem::remove(path, error);
-  if (error)
-    throw RunError(fmt::format("cannot remove the old `{}`: {}", path.string(), error.message()));
+void ResultFiles::add(const Plan& stretch, const Results& results) {
+  const bool is_first = !std::exchange(has_started_, true);
+  OpenFile& json = folder_->staged("results.json");
+  if (is_first) json.write(results_json_head(*outline_));
+  for (std::size_t run = 0; run < stretch.runs.size(); ++run)
+    json.write(results_json_run(stretch.runs[run], results.runs[run], runs_added_++ == 0));
+  // A stretch that has its coverage is the whole, and knows its own columns.
+  const Table table = flat_table(stretch, results, results.coverage ? stretch : *outline_);
+  folder_->staged("results.csv").write(to_csv(table, is_first));
+}
+
+void ResultFiles::finish(const Plan& plan, const Results& results) {
+  if (!has_started_) add(plan, results);
+  folder_->staged("results.json").write(results_json_tail(plan, results, *outline_));
+  if (std::ranges::any_of(results.runs,
+                          [](const RunResult& run) { return run.recording.has_value(); }))
+    folder_->staged("replay.json").write(replay_json(plan, results));
+  folder_->staged("table.md").write(to_markdown(result_tables(plan, results)));
+  folder_->staged("junit.xml").write(junit_xml(plan, results));
+  folder_->staged("benchmark.json").write(benchmark_json(plan, results));
+  folder_->commit({"replay.json"});  // An earlier one would pass for this sweep's.
 }
 
 void write_results(const std::filesystem::path& folder, const Plan& plan, const Results& results) {
-  prepare_folder(folder);
-  if (std::ranges::any_of(results.runs,
-                          [](const RunResult& run) { return run.recording.has_value(); })) {
-    write_file(folder / "replay.json", replay_json(plan, results));
-  } else {
-    remove_if_marked(folder / "replay.json", fmt::format(R"("program":"{}")", kProgramName));
-  }
-  write_file(folder / "results.csv", to_csv(flat_table(plan, results)));
-  write_file(folder / "table.md", to_markdown(result_tables(plan, results)));
-  write_file(folder / "junit.xml", junit_xml(plan, results));
-  write_file(folder / "benchmark.json", benchmark_json(plan, results));
-  write_file(folder / "results.json", results_json(plan, results));
+  OutputFolder output(folder);
+  ResultFiles(output, plan, false).finish(plan, results);
 }
 
 }  // namespace steel_sweep

@@ -1,19 +1,32 @@
 // The files that a sweep leaves behind.
 #pragma once
 
-#include <filesystem>
-
+#include "lib/base/output_folder.h"
 #include "lib/plan/plan.h"
 #include "lib/run/results.h"
 
 namespace steel_sweep {
 
-// Writes results.json, results.csv, table.md and, if any run was recorded, replay.json.
-// Throws RunError.
-void write_results(const std::filesystem::path& folder, const Plan& plan, const Results& results);
+// Every function throws RunError. Until `finish` ends, the folder's old files are as they were.
+class ResultFiles {
+ public:
+  // The outline's runs have between them every setting and metric. Both must outlive this.
+  ResultFiles(OutputFolder& folder, const Plan& outline, bool records);
 
-// An earlier run's file would pass for this one's. One that lacks our mark near its start is
-// someone else's, and is left alone.
-void remove_if_marked(const std::filesystem::path& path, const std::string& mark);
+  // The next runs of results.json and results.csv.
+  void add(const Plan& stretch, const Results& results);
+
+  // The other files, from these runs, which may be only a selection of those added.
+  void finish(const Plan& plan, const Results& results);
+
+ private:
+  OutputFolder* folder_;
+  const Plan* outline_;
+  std::size_t runs_added_ = 0;
+  bool has_started_ = false;
+};
+
+// Writes them all at once.
+void write_results(const std::filesystem::path& folder, const Plan& plan, const Results& results);
 
 }  // namespace steel_sweep

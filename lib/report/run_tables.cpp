@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "lib/base/caps.h"
 #include "lib/report/tables.h"
 #include "lib/run/insights.h"
 #include "lib/run/verdict.h"
@@ -78,8 +80,8 @@ void add_metric_column(Table& table, const MetricColumn& column, const Plan& pla
     table.rows[run].push_back(figure_cell(figures[run], decimals));
 }
 
-void add_stiffness_columns(Table& table, const Plan& plan, bool for_programs) {
-  if (std::ranges::none_of(plan.runs, [](const Run& run) { return run.stiffness.has_value(); }))
+void add_stiffness_columns(Table& table, const Plan& plan, const Plan& outline, bool for_programs) {
+  if (std::ranges::none_of(outline.runs, [](const Run& run) { return run.stiffness.has_value(); }))
     return;
   table.columns.insert(table.columns.end(), {{for_programs ? "omega_n_dt" : "ω_n·Δt", true},
                                              {for_programs ? "zeta" : "ζ", true}});
@@ -111,6 +113,35 @@ void add_engines(Table& table, const Plan& plan) {
   }
 }
 
+std::string describe_gate(const Plan& plan, const Results& results, const Coverage& coverage) {
+  if (coverage.is_interrupted)
+    return fmt::format("The sweep of {} was interrupted; --resume goes on from here",
+                       coverage.planned);
+  if (coverage.shard.count > 1)
+    return fmt::format("This is shard {}/{} of {}; `steel-sweep merge` judges the whole",
+                       coverage.shard.index, coverage.shard.count,
+                       count_of(static_cast<long long>(coverage.planned), "run"));
+  if (plan.gate == Gate::kNone) return "There is no gate";
+  return fmt::format("The gate ({}) {}", gate_names()[static_cast<std::size_t>(plan.gate)],
+                     results.gate_holds ? "holds" : "fails");
+}
+
+void add_coverage(Table& table, const Plan& plan, const Results& results) {
+  const Coverage coverage = coverage_of(results);
+  if (coverage.finished > plan.runs.size())
+    table.footnotes.push_back(
+        {"These are the best runs and a spread of the rest; results.csv has them all.",
+         Tone::kFaint});
+  if (coverage.recalled > 0)
+    table.footnotes.push_back(
+        {count_of(static_cast<long long>(coverage.recalled), "run") + " came from the journal.",
+         Tone::kFaint});
+  table.footnotes.push_back({fmt::format("{} of {} passed. {}.", coverage.passed,
+                                         count_of(static_cast<long long>(coverage.finished), "run"),
+                                         describe_gate(plan, results, coverage)),
+                             results.gate_holds ? Tone::kGood : Tone::kBad});
+}
+
 void add_summary(Table& table, const Plan& plan, const Results& results) {
   if (std::ranges::any_of(plan.runs, [](const Run& run) { return run.worlds > 1; })) {
     table.footnotes.push_back(
@@ -121,34 +152,29 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
   if (!plan.overrides.empty())
     table.footnotes.push_back(
         {"Set on the command line: " + join(plan.overrides, " "), Tone::kFaint});
-  const std::string limits = describe(plan.runs[0].limits);
-  if (std::ranges::all_of(plan.runs,
-                          [&](const Run& run) { return describe(run.limits) == limits; })) {
+  const std::string limits = plan.runs.empty() ? "" : describe(plan.runs[0].limits);
+  if (!plan.runs.empty() && std::ranges::all_of(plan.runs, [&](const Run& run) {
+        return describe(run.limits) == limits;
+      })) {
     table.footnotes.push_back(
         {limits.empty() ? "No limits are set, so only divergence or overflow fails a run."
                         : "Limits: " + limits + ".",
          Tone::kFaint});
   }
-  const std::string gate =
-      plan.gate == Gate::kNone
-          ? "There is no gate"
-          : fmt::format("The gate ({}) {}", gate_names()[static_cast<std::size_t>(plan.gate)],
-                        results.gate_holds ? "holds" : "fails");
   for (const std::string& line : find_insights(plan, results)) table.footnotes.push_back({line});
-  table.footnotes.push_back({fmt::format("{} of {} passed. {}.", count_passed(results.runs),
-                                         count_of(std::ssize(plan.runs), "run"), gate),
-                             results.gate_holds ? Tone::kGood : Tone::kBad});
+  add_coverage(table, plan, results);
 }
 
 Cell exact_cell(const Figure* figure, double Figure::*member) {
   return {figure == nullptr || std::isnan(figure->*member) ? "" : format_exact(figure->*member)};
 }
 
-void add_setting_columns(Table& table, const Plan& plan) {
+void add_setting_columns(Table& table, const Plan& plan, const Plan& outline) {
   Names names;
-  for (const Run& run : plan.runs) {
+  std::unordered_set<std::string_view> seen;
+  for (const Run& run : outline.runs) {
     for (const auto& entry : run.settings.entries()) {
-      if (!contains(names, entry.first)) names.push_back(entry.first);
+      if (seen.insert(entry.first).second) names.push_back(entry.first);
     }
   }
   for (const std::string& name : names) {
@@ -181,7 +207,7 @@ std::vector<Table> result_tables(const Plan& plan, const Results& results) {
   for (const Run& run : plan.runs) table.rows.push_back({{run.label}});
   for (const MetricColumn& column : metric_columns(plan))
     add_metric_column(table, column, plan, results);
-  add_stiffness_columns(table, plan, false);
+  add_stiffness_columns(table, plan, plan, false);
   table.columns.push_back({"verdict"});
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     Cell verdict = verdict_cell(results.runs[run]);
@@ -193,14 +219,14 @@ std::vector<Table> result_tables(const Plan& plan, const Results& results) {
   return {table, cost_table(plan, results)};
 }
 
-Table flat_table(const Plan& plan, const Results& results) {
+Table flat_table(const Plan& plan, const Results& results, const Plan& outline) {
   Table table = {"", {{"id"}, {"label"}, {"scene"}, {"status"}, {"passed"}, {"reason"}}, {}, {}};
-  const std::vector<MetricColumn> metrics = metric_columns(plan);
+  const std::vector<MetricColumn> metrics = metric_columns(outline);
   for (const MetricColumn& metric : metrics) {
     const bool shared_name = std::ranges::count(metrics, metric.name, &MetricColumn::name) > 1;
     std::string name = shared_name ? metric.name + "_" + metric.unit : metric.name;
     const auto has_setting = [&](const Run& run) { return run.settings.find(name) != nullptr; };
-    if (std::ranges::any_of(plan.runs, has_setting) ||
+    if (std::ranges::any_of(outline.runs, has_setting) ||
         std::ranges::count(table.columns, name, &Column::heading) > 0) {
       name.insert(0, "metrics.");
     }
@@ -223,23 +249,22 @@ Table flat_table(const Plan& plan, const Results& results) {
         row.push_back(exact_cell(figure, member));
     }
   }
-  add_setting_columns(table, plan);
+  add_setting_columns(table, plan, outline);
   for (const CostRow& cost : results.cost) {
     if (cost.run == 0) table.columns.push_back({fmt::format("ms_per_step_{}", cost.worlds), true});
     table.rows[cost.run].push_back(
         {std::isnan(cost.ms_per_step) ? "" : format_rounded(cost.ms_per_step, 6)});
   }
-  add_stiffness_columns(table, plan, true);
+  add_stiffness_columns(table, plan, outline, true);
   return table;
 }
 
-Table plan_table(const Plan& plan) {
+Table plan_table(const Plan& plan, const Forecast& forecast) {
   Table table = {
       plan.name,
       {{"id"}, {"run"}, {"scene"}, {"bodies", true}, {"worlds", true}, {"steps", true}, {"limits"}},
       {},
       {}};
-  long long world_steps = 0;
   for (const Run& run : plan.runs) {
     table.rows.push_back({{run.id, Tone::kFaint},
                           {run.label},
@@ -248,11 +273,17 @@ Table plan_table(const Plan& plan) {
                           {std::to_string(run.worlds)},
                           {std::to_string(run.clock.steps())},
                           {describe(run.limits)}});
-    world_steps += static_cast<long long>(run.worlds) * run.clock.steps();
   }
+  if (forecast.runs > plan.runs.size())
+    table.footnotes.push_back({"These are the first; --format json lists them all.", Tone::kFaint});
   table.footnotes.push_back({fmt::format(
-      "{}, {} in all{}. Nothing was run or written.", count_of(std::ssize(plan.runs), "run"),
-      count_of(world_steps, "world-step"), plan.cost ? ", and a cost table" : "")});
+      "Expect roughly {}{}, {} of memory and {} of disk.", describe_duration(forecast.seconds),
+      forecast.has_external_runs ? " besides the external engines' time" : "",
+      describe_bytes(forecast.memory_bytes), describe_bytes(forecast.disk_bytes))});
+  table.footnotes.push_back(
+      {fmt::format("{}, {:.0f} world-steps in all{}. Nothing was run or written.",
+                   count_of(static_cast<long long>(forecast.runs), "run"), forecast.world_steps,
+                   plan.cost ? ", and a cost table" : "")});
   return table;
 }
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "lib/input/results_file.h"
+#include "lib/input/stored_json.h"
 
 namespace steel_sweep {
 namespace {

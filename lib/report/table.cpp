@@ -195,10 +195,10 @@ std::string to_markdown(const std::vector<Table>& tables) {
   return join(parts, "\n");
 }
 
-std::string to_csv(const Table& table) {
+std::string to_csv(const Table& table, bool with_headings) {
   Names fields;
   for (const Column& column : table.columns) fields.push_back(csv_field(column.heading, false));
-  std::string text = join(fields, ",") + "\n";
+  std::string text = with_headings ? join(fields, ",") + "\n" : "";
   for (const auto& row : table.rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       fields[column] = csv_field(row[column].text, table.columns[column].numeric);

@@ -36,6 +36,6 @@ struct Terminal {
 // In a narrow terminal, text wraps at spaces and columns that do not fit go on below.
 std::string to_terminal(const std::vector<Table>& tables, const Terminal& terminal);
 std::string to_markdown(const std::vector<Table>& tables);
-std::string to_csv(const Table& table);
+std::string to_csv(const Table& table, bool with_headings = true);
 
 }  // namespace steel_sweep

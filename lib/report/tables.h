@@ -12,11 +12,15 @@ namespace steel_sweep {
 std::vector<Table> result_tables(const Plan& plan, const Results& results);
 Table cost_table(const Plan& plan, const Results& results);
 
-// For programs: a row per run with every setting, and figures to full precision.
-Table flat_table(const Plan& plan, const Results& results);
+// For programs: a row per run with every setting, and figures to full precision. The runs of
+// `outline` decide the columns.
+Table flat_table(const Plan& plan, const Results& results, const Plan& outline);
+inline Table flat_table(const Plan& plan, const Results& results) {
+  return flat_table(plan, results, plan);
+}
 
 // What a dry run shows.
-Table plan_table(const Plan& plan);
+Table plan_table(const Plan& plan, const Forecast& forecast);
 
 // The solvers, the settings of every run, and the kinds of metric.
 std::vector<Table> overview_tables();

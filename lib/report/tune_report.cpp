@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "lib/base/files.h"
+#include "lib/base/version.h"
 #include "lib/external/newton_script.h"
 #include "lib/report/json.h"
-#include "lib/report/results_folder.h"
 #include "lib/report/tables.h"
 #include "lib/run/verdict.h"
 
@@ -227,6 +226,7 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
     return entrant ? entrant_json(*entrant) : Tree();
   };
   Tree json = {{"format", 1},
+               {"program", kProgramName},
                {"passed", tuning.winner.has_value()},
                {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
                {"candidates", space.candidates().size()},
@@ -249,16 +249,17 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
   return json.dump(1, ' ', false, Tree::error_handler_t::replace) + "\n";
 }
 
-void write_tuning(const std::filesystem::path& folder, const SearchSpace& space,
-                  const Tuning& tuning) {
-  if (tuning.winner) {
-    write_file(folder / "tuned.yaml",
-               tuned_sweep(space, *tuning.finalists[*tuning.winner].candidate, folder));
-  } else {
-    remove_if_marked(folder / "tuned.yaml", kTunedMark);
-  }
-  write_file(folder / "tune.md", to_markdown(tune_tables(space, tuning)));
-  write_file(folder / "tune.json", tune_json(space, tuning));
+void claim_for_tuning(const OutputFolder& folder) {
+  folder.claim({"tuned.yaml", "tune.md", "tune.json"});
+}
+
+void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning) {
+  if (tuning.winner)
+    folder.staged("tuned.yaml")
+        .write(tuned_sweep(space, *tuning.finalists[*tuning.winner].candidate, folder.path()));
+  folder.staged("tune.md").write(to_markdown(tune_tables(space, tuning)));
+  folder.staged("tune.json").write(tune_json(space, tuning));
+  folder.commit({"tuned.yaml"});
 }
 
 }  // namespace steel_sweep

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "lib/base/output_folder.h"
 #include "lib/report/table.h"
 #include "lib/tune/tune.h"
 
@@ -12,15 +13,13 @@ namespace steel_sweep {
 std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning);
 std::string tune_json(const SearchSpace& space, const Tuning& tuning);
 
-constexpr const char* kTunedMark = "# Written by `steel-sweep tune`";
-
-// A sweep of the winner's cases, for a file in `folder`. It starts with kTunedMark.
+// A sweep of the winner's cases, for a file in `folder`.
 std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
                         const std::filesystem::path& folder);
 
 // tune.json, tune.md and, if there is a winner, tuned.yaml. Otherwise an old one of ours is
 // removed.
-void write_tuning(const std::filesystem::path& folder, const SearchSpace& space,
-                  const Tuning& tuning);
+void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning);
+void claim_for_tuning(const OutputFolder& folder);
 
 }  // namespace steel_sweep

@@ -68,7 +68,8 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
 std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
                         const std::filesystem::path& folder) {
   const Sweep& sweep = space.sweep();
-  std::string text = fmt::format("{} for {}.\n", kTunedMark, yaml_scalar(space.written().name));
+  std::string text =
+      fmt::format("# {} tune` for {}.\n", kWrittenByUs, yaml_scalar(space.written().name));
   if (sweep.top.metrics) text += "metrics: " + yaml_flow(*sweep.top.metrics) + "\n";
   text += "variants:\n";
   Names labels;

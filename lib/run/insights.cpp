@@ -177,7 +177,9 @@ class InsightFinder {
 }  // namespace
 
 Names find_insights(const Plan& plan, const Results& results) {
-  if (plan.runs.size() < 2 || plan.runs[0].metrics().empty()) return {};
+  if (plan.runs.size() < std::max<std::size_t>(coverage_of(results).planned, 2) ||
+      plan.runs[0].metrics().empty())
+    return {};
   return InsightFinder(plan, results).find();
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lib/model/frame.h"
+#include "lib/plan/shard.h"
 
 namespace steel_sweep {
 
@@ -69,12 +70,38 @@ struct Machine {
   int threads = 1;
 };
 
+// How much of a sweep was run.
+struct Coverage {
+  std::size_t planned = 0, finished = 0, passed = 0;  // The first counts every shard's.
+  std::size_t recalled = 0;                           // From the journal, by --resume.
+  Shard shard = {};
+  bool is_interrupted = false;
+
+  bool is_complete() const { return !is_interrupted && shard.count == 1; }
+};
+
 struct Results {
   std::vector<RunResult> runs;  // In the plan's order.
   std::vector<CostRow> cost;    // By world count, then by run.
   Machine machine;
   bool gate_holds = false;
   double wall_seconds = 0;
+  std::optional<Coverage> coverage;  // Without it, `runs` are all that there are.
+};
+
+inline Coverage coverage_of(const Results& results) {
+  const auto passed =
+      static_cast<std::size_t>(std::ranges::count_if(results.runs, &RunResult::passed));
+  return results.coverage.value_or(Coverage{results.runs.size(), results.runs.size(), passed});
+}
+
+// What a dry run expects.
+struct Forecast {
+  std::size_t runs = 0;
+  double world_steps = 0;
+  double seconds = 0;  // By the model that `tune` ranks with.
+  double memory_bytes = 0, disk_bytes = 0;
+  bool has_external_runs = false;  // Their time is not counted.
 };
 
 }  // namespace steel_sweep

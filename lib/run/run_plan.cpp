@@ -11,29 +11,12 @@ namespace steel_sweep {
 namespace {
 
 constexpr std::size_t kSmallSweep = 32;  // Runs.
-constexpr double kMostPoses = 2e6;       // About 75 MB of replay.
 constexpr std::size_t kHighlights = 8;   // Of the passing runs, and of the failing.
-
-double pose_count(const Run& run) {
-  const std::optional<Cloth>& cloth = run.model().scene.cloth;
-  const int particles = cloth ? cloth->particle_count() : 0;
-  return run.clock.frames * (static_cast<double>(run.model().bodies.size()) + particles * 3.0 / 7);
-}
 
 bool is_small(const Plan& plan) {
   double poses = 0;
   for (const Run& run : plan.runs) poses += pose_count(run);
   return plan.runs.size() <= kSmallSweep && poses <= kMostPoses;
-}
-
-// Lower is better: the nearest that a passing run comes to a bound, as a negative share of that
-// bound. Without limits it is the size of the first figure.
-double badness(const Run& run, const RunResult& result) {
-  if (run.limits.empty()) {
-    const double first = result.figures.empty() ? 0 : std::abs(result.figures[0].mean);
-    return std::isnan(first) ? std::numeric_limits<double>::infinity() : first;
-  }
-  return -least_margin(run, result);
 }
 
 // The best runs and an even spread of failing ones, by turns, for as long as the replay has room.
@@ -53,7 +36,7 @@ std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<Run
   double poses = 0;
   const auto pick = [&](std::size_t run) {
     poses += pose_count(plan.runs[run]);
-    if (picks.empty() || poses <= kMostPoses) picks.push_back(run);
+    if (poses <= (picks.empty() ? 10 : 1) * kMostPoses) picks.push_back(run);
   };
   for (std::size_t turn = 0; turn < kHighlights; ++turn) {
     if (turn < passing.size()) pick(passing[turn].second);
@@ -62,42 +45,77 @@ std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<Run
   return picks;
 }
 
-// Our own runs repeat bit for bit, so stepping a few again is cheaper than keeping every frame of
-// all. An external one may not repeat, so it was recorded the first time.
-void record_highlights(const Plan& plan, const Workshop& workshop,
-                       std::vector<RunResult>& results) {
-  std::vector<std::size_t> picks = pick_highlights(plan, results);
-  for (std::size_t run = 0; run < results.size(); ++run) {
-    if (std::ranges::find(picks, run) == picks.end()) results[run].recording.reset();
-  }
-  std::erase_if(picks, [&](std::size_t run) { return !is_native(plan.runs[run]); });
-  std::vector<Job> jobs;
-  jobs.reserve(picks.size());
-  for (const std::size_t run : picks) jobs.push_back({&plan.runs[run], 1, true});
-  std::vector<RunResult> again = simulate(jobs, workshop, "recording");
-  for (std::size_t pick = 0; pick < picks.size(); ++pick) {
-    results[picks[pick]].recording = std::move(again[pick].recording);
+bool records_all(const Plan& plan, Record record) {
+  return record == Record::kAll || (record == Record::kAuto && is_small(plan));
+}
+
+// In slices, since every world's outcome is held until its run is judged.
+void run_jobs(const Plan& plan, std::span<const Job> jobs, const Workshop& workshop, Ledger* ledger,
+              std::vector<RunResult>& results) {
+  const Finished keep = [&](const Job& job, const RunResult& result) {
+    if (ledger != nullptr) ledger->keep(*job.run, result);
+  };
+  for (std::size_t next = 0; next < jobs.size();) {
+    std::vector<Job> slice;
+    for (long long worlds = 0; next < jobs.size() && worlds < kMostWorldsAtOnce; ++next)
+      worlds += slice.emplace_back(jobs[next]).worlds;
+    std::vector<RunResult> made = simulate(slice, workshop, "running", keep);
+    for (std::size_t job = 0; job < slice.size(); ++job)
+      results[static_cast<std::size_t>(slice[job].run - plan.runs.data())] = std::move(made[job]);
   }
 }
 
 }  // namespace
 
-Results run_plan(const Plan& plan, const Workshop& workshop, Record record) {
-  const Stopwatch stopwatch;
-  const bool record_all = record == Record::kAll || (record == Record::kAuto && is_small(plan));
-  std::vector<Job> jobs;
-  for (const Run& run : plan.runs)
-    jobs.push_back({&run, run.worlds, record_all || (record == Record::kAuto && !is_native(run))});
+double pose_count(const Run& run) {
+  const std::optional<Cloth>& cloth = run.model().scene.cloth;
+  const int particles = cloth ? cloth->particle_count() : 0;
+  return run.clock.frames * (static_cast<double>(run.model().bodies.size()) + particles * 3.0 / 7);
+}
 
+Results run_plan(const Plan& plan, const Workshop& workshop, Record record, Ledger* ledger) {
+  const Stopwatch stopwatch;
+  const bool record_all = records_all(plan, record);
   Results results;
-  results.runs = simulate(jobs, workshop);
-  if (record == Record::kAuto && !record_all) record_highlights(plan, workshop, results.runs);
-  if (plan.cost) results.cost = measure_cost(plan.runs, *plan.cost, workshop);
+  std::vector<Job> jobs;
+  for (const Run& run : plan.runs) {
+    std::optional<RunResult> known = ledger != nullptr ? ledger->recall(run) : std::nullopt;
+    if (!known)
+      jobs.push_back(
+          {&run, run.worlds, record_all || (record == Record::kAuto && !is_native(run))});
+    results.runs.push_back(std::move(known).value_or(RunResult()));
+  }
+  run_jobs(plan, jobs, workshop, ledger, results.runs);
+  record_and_time(plan, workshop, record, results);
   results.gate_holds = gate_holds(plan.gate, results.runs);
-  results.machine = {workshop.engine.device(), workshop.engine.instruction_set(),
-                     workshop.engine.concurrent_batches(workshop.threads)};
+  results.machine = machine_of(workshop);
   results.wall_seconds = stopwatch.seconds();
   return results;
+}
+
+// Our own runs repeat bit for bit, so stepping a few again is cheaper than keeping every frame of
+// all. An external one may not repeat, so it is recorded the first time or not at all.
+void record_and_time(const Plan& plan, const Workshop& workshop, Record record, Results& results) {
+  std::vector<bool> is_wanted(plan.runs.size(), records_all(plan, record));
+  if (record == Record::kAuto && !is_small(plan)) {
+    for (const std::size_t run : pick_highlights(plan, results.runs)) is_wanted[run] = true;
+  }
+  std::vector<Job> jobs;
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    if (!is_wanted[run]) results.runs[run].recording.reset();
+    if (is_wanted[run] && !results.runs[run].recording && is_native(plan.runs[run]))
+      jobs.push_back({&plan.runs[run], 1, true});
+  }
+  std::vector<RunResult> again = simulate(jobs, workshop, "recording");
+  for (std::size_t job = 0; job < jobs.size(); ++job)
+    results.runs[static_cast<std::size_t>(jobs[job].run - plan.runs.data())].recording =
+        std::move(again[job].recording);
+  if (plan.cost && !plan.runs.empty()) results.cost = measure_cost(plan.runs, *plan.cost, workshop);
+}
+
+Machine machine_of(const Workshop& workshop) {
+  return {workshop.engine.device(), workshop.engine.instruction_set(),
+          workshop.engine.concurrent_batches(workshop.threads)};
 }
 
 }  // namespace steel_sweep

@@ -11,7 +11,26 @@ enum class Record {
   kNone
 };
 
+constexpr double kMostPoses = 2e6;  // In an automatic replay, of about 75 MB.
+constexpr int kMostWorldsAtOnce = 1 << 20;
+
+double pose_count(const Run& run);
+
+// Where finished runs are noted, and looked for before any is made.
+class Ledger {
+ public:
+  virtual ~Ledger() = default;
+  virtual std::optional<RunResult> recall(const Run& run) = 0;
+  virtual void keep(const Run& run, const RunResult& result) = 0;  // From any thread.
+};
+
 // Times the runs too if the plan has a `cost`.
-Results run_plan(const Plan& plan, const Workshop& workshop, Record record);
+Results run_plan(const Plan& plan, const Workshop& workshop, Record record,
+                 Ledger* ledger = nullptr);
+
+// The end of run_plan, for runs that have their results already.
+void record_and_time(const Plan& plan, const Workshop& workshop, Record record, Results& results);
+
+Machine machine_of(const Workshop& workshop);
 
 }  // namespace steel_sweep

@@ -121,12 +121,15 @@ class Observer {
 
 class Simulation {
  public:
-  Simulation(const std::vector<Job>& jobs, const Workshop& workshop, std::string_view activity)
+  Simulation(const std::vector<Job>& jobs, const Workshop& workshop, std::string_view activity,
+             const Finished& finished)
       : jobs_(jobs),
         workshop_(workshop),
         activity_(activity),
+        finished_(finished),
         references_(jobs, workshop),
-        results_(jobs.size()) {
+        results_(jobs.size()),
+        worlds_done_(jobs.size()) {
     for (const Job& job : jobs) outcomes_.emplace_back(static_cast<std::size_t>(job.worlds));
   }
 
@@ -135,8 +138,6 @@ class Simulation {
     for (const BatchPlan& batch : batches) total_work_ += batch.work;
     parallel_for(batches.size(), workshop_.engine.concurrent_batches(workshop_.threads),
                  [&](std::size_t index, std::size_t /*thread*/) { run_batch(batches[index]); });
-    for (std::size_t job = 0; job < jobs_.size(); ++job)
-      judge(*jobs_[job].run, outcomes_[job], results_[job]);
     return std::move(results_);
   }
 
@@ -161,20 +162,26 @@ class Simulation {
 
   void step_through(Batch& batch, const BatchPlan& plan, const Clock& clock,
                     std::vector<Observer>& observers) {
-    Frame frame;
+    constexpr std::size_t kWorldsAtOnce = 256;  // For one thread to measure, of a GPU's many.
+    const std::size_t parts = (observers.size() + kWorldsAtOnce - 1) / kWorldsAtOnce;
+    std::vector<Frame> frames(parts);
     Pace pace;
     std::set<std::size_t> given_up;
     const auto is_wanted = [&](const Seat& seat) { return !given_up.contains(seat.job); };
     for (int index = 0; index < clock.frames && std::ranges::any_of(plan.seats, is_wanted);
          ++index) {
       advance(batch, plan, clock, pace, clock.step_at(index));
+      parallel_for(parts, batch.prepare_reading() ? workshop_.threads : 1,
+                   [&](std::size_t part, std::size_t /*thread*/) {
+                     for (std::size_t world = part; world < observers.size(); world += parts) {
+                       if (!is_wanted(plan.seats[world])) continue;
+                       batch.read(world, frames[part]);
+                       observers[world].observe(frames[part], index);
+                     }
+                   });
       for (std::size_t world = 0; world < observers.size(); ++world) {
-        const Seat& seat = plan.seats[world];
-        if (!is_wanted(seat)) continue;
-        batch.read(world, frame);
-        observers[world].observe(frame, index);
-        if (jobs_[seat.job].stops_early && observers[world].has_failed_for_good())
-          given_up.insert(seat.job);
+        const std::size_t job = plan.seats[world].job;
+        if (jobs_[job].stops_early && observers[world].has_failed_for_good()) given_up.insert(job);
       }
     }
     work_done_ += plan.work * (clock.steps() - pace.step) / clock.steps();
@@ -209,16 +216,24 @@ class Simulation {
       result.warnings = batch->warnings();
       if (result.recording && result.recording->samples.empty()) result.recording.reset();
     }
+    for (const Seat& seat : plan.seats) {
+      const Job& job = jobs_[seat.job];
+      if (++worlds_done_[seat.job] < job.worlds) continue;
+      judge(*job.run, outcomes_[seat.job], results_[seat.job]);
+      if (finished_) finished_(job, results_[seat.job]);
+    }
   }
 
   const std::vector<Job>& jobs_;
   const Workshop& workshop_;
   std::string_view activity_;
+  const Finished& finished_;
   ReferenceTracks references_;
 
   // Each element is written by the one thread that steps its world.
   std::vector<RunResult> results_;
   std::vector<std::vector<WorldOutcome>> outcomes_;
+  std::vector<std::atomic<int>> worlds_done_;
   double total_work_ = 0;
   std::atomic<double> work_done_ = 0;
 };
@@ -226,8 +241,8 @@ class Simulation {
 }  // namespace
 
 std::vector<RunResult> simulate(const std::vector<Job>& jobs, const Workshop& workshop,
-                                std::string_view activity) {
-  return Simulation(jobs, workshop, activity).run();
+                                std::string_view activity, const Finished& finished) {
+  return Simulation(jobs, workshop, activity, finished).run();
 }
 
 }  // namespace steel_sweep

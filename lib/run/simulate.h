@@ -29,8 +29,12 @@ struct Job {
   bool stops_early = false;
 };
 
+// Told of each job as its last world ends, from any thread.
+using Finished = std::function<void(const Job& job, const RunResult& result)>;
+
 // One result for each job. None depends on the other jobs, the thread count or the lane width.
 std::vector<RunResult> simulate(const std::vector<Job>& jobs, const Workshop& workshop,
-                                std::string_view activity = "running");
+                                std::string_view activity = "running",
+                                const Finished& finished = {});
 
 }  // namespace steel_sweep

@@ -69,6 +69,10 @@ void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& r
                   : std::max(total, world.watermarks[mark]);
     }
   }
+  hold_to_limits(run, result);
+}
+
+void hold_to_limits(const Run& run, RunResult& result) {
   for (const Limit& limit : run.limits) {
     std::string breach = breach_of(limit, find_figure(run, result, limit.metric));
     if (!breach.empty()) result.broken_limits.push_back(std::move(breach));
@@ -105,9 +109,19 @@ std::size_t count_passed(const std::vector<RunResult>& runs) {
   return static_cast<std::size_t>(std::ranges::count_if(runs, &RunResult::passed));
 }
 
+bool gate_holds(Gate gate, std::size_t passed, std::size_t runs) {
+  if (gate == Gate::kAll) return passed == runs;
+  return gate == Gate::kNone || passed > 0;
+}
+
 bool gate_holds(Gate gate, const std::vector<RunResult>& runs) {
-  if (gate == Gate::kAll) return count_passed(runs) == runs.size();
-  return gate == Gate::kNone || count_passed(runs) > 0;
+  return gate_holds(gate, count_passed(runs), runs.size());
+}
+
+double badness(const Run& run, const RunResult& result) {
+  if (!run.limits.empty() || !result.passed()) return -least_margin(run, result);
+  const double first = result.figures.empty() ? 0 : std::abs(result.figures[0].mean);
+  return std::isnan(first) ? std::numeric_limits<double>::infinity() : first;
 }
 
 }  // namespace steel_sweep

@@ -26,6 +26,13 @@ double margin_of(const Limit& limit, const Figure* figure);
 double least_margin(const Run& run, const RunResult& result);
 
 std::size_t count_passed(const std::vector<RunResult>& runs);
+bool gate_holds(Gate gate, std::size_t passed, std::size_t runs);
 bool gate_holds(Gate gate, const std::vector<RunResult>& runs);
+
+// The last part of `judge`: fills in RunResult::broken_limits.
+void hold_to_limits(const Run& run, RunResult& result);
+
+// Lower is better: the least margin, negated. Without limits it is the size of the first figure.
+double badness(const Run& run, const RunResult& result);
 
 }  // namespace steel_sweep

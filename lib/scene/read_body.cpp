@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lib/base/caps.h"
 #include "lib/scene/read_joint.h"
 #include "lib/scene/read_material.h"
 
@@ -14,7 +15,6 @@ namespace {
 constexpr Interval kCoordinate = {-1e9, 1e9};  // m
 constexpr Interval kSize = {1e-6, 1e6};        // m
 constexpr Interval kAngle = {-1e6, 1e6};       // rad
-constexpr long long kMostBodies = 60'000;
 
 Names concatenate(Names first, const Names& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -188,6 +188,7 @@ struct Repeat {
 };
 
 Repeat read_repeat(const Node* node, const Scene& scene, const Place& body_place) {
+  constexpr long long kVastCount = 2'000'000'000;
   Repeat repeat;
   if (node != nullptr) {
     expect_map(*node, "indices and their counts, such as {i: 3}");
@@ -197,14 +198,14 @@ Repeat read_repeat(const Node* node, const Scene& scene, const Place& body_place
         throw InputError(entry.key_place, fmt::format("`{}` is already a param", entry.key),
                          "give the index another name");
       }
-      repeat.counts.emplace_back(entry.key, read_integer(entry, scene.params, {0, kMostBodies}));
-      repeat.copies = std::min(repeat.copies * repeat.counts.back().second, kMostBodies + 1);
+      repeat.counts.emplace_back(entry.key, read_integer(entry, scene.params, {0, kVastCount}));
+      repeat.copies = std::min(repeat.copies * repeat.counts.back().second, kVastCount);
     }
   }
-  if (repeat.copies + std::ssize(scene.bodies) > kMostBodies) {
-    throw InputError(body_place, fmt::format("the scene has over {} bodies", kMostBodies),
-                     "lower the counts under `repeat`; for copies of the scene use `worlds`");
-  }
+  const long long bodies = repeat.copies + std::ssize(scene.bodies);
+  if (static_cast<double>(bodies) > cap(Cap::kBodies))
+    refuse_excess(Cap::kBodies, body_place, fmt::format("the scene has at least {} bodies", bodies),
+                  "lower the counts under `repeat`, or use `worlds` for copies of the scene");
   return repeat;
 }
 

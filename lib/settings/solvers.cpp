@@ -80,7 +80,7 @@ const Options& run_options() {
                              "step nearest to its time."),
       number_option("duration", 2, "s", kPositive, "Simulated time. The default is the scene's."),
       integer_option("collide_every", 1, {1, 1e6}, "Steps between collision passes."),
-      integer_option("worlds", 1, {1, 1 << 20}, "Copies of the run. Limits must hold in each."),
+      integer_option("worlds", 1, {1, 1 << 30}, "Copies of the run. Limits must hold in each."),
       integer_option("seed", 0, {0, 9e15}, "Seeds the jitter and a shuffled contact order."),
       number_option("jitter_xy", 0, "m", {0, 1e6},
                     "In every world but the first, moves each free body by up to this in x and y."),

@@ -22,6 +22,7 @@ struct PretendDevice {
   std::size_t free_bytes = std::size_t{1} << 30U;
   int allocations = 0;
   int most_worlds = 0;
+  int launches = 0;
   bool miscounts = false;
 } device;
 
@@ -64,7 +65,9 @@ Failure copy(void* target, const void* source, Rows rows) {
 }
 
 Failure advance(const Program& program, const Layout& layout, PackMemory memory, int worlds,
-                int last_step) {
+                int last_step, float& milliseconds) {
+  milliseconds = 100;
+  ++device.launches;
   device.most_worlds = std::max(device.most_worlds, worlds);
   for (int index = 0; index < worlds; ++index) {
     rehearsal::World world = rehearsal::open_world(program, layout, memory);
@@ -103,6 +106,36 @@ TEST_F(Rehearsal, ShuffledAndInBatchesThatFitTheCard) {
   expect_the_cpus_bits({"duration=0.3"});
   EXPECT_GT(device.most_worlds, 1);
   EXPECT_LT(device.most_worlds, 10);
+}
+
+TEST_F(Rehearsal, SlowLaunchesStayShortAndAreTimedByTheDevice) {
+  const Plan plan = plan_of("{bodies: [{sphere: 1}]}");
+  const std::array<WorldStart, 1> start = {
+      {{plan.runs.data(), start_states(plan.runs[0].model(), {}, 0)}}};
+  const std::unique_ptr<Batch> batch = make_cuda_engine(plan.runs[0])->make_batch(start, 1);
+  device.launches = 0;
+  EXPECT_NEAR(batch->timed_advance(80), 1, 1e-9);
+  EXPECT_EQ(device.launches, 10);
+}
+
+TEST_F(Rehearsal, AutoTakesTheGpuForManyWorldsAndFallsBackWithAWarning) {
+  const auto choice = [](const char* worlds, int threads) {
+    return choose_engine(make_cpu_engine(), plan_of("{bodies: [{sphere: 1}]}", {worlds}).runs,
+                         threads);
+  };
+  EXPECT_EQ(choice("worlds=4096", 2).engine->device(), "Pretend GPU");
+  EXPECT_TRUE(has(choice("worlds=4096", 2).note, "chose the Pretend GPU"));
+  EXPECT_NE(choice("worlds=64", 2).engine->device(), "Pretend GPU");
+  EXPECT_NE(choice("worlds=100000", 16).engine->device(), "Pretend GPU");
+  device.miscounts = true;
+  EXPECT_NE(choice("worlds=4096", 2).engine->device(), "Pretend GPU");
+  EXPECT_TRUE(has(choice("worlds=4096", 2).note, "warning"));
+}
+
+TEST_F(Rehearsal, ManyWorldsAreMeasuredOnSeveralThreads) {
+  const Plan plan = make_plan(source_path("scenes/ball.yaml"), {"worlds=600", "jitter_xy=1"});
+  expect_same_bits(run_plan(plan, {*make_cuda_engine(plan.runs[0]), 3}, Record::kAll),
+                   outcome_of(plan, Record::kAll).results);
 }
 
 TEST_F(Rehearsal, ADeviceThatDisagreesOrIsFullIsRefused) {

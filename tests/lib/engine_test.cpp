@@ -123,6 +123,7 @@ variants:
           << plan.runs[run].label;
       EXPECT_EQ(lean.runs[run].diagnosis.message, whole.runs[run].diagnosis.message);
     }
+    if (lanes == 0) continue;  // A pack skips only what all its lanes can.
     const Profile profile = profiler.take();
     EXPECT_GT(profile.count(kernels::Work::kFarPairs).used, 1e4);
     EXPECT_GT(profile.count(kernels::Work::kSteps).used, 36 * 3 * 240) << "no step was void";

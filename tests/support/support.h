@@ -13,6 +13,12 @@ namespace steel_sweep {
 constexpr double kGravity = 9.81;
 constexpr double kStep = 1.0 / 240;
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kIsSanitized = true;
+#else
+constexpr bool kIsSanitized = false;
+#endif
+
 // A file of the repository.
 std::string source_path(const std::string& relative);
 

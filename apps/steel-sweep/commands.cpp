@@ -1,0 +1,134 @@
+#include "apps/steel-sweep/commands.h"
+
+#include <fmt/core.h>
+
+#include "apps/steel-sweep/console.h"
+#include "lib/check/verify.h"
+#include "lib/external/newton_script.h"
+#include "lib/report/check_report.h"
+#include "lib/report/compare_report.h"
+#include "lib/report/json.h"
+#include "lib/report/stored_run.h"
+#include "lib/report/tables.h"
+#include "lib/report/tune_report.h"
+
+namespace steel_sweep {
+
+std::string render(const std::vector<Table>& tables, Format format, std::size_t for_csv) {
+  if (format == Format::kCsv) return to_csv(tables[for_csv]);
+  return format == Format::kMarkdown ? to_markdown(tables) : to_terminal(tables, output_terminal());
+}
+
+void print_note(const std::string& note) {
+  print_message((note.starts_with("warning: ") ? "" : "note: ") + printable(note));
+}
+
+std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
+                                           Profiler* profiler) {
+  const auto trial = std::ranges::find_if(runs, is_native);
+  const std::string& device = arguments.engines.device;
+  if (device == "cuda" && trial != runs.end()) return make_cuda_engine(*trial);
+  std::unique_ptr<Engine> cpu = make_cpu_engine(arguments.lanes, profiler);
+  if (device != "auto" || arguments.lanes != 0 || profiler != nullptr) return cpu;
+  EngineChoice choice = choose_engine(std::move(cpu), runs, arguments.threads);
+  if (!choice.note.empty()) print_note(choice.note);
+  return std::move(choice.engine);
+}
+
+ExitCode list_options(const Arguments& arguments, const Engines& engines) {
+  const std::shared_ptr<const Solver> solver =
+      arguments.subject.empty() ? nullptr : engines.find(arguments.subject, {});
+  if (arguments.format == Format::kJson) {
+    print_result(options_json(solver.get()));
+  } else {
+    print_result(solver ? render(solver_tables(*solver), arguments.format)
+                        : render(overview_tables(), arguments.format, 1));
+  }
+  return kPassed;
+}
+
+ExitCode list_engines(const Arguments& arguments, const Engines& engines) {
+  print_result(arguments.format == Format::kJson
+                   ? engines_json(engines)
+                   : render({engines_table(engines)}, arguments.format));
+  return kPassed;
+}
+
+ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
+  const SearchSpace space(read_sweep(arguments.subject), arguments.tuning, engines);
+  Plan written = space.written();
+  add_checks(written);
+  std::ranges::for_each(written.notes, print_note);
+  const std::unique_ptr<Engine> engine =
+      engines.beside(make_native_engine(written.runs, arguments));
+  const std::filesystem::path folder = arguments.out.value_or("results/" + written.name);
+  std::error_code error;
+  if (std::filesystem::equivalent(folder / "tuned.yaml", arguments.subject, error))
+    throw InputError({}, "the answer would overwrite the sweep itself", "give another --out");
+  catch_interrupts();
+  OutputFolder output(folder);
+  claim_for_tuning(output);
+  const Tuning tuning = [&] {
+    ProgressLine line;
+    return tune(space, {*engine, arguments.threads, line.reporter()});
+  }();
+  write_tuning(output, space, tuning);
+  print_result(arguments.format == Format::kJson
+                   ? tune_json(space, tuning)
+                   : render(tune_tables(space, tuning), arguments.format));
+  print_message(
+      fmt::format("Took {:.1f} s. {} {}", tuning.wall_seconds,
+                  tuning.winner ? "The answer is in" : "The report is in",
+                  printable((folder / (tuning.winner ? "tuned.yaml" : "tune.md")).string())));
+  return tuning.winner ? kPassed : kGateFailed;
+}
+
+ExitCode compare_files(const Arguments& arguments, const Engines& /*engines*/) {
+  const Comparison comparison =
+      compare_results(arguments.subject, arguments.second_subject, arguments.tolerances);
+  if (arguments.junit) write_file(*arguments.junit, comparison_junit(comparison));
+  print_result(arguments.format == Format::kJson
+                   ? comparison_json(comparison)
+                   : render({comparison_table(comparison)}, arguments.format));
+  return comparison.passed() ? kPassed : kGateFailed;
+}
+
+ExitCode check_file(const Arguments& arguments, const Engines& engines) {
+  Plan plan;
+  CheckReport report;
+  try {
+    plan = make_plan(arguments.subject, arguments.overrides, engines);
+    report = check_plan(plan);
+  } catch (const InertiaError& error) {
+    report.findings.push_back(
+        {{Level::kError, "bad-inertia", error.name, error.words, error.place}});
+  }
+  std::ranges::for_each(plan.notes, print_note);
+  if (arguments.verify) {
+    catch_interrupts();
+    ProgressLine line;
+    verify(plan, {*engines.beside(make_cpu_engine()), 1, line.reporter()}, report);
+  }
+  const std::vector<Table> tables = check_tables(plan, report);
+  // CSV takes the table of runs.
+  const std::size_t summary =
+      tables.size() - (report.findings.empty() || plan.runs.empty() ? 1 : 2);
+  print_result(arguments.format == Format::kJson ? check_json(plan, report)
+                                                 : render(tables, arguments.format, summary));
+  return report.has_error() ? kGateFailed : kPassed;
+}
+
+ExitCode export_run(const Arguments& arguments, const Engines& engines) {
+  const Run run = load_run(arguments.subject, arguments.run, engines);
+  if (run.solver->family == Family::kMujoco) {
+    throw InputError({}, "`export` writes Newton scripts, and this run used MuJoCo without Newton",
+                     "run it with `solver: newton.mujoco`, and export that");
+  }
+  for (const std::string& setting : settings_left_out(run))
+    print_message(
+        fmt::format("note: Newton does not have {}, so the script leaves it out", setting));
+  arguments.out ? write_file(*arguments.out, newton_script(run)) : print_result(newton_script(run));
+  return kPassed;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,36 @@
+// The commands: flags in, library call, text out.
+#pragma once
+
+#include "apps/steel-sweep/arguments.h"
+#include "lib/external/engines.h"
+#include "lib/report/table.h"
+
+namespace steel_sweep {
+
+enum ExitCode : int {
+  kPassed = 0,
+  kGateFailed = 1,
+  kBadInput = 2,
+  kCouldNotRun = 3,
+  kInterrupted = 130
+};
+
+ExitCode run_sweep(const Arguments& arguments, const Engines& engines);
+ExitCode merge_shards(const Arguments& arguments, const Engines& engines);
+ExitCode tune_sweep(const Arguments& arguments, const Engines& engines);
+ExitCode compare_files(const Arguments& arguments, const Engines& engines);
+ExitCode check_file(const Arguments& arguments, const Engines& engines);
+ExitCode export_run(const Arguments& arguments, const Engines& engines);
+ExitCode list_options(const Arguments& arguments, const Engines& engines);
+ExitCode list_engines(const Arguments& arguments, const Engines& engines);
+
+// CSV holds one table, so it takes the one given.
+std::string render(const std::vector<Table>& tables, Format format, std::size_t for_csv = 0);
+
+void print_note(const std::string& note);
+
+// For our own solvers, as --device and --lanes say.
+std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
+                                           Profiler* profiler = nullptr);
+
+}  // namespace steel_sweep

@@ -1,0 +1,226 @@
+#include "apps/steel-sweep/flags.h"
+
+#include <fmt/core.h>
+
+#include "lib/base/caps.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr const char* kFooter =
+    R"(`run` may be left out. The other commands, each with its own --help:
+  tune SWEEP          Find the cheapest settings that meet the limits
+  compare OLD NEW     Hold new results against old ones
+  merge SHARD...      Join the folders that --shard wrote
+  check FILE          Check gains, contacts and the model, without simulating
+  options [SOLVER]    List the solvers and settings
+  engines [install]   Show or install Newton and MuJoCo
+  export RESULTS      Write one run as a Newton script
+
+Examples:
+  steel-sweep sweeps/stack.yaml
+  steel-sweep scenes/stack.yaml --set iterations=4,8,16 --set relaxation=1.4
+  steel-sweep scenes/stack.yaml --set solver=steel,newton.steel
+
+Exit codes: 0 passed, 1 the gate failed, 2 bad usage or input, 3 could not run or write,
+130 interrupted.)";
+
+// A flag that is given twice takes its last value.
+CLI::Option* add_flag(CLI::App& app, const std::string& name, const std::string& values,
+                      const std::string& help,
+                      const std::function<void(const std::string&)>& store) {
+  return app.add_option_function<std::string>(name, store, help)
+      ->type_name(values)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void add_overrides(CLI::App& app, Arguments& arguments) {
+  app.add_option("--set", arguments.overrides,
+                 "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void declare_check(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep check");
+  app.description(
+      "Works out ω_n·Δt, damping and the longest stable step of each drive, spring and contact, "
+      "and looks for faults in the model. Exits 1 on an error.");
+  app.add_option("FILE", arguments.subject, "A scene, or a sweep to check at every point")
+      ->type_name("");
+  add_overrides(app, arguments);
+  app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
+}
+
+void add_work_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  if (arguments.command != Command::kMerge) add_overrides(app, arguments);
+  add_flag(app, "--out", "DIR", "The results folder (default: results/<sweep name>)",
+           [&](const auto& value) { arguments.out = value; });
+  add_flag(app, "--threads", "N", "Threads to use (default: one for each core)",
+           [&](const auto& value) { texts.threads = value; });
+  add_flag(app, "--device", "auto|cpu|cuda",
+           "Where to run (auto: by the number of worlds; Newton takes a GPU if it sees one)",
+           [&](const auto& value) { texts.device = value; });
+  add_flag(app, "--lanes", "auto|1|4|8|16", "Worlds in each SIMD pack; the results are the same",
+           [&](const auto& value) { texts.lanes = value; });
+  app.add_flag("--no-cost", arguments.no_cost, "Time nothing");
+}
+
+void declare_tune(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep tune");
+  app.description(
+      "Finds the cheapest settings that meet the limits in every run of the sweep, on fresh "
+      "jittered "
+      "starts and under each contact order, and writes them to tuned.yaml. Exits 1 if there are "
+      "none.");
+  app.add_option("SWEEP", arguments.subject, "A sweep with limits, and perhaps a `search`")
+      ->type_name("");
+  add_flag(app, "--objective", "cpu|steel-gpu",
+           "Whose cost to lower: ours, or a model of Steel's on a GPU",
+           [&](const auto& value) { texts.objective = value; });
+  add_flag(
+      app, "--confirm-with", "SOLVER", "Rerun the finalists on this, such as newton.steel",
+      [&](const auto& value) { arguments.tuning.confirm_with = solver_named(value, {}).name; });
+  app.add_flag("--exhaustive", arguments.tuning.exhaustive,
+               "Try every candidate, and time more finalists");
+  add_work_flags(app, arguments, texts);
+}
+
+void declare_compare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep compare");
+  app.description(
+      "Shows what changed between two results. Exits 1 if a figure moved by more than the two "
+      "tolerances together, or if a run or figure is missing.");
+  app.add_option("OLD", arguments.subject, "A results folder, or its results.json")->type_name("");
+  app.add_option("NEW", arguments.second_subject, "Another")->type_name("");
+  app.add_option("--abs-tol", texts.absolute_tolerances,
+                 "In the metric's unit (default: 1e-6). Repeatable")
+      ->type_name("[METRIC=]X")
+      ->allow_extra_args(false);
+  app.add_option("--rel-tol", texts.relative_tolerances,
+                 "A share of the old figure (default: 0.1%). Repeatable")
+      ->type_name("[METRIC=]X")
+      ->allow_extra_args(false);
+  add_flag(app, "--time-tol", "X",
+           "Also fail if a step is slower by this share, beyond the rounds' spread",
+           [&](const auto& value) { texts.time_tolerance = value; });
+  add_flag(app, "--junit", "FILE", "Also write the verdicts as JUnit XML",
+           [&](const auto& value) { arguments.junit = value; });
+}
+
+void add_record_flag(CLI::App& app, FlagTexts& texts) {
+  add_flag(app, "--record", "auto|all|none", "Which runs go in replay.json",
+           [&](const auto& value) { texts.record = value; });
+}
+
+void add_spreading_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  constexpr const char* kGroup = "Long sweeps";
+  app.add_flag("--resume", arguments.resume, "Skip the runs that the folder's journal has")
+      ->group(kGroup);
+  add_flag(app, "--shard", "I/N", "Run only part I of N, counting from 0; `merge` joins them",
+           [&](const auto& value) { texts.shard = value; })
+      ->group(kGroup);
+  add_flag(app, "--cluster", "slurm", "Run the shards as a job array, and merge them",
+           [&](const auto& value) { texts.cluster = value; })
+      ->group(kGroup);
+  add_flag(app, "--tasks", "N", "The size of that array (default: up to 32)",
+           [&](const auto& value) { texts.tasks = value; })
+      ->group(kGroup);
+  app.add_option("--sbatch", arguments.sbatch_options,
+                 "One word for sbatch, as in --sbatch=--time=60. Repeatable")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->group(kGroup);
+}
+
+void declare_merge(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep merge");
+  app.description(
+      "Joins the shards of a sweep into one results folder, and judges it. The sweep's files must "
+      "still be here.");
+  app.add_option("SHARDS", arguments.shard_folders, "The folders that --shard wrote")
+      ->type_name("");
+  add_work_flags(app, arguments, texts);
+  add_record_flag(app, texts);
+}
+
+void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep [run]");
+  app.description("Runs a sweep of solver settings over a rigid-body scene, and judges each run.");
+  app.footer(kFooter);
+  app.add_option("SWEEP", arguments.subject, "A sweep file, or a scene to run as it is")
+      ->type_name("");
+  add_work_flags(app, arguments, texts);
+  add_record_flag(app, texts);
+  app.add_flag("--dry-run", arguments.dry_run,
+               "List the runs and estimate time, memory and disk, but run nothing");
+  app.add_flag("--profile", arguments.profile,
+               "Also print time by stage, lane occupancy and rows swept");
+  add_spreading_flags(app, arguments, texts);
+}
+
+void declare_options(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep options");
+  app.description("Lists the solvers, settings and metrics, or one solver's options.");
+  app.add_option("SOLVER", arguments.subject, "Such as steel")->type_name("");
+}
+
+void declare_engines(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep engines");
+  app.description(
+      "Shows which solvers can run here. `install` first makes a private Python environment with "
+      "tested versions of Newton and MuJoCo.");
+  app.footer("The environment is in " + printable(private_environment().string()) +
+             ", or wherever STEEL_SWEEP_ENGINES says.");
+  app.add_option("install", arguments.subject, "Install or update them")->type_name("");
+}
+
+void declare_export(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep export");
+  app.description("Writes one run's scene and options as a standalone Newton script.");
+  app.add_option("RESULTS", arguments.subject, "A results folder, or its results.json")
+      ->type_name("");
+  add_flag(app, "--run", "ID", "The run's id or label",
+           [&](const auto& value) { arguments.run = value; });
+  add_flag(app, "-o,--out", "FILE", "Where to write it (default: standard output)",
+           [&](const auto& value) { arguments.out = value; });
+}
+
+void add_caps(CLI::App& app, FlagTexts& texts) {
+  for (const CapSetting& setting : caps()) {
+    add_flag(app, setting.flag, "N",
+             fmt::format("{} (default: {:.0f})", setting.what, setting.value),
+             [&](const auto& value) { texts.caps[setting.flag] = value; })
+        ->group("Limits");
+  }
+}
+
+}  // namespace
+
+void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  if (arguments.command == Command::kRun) declare_run(app, arguments, texts);
+  if (arguments.command == Command::kTune) declare_tune(app, arguments, texts);
+  if (arguments.command == Command::kCompare) declare_compare(app, arguments, texts);
+  if (arguments.command == Command::kMerge) declare_merge(app, arguments, texts);
+  if (arguments.command == Command::kCheck) declare_check(app, arguments);
+  if (arguments.command == Command::kOptions) declare_options(app, arguments);
+  if (arguments.command == Command::kEngines) declare_engines(app, arguments);
+  if (arguments.command == Command::kExport) {
+    declare_export(app, arguments);
+  } else {
+    add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
+             [&](const auto& value) { texts.format = value; });
+  }
+  if (arguments.command != Command::kOptions && arguments.command != Command::kEngines)
+    add_caps(app, texts);
+  if (arguments.command == Command::kCompare) return;
+  add_flag(app, "--python", "PATH",
+           "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
+           [&](const auto& value) { texts.python = value; });
+  add_flag(
+      app, "--engine-timeout", "SECONDS",
+      fmt::format("Stop an engine that is silent for so long (default: {})", kDefaultEngineTimeout),
+      [&](const auto& value) { texts.timeout = value; });
+}
+
+}  // namespace steel_sweep

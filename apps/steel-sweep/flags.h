@@ -1,0 +1,25 @@
+// Each command's flags, as CLI11 is told of them.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "apps/steel-sweep/arguments.h"
+
+namespace steel_sweep {
+
+// CLI11 would read 010 as 8, an empty value as 0 and -1 as a vast number, so flags arrive as text.
+struct FlagTexts {
+  std::string format = "table";
+  std::string record = "auto";
+  std::string device = "auto";
+  std::string lanes = "auto";
+  std::string objective = "cpu";
+  std::optional<std::string> threads, timeout, python, time_tolerance, shard, cluster, tasks;
+  std::map<std::string, std::string> caps;  // By flag.
+  Names absolute_tolerances, relative_tolerances;
+};
+
+// Those of Arguments::command. What needs no interpreting goes straight into `arguments`.
+void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts);
+
+}  // namespace steel_sweep

@@ -1,0 +1,176 @@
+// `run` and `merge`
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "apps/steel-sweep/commands.h"
+#include "apps/steel-sweep/console.h"
+#include "lib/cluster/slurm.h"
+#include "lib/engine/profile.h"
+#include "lib/report/json.h"
+#include "lib/report/tables.h"
+#include "lib/session/estimate.h"
+#include "lib/session/session.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path folder_for(const Arguments& arguments, const Plan& outline) {
+  const Shard& shard = arguments.shard;
+  const std::string own = shard.count > 1 ? fmt::format("-{}-of-{}", shard.index, shard.count) : "";
+  return arguments.out.value_or("results/" + outline.name + own);
+}
+
+void print_file(const fs::path& path) {
+  std::ifstream stream(path, std::ios::binary);
+  for (std::string block(std::size_t{1} << 16U, ' ');
+       stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0;)
+    print_result(std::string_view(block).substr(0, static_cast<std::size_t>(stream.gcount())));
+}
+
+void print_warnings(const Plan& plan, const Results& results) {
+  Names shown;
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    for (const std::string& warning : results.runs[run].warnings) {
+      const std::string line = fmt::format("`{}` warns: {}", plan.runs[run].solver->name, warning);
+      if (!contains(shown, line)) print_note(shown.emplace_back(line));
+    }
+  }
+}
+
+ExitCode dry_run(Survey& survey, const Arguments& arguments) {
+  constexpr std::size_t kListed = 50;  // Of a streamed sweep.
+  const std::unique_ptr<Engine> engine = make_cpu_engine();
+  const bool as_json = arguments.format == Format::kJson;
+  Estimate estimate(*engine, arguments.threads, arguments.record);
+  std::optional<Plan> first;
+  if (as_json) print_result(results_json_head(survey.outline()));
+  survey.for_each_stretch(arguments.shard, [&](Plan& stretch) {
+    if (arguments.no_cost) stretch.cost.reset();
+    for (std::size_t run = 0; run < stretch.runs.size() && as_json; ++run)
+      print_result(plan_json_run(stretch.runs[run], estimate.runs + run == 0));
+    estimate.add(stretch);
+    if (first) return;
+    if (!survey.is_whole()) stretch.runs.resize(std::min(stretch.runs.size(), kListed));
+    first = stretch;
+  });
+  const Plan& plan = first ? *first : survey.outline();
+  std::ranges::for_each(plan.notes, print_note);
+  print_result(as_json ? plan_json_tail(plan.notes, estimate)
+                       : render({plan_table(plan, estimate)}, arguments.format));
+  return kPassed;
+}
+
+ExitCode run_on_cluster(const Survey& survey, const Arguments& arguments) {
+  constexpr std::size_t kUsualTasks = 32;
+  const fs::path folder = folder_for(arguments, survey.outline());
+  const std::string program = fs::read_symlink("/proc/self/exe").string();
+  const std::size_t packs = (survey.run_count() + kernels::kMostLanes - 1) / kernels::kMostLanes;
+  SlurmRequest request = {
+      folder,
+      std::min(arguments.tasks.value_or(std::min(packs, kUsualTasks)), survey.run_count()),
+      arguments.sbatch_options,
+      {program, "run", fs::absolute(arguments.subject).string()},
+      {program, "merge"},
+      arguments.resume,
+      print_note};
+  for (Names* command : {&request.shard_command, &request.merge_command})
+    command->insert(command->end(), arguments.forwarded.begin(), arguments.forwarded.end());
+  for (const std::string& assignment : arguments.overrides)
+    request.shard_command.push_back("--set=" + assignment);
+  request.shard_command.insert(request.shard_command.end(), {"--record=none", "--no-cost"});
+  catch_interrupts();
+  {
+    OutputFolder output(folder);  // The merge would find what is in the way only at the end.
+    const ResultFiles files(output, survey.outline(), arguments.record != Record::kNone);
+  }
+  const MergeOutcome outcome = [&] {
+    ProgressLine line;
+    return run_on_slurm(request, survey.outline(), survey.run_count(), line.reporter());
+  }();
+  print_result(outcome.out);
+  print_message(trim(outcome.err));
+  return static_cast<ExitCode>(outcome.code);
+}
+
+// The files come first, in case a pipe is closed on us; the table is shown even if they fail.
+void write_and_print(Session& session, const fs::path& folder, const Arguments& arguments) {
+  const auto print_tables = [&] {
+    print_result(render(result_tables(session.plan(), session.results()), arguments.format));
+  };
+  const bool prints_file = arguments.format == Format::kJson || arguments.format == Format::kCsv;
+  try {
+    session.write();
+  } catch (const RunError&) {
+    if (arguments.format == Format::kJson)
+      print_result(results_json(session.plan(), session.results()));
+    if (arguments.format == Format::kCsv)
+      print_result(to_csv(flat_table(session.plan(), session.results())));
+    if (!prints_file) print_tables();
+    throw;
+  }
+  if (!prints_file) return print_tables();
+  print_file(folder / (arguments.format == Format::kJson ? "results.json" : "results.csv"));
+}
+
+ExitCode carry_out(Survey& survey, const Arguments& arguments, const Engines& engines) {
+  const bool is_merge = !arguments.shard_folders.empty();
+  check_memory_for(survey, {arguments.threads, arguments.record, !arguments.no_cost});
+  Profiler profiler;
+  const std::unique_ptr<Engine> engine =
+      engines.beside(make_native_engine(is_merge ? survey.outline().runs : survey.first_runs(),
+                                        arguments, arguments.profile ? &profiler : nullptr));
+  const fs::path folder = folder_for(arguments, survey.outline());
+  catch_interrupts();
+  Session session(survey, folder,
+                  {arguments.record,
+                   !arguments.no_cost,
+                   arguments.resume,
+                   arguments.shard,
+                   {arguments.shard_folders.begin(), arguments.shard_folders.end()},
+                   print_note});
+  {
+    ProgressLine line;
+    session.run({*engine, arguments.threads, [&](std::string_view activity, double done) {
+                   profiler.pause(activity != "running");
+                   line.update(activity, done);
+                 }});
+  }
+  const Results& results = session.results();
+  print_warnings(session.plan(), results);
+  write_and_print(session, folder, arguments);
+  if (arguments.profile) {
+    const std::vector<Table> tables = {profile_table(profiler.take())};
+    const bool has_room =
+        arguments.format == Format::kTable || arguments.format == Format::kMarkdown;
+    has_room ? print_result("\n" + render(tables, arguments.format))
+             : print_message(to_terminal(tables, {}));
+  }
+  const bool is_interrupted = coverage_of(results).is_interrupted;
+  print_message(
+      fmt::format("{} {:.1f} s on {}. {} are in {}", is_interrupted ? "Interrupted after" : "Took",
+                  results.wall_seconds, results.machine.device,
+                  is_interrupted ? "The partial results" : "Results", printable(folder.string())));
+  if (is_interrupted) return kInterrupted;
+  return results.gate_holds ? kPassed : kGateFailed;
+}
+
+}  // namespace
+
+ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
+  Survey survey(read_sweep(arguments.subject), arguments.overrides, engines);
+  if (arguments.dry_run) return dry_run(survey, arguments);
+  return arguments.on_cluster ? run_on_cluster(survey, arguments)
+                              : carry_out(survey, arguments, engines);
+}
+
+ExitCode merge_shards(const Arguments& arguments, const Engines& engines) {
+  const JournalHeading heading =
+      check_shards({arguments.shard_folders.begin(), arguments.shard_folders.end()});
+  Survey survey(reread_sweep(heading), heading.overrides, engines);
+  return carry_out(survey, arguments, engines);
+}
+
+}  // namespace steel_sweep

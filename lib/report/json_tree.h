@@ -1,0 +1,28 @@
+// What the writers of JSON share. Only they should include it.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "lib/plan/plan.h"
+#include "lib/run/results.h"
+
+namespace steel_sweep {
+
+using JsonTree = nlohmann::ordered_json;
+
+// An indent of -1 gives one line.
+std::string dump(const JsonTree& json, int indent);
+
+// To the nearest 1/scale.
+double rounded(double value, double scale);
+
+// Without a fraction, if it has none.
+JsonTree whole_if_it_is(double value);
+
+JsonTree to_json(const Value& value);
+JsonTree installation_json(const Solver& solver);
+
+// The keys are those of a timing row in Steel's replays.
+JsonTree cost_json(const Plan& plan, const Results& results);
+
+}  // namespace steel_sweep

@@ -1,0 +1,107 @@
+#include "lib/session/estimate.h"
+
+#include <algorithm>
+#include <map>
+
+#include "lib/base/caps.h"
+#include "lib/engine/packing.h"
+#include "lib/tune/cost_model.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr double kProgramBytes = 3e7;
+constexpr double kRunBytes = 1.2e4;     // Its settings, its result and its rows of each file.
+constexpr double kOutcomeBytes = 250;   // Of a world.
+constexpr double kPoseBytes = 150;      // As floats, as text, and again in the page.
+constexpr double kRunSeconds = 1.5e-4;  // Planning, checking and writing.
+
+struct PackBytes {
+  double state, scratch;  // Of one lane.
+};
+
+// If each shape has three neighbours, which is as few as a resting scene has.
+PackBytes pack_bytes(const Run& run) {
+  if (!is_native(run)) return {1e3 * static_cast<double>(run.model().shapes.size()), 0};
+  const PackProgram pack(run);
+  const kernels::Layout layout =
+      kernels::kScalarBackend.plan_memory(pack.program(), 3 * pack.program().shape_count);
+  return {static_cast<double>(layout.state_bytes), static_cast<double>(layout.scratch_bytes)};
+}
+
+double recorded_poses(const std::vector<Run>& runs, Record record) {
+  double poses = 0;
+  for (const Run& run : runs) poses += pose_count(run);
+  if (record == Record::kNone) return 0;
+  return record == Record::kAll ? poses : std::min(poses, kMostPoses);
+}
+
+double memory_for(const std::vector<Run>& runs, const std::optional<CostRequest>& cost, int threads,
+                  Record record) {
+  double worlds = 0;
+  const Run* largest = nullptr;
+  for (const Run& run : runs) {
+    worlds += run.worlds;
+    if (largest == nullptr || run.model().shapes.size() > largest->model().shapes.size())
+      largest = &run;
+  }
+  if (largest == nullptr) return kProgramBytes;
+  const auto [state, scratch] = pack_bytes(*largest);
+  const double timed = cost ? std::ranges::max(cost->worlds) : 0;
+  const double lanes =
+      std::min<double>(std::max(worlds, timed), threads * available_lanes().back());
+  const double start = sizeof(BodyState) * static_cast<double>(largest->model().bodies.size());
+  return kProgramBytes + kRunBytes * static_cast<double>(runs.size()) +
+         kOutcomeBytes * std::min(worlds, std::max<double>(largest->worlds, kMostWorldsAtOnce)) +
+         lanes * (2 * state + scratch) + timed * (state + start) +
+         kPoseBytes * recorded_poses(runs, record);
+}
+
+}  // namespace
+
+void check_memory_for(const Survey& survey, const MemoryUse& use) {
+  const Plan& outline = survey.outline();
+  const std::optional<CostRequest> cost = use.timed ? outline.cost : std::nullopt;
+  const Record record =
+      survey.is_whole() || use.record == Record::kNone ? use.record : Record::kAuto;
+  check_memory(std::max(memory_for(survey.first_runs(), cost, use.threads, record),
+                        memory_for(outline.runs, cost, use.threads, record)),
+               place_named(outline.inputs[0].path), "this sweep",
+               "use fewer bodies, worlds or threads, or `--record none`");
+}
+
+// A pack costs what eight batched worlds do by the model, however many of its lanes are in use.
+void Estimate::add(const Plan& stretch) {
+  constexpr double kWorldsInAPack = 8;
+  constexpr double kStoredRunBytes = 2400;
+  struct Group {
+    double worlds = 0, pack_seconds = 0;
+  };
+  std::map<std::string, Group> groups;
+  std::map<std::size_t, Workload> loads;  // By variant.
+  for (const Run& run : stretch.runs) {
+    world_steps += static_cast<double>(run.worlds) * run.clock.steps();
+    has_external_runs = has_external_runs || !is_native(run);
+    if (!is_native(run)) continue;
+    if (!loads.contains(run.variant)) loads[run.variant] = workload_of(run);
+    Group& group = groups[engine_->batch_key(run) + std::to_string(run.clock.frames)];
+    group.worlds += run.worlds;
+    group.pack_seconds = kWorldsInAPack * 1e-3 *
+                         modelled_cost(run, loads[run.variant], Objective::kCpu) * run.clock.dt *
+                         run.clock.steps();
+  }
+  double busy = 0;
+  double longest = 0;
+  for (const auto& [key, group] : groups) {
+    busy += std::ceil(group.worlds / available_lanes().back()) * group.pack_seconds;
+    longest = std::max(longest, group.pack_seconds);
+  }
+  const auto count = static_cast<double>(stretch.runs.size());
+  seconds += std::max(busy / threads_, longest) + kRunSeconds * count;
+  memory_bytes = std::max(memory_bytes, memory_for(stretch.runs, stretch.cost, threads_, record_));
+  disk_bytes +=
+      kStoredRunBytes * count + (runs == 0 ? 1e6 + 80 * recorded_poses(stretch.runs, record_) : 0);
+  runs += stretch.runs.size();
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,67 @@
+// One sweep from its survey to its folder: journalled, and streamed if it is vast.
+#pragma once
+
+#include "lib/report/results_folder.h"
+#include "lib/session/journal.h"
+#include "lib/session/survey.h"
+
+namespace steel_sweep {
+
+struct SessionRequest {
+  Record record = Record::kAuto;
+  bool timed = true;
+  bool resume = false;
+  Shard shard;
+  std::vector<std::filesystem::path>
+      shard_folders;  // If any, their runs are merged and none is made.
+  std::function<void(const std::string&)> note = [](const std::string& /*line*/) {};
+};
+
+class Session {
+ public:
+  // Takes the folder. Throws RunError if it is in use, or a file of another's is in the way.
+  Session(Survey& survey, const std::filesystem::path& folder, SessionRequest request);
+
+  // If it is interrupted, the results are of the runs that finished.
+  void run(const Workshop& workshop);
+  void write();
+
+  // Of a streamed sweep, the best runs and a spread of the rest.
+  const Plan& plan() const { return plan_; }
+  const Results& results() const { return results_; }
+
+ private:
+  void run_whole(Plan& plan, const Workshop& workshop);
+  void run_stretch(Plan& stretch, const Workshop& workshop);
+  Results run_until_interrupted(Plan& plan, const Workshop& workshop, Record record);
+  void keep_selection(Plan& stretch, Results& results);
+  void finish_selection(const Workshop& workshop);
+  void pass_on(const Names& notes);
+
+  struct Kept {
+    std::size_t place;
+    double badness;
+    Run run;
+    RunResult result;
+  };
+
+  Survey* survey_;
+  SessionRequest request_;
+  OutputFolder folder_;
+  ResultFiles files_;
+  Journal journal_;
+  Plan plan_;
+  Results results_;
+  Coverage coverage_;
+  Names notes_;
+  std::vector<Kept> kept_;
+};
+
+// What the folders' journals agree that they are shards of. Throws InputError if one is missing,
+// repeated, unfinished or of another sweep.
+JournalHeading check_shards(const std::vector<std::filesystem::path>& folders);
+
+// That sweep, read again. Throws InputError if its files are gone or have changed.
+Sweep reread_sweep(const JournalHeading& heading);
+
+}  // namespace steel_sweep
