@@ -12,6 +12,7 @@ option(STEEL_SWEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSa
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(lib)

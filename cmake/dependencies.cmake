@@ -20,6 +20,10 @@ add_library(muparser::library UNKNOWN IMPORTED)
 set_target_properties(muparser::library PROPERTIES
   IMPORTED_LOCATION ${MUPARSER_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MUPARSER_INCLUDE_DIR})
 
+# The page's libraries, which are built into the program: three.js r111 and Chart.js 3.
+find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three REQUIRED)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+
 if(STEEL_SWEEP_TESTS)
   find_package(GTest REQUIRED)
 endif()

@@ -189,8 +189,9 @@ struct Program {
   int shape_count;
   const ShapeLink* shapes;
   Topology topology;
-  const Backend* wide;  // If not null, a lone world may borrow its lanes.
-  Profile* profile;     // May be null.
+  const Backend* wide;    // If not null, a lone world may borrow its lanes.
+  Profile* profile;       // May be null.
+  bool keeps_link_poses;  // At step 0. Otherwise the joints place the links.
 };
 
 // A limit that is switched off is infinite.

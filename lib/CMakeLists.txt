@@ -58,6 +58,7 @@ add_library(steel_sweep STATIC
   external/read_options.cpp
   external/setup.cpp
   external/worker_batch.cpp
+  run/contact_marks.cpp
   run/cost.cpp
   run/fall_through.cpp
   run/health.cpp
@@ -76,7 +77,7 @@ add_library(steel_sweep STATIC
   check/verify.cpp
   report/check_json.cpp
   report/check_tables.cpp
-  tune/cost_model.cpp
+  run/cost_model.cpp
   tune/search.cpp
   tune/space.cpp
   tune/tune.cpp
@@ -89,13 +90,17 @@ add_library(steel_sweep STATIC
   report/option_tables.cpp
   report/profile_table.cpp
   report/replay_json.cpp
-  report/results_folder.cpp
+  session/results_folder.cpp
   report/results_json.cpp
   report/run_tables.cpp
   report/stored_run.cpp
   report/table.cpp
   report/tune_report.cpp
   report/tuned_sweep.cpp
+  page/assemble.cpp
+  page/check_replay.cpp
+  page/page.cpp
+  page/page_data.cpp
   session/estimate.cpp
   session/journal.cpp
   session/session.cpp
@@ -106,12 +111,9 @@ add_library(steel_sweep STATIC
 group_by_folder(steel_sweep)
 
 file(GLOB worker_files CONFIGURE_DEPENDS external/worker/*.py external/worker/*.txt)
-list(JOIN worker_files "|" joined_worker_files)
-add_custom_command(OUTPUT worker_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=worker_files.cpp -DFILES=${joined_worker_files}
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${worker_files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM)
-target_sources(steel_sweep PRIVATE worker_files.cpp)
+embed(steel_sweep worker_files ${CMAKE_CURRENT_SOURCE_DIR}/external/worker ${worker_files})
+file(GLOB page_files CONFIGURE_DEPENDS page/web/*)
+embed(steel_sweep page_files ${CMAKE_CURRENT_SOURCE_DIR}/page/web ${page_files} ${THREE_JS} ${CHART_JS})
 
 target_link_libraries(steel_sweep
   PUBLIC steel_sweep_settings fmt::fmt

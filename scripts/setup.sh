@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt-dev libmuparser-dev
-  libssl-dev libyaml-cpp-dev nlohmann-json3-dev)
+  libjs-chart.js libjs-three libssl-dev libyaml-cpp-dev nlohmann-json3-dev)
 test_packages=(libbenchmark-dev libgmock-dev libgtest-dev)
 
 # Standard output is kept for results, so everything here goes to standard error.
@@ -76,14 +76,27 @@ ensure_engines() {
   "$root/build/steel-sweep" engines install >&2
 }
 
-# Debian has no Jolt. Without micromamba, what needs it is left out.
-ensure_jolt() {
-  [[ ! -d $root/build/peers ]] || return 0
+ensure_python_tools() {
+  [[ ! -x $root/build/python-tools/bin/pytest ]] || return 0
+  ensure_python
+  python3 -m venv "$root/build/python-tools"
+  "$root/build/python-tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
+    mypy==2.5.0 playwright==1.66.1 pytest==9.2.0 "$(grep ^numpy "$root/lib/external/worker/requirements.txt")"
+}
+
+# from_conda_forge FOLDER PACKAGE...: for what Debian lacks. The folder is under build/.
+from_conda_forge() {
+  [[ ! -d $root/build/$1 ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    echo "There is no micromamba to fetch Jolt with, so apps/steel-peers is left out." >&2
-    return
+    echo "This needs micromamba, to fetch from conda-forge: ${*:2}" >&2
+    exit 3
   fi
-  micromamba create --quiet --yes --prefix "$root/build/peers" --channel conda-forge jolt-physics=5.5.0 >&2
+  micromamba create --quiet --yes --prefix "$root/build/$1" --channel conda-forge "${@:2}" >&2
+}
+
+ensure_peers() {
+  install_missing libbullet-dev
+  from_conda_forge peers jolt-physics=5.5.0
 }
 
 # run_tests PRESET FOLDER [CTEST_OPTION...]

@@ -78,8 +78,8 @@ void read_tolerances(const std::string& flag, const Names& texts, bool is_share,
 
 // In the order of Command.
 const Names& command_names() {
-  static const Names names = {"run",   "options", "engines", "export",
-                              "check", "tune",    "compare", "merge"};
+  static const Names names = {"run",  "options", "engines", "export", "check",
+                              "tune", "compare", "merge",   "view"};
   return names;
 }
 
@@ -87,7 +87,7 @@ const Names& command_names() {
 Command take_command(Names& words) {
   if (words.empty()) return Command::kRun;
   const std::string first = words[0];
-  if (contains({"view", "init", "import"}, first)) {
+  if (contains({"init", "import"}, first)) {
     throw InputError({}, fmt::format("this version has no `{}` command", first),
                      "it has " + join(command_names(), ", "));
   }
@@ -128,6 +128,7 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kTune, arguments.subject, "no sweep file is given",
           "tune sweeps/tune/stack.yaml");
   require(Command::kCheck, arguments.subject, "no file is given", "check scenes/arm.yaml");
+  require(Command::kView, arguments.subject, "no results are given", "view results/stack");
   require(Command::kExport, arguments.subject, "no results are given",
           "export results/stack --run ID");
   require(Command::kMerge, join(arguments.shard_folders, ""), "no shards are given",
@@ -191,6 +192,8 @@ void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
   arguments.on_cluster = texts.cluster && choose("--cluster", *texts.cluster, {"slurm"}) == 0;
   if (!arguments.on_cluster && (texts.tasks || !arguments.sbatch_options.empty()))
     throw InputError({}, "--tasks and --sbatch are for a cluster", "add --cluster slurm");
+  if (!arguments.only.empty() && (arguments.on_cluster || texts.shard))
+    throw InputError({}, "--only picks runs, and so does a shard", "leave one of them out");
   if (arguments.on_cluster && (texts.shard || arguments.profile))
     throw InputError({}, "--cluster makes its own shards, and profiles none",
                      "leave out --shard and --profile");

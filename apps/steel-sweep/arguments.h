@@ -11,7 +11,18 @@
 
 namespace steel_sweep {
 
-enum class Command { kRun, kOptions, kEngines, kExport, kCheck, kTune, kCompare, kMerge, kPrint };
+enum class Command {
+  kRun,
+  kOptions,
+  kEngines,
+  kExport,
+  kCheck,
+  kTune,
+  kCompare,
+  kMerge,
+  kView,
+  kPrint
+};
 enum class Format { kTable, kMarkdown, kCsv, kJson };
 
 struct Arguments {
@@ -32,6 +43,8 @@ struct Arguments {
   std::string second_subject;  // The new results of `compare`.
   Tolerances tolerances;
   std::optional<std::string> junit;
+  Names only;  // Ids or labels.
+  bool no_open = false;
   bool profile = false;
   bool resume = false;
   Shard shard;

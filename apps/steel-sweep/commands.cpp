@@ -5,6 +5,8 @@
 #include "apps/steel-sweep/console.h"
 #include "lib/check/verify.h"
 #include "lib/external/newton_script.h"
+#include "lib/external/process.h"
+#include "lib/page/page.h"
 #include "lib/report/check_report.h"
 #include "lib/report/compare_report.h"
 #include "lib/report/json.h"
@@ -13,6 +15,21 @@
 #include "lib/report/tune_report.h"
 
 namespace steel_sweep {
+namespace {
+
+// `target` is a folder, unless it ends in .html. Returns the file.
+std::filesystem::path write_page(const std::filesystem::path& target, const std::string& page) {
+  if (target.extension() == ".html") {
+    write_own_file(target, page);
+    return target;
+  }
+  OutputFolder folder(target);
+  folder.staged(kPageName).write(page);
+  folder.commit();
+  return (target / kPageName).lexically_normal();
+}
+
+}  // namespace
 
 std::string render(const std::vector<Table>& tables, Format format, std::size_t for_csv) {
   if (format == Format::kCsv) return to_csv(tables[for_csv]);
@@ -68,9 +85,13 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
   catch_interrupts();
   OutputFolder output(folder);
   claim_for_tuning(output);
+  output.claim({kPageName});
   const Tuning tuning = [&] {
     ProgressLine line;
-    return tune(space, {*engine, arguments.threads, line.reporter()});
+    const Workshop workshop = {*engine, arguments.threads, line.reporter()};
+    Tuning found = tune(space, workshop);
+    output.staged(kPageName).write(tuning_page(space, found, workshop));
+    return found;
   }();
   write_tuning(output, space, tuning);
   print_result(arguments.format == Format::kJson
@@ -86,11 +107,29 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
 ExitCode compare_files(const Arguments& arguments, const Engines& /*engines*/) {
   const Comparison comparison =
       compare_results(arguments.subject, arguments.second_subject, arguments.tolerances);
-  if (arguments.junit) write_file(*arguments.junit, comparison_junit(comparison));
+  if (arguments.out) {
+    const std::string page =
+        comparison_page(comparison, arguments.subject, arguments.second_subject);
+    print_message("The page is " + printable(write_page(*arguments.out, page).string()));
+  }
+  if (arguments.junit) write_own_file(*arguments.junit, comparison_junit(comparison));
   print_result(arguments.format == Format::kJson
                    ? comparison_json(comparison)
                    : render({comparison_table(comparison)}, arguments.format));
   return comparison.passed() ? kPassed : kGateFailed;
+}
+
+ExitCode view_file(const Arguments& arguments, const Engines& /*engines*/) {
+  const std::filesystem::path subject = arguments.subject;
+  const std::string page = stored_page(subject);
+  std::filesystem::path usual = "results" / subject.stem();
+  if (std::error_code error; is_directory(subject, error)) usual = subject;
+  if (subject.filename() == "results.json") usual = subject.parent_path() / ".";
+  const std::filesystem::path file = write_page(arguments.out.value_or(usual.string()), page);
+  print_result(printable(file.string()) + "\n");
+  if (!arguments.no_open && has_desktop() && !start_detached({"xdg-open", absolute(file).string()}))
+    print_note("there is no xdg-open; open the page in a browser");
+  return kPassed;
 }
 
 ExitCode check_file(const Arguments& arguments, const Engines& engines) {
@@ -127,7 +166,8 @@ ExitCode export_run(const Arguments& arguments, const Engines& engines) {
   for (const std::string& setting : settings_left_out(run))
     print_message(
         fmt::format("note: Newton does not have {}, so the script leaves it out", setting));
-  arguments.out ? write_file(*arguments.out, newton_script(run)) : print_result(newton_script(run));
+  arguments.out ? write_own_file(*arguments.out, newton_script(run))
+                : print_result(newton_script(run));
   return kPassed;
 }
 

@@ -19,6 +19,7 @@ ExitCode run_sweep(const Arguments& arguments, const Engines& engines);
 ExitCode merge_shards(const Arguments& arguments, const Engines& engines);
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines);
 ExitCode compare_files(const Arguments& arguments, const Engines& engines);
+ExitCode view_file(const Arguments& arguments, const Engines& engines);
 ExitCode check_file(const Arguments& arguments, const Engines& engines);
 ExitCode export_run(const Arguments& arguments, const Engines& engines);
 ExitCode list_options(const Arguments& arguments, const Engines& engines);

@@ -45,6 +45,11 @@ Terminal output_terminal() {
   return {environment("NO_COLOR").empty(), size.ws_col};
 }
 
+bool has_desktop() {
+  return isatty(STDOUT_FILENO) != 0 &&
+         !(environment("DISPLAY").empty() && environment("WAYLAND_DISPLAY").empty());
+}
+
 void print_result(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw RunError("cannot write to standard output: " + std::generic_category().message(errno));

@@ -13,6 +13,9 @@ namespace steel_sweep {
 // Colour and a width only if standard output is a terminal. NO_COLOR is honoured.
 Terminal output_terminal();
 
+// Whether a person is watching, with a screen on which a browser could open.
+bool has_desktop();
+
 // Throws RunError if the text cannot be written.
 void print_result(std::string_view text);
 void print_message(std::string_view line);

@@ -11,6 +11,7 @@ constexpr const char* kFooter =
     R"(`run` may be left out. The other commands, each with its own --help:
   tune SWEEP          Find the cheapest settings that meet the limits
   compare OLD NEW     Hold new results against old ones
+  view FILE           Open the page for results or a replay
   merge SHARD...      Join the folders that --shard wrote
   check FILE          Check gains, contacts and the model, without simulating
   options [SOLVER]    List the solvers and settings
@@ -104,6 +105,8 @@ void declare_compare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   add_flag(app, "--time-tol", "X",
            "Also fail if a step is slower by this share, beyond the rounds' spread",
            [&](const auto& value) { texts.time_tolerance = value; });
+  add_flag(app, "--out", "DIR", "Also write a page there, or to a name that ends in .html",
+           [&](const auto& value) { arguments.out = value; });
   add_flag(app, "--junit", "FILE", "Also write the verdicts as JUnit XML",
            [&](const auto& value) { arguments.junit = value; });
 }
@@ -154,9 +157,27 @@ void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   add_record_flag(app, texts);
   app.add_flag("--dry-run", arguments.dry_run,
                "List the runs and estimate time, memory and disk, but run nothing");
+  app.add_option("--only", arguments.only,
+                 "Run only the run with this id or label, into a folder of its own. Repeatable")
+      ->type_name("RUN")
+      ->allow_extra_args(false);
   app.add_flag("--profile", arguments.profile,
                "Also print time by stage, lane occupancy and rows swept");
   add_spreading_flags(app, arguments, texts);
+}
+
+void declare_view(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep view");
+  app.description(
+      "Writes the page for stored results or any replay, prints its path, and opens it if there is "
+      "a desktop.");
+  app.add_option("FILE", arguments.subject, "A results folder, its results.json, or a replay")
+      ->type_name("");
+  add_flag(app, "-o,--out", "DIR",
+           "A folder, or a name that ends in .html (default: the results folder, or "
+           "results/<replay name>)",
+           [&](const auto& value) { arguments.out = value; });
+  app.add_flag("--no-open", arguments.no_open, "Start no browser");
 }
 
 void declare_options(CLI::App& app, Arguments& arguments) {
@@ -205,7 +226,9 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (arguments.command == Command::kCheck) declare_check(app, arguments);
   if (arguments.command == Command::kOptions) declare_options(app, arguments);
   if (arguments.command == Command::kEngines) declare_engines(app, arguments);
-  if (arguments.command == Command::kExport) {
+  if (arguments.command == Command::kView) {
+    declare_view(app, arguments);
+  } else if (arguments.command == Command::kExport) {
     declare_export(app, arguments);
   } else {
     add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
@@ -213,7 +236,7 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   }
   if (arguments.command != Command::kOptions && arguments.command != Command::kEngines)
     add_caps(app, texts);
-  if (arguments.command == Command::kCompare) return;
+  if (arguments.command == Command::kCompare || arguments.command == Command::kView) return;
   add_flag(app, "--python", "PATH",
            "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
            [&](const auto& value) { texts.python = value; });

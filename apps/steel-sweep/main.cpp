@@ -14,8 +14,8 @@ ExitCode dispatch(Arguments arguments) {
     arguments.engines.python = install_engines(arguments.engines.python);
   arguments.engines.waiting = wait_for_engine;
   // In the order of Command.
-  constexpr std::array kCommands = {run_sweep,  list_options, list_engines,  export_run,
-                                    check_file, tune_sweep,   compare_files, merge_shards};
+  constexpr std::array kCommands = {run_sweep,  list_options,  list_engines, export_run, check_file,
+                                    tune_sweep, compare_files, merge_shards, view_file};
   return kCommands.at(static_cast<std::size_t>(arguments.command))(arguments,
                                                                    Engines(arguments.engines));
 }

@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 
 fs::path folder_for(const Arguments& arguments, const Plan& outline) {
   const Shard& shard = arguments.shard;
-  const std::string own = shard.count > 1 ? fmt::format("-{}-of-{}", shard.index, shard.count) : "";
+  std::string own = shard.count > 1 ? fmt::format("-{}-of-{}", shard.index, shard.count) : "";
+  if (!arguments.only.empty()) own = "-only";
   return arguments.out.value_or("results/" + outline.name + own);
 }
 
@@ -161,6 +162,7 @@ ExitCode carry_out(Survey& survey, const Arguments& arguments, const Engines& en
 
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
   Survey survey(read_sweep(arguments.subject), arguments.overrides, engines);
+  if (!arguments.only.empty()) survey.keep_only(arguments.only);
   if (arguments.dry_run) return dry_run(survey, arguments);
   return arguments.on_cluster ? run_on_cluster(survey, arguments)
                               : carry_out(survey, arguments, engines);

@@ -6,7 +6,7 @@
 namespace KERNEL_NAMESPACE {
 
 KERNEL void advance_world(World& world, int last_step) {
-  if (world.header->step == 0)
+  if (world.header->step == 0 && !world.keeps_link_poses)
     for_each(world.tree_count, [&](int tree) { place_tree_as_it_is(world, world.trees[tree]); });
   for (int step = world.header->step; step < last_step || last_step == 0; ++step) {
     enter(world, Stage::kBroadPhase);

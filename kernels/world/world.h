@@ -12,6 +12,7 @@ struct World : Topology {
   const ShapeLink* links;
   const Backend* wide;
   Profile* profile;
+  bool keeps_link_poses;
   Real reach;  // m. Shapes farther apart get no contacts, whatever their gaps.
   FarPairs far;
 
@@ -220,6 +221,7 @@ KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   world.links = program.shapes;
   world.wide = program.wide;
   world.profile = program.profile;
+  world.keeps_link_poses = program.keeps_link_poses;
   world.reach = kHuge;
   return world;
 }

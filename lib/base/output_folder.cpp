@@ -40,6 +40,16 @@ std::filesystem::path prepared(std::filesystem::path path) {
 
 }  // namespace
 
+void write_own_file(const std::filesystem::path& path, std::string_view contents) {
+  if (std::error_code error; exists(path, error) && !is_marked(path) &&
+                             !(is_regular_file(path, error) && is_empty(path, error)))
+    throw RunError(fmt::format(
+        "`{}` is in the way, and steel-sweep did not write it; move it, or choose another name",
+        path.string()));
+  if (path.has_parent_path()) prepare_folder(path.parent_path());
+  write_file(path, contents);
+}
+
 OutputFolder::OutputFolder(std::filesystem::path path)
     : path_(prepared(std::move(path))), lock_(path_ / ".steel-sweep.lock", OpenFile::kAppend) {
   if (!lock_.try_lock())

@@ -44,4 +44,7 @@ class OutputFolder {
   std::map<std::string, OpenFile> staged_;
 };
 
+// For a lone file that carries our mark, and replaces only one that does. Throws RunError.
+void write_own_file(const std::filesystem::path& path, std::string_view contents);
+
 }  // namespace steel_sweep

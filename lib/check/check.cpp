@@ -16,7 +16,9 @@ std::optional<Stiffness> worst_stiffness(const Run& run, const RunCheck& check) 
   const auto consider = [&](const Oscillator& oscillator) {
     if (!worst) worst = {0, kMissing};
     worst = {std::fmax(worst->omega_n_dt, oscillator.omega_n() * run.clock.dt),
-             std::fmin(worst->zeta, oscillator.zeta())};
+             std::fmin(worst->zeta, oscillator.zeta()),
+             std::fmax(worst->step_ratio, run.clock.dt / std::min(oscillator.explicit_max_dt(),
+                                                                  check.solver_limit.dt))};
   };
   for (const SpringFigures& spring : check.mechanics->springs) consider(spring);
   for (const ContactFigures& contact : check.mechanics->contacts) {

@@ -68,7 +68,8 @@ class Pack {
   void advance(const kernels::Program& program, Workspace& workspace, int last_step) {
     Buffer& scratch = workspace.scratch;
     if (program.schedule.contacts.skips_far_pairs) return skip_to(program, workspace, last_step);
-    if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }))
+    if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }) ||
+        last_step == 0)
       return step_to(program, scratch, last_step);
     const auto steer = [&](int frame) {
       for (std::size_t index = 0; index < runs_.size(); ++index)
@@ -212,19 +213,57 @@ class CpuEngine : public Engine {
   Profiler* profiler_;
 };
 
+// One world under the default solver, which only collides.
+class Probe {
+ public:
+  explicit Probe(const Run& run)
+      : run_(with_default_solver(run)),
+        program_(listing(run_)),
+        pack_(kernels::kScalarBackend, program_.program(),
+              std::array<WorldStart, 1>{{{&run_, start_states(run.model(), {}, 0)}}}) {}
+  Probe(const Probe&) = delete;
+  Probe& operator=(const Probe&) = delete;
+
+  Lane lane() { return pack_.lane(0); }
+
+  // Links are where their joints have them, or else where their own states do.
+  std::vector<StartContact> collide(bool follows_joints) {
+    kernels::Program program = program_.program();
+    program.keeps_link_poses = !follows_joints;
+    pack_.advance(program, workspace_, 0);
+    return read_start_contacts(lane());
+  }
+
+ private:
+  static Run with_default_solver(Run run) {
+    run.solver = Catalog().find(solvers()[0].name, {});
+    for (const Option& option : run.solver->options) run.settings.set(option.name, option.fallback);
+    return run;
+  }
+
+  static PackProgram listing(const Run& run) {
+    PackProgram program(run);
+    program.list_contacts();
+    return program;
+  }
+
+  Run run_;
+  PackProgram program_;
+  Pack pack_;
+  Workspace workspace_;
+};
+
 }  // namespace
 
-std::vector<StartContact> list_start_contacts(const Run& run) {
-  Run own = run;
-  own.solver = Catalog().find(solvers()[0].name, {});
-  for (const Option& option : own.solver->options) own.settings.set(option.name, option.fallback);
-  PackProgram program(own);
-  program.list_contacts();
-  const std::array<WorldStart, 1> start = {{{&own, start_states(run.model(), {}, 0)}}};
-  Pack pack(kernels::kScalarBackend, program.program(), start);
-  Workspace workspace;
-  pack.advance(program.program(), workspace, 0);
-  return read_start_contacts(pack.lane(0));
+std::vector<StartContact> list_start_contacts(const Run& run) { return Probe(run).collide(true); }
+
+ContactFinder make_contact_finder(const Run& run, double gap) {
+  const auto probe = std::make_shared<Probe>(run);
+  write_gaps(probe->lane(), run.model().shapes.size(), gap);
+  return [probe](const States& states) {
+    write_states(probe->lane(), states);
+    return probe->collide(false);
+  };
 }
 
 std::vector<int> available_lanes() {

@@ -1,6 +1,7 @@
 // What steps worlds. Runs, cost tables and benchmarks all go through this, and know no more.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -105,6 +106,10 @@ struct StartContact {
 
 // The contacts of world 0 before its first step, as our own collision finds them for any solver.
 std::vector<StartContact> list_start_contacts(const Run& run);
+
+// The same for any poses, and with every shape's gap as given. The run must outlive it.
+using ContactFinder = std::function<std::vector<StartContact>(const States& states)>;
+ContactFinder make_contact_finder(const Run& run, double gap);
 
 // The lane widths that this processor can run, narrowest first.
 std::vector<int> available_lanes();

@@ -198,7 +198,8 @@ PackProgram::PackProgram(const Run& run)
       wiring_(run) {}
 
 kernels::Program PackProgram::program(const std::byte* copy) const {
-  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr, {}, nullptr, nullptr};
+  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr,
+                              {},        nullptr,     nullptr,      false};
   wiring_.attach(program, copy != nullptr ? copy : wiring().data());
   return program;
 }
@@ -207,6 +208,19 @@ std::string PackProgram::key() const {
   std::string key = key_of(schedule_);
   key.append(reinterpret_cast<const char*>(wiring().data()), wiring().size());
   return key;
+}
+
+void write_states(const Lane& lane, const States& states) {
+  for (std::size_t index = 0; index < states.size(); ++index)
+    scatter(lane, kernels::kStates, index, numbers_of(states[index]));
+}
+
+void write_gaps(const Lane& lane, std::size_t shapes, double gap) {
+  for (std::size_t index = 0; index < shapes; ++index) {
+    auto shape = gather<kernels::ShapeOf<float>>(lane, kernels::kShapes, index);
+    shape.gap = narrow(gap);
+    scatter(lane, kernels::kShapes, index, shape);
+  }
 }
 
 void write_controls(const Lane& lane, const Controls& controls) {
@@ -245,8 +259,8 @@ void write_world(const Lane& lane, const WorldStart& start, bool running) {
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     const ModelBody& body = model.bodies[index];
     scatter(lane, kernels::kBodies, index, numbers_of(body, model.source_of(index), *start.run));
-    scatter(lane, kernels::kStates, index, numbers_of(start.states[index]));
   }
+  write_states(lane, start.states);
   const SpinOverrides spin(*start.run);
   for (std::size_t index = 0; index < model.shapes.size(); ++index) {
     scatter(lane, kernels::kShapes, index, numbers_of(model.shapes[index], model, spin));

@@ -41,6 +41,8 @@ struct Lane {
 
 // An unused lane still needs sound numbers, so write it too, as not `running`.
 void write_world(const Lane& lane, const WorldStart& start, bool running);
+void write_states(const Lane& lane, const States& states);
+void write_gaps(const Lane& lane, std::size_t shapes, double gap);
 void write_controls(const Lane& lane, const Controls& controls);
 std::vector<StartContact> read_start_contacts(const Lane& lane);
 void read_world(const Lane& lane, const Run& run, Frame& frame);

@@ -51,6 +51,7 @@ struct Limit {
 struct Stiffness {
   double omega_n_dt = 0;  // The greatest.
   double zeta = 0;        // The least; NaN if nothing has a stiffness.
+  double step_ratio = 0;  // The step over the longest that explicit ones would stand.
 };
 
 struct Run {
@@ -67,6 +68,7 @@ struct Run {
   std::optional<Stiffness> stiffness;    // Filled in by the checks.
   Names assigned;                        // The settings that the sweep or the command line gives.
   std::size_t variant = 0;               // In Sweep::variants.
+  std::optional<double> modelled_cost;   // ms for a simulated second; see lib/run/cost_model.h.
   std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.
 
   const Model& model() const { return subject->model; }

@@ -22,6 +22,13 @@ JsonTree whole_if_it_is(double value);
 JsonTree to_json(const Value& value);
 JsonTree installation_json(const Solver& solver);
 
+// The parts of results.json.
+JsonTree heading_tree(const Plan& plan);
+JsonTree result_tree(const Run& run, const RunResult& result);
+JsonTree summary_tree(const Plan& plan, const Results& results);
+
+JsonTree replay_tree(const Plan& plan, const Results& results);
+
 // The keys are those of a timing row in Steel's replays.
 JsonTree cost_json(const Plan& plan, const Results& results);
 

@@ -68,6 +68,10 @@ JsonTree variant_json(const Run& run, const RunResult& result, const Recording& 
           {"metric", frames},
           {"awake", recording.awake.empty() ? JsonTree() : JsonTree(recording.awake)},
           {"particles", cloth ? particles_json(*cloth, recording) : JsonTree()},
+          {"contacts", recording.contact_counts.empty()
+                           ? JsonTree()
+                           : JsonTree{{"counts", recording.contact_counts},
+                                      {"data", base64_floats(recording.contacts)}}},
           {"wall_s", rounded(result.wall_seconds, 1e3)},
           {"overflow", has_overflowed(result.watermarks)},
           {"id", run.id},
@@ -77,7 +81,7 @@ JsonTree variant_json(const Run& run, const RunResult& result, const Recording& 
 
 }  // namespace
 
-std::string replay_json(const Plan& plan, const Results& results) {
+JsonTree replay_tree(const Plan& plan, const Results& results) {
   Names devices;
   for (const Run& run : plan.runs) {
     const std::string& used = run.solver->gpu.empty() ? results.machine.device : run.solver->gpu;
@@ -103,7 +107,11 @@ std::string replay_json(const Plan& plan, const Results& results) {
       variants.push_back(variant_json(plan.runs[run], result, *result.recording));
   }
   json["variants"] = std::move(variants);
-  return dump(json, -1);
+  return json;
+}
+
+std::string replay_json(const Plan& plan, const Results& results) {
+  return dump(replay_tree(plan, results), -1);
 }
 
 }  // namespace steel_sweep

@@ -22,7 +22,11 @@ JsonTree document_json(const Node& node) {
 
 JsonTree run_json(const Run& run) {
   JsonTree settings = JsonTree::object();
-  for (const auto& [name, value] : run.settings.entries()) settings[name] = to_json(value);
+  // Settings have no repeats, which the object would otherwise look for.
+  auto& members = settings.get_ref<JsonTree::object_t&>();
+  members.reserve(run.settings.entries().size());
+  for (const auto& [name, value] : run.settings.entries())
+    members.JsonTree::object_t::Container::emplace_back(name, to_json(value));
   JsonTree limits = JsonTree::object();
   for (const Limit& limit : run.limits) {
     if (limit.min) limits[limit.metric]["min"] = *limit.min;
@@ -32,11 +36,23 @@ JsonTree run_json(const Run& run) {
           {"label", run.label},
           {"scene", run.subject->scene_name},
           {"scene_key", scene_key(run)},
-          {"settings", settings},
+          {"settings", std::move(settings)},
           {"limits", limits}};
 }
 
-JsonTree result_json(const Run& run, const RunResult& result) {
+// An object's members, each on a line of its own.
+std::string members_of(const JsonTree& json) {
+  const std::string text = dump(json, 1);
+  return text.substr(2, text.size() - 4);
+}
+
+std::string list_item(const JsonTree& json, bool is_first) {
+  return (is_first ? "\n  " : ",\n  ") + dump(json, -1);
+}
+
+}  // namespace
+
+JsonTree result_tree(const Run& run, const RunResult& result) {
   JsonTree json = run_json(run);
   json["status"] = name_of(result.diagnosis.status);
   if (result.diagnosis.status != Status::kOk) json["message"] = result.diagnosis.message;
@@ -52,7 +68,10 @@ JsonTree result_json(const Run& run, const RunResult& result) {
     json["units"][metric.name] = metric.unit;
   }
   if (run.stiffness)
-    json.update({{"omega_n_dt", run.stiffness->omega_n_dt}, {"zeta", run.stiffness->zeta}});
+    json.update({{"omega_n_dt", run.stiffness->omega_n_dt},
+                 {"zeta", run.stiffness->zeta},
+                 {"step_ratio", run.stiffness->step_ratio}});
+  if (run.modelled_cost) json["modelled_cost"] = *run.modelled_cost;
   if (!is_native(run)) json["engine"] = installation_json(*run.solver);
   if (!result.warnings.empty()) json["warnings"] = result.warnings;
   const Value* wants_watermarks = run.settings.find("row_watermark");
@@ -64,17 +83,7 @@ JsonTree result_json(const Run& run, const RunResult& result) {
   return json;
 }
 
-// An object's members, each on a line of its own.
-std::string members_of(const JsonTree& json) {
-  const std::string text = dump(json, 1);
-  return text.substr(2, text.size() - 4);
-}
-
-std::string list_item(const JsonTree& json, bool is_first) {
-  return (is_first ? "\n  " : ",\n  ") + dump(json, -1);
-}
-
-JsonTree summary_json(const Plan& plan, const Results& results) {
+JsonTree summary_tree(const Plan& plan, const Results& results) {
   const Coverage coverage = coverage_of(results);
   JsonTree json = {{"notes", plan.notes},
                    {"passed", results.gate_holds},
@@ -92,8 +101,6 @@ JsonTree summary_json(const Plan& plan, const Results& results) {
   json["insights"] = find_insights(plan, results);
   return json;
 }
-
-}  // namespace
 
 JsonTree cost_json(const Plan& plan, const Results& results) {
   JsonTree rows = JsonTree::array();
@@ -117,26 +124,29 @@ JsonTree cost_json(const Plan& plan, const Results& results) {
   return rows;
 }
 
-std::string results_json_head(const Plan& plan) {
+JsonTree heading_tree(const Plan& plan) {
   JsonTree inputs = JsonTree::array();
   for (const InputFile& input : plan.inputs)
     inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
-  const JsonTree json = {{"format", kResultsFormat},
-                         {"program", kProgramName},
-                         {"version", kVersion},
-                         {"sweep", plan.name},
-                         {"inputs", inputs},
-                         {"overrides", plan.overrides},
-                         {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
-  return "{\n" + members_of(json) + ",\n \"runs\": [";
+  return {{"format", kResultsFormat},
+          {"program", kProgramName},
+          {"version", kVersion},
+          {"sweep", plan.name},
+          {"inputs", inputs},
+          {"overrides", plan.overrides},
+          {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
+}
+
+std::string results_json_head(const Plan& plan) {
+  return "{\n" + members_of(heading_tree(plan)) + ",\n \"runs\": [";
 }
 
 std::string results_json_run(const Run& run, const RunResult& result, bool is_first) {
-  return list_item(result_json(run, result), is_first);
+  return list_item(result_tree(run, result), is_first);
 }
 
 std::string results_json_tail(const Plan& plan, const Results& results, const Plan& outline) {
-  JsonTree json = summary_json(plan, results);
+  JsonTree json = summary_tree(plan, results);
   for (const Run& run : outline.runs) {
     JsonTree& scene = json["scenes"][scene_key(run)];
     if (scene.is_null()) scene = document_json(*run.subject->document);

@@ -28,6 +28,8 @@ struct Recording {
   std::vector<std::vector<double>> samples;  // [frame][metric]
   std::vector<std::vector<int>> awake = {};  // [frame][body], if bodies can sleep
   std::vector<float> particles = {};         // [frame][particle][x y z]
+  std::vector<int> contact_counts = {};      // [frame], or empty
+  std::vector<float> contacts = {};          // [contact][point, normal]
 };
 
 // One metric over a run's worlds. All three are NaN if any world has no figure.
@@ -88,6 +90,11 @@ struct Results {
   double wall_seconds = 0;
   std::optional<Coverage> coverage;  // Without it, `runs` are all that there are.
 };
+
+inline bool has_recording(const Results& results) {
+  return std::ranges::any_of(results.runs,
+                             [](const RunResult& run) { return run.recording.has_value(); });
+}
 
 inline Coverage coverage_of(const Results& results) {
   const auto passed =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "lib/base/parallel.h"
 #include "lib/base/stopwatch.h"
 #include "lib/run/cost.h"
 #include "lib/run/verdict.h"
@@ -19,7 +20,8 @@ bool is_small(const Plan& plan) {
   return plan.runs.size() <= kSmallSweep && poses <= kMostPoses;
 }
 
-// The best runs and an even spread of failing ones, by turns, for as long as the replay has room.
+// The cheapest pass, the best ones and an even spread of failing ones, by turns, for as long as the
+// replay has room.
 std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<RunResult>& results) {
   std::vector<std::pair<double, std::size_t>> passing;
   std::vector<std::size_t> failing;
@@ -31,6 +33,10 @@ std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<Run
     }
   }
   std::ranges::sort(passing);
+  const auto cheapest = std::ranges::min_element(passing, {}, [&](const auto& entry) {
+    return plan.runs[entry.second].modelled_cost.value_or(kLargestNumber);
+  });
+  if (cheapest != passing.end()) std::rotate(passing.begin(), cheapest, cheapest + 1);
   const std::size_t failing_wanted = std::min(kHighlights, failing.size());
   std::vector<std::size_t> picks;
   double poses = 0;
@@ -110,6 +116,10 @@ void record_and_time(const Plan& plan, const Workshop& workshop, Record record, 
   for (std::size_t job = 0; job < jobs.size(); ++job)
     results.runs[static_cast<std::size_t>(jobs[job].run - plan.runs.data())].recording =
         std::move(again[job].recording);
+  parallel_for(plan.runs.size(), workshop.threads, [&](std::size_t run, std::size_t /*thread*/) {
+    std::optional<Recording>& recording = results.runs[run].recording;
+    if (recording) add_contact_marks(plan.runs[run], *recording);
+  });
   if (plan.cost && !plan.runs.empty()) results.cost = measure_cost(plan.runs, *plan.cost, workshop);
 }
 

@@ -31,6 +31,10 @@ Results run_plan(const Plan& plan, const Workshop& workshop, Record record,
 // The end of run_plan, for runs that have their results already.
 void record_and_time(const Plan& plan, const Workshop& workshop, Record record, Results& results);
 
+// As our own collision finds them at the recorded poses, whichever engine made those. A recording
+// that would have very many is left without.
+void add_contact_marks(const Run& run, Recording& recording);
+
 Machine machine_of(const Workshop& workshop);
 
 }  // namespace steel_sweep

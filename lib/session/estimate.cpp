@@ -5,7 +5,6 @@
 
 #include "lib/base/caps.h"
 #include "lib/engine/packing.h"
-#include "lib/tune/cost_model.h"
 
 namespace steel_sweep {
 namespace {
@@ -78,17 +77,14 @@ void Estimate::add(const Plan& stretch) {
     double worlds = 0, pack_seconds = 0;
   };
   std::map<std::string, Group> groups;
-  std::map<std::size_t, Workload> loads;  // By variant.
   for (const Run& run : stretch.runs) {
     world_steps += static_cast<double>(run.worlds) * run.clock.steps();
     has_external_runs = has_external_runs || !is_native(run);
     if (!is_native(run)) continue;
-    if (!loads.contains(run.variant)) loads[run.variant] = workload_of(run);
     Group& group = groups[engine_->batch_key(run) + std::to_string(run.clock.frames)];
     group.worlds += run.worlds;
-    group.pack_seconds = kWorldsInAPack * 1e-3 *
-                         modelled_cost(run, loads[run.variant], Objective::kCpu) * run.clock.dt *
-                         run.clock.steps();
+    group.pack_seconds =
+        kWorldsInAPack * 1e-3 * run.modelled_cost.value_or(0) * run.clock.dt * run.clock.steps();
   }
   double busy = 0;
   double longest = 0;

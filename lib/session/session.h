@@ -1,8 +1,8 @@
 // One sweep from its survey to its folder: journalled, and streamed if it is vast.
 #pragma once
 
-#include "lib/report/results_folder.h"
 #include "lib/session/journal.h"
+#include "lib/session/results_folder.h"
 #include "lib/session/survey.h"
 
 namespace steel_sweep {

@@ -1,9 +1,12 @@
 #include "lib/session/survey.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "lib/check/check.h"
 #include "lib/plan/references.h"
+#include "lib/run/cost_model.h"
 
 namespace steel_sweep {
 namespace {
@@ -37,6 +40,32 @@ Survey::Survey(Sweep sweep, const Names& overrides, const Catalog& catalog, std:
   outline_.notes = notes;
 }
 
+void Survey::keep_only(const Names& wanted) {
+  std::vector<Run> kept;
+  Names labels;
+  for_each_run([&](const Run& run) {
+    if (contains(wanted, run.id) || contains(wanted, run.label)) kept.push_back(run);
+    if (labels.size() < 20) labels.push_back(run.label);
+  });
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(kept, name, &Run::id) + std::ranges::count(kept, name, &Run::label) == 0)
+      throw InputError({}, fmt::format("no run has the id or label `{}`", name),
+                       suggest(name, labels) + "; an id changes with its scene and settings");
+  }
+  held_ = std::move(kept);
+  run_count_ = held_.size();
+  is_whole_ = true;
+}
+
+void Survey::for_each_run(const std::function<void(const Run&)>& visit) const {
+  if (is_whole_) {
+    std::ranges::for_each(held_, visit);
+    return;
+  }
+  for (RunSource source(sweep_, outline_.overrides, *catalog_); !source.is_finished();)
+    std::ranges::for_each(source.next(stretch_length_), visit);
+}
+
 void Survey::take_in(const std::vector<Run>& runs) {
   run_count_ += runs.size();
   for (const Run& run : runs) {
@@ -52,12 +81,6 @@ void Survey::take_in(const std::vector<Run>& runs) {
 
 void Survey::gather_references(const Names& names) {
   if (names.empty()) return;
-  const auto for_each_run = [&](const std::function<void(const Run&)>& visit) {
-    if (is_whole_) std::ranges::for_each(held_, visit);
-    for (RunSource source(sweep_, outline_.overrides, *catalog_);
-         !is_whole_ && !source.is_finished();)
-      std::ranges::for_each(source.next(stretch_length_), visit);
-  };
   for_each_run([&](const Run& run) { offer_as_reference(run, names, references_); });
   for_each_run([&](const Run& run) { find_reference(run, references_); });
 }
@@ -71,6 +94,7 @@ void Survey::prepare(Plan& stretch, std::size_t first, const Shard& shard) {
   }
   stretch.runs = std::move(own);
   add_checks(stretch);
+  add_modelled_costs(stretch.runs);
 }
 
 void Survey::for_each_stretch(const Shard& shard, const Visit& visit) {

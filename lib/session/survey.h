@@ -18,6 +18,9 @@ class Survey {
   Survey(Sweep sweep, const Names& overrides, const Catalog& catalog,
          std::size_t most_held = kMostRunsHeld);
 
+  // Narrows it to the runs with these ids or labels.
+  void keep_only(const Names& wanted);
+
   std::size_t run_count() const { return run_count_; }
   bool is_whole() const { return is_whole_; }
 
@@ -33,6 +36,7 @@ class Survey {
   void for_each_stretch(const Shard& shard, const Visit& visit);
 
  private:
+  void for_each_run(const std::function<void(const Run&)>& visit) const;
   void take_in(const std::vector<Run>& runs);
   void gather_references(const Names& names);
   void prepare(Plan& stretch, std::size_t first, const Shard& shard);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/plan/sweep.h"
-#include "lib/tune/cost_model.h"
+#include "lib/run/cost_model.h"
 
 namespace steel_sweep {
 

@@ -168,7 +168,7 @@ TEST_F(Program, BadUsageExitsTwo) {
       {{ball(), "--no-cost", "false"}, "too many"},
       {{ball(), "--set", "iteratons=1"}, "did you mean `iterations`?"},
       {{"options", "pbd"}, "no solver `pbd`"},
-      {{"view", ball()}, "no `view` command"}};
+      {{"view", ball()}, "not valid JSON"}};
   for (const auto& [words, cause] : cases) {
     const Exit exit = run(words);
     EXPECT_EQ(exit.code, 2) << join(words, " ");

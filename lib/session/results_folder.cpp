@@ -1,7 +1,6 @@
-#include "lib/report/results_folder.h"
+#include "lib/session/results_folder.h"
 
-#include <algorithm>
-
+#include "lib/page/page.h"
 #include "lib/report/json.h"
 #include "lib/report/junit.h"
 #include "lib/report/tables.h"
@@ -10,7 +9,8 @@ namespace steel_sweep {
 
 ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records)
     : folder_(&folder), outline_(&outline) {
-  folder.claim({"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json"});
+  folder.claim(
+      {"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json", kPageName});
   if (records) folder.claim({"replay.json"});
 }
 
@@ -28,12 +28,11 @@ void ResultFiles::add(const Plan& stretch, const Results& results) {
 void ResultFiles::finish(const Plan& plan, const Results& results) {
   if (!has_started_) add(plan, results);
   folder_->staged("results.json").write(results_json_tail(plan, results, *outline_));
-  if (std::ranges::any_of(results.runs,
-                          [](const RunResult& run) { return run.recording.has_value(); }))
-    folder_->staged("replay.json").write(replay_json(plan, results));
+  if (has_recording(results)) folder_->staged("replay.json").write(replay_json(plan, results));
   folder_->staged("table.md").write(to_markdown(result_tables(plan, results)));
   folder_->staged("junit.xml").write(junit_xml(plan, results));
   folder_->staged("benchmark.json").write(benchmark_json(plan, results));
+  folder_->staged(kPageName).write(results_page(plan, results));
   folder_->commit({"replay.json"});  // An earlier one would pass for this sweep's.
 }
 

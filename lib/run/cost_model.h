@@ -22,4 +22,7 @@ Workload workload_of(const Run& run);
 // an RTX PRO 6000.
 double modelled_cost(const Run& run, const Workload& load, Objective objective);
 
+// Fills in Run::modelled_cost for our own solvers.
+void add_modelled_costs(std::vector<Run>& runs);
+
 }  // namespace steel_sweep

@@ -1,4 +1,6 @@
-#include "lib/tune/cost_model.h"
+#include "lib/run/cost_model.h"
+
+#include <map>
 
 #include "lib/engine/engine.h"
 #include "lib/engine/topology.h"
@@ -100,6 +102,18 @@ Workload workload_of(const Run& run) {
   // What starts in the air will land.
   if (model.scene.ground) load.contacts = std::max(load.contacts, load.bodies);
   return load;
+}
+
+// Runs of one variant with as many shapes and axes take the first one's workload.
+void add_modelled_costs(std::vector<Run>& runs) {
+  std::map<std::array<std::size_t, 3>, Workload> loads;
+  for (Run& run : runs) {
+    if (!is_native(run)) continue;
+    const auto [load, is_new] =
+        loads.try_emplace({run.variant, run.model().shapes.size(), run.model().axes.size()});
+    if (is_new) load->second = workload_of(run);
+    run.modelled_cost = modelled_cost(run, load->second, Objective::kCpu);
+  }
 }
 
 double modelled_cost(const Run& run, const Workload& load, Objective objective) {

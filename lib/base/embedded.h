@@ -1,0 +1,16 @@
+// Files that cmake/embed.cmake builds into the library, so that the program needs no source tree.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace steel_sweep {
+
+struct EmbeddedFile {
+  std::string_view name, text;
+};
+
+std::span<const EmbeddedFile> worker_files();  // lib/external/worker/
+std::span<const EmbeddedFile> page_files();    // lib/page/web/, three.js and Chart.js
+
+}  // namespace steel_sweep

@@ -1,0 +1,109 @@
+// The top of the page: the answer, and the selected runs with their commands.
+import { button, byId, countOf, formatNumber, make, swatch, withCode } from "./dom.js";
+import { cheapestPassing, rerunCommand, verdictOf } from "./report.js";
+
+const card = (title, ...content) =>
+  make("div", { class: "panel" }, make("p", { class: "eyebrow" }, title), ...content);
+const remark = (text) => make("p", { class: "faint" }, withCode(text));
+
+function gateText({ gate, passed, complete, shard, runs_planned: planned }) {
+  if (shard) return `This is shard ${shard.index}/${shard.count}; \`merge\` judges the whole.`;
+  if (!complete) return `The sweep of ${countOf(planned, "run")} was interrupted.`;
+  return gate === "none"
+    ? "There is no gate."
+    : `The gate (${gate}) ${passed ? "holds" : "fails"}.`;
+}
+
+function verdictCard({ results, runs }) {
+  const text = `${results.runs_passed.toLocaleString("en")} of ${countOf(results.runs_finished, "run")} passed`;
+  return card(
+    "Verdict",
+    make("p", { class: `figure ${results.passed ? "good" : "bad"}` }, text),
+    remark(results.verdict ?? gateText(results)),
+    runs.length < results.runs_finished &&
+      remark(`This page has ${runs.length}; results.csv has them all.`),
+  );
+}
+
+function cheapestCard(report, state) {
+  const best = report.runs.find((run) => run.is_winner) ?? cheapestPassing(report.runs);
+  const title = best?.is_winner ? "Winner" : "Cheapest that passed";
+  if (!best) {
+    const isUnpriced = report.runs.some((run) => run.passed);
+    return card(
+      title,
+      make("p", { class: "figure" }, "None"),
+      isUnpriced && remark("Add a `cost` table to rank them."),
+    );
+  }
+  const choose = button(best.label, () => state.select([best]), { class: "plain figure" });
+  return card(
+    title,
+    choose,
+    Number.isFinite(best.cost) && remark(`${formatNumber(best.cost)} ${report.costCaption}`),
+  );
+}
+
+function listCard(title, lines) {
+  const items = lines.map((line) =>
+    make("li", { class: /\[(error|warning): /.test(line) ? "bad" : "" }, withCode(line)),
+  );
+  const element = card(title, make("ul", { tabindex: 0 }, items));
+  element.classList.add("wide");
+  return element;
+}
+
+export function showAnswer(report, state) {
+  const { results, replay } = report;
+  byId("title").textContent = report.title;
+  document.title = `${report.title} – steel-sweep`;
+  const parts = results
+    ? [
+        `steel-sweep ${results.version}`,
+        results.machine,
+        ...results.overrides.map((text) => `--set ${text}`),
+      ]
+    : [replay.script, replay.newton_version && `Newton ${replay.newton_version}`, replay.gpu];
+  byId("provenance").textContent = parts.filter(Boolean).join(" · ");
+  if (!results) {
+    byId("answer").remove();
+    return;
+  }
+  const { notes, insights } = results;
+  byId("answer").append(verdictCard(report), cheapestCard(report, state));
+  if (notes.length === 0)
+    byId("answer").append(
+      card(
+        "Checks",
+        make("p", { class: "figure" }, "Nothing found"),
+        remark("In the gains, contacts and model."),
+      ),
+    );
+  else byId("answer").append(listCard("Checks", notes));
+  if (insights.length > 0) byId("answer").append(listCard("What mattered", insights));
+}
+
+function copyButton(code) {
+  const copy = (event) => {
+    getSelection().selectAllChildren(code);
+    if (document.execCommand("copy")) event.target.textContent = "Copied";
+  };
+  return button("Copy", copy, { title: "Copy the command that reruns and records it" });
+}
+
+export function showSelection(report, state) {
+  const row = (run) => {
+    const { text, tone } = verdictOf(run);
+    const code = report.results?.path ? make("code", {}, rerunCommand(report, run)) : undefined;
+    return make(
+      "div",
+      { class: "chosen-run" },
+      make("strong", {}, swatch(state.colourOf(run)), run.label),
+      make("span", { class: tone }, withCode(run.reason ? `${text}: ${run.reason}` : text)),
+      code,
+      code && copyButton(code),
+      button("×", () => state.toggle(run), { "aria-label": `Deselect ${run.label}` }),
+    );
+  };
+  state.on("selection", () => byId("selection").replaceChildren(...state.selected.map(row)));
+}
