@@ -13,12 +13,20 @@ if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-# Not every distribution ships its CMake package.
-find_path(MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
-find_library(MUPARSER_LIBRARY muparser REQUIRED)
-add_library(muparser::library UNKNOWN IMPORTED)
-set_target_properties(muparser::library PROPERTIES
-  IMPORTED_LOCATION ${MUPARSER_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MUPARSER_INCLUDE_DIR})
+# Not every distribution ships these with a CMake package that works without C and Boost.
+function(find_plain_library name header)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES urdfdom urdfdom_headers REQUIRED)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  add_library(plain::${name} UNKNOWN IMPORTED)
+  set_target_properties(plain::${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+find_plain_library(assimp assimp/Importer.hpp)
+find_plain_library(console_bridge console_bridge/console.h)
+find_plain_library(muparser muParser.h)
+find_plain_library(qhull_r libqhull_r/qhull_ra.h)
+find_plain_library(tinyxml2 tinyxml2.h)
+find_plain_library(urdfdom_model urdf_parser/urdf_parser.h)
 
 # The page's libraries, which are built into the program: three.js r111 and Chart.js 3.
 find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three REQUIRED)

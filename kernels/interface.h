@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/shape_data.h"
 #include "kernels/solver_facts.h"
 
 namespace steel_sweep::kernels {
@@ -20,27 +21,13 @@ constexpr int kStaticBody = -1;
 constexpr int kNoTree = -1;
 constexpr int kNoAxis = -1;
 constexpr int kMostEliminatedRows = 8;  // Of one tree, as in Steel.
-constexpr int kMaxManifoldPoints = 5;
 constexpr int kMostLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
-
-template <class T>
-struct VectorOf {
-  T x, y, z;
-};
 
 template <class T>
 struct QuaternionOf {
   T x, y, z, w;
 };
-
-template <class T>
-struct MatrixOf {
-  VectorOf<T> column[3];
-};
-
-// The values are Newton's GeoType. They order the two shapes of a pair and appear in replays.
-enum class ShapeType : int { kPlane = 1, kSphere = 3, kCapsule = 4, kBox = 7 };
 
 enum class Combine : int { kAverage, kMin, kMultiply, kMax };
 enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
@@ -53,6 +40,9 @@ struct ShapeLink {
   int group;
   // Shapes of one rigid part never meet. Everything that nothing can push is kStaticBody.
   int part;
+  int contype,
+      conaffinity;  // Two shapes meet only if either's first shares a bit with the other's second.
+  int mesh;         // Its place in Topology::meshes, or kNoMesh.
 };
 
 // What places a body. Every role from kFloatingRoot on is a link of a tree.
@@ -108,6 +98,7 @@ struct Topology {
   const MimicLink* mimic_links;
   const LoopLink* loop_links;
   const BodyPairLink* exclusions;  // Sorted. Bodies that do not collide.
+  const int* meshes;
 };
 
 struct JointSchedule {
@@ -235,8 +226,9 @@ template <class T>
 struct ShapeOf {
   VectorOf<T> position;  // m, from the body's centre of mass, or in the world if static
   QuaternionOf<T> orientation;
-  VectorOf<T> size;  // m: a box's half extents, or a radius in x and a capsule's half length in y
-  T radius;          // m, of the bounding sphere
+  VectorOf<T>
+      size;  // m: half extents, or for a round shape its radius in x and half its height in y
+  T radius;  // m, of the bounding sphere
   T mu;
   T restitution;
   T gap;                          // m
@@ -416,6 +408,9 @@ struct Backend {
 
   // A pair of boxes in each lane. The records are in collision/box_batch.h.
   void (*collide_boxes)(const void* tasks, bool as_clipped, void* answers);
+
+  // Only the scalar back end has it, and the others borrow it.
+  void (*collide_convex)(const ConvexTask& task, ConvexAnswer& answer);
 };
 
 // Each is backends/cpu.cpp, compiled for that width. The last two exist on x86-64 only.

@@ -27,9 +27,11 @@ add_executable(steel-sweep-tests
   physics/joint_test.cpp
   physics/joint_tutorials_test.cpp
   physics/published_test.cpp
+  physics/shapes_test.cpp
   physics/solvers_test.cpp
   physics/user_cases_test.cpp
   program/gates_test.cpp
+  program/import_test.cpp
   program/program_test.cpp
   program/session_test.cpp
   program/worker_test.cpp)
@@ -48,7 +50,7 @@ add_executable(steel-sweep-rehearsal kernels/rehearsal_test.cpp)
 target_link_libraries(steel-sweep-rehearsal PRIVATE test_support)
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
-add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp)
+add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp)
 add_executable(steel-sweep-slurm EXCLUDE_FROM_ALL cluster/slurm_test.cpp)
 foreach(target steel-sweep-live steel-sweep-slurm)
   target_link_libraries(${target} PRIVATE test_support nlohmann_json::nlohmann_json)

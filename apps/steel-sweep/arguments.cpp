@@ -78,8 +78,8 @@ void read_tolerances(const std::string& flag, const Names& texts, bool is_share,
 
 // In the order of Command.
 const Names& command_names() {
-  static const Names names = {"run",  "options", "engines", "export", "check",
-                              "tune", "compare", "merge",   "view"};
+  static const Names names = {"run",     "options", "engines", "export", "check", "tune",
+                              "compare", "merge",   "view",    "import", "init"};
   return names;
 }
 
@@ -87,10 +87,6 @@ const Names& command_names() {
 Command take_command(Names& words) {
   if (words.empty()) return Command::kRun;
   const std::string first = words[0];
-  if (contains({"init", "import"}, first)) {
-    throw InputError({}, fmt::format("this version has no `{}` command", first),
-                     "it has " + join(command_names(), ", "));
-  }
   if (first == "help") words[0] = "--help";
   const auto found = std::ranges::find(command_names(), first);
   if (found == command_names().end()) return Command::kRun;
@@ -128,6 +124,8 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kTune, arguments.subject, "no sweep file is given",
           "tune sweeps/tune/stack.yaml");
   require(Command::kCheck, arguments.subject, "no file is given", "check scenes/arm.yaml");
+  require(Command::kImport, arguments.subject, "no model is given",
+          "import robot.urdf -o robot.yaml");
   require(Command::kView, arguments.subject, "no results are given", "view results/stack");
   require(Command::kExport, arguments.subject, "no results are given",
           "export results/stack --run ID");
@@ -204,6 +202,12 @@ void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
   for (const auto& [flag, value] : shared) {
     if (value) arguments.forwarded.push_back(flag + "=" + *value);
   }
+  for (const std::string& root : arguments.models.search_roots)
+    arguments.forwarded.push_back("--package-path=" + root);
+  if (!arguments.models.keyframe.empty())
+    arguments.forwarded.push_back("--keyframe=" + arguments.models.keyframe);
+  if (arguments.models.repair) arguments.forwarded.emplace_back("--repair");
+  if (arguments.models.floating) arguments.forwarded.emplace_back("--floating");
   if (arguments.no_cost) arguments.forwarded.emplace_back("--no-cost");
 }
 

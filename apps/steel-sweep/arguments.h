@@ -21,6 +21,8 @@ enum class Command {
   kCompare,
   kMerge,
   kView,
+  kImport,
+  kInit,
   kPrint
 };
 enum class Format { kTable, kMarkdown, kCsv, kJson };
@@ -36,6 +38,7 @@ struct Arguments {
   int lanes = 0;
   std::string run;  // Of a results folder.
   EngineSetup engines;
+  ImportOptions models;
   bool no_cost = false;
   bool dry_run = false;
   bool verify = false;

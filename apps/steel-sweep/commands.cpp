@@ -72,7 +72,8 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines) {
 }
 
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
-  const SearchSpace space(read_sweep(arguments.subject), arguments.tuning, engines);
+  const SearchSpace space(read_sweep(arguments.subject, engines.importer), arguments.tuning,
+                          engines);
   Plan written = space.written();
   add_checks(written);
   std::ranges::for_each(written.notes, print_note);

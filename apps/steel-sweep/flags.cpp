@@ -14,6 +14,8 @@ constexpr const char* kFooter =
   view FILE           Open the page for results or a replay
   merge SHARD...      Join the folders that --shard wrote
   check FILE          Check gains, contacts and the model, without simulating
+  init [MODEL]        Write the examples, or a scene and sweeps for a URDF or MJCF
+  import MODEL        Write a URDF or MJCF as a scene
   options [SOLVER]    List the solvers and settings
   engines [install]   Show or install Newton and MuJoCo
   export RESULTS      Write one run as a Newton script
@@ -47,7 +49,8 @@ void declare_check(CLI::App& app, Arguments& arguments) {
   app.description(
       "Works out ω_n·Δt, damping and the longest stable step of each drive, spring and contact, "
       "and looks for faults in the model. Exits 1 on an error.");
-  app.add_option("FILE", arguments.subject, "A scene, or a sweep to check at every point")
+  app.add_option("FILE", arguments.subject,
+                 "A scene, a URDF or MJCF model, or a sweep to check at every point")
       ->type_name("");
   add_overrides(app, arguments);
   app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
@@ -207,6 +210,43 @@ void declare_export(CLI::App& app, Arguments& arguments) {
            [&](const auto& value) { arguments.out = value; });
 }
 
+void declare_import(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep import");
+  app.description(
+      "Writes a model as a scene that you can read and edit, and lists what it leaves out.");
+  app.add_option("MODEL", arguments.subject, "A URDF or MJCF file")->type_name("");
+  add_flag(app, "-o,--out", "FILE", "Where to write it (default: standard output)",
+           [&](const auto& value) { arguments.out = value; });
+}
+
+void declare_init(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep init");
+  app.description(
+      "Starts a project in scenes/ and sweeps/: the examples, or for a model, a scene with "
+      "suggested gains and sweeps that hold it, step each joint and drop it. Replaces no file.");
+  app.add_option("MODEL", arguments.subject, "A URDF or MJCF file")->type_name("");
+  add_flag(app, "-o,--out", "DIR", "The project's folder (default: the current one)",
+           [&](const auto& value) { arguments.out = value; });
+}
+
+void add_model_flags(CLI::App& app, ImportOptions& models) {
+  constexpr const char* kGroup = "URDF and MJCF models";
+  app.add_option("--package-path", models.search_roots,
+                 "A folder to search for meshes and packages. Repeatable")
+      ->type_name("DIR")
+      ->allow_extra_args(false)
+      ->group(kGroup);
+  app.add_flag_callback(
+         "--floating", [&] { models.floating = true; }, "Leave a URDF's root free")
+      ->group(kGroup);
+  add_flag(app, "--keyframe", "NAME", "Start an MJCF at this keyframe", [&](const auto& value) {
+    models.keyframe = value;
+  })->group(kGroup);
+  app.add_flag("--repair", models.repair,
+               "Mend inertias that no body can have, and say so in the results")
+      ->group(kGroup);
+}
+
 void add_caps(CLI::App& app, FlagTexts& texts) {
   for (const CapSetting& setting : caps()) {
     add_flag(app, setting.flag, "N",
@@ -230,6 +270,10 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
     declare_view(app, arguments);
   } else if (arguments.command == Command::kExport) {
     declare_export(app, arguments);
+  } else if (arguments.command == Command::kImport) {
+    declare_import(app, arguments);
+  } else if (arguments.command == Command::kInit) {
+    declare_init(app, arguments);
   } else {
     add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
              [&](const auto& value) { texts.format = value; });
@@ -237,6 +281,8 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (arguments.command != Command::kOptions && arguments.command != Command::kEngines)
     add_caps(app, texts);
   if (arguments.command == Command::kCompare || arguments.command == Command::kView) return;
+  if (arguments.command != Command::kOptions && arguments.command != Command::kEngines)
+    add_model_flags(app, arguments.models);
   add_flag(app, "--python", "PATH",
            "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
            [&](const auto& value) { texts.python = value; });

@@ -14,10 +14,12 @@ ExitCode dispatch(Arguments arguments) {
     arguments.engines.python = install_engines(arguments.engines.python);
   arguments.engines.waiting = wait_for_engine;
   // In the order of Command.
-  constexpr std::array kCommands = {run_sweep,  list_options,  list_engines, export_run, check_file,
-                                    tune_sweep, compare_files, merge_shards, view_file};
-  return kCommands.at(static_cast<std::size_t>(arguments.command))(arguments,
-                                                                   Engines(arguments.engines));
+  constexpr std::array kCommands = {run_sweep,  list_options, list_engines,  export_run,
+                                    check_file, tune_sweep,   compare_files, merge_shards,
+                                    view_file,  import_model, start_project};
+  Engines engines(arguments.engines);
+  engines.importer.options = arguments.models;
+  return kCommands.at(static_cast<std::size_t>(arguments.command))(arguments, engines);
 }
 
 ExitCode run_program(const Names& words) {

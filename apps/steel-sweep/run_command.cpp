@@ -161,7 +161,7 @@ ExitCode carry_out(Survey& survey, const Arguments& arguments, const Engines& en
 }  // namespace
 
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
-  Survey survey(read_sweep(arguments.subject), arguments.overrides, engines);
+  Survey survey(read_sweep(arguments.subject, engines.importer), arguments.overrides, engines);
   if (!arguments.only.empty()) survey.keep_only(arguments.only);
   if (arguments.dry_run) return dry_run(survey, arguments);
   return arguments.on_cluster ? run_on_cluster(survey, arguments)
@@ -171,7 +171,7 @@ ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
 ExitCode merge_shards(const Arguments& arguments, const Engines& engines) {
   const JournalHeading heading =
       check_shards({arguments.shard_folders.begin(), arguments.shard_folders.end()});
-  Survey survey(reread_sweep(heading), heading.overrides, engines);
+  Survey survey(reread_sweep(heading, engines.importer), heading.overrides, engines);
   return carry_out(survey, arguments, engines);
 }
 

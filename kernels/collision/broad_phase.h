@@ -30,9 +30,11 @@ KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose, Re
   if (type == ShapeType::kPlane) return {splat(-kHuge), {kHuge, kHuge, reach}};
   Vec3 extent = splat(shape.size.x);
   if (type == ShapeType::kCapsule) extent += abs(pose.axes.column[2]) * shape.size.y;
-  if (type == ShapeType::kBox) {
+  if (type > ShapeType::kCapsule) {
+    const bool is_round = type == ShapeType::kCylinder || type == ShapeType::kCone;
+    const Vec3 half = is_round ? Vec3{shape.size.x, shape.size.x, shape.size.y} : shape.size;
     const Vec3* axes = pose.axes.column;
-    extent = Matrix{{abs(axes[0]), abs(axes[1]), abs(axes[2])}} * shape.size;
+    extent = Matrix{{abs(axes[0]), abs(axes[1]), abs(axes[2])}} * half;
   }
   extent += splat(reach);
   return {pose.origin - extent, pose.origin + extent};
@@ -108,6 +110,7 @@ KERNEL void build_tree(World& world) {
 
 KERNEL_INLINE bool may_meet(const ShapeLink& a, const ShapeLink& b) {
   if (a.part == b.part || a.group == 0 || b.group == 0) return false;
+  if ((a.contype & b.conaffinity) == 0 && (b.contype & a.conaffinity) == 0) return false;
   return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
 }
 

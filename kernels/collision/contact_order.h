@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/collision/broad_phase.h"
+#include "kernels/collision/convex_pairs.h"
 #include "kernels/constraints/sweep_order.h"
 
 namespace KERNEL_NAMESPACE {
@@ -43,6 +44,7 @@ KERNEL void order_by_colour(World& world) {
 
 // Newton finds the contacts that have a closed form in one pass, and the rest in a later one.
 KERNEL_INLINE bool is_found_late(const World& world, ShapePair pair) {
+  if (is_convex_pair(world, pair)) return world.links[pair.a].type != ShapeType::kPlane;
   return world.links[pair.a].type >= ShapeType::kCapsule &&
          world.links[pair.b].type == ShapeType::kBox;
 }

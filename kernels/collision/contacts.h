@@ -4,6 +4,7 @@
 #include "kernels/collision/box_batch.h"
 #include "kernels/collision/broad_phase.h"
 #include "kernels/collision/capsules.h"
+#include "kernels/collision/convex_pairs.h"
 #include "kernels/collision/far_pairs.h"
 
 namespace KERNEL_NAMESPACE {
@@ -21,6 +22,7 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   const Vec3& size_a = world.shapes[pair.a].size;
   const Vec3& size_b = world.shapes[pair.b].size;
   const Pose b = pose_of_b(world, pair);
+  if (is_convex_pair(world, pair)) return collide_convex_pair(world, pair, b, query, manifold);
   const bool b_is_box = world.links[pair.b].type == ShapeType::kBox;
   const bool b_is_capsule = world.links[pair.b].type == ShapeType::kCapsule;
   switch (world.links[pair.a].type) {
@@ -35,7 +37,7 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
     case ShapeType::kCapsule:
       return b_is_box ? collide_capsule_box(size_a, b, size_b, query, manifold)
                       : collide_capsules(size_a, b, size_b, query, manifold);
-    case ShapeType::kBox:
+    default:
       return collide_boxes({size_a, size_b, b}, first_corner_of(world, pair), query, manifold);
   }
 }
@@ -69,7 +71,8 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
   for (int slot = 0; slot < manifold.points.longest(); ++slot) {
     const Witness& point = manifold.points[slot];
     const Mask active = manifold.points.has(slot);
-    const Vec3 normal = frame.axes * manifold.normal;
+    const Vec3 normal =
+        frame.axes * (manifold.has_own_normals ? manifold.own_normals[slot] : manifold.normal);
     const Vec3 on_a = to_outer(frame, point.a) + normal * a.margin;
     const Vec3 on_b = to_outer(frame, point.b) - normal * b.margin;
     Contact& contact = world.contacts[first + slot];
@@ -92,7 +95,8 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
 KERNEL void collide_on_borrowed_lanes(World& world) {
   const auto shapes_at = [&](int pair) { return shapes_of(world.pairs[pair].key); };
   const auto are_boxes = [&](int pair) {
-    return world.links[shapes_at(pair).a].type == ShapeType::kBox;
+    return world.links[shapes_at(pair).a].type == ShapeType::kBox &&
+           !is_convex_pair(world, shapes_at(pair));
   };
   BoxBatch batch(*world.wide);
   const auto start_batch = [&](int first) {

@@ -85,9 +85,10 @@ KERNEL void drop_far_pairs(World& world) {
       headroom = has_warm_impulse(world, world.pairs[end].key)
                      ? Real(0.0F)
                      : min(headroom, headroom_of(world, pair));
-      const bool has_sphere = world.links[pair.a].type == ShapeType::kSphere ||
-                              world.links[pair.b].type == ShapeType::kSphere;
-      points += has_sphere ? 1 : kMaxManifoldPoints;
+      const bool is_one_point = world.links[pair.a].type == ShapeType::kSphere ||
+                                world.links[pair.b].type == ShapeType::kSphere;
+      points +=
+          is_one_point && world.links[pair.b].type != ShapeType::kMesh ? 1 : kMaxManifoldPoints;
     }
     if (any(running(world) && !(headroom > kCaution * energy))) {
       for (int pair = begin; pair < end; ++pair) world.pairs[kept++] = world.pairs[pair];

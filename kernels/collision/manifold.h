@@ -21,6 +21,8 @@ KERNEL_INLINE Witness select(Mask mask, const Witness& yes, const Witness& no) {
 struct Manifold {
   Vec3 normal;  // Unit, from A to B.
   LaneList<Witness, kMaxManifoldPoints> points;
+  bool has_own_normals = false;  // A mesh's points differ in theirs.
+  Vec3 own_normals[kMaxManifoldPoints];
 };
 
 // Which contacts are wanted: those of these lanes, no farther apart than `reach`.

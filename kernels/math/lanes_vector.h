@@ -57,6 +57,14 @@ KERNEL_INLINE Real abs(Real value) { return from_bits(bits_of(value) & 0x7FFFFFF
 
 namespace KERNEL_NAMESPACE {
 
+KERNEL_INLINE float in_lane(Real value, int lane) { return value.lanes[lane]; }
+
+KERNEL_INLINE Mask only_lane(int lane) {
+  Floats marks = {};
+  marks[lane] = 1;
+  return Real(marks) > 0.0F;
+}
+
 // One lane's value, for choices that change only how fast a result is found.
 KERNEL_INLINE float first_lane(Mask among, Real value) {
   for (int lane = 0; lane < kLanes; ++lane) {

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -61,6 +62,23 @@ std::string read_file(const fs::path& path, const Place& named_at) {
   }
   if (stream.bad()) throw RunError(fmt::format("reading `{}` failed part way", path.string()));
   return contents;
+}
+
+std::filesystem::path path_from(const std::filesystem::path& folder, std::string written) {
+  std::ranges::replace(written, '\\', '/');  // As typed on Windows.
+  // Through a linked folder, `..` is not what it seems, so tidy the path only where that is safe.
+  const std::filesystem::path path = folder / written;
+  std::error_code error;
+  const bool is_safe = !exists(path, error) || equivalent(path, path.lexically_normal(), error);
+  return is_safe ? path.lexically_normal() : path;
+}
+
+std::string path_seen_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  const std::filesystem::path from = weakly_canonical(absolute(folder / "."));
+  const std::filesystem::path to = weakly_canonical(absolute(file));
+  const bool are_near = from.has_relative_path() && to.has_relative_path() &&
+                        *std::next(from.begin()) == *std::next(to.begin());
+  return (are_near ? to.lexically_relative(from) : to).string();
 }
 
 void prepare_folder(const fs::path& folder) {

@@ -13,6 +13,12 @@ namespace steel_sweep {
 // The bytes of an input file. Throws InputError at `named_at`.
 std::string read_file(const std::filesystem::path& path, const Place& named_at);
 
+// A path as a file in `folder` gives it, made one that holds from the current folder.
+std::filesystem::path path_from(const std::filesystem::path& folder, std::string written);
+
+// The reverse. It is relative, unless the two have only the root in common.
+std::string path_seen_from(const std::filesystem::path& folder, const std::filesystem::path& file);
+
 // Makes the folder if need be, and makes sure that it can be written to. Throws RunError.
 void prepare_folder(const std::filesystem::path& folder);
 

@@ -30,10 +30,11 @@ void check_given_inertia(const ModelBody& body, const SceneBody& source, Finding
     findings.add(
         Level::kError, "bad-inertia", source,
         fmt::format("no body can have the principal moments {}, since the two smaller must add up "
-                    "to the largest; correct `inertia`, or leave it to the shapes",
+                    "to the largest; correct `inertia`, leave it to the shapes, or for a URDF pass "
+                    "--repair",
                     listed(moments)));
   }
-  if (source.shapes.empty()) return;
+  if (source.shapes.empty() || body.part == kNoBody) return;
   SceneBody solid = source;
   solid.inertia.reset();
   const Eigen::Vector3d expected = principal_moments(mass_properties(solid).inertia);
@@ -65,10 +66,30 @@ void check_units(const SceneBody& body, Findings& findings) {
   }
 }
 
+void check_hulls(const SceneBody& body, Findings& findings) {
+  constexpr double kMuchMore = 1.5;
+  for (const SceneShape& shape : body.shapes) {
+    if (shape.kind != ShapeKind::kHull || !shape.material.collide) continue;
+    const Mesh& hull = *shape.mesh;
+    if (hull.given_volume > 0 && hull.volume > kMuchMore * hull.given_volume)
+      findings.add(Level::kWarning, "hollow-mesh", body,
+                   fmt::format("a mesh collides as its convex hull, which has {} times its volume; "
+                               "if the hollows matter, give convex pieces under `shapes`",
+                               format_rounded(hull.volume / hull.given_volume, 2)));
+    if (hull.shortfall > 0.02 * hull.radius)
+      findings.add(Level::kNote, "coarse-hull", body,
+                   fmt::format("a hull keeps {} points, and lies up to {} mm inside its mesh",
+                               hull.points.size(), format_rounded(1e3 * hull.shortfall, 2)));
+  }
+}
+
 }  // namespace
 
 void find_body_faults(const Model& model, Findings& findings) {
-  for (const SceneBody& body : model.scene.bodies) check_units(body, findings);
+  for (const SceneBody& body : model.scene.bodies) {
+    check_units(body, findings);
+    check_hulls(body, findings);
+  }
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     if (model.source_of(index).inertia && model.bodies[index].mass > 0)
       check_given_inertia(model.bodies[index], model.source_of(index), findings);

@@ -29,14 +29,23 @@ struct Finding {
 class Findings {
  public:
   void add(Level level, const std::string& code, const SceneBody& body, std::string message) {
-    constexpr int kMostOfAKind = 20;
-    if (!seen_.emplace(code, body.group).second || ++counts_[code] > kMostOfAKind) return;
-    list_.push_back({level, code, body.name, std::move(message), body.place});
+    if (is_new(code, body))
+      list_.push_back({level, code, body.name, std::move(message), body.place});
+  }
+  void add_on_joint(Level level, const std::string& code, const SceneBody& body,
+                    std::string message) {
+    if (is_new(code, body))
+      list_.push_back({level, code, joint_name(body), std::move(message), body.place});
   }
 
   const std::vector<Finding>& list() const { return list_; }
 
  private:
+  bool is_new(const std::string& code, const SceneBody& body) {
+    constexpr int kMostOfAKind = 20;
+    return seen_.emplace(code, body.group).second && ++counts_[code] <= kMostOfAKind;
+  }
+
   std::set<std::pair<std::string, std::string>> seen_;
   std::map<std::string, int> counts_;
   std::vector<Finding> list_;

@@ -28,7 +28,7 @@ class Analysis {
 
   Mechanics run() {
     for (const ModelBody& body : model_->bodies) {
-      result_.mass += body.mass;
+      if (body.part != kNoBody) result_.mass += body.mass;
       result_.dofs += body.link.role == Role::kFree ? 6 : body.link.axis_count;
     }
     for (const ModelTree& tree : model_->trees) add_tree(tree);
@@ -119,7 +119,7 @@ class Analysis {
     const ModelShape& own = model_->shapes[shape];
     if (part_of(*model_, own) == kNoBody || model_->body_of(own).mass == 0) return 0;
     const ModelBody& body = model_->body_of(own);
-    const double rounding = own.kind == ShapeKind::kBox ? own.thickness : own.size.x;
+    const double rounding = own.thickness;
     const double reach = length(own.pose.position - body.centre) + own.radius;
     const Tensor& inverse = body.inverse_inertia;
     return 1 / body.mass + (reach * reach - rounding * rounding) *

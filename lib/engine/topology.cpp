@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <map>
 
 #include "lib/engine/schedule.h"
 
@@ -110,9 +111,15 @@ std::size_t Wiring::append(const std::vector<Record>& records) {
 Wiring::Wiring(const Run& run) {
   const Model& model = run.model();
   std::vector<kernels::ShapeLink> shapes;
-  for (const ModelShape& shape : model.shapes)
+  std::vector<int> meshes;
+  std::map<const Mesh*, int> places = {{nullptr, kernels::kNoMesh}};
+  for (const ModelShape& shape : model.shapes) {
+    const auto [place, is_new] = places.emplace(shape.mesh.get(), static_cast<int>(meshes.size()));
+    if (is_new) meshes.insert(meshes.end(), shape.mesh->words.begin(), shape.mesh->words.end());
     shapes.push_back({static_cast<kernels::ShapeType>(shape.kind), shape.body, group_of(shape),
-                      part_of(model, shape)});
+                      part_of(model, shape), shape.material.contype, shape.material.conaffinity,
+                      place->second});
+  }
   std::vector<kernels::BodyLink> bodies;
   for (const ModelBody& body : model.bodies) bodies.push_back(body.link);
   std::vector<kernels::AxisLink> axes;
@@ -124,7 +131,7 @@ Wiring::Wiring(const Run& run) {
   const TreeArrays arrays = list_trees(run, counts_);
   offsets_ = {append(shapes),       append(bodies),         append(axes),
               append(arrays.trees), append(arrays.members), append(arrays.mimics),
-              append(arrays.loops), append(exclusions)};
+              append(arrays.loops), append(exclusions),     append(meshes)};
   // Models whose arrays merely run together alike must not share a pack.
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));
 }
@@ -143,6 +150,7 @@ void Wiring::attach(kernels::Program& program, const std::byte* copy) const {
   point(topology.mimic_links);
   point(topology.loop_links);
   point(topology.exclusions);
+  point(topology.meshes);
 }
 
 }  // namespace steel_sweep

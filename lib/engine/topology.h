@@ -24,7 +24,7 @@ class Wiring {
   std::size_t append(const std::vector<Record>& records);
 
   std::vector<int> words_;
-  std::array<std::size_t, 8> offsets_{};  // In bytes, in the order in which `attach` takes them.
+  std::array<std::size_t, 9> offsets_{};  // In bytes, in the order in which `attach` takes them.
   kernels::Topology counts_{};
 };
 

@@ -46,6 +46,13 @@ std::string with_plain_line_ends(std::string_view text) {
 
 }  // namespace
 
+std::string as_unicode(std::string_view bytes) {
+  if (find_invalid_utf8(to_utf8(bytes)) == std::string::npos) return std::string(bytes);
+  std::string text;
+  for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
+  return text;
+}
+
 Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset) {
   const std::string_view before = std::string_view(source->text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;  // npos + 1 is 0.

@@ -13,6 +13,9 @@ namespace steel_sweep {
 // "\n". Anything else throws InputError.
 std::shared_ptr<const Source> decode_source(std::string name, std::string_view bytes);
 
+// XML is often Latin-1. Bytes that are neither UTF-8 nor UTF-16 are taken as that.
+std::string as_unicode(std::string_view bytes);
+
 // The place of a byte of the source's text.
 Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset);
 

@@ -84,10 +84,11 @@ std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
   std::vector<std::size_t> axes;
   for (const Node* pattern : joints != nullptr ? one_or_many(*joints) : std::vector{&map}) {
     const std::size_t before = axes.size();
-    if (joints != nullptr) select_bodies(model.scene, read_text(*pattern), pattern->place);
+    if (joints != nullptr) expect_joint_name(model.scene, read_text(*pattern), pattern->place);
     for (std::size_t index = 0; index < model.axes.size(); ++index) {
       const ModelAxis& axis = model.axes[index];
-      const bool is_named = joints == nullptr || matches(model.source_of(axis.body), pattern->text);
+      const bool is_named =
+          joints == nullptr || matches_axis(model.source_of(axis.body), axis, pattern->text);
       const long long place =
           static_cast<long long>(index) - model.bodies[axis.body].link.first_axis;
       if (axis.is_scalar && is_named && (wanted < 0 || place == wanted)) axes.push_back(index);

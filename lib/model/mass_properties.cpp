@@ -6,6 +6,7 @@
 #include <Eigen/LU>
 
 #include "lib/model/model.h"
+#include "lib/model/solids.h"
 
 namespace steel_sweep {
 namespace {
@@ -31,34 +32,20 @@ Tensor to_tensor(const Matrix3d& m) {
   return {{{m(0, 0), m(0, 1), m(0, 2)}, {m(0, 1), m(1, 1), m(1, 2)}, {m(0, 2), m(1, 2), m(2, 2)}}};
 }
 
-// A sphere is a capsule with no straight part.
 double mass_of(const SceneShape& shape) {
-  const Vector& s = shape.size;
-  const double round =
-      4 * portable::kPi / 3 * s.x * s.x * s.x + 2 * portable::kPi * s.x * s.x * s.y;
-  return shape.material.mass.value_or(
-      shape.material.density * (shape.kind == ShapeKind::kBox ? 8 * s.x * s.y * s.z : round));
+  return shape.material.mass.value_or(shape.material.density * solid_mass(shape).volume);
 }
 
-// The means of x², y² and z² over the solid. A cap's centre is 3r/8 from its flat side.
-Vector3d mean_squares(const SceneShape& shape) {
-  if (shape.kind == ShapeKind::kBox) return to_eigen(shape.size).cwiseAbs2() / 3;
-  const double r = shape.size.x;
-  const double h = shape.size.y;
-  const double straight = 3 * h / (3 * h + 2 * r);  // Its share of the volume.
-  const double across = straight * r * r / 4 + (1 - straight) * r * r / 5;
-  return {across, across,
-          straight * h * h / 3 + (1 - straight) * (r * r / 5 + h * h + 3 * h * r / 4)};
-}
+Vector centre_of(const SceneShape& shape) { return shape.pose * solid_mass(shape).centre; }
 
 // ∫ r rᵀ dm over the mass, about `centre` in body axes. The inertia is trace(C)·1 - C.
 Matrix3d second_moment(const SceneShape& shape, const Vector& centre) {
-  const Vector3d own = mean_squares(shape);
+  const Matrix3d own = from_columns(solid_mass(shape).mean_squares);
   const Rotation& q = shape.pose.rotation;
   const Matrix3d axes =
       from_columns({q * Vector{1, 0, 0}, q * Vector{0, 1, 0}, q * Vector{0, 0, 1}});
-  const Vector3d offset = to_eigen(shape.pose.position - centre);
-  return axes * own.asDiagonal() * axes.transpose() + offset * offset.transpose();
+  const Vector3d offset = to_eigen(centre_of(shape) - centre);
+  return axes * own * axes.transpose() + offset * offset.transpose();
 }
 
 void check_mass(const SceneBody& body, double mass) {
@@ -88,7 +75,7 @@ MassProperties mass_properties(const SceneBody& body) {
 
   Vector centre;
   for (const SceneShape& shape : body.shapes) {
-    centre = centre + shape.pose.position * (mass_of(shape) / shapes_mass);
+    centre = centre + centre_of(shape) * (mass_of(shape) / shapes_mass);
   }
   Matrix3d moment = Matrix3d::Zero();
   for (const SceneShape& shape : body.shapes) {
@@ -97,7 +84,7 @@ MassProperties mass_properties(const SceneBody& body) {
   const Matrix3d inertia = body.inertia ? from_columns(*body.inertia)
                                         : Matrix3d(moment.trace() * Matrix3d::Identity() - moment);
   check_inertia(body, inertia);
-  return {mass, centre, to_tensor(inertia), to_tensor(inertia.inverse())};
+  return {mass, body.centre.value_or(centre), to_tensor(inertia), to_tensor(inertia.inverse())};
 }
 
 }  // namespace steel_sweep

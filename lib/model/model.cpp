@@ -6,16 +6,14 @@
 #include <random>
 
 #include "lib/model/kinematics.h"
+#include "lib/model/solids.h"
 #include "lib/model/trees.h"
 
 namespace steel_sweep {
 namespace {
 
 ModelShape measured(const SceneShape& shape, int body, int owner) {
-  const bool is_box = shape.kind == ShapeKind::kBox;
-  const Vector& size = shape.size;
-  return {shape, body, owner, is_box ? length(size) : size.x + size.y,
-          is_box ? std::min({size.x, size.y, size.z}) : size.x};
+  return {shape, body, owner, bounding_radius(shape), std::max(depth_in(shape, {}), 0.0)};
 }
 
 void add_body(Model& model, std::size_t index) {
@@ -38,19 +36,31 @@ void add_body(Model& model, std::size_t index) {
 }
 
 // A body may be massless only if others that are fixed to it are not, or if it is fixed to the
-// world.
+// world. A bare frame may also stand between two joints, if there is mass beyond it.
 void check_parts(const Model& model) {
   std::vector<double> masses(model.bodies.size());
   for (const ModelBody& body : model.bodies) {
     if (body.part != kNoBody) at(masses, body.part) += body.mass;
+  }
+  for (const ModelTree& tree : model.trees) {
+    for (auto link = tree.links.rbegin(); link != tree.links.rend(); ++link) {
+      const ModelBody& body = model.bodies[*link];
+      if (body.link.parent == kNoBody || body.part == kNoBody) continue;
+      const int above = at(model.bodies, body.link.parent).part;
+      if (above == kNoBody || at(masses, above) > 0) continue;
+      const SceneBody& frame = model.source_of(static_cast<std::size_t>(above));
+      if (frame.joint && frame.shapes.empty() && frame.mass == 0)
+        at(masses, above) = at(masses, body.part);
+    }
   }
   for (std::size_t body = 0; body < masses.size(); ++body) {
     if (model.bodies[body].part != static_cast<int>(body) || masses[body] > 0) continue;
     const SceneBody& source = model.source_of(body);
     throw InputError(
         source.place,
-        source.joint ? fmt::format("the joint `{}` moves a link with a mass of 0 kg", source.name)
-                     : fmt::format("`{}` has a mass of 0 kg", source.name),
+        source.joint
+            ? fmt::format("the joint `{}` moves a link with a mass of 0 kg", joint_name(source))
+            : fmt::format("`{}` has a mass of 0 kg", source.name),
         source.joint
             ? "give the link a shape with a `density` or `mass`, or make the joint `fixed`"
             : "give it a `density` or `mass` that makes 1e-12 to 1e12 kg, or `type: static`");
@@ -129,7 +139,8 @@ std::string owner_name(const Model& model, std::size_t shape) {
 bool groups_meet(const ModelShape& a, const ModelShape& b) {
   const int first = group_of(a);
   const int second = group_of(b);
-  return first != 0 && second != 0 && (first > 0 && second > 0) == (first == second);
+  return share_bit(a.material, b.material) && first != 0 && second != 0 &&
+         (first > 0 && second > 0) == (first == second);
 }
 
 bool may_collide(const Model& model, std::size_t first, std::size_t second) {

@@ -82,7 +82,7 @@ class Joiner {
     if (!source.joint) return;
     const SceneJoint& joint = *source.joint;
     body.link.role = joint.type == JointType::kBall ? Role::kBall : Role::kJointed;
-    const std::string role = fmt::format("the parent of the joint `{}`", source.name);
+    const std::string role = fmt::format("the parent of the joint `{}`", joint_name(source));
     const bool follows = joint.chain && source.copy % source.run_length != 0;
     const std::optional<std::size_t> parent = parents_.back() =
         follows ? body.scene_index - 1 : find(joint.parent, role, &source);
@@ -130,7 +130,7 @@ class Joiner {
     if (!source.joint) return;
     const SceneJoint& joint = *source.joint;
     const std::optional<std::size_t>& parent = parents_[index];
-    Transform base;
+    Transform base = parent ? Transform{} : source.frame;
     if (parent)
       base = body.link.parent == kNoBody ? scene_->bodies[*parent].pose
                                          : zero_poses_[static_cast<std::size_t>(body.link.parent)];
@@ -166,7 +166,14 @@ class Joiner {
   int leader_of(std::size_t follower) const {
     const SceneBody& source = model_->source_of(follower);
     const Reference reference = model_->joint_of(follower).mimic.value_or(SceneMimic()).leader;
-    return tied_body(reference, fmt::format("what the joint `{}` mimics", source.name), &source);
+    for (std::size_t body = 0; body < model_->bodies.size(); ++body) {
+      const SceneBody& other = model_->source_of(body);
+      if (!other.joint || other.joint->own_name.empty()) continue;
+      const bool is_twin = other.joint->own_name == reference.name && other.copy == source.copy;
+      if (is_twin || joint_name(other) == reference.name) return static_cast<int>(body);
+    }
+    return tied_body(reference, fmt::format("what the joint `{}` mimics", joint_name(source)),
+                     &source);
   }
 
   // Whatever a joint, a mimic or a loop ties together shares a mass matrix.
@@ -222,11 +229,15 @@ class Joiner {
     link.axis_count = static_cast<int>(axes.size());
     if (link.parent != kNoBody) link.last_axis = at(model_->bodies, link.parent).link.last_axis;
     for (const SceneAxis& axis : axes) {
-      const std::string& name = model_->source_of(index).name;
+      const SceneBody& source = model_->source_of(index);
+      const std::string name =
+          axis.own_name.empty() ? joint_name(source) : name_on(source, axis.own_name);
       const int number = static_cast<int>(model_->axes.size());
-      model_->axes.push_back(
-          {axis, axes.size() == 1 ? name : fmt::format("{}[{}]", name, number - link.first_axis),
-           index, link.last_axis, link.role == Role::kJointed});
+      model_->axes.push_back({axis,
+                              axes.size() == 1 || !axis.own_name.empty()
+                                  ? name
+                                  : fmt::format("{}[{}]", name, number - link.first_axis),
+                              index, link.last_axis, link.role == Role::kJointed});
       link.last_axis = number;
     }
   }
@@ -241,7 +252,7 @@ class Joiner {
           at(model_->bodies, leader).link.axis_count != 1) {
         throw InputError(mimic->leader.place,
                          fmt::format("the joint `{}` cannot mimic `{}`",
-                                     model_->source_of(body).name, mimic->leader.name),
+                                     joint_name(model_->source_of(body)), mimic->leader.name),
                          "name another revolute or prismatic joint");
       }
       const kernels::BodyLink& link = model_->bodies[body].link;

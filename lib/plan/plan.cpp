@@ -168,7 +168,7 @@ class Planner {
     if (!shared) {
       const Node& root = variant.scene->root;
       Subject subject = {variant.scene->name,
-                         sha256_hex(to_text(root)),
+                         variant.scene->fingerprint,
                          compile_model(read_scene(root, overrides, angular_damping)),
                          {},
                          {variant.scene, &root}};
@@ -282,11 +282,11 @@ std::vector<Run> plan_trials(const Sweep& sweep, const Layer& trial, const Names
 }
 
 Plan make_plan(Document document, const Names& overrides, const Catalog& catalog) {
-  return make_plan(read_sweep(std::move(document)), overrides, catalog);
+  return make_plan(read_sweep(std::move(document), catalog.importer), overrides, catalog);
 }
 
 Plan make_plan(const std::filesystem::path& file, const Names& overrides, const Catalog& catalog) {
-  return make_plan(load_yaml(file, {}), overrides, catalog);
+  return make_plan(read_sweep(file, catalog.importer), overrides, catalog);
 }
 
 }  // namespace steel_sweep

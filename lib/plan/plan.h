@@ -88,11 +88,6 @@ struct CostRequest {
   int rounds = 7;
 };
 
-struct InputFile {
-  std::string path;
-  std::string sha256;
-};
-
 struct Plan {
   std::string name;
   std::vector<InputFile> inputs;  // The sweep first.

@@ -74,6 +74,9 @@ Value override_value(const Node& node, const Scope& params) {
     for (const Node& edge : node.items) edges.push_back(to_text(edge));
     return edges;
   }
+  if (contains({"hull", "mesh", "heightfield"}, key))
+    throw InputError(node.place, fmt::format("`{}` cannot be set as a whole", node.key),
+                     "put a param in the scene's own, or give each variant a scene");
   if (contains({"type", "pinned", "parent", "mimic"}, key) || node.is_map()) return to_text(node);
   std::vector<double> numbers;
   Names texts;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "lib/base/caps.h"
+#include "lib/base/files.h"
 #include "lib/input/encoding.h"
 #include "lib/input/fields.h"
 #include "lib/input/yaml.h"
@@ -53,9 +54,14 @@ CostRequest read_cost(const Node& node) {
   return cost;
 }
 
+Document load_document(const fs::path& file, const Place& named_at) {
+  return is_model_file(file) ? scene_importing(file, named_at) : load_yaml(file, named_at);
+}
+
 class SweepReader {
  public:
-  explicit SweepReader(Document document) : document_(std::move(document)) {
+  SweepReader(Document document, const Importer& importer)
+      : document_(std::move(document)), importer_(&importer) {
     sweep_.inputs.push_back({document_.path.string(), document_.sha256});
   }
 
@@ -64,7 +70,8 @@ class SweepReader {
     if (root.kind == Node::Kind::kEmpty) {
       throw InputError(root.place, "the file is empty", "a sweep starts with `scene: PATH`");
     }
-    const bool is_scene = root.find("bodies") != nullptr || root.find("cloth") != nullptr;
+    const bool is_scene = root.find("bodies") != nullptr || root.find("cloth") != nullptr ||
+                          root.find("import") != nullptr;
     if (is_scene && root.find("scene") == nullptr) {
       sweep_.variants.emplace_back().scene = inline_scene(root);
       return std::move(sweep_);
@@ -90,28 +97,28 @@ class SweepReader {
   }
 
  private:
+  std::shared_ptr<const SceneSource> resolved(const std::string& name, Node scene,
+                                              const fs::path& file) {
+    resolve_files(scene, file.parent_path(), *importer_, sweep_.inputs);
+    std::string fingerprint = fingerprint_of(scene);
+    return std::make_shared<const SceneSource>(
+        SceneSource{name, std::move(scene), std::move(fingerprint)});
+  }
+
   std::shared_ptr<const SceneSource> inline_scene(const Node& node) {
     std::string name = document_.path.stem().string();
     if (++inline_scenes_ > 1) name += fmt::format("-{}", inline_scenes_);
-    return std::make_shared<const SceneSource>(SceneSource{name, node});
+    return resolved(name, node, document_.path);
   }
 
   std::shared_ptr<const SceneSource> read_scene_source(const Node& node) {
     if (node.is_map()) return inline_scene(node);
-    std::string written = read_text(node);
-    std::ranges::replace(written, '\\', '/');  // As typed on Windows.
-    // Through a linked folder, `..` is not what it seems, so tidy the path only where that is safe.
-    fs::path path = document_.path.parent_path() / written;
-    std::error_code error;
-    if (!fs::exists(path, error) || fs::equivalent(path, path.lexically_normal(), error)) {
-      path = path.lexically_normal();
-    }
+    const fs::path path = path_from(document_.path.parent_path(), read_text(node));
     std::shared_ptr<const SceneSource>& scene = scenes_[path];
     if (!scene) {
-      Document file = load_yaml(path, node.place);
+      Document file = load_document(path, node.place);
       sweep_.inputs.push_back({path.string(), file.sha256});
-      scene = std::make_shared<const SceneSource>(
-          SceneSource{path.stem().string(), std::move(file.root)});
+      scene = resolved(path.stem().string(), std::move(file.root), path);
     }
     return scene;
   }
@@ -153,6 +160,7 @@ class SweepReader {
   }
 
   Document document_;
+  const Importer* importer_;
   Sweep sweep_;
   std::map<fs::path, std::shared_ptr<const SceneSource>> scenes_;
   int inline_scenes_ = 0;
@@ -190,8 +198,12 @@ const Names& gate_names() {
   return names;
 }
 
-Sweep read_sweep(Document document) { return SweepReader(std::move(document)).read(); }
-Sweep read_sweep(const fs::path& file) { return read_sweep(load_yaml(file, {})); }
+Sweep read_sweep(Document document, const Importer& importer) {
+  return SweepReader(std::move(document), importer).read();
+}
+Sweep read_sweep(const fs::path& file, const Importer& importer) {
+  return read_sweep(load_document(file, {}), importer);
+}
 
 Layer read_command_line(const Names& overrides) {
   Layer layer;

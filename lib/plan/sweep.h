@@ -11,7 +11,8 @@ namespace steel_sweep {
 
 struct SceneSource {
   std::string name;
-  Node root;
+  Node root;  // With its models read in.
+  std::string fingerprint;
 };
 
 // What the sweep as a whole, one of its variants, or the command line says.
@@ -35,8 +36,8 @@ struct Sweep {
   std::optional<Node> search;
 };
 
-Sweep read_sweep(Document document);
-Sweep read_sweep(const std::filesystem::path& file);
+Sweep read_sweep(Document document, const Importer& importer = {});
+Sweep read_sweep(const std::filesystem::path& file, const Importer& importer = {});
 
 // `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. The last of a key wins.
 Layer read_command_line(const Names& overrides);

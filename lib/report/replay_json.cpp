@@ -14,10 +14,20 @@ JsonTree shape_json(const ModelShape& shape) {
     return json;
   };
   const auto& [p, q] = shape.pose;
-  return {{"b", shape.body},
-          {"t", static_cast<int>(shape.kind)},
-          {"s", list({shape.size.x, shape.size.y, shape.size.z}, 1e5)},
-          {"x", list({p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}, 1e6)}};
+  const Vector size = shape.mesh ? Vector{1, 1, 1} : shape.size;  // A mesh's is its scale.
+  JsonTree json = {
+      {"b", shape.body},
+      {"t", static_cast<int>(shape.kind)},
+      {"s", list({size.x, size.y, size.z}, 1e5)},
+      {"x", list({p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}, 1e6)}};
+  if (!shape.mesh) return json;
+  for (const Vector& point : shape.mesh->points) {
+    for (const double part : point.components()) json["v"].push_back(rounded(part, 1e5));
+  }
+  for (const Triangle& triangle : shape.mesh->triangles) {
+    for (const int corner : triangle) json["i"].push_back(corner);
+  }
+  return json;
 }
 
 JsonTree particles_json(const Cloth& cloth, const Recording& recording) {

@@ -2,31 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
+#include "lib/input/write_yaml.h"
 #include "lib/report/tune_report.h"
 
 namespace steel_sweep {
 namespace {
-
-// Quoted unless it is plainly a word or a number.
-std::string yaml_scalar(const std::string& text) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_./+-").find(static_cast<char>(letter)) != std::string::npos;
-  };
-  if (!text.empty() && text != "-" && std::ranges::all_of(text, is_plain)) return text;
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string yaml_flow(const Node& node) {
-  if (node.is_scalar()) return yaml_scalar(node.text);
-  Names parts;
-  for (const Node& item : node.items)
-    parts.push_back((node.is_map() ? yaml_scalar(item.key) + ": " : "") + yaml_flow(item));
-  if (node.is_map()) return "{" + join(parts, ", ") + "}";
-  return node.is_list() ? "[" + join(parts, ", ") + "]" : "null";
-}
 
 std::string yaml_value(const Value& value) {
   if (std::holds_alternative<std::vector<double>>(value)) return to_text(value);
@@ -41,8 +22,8 @@ std::string yaml_value(const Value& value) {
 std::string scene_entry(const Sweep& sweep, const Node& scene,
                         const std::filesystem::path& folder) {
   const std::string& file = scene.place.source->name;
-  if (file == sweep.inputs[0].path) return yaml_flow(scene);
-  return yaml_scalar(std::filesystem::proximate(file, folder).string());
+  if (file == sweep.inputs[0].path) return yaml_flow(seen_from(scene, folder));
+  return yaml_scalar(path_seen_from(folder, file));
 }
 
 std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesystem::path& folder) {

@@ -3,20 +3,29 @@
 #include <algorithm>
 #include <limits>
 
+#include "lib/model/solids.h"
+
 namespace steel_sweep {
 namespace {
 
 // Of unit length, and askew so that no tower, row or wall projects to one point.
 constexpr Vector kSortDirection = {0.36, 0.48, 0.8};
 
-// How far a point in the shape's frame lies below its surface; negative outside.
-double depth_in(const ModelShape& shape, const Vector& point) {
-  if (shape.kind == ShapeKind::kPlane) return -point.z;
-  if (shape.kind != ShapeKind::kBox)
-    return shape.size.x -
-           length(point - Vector{0, 0, std::clamp(point.z, -shape.size.y, shape.size.y)});
-  return std::min({shape.size.x - std::abs(point.x), shape.size.y - std::abs(point.y),
-                   shape.size.z - std::abs(point.z)});
+// Whether the line from → to meets a triangle at least `clearance` from the plane at either end.
+bool pierces(const Mesh& mesh, const Vector& from, const Vector& to, double clearance) {
+  return std::ranges::any_of(mesh.triangles, [&](const Triangle& triangle) {
+    const Vector a = at(mesh.points, triangle[0]) - from;
+    const Vector b = at(mesh.points, triangle[1]) - from;
+    const Vector c = at(mesh.points, triangle[2]) - from;
+    const Vector area = cross(b - a, c - a);
+    const double before = dot(area, a);
+    const double after = before - dot(area, to - from);
+    if (before * after >= 0 || std::abs(after) < clearance * length(area)) return false;
+    const auto side = [&](const Vector& first, const Vector& second) {
+      return dot(cross(first, second), to - from) * before >= 0;
+    };
+    return side(a, b) && side(b, c) && side(c, a);
+  });
 }
 
 // Whether the line from → to goes in at one side of the shape and out at the opposite one, at
@@ -24,20 +33,23 @@ double depth_in(const ModelShape& shape, const Vector& point) {
 bool passes_through(const ModelShape& shape, const Vector& from, const Vector& to, double clearance,
                     double leeway) {
   const Vector path = to - from;
-  if (shape.kind == ShapeKind::kCapsule) {
+  if (shape.kind == ShapeKind::kMesh) return pierces(*shape.mesh, from, to, clearance);
+  if (shape.kind == ShapeKind::kCapsule || shape.kind == ShapeKind::kCylinder) {
     // Seen along its axis, its straight part is a ball.
     const auto flat = [](const Vector& point) { return Vector{point.x, point.y, 0}; };
     ModelShape ball = shape;
     ball.kind = ShapeKind::kSphere;
     ball.size.y = 0;
+    ball.thickness = shape.size.x;
     return std::max(std::abs(from.z), std::abs(to.z)) <= shape.size.y &&
            passes_through(ball, flat(from), flat(to), clearance, leeway);
   }
   if (shape.kind == ShapeKind::kPlane || dot(from, path) >= 0) return false;
-  if (shape.kind == ShapeKind::kSphere) {
+  // Any other shape but a box holds a ball of its thickness.
+  if (shape.kind != ShapeKind::kBox) {
     const Vector nearest = from - path * (dot(from, path) / dot(path, path));
     return dot(to, path) > 0 && depth_in(shape, from) < 0 &&
-           length(nearest) < shape.size.x / 2 - clearance;
+           length(nearest) < shape.thickness / 2 - clearance;
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const double half = shape.size.components()[axis];

@@ -39,6 +39,7 @@ constexpr double kNoLimit = 1e6;
 
 // Units are a slide's; for a hinge, read rad for m and N·m for N.
 struct SceneAxis {
+  std::string own_name;
   bool turns = true;
   Vector direction = {0, 0, 1};                                  // Unit, in the joint's frame.
   double q = 0, qd = 0;                                          // m, m/s
@@ -51,6 +52,7 @@ struct SceneAxis {
   double effort_limit = kNoLimit;                                // N
   double velocity_limit = kNoLimit;                              // m/s
   double target_rate = std::numeric_limits<double>::infinity();  // m/s
+  bool has_motor = false;  // It is given a gain or an effort limit, of whatever size.
   Signal target, target_velocity, force;
 
   bool is_driven() const { return ke > 0 || kd > 0; }
@@ -66,6 +68,7 @@ struct SceneMimic {
 };
 
 struct SceneJoint {
+  std::string own_name;
   JointType type = JointType::kFixed;
   Place place;
   Reference parent = {"world", {}};

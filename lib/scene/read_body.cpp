@@ -8,12 +8,12 @@
 #include "lib/base/caps.h"
 #include "lib/scene/read_joint.h"
 #include "lib/scene/read_material.h"
+#include "lib/scene/read_shape.h"
 
 namespace steel_sweep {
 namespace {
 
 constexpr Interval kCoordinate = {-1e9, 1e9};  // m
-constexpr Interval kSize = {1e-6, 1e6};        // m
 constexpr Interval kAngle = {-1e6, 1e6};       // rad
 
 Names concatenate(Names first, const Names& second) {
@@ -23,23 +23,19 @@ Names concatenate(Names first, const Names& second) {
 
 const Names& shape_keys() {
   static const Names keys =
-      concatenate({"box", "sphere", "capsule", "position", "rpy", "quat"}, material_keys());
+      concatenate(concatenate(form_keys(), {"position", "rpy", "quat"}), material_keys());
   return keys;
 }
 
 const Names& motion_keys() {
-  static const Names keys = {"velocity",        "angular_velocity",           "linear_damping",
-                             "angular_damping", "max_depenetration_velocity", "inertia"};
+  static const Names keys = {"velocity",
+                             "angular_velocity",
+                             "linear_damping",
+                             "angular_damping",
+                             "max_depenetration_velocity",
+                             "inertia",
+                             "com"};
   return keys;
-}
-
-void refuse_unbuilt_features(const Node& map) {
-  for (const Node& entry : map.items) {
-    if (contains({"cylinder", "cone", "ellipsoid", "hull", "mesh"}, entry.key)) {
-      throw InputError(entry.key_place, fmt::format("this version has no `{}` shape", entry.key),
-                       "use `box`, `sphere` or `capsule`, or several of them under `shapes`");
-    }
-  }
 }
 
 Tensor read_inertia(const Node& node, const Scope& scope) {
@@ -50,45 +46,27 @@ Tensor read_inertia(const Node& node, const Scope& scope) {
   return {{{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
 }
 
-SceneShape read_shape(const Node& map, const Material& material, const Scope& scope) {
-  expect_at_most_one(map, "box", "sphere");
-  expect_at_most_one(map, "box", "capsule");
-  expect_at_most_one(map, "sphere", "capsule");
-  if (const Node* capsule = map.find("capsule")) {
-    const std::vector<double> size =
-        read_numbers(*capsule, 2, "[radius, half_height]", scope, kSize);
-    return {ShapeKind::kCapsule, {size[0], size[1], 0}, {}, material};
-  }
-  if (const Node* box = map.find("box")) {
-    return {ShapeKind::kBox, read_vector(*box, scope, kSize), {}, material};
-  }
-  if (const Node* sphere = map.find("sphere")) {
-    return {ShapeKind::kSphere, {read_number(*sphere, scope, kSize), 0, 0}, {}, material};
-  }
-  throw InputError(map.place, "no shape is given",
-                   "add `box: [hx, hy, hz]` with half extents, `sphere: radius` or `capsule: "
-                   "[radius, half_height]`");
-}
-
-std::vector<SceneShape> read_shapes(const Node& body, const Material& material,
-                                    const Scope& scope) {
+std::vector<SceneShape> read_shapes(const Node& body, const Material& material, const Scope& scope,
+                                    bool is_static) {
   const Node* list = body.find("shapes");
   const auto has = [&](const char* key) { return body.find(key) != nullptr; };
+  const auto read_one = [&](const Node& map) {
+    SceneShape shape = read_form(map, scope, is_static);
+    shape.material = material;
+    return shape;
+  };
   // A link may be bare: a mere frame, or a `mass` with an `inertia`.
-  if (list == nullptr && !has("box") && !has("sphere") && !has("capsule") &&
-      (has("joint") || (has("mass") && has("inertia"))))
-    return {};
-  if (list == nullptr) return {read_shape(body, material, scope)};
-  expect_at_most_one(body, "shapes", "box");
-  expect_at_most_one(body, "shapes", "sphere");
-  expect_at_most_one(body, "shapes", "capsule");
+  const bool may_be_bare =
+      has("joint") || (has("mass") && (has("inertia") || body.find("mass")->text == "0"));
+  if (list == nullptr && !has_form(body) && may_be_bare) return {};
+  if (list == nullptr) return {read_one(body)};
+  for (const std::string& key : form_keys()) expect_at_most_one(body, "shapes", key);
   expect_list(*list, "a list of shapes");
   std::vector<SceneShape> shapes;
   for (const Node* entry : one_or_many(*list)) {
-    refuse_unbuilt_features(*entry);
     expect_keys(*entry, shape_keys(), "a shape");
-    SceneShape& shape = shapes.emplace_back(read_shape(*entry, material, scope));
-    shape.pose = read_pose(*entry, scope);
+    SceneShape& shape = shapes.emplace_back(read_one(*entry));
+    shape.pose = read_pose(*entry, scope) * shape.pose;
     apply_material(shape.material, *entry, scope);
   }
   return shapes;
@@ -103,6 +81,7 @@ void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
     if (entry.key == "angular_damping")
       body.angular_damping = read_number(entry, scope, kNotNegative);
     if (entry.key == "inertia") body.inertia = read_inertia(entry, scope);
+    if (entry.key == "com") body.centre = read_vector(entry, scope, kCoordinate);
     if (entry.key == "max_depenetration_velocity" && !is_none(entry)) {
       body.max_depenetration_velocity = read_number(entry, scope, kNotNegative);
     }
@@ -127,9 +106,19 @@ void read_placement(const Node& map, Scope scope, SceneBody& body) {
   body.has_rotation = map.find("rpy") != nullptr || map.find("quat") != nullptr;
   if (const Node* angles = map.find("rpy")) body.rpy = read_vector(*angles, scope);
   read_motion(map, scope, body);
+  const Node* frame = map.find("frame");
+  if (frame == nullptr) return;
+  expect_keys(*frame, {"position", "rpy", "quat"}, "a `frame`");
+  if (body.path)
+    throw InputError(frame->key_place, "a kinematic body moves in the world's frame",
+                     "remove `frame`");
+  body.frame = read_pose(*frame, scope);
+  body.pose = body.frame * body.pose;
+  body.velocity = body.frame.rotation * body.velocity;
+  body.angular_velocity = body.frame.rotation * body.angular_velocity;
 }
 
-void read_links(const Node& map, const std::vector<const Node*>& imposed, const Scope& scope,
+void read_links(const Node& map, const std::vector<BodyOverride>& overrides, const Scope& scope,
                 SceneBody& body) {
   const Node* joint = map.find("joint");
   if (const Node* others = map.find("no_collide")) {
@@ -150,32 +139,26 @@ void read_links(const Node& map, const std::vector<const Node*>& imposed, const 
                      fmt::format("`{}` has a velocity, but moves only by its joint", body.name),
                      "give the joint a `qd` instead");
   }
-  body.joint = read_joint(*joint, imposed, body.name, scope);
+  body.joint = read_joint(*joint, overrides, body, scope);
 }
 
 void read_copy(Node map, Material material, const std::vector<BodyOverride>& overrides,
                const Scope& scope, SceneBody& body) {
   std::vector<const Node*> imposed;
-  std::vector<const Node*> on_joint;
   for (const BodyOverride& change : overrides) {
-    if (!matches(body, change.pattern)) continue;
-    if (change.of_joint) {
-      on_joint.push_back(&change.entry);
-      continue;
-    }
+    if (change.of_joint || !matches(body, change.pattern)) continue;
     overwrite(map, change.entry);
     if (change.entry.key != "mass") imposed.push_back(&change.entry);
   }
-  refuse_unbuilt_features(map);
   read_placement(map, scope, body);
-  read_links(map, on_joint, scope, body);
+  read_links(map, overrides, scope, body);
   apply_material(material, map, scope);
   if (map.find("mass") != nullptr) {
     body.mass = std::exchange(material.mass, std::nullopt);
     // The density now only shares the mass out among the shapes.
     if (material.density == 0) material.density = Material().density;
   }
-  body.shapes = read_shapes(map, material, scope);
+  body.shapes = read_shapes(map, material, scope, body.is_static);
   // An override reaches even the shapes that set the key themselves.
   for (SceneShape& shape : body.shapes) {
     for (const Node* entry : imposed) apply_material_entry(shape.material, *entry, scope);
@@ -245,8 +228,7 @@ Transform read_pose(const Node& map, const Scope& scope) {
 }
 
 void overwrite(Node& map, const Node& entry) {
-  static const std::vector<Names> rivals = {
-      {"density", "mass"}, {"rpy", "quat"}, {"box", "sphere", "capsule"}};
+  static const std::vector<Names> rivals = {{"density", "mass"}, {"rpy", "quat"}, form_keys()};
   std::erase_if(map.items, [&](const Node& old) {
     return old.key == entry.key || std::ranges::any_of(rivals, [&](const Names& pair) {
              return contains(pair, old.key) && contains(pair, entry.key);
@@ -262,11 +244,10 @@ const Names& adjustable_body_keys() {
 
 void read_body_entry(const Node& entry, const BodyDefaults& defaults,
                      const std::vector<BodyOverride>& overrides, Scene& scene) {
-  refuse_unbuilt_features(entry);
-  expect_keys(
-      entry,
-      concatenate({"name", "repeat", "shapes", "joint", "no_collide"}, adjustable_body_keys()),
-      "a body");
+  expect_keys(entry,
+              concatenate({"name", "repeat", "shapes", "joint", "no_collide", "frame"},
+                          adjustable_body_keys()),
+              "a body");
   const std::string group = read_group_name(entry, scene);
   const Repeat repeat = read_repeat(entry.find("repeat"), scene, entry.place);
   Scope scope = scene.params;

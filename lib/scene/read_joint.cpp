@@ -76,26 +76,35 @@ Vector read_direction(const Node& node, const std::string& owner, const Scope& s
                    "give it a direction, such as [0, 1, 0]");
 }
 
+std::string own_name_in(const Node& map) {
+  return map.find("name") != nullptr ? read_text(*map.find("name")) : "";
+}
+
 class JointReader {
  public:
-  JointReader(const std::string& name, const Scope& scope)
-      : owner_(fmt::format("the joint `{}`", name)), scope_(&scope) {}
+  JointReader(const Node& map, const std::vector<BodyOverride>& overrides, const SceneBody& body,
+              const Scope& scope)
+      : own_name_(own_name_in(map)),
+        owner_(fmt::format("the joint `{}`", name_on(body, own_name_))),
+        overrides_(&overrides),
+        body_(&body),
+        scope_(&scope) {}
 
-  SceneJoint read(const Node& map, const std::vector<const Node*>& imposed) {
+  SceneJoint read(Node map) {
+    std::erase_if(map.items, [](const Node& entry) { return entry.key == "name"; });
     expect_keys(map, joint_keys(), owner_);
     const Node& type = require(
         map, "type", fmt::format("give {} one: revolute, prismatic, ball, fixed or d6", owner_));
     SceneJoint joint;
+    joint.own_name = own_name_;
     joint.place = map.key_place;
     joint.type = read_joint_type(type, {"revolute", "prismatic", "ball", "fixed", "d6"});
     refuse_idle_keys(map, joint.type, type.text);
     Node whole = map;
-    for (const Node* entry : imposed) {
-      if (takes_key(joint.type, entry->key)) overwrite(whole, *entry);
-    }
+    impose(whole, joint.type, "");
     read_frames(whole, joint);
     if (joint.type == JointType::kBall) read_ball(whole, joint);
-    if (joint.type == JointType::kD6) read_d6(whole, imposed, joint);
+    if (joint.type == JointType::kD6) read_d6(whole, joint);
     if (joint.type <= JointType::kPrismatic) joint.axes = {read_axis(whole, joint.type)};
     if (const Node* mimic = whole.find("mimic"); mimic != nullptr && !is_none(*mimic))
       joint.mimic = read_mimic(*mimic);
@@ -103,6 +112,15 @@ class JointReader {
   }
 
  private:
+  void impose(Node& map, JointType type, const std::string& axis_name) const {
+    for (const auto& [pattern, entry, of_joint] : *overrides_) {
+      if (!of_joint || !takes_key(type, entry.key)) continue;
+      if (matches(*body_, own_name_, pattern) ||
+          (!axis_name.empty() && matches(*body_, axis_name, pattern)))
+        overwrite(map, entry);
+    }
+  }
+
   void refuse_idle_keys(const Node& map, JointType type, const std::string& type_name) const {
     for (const Node& entry : map.items) {
       if (takes_key(type, entry.key)) continue;
@@ -157,6 +175,7 @@ class JointReader {
     axis.direction = read_direction(direction, owner_, *scope_);
     for (const Node& entry : map.items) {
       read_numbers_of(entry, axis);
+      axis.has_motor = axis.has_motor || contains({"ke", "kd", "effort_limit"}, entry.key);
       if (entry.key == "limits") read_limits(entry, axis);
       if (entry.key == "target") axis.target = read_signal(entry, *scope_);
       if (entry.key == "target_velocity") axis.target_velocity = read_signal(entry, *scope_);
@@ -187,22 +206,21 @@ class JointReader {
   }
 
   // The joint's own keys are defaults for its axes.
-  void read_d6(const Node& map, const std::vector<const Node*>& imposed, SceneJoint& joint) const {
+  void read_d6(const Node& map, SceneJoint& joint) const {
     const Node& list =
         require(map, "axes",
                 fmt::format("list the axes of {}, as in [{{type: prismatic, axis: z}}]", owner_));
     Names keys = axis_keys();
-    keys.emplace_back("type");
+    keys.insert(keys.end(), {"type", "name"});
     for (const Node* item : one_or_many(list)) {
       expect_keys(*item, keys, "an axis of " + owner_);
       const Node& type = require(*item, "type", "add `type: revolute` or `type: prismatic`");
       Node whole = map;
       whole.place = item->place;
       for (const Node& entry : item->items) overwrite(whole, entry);
-      for (const Node* entry : imposed) {
-        if (takes_key(JointType::kD6, entry->key)) overwrite(whole, *entry);
-      }
-      const SceneAxis axis = read_axis(whole, read_joint_type(type, {"revolute", "prismatic"}));
+      impose(whole, JointType::kD6, own_name_in(*item));
+      SceneAxis axis = read_axis(whole, read_joint_type(type, {"revolute", "prismatic"}));
+      axis.own_name = own_name_in(*item);
       for (const SceneAxis& earlier : joint.axes) {
         const bool slants =
             earlier.turns == axis.turns && std::abs(dot(earlier.direction, axis.direction)) > 1e-6;
@@ -227,7 +245,9 @@ class JointReader {
     return mimic;
   }
 
-  std::string owner_;
+  std::string own_name_, owner_;
+  const std::vector<BodyOverride>* overrides_;
+  const SceneBody* body_;
   const Scope* scope_;
 };
 
@@ -293,9 +313,9 @@ const Names& joint_keys() {
   return keys;
 }
 
-SceneJoint read_joint(const Node& map, const std::vector<const Node*>& imposed,
-                      const std::string& name, const Scope& scope) {
-  return JointReader(name, scope).read(map, imposed);
+SceneJoint read_joint(const Node& map, const std::vector<BodyOverride>& overrides,
+                      const SceneBody& body, const Scope& scope) {
+  return JointReader(map, overrides, body, scope).read(map);
 }
 
 Path read_path(const Node& body, const Scope& scope) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/input/fields.h"
-#include "lib/scene/scene.h"
+#include "lib/scene/read_body.h"
 
 namespace steel_sweep {
 
@@ -11,10 +11,10 @@ const Names& joint_keys();
 
 bool takes_key(JointType type, const std::string& key);
 
-// `imposed` are the overrides. They reach every axis, and pass over a joint that has no such key.
-// Errors name the joint.
-SceneJoint read_joint(const Node& map, const std::vector<const Node*>& imposed,
-                      const std::string& name, const Scope& scope);
+// An override that names the joint reaches every axis, and passes over a joint that has no such
+// key. Errors name the joint.
+SceneJoint read_joint(const Node& map, const std::vector<BodyOverride>& overrides,
+                      const SceneBody& body, const Scope& scope);
 
 Path read_path(const Node& body, const Scope& scope);
 std::vector<SceneLoop> read_loops(const Node& list, const Scope& scope);

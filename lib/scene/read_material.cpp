@@ -1,6 +1,7 @@
 #include "lib/scene/read_material.h"
 
 #include <array>
+#include <climits>
 
 namespace steel_sweep {
 namespace {
@@ -36,7 +37,7 @@ int read_condim(const Node& entry, const Scope& scope) {
 
 const Names& material_keys() {
   static const Names keys = [] {
-    Names names = {"mass", "collide", "collision_group", "condim"};
+    Names names = {"mass", "collide", "collision_group", "condim", "contype", "conaffinity"};
     for (const NumberKey& key : kNumberKeys) names.emplace_back(key.name);
     return names;
   }();
@@ -49,6 +50,9 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
   if (entry.key == "collide") material.collide = read_boolean(entry);
   if (entry.key == "collision_group")
     material.collision_group = static_cast<int>(read_integer(entry, scope, {-1e9, 1e9}));
+  if (entry.key == "contype" || entry.key == "conaffinity")
+    (entry.key == "contype" ? material.contype : material.conaffinity) =
+        static_cast<int>(read_integer(entry, scope, {INT_MIN, INT_MAX}));
   if (entry.key == "condim") material.condim = read_condim(entry, scope);
   for (const NumberKey& key : kNumberKeys) {
     if (entry.key == key.name) material.*key.member = read_number(entry, scope, key.range);

@@ -14,10 +14,6 @@ namespace steel_sweep {
 namespace {
 
 void check_scene_keys(const Node& root) {
-  if (const Node* import = root.find("import")) {
-    throw InputError(import->key_place, "this version cannot import URDF or MJCF models",
-                     "describe the bodies under `bodies`");
-  }
   for (const Node& entry : root.items) {
     if (!contains({"set", "grid", "variants", "limits", "gate", "cost"}, entry.key)) continue;
     throw InputError(
@@ -26,7 +22,7 @@ void check_scene_keys(const Node& root) {
   }
   expect_keys(root,
               {"params", "duration", "gravity", "material", "ground", "bodies", "loops", "cloth",
-               "metrics"},
+               "metrics", "import", "joints", "notes"},
               "a scene");
 }
 
@@ -87,9 +83,21 @@ std::optional<Cloth> read_sheet(const Node* node, const Assignments& assignments
   return node != nullptr ? std::optional(read_cloth(map, params)) : std::nullopt;
 }
 
-std::vector<BodyOverride> body_overrides(const Assignments& assignments) {
-  constexpr std::string_view kPrefix = "bodies.";
+// The scene's own `joints` sets keys by a joint's name, as an imported model needs.
+std::vector<BodyOverride> joint_settings(const Node* block) {
   std::vector<BodyOverride> overrides;
+  if (block == nullptr) return overrides;
+  expect_map(*block, "joints' names, each with the keys to set");
+  for (const Node& joint : block->items) {
+    expect_keys(joint, joint_keys(), "a joint");
+    for (const Node& entry : joint.items) overrides.push_back({joint.key, entry, true});
+  }
+  return overrides;
+}
+
+std::vector<BodyOverride> body_overrides(const Node& root, const Assignments& assignments) {
+  constexpr std::string_view kPrefix = "bodies.";
+  std::vector<BodyOverride> overrides = joint_settings(root.find("joints"));
   for (const Node* assignment : assignments) {
     const std::string& name = assignment->key;
     const bool of_joint = name.starts_with("joints.");  // The same length.
@@ -110,13 +118,21 @@ std::vector<BodyOverride> body_overrides(const Assignments& assignments) {
 
 void check_reach(const Scene& scene, const BodyOverride& change) {
   const Node& entry = change.entry;
-  for (const std::size_t index : select_bodies(scene, change.pattern, entry.key_place)) {
-    const std::optional<SceneJoint>& joint = scene.bodies[index].joint;
-    if (!change.of_joint || (joint && takes_key(joint->type, entry.key))) return;
+  if (!change.of_joint) {
+    select_bodies(scene, change.pattern, entry.key_place);
+    return;
+  }
+  expect_joint_name(scene, change.pattern, entry.key_place);
+  for (const SceneBody& body : scene.bodies) {
+    if (!body.joint || !takes_key(body.joint->type, entry.key)) continue;
+    const auto is_named = [&](const SceneAxis& axis) {
+      return matches_axis(body, axis, change.pattern);
+    };
+    if (is_named({}) || std::ranges::any_of(body.joint->axes, is_named)) return;
   }
   throw InputError(entry.key_place,
                    fmt::format("`{}` has no joint that takes `{}`", change.pattern, entry.key),
-                   "a joint is named after the body that it is on");
+                   "a joint without a `name` is named after the body that it is on");
 }
 
 void check_names_differ(const Scene& scene) {
@@ -227,7 +243,7 @@ Scene read_scene(const Node& root, const Assignments& assignments, double angula
   const Node& bodies =
       cloth_alone ? none : require(root, "bodies", "list the scene's bodies under `bodies`");
   if (!cloth_alone) expect_list(bodies, "a list of bodies");
-  const std::vector<BodyOverride> overrides = body_overrides(assignments);
+  const std::vector<BodyOverride> overrides = body_overrides(root, assignments);
   for (const Node& entry : bodies.items) read_body_entry(entry, defaults, overrides, scene);
   check_names_differ(scene);
   for (const BodyOverride& change : overrides) check_reach(scene, change);

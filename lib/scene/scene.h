@@ -9,6 +9,7 @@
 #include "lib/base/error.h"
 #include "lib/base/geometry.h"
 #include "lib/input/expression.h"
+#include "lib/mesh/mesh.h"
 #include "lib/scene/joint.h"
 
 namespace steel_sweep {
@@ -31,20 +32,38 @@ struct Material {
   double mu_rolling = 0.0001;   // m
   int condim = 3;
   bool collide = true;
-  int collision_group = 1;  // See kernels::ShapeLink.
+  int collision_group = 1;           // See kernels::ShapeLink.
+  int contype = 1, conaffinity = 1;  // The same.
 
   bool resists_twist() const { return condim >= 4; }
   bool resists_roll() const { return condim >= 6; }
 };
 
+inline bool share_bit(const Material& a, const Material& b) {
+  return ((a.contype & b.conaffinity) | (b.contype & a.conaffinity)) != 0;
+}
+
 // The values are Newton's GeoType.
-enum class ShapeKind { kPlane = 1, kSphere = 3, kCapsule = 4, kBox = 7 };
+enum class ShapeKind {
+  kPlane = 1,
+  kSphere = 3,
+  kCapsule,
+  kEllipsoid,
+  kCylinder,
+  kBox,
+  kMesh,
+  kCone,
+  kHull
+};
+
+const char* name_of_kind(ShapeKind kind);
 
 struct SceneShape {
   ShapeKind kind = ShapeKind::kPlane;
-  Vector size;  // m: a box's half extents, or a radius in x and a capsule's half length in y
+  Vector size;  // m: half extents, or for a round shape its radius in x and half its height in y
   Transform pose;
   Material material;
+  std::shared_ptr<const Mesh> mesh = {};  // Of a hull or a mesh.
 };
 
 struct SceneBody {
@@ -53,6 +72,7 @@ struct SceneBody {
   bool last_of_group = true;
   bool is_static = false;
   Place place;
+  Transform frame;  // That its pose was given in, and that stands for the world to its joint.
   Transform pose;
   Vector velocity;  // m/s, of the centre of mass
   Vector angular_velocity;
@@ -61,6 +81,7 @@ struct SceneBody {
   double max_depenetration_velocity = std::numeric_limits<double>::infinity();  // m/s
   std::optional<double> mass;     // kg in all, shared out as the shapes' own masses are
   std::optional<Tensor> inertia;  // kg·m², about the centre of mass
+  std::optional<Vector> centre;   // m, of mass
   std::vector<SceneShape> shapes;
   // Its place among the copies that `repeat` made, and the count of the last index.
   long long copy = 0, copies = 1, run_length = 1;
@@ -98,6 +119,18 @@ struct Scene {
 
 // `pattern` is a name, a group, `GROUP.last`, or a shell-style glob.
 bool matches(const SceneBody& body, const std::string& pattern);
+
+// For a joint or an axis on the body. `own_name` is its `name`; without one it has the body's.
+bool matches(const SceneBody& body, const std::string& own_name, const std::string& pattern);
+std::string name_on(const SceneBody& body, const std::string& own_name);
+
+std::string joint_name(const SceneBody& body);
+
+// Whether the pattern names the body's joint as a whole, or else this axis of it.
+bool matches_axis(const SceneBody& body, const SceneAxis& axis, const std::string& pattern);
+
+// Throws InputError at `place` unless the pattern names a joint, an axis or a body.
+void expect_joint_name(const Scene& scene, const std::string& pattern, const Place& place);
 
 // The indices of the matching bodies. Throws InputError at `place` if there are none.
 std::vector<std::size_t> select_bodies(const Scene& scene, const std::string& pattern,

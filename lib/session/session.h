@@ -62,6 +62,6 @@ class Session {
 JournalHeading check_shards(const std::vector<std::filesystem::path>& folders);
 
 // That sweep, read again. Throws InputError if its files are gone or have changed.
-Sweep reread_sweep(const JournalHeading& heading);
+Sweep reread_sweep(const JournalHeading& heading, const Importer& importer);
 
 }  // namespace steel_sweep

@@ -56,13 +56,13 @@ JournalHeading check_shards(const std::vector<fs::path>& folders) {
 }
 
 // From here, as in a CI job's own checkout, or else from where the shard ran.
-Sweep reread_sweep(const JournalHeading& heading) {
+Sweep reread_sweep(const JournalHeading& heading, const Importer& importer) {
   const fs::path named = heading.inputs[0].path;
   bool is_found = false;
   for (const fs::path& file : {named, heading.directory / named}) {
     if (std::error_code error; !exists(file, error)) continue;
     is_found = true;
-    Sweep sweep = read_sweep(file);
+    Sweep sweep = read_sweep(file, importer);
     if (std::ranges::equal(sweep.inputs, heading.inputs, {}, &InputFile::sha256,
                            &InputFile::sha256))
       return sweep;

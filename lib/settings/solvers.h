@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lib/import/import.h"
 #include "lib/scene/scene.h"
 #include "lib/settings/features.h"
 #include "lib/settings/option.h"
@@ -93,7 +94,7 @@ bool uses_newton_contacts(const Settings& settings);
 // The solver's own, as the run's `integrator` alters it.
 Explicit explicit_parts_of(const Solver& solver, const Settings& settings);
 
-// Where a plan gets its solvers. This one has no engines; see lib/external/engines.h.
+// Where a plan gets its solvers and models. This one has no engines; see lib/external/engines.h.
 class Catalog {
  public:
   virtual ~Catalog() = default;
@@ -104,6 +105,8 @@ class Catalog {
 
   // The solvers that have an option of this name.
   virtual Names owners_of(const std::string& option) const;
+
+  Importer importer;  // For the models that scenes name.
 };
 
 }  // namespace steel_sweep

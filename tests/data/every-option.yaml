@@ -45,3 +45,5 @@ variants:
   - scene: ../../scenes/gripper.yaml
     set: {solver: featherstone, substeps: 48, duration: 0.6, update_mass_matrix_interval: 2}
     grid: {material.kd: [10, 1e9]}
+  - {scene: ../../scenes/trough.yaml, set: {duration: 0.6}, grid: {bodies.cone.mu: [0.1, 1]}}
+  - {scene: ../../scenes/robot/arm.urdf, set: {duration: 0.6, solver: soft_step}}

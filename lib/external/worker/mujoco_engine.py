@@ -1,4 +1,4 @@
-"""MuJoCo itself. The scene arrives as MJCF, with geom `N` standing for shape N."""
+"""MuJoCo itself. The scene arrives as MJCF, with geom `N` or `N.K` standing for shape N."""
 
 from __future__ import annotations
 
@@ -87,7 +87,9 @@ class MujocoWorlds:
         pushed = self.model.dof_M0[self.model.dof_armature < KINEMATIC_ARMATURE]
         if 0 < len(pushed) < self.model.nv:
             self.model.opt.tolerance *= pushed.mean() / self.model.dof_M0.mean()
-        self.shapes = [int(self.model.geom(geom).name) for geom in range(self.model.ngeom)]
+        self.shapes = [
+            int(self.model.geom(geom).name.partition(".")[0]) for geom in range(self.model.ngeom)
+        ]
         self.bodies = [self.model.body(str(body)).id for body in range(self.model.nbody - 1)]
         self.worlds = [mujoco.MjData(self.model) for _ in starts]
         self.probe = mujoco.MjData(self.model)

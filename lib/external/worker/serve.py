@@ -26,6 +26,8 @@ class Session:
         action = request["do"]
         for batch in request.get("drop", []):
             self.batches.pop(batch, None)
+        if action == "import":
+            return {"scene": importlib.import_module("mjcf_import").read(request)}, b""
         if action in {"describe", "build"}:
             engine = cast("Engine", importlib.import_module(f"{request['family']}_engine"))
             if action == "describe":

@@ -1,0 +1,126 @@
+// A solid against a triangle mesh, which has two sides and need not be closed.
+#pragma once
+
+#include "kernels/convex/depth.h"
+#include "kernels/convex/footprint.h"
+#include "kernels/convex/selection.h"
+
+namespace KERNEL_NAMESPACE::convex {
+
+// Calls visit(triangle) for each whose bounds meet the box.
+template <class Visit>
+KERNEL_INLINE void for_each_triangle(const MeshView& mesh, const Point& low, const Point& high,
+                                     Visit visit) {
+  for (int index = 0; index < mesh.counts.nodes;) {
+    const MeshNode& node = mesh.nodes[index];
+    const Point under = widened(node.low) - high;
+    const Point over = low - widened(node.high);
+    const bool meets =
+        under.x <= 0 && under.y <= 0 && under.z <= 0 && over.x <= 0 && over.y <= 0 && over.z <= 0;
+    if (meets && node.triangle >= 0) visit(mesh.triangles[node.triangle]);
+    index = meets ? index + 1 : node.next;
+  }
+}
+
+KERNEL Solid solid_of(const MeshView& mesh, const MeshTriangle& triangle, double radius) {
+  Solid solid = {ShapeType::kMesh, {0, 0, 0}, radius, {}, identity(), {}};
+  for (int corner = 0; corner < 3; ++corner)
+    solid.corners[corner] = widened(mesh.points[triangle.corners[corner]]);
+  return solid;
+}
+
+KERNEL_INLINE Point normal_of(const Solid& triangle) {
+  return unit_or(
+      cross(triangle.corners[1] - triangle.corners[0], triangle.corners[2] - triangle.corners[0]),
+      {0, 0, 1});
+}
+
+KERNEL bool lies_over(const Solid& triangle, const Point& point, double leeway) {
+  const Point normal = normal_of(triangle);
+  for (int side = 0; side < 3; ++side) {
+    const Point& from = triangle.corners[side];
+    const Point inward = cross(normal, triangle.corners[(side + 1) % 3] - from);
+    if (dot(point - from, inward) < -leeway * length(inward)) return false;
+  }
+  return true;
+}
+
+// Whether the mesh falls away on every side of a point, seen along the normal. An edge or corner
+// that a neighbouring triangle hides would catch whatever slides over it.
+KERNEL_APART bool is_exposed(const MeshView& mesh, const Approach& approach, double scale) {
+  const double leeway = 1e-3 * scale;
+  const Point margin = {leeway, leeway, leeway};
+  bool is_top = true;
+  for_each_triangle(
+      mesh, approach.a - margin, approach.a + margin, [&](const MeshTriangle& neighbour) {
+        const Solid triangle = solid_of(mesh, neighbour, scale);
+        if (size_of(dot(approach.a - triangle.corners[0], normal_of(triangle))) > leeway ||
+            !lies_over(triangle, approach.a, leeway))
+          return;
+        for (const Point& corner : triangle.corners)
+          is_top = is_top && dot(corner - approach.a, approach.normal) <=
+                                 leeway + 2e-3 * length(corner - approach.a);
+      });
+  return is_top;
+}
+
+KERNEL_APART void collide_triangle(const MeshView& mesh, const Solid& triangle, const Solid& solid,
+                                   double reach, Selection& selection) {
+  const Approach approach = find_approach(triangle, solid, reach);
+  if (!(approach.separation <= reach)) return;
+  const Point face = normal_of(triangle);
+  if (is_exposed(mesh, approach, solid.radius)) {
+    for_each_bearing(triangle, solid, approach.normal,
+                     [&](const Approach& bearing) { selection.offer(bearing); });
+    return selection.offer(approach);
+  }
+  // Only the face can bear, and only where the solid is on its side.
+  const Point normal = dot(solid.place.origin - triangle.corners[0], face) < 0 ? -face : face;
+  const auto offer = [&](const Approach& bearing) {
+    if (approach.separation <= 0 || bearing.separation > 0) selection.offer(bearing);
+  };
+  for_each_bearing(triangle, solid, normal, offer);
+  const Point lowest = support(solid, -normal) - normal * solid.rounding();
+  const double height = dot(lowest - triangle.corners[0], normal);
+  if (lies_over(triangle, lowest, 0)) offer({normal, lowest - normal * height, lowest, height});
+}
+
+// Branch and bound, on the distance from the solid's bounding sphere to each node's box.
+KERNEL_APART void offer_nearest(const MeshView& mesh, const Solid& solid, double reach,
+                                Selection& selection) {
+  Approach nearest = {{0, 0, 1}, {0, 0, 0}, {0, 0, 0}, reach};
+  for (int index = 0; index < mesh.counts.nodes;) {
+    const MeshNode& node = mesh.nodes[index];
+    const Point under = widened(node.low) - solid.place.origin;
+    const Point over = solid.place.origin - widened(node.high);
+    const Point apart = {greater(greater(under.x, over.x), 0), greater(greater(under.y, over.y), 0),
+                         greater(greater(under.z, over.z), 0)};
+    const bool may_be_nearer = length(apart) - solid.radius < nearest.separation;
+    if (may_be_nearer && node.triangle >= 0) {
+      const Approach own = find_approach(
+          solid_of(mesh, mesh.triangles[node.triangle], solid.radius), solid, nearest.separation);
+      if (own.separation < nearest.separation) nearest = own;
+    }
+    index = may_be_nearer ? index + 1 : node.next;
+  }
+  if (nearest.separation < reach) selection.offer(nearest);
+}
+
+// In the mesh's frame. A wide gap over a fine mesh would bring in thousands of triangles, so beyond
+// the solid's own radius only the nearest counts, and only if nothing is closer.
+KERNEL void collide_mesh(const MeshView& mesh, const Solid& solid, double whole_reach,
+                         Selection& selection) {
+  const double reach = lesser(whole_reach, solid.radius);
+  const auto bound = [&](double sign) {
+    const double beyond = sign * (solid.rounding() + reach);
+    return Point{support(solid, {sign, 0, 0}).x + beyond, support(solid, {0, sign, 0}).y + beyond,
+                 support(solid, {0, 0, sign}).z + beyond};
+  };
+  for_each_triangle(mesh, bound(-1), bound(1), [&](const MeshTriangle& triangle) {
+    collide_triangle(mesh, solid_of(mesh, triangle, solid.radius), solid, reach, selection);
+  });
+  if (selection.count() == 0 && whole_reach > reach)
+    offer_nearest(mesh, solid, whole_reach, selection);
+}
+
+}  // namespace KERNEL_NAMESPACE::convex

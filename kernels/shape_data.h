@@ -1,0 +1,81 @@
+// Shapes as plain data: their types, the arrays of a hull or mesh, and one pair in one world.
+#pragma once
+
+namespace steel_sweep::kernels {
+
+constexpr int kMaxManifoldPoints = 5;
+constexpr int kMostFaceCorners = 12;
+constexpr int kNoMesh = -1;
+
+template <class T>
+struct VectorOf {
+  T x, y, z;
+};
+
+template <class T>
+struct MatrixOf {
+  VectorOf<T> column[3];
+};
+
+// The values are Newton's GeoType. They order the two shapes of a pair and appear in replays.
+enum class ShapeType : int {
+  kPlane = 1,
+  kSphere = 3,
+  kCapsule,
+  kEllipsoid,
+  kCylinder,
+  kBox,
+  kMesh,
+  kCone,
+  kHull
+};
+
+// So many of each record follow, in this order. A hull has only points and faces, and a mesh no
+// faces.
+struct MeshHeader {
+  int points, faces, triangles, nodes;
+};
+
+struct HullFace {
+  VectorOf<float> normal;
+  int count;
+  int corners[kMostFaceCorners];  // In order round the face.
+};
+
+struct MeshTriangle {
+  int corners[3];
+};
+
+// Of a tree of bounds, laid out depth first.
+struct MeshNode {
+  VectorOf<float> low, high;
+  int triangle;  // Of a leaf, or -1.
+  int next;      // The first node that is not below it.
+};
+
+struct ConvexSide {
+  ShapeType type;
+  VectorOf<float> size;
+  float radius;
+  const int* mesh;  // Its MeshHeader, or null.
+};
+
+// B is placed in the frame of A, and the answer is in that frame.
+struct ConvexTask {
+  ConvexSide a, b;
+  VectorOf<float> origin;
+  MatrixOf<float> axes;
+  float reach;  // m
+};
+
+struct ConvexAnswer {
+  struct Contact {
+    VectorOf<float> normal, a, b;
+    float separation;
+  };
+
+  int count;
+  Contact points[kMaxManifoldPoints];
+};
+
+}  // namespace steel_sweep::kernels

@@ -1,0 +1,217 @@
+"""An MJCF model's joints, with their actuators and couplings, as a scene's joints."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from typing import Any
+
+import mujoco
+import numpy as np
+
+from engine import Json
+from mjcf_model import Compiled, listed, multiply, placed, rotate
+
+JOINT = mujoco.mjtJoint
+NO_TURN = [1, 0, 0, 0]
+UNBOUNDED_EFFORT = 1e6  # A scene's own default. Giving it marks the joint as one with a motor.
+
+
+class JointReader:
+    def __init__(self, compiled: Compiled) -> None:
+        self.compiled = compiled
+        self.model = model = compiled.model
+        self.names = [model.joint(joint).name or f"joint{joint}" for joint in range(model.njnt)]
+        self.mimics: dict[int, Json] = {}
+        self.coupled: set[int] = set()
+        self.carried_equalities = {index for index in range(model.neq) if self.couple(index)}
+        self.actuators: dict[int, list[int]] = defaultdict(list)
+        for index in range(len(model.actuator_trntype)):
+            if self.is_simple_actuator(index):
+                self.actuators[model.actuator_trnid[index][0]].append(index)
+            else:
+                compiled.leave_out("actuators", "actuators", index)
+        for joint in np.flatnonzero(model.jnt_type == JOINT.mjJNT_FREE):
+            dof = model.jnt_dofadr[joint]
+            if model.dof_armature[dof] or model.dof_damping[dof] or model.jnt_stiffness[joint]:
+                compiled.leave_out(
+                    "the armature, damping and springs of free joints", "joints", joint
+                )
+
+    def is_scalar(self, joint: int) -> bool:
+        kinds = (int(JOINT.mjJNT_HINGE), int(JOINT.mjJNT_SLIDE))
+        return joint >= 0 and int(self.model.jnt_type[joint]) in kinds
+
+    def is_simple_actuator(self, index: int) -> bool:
+        """force = gain·control + bias₁·length + bias₂·speed, on one hinge or slide."""
+        model = self.model
+        return bool(
+            model.actuator_trntype[index] == mujoco.mjtTrn.mjTRN_JOINT
+            and self.is_scalar(model.actuator_trnid[index][0])
+            and model.actuator_dyntype[index] == mujoco.mjtDyn.mjDYN_NONE
+            and model.actuator_gaintype[index] == mujoco.mjtGain.mjGAIN_FIXED
+            and model.actuator_biastype[index] <= int(mujoco.mjtBias.mjBIAS_AFFINE)
+            and model.actuator_biasprm[index][1:3].max() <= 0
+        )
+
+    def couple(self, index: int) -> bool:
+        """A linear equality of two joints, or a fixed tendon of two that is held, is a mimic."""
+        model = self.model
+        first, second = model.eq_obj1id[index], model.eq_obj2id[index]
+        offset, ratio, *higher = model.eq_data[index][:5]
+        kind = model.eq_type[index]
+        if kind == mujoco.mjtEq.mjEQ_TENDON and second < 0 and model.tendon_num[first] == 2:
+            wraps = slice(model.tendon_adr[first], model.tendon_adr[first] + 2)
+            own, other = model.wrap_prm[wraps]
+            if (model.wrap_type[wraps] != mujoco.mjtWrap.mjWRAP_JOINT).any() or own == 0:
+                return False
+            (first, second), offset, ratio, higher = (
+                model.wrap_objid[wraps],
+                offset / own,
+                -other / own,
+                [],
+            )
+        elif kind != mujoco.mjtEq.mjEQ_JOINT:
+            return False
+        if not model.eq_active0[index] or second < 0 or any(higher) or first in self.mimics:
+            return False
+        offset += self.reference(first) - ratio * self.reference(second)
+        self.mimics[first] = {
+            "joint": self.names[second],
+            "ratio": float(ratio),
+            "offset": float(offset),
+        }
+        self.coupled |= {first, second}
+        return True
+
+    def reference(self, joint: int) -> float:
+        """Its coordinate when the body is where the file puts it."""
+        return (
+            float(self.model.qpos0[self.model.jnt_qposadr[joint]]) if self.is_scalar(joint) else 0
+        )
+
+    def drive_of(self, joint: int) -> Json:
+        model = self.model
+        ke = kd = pull = effort = 0.0
+        for index in self.actuators[joint]:
+            gear, gain = model.actuator_gear[index][0], model.actuator_gainprm[index][0]
+            constant, by_length, by_speed = model.actuator_biasprm[index][:3]
+            ke, kd = ke - by_length * gear**2, kd - by_speed * gear**2
+            slot = model.actuator_ctrladr[index] if hasattr(model, "actuator_ctrladr") else index
+            pull += gear * (gain * self.compiled.data.ctrl[slot] + constant)
+            bounds = [UNBOUNDED_EFFORT]
+            if model.actuator_forcelimited[index]:
+                bounds.append(abs(gear * model.actuator_forcerange[index]).max())
+            if model.actuator_ctrllimited[slot] and not (by_length or by_speed):
+                bounds.append(abs(gear * gain * model.actuator_ctrlrange[slot]).max())
+            effort += min(bounds)
+        if model.jnt_actfrclimited[joint]:
+            effort = min(effort, abs(model.jnt_actfrcrange[joint]).max())
+        aim = (
+            {"target": pull / ke}
+            if ke
+            else {"target_velocity": pull / kd}
+            if kd
+            else {"force": pull}
+        )
+        return {"ke": ke, "kd": kd, "effort_limit": min(effort, UNBOUNDED_EFFORT)} | aim
+
+    def axis_of(self, joint: int) -> Json:
+        model, data = self.model, self.compiled.data
+        dof, place = model.jnt_dofadr[joint], model.jnt_qposadr[joint]
+        numbers = {
+            "armature": model.dof_armature[dof],
+            "damping": model.dof_damping[dof],
+            "friction": model.dof_frictionloss[dof],
+        }
+        own: Json = {"name": self.names[joint], "type": "ball"}
+        if self.is_scalar(joint):
+            own["type"] = "revolute" if model.jnt_type[joint] == JOINT.mjJNT_HINGE else "prismatic"
+            own["axis"] = listed(model.jnt_axis[joint])
+            own |= {"limits": listed(model.jnt_range[joint])} if model.jnt_limited[joint] else {}
+            own |= {"mimic": self.mimics[joint]} if joint in self.mimics else {}
+            numbers |= {"q": data.qpos[place], "qd": data.qvel[dof]} | self.drive_of(joint)
+            if stiffness := model.jnt_stiffness[joint]:
+                numbers |= {"stiffness": stiffness, "rest_q": model.qpos_spring[place]}
+        else:
+            turn, spin = data.qpos[place : place + 4], data.qvel[dof : dof + 3]
+            own |= {"q": listed([*turn[1:], turn[0]])} if turn[1:].any() else {}
+            own |= {"qd": listed(rotate(turn, spin))} if spin.any() else {}
+            if model.jnt_limited[joint] or model.jnt_stiffness[joint]:
+                self.compiled.leave_out("the limits and springs of ball joints", "joints", joint)
+        return own | {key: float(value) for key, value in numbers.items() if value}
+
+    def fit_one_d6(self, joints: list[int]) -> bool:
+        """Slides first, each kind at right angles, and the hinges through one point and from 0."""
+        model = self.model
+        hinges = [joint for joint in joints if model.jnt_type[joint] == JOINT.mjJNT_HINGE]
+        slides = joints[: len(joints) - len(hinges)]
+        pairs = [*itertools.combinations(hinges, 2), *itertools.combinations(slides, 2)]
+        return (
+            all(model.jnt_type[joint] == JOINT.mjJNT_SLIDE for joint in slides)
+            and all(abs(model.jnt_axis[a] @ model.jnt_axis[b]) < 1e-9 for a, b in pairs)
+            and all((model.jnt_pos[hinge] == model.jnt_pos[hinges[0]]).all() for hinge in hinges)
+            and not any(map(self.reference, hinges))
+            and not self.coupled.intersection(joints)
+        )
+
+    def frames_of(self, joints: list[int], position: Any, turn: Any) -> Json:
+        """The parent's is moved back by each `ref`, so that q is MuJoCo's own coordinate."""
+        model = self.model
+        anchor = model.jnt_pos[joints[-1]] if joints else np.zeros(3)
+        position = position + rotate(turn, anchor)
+        for joint in joints:
+            if model.jnt_type[joint] == JOINT.mjJNT_SLIDE:
+                position = position - rotate(turn, model.jnt_axis[joint]) * self.reference(joint)
+            elif half := -self.reference(joint) / 2:
+                turn = multiply(turn, [np.cos(half), *np.sin(half) * model.jnt_axis[joint]])
+        frames = placed(position, turn, "parent_anchor", "parent_quat")
+        return frames | ({"child_anchor": listed(anchor)} if anchor.any() else {})
+
+    def links_for(self, body: int, own: Json) -> list[Json]:
+        """Joints that fit no one joint of a scene get a massless link each, but for the last."""
+        model, compiled = self.model, self.compiled
+        joints = list(
+            range(model.body_jntadr[body], model.body_jntadr[body] + model.body_jntnum[body])
+        )
+        is_one = len(joints) < 2 or self.fit_one_d6(joints)
+        groups = [joints] if is_one else [[joint] for joint in joints]
+        above = model.body_parentid[body]
+        position, turn = model.body_pos[body], model.body_quat[body]
+        parent = {"parent": compiled.body_names[above]}
+        if compiled.is_static(above):
+            base, base_turn = compiled.data.xpos[above], compiled.data.xquat[above]
+            parent, position, turn = (
+                {},
+                base + rotate(base_turn, position),
+                multiply(base_turn, turn),
+            )
+        links = []
+        for group in groups:
+            axes = [self.axis_of(joint) for joint in group]
+            kind = (
+                axes[0]
+                if len(axes) == 1
+                else {"type": "d6", "axes": axes}
+                if axes
+                else {"type": "fixed"}
+            )
+            link = own
+            if group is not groups[-1]:
+                name = f"{own['name']}/{axes[0]['name']}"
+                link = {"name": name, "line": own["line"], "mass": 0, "carrier": True}
+            links.append(link | {"joint": kind | parent | self.frames_of(group, position, turn)})
+            parent, position, turn = {"parent": link["name"]}, np.zeros(3), NO_TURN
+        return links
+
+    def excluded_from(self, body: int) -> list[str]:
+        others = []
+        for index, signature in enumerate(self.model.exclude_signature):
+            first, second = sorted(
+                (signature >> 16, signature & 0xFFFF), key=self.compiled.is_static
+            )
+            if first == body and self.compiled.is_static(second):
+                self.compiled.leave_out("exclusions with static bodies", "excludes", index)
+            elif first == body:
+                others.append(self.compiled.body_names[second])
+        return others

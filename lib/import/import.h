@@ -1,0 +1,61 @@
+// Turns URDF and MJCF models into the keys of a scene, so that no later stage knows of them.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "lib/base/geometry.h"
+#include "lib/base/text.h"
+#include "lib/input/yaml.h"
+
+namespace steel_sweep {
+
+struct InputFile {
+  std::string path;
+  std::string sha256;
+};
+
+struct ImportOptions {
+  Names search_roots;            // For meshes.
+  bool repair = false;           // Of inertias that no body can have.
+  std::optional<bool> floating;  // Without it, a URDF's root is fixed and an MJCF's is as written.
+  std::string keyframe;
+};
+
+struct Importer {
+  ImportOptions options;  // Each entry of `import` may override them.
+
+  // Gives the JSON of worker/mjcf_import.py. Throws InputError if MuJoCo refuses the file.
+  std::function<std::string(const std::filesystem::path& file, const ImportOptions& options)>
+      compile_mjcf;
+};
+
+bool is_model_file(const std::filesystem::path& file);
+
+// A scene whose only key imports the file.
+Document scene_importing(const std::filesystem::path& file, const Place& named_at = {});
+
+// Replaces the scene's `import` with what the models hold, and makes each mesh's path one that
+// holds from the current folder. Files are named from `folder`. Those read are added to `inputs`.
+void resolve_files(Node& scene, const std::filesystem::path& folder, const Importer& importer,
+                   std::vector<InputFile>& inputs);
+
+// Calls visit(node) for each `hull` and `mesh` of the scene.
+void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit);
+
+// Of its content, wherever its meshes are kept.
+std::string fingerprint_of(Node scene);
+
+// A resolved scene, with its meshes named as a file in `folder` must name them.
+Node seen_from(Node scene, const std::filesystem::path& folder);
+
+struct ImportedScene {
+  std::string text;
+  Names notes;  // What was left out or repaired.
+};
+
+// `steel-sweep import`: the model as a scene, for a file in `folder`.
+ImportedScene imported_scene(const std::filesystem::path& model,
+                             const std::filesystem::path& folder, const Importer& importer);
+
+}  // namespace steel_sweep

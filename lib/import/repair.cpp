@@ -1,0 +1,24 @@
+#include <Eigen/Eigenvalues>
+
+#include "lib/import/readers.h"
+
+namespace steel_sweep {
+
+std::optional<Tensor> repaired_inertia(const Tensor& inertia) {
+  const auto& [x, y, z] = inertia;
+  Eigen::Matrix3d matrix;
+  matrix << x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z;
+  const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal(matrix);
+  const Eigen::Vector3d& given = principal.eigenvalues();  // Ascending.
+  if (!(given[2] > 0) ||
+      (given[0] > 1e-12 * given[2] && given[0] + given[1] >= given[2] * (1 - 1e-4)))
+    return std::nullopt;
+  Eigen::Vector3d moments = given.cwiseMax(1e-6 * given[2]);
+  moments.head<2>().array() += std::max(1.000001 * moments[2] - moments[0] - moments[1], 0.0) / 2;
+  const Eigen::Matrix3d m =
+      principal.eigenvectors() * moments.asDiagonal() * principal.eigenvectors().transpose();
+  return Tensor{
+      {{m(0, 0), m(0, 1), m(0, 2)}, {m(0, 1), m(1, 1), m(1, 2)}, {m(0, 2), m(1, 2), m(2, 2)}}};
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,29 @@
+// A URDF file as urdfdom reads it, with the places and the order that urdfdom does not keep.
+#pragma once
+
+#include <urdf_model/model.h>
+
+#include <map>
+
+#include "lib/base/error.h"
+#include "lib/base/text.h"
+
+namespace steel_sweep {
+
+struct UrdfFile {
+  std::shared_ptr<urdf::ModelInterface> model;
+  std::map<std::string, Place> links, joints;  // By name.
+  std::map<std::string, Place> meshes;         // By the file's name as written.
+  Names notes;                                 // Of what is left out.
+};
+
+// urdfdom has no capsule, so one comes as a cylinder whose collision has this name.
+constexpr const char* kCapsuleName = "steel-sweep capsule";
+
+// Throws InputError.
+UrdfFile parse_urdf(const std::shared_ptr<const Source>& source);
+
+// The name of the document's root element. Throws InputError for malformed XML, or for xacro.
+std::string root_element(const std::shared_ptr<const Source>& source);
+
+}  // namespace steel_sweep

@@ -1,0 +1,53 @@
+// Convex hulls and triangle meshes.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "lib/base/error.h"
+#include "lib/base/geometry.h"
+
+namespace steel_sweep {
+
+using Triangle = std::array<int, 3>;
+
+// As given. Points may repeat.
+struct Surface {
+  std::vector<Vector> points;
+  std::vector<Triangle> triangles;
+};
+
+// Ready to collide. A hull is centred on its centre of volume, and a mesh on that of its bounds.
+struct Mesh : Surface {
+  Vector centre;           // m, where that was as given
+  Vector half;             // m, of the least box about the origin that holds it
+  double radius = 0;       // m
+  std::vector<int> words;  // A kernels::MeshHeader, and the records that it counts.
+
+  std::size_t field_columns = 0;  // Of a height field, whose points are rows of so many.
+
+  // Of a hull, whose triangles wind outward.
+  double volume = 0;        // m³
+  Tensor mean_squares{};    // m², the mean of r·rᵀ over it
+  double thickness = 0;     // m, from the centre to the nearest face
+  double given_volume = 0;  // m³, that the given triangles enclose; 0 if they are open or absent
+  double shortfall =
+      0;  // m, the most that a given point lies outside, where it has been simplified
+};
+
+constexpr int kMostHullPoints = 256;
+
+// All three throw InputError at `place`.
+Mesh make_hull(const Surface& given, const Place& place);
+Mesh make_triangle_mesh(const Surface& given, const Place& place);
+
+// OBJ, STL or DAE, in the file's own axes, and with a DAE's unit applied.
+Surface read_surface(const std::filesystem::path& file, const std::string& bytes,
+                     const Place& place);
+
+// For the two makers.
+Surface welded(const Surface& given);
+void check_triangle_count(double count, const Place& place);
+void centre_on(Mesh& mesh, const Vector& centre);
+
+}  // namespace steel_sweep

@@ -1,0 +1,106 @@
+#include "lib/model/solids.h"
+
+#include <algorithm>
+
+namespace steel_sweep {
+namespace {
+
+using portable::kPi;
+
+Tensor diagonal(double x, double y, double z) { return {{{x, 0, 0}, {0, y, 0}, {0, 0, z}}}; }
+double from_axis(const Vector& point) { return std::sqrt(point.x * point.x + point.y * point.y); }
+
+// A sphere is a capsule with no straight part. A cap's centre is 3r/8 from its flat side.
+SolidMass capsule_mass(double r, double h) {
+  const double straight = 3 * h / (3 * h + 2 * r);  // Its share of the volume.
+  const double across = straight * r * r / 4 + (1 - straight) * r * r / 5;
+  return {4 * kPi / 3 * r * r * r + 2 * kPi * r * r * h,
+          {},
+          diagonal(across, across,
+                   straight * h * h / 3 + (1 - straight) * (r * r / 5 + h * h + 3 * h * r / 4))};
+}
+
+double depth_in_hull(const Mesh& hull, const Vector& point) {
+  double depth = hull.radius - length(point);
+  for (std::size_t face = 0; face < hull.triangles.size() && depth > -hull.radius; ++face) {
+    const auto corner = [&](std::size_t which) {
+      return hull.points[static_cast<std::size_t>(hull.triangles[face].at(which))];
+    };
+    const Vector area = cross(corner(1) - corner(0), corner(2) - corner(0));
+    if (length(area) > 1e-10 * hull.radius * hull.radius)
+      depth = std::min(depth, dot(corner(0) - point, area) / length(area));
+  }
+  return depth;
+}
+
+}  // namespace
+
+SolidMass solid_mass(const SceneShape& shape) {
+  const auto [x, y, z] = shape.size;
+  switch (shape.kind) {
+    case ShapeKind::kSphere:
+    case ShapeKind::kCapsule:
+      return capsule_mass(x, y);
+    case ShapeKind::kBox:
+      return {8 * x * y * z, {}, diagonal(x * x / 3, y * y / 3, z * z / 3)};
+    case ShapeKind::kEllipsoid:
+      return {4 * kPi / 3 * x * y * z, {}, diagonal(x * x / 5, y * y / 5, z * z / 5)};
+    case ShapeKind::kCylinder:
+      return {2 * kPi * x * x * y, {}, diagonal(x * x / 4, x * x / 4, y * y / 3)};
+    case ShapeKind::kCone:
+      return {2 * kPi / 3 * x * x * y,
+              {0, 0, -y / 2},
+              diagonal(0.15 * x * x, 0.15 * x * x, 0.15 * y * y)};
+    case ShapeKind::kHull:
+      return {shape.mesh->volume, {}, shape.mesh->mean_squares};
+    default:
+      return {};
+  }
+}
+
+double bounding_radius(const SceneShape& shape) {
+  if (shape.mesh) return shape.mesh->radius;
+  if (shape.kind == ShapeKind::kEllipsoid) return std::ranges::max(shape.size.components());
+  return shape.kind <= ShapeKind::kCapsule ? shape.size.x + shape.size.y : length(shape.size);
+}
+
+double depth_in(const SceneShape& shape, const Vector& point) {
+  const auto [x, y, z] = shape.size;
+  switch (shape.kind) {
+    case ShapeKind::kPlane:
+      return -point.z;
+    case ShapeKind::kBox:
+      return std::min({x - std::abs(point.x), y - std::abs(point.y), z - std::abs(point.z)});
+    case ShapeKind::kEllipsoid:
+      return std::min({x, y, z}) * (1 - length({point.x / x, point.y / y, point.z / z}));
+    case ShapeKind::kCylinder:
+      return std::min(x - from_axis(point), y - std::abs(point.z));
+    case ShapeKind::kCone:
+      return std::min(y + point.z, (x * (y - point.z) - 2 * y * from_axis(point)) /
+                                       std::sqrt(x * x + 4 * y * y));
+    case ShapeKind::kHull:
+      return depth_in_hull(*shape.mesh, point);
+    case ShapeKind::kMesh:
+      return -std::numeric_limits<double>::infinity();
+    default:
+      return x - length(point - Vector{0, 0, std::clamp(point.z, -y, y)});
+  }
+}
+
+double extent_along(const SceneShape& shape, const Vector& direction) {
+  const auto [x, y, z] = shape.size;
+  if (shape.mesh)
+    return dot(direction, std::ranges::max(shape.mesh->points, {}, [&](const Vector& point) {
+                 return dot(point, direction);
+               }));
+  if (shape.kind == ShapeKind::kBox)
+    return x * std::abs(direction.x) + y * std::abs(direction.y) + z * std::abs(direction.z);
+  if (shape.kind == ShapeKind::kEllipsoid)
+    return length({x * direction.x, y * direction.y, z * direction.z});
+  if (shape.kind == ShapeKind::kCone)
+    return std::max(y * direction.z, x * from_axis(direction) - y * direction.z);
+  return x * (shape.kind == ShapeKind::kCylinder ? from_axis(direction) : 1) +
+         y * std::abs(direction.z);
+}
+
+}  // namespace steel_sweep

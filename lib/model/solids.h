@@ -1,0 +1,26 @@
+// The geometry of each kind of shape, in its own frame.
+#pragma once
+
+#include "lib/scene/scene.h"
+
+namespace steel_sweep {
+
+struct SolidMass {
+  double volume = 0;      // m³
+  Vector centre;          // m
+  Tensor mean_squares{};  // m², the mean of r·rᵀ about the centre
+};
+
+// A plane and a triangle mesh have no volume.
+SolidMass solid_mass(const SceneShape& shape);
+
+double bounding_radius(const SceneShape& shape);
+
+// How far a point lies below the surface. It is negative outside, and always for a mesh. For an
+// ellipsoid it is a lower bound.
+double depth_in(const SceneShape& shape, const Vector& point);
+
+// The greatest of direction·x over the shape, for a direction of unit length.
+double extent_along(const SceneShape& shape, const Vector& direction);
+
+}  // namespace steel_sweep

@@ -1,0 +1,27 @@
+// The files of a new project.
+#pragma once
+
+#include "lib/run/simulate.h"
+
+namespace steel_sweep {
+
+struct StarterFile {
+  std::string name;  // From the project's folder.
+  std::string text;
+};
+
+struct Starter {
+  std::vector<StarterFile> files;
+  Names notes;
+};
+
+Starter example_project();
+
+// Runs each sweep at its finest settings, to find limits that can be met. It writes nothing.
+Starter project_for(const std::filesystem::path& model, const std::filesystem::path& folder,
+                    const Catalog& catalog, const Workshop& workshop);
+
+// Writes none of them if one would replace a file that differs from it. Throws RunError.
+void write_project(const Starter& starter, const std::filesystem::path& folder);
+
+}  // namespace steel_sweep

@@ -1,0 +1,169 @@
+// URDF models and meshes, through the program. MJCF needs MuJoCo, and is in tests/engines.
+#include <fmt/core.h>
+
+#include "tests/support/program.h"
+
+namespace steel_sweep {
+namespace {
+
+// A 2 kg bob, 0.5 m out along x from a hinge about y.
+std::string pendulum(const std::string& inertia = R"(ixx="0.01" iyy="0.02" izz="0.025")",
+                     const std::string& form = R"(<sphere radius="0.15"/>)") {
+  return fmt::format(R"(<robot name="p">
+  <link name="post"/>
+  <joint name="pivot" type="continuous"><parent link="post"/><child link="bob"/><axis xyz="0 1 0"/></joint>
+  <link name="bob">
+    <visual><geometry><mesh filename="package://gone/bob.dae"/></geometry></visual>
+    <inertial><origin xyz="0.5 0 0" rpy="1.5707963267949 0 0"/><mass value="2"/><inertia {} ixy="0" ixz="0" iyz="0"/></inertial>
+    <collision><geometry>{}</geometry></collision>
+  </link>
+  <transmission name="belt"/>
+</robot>)",
+                     inertia, form);
+}
+
+class Import : public Program {
+ protected:
+  Json check(Names words) {
+    words.insert(words.begin(), {"check", "--format", "json"});
+    const Exit exit = run(words);
+    EXPECT_LT(exit.code, 2) << exit.err;
+    return Json::parse(exit.out);
+  }
+
+  void expect_refusal(const std::string& name, const std::string& text, const Names& parts) {
+    write(name, text);
+    const Exit exit = run({"check", name});
+    EXPECT_EQ(exit.code, 2) << text;
+    for (const std::string& part : parts) EXPECT_TRUE(has(exit.err, part));
+  }
+
+  std::string with_mesh(const std::string& file) {
+    return pendulum(R"(ixx="0.01" iyy="0.02" izz="0.025")",
+                    fmt::format(R"(<mesh filename="{}"/>)", file));
+  }
+};
+
+TEST_F(Import, AUrdfHasItsInertiaAndItsJointsName) {
+  write("p.urdf", pendulum());
+  const Json report = check({"p.urdf"});
+  EXPECT_EQ(report["dofs"], 1);
+  EXPECT_EQ(report["joints"][0]["name"], "pivot");
+  EXPECT_NEAR(report["joints"][0]["inertia"], 0.025 + 2 * 0.25, 1e-9);
+  EXPECT_NEAR(report["joints"][0]["gravity_force"], -kGravity, 1e-9);
+  EXPECT_TRUE(has(file("stderr"), "left out <transmission>, on line 9"));
+  EXPECT_EQ(check({source_path("scenes/robot/arm.urdf"), "--floating"})["dofs"], 11);
+}
+
+TEST_F(Import, TheWrittenSceneIsTheSameModel) {
+  const std::string arm = source_path("scenes/robot/arm.urdf");
+  ASSERT_EQ(run({"import", arm, "-o", "arm.yaml"}).code, 0);
+  EXPECT_EQ(check({"arm.yaml"})["joints"], check({arm})["joints"]);
+  EXPECT_EQ(check({arm})["joints"].size(), 5U);
+}
+
+TEST_F(Import, AScenePlacesCopiesAndSetsTheirJointsByName) {
+  write("p.urdf", pendulum());
+  write("s.yaml", R"(
+import: [{file: p.urdf, prefix: a_}, {file: p.urdf, prefix: b_, position: [0, 3, 0], rpy: [0, 60 * deg, 0]}]
+joints: {"*_pivot": {ke: 1000, kd: 50}}
+metrics: {a: {kind: joint_position, joint: a_pivot}, b: {kind: joint_position, joint: b_pivot}})");
+  const Exit exit = run({"s.yaml", "--format", "json", "--set", "joints.b_pivot.ke=2000"});
+  const Json figures = Json::parse(exit.out)["runs"][0]["metrics"];
+  EXPECT_NEAR(figures["a"], kGravity / 1000, 1e-4);
+  EXPECT_NEAR(figures["b"], kGravity / 2 / 2000, 1e-4);
+  EXPECT_TRUE(has(run({"s.yaml", "--set", "joints.a_pivt.ke=1"}).err, "`a_pivot`"));
+}
+
+TEST_F(Import, RepairIsOptInAndRecorded) {
+  write("p.urdf", pendulum(R"(ixx="0.01" iyy="0.01" izz="0.05")"));
+  const Json finding = check({"p.urdf"})["findings"][0];
+  EXPECT_EQ(finding["code"], "bad-inertia");
+  EXPECT_EQ(finding["where"], "bob");
+  EXPECT_EQ(run({"check", "p.urdf"}).code, 1);
+  EXPECT_EQ(run({"check", "p.urdf", "--repair"}).code, 0);
+  ASSERT_EQ(run({"p.urdf", "--repair"}).code, 0);
+  EXPECT_TRUE(has(Json::parse(file("results/p/results.json"))["notes"].dump(), "repaired `bob`"));
+}
+
+TEST_F(Import, BadFilesAreRefusedWithThePlaceAndTheRemedy) {
+  expect_refusal("a.urdf", "<robot name=\"a\">\n<link name=\"b\">\n</robot>",
+                 {"a.urdf:2", "well-formed", "closed"});
+  expect_refusal("b.urdf", with_mesh("package://kit/gone.stl"),
+                 {"b.urdf:7", "gone.stl", "--package-path"});
+  expect_refusal("c.urdf.xacro", "<robot name=\"a\">\n<xacro:include filename=\"b\"/></robot>",
+                 {"c.urdf.xacro:2", "xacro FILE"});
+  write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 2 4 3\n");
+  expect_refusal("d.urdf", with_mesh("flat.obj"), {"d.urdf:7", "flat"});
+  write("junk.stl", "not a mesh");
+  expect_refusal("e.urdf", with_mesh("junk.stl"), {"e.urdf:7", "junk.stl"});
+  expect_refusal("f.urdf", pendulum(R"(ixx="1,5" iyy="1" izz="1")"), {"f.urdf:", "valid URDF"});
+  expect_refusal("g.xml", "<sdf/>", {"g.xml:1", "<robot>"});
+  expect_refusal("h.yaml", "bodies: [{hull: [[0, 0, 0], [1, 0, 0], [2, 0, 0], [3, 0, 0]]}]",
+                 {"h.yaml:1"});
+}
+
+// Each is the corner of a cube of 1 m, whose volume is a sixth of it.
+TEST_F(Import, ObjStlAndDaeGiveTheSameHull) {
+  write("t.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+  const Names corners = {"0 0 0", "1 0 0", "0 1 0", "0 0 1"};
+  std::string facets;
+  for (std::size_t first = 0; first < 4; ++first)
+    facets += fmt::format(
+        "facet normal 0 0 0\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\n",
+        corners[first], corners[(first + 1) % 4], corners[(first + 2) % 4]);
+  write("t.STL", "solid t\n" + facets + "endsolid t\n");
+  write("t.dae", R"(<COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
+<asset><unit meter="0.01"/><up_axis>Z_UP</up_axis></asset>
+<library_geometries><geometry id="g"><mesh><source id="s">
+<float_array id="a" count="12">0 0 0 100 0 0 0 100 0 0 0 100</float_array>
+<technique_common><accessor source="#a" count="4" stride="3"><param name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique_common>
+</source><vertices id="v"><input semantic="POSITION" source="#s"/></vertices>
+<triangles count="4"><input semantic="VERTEX" source="#v" offset="0"/><p>0 2 1 0 1 3 0 3 2 1 2 3</p></triangles></mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="w"><node id="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
+<scene><instance_visual_scene url="#w"/></scene></COLLADA>)");
+  for (const char* name : {"t.obj", "t.STL", "t.dae"}) {
+    const Plan plan =
+        make_plan(write("s.yaml", fmt::format("bodies: [{{mesh: {}, density: 6}}]", name)), {});
+    EXPECT_NEAR(plan.runs[0].model().bodies[0].mass, 1, 1e-5) << name;
+    EXPECT_TRUE(is_near(plan.runs[0].model().bodies[0].centre, {0.25, 0.25, 0.25}, 1e-5)) << name;
+  }
+}
+
+TEST_F(Import, AHollowMeshIsReportedAndAnEditedOneIsANewRun) {
+  const std::string first =
+      "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+  write("t.obj", first);
+  write("s.yaml", "bodies: [{mesh: t.obj}]");
+  const auto id = [&] {
+    return Json::parse(run({"s.yaml", "--format", "json"}).out)["runs"][0]["id"];
+  };
+  const Json before = id();
+  EXPECT_TRUE(check({"s.yaml"})["findings"].empty());
+  write("t.obj",
+        first + "v 3 0 0\nv 4 0 0\nv 3 1 0\nv 3 0 1\nf 5 7 6\nf 5 6 8\nf 5 8 7\nf 6 7 8\n");
+  EXPECT_EQ(check({"s.yaml"})["findings"][0]["code"], "hollow-mesh");
+  EXPECT_NE(id(), before);
+}
+
+TEST_F(Import, APackageIsFoundUnderTheGivenRoot) {
+  std::filesystem::create_directories(path("far/kit"));
+  write("far/kit/m.obj", contents_of(source_path("scenes/robot/forearm.obj")));
+  write("p.urdf", with_mesh("package://kit/m.obj"));
+  EXPECT_EQ(run({"check", "p.urdf"}).code, 2);
+  EXPECT_EQ(run({"check", "p.urdf", "--package-path", "far"}).code, 0);
+}
+
+TEST_F(Import, InitWritesSweepsThatPassAndReplacesNothing) {
+  const std::string arm = source_path("scenes/robot/arm.urdf");
+  ASSERT_EQ(run({"init", arm, "--floating"}).code, 0) << file("stderr");
+  for (const char* sweep : {"hold", "step", "drop"})
+    EXPECT_EQ(run({fmt::format("sweeps/arm-{}.yaml", sweep)}).code, 0) << file("stdout");
+  EXPECT_EQ(run({"view", "results/arm-drop", "--no-open"}).code, 0) << file("stderr");
+  write("sweeps/arm-hold.yaml", "mine");
+  EXPECT_EQ(run({"init", arm, "--floating"}).code, 3);
+  EXPECT_EQ(file("sweeps/arm-hold.yaml"), "mine");
+}
+
+}  // namespace
+}  // namespace steel_sweep
