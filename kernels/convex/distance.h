@@ -85,7 +85,9 @@ KERNEL_APART Simplex find_nearest(const Solid& a, const Solid& b, const Point& g
     const Point toward = simplex.nearest.difference * (-1 / distance);
     const Corner next = corner_along(a, b, toward);
     const double least = -dot(next.difference, toward);
-    if (least > far || distance - least <= tolerance) break;
+    // Curved surfaces converge slowly, and an open gap need be known only to a part in a thousand.
+    const double open = greater(least - a.rounding() - b.rounding(), 0);
+    if (least > far || distance - least <= tolerance + 1e-3 * open) break;
     Corner* c = simplex.corners;
     c[simplex.count] = next;
     Simplex closer = simplex.count == 1 ? nearest_on_edge(c[0], next) : simplex;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr int kFreshWorlds = 16;   // Under each order, unless the sweep asks for more.
 constexpr std::size_t kWave = 48;  // Candidates at a time: enough to fill the packs.
+constexpr double kWaveSpread =
+    1.5;  // Of their costs, so that none far dearer than the answer is run.
 
 // Just enough to break the symmetry that lets a square tower stand.
 constexpr double kLeastShift = 1e-4;                     // m
@@ -83,6 +85,7 @@ std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wa
     // Candidates of equal cost stay together, so that the best of them can win.
     const std::size_t begin = passed.size();
     std::size_t end = std::min(begin + kWave, candidates.size());
+    while (candidates[end - 1].cost > kWaveSpread * candidates[begin].cost) --end;
     while (end < candidates.size() && candidates[end].cost == candidates[end - 1].cost) ++end;
     passed.resize(end);
     const Workshop counting = {

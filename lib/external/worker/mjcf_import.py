@@ -1,6 +1,6 @@
 """An MJCF file as the keys of a scene, from MuJoCo's own compiled model.
 
-Each body has its `line`. Turns are given as `quat`, x y z w, under the key that takes them as `rpy`.
+Each body has its `line`. A turn is a `quat`, x y z w, where a scene has `rpy`.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ import numpy as np
 
 from engine import Json
 from mjcf_joints import JointReader
-from mjcf_model import Compiled, listed, placed, rotate
+from mjcf_model import Compiled, listed, placed, rotate, where
 
 GEOM = mujoco.mjtGeom
 ENDLESS_PLANE = 20.0  # m, the half extent that stands in for one
@@ -84,7 +84,7 @@ class SceneReader:
     def shapes_of(self, body: int) -> list[Json]:
         """Geoms that only show are kept where the body has no others, for the replay's sake."""
         model = self.model
-        geoms = list(np.flatnonzero(model.geom_bodyid == body))
+        geoms = where(model.geom_bodyid == body)
         solid = [geom for geom in geoms if self.compiled.collides(geom)]
         shapes = []
         for geom in solid or (geoms if model.body_weldid[body] else []):

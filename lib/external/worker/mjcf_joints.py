@@ -10,7 +10,7 @@ import mujoco
 import numpy as np
 
 from engine import Json
-from mjcf_model import Compiled, listed, multiply, placed, rotate
+from mjcf_model import Compiled, listed, multiply, placed, rotate, where
 
 JOINT = mujoco.mjtJoint
 NO_TURN = [1, 0, 0, 0]
@@ -31,7 +31,7 @@ class JointReader:
                 self.actuators[model.actuator_trnid[index][0]].append(index)
             else:
                 compiled.leave_out("actuators", "actuators", index)
-        for joint in np.flatnonzero(model.jnt_type == JOINT.mjJNT_FREE):
+        for joint in where(model.jnt_type == JOINT.mjJNT_FREE):
             dof = model.jnt_dofadr[joint]
             if model.dof_armature[dof] or model.dof_damping[dof] or model.jnt_stiffness[joint]:
                 compiled.leave_out(

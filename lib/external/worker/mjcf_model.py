@@ -18,6 +18,10 @@ def listed(numbers: Iterable[Any]) -> list[float]:
     return [float(number) + 0.0 for number in numbers]
 
 
+def where(flags: Any) -> list[int]:
+    return [int(index) for index in np.flatnonzero(flags)]
+
+
 def rotate(turn: Any, vector: Any) -> Numbers:
     result = np.zeros(3)
     mujoco.mju_rotVecQuat(result, np.array(vector, float), np.array(turn, float))
@@ -83,9 +87,9 @@ class Compiled:
 
     def leave_out(self, what: str, kind: str, index: int) -> None:
         name, line = getattr(self.element(kind, index), "name", ""), self.line_of(kind, index)
-        where = " ".join([f"`{name}`"] * bool(name) + [f"on line {line}"] * bool(line))
-        if (where := where or f"number {index}") not in self.left_out.setdefault(what, []):
-            self.left_out[what].append(where)
+        place = " ".join([f"`{name}`"] * bool(name) + [f"on line {line}"] * bool(line))
+        if (place := place or f"number {index}") not in self.left_out.setdefault(what, []):
+            self.left_out[what].append(place)
 
     def list_the_rest(self) -> None:
         model = self.model
@@ -93,11 +97,11 @@ class Compiled:
         for kind, count in (counts | {"pairs": model.npair, "plugins": model.nplugin}).items():
             for index in range(count):
                 self.leave_out("contact pairs" if kind == "pairs" else kind, kind, index)
-        for body in np.flatnonzero(model.body_gravcomp):
+        for body in where(model.body_gravcomp):
             self.leave_out("gravity compensation", "bodies", body)
         is_tuned = (model.geom_solref != [0.02, 1]).any(axis=1) | (model.geom_margin != 0)
         is_tuned |= (model.geom_solimp[:, :3] != [0.9, 0.95, 0.001]).any(axis=1)
-        for geom in filter(self.collides, np.flatnonzero(is_tuned | (model.geom_priority != 0))):
+        for geom in filter(self.collides, where(is_tuned | (model.geom_priority != 0))):
             self.leave_out("the solref, solimp, margin and priority of geoms", "geoms", geom)
         if model.opt.density or model.opt.viscosity:
             self.left_out["the fluid"] = ["in <option>"]
