@@ -9,6 +9,7 @@ option(STEEL_SWEEP_BENCHMARKS "Build steel-bench" ${PROJECT_IS_TOP_LEVEL})
 option(STEEL_SWEEP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(STEEL_SWEEP_WERROR "Treat compiler warnings as errors" OFF)
 option(STEEL_SWEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(STEEL_SWEEP_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)

@@ -6,6 +6,7 @@ function(embed target function base)
     COMMAND ${CMAKE_COMMAND} -DFUNCTION=${function} -DBASE=${base} -DFILES=${joined}
             -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
     DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE} VERBATIM)
+  set_source_files_properties(${function}.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
   target_sources(${target} PRIVATE ${function}.cpp)
 endfunction()
 

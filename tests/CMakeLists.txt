@@ -27,6 +27,7 @@ add_executable(steel-sweep-tests
   physics/joint_test.cpp
   physics/joint_tutorials_test.cpp
   physics/published_test.cpp
+  physics/random_scenes_test.cpp
   physics/shapes_test.cpp
   physics/solvers_test.cpp
   physics/user_cases_test.cpp
@@ -34,6 +35,7 @@ add_executable(steel-sweep-tests
   program/import_test.cpp
   program/program_test.cpp
   program/session_test.cpp
+  program/stored_files_test.cpp
   program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE
   test_support Eigen3::Eigen nlohmann_json::nlohmann_json)
@@ -58,6 +60,13 @@ foreach(target steel-sweep-live steel-sweep-slurm)
   target_compile_options(${target} PRIVATE -O0)
   add_dependencies(${target} steel-sweep)
 endforeach()
+
+if(STEEL_SWEEP_FUZZ)
+  target_compile_options(steel_sweep PRIVATE -fsanitize=fuzzer-no-link)
+  add_executable(steel-sweep-fuzz fuzz/main.cpp)
+  target_link_libraries(steel-sweep-fuzz PRIVATE steel_sweep nlohmann_json::nlohmann_json)
+  target_link_options(steel-sweep-fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 include(GoogleTest)
 gtest_discover_tests(steel-sweep-rehearsal DISCOVERY_TIMEOUT 60)

@@ -48,7 +48,25 @@ std::string describe(const Place& place) {
 }
 
 InputError::InputError(const Place& place, const std::string& cause, const std::string& remedy)
-    : std::runtime_error(fmt::format("{}: error: {}{}\n  {}", describe(place), printable(cause),
-                                     excerpt(place), printable(remedy))) {}
+    : InputError(Names{fmt::format("{}: error: {}{}\n  {}", describe(place), printable(cause),
+                                   excerpt(place), printable(remedy))}) {}
+
+InputError::InputError(Names messages)
+    : std::runtime_error(join(messages, "\n")),
+      messages_(std::make_shared<const Names>(std::move(messages))) {}
+
+void ErrorList::add(const InputError& error) {
+  constexpr std::size_t kMostErrors = 20;
+  for (const std::string& message : error.messages()) {
+    if (!contains(messages_, message) && messages_.size() < kMostErrors)
+      messages_.push_back(message);
+  }
+  if (messages_.size() == kMostErrors) raise();
+}
+
+void ErrorList::raise() const {
+  if (messages_.size() == 1 && first_) std::rethrow_exception(first_);
+  if (!is_empty()) throw InputError(messages_);
+}
 
 }  // namespace steel_sweep

@@ -4,6 +4,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace steel_sweep {
 
@@ -29,6 +30,43 @@ std::string describe(const Place& place);
 class InputError : public std::runtime_error {
  public:
   InputError(const Place& place, const std::string& cause, const std::string& remedy);
+
+  // More than one if an ErrorList threw it.
+  const std::vector<std::string>& messages() const { return *messages_; }
+
+ private:
+  friend class ErrorList;
+  explicit InputError(std::vector<std::string> messages);
+
+  std::shared_ptr<const std::vector<std::string>> messages_;
+};
+
+// Gathers the errors of parts that do not depend on each other, so that one attempt shows them all.
+class ErrorList {
+ public:
+  // False if `read` threw an InputError.
+  template <class Read>
+  bool attempt(const Read& read) {
+    try {
+      read();
+      return true;
+    } catch (const InputError& error) {
+      if (!first_) first_ = std::current_exception();
+      add(error);
+    }
+    return false;
+  }
+
+  // Throws at once when there are as many as anyone would read.
+  void add(const InputError& error);
+  bool is_empty() const { return messages_.empty(); }
+
+  // If there are any.
+  void raise() const;
+
+ private:
+  std::exception_ptr first_;  // A lone error keeps its type.
+  std::vector<std::string> messages_;
 };
 
 // The input is fine, but the machine could not run it or write the results.

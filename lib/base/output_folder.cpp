@@ -57,7 +57,13 @@ OutputFolder::OutputFolder(std::filesystem::path path)
         "another steel-sweep is using `{}`; wait for it, or choose another folder with --out",
         path_.string()));
   std::ifstream manifest(path_ / kManifest);
-  for (std::string name, digest; manifest >> name >> digest;) written_[name].insert(digest);
+  for (std::string name, digest; manifest >> name >> digest;) {
+    if (name == "format" && digest != "1")
+      throw RunError(fmt::format(
+          "a newer steel-sweep wrote `{}`; use that one, or choose another folder with --out",
+          path_.string()));
+    if (name != "format") written_[name].insert(digest);
+  }
 }
 
 OutputFolder::~OutputFolder() {
@@ -130,7 +136,7 @@ void OutputFolder::commit(const Names& stale) {
 }
 
 void OutputFolder::write_manifest() const {
-  std::string text;
+  std::string text = "format 1\n";
   for (const auto& [name, digests] : written_) {
     for (const std::string& digest : digests) text += fmt::format("{} {}\n", name, digest);
   }

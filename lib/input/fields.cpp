@@ -67,12 +67,13 @@ void refuse_debris(const Node& entry) {
 
 void expect_keys(const Node& node, const Names& known, const std::string& owner) {
   expect_map(node, owner);
+  ErrorList errors;
   for (const Node& entry : node.items) {
-    if (contains(known, entry.key)) continue;
-    refuse_debris(entry);
-    throw InputError(entry.key_place, fmt::format("{} has no key `{}`", owner, entry.key),
-                     suggest(entry.key, known));
+    if (contains(known, entry.key) || !errors.attempt([&] { refuse_debris(entry); })) continue;
+    errors.add({entry.key_place, fmt::format("{} has no key `{}`", owner, entry.key),
+                suggest(entry.key, known)});
   }
+  errors.raise();
 }
 
 const Node& require(const Node& map, const std::string& key, const std::string& remedy) {
@@ -87,6 +88,16 @@ void expect_at_most_one(const Node& map, const std::string& first, const std::st
       map.find(second)->key_place,
       fmt::format("`{}` and `{}` are both given, and set the same thing", first, second),
       "keep one of them");
+}
+
+void expect_known_format(const Node& root) {
+  constexpr int kNewest = 1;
+  const Node* format = root.find("format");
+  if (format == nullptr || read_integer(*format, {}, {1, 1e9}) <= kNewest) return;
+  throw InputError(
+      format->place,
+      fmt::format("its `format` is {}, and this version reads up to {}", format->text, kNewest),
+      "it is for a newer steel-sweep; use that one");
 }
 
 std::vector<const Node*> one_or_many(const Node& node) {

@@ -41,6 +41,9 @@ const Node& require(const Node& map, const std::string& key, const std::string& 
 // Throws if the map has both keys.
 void expect_at_most_one(const Node& map, const std::string& first, const std::string& second);
 
+// A scene or sweep may state its `format`, which is 1 if it does not. Throws if that is newer.
+void expect_known_format(const Node& root);
+
 // The items of a list, or the value itself.
 std::vector<const Node*> one_or_many(const Node& node);
 

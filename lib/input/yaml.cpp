@@ -65,7 +65,10 @@ class TreeBuilder : public YAML::EventHandler {
     root_.place = {source_, 1, 1};
   }
 
-  Node take_root() { return std::move(root_); }
+  Node take_root() {
+    duplicates_.raise();
+    return std::move(root_);
+  }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override { ++documents_; }
   void OnDocumentEnd() override {}
@@ -186,7 +189,7 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
-  static void add_to_map(OpenNode& map, Node node) {
+  void add_to_map(OpenNode& map, Node node) {
     if (map.key) {
       set_key(node, map.key->text, map.key->place);
       // The parser places an empty value at whatever comes next.
@@ -200,10 +203,10 @@ class TreeBuilder : public YAML::EventHandler {
     }
     const auto [first, is_new] = map.key_lines.emplace(node.text, node.place.line);
     if (!is_new) {
-      throw InputError(
-          node.place,
-          fmt::format("`{}` is given twice, here and on line {}", node.text, first->second),
-          "keep one of them");
+      duplicates_.add(
+          {node.place,
+           fmt::format("`{}` is given twice, here and on line {}", node.text, first->second),
+           "keep one of them"});
     }
     map.key = std::move(node);
   }
@@ -212,6 +215,7 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, Node> anchored_;
   Node root_;
+  ErrorList duplicates_;
   std::size_t values_ = 0;
   std::size_t copied_text_ = 0;  // Bytes.
   int documents_ = 0;
@@ -220,16 +224,18 @@ class TreeBuilder : public YAML::EventHandler {
 // yaml-cpp takes some tab indents for spaces, and blames others on the next line.
 void refuse_tab_indents(const std::shared_ptr<const Source>& source) {
   const std::string& text = source->text;
+  ErrorList errors;
   for (std::size_t start = 0; start < text.size();) {
     const std::size_t content = std::min(text.find_first_not_of(" \t", start), text.size());
     const std::size_t tab = std::string_view(text).substr(start, content - start).find('\t');
     if (tab != std::string::npos && content < text.size() && text[content] != '\n' &&
         text[content] != '#') {
-      throw InputError(place_at(source, start + tab), "YAML does not allow a tab as indentation",
-                       "indent with spaces");
+      errors.add({place_at(source, start + tab), "YAML does not allow a tab as indentation",
+                  "indent with spaces"});
     }
     start = std::min(text.find('\n', content), text.size()) + 1;
   }
+  errors.raise();
 }
 
 std::string remedy_for_syntax(const std::string& message, const std::string& text) {

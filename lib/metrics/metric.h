@@ -88,4 +88,7 @@ void set_body_variables(const Observation& observation, std::size_t body);
 // Reads the `metrics` blocks in order. A later metric replaces an earlier one of the same name.
 Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model);
 
+// What can be checked when the scene could not be read.
+void check_metric_keys(const std::vector<const Node*>& blocks, ErrorList& errors);
+
 }  // namespace steel_sweep

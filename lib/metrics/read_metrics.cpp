@@ -221,14 +221,19 @@ void check_subject(const Node& map, const MetricKind& kind, const Model& model) 
   }
 }
 
-Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) {
+const MetricKind& read_outline(const Node& map) {
   refuse_debris(map);
   const MetricKind& kind = read_kind(map);
   Names keys = kind.keys;
   keys.insert(keys.end(), {"kind", "from", "to", "unit"});
   if (kind.reduce < Reduce::kApex) keys.emplace_back("reduce");
   expect_keys(map, keys, fmt::format("a `{}` metric", kind.name));
+  return kind;
+}
 
+Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) {
+  const MetricKind& kind = read_outline(map);
+  const Names& keys = kind.keys;
   check_subject(map, kind, model);
 
   Metric metric;
@@ -261,8 +266,21 @@ Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model)
     }
   }
   Metrics metrics;
-  for (const Node* entry : entries) metrics.push_back(read_metric(*entry, model, metrics));
+  ErrorList errors;
+  for (const Node* entry : entries) {
+    // A stand-in keeps the name known to later expressions.
+    if (!errors.attempt([&] { metrics.push_back(read_metric(*entry, model, metrics)); }))
+      metrics.emplace_back().name = entry->key;
+  }
+  errors.raise();
   return metrics;
+}
+
+void check_metric_keys(const std::vector<const Node*>& blocks, ErrorList& errors) {
+  for (const Node* block : blocks) {
+    if (block == nullptr || !block->is_map()) continue;
+    for (const Node& entry : block->items) errors.attempt([&] { read_outline(entry); });
+  }
 }
 
 }  // namespace steel_sweep

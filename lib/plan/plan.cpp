@@ -9,6 +9,7 @@
 #include "lib/base/caps.h"
 #include "lib/base/digest.h"
 #include "lib/base/hash_set.h"
+#include "lib/base/stopwatch.h"
 #include "lib/plan/features.h"
 #include "lib/plan/grid.h"
 #include "lib/plan/limits.h"
@@ -55,7 +56,9 @@ class Planner {
     while (!is_finished() && runs_.size() < count && bodies_ < most_bodies) {
       const Layer& variant = *variants_[next_variant_];
       if (!grid_) grid_.emplace(sweep_.top, variant, command_line_);
-      add_point(variant, grid_->point(next_point_));
+      ErrorList errors;
+      if (!errors.attempt([&] { add_point(variant, grid_->point(next_point_)); }))
+        refuse_with_the_rest(errors);
       if (++next_point_ == grid_->size()) end_variant(variant);
     }
     return std::exchange(runs_, {});
@@ -70,6 +73,48 @@ class Planner {
   }
 
  private:
+  // Looks a little further into each variant, for errors of its own.
+  void refuse_with_the_rest(ErrorList& errors) {
+    constexpr std::size_t kMostPoints = 256;
+    constexpr double kPatience = 0.3;  // s
+    const Stopwatch watch;
+    for (; !is_finished(); ++next_variant_, next_point_ = 0) {
+      const Layer& variant = *variants_[next_variant_];
+      const Grid grid(sweep_.top, variant, command_line_);
+      forget_scenes();
+      for (std::size_t point = next_point_;
+           point < std::min(grid.size(), next_point_ + kMostPoints) && watch.seconds() < kPatience;
+           ++point)
+        errors.attempt([&] { check_point(variant, grid.point(point)); });
+      if (!subjects_.empty() && subjects_.begin()->second) {
+        Names names;
+        for (const Metric& metric : subjects_.begin()->second->metrics)
+          names.push_back(metric.name);
+        errors.attempt([&] { check_limited_metrics(variant, names); });
+        if (variants_.size() == 1)
+          errors.attempt([&] { check_limited_metrics(sweep_.top, names); });
+      }
+    }
+    errors.raise();
+  }
+
+  // The scene and the limits may have errors besides those of the settings.
+  void check_point(const Layer& variant, const GridPoint& point) {
+    ErrorList errors;
+    if (errors.attempt([&] { add_point(variant, point); })) return;
+    errors.attempt([&] {
+      const auto subject = subject_for(variant, point.assignments, kDefaultAngularDamping);
+      read_limits(sweep_.top, variant, subject->model.scene.params, subject->metrics);
+    });
+    check_metric_keys(metric_blocks(variant), errors);
+    errors.raise();
+  }
+
+  std::vector<const Node*> metric_blocks(const Layer& variant) const {
+    return {variant.scene->root.find("metrics"), address_of(sweep_.top.metrics),
+            address_of(variant.metrics)};
+  }
+
   void forget_scenes() {
     subjects_.clear();
     timelines_.clear();
@@ -172,8 +217,7 @@ class Planner {
                          compile_model(read_scene(root, overrides, angular_damping)),
                          {},
                          {variant.scene, &root}};
-      const std::vector<const Node*> blocks = {root.find("metrics"), address_of(sweep_.top.metrics),
-                                               address_of(variant.metrics)};
+      const std::vector<const Node*> blocks = metric_blocks(variant);
       subject.metrics = read_metrics(blocks, subject.model);
       for (const Node* block : {blocks[1], blocks[2]})
         subject.metrics_fingerprint += block != nullptr ? to_text(*block) : "";

@@ -146,16 +146,20 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
   }
   for (const auto& [name, value] : params.entries()) settings.set("params." + name, value);
 
+  ErrorList errors;
   for (const Node* assignment : assignments) {
     const std::string& name = assignment->key;
-    if (const Option* option = declaration_of(name, solver)) {
-      settings.set(name, read_value(*option, *assignment, params));
-    } else if (!is_scene_setting(name)) {
-      refuse_setting(*assignment, solver, scene, catalog);
-    } else if (!name.starts_with("params.")) {
-      settings.set(name, override_value(*assignment, params));
-    }
+    errors.attempt([&] {
+      if (const Option* option = declaration_of(name, solver)) {
+        settings.set(name, read_value(*option, *assignment, params));
+      } else if (!is_scene_setting(name)) {
+        refuse_setting(*assignment, solver, scene, catalog);
+      } else if (!name.starts_with("params.")) {
+        settings.set(name, override_value(*assignment, params));
+      }
+    });
   }
+  errors.raise();
   for (const auto& [option, implied, value] : solver.implications) {
     const Option* cause = find_option(solver.options, option);
     if (cause != nullptr && settings.at(option) != cause->fallback &&

@@ -10,6 +10,7 @@
 #include "lib/input/encoding.h"
 #include "lib/input/fields.h"
 #include "lib/input/yaml.h"
+#include "lib/plan/run_source.h"
 #include "lib/settings/solvers.h"
 
 namespace steel_sweep {
@@ -54,6 +55,20 @@ CostRequest read_cost(const Node& node) {
   return cost;
 }
 
+Gate read_gate(const Node& node) {
+  return static_cast<Gate>(std::ranges::find(gate_names(), read_choice(node, gate_names())) -
+                           gate_names().begin());
+}
+
+void add_errors_of_runs(const Sweep& sweep, ErrorList& errors) {
+  const Catalog catalog;
+  try {
+    errors.attempt([&] { RunSource(sweep, {}, catalog).next(256); });
+  } catch (const RunError&) {
+    return;  // Only the engine can tell of an external solver's options.
+  }
+}
+
 Document load_document(const fs::path& file, const Place& named_at) {
   return is_model_file(file) ? scene_importing(file, named_at) : load_yaml(file, named_at);
 }
@@ -76,29 +91,37 @@ class SweepReader {
       sweep_.variants.emplace_back().scene = inline_scene(root);
       return std::move(sweep_);
     }
+    expect_known_format(root);
     refuse_loose_settings(root);
-    expect_keys(root,
-                {"scene", "set", "grid", "exclude", "variants", "limits", "metrics", "gate", "cost",
-                 "search"},
-                "a sweep");
-    sweep_.top = read_layer(root);
-    read_variants(root.find("variants"));
-    if (const Node* gate = root.find("gate")) {
-      const auto chosen = std::ranges::find(gate_names(), read_choice(*gate, gate_names()));
-      sweep_.gate = static_cast<Gate>(chosen - gate_names().begin());
-    }
-    if (const Node* cost = root.find("cost")) sweep_.cost = read_cost(*cost);
+    ErrorList errors;
+    errors.attempt([&] {
+      expect_keys(root,
+                  {"scene", "set", "grid", "exclude", "variants", "limits", "metrics", "gate",
+                   "cost", "search", "format"},
+                  "a sweep");
+    });
+    if (root.find("scene") == nullptr && root.find("variants") == nullptr) errors.raise();
+    const bool has_runs = errors.attempt([&] {
+      sweep_.top = read_layer(root);
+      read_variants(root.find("variants"));
+    });
+    if (const Node* gate = root.find("gate"))
+      errors.attempt([&] { sweep_.gate = read_gate(*gate); });
+    if (const Node* cost = root.find("cost"))
+      errors.attempt([&] { sweep_.cost = read_cost(*cost); });
     if (const Node* search = root.find("search")) {
-      entries_of(search, "settings and their allowed values");
+      errors.attempt([&] { entries_of(search, "settings and their allowed values"); });
       sweep_.search = *search;
     }
-
+    if (has_runs && !errors.is_empty()) add_errors_of_runs(sweep_, errors);
+    errors.raise();
     return std::move(sweep_);
   }
 
  private:
   std::shared_ptr<const SceneSource> resolved(const std::string& name, Node scene,
                                               const fs::path& file) {
+    expect_known_format(scene);
     resolve_files(scene, file.parent_path(), *importer_, sweep_.inputs);
     std::string fingerprint = fingerprint_of(scene);
     return std::make_shared<const SceneSource>(

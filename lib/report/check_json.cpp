@@ -2,12 +2,12 @@
 
 #include "lib/report/check_report.h"
 
+#include "lib/report/json_tree.h"
+
 namespace steel_sweep {
 namespace {
 
-using Tree = nlohmann::ordered_json;
-
-void add_oscillator(Tree& json, const char* inertia_key, const Oscillator& figures, double dt) {
+void add_oscillator(JsonTree& json, const char* inertia_key, const Oscillator& figures, double dt) {
   json.update({{inertia_key, figures.inertia},
                {"omega_n", figures.omega_n()},
                {"zeta", figures.zeta()},
@@ -15,7 +15,7 @@ void add_oscillator(Tree& json, const char* inertia_key, const Oscillator& figur
                {"explicit_max_dt", figures.explicit_max_dt()}});
 }
 
-Tree finding_json(const Finding& finding) {
+JsonTree finding_json(const Finding& finding) {
   return {{"level", name_of(finding.level)},
           {"code", finding.code},
           {"where", finding.where},
@@ -23,30 +23,32 @@ Tree finding_json(const Finding& finding) {
           {"place", describe(finding.place)}};
 }
 
-Tree limit_json(const Model& model, const StepLimit& limit) {
+JsonTree limit_json(const Model& model, const StepLimit& limit) {
   return {{"max_dt", limit.dt},
-          {"joint", std::isfinite(limit.dt) ? Tree(model.axes[limit.axis].name) : Tree()}};
+          {"joint", std::isfinite(limit.dt) ? JsonTree(model.axes[limit.axis].name) : JsonTree()}};
 }
 
-Tree figures_json(const Run& run, const RunCheck& check) {
+JsonTree figures_json(const Run& run, const RunCheck& check) {
   const Model& model = run.model();
   const Mechanics& mechanics = *check.mechanics;
-  Tree json = {{"id", run.id},       {"label", run.label},     {"solver", run.solver->name},
-               {"dt", run.clock.dt}, {"dofs", mechanics.dofs}, {"mass", mechanics.mass}};
-  for (const char* key : {"joints", "drives", "contacts", "findings"}) json[key] = Tree::array();
+  JsonTree json = {{"id", run.id},       {"label", run.label},     {"solver", run.solver->name},
+                   {"dt", run.clock.dt}, {"dofs", mechanics.dofs}, {"mass", mechanics.mass}};
+  for (const char* key : {"joints", "drives", "contacts", "findings"})
+    json[key] = JsonTree::array();
   for (const auto& [axis, inertia, gravity] : mechanics.joints)
     json["joints"].push_back(
         {{"name", model.axes[axis].name}, {"inertia", inertia}, {"gravity_force", gravity}});
   for (const SpringFigures& spring : mechanics.springs) {
-    Tree& entry = json["drives"].emplace_back(Tree{
+    JsonTree& entry = json["drives"].emplace_back(JsonTree{
         {"joint", model.axes[spring.axis].name}, {"kind", spring.is_drive ? "drive" : "passive"}});
     add_oscillator(entry, "effective_inertia", spring, run.clock.dt);
   }
   for (const ContactFigures& contact : mechanics.contacts) {
-    Tree& entry = json["contacts"].emplace_back(Tree{{"a", owner_name(model, contact.shape_a)},
-                                                     {"b", owner_name(model, contact.shape_b)},
-                                                     {"separation", contact.separation},
-                                                     {"coarse", contact.is_coarse}});
+    JsonTree& entry =
+        json["contacts"].emplace_back(JsonTree{{"a", owner_name(model, contact.shape_a)},
+                                               {"b", owner_name(model, contact.shape_b)},
+                                               {"separation", contact.separation},
+                                               {"coarse", contact.is_coarse}});
     add_oscillator(entry, "effective_mass", contact, run.clock.dt);
   }
   for (const Finding& finding : check.findings) json["findings"].push_back(finding_json(finding));
@@ -62,17 +64,17 @@ Tree figures_json(const Run& run, const RunCheck& check) {
 }  // namespace
 
 std::string check_json(const Plan& plan, const CheckReport& report) {
-  Tree json = {
+  JsonTree json = {
       {"format", 1}, {"passed", !report.has_error()}, {"dofs", nullptr}, {"mass", nullptr}};
-  for (const char* key : {"joints", "drives", "contacts"}) json[key] = Tree::array();
+  for (const char* key : {"joints", "drives", "contacts"}) json[key] = JsonTree::array();
   if (!plan.runs.empty()) json.update(figures_json(plan.runs[0], report.runs[0]));
-  json["findings"] = Tree::array();
+  json["findings"] = JsonTree::array();
   for (const SharedFinding& finding : report.findings)
     json["findings"].emplace_back(finding_json(finding))["runs"] = finding.runs;
   json["notes"] = plan.notes;
   for (std::size_t run = 0; run < plan.runs.size() && plan.runs.size() > 1; ++run)
     json["runs"].push_back(figures_json(plan.runs[run], report.runs[run]));
-  return json.dump(1, ' ', false, Tree::error_handler_t::replace) + "\n";
+  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
 }
 
 }  // namespace steel_sweep

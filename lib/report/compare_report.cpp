@@ -7,6 +7,8 @@
 
 #include "lib/report/junit.h"
 
+#include "lib/report/json_tree.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -46,12 +48,11 @@ Table comparison_table(const Comparison& comparison) {
 }
 
 std::string comparison_json(const Comparison& comparison) {
-  using Tree = nlohmann::ordered_json;
-  Tree json = {{"format", 1},
-               {"passed", comparison.passed()},
-               {"matched", comparison.matched},
-               {"new_runs", comparison.new_runs},
-               {"changes", Tree::array()}};
+  JsonTree json = {{"format", 1},
+                   {"passed", comparison.passed()},
+                   {"matched", comparison.matched},
+                   {"new_runs", comparison.new_runs},
+                   {"changes", JsonTree::array()}};
   for (const RunComparison& run : all_entries(comparison)) {
     for (const Change& change : run.changes)
       json["changes"].push_back({{"run", run.label},
@@ -61,7 +62,7 @@ std::string comparison_json(const Comparison& comparison) {
                                  {"remark", change.remark},
                                  {"fails", change.fails}});
   }
-  return json.dump(1, ' ', false, Tree::error_handler_t::replace) + "\n";
+  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
 }
 
 std::string comparison_junit(const Comparison& comparison) {

@@ -11,6 +11,8 @@
 #include "lib/report/tables.h"
 #include "lib/run/verdict.h"
 
+#include "lib/report/json_tree.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -221,24 +223,24 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
 }
 
 std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
-  using Tree = nlohmann::ordered_json;
   const auto optional = [](const std::optional<Entrant>& entrant) {
-    return entrant ? entrant_json(*entrant) : Tree();
+    return entrant ? entrant_json(*entrant) : JsonTree();
   };
-  Tree json = {{"format", 1},
-               {"program", kProgramName},
-               {"passed", tuning.winner.has_value()},
-               {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
-               {"candidates", space.candidates().size()},
-               {"tried", tuning.tried},
-               {"accepted", tuning.accepted},
-               {"winner", nullptr},
-               {"defaults", optional(tuning.defaults)},
-               {"nearest_miss", optional(tuning.nearest_miss)},
-               {"findings", tuning.findings},
-               {"finalists", Tree::array()},
-               {"front", Tree::array()},
-               {"wall_s", tuning.wall_seconds}};
+  JsonTree json = {
+      {"format", 1},
+      {"program", kProgramName},
+      {"passed", tuning.winner.has_value()},
+      {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
+      {"candidates", space.candidates().size()},
+      {"tried", tuning.tried},
+      {"accepted", tuning.accepted},
+      {"winner", nullptr},
+      {"defaults", optional(tuning.defaults)},
+      {"nearest_miss", optional(tuning.nearest_miss)},
+      {"findings", tuning.findings},
+      {"finalists", JsonTree::array()},
+      {"front", JsonTree::array()},
+      {"wall_s", tuning.wall_seconds}};
   if (tuning.winner) {
     json["winner"] = entrant_json(tuning.finalists[*tuning.winner]);
     json["winner"]["newton"] = newton_lines(tuning.finalists[*tuning.winner].candidate->cases[0]);
@@ -246,7 +248,7 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
   for (const Entrant& entrant : tuning.finalists)
     json["finalists"].push_back(entrant_json(entrant));
   for (const Entrant& entrant : tuning.front) json["front"].push_back(entrant_json(entrant));
-  return json.dump(1, ' ', false, Tree::error_handler_t::replace) + "\n";
+  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
 }
 
 void claim_for_tuning(const OutputFolder& folder) {

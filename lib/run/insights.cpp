@@ -54,7 +54,8 @@ std::vector<Group> groups_along(const SweptAxis& axis, const std::vector<SweptAx
     found[{plan.runs[run].subject->fingerprint, others}].push_back(run);
   }
   std::vector<Group> groups;
-  for (const auto& [key, group] : found) {
+  for (const auto& entry : found) {
+    const Group& group = entry.second;
     if (std::ranges::any_of(
             group, [&](std::size_t run) { return axis.levels[run] != axis.levels[group[0]]; }))
       groups.push_back(group);

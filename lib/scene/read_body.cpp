@@ -150,15 +150,17 @@ void read_copy(Node map, Material material, const std::vector<BodyOverride>& ove
     overwrite(map, change.entry);
     if (change.entry.key != "mass") imposed.push_back(&change.entry);
   }
-  read_placement(map, scope, body);
-  read_links(map, overrides, scope, body);
-  apply_material(material, map, scope);
+  ErrorList errors;
+  errors.attempt([&] { read_placement(map, scope, body); });
+  errors.attempt([&] { read_links(map, overrides, scope, body); });
+  errors.attempt([&] { apply_material(material, map, scope); });
   if (map.find("mass") != nullptr) {
     body.mass = std::exchange(material.mass, std::nullopt);
     // The density now only shares the mass out among the shapes.
     if (material.density == 0) material.density = Material().density;
   }
-  body.shapes = read_shapes(map, material, scope, body.is_static);
+  errors.attempt([&] { body.shapes = read_shapes(map, material, scope, body.is_static); });
+  errors.raise();
   // An override reaches even the shapes that set the key themselves.
   for (SceneShape& shape : body.shapes) {
     for (const Node* entry : imposed) apply_material_entry(shape.material, *entry, scope);

@@ -61,7 +61,10 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
 
 void apply_material(Material& material, const Node& map, const Scope& scope) {
   expect_at_most_one(map, "density", "mass");
-  for (const Node& entry : map.items) apply_material_entry(material, entry, scope);
+  ErrorList errors;
+  for (const Node& entry : map.items)
+    errors.attempt([&] { apply_material_entry(material, entry, scope); });
+  errors.raise();
 }
 
 }  // namespace steel_sweep

@@ -22,7 +22,7 @@ void check_scene_keys(const Node& root) {
   }
   expect_keys(root,
               {"params", "duration", "gravity", "material", "ground", "bodies", "loops", "cloth",
-               "metrics", "import", "joints", "notes"},
+               "metrics", "import", "joints", "notes", "format"},
               "a scene");
 }
 
@@ -151,6 +151,33 @@ void check_names_differ(const Scene& scene) {
   }
 }
 
+void read_gravity_and_damping(const Node& root, const Assignments& assignments, Scene& scene,
+                              BodyDefaults& defaults) {
+  const Node* gravity = root.find("gravity");
+  for (const Node* node : assignments) {
+    if (node->key == "gravity") gravity = node;
+    if (node->key == "linear_damping") defaults.linear_damping = read_number(*node, scene.params);
+    if (node->key == "angular_damping") defaults.angular_damping = read_number(*node, scene.params);
+  }
+  if (gravity != nullptr) scene.gravity = read_vector(*gravity, scene.params);
+}
+
+void read_all_bodies(const Node& root, const Assignments& assignments, const BodyDefaults& defaults,
+                     Scene& scene) {
+  const Node& bodies = require(root, "bodies", "list the scene's bodies under `bodies`");
+  expect_list(bodies, "a list of bodies");
+  const std::vector<BodyOverride> overrides = body_overrides(root, assignments);
+  ErrorList errors;
+  for (const Node& entry : bodies.items)
+    errors.attempt([&] { read_body_entry(entry, defaults, overrides, scene); });
+  errors.raise();
+  errors.attempt([&] { check_names_differ(scene); });
+  for (const BodyOverride& change : overrides) errors.attempt([&] { check_reach(scene, change); });
+  if (root.find("cloth") == nullptr && std::ranges::all_of(scene.bodies, &SceneBody::is_static))
+    errors.add({bodies.key_place, "the scene has no body that can move", "add a dynamic body"});
+  errors.raise();
+}
+
 bool sets_key(const Node& map, const std::string& key) {
   const bool is_mass = key == "mass" || key == "density";
   if (is_mass ? map.find("mass") != nullptr || map.find("density") != nullptr
@@ -194,7 +221,6 @@ Names scene_setting_names(const Node& root) {
 }
 
 Scope read_params(const Node& root, const Assignments& assignments) {
-  check_scene_keys(root);
   Scope params;
   Names declared;
   if (const Node* block = root.find("params")) {
@@ -220,37 +246,29 @@ Scope read_params(const Node& root, const Assignments& assignments) {
 }
 
 Scene read_scene(const Node& root, const Assignments& assignments, double angular_damping) {
+  ErrorList errors;
+  const bool has_good_keys = errors.attempt([&] { check_scene_keys(root); });
   Scene scene;
-  scene.params = read_params(root, assignments);
-  const Node* gravity = root.find("gravity");
+  const bool has_params = errors.attempt([&] { scene.params = read_params(root, assignments); });
+  if (!has_params || (!has_good_keys && root.find("bodies") == nullptr)) errors.raise();
+
   BodyDefaults defaults;
   defaults.angular_damping = angular_damping;
-  for (const Node* node : assignments) {
-    if (node->key == "gravity") gravity = node;
-    if (node->key == "linear_damping") defaults.linear_damping = read_number(*node, scene.params);
-    if (node->key == "angular_damping") defaults.angular_damping = read_number(*node, scene.params);
-  }
-  if (gravity != nullptr) scene.gravity = read_vector(*gravity, scene.params);
-
   Material& material = defaults.material;
-  read_material_block(root.find("material"), "material.", assignments, scene.params, material);
-  scene.ground = read_ground(root.find("ground"), material, assignments, scene.params);
-
-  scene.cloth = read_sheet(root.find("cloth"), assignments, scene.params);
-
-  const Node none;
-  const bool cloth_alone = scene.cloth && root.find("bodies") == nullptr;
-  const Node& bodies =
-      cloth_alone ? none : require(root, "bodies", "list the scene's bodies under `bodies`");
-  if (!cloth_alone) expect_list(bodies, "a list of bodies");
-  const std::vector<BodyOverride> overrides = body_overrides(root, assignments);
-  for (const Node& entry : bodies.items) read_body_entry(entry, defaults, overrides, scene);
-  check_names_differ(scene);
-  for (const BodyOverride& change : overrides) check_reach(scene, change);
-  if (const Node* loops = root.find("loops")) scene.loops = read_loops(*loops, scene.params);
-  if (!scene.cloth && std::ranges::all_of(scene.bodies, &SceneBody::is_static)) {
-    throw InputError(bodies.key_place, "the scene has no body that can move", "add a dynamic body");
-  }
+  errors.attempt([&] { read_gravity_and_damping(root, assignments, scene, defaults); });
+  errors.attempt([&] {
+    read_material_block(root.find("material"), "material.", assignments, scene.params, material);
+  });
+  errors.attempt([&] {
+    scene.ground = read_ground(root.find("ground"), material, assignments, scene.params);
+  });
+  errors.attempt([&] { scene.cloth = read_sheet(root.find("cloth"), assignments, scene.params); });
+  if (root.find("cloth") == nullptr || root.find("bodies") != nullptr ||
+      !body_overrides(root, assignments).empty())
+    errors.attempt([&] { read_all_bodies(root, assignments, defaults, scene); });
+  if (const Node* loops = root.find("loops"))
+    errors.attempt([&] { scene.loops = read_loops(*loops, scene.params); });
+  errors.raise();
   return scene;
 }
 

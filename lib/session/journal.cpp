@@ -159,12 +159,12 @@ JournalReader::JournalReader(const std::filesystem::path& file) : stream_(file, 
 std::optional<RunResult> JournalReader::find(const Run& run) {
   if (places_.empty()) return std::nullopt;
   const std::string key = key_of(run);
-  const auto found = std::ranges::equal_range(places_, first_digits(key), {},
+  const auto after = std::ranges::upper_bound(places_, first_digits(key), {},
                                               &decltype(places_)::value_type::first);
-  if (found.empty()) return std::nullopt;
+  if (after == places_.begin() || std::prev(after)->first != first_digits(key)) return std::nullopt;
   std::string line;
   stream_.clear();
-  std::getline(stream_.seekg(found.back().second), line);
+  std::getline(stream_.seekg(std::prev(after)->second), line);
   return read_stored(line, place_named(kJournalName), "remove it, and run the sweep again",
                      [&](const Stored& json) {
                        return json.at("key") == key ? result_in(json, run) : std::nullopt;

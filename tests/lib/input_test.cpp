@@ -260,6 +260,30 @@ TEST(Errors, SteelsRejectedCombinationsAreRejected) {
 }
 
 // Whatever is done to a file, the answer is a plan or an InputError.
+TEST(Errors, AllOfAFilesAreReportedTogetherAndOnce) {
+  const std::string error = error_of(R"(
+scene:
+  duraton: 1
+  material: {mu: -1}
+  bodies:
+    - {name: a, box: [1, 1], position: [0, 0, z]}
+    - {name: b, sphere: 1, colour: red, wieght: 2}
+  metrics: {m: {kind: sagg}}
+set: {iteratons: 3, cfm: soft}
+grid: {substeps: [1, 2, 2.5, 4]}
+gate: some
+limts: {}
+)");
+  for (const char* part :
+       {"`duraton`", "`mu` is -1", "`box` takes", "`z`", "`colour`", "`wieght`", "`sagg`",
+        "`iteratons`", "`soft`", "`substeps` is 2.5", "`some`", "`limts`"}) {
+    EXPECT_TRUE(has(error, part));
+    EXPECT_EQ(error.find(part), error.rfind(part)) << error;
+  }
+  const std::string twice = error_of("a: 1\na: 2\nb: 1\nb: 2");
+  EXPECT_TRUE(has(twice, "`a` is given twice") && has(twice, "`b` is given twice")) << twice;
+}
+
 TEST(Errors, DamagedFilesNeverCrash) {
   const std::string scene = contents_of(source_path("tests/data/jumble.yaml"));
   const std::string sweep =

@@ -13,7 +13,7 @@ namespace steel_sweep {
 constexpr double kGravity = 9.81;
 constexpr double kStep = 1.0 / 240;
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(STEEL_SWEEP_SANITIZE) || defined(__SANITIZE_THREAD__)
 constexpr bool kIsSanitized = true;
 #else
 constexpr bool kIsSanitized = false;
