@@ -6,6 +6,7 @@ add_executable(steel-sweep
   steel-sweep/console.cpp
   steel-sweep/flags.cpp
   steel-sweep/main.cpp
+  steel-sweep/manuals.cpp
   steel-sweep/model_commands.cpp
   steel-sweep/run_command.cpp)
 group_by_folder(steel-sweep)

@@ -1,8 +1,9 @@
 # Settings that every target of the project takes from `steel_sweep_settings`.
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  add_compile_options(-O2)
 endif()
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)  # It all goes into the shared library too.
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -20,7 +21,7 @@ target_include_directories(steel_sweep_settings INTERFACE ${PROJECT_SOURCE_DIR})
 
 # A fused multiply-add rounds once where other machines round twice, so contraction is off in
 # everything that feeds a step. Without errno, sqrt is one instruction.
-set(cxx_options -ffp-contract=off -fno-math-errno
+set(cxx_options -ffp-contract=off -fno-math-errno -fno-semantic-interposition
   -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wdouble-promotion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   # GCC 12 sees an overlap in every `"text" + std::string` (its bug 105329).

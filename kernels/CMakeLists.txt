@@ -1,3 +1,4 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)  # So that position-independent code costs nothing.
 add_library(steel_sweep_kernels STATIC)
 target_link_libraries(steel_sweep_kernels PRIVATE steel_sweep_settings)
 

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 add_library(steel_sweep STATIC ${sources})
 group_by_folder(steel_sweep)
+set_target_properties(steel_sweep PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 file(GLOB worker_files CONFIGURE_DEPENDS external/worker/*.py external/worker/*.txt)
 embed(steel_sweep worker_files ${CMAKE_CURRENT_SOURCE_DIR}/external/worker ${worker_files})

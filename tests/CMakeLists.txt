@@ -17,6 +17,7 @@ add_executable(steel-sweep-tests
   lib/metrics_test.cpp
   lib/plan_test.cpp
   lib/report_test.cpp
+  lib/sim_test.cpp
   lib/status_test.cpp
   lib/tune_test.cpp
   physics/closed_form_test.cpp
@@ -38,7 +39,7 @@ add_executable(steel-sweep-tests
   program/stored_files_test.cpp
   program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE
-  test_support Eigen3::Eigen nlohmann_json::nlohmann_json)
+  test_support steel_sweep::sim Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_compile_definitions(steel-sweep-tests PRIVATE
   STEEL_SWEEP_PROGRAM="$<TARGET_FILE:steel-sweep>"
   STEEL_SWEEP_FAKE_WORKER="$<TARGET_FILE:fake-worker>")

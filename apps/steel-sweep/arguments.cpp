@@ -76,13 +76,6 @@ void read_tolerances(const std::string& flag, const Names& texts, bool is_share,
   }
 }
 
-// In the order of Command.
-const Names& command_names() {
-  static const Names names = {"run",     "options", "engines", "export", "check", "tune",
-                              "compare", "merge",   "view",    "import", "init"};
-  return names;
-}
-
 // Takes the command's name off the front, if there is one.
 Command take_command(Names& words) {
   if (words.empty()) return Command::kRun;
@@ -219,6 +212,12 @@ Arguments printing(std::string text) {
 }
 
 }  // namespace
+
+const Names& command_names() {
+  static const Names names = {"run",     "options", "engines", "export", "check", "tune",
+                              "compare", "merge",   "view",    "import", "init",  "generate"};
+  return names;
+}
 
 Arguments parse_arguments(Names words) {
   Arguments arguments;

@@ -23,6 +23,7 @@ enum class Command {
   kView,
   kImport,
   kInit,
+  kGenerate,
   kPrint
 };
 enum class Format { kTable, kMarkdown, kCsv, kJson };
@@ -57,6 +58,9 @@ struct Arguments {
   Names sbatch_options;
   Names forwarded;  // The flags that a cluster's jobs get too.
 };
+
+// In the order of Command.
+const Names& command_names();
 
 // Takes the words after the program's name, and sets the caps. Throws InputError.
 Arguments parse_arguments(Names words);

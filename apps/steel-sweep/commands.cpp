@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "apps/steel-sweep/console.h"
+#include "apps/steel-sweep/manuals.h"
 #include "lib/check/verify.h"
 #include "lib/external/newton_script.h"
 #include "lib/external/process.h"
@@ -10,6 +11,7 @@
 #include "lib/report/check_report.h"
 #include "lib/report/compare_report.h"
 #include "lib/report/json.h"
+#include "lib/report/schemas.h"
 #include "lib/report/stored_run.h"
 #include "lib/report/tables.h"
 #include "lib/report/tune_report.h"
@@ -62,6 +64,22 @@ ExitCode list_options(const Arguments& arguments, const Engines& engines) {
                         : render(overview_tables(), arguments.format, 1));
   }
   return kPassed;
+}
+
+ExitCode generate_file(const Arguments& arguments, const Engines& /*engines*/) {
+  Names known;
+  for (const auto& [name, write] : {std::pair("man", &man_page),
+                                    {"bash", &bash_completion},
+                                    {"fish", &fish_completion},
+                                    {"scene-schema", &scene_schema},
+                                    {"sweep-schema", &sweep_schema}}) {
+    known.emplace_back(name);
+    if (arguments.subject != name) continue;
+    print_result(write());
+    return kPassed;
+  }
+  throw InputError({}, fmt::format("it cannot generate `{}`", arguments.subject),
+                   suggest(arguments.subject, known));
 }
 
 ExitCode list_engines(const Arguments& arguments, const Engines& engines) {

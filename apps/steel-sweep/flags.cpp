@@ -19,6 +19,7 @@ constexpr const char* kFooter =
   options [SOLVER]    List the solvers and settings
   engines [install]   Show or install Newton and MuJoCo
   export RESULTS      Write one run as a Newton script
+  generate WHAT       Print the man page, shell completion or a JSON Schema
 
 Examples:
   steel-sweep sweeps/stack.yaml
@@ -229,6 +230,13 @@ void declare_init(CLI::App& app, Arguments& arguments) {
            [&](const auto& value) { arguments.out = value; });
 }
 
+void declare_generate(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep generate");
+  app.description("Prints the man page, shell completion, or a JSON Schema for editors.");
+  app.add_option("WHAT", arguments.subject, "man, bash, fish, scene-schema or sweep-schema")
+      ->type_name("");
+}
+
 void add_model_flags(CLI::App& app, ImportOptions& models) {
   constexpr const char* kGroup = "URDF and MJCF models";
   app.add_option("--package-path", models.search_roots,
@@ -259,30 +267,28 @@ void add_caps(CLI::App& app, FlagTexts& texts) {
 }  // namespace
 
 void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
-  if (arguments.command == Command::kRun) declare_run(app, arguments, texts);
-  if (arguments.command == Command::kTune) declare_tune(app, arguments, texts);
-  if (arguments.command == Command::kCompare) declare_compare(app, arguments, texts);
-  if (arguments.command == Command::kMerge) declare_merge(app, arguments, texts);
-  if (arguments.command == Command::kCheck) declare_check(app, arguments);
-  if (arguments.command == Command::kOptions) declare_options(app, arguments);
-  if (arguments.command == Command::kEngines) declare_engines(app, arguments);
-  if (arguments.command == Command::kView) {
-    declare_view(app, arguments);
-  } else if (arguments.command == Command::kExport) {
-    declare_export(app, arguments);
-  } else if (arguments.command == Command::kImport) {
-    declare_import(app, arguments);
-  } else if (arguments.command == Command::kInit) {
-    declare_init(app, arguments);
-  } else {
+  using enum Command;
+  const auto is_one_of = [&](std::initializer_list<Command> commands) {
+    return std::ranges::count(commands, arguments.command) > 0;
+  };
+  if (is_one_of({kGenerate})) return declare_generate(app, arguments);
+  if (is_one_of({kRun})) declare_run(app, arguments, texts);
+  if (is_one_of({kTune})) declare_tune(app, arguments, texts);
+  if (is_one_of({kCompare})) declare_compare(app, arguments, texts);
+  if (is_one_of({kMerge})) declare_merge(app, arguments, texts);
+  if (is_one_of({kCheck})) declare_check(app, arguments);
+  if (is_one_of({kOptions})) declare_options(app, arguments);
+  if (is_one_of({kEngines})) declare_engines(app, arguments);
+  if (is_one_of({kView})) declare_view(app, arguments);
+  if (is_one_of({kExport})) declare_export(app, arguments);
+  if (is_one_of({kImport})) declare_import(app, arguments);
+  if (is_one_of({kInit})) declare_init(app, arguments);
+  if (!is_one_of({kView, kExport, kImport, kInit}))
     add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
              [&](const auto& value) { texts.format = value; });
-  }
-  if (arguments.command != Command::kOptions && arguments.command != Command::kEngines)
-    add_caps(app, texts);
-  if (arguments.command == Command::kCompare || arguments.command == Command::kView) return;
-  if (arguments.command != Command::kOptions && arguments.command != Command::kEngines)
-    add_model_flags(app, arguments.models);
+  if (!is_one_of({kOptions, kEngines})) add_caps(app, texts);
+  if (is_one_of({kCompare, kView})) return;
+  if (!is_one_of({kOptions, kEngines})) add_model_flags(app, arguments.models);
   add_flag(app, "--python", "PATH",
            "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
            [&](const auto& value) { texts.python = value; });

@@ -16,7 +16,7 @@ ExitCode dispatch(Arguments arguments) {
   // In the order of Command.
   constexpr std::array kCommands = {run_sweep,  list_options, list_engines,  export_run,
                                     check_file, tune_sweep,   compare_files, merge_shards,
-                                    view_file,  import_model, start_project};
+                                    view_file,  import_model, start_project, generate_file};
   Engines engines(arguments.engines);
   engines.importer.options = arguments.models;
   return kCommands.at(static_cast<std::size_t>(arguments.command))(arguments, engines);

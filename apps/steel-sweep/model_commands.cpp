@@ -39,6 +39,7 @@ ExitCode start_project(const Arguments& arguments, const Engines& engines) {
     first = starter.files.at(1).name;
   }
   std::ranges::for_each(starter.notes, print_note);
+  link_schemas(starter);
   write_project(starter, folder);
   const auto shown = [&](const std::string& name) {
     return printable((folder / name).lexically_normal().string());

@@ -201,6 +201,13 @@ void put_pose(Node& map, const Transform& pose, const std::string& position_key,
   }
 }
 
+const Names& import_keys() {
+  static const Names keys = {"file",     "position",    "rpy",    "quat",
+                             "floating", "keyframe",    "prefix", "self_collision",
+                             "repair",   "package_path"};
+  return keys;
+}
+
 bool is_model_file(const fs::path& file) {
   return contains({".urdf", ".xml", ".mjcf", ".xacro"}, to_lower(file.extension().string()));
 }
@@ -232,10 +239,7 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
   for (const Node* item : one_or_many(imports)) {
     Node entry = item->is_scalar() ? map_node({{"file", *item}}) : *item;
     place_all(entry, item->place);
-    expect_keys(entry,
-                {"file", "position", "rpy", "quat", "floating", "keyframe", "prefix",
-                 "self_collision", "repair", "package_path"},
-                "an import");
+    expect_keys(entry, import_keys(), "an import");
     Node model = read_model(entry, folder, importer, inputs);
     for (Node& body : items_of(model, "bodies"))
       for_each_mesh(body, [&](Node& mesh) { pin_mesh(mesh, "", importer, inputs); });

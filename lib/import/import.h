@@ -30,6 +30,8 @@ struct Importer {
       compile_mjcf;
 };
 
+const Names& import_keys();
+
 bool is_model_file(const std::filesystem::path& file);
 
 // A scene whose only key imports the file.

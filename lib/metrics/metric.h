@@ -85,6 +85,8 @@ const Names& reduce_names();  // In the order of Reduce, as far as a metric may 
 // Sets what a free expression sees of one body.
 void set_body_variables(const Observation& observation, std::size_t body);
 
+Names keys_of_metric(const MetricKind& kind);
+
 // Reads the `metrics` blocks in order. A later metric replaces an earlier one of the same name.
 Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model);
 

@@ -224,10 +224,7 @@ void check_subject(const Node& map, const MetricKind& kind, const Model& model) 
 const MetricKind& read_outline(const Node& map) {
   refuse_debris(map);
   const MetricKind& kind = read_kind(map);
-  Names keys = kind.keys;
-  keys.insert(keys.end(), {"kind", "from", "to", "unit"});
-  if (kind.reduce < Reduce::kApex) keys.emplace_back("reduce");
-  expect_keys(map, keys, fmt::format("a `{}` metric", kind.name));
+  expect_keys(map, keys_of_metric(kind), fmt::format("a `{}` metric", kind.name));
   return kind;
 }
 
@@ -253,6 +250,13 @@ Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) 
 }
 
 }  // namespace
+
+Names keys_of_metric(const MetricKind& kind) {
+  Names keys = kind.keys;
+  keys.insert(keys.end(), {"kind", "from", "to", "unit"});
+  if (kind.reduce < Reduce::kApex) keys.emplace_back("reduce");
+  return keys;
+}
 
 Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model) {
   std::vector<const Node*> entries;

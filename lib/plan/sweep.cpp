@@ -94,12 +94,7 @@ class SweepReader {
     expect_known_format(root);
     refuse_loose_settings(root);
     ErrorList errors;
-    errors.attempt([&] {
-      expect_keys(root,
-                  {"scene", "set", "grid", "exclude", "variants", "limits", "metrics", "gate",
-                   "cost", "search", "format"},
-                  "a sweep");
-    });
+    errors.attempt([&] { expect_keys(root, sweep_keys(), "a sweep"); });
     if (root.find("scene") == nullptr && root.find("variants") == nullptr) errors.raise();
     const bool has_runs = errors.attempt([&] {
       sweep_.top = read_layer(root);
@@ -168,8 +163,7 @@ class SweepReader {
       expect_list(*list, "a list of variants");
       for (const Node* item : one_or_many(*list)) {
         refuse_loose_settings(*item);
-        expect_keys(*item, {"label", "scene", "set", "grid", "exclude", "limits", "metrics"},
-                    "a variant");
+        expect_keys(*item, variant_keys(), "a variant");
         sweep_.variants.push_back(read_layer(*item));
       }
     }
@@ -215,6 +209,17 @@ Node read_argument_value(std::string_view text, const Place& place, int depth = 
 }
 
 }  // namespace
+
+const Names& sweep_keys() {
+  static const Names keys = {"scene",   "set",  "grid", "exclude", "variants", "limits",
+                             "metrics", "gate", "cost", "search",  "format"};
+  return keys;
+}
+
+const Names& variant_keys() {
+  static const Names keys = {"label", "scene", "set", "grid", "exclude", "limits", "metrics"};
+  return keys;
+}
 
 const Names& gate_names() {
   static const Names names = {"all", "any", "none"};

@@ -36,6 +36,9 @@ struct Sweep {
   std::optional<Node> search;
 };
 
+const Names& sweep_keys();
+const Names& variant_keys();
+
 Sweep read_sweep(Document document, const Importer& importer = {});
 Sweep read_sweep(const std::filesystem::path& file, const Importer& importer = {});
 

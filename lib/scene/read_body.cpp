@@ -21,12 +21,6 @@ Names concatenate(Names first, const Names& second) {
   return first;
 }
 
-const Names& shape_keys() {
-  static const Names keys =
-      concatenate(concatenate(form_keys(), {"position", "rpy", "quat"}), material_keys());
-  return keys;
-}
-
 const Names& motion_keys() {
   static const Names keys = {"velocity",
                              "angular_velocity",
@@ -94,8 +88,7 @@ void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
 
 void read_placement(const Node& map, Scope scope, SceneBody& body) {
   const Node* node = map.find("type");
-  const std::string type =
-      node != nullptr ? read_choice(*node, {"dynamic", "static", "kinematic"}) : "dynamic";
+  const std::string type = node != nullptr ? read_choice(*node, body_type_names()) : "dynamic";
   body.is_static = type == "static";
   if (type == "kinematic") {
     body.path = read_path(map, scope);
@@ -239,17 +232,31 @@ void overwrite(Node& map, const Node& entry) {
   map.items.push_back(entry);
 }
 
+const Names& shape_keys() {
+  static const Names keys =
+      concatenate(concatenate(form_keys(), {"position", "rpy", "quat"}), material_keys());
+  return keys;
+}
+
 const Names& adjustable_body_keys() {
   static const Names keys = concatenate(concatenate({"type"}, shape_keys()), motion_keys());
   return keys;
 }
 
+const Names& body_keys() {
+  static const Names keys = concatenate(
+      {"name", "repeat", "shapes", "joint", "no_collide", "frame"}, adjustable_body_keys());
+  return keys;
+}
+
+const Names& body_type_names() {
+  static const Names keys = {"dynamic", "static", "kinematic"};
+  return keys;
+}
+
 void read_body_entry(const Node& entry, const BodyDefaults& defaults,
                      const std::vector<BodyOverride>& overrides, Scene& scene) {
-  expect_keys(entry,
-              concatenate({"name", "repeat", "shapes", "joint", "no_collide", "frame"},
-                          adjustable_body_keys()),
-              "a body");
+  expect_keys(entry, body_keys(), "a body");
   const std::string group = read_group_name(entry, scene);
   const Repeat repeat = read_repeat(entry.find("repeat"), scene, entry.place);
   Scope scope = scene.params;

@@ -30,6 +30,10 @@ Transform read_pose(const Node& map, const Scope& scope);
 // Puts an override in a map, in the place of the same key and of its rival.
 void overwrite(Node& map, const Node& entry);
 
+const Names& body_keys();
+const Names& shape_keys();
+const Names& body_type_names();
+
 // The keys that an override may set.
 const Names& adjustable_body_keys();
 

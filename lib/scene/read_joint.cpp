@@ -46,9 +46,8 @@ const Names& frame_keys() {
   return keys;
 }
 
-// In the order of JointType.
 JointType read_joint_type(const Node& node, const Names& allowed) {
-  static const Names names = {"revolute", "prismatic", "ball", "fixed", "d6"};
+  const Names& names = joint_type_names();
   return static_cast<JointType>(std::ranges::find(names, read_choice(node, allowed)) -
                                 names.begin());
 }
@@ -98,7 +97,7 @@ class JointReader {
     SceneJoint joint;
     joint.own_name = own_name_;
     joint.place = map.key_place;
-    joint.type = read_joint_type(type, {"revolute", "prismatic", "ball", "fixed", "d6"});
+    joint.type = read_joint_type(type, joint_type_names());
     refuse_idle_keys(map, joint.type, type.text);
     Node whole = map;
     impose(whole, joint.type, "");
@@ -259,8 +258,7 @@ std::array<Signal, 3> read_signals(const Node* node, const Scope& scope) {
 }
 
 SceneLoop read_loop(const Node& map, std::size_t number, const Scope& scope) {
-  expect_keys(map, {"name", "type", "body", "parent", "child_anchor", "parent_anchor", "axis"},
-              "a loop");
+  expect_keys(map, loop_keys(), "a loop");
   SceneLoop loop;
   loop.place = map.place;
   loop.name =
@@ -301,6 +299,17 @@ bool takes_key(JointType type, const std::string& key) {
     return contains({"q", "qd", "armature", "damping", "friction"}, key);
   if (type == JointType::kD6) return key != "mimic" && key != "axis";
   return type != JointType::kFixed && key != "axes";
+}
+
+const Names& joint_type_names() {
+  static const Names keys = {"revolute", "prismatic", "ball", "fixed", "d6"};
+  return keys;
+}
+
+const Names& loop_keys() {
+  static const Names keys = {"name",         "type",          "body", "parent",
+                             "child_anchor", "parent_anchor", "axis"};
+  return keys;
 }
 
 const Names& joint_keys() {

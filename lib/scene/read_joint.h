@@ -9,6 +9,11 @@ namespace steel_sweep {
 // The keys of a joint, which are those that an override may set.
 const Names& joint_keys();
 
+const Names& loop_keys();
+
+// In the order of JointType.
+const Names& joint_type_names();
+
 bool takes_key(JointType type, const std::string& key);
 
 // An override that names the joint reaches every axis, and passes over a joint that has no such

@@ -20,10 +20,7 @@ void check_scene_keys(const Node& root) {
         entry.key_place, fmt::format("`{}` belongs to a sweep, not to a scene", entry.key),
         "move it to a file that names this one under `scene`, or indent the scene under `scene:`");
   }
-  expect_keys(root,
-              {"params", "duration", "gravity", "material", "ground", "bodies", "loops", "cloth",
-               "metrics", "import", "joints", "notes", "format"},
-              "a scene");
+  expect_keys(root, scene_keys(), "a scene");
 }
 
 // A copy of the assignment under the last part of its name, which must be one of `known`.
@@ -191,6 +188,13 @@ bool sets_key(const Node& map, const std::string& key) {
 }
 
 }  // namespace
+
+const Names& scene_keys() {
+  static const Names keys = {"params", "duration", "gravity", "material", "ground",
+                             "bodies", "loops",    "cloth",   "metrics",  "import",
+                             "joints", "notes",    "format"};
+  return keys;
+}
 
 bool is_scene_setting(const std::string& name) {
   return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||

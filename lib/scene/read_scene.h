@@ -12,6 +12,8 @@ namespace steel_sweep {
 // Settings in the order in which they apply. Each node's key is the setting's name.
 using Assignments = std::vector<const Node*>;
 
+const Names& scene_keys();
+
 // Whether a setting changes the scene: `gravity`, the two dampings, `params.NAME`, `material.KEY`,
 // `ground.KEY`, `cloth.KEY`, `bodies.GLOB.KEY` or `joints.GLOB.KEY`.
 bool is_scene_setting(const std::string& name);

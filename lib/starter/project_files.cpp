@@ -3,6 +3,7 @@
 
 #include "lib/base/embedded.h"
 #include "lib/base/files.h"
+#include "lib/report/schemas.h"
 #include "lib/starter/starter.h"
 
 namespace steel_sweep {
@@ -14,10 +15,27 @@ Starter example_project() {
   return starter;
 }
 
+void link_schemas(Starter& starter) {
+  for (auto& [name, text] : starter.files) {
+    if (!name.ends_with(".yaml")) continue;
+    const std::filesystem::path schema =
+        name.starts_with("scenes/") ? "schemas/scene.json" : "schemas/sweep.json";
+    text.insert(
+        0,
+        fmt::format("# yaml-language-server: $schema={}\n",
+                    schema.lexically_relative(std::filesystem::path(name).parent_path()).string()));
+  }
+  starter.files.insert(starter.files.end(), {{"schemas/scene.json", scene_schema()},
+                                             {"schemas/sweep.json", sweep_schema()}});
+}
+
 void write_project(const Starter& starter, const std::filesystem::path& folder) {
   for (const auto& [name, text] : starter.files) {
     const std::filesystem::path path = (folder / name).lexically_normal();
     std::error_code error;
+    if (name.starts_with("schemas/") && is_regular_file(path, error) &&
+        read_file(path, {}).find("\"A steel-sweep s") != std::string::npos)
+      continue;  // Another version's.
     if (!exists(symlink_status(path, error)) ||
         (is_regular_file(path, error) && read_file(path, {}) == text))
       continue;

@@ -17,6 +17,9 @@ struct Starter {
 
 Starter example_project();
 
+// Adds the JSON Schemas, and to each YAML file the comment by which an editor finds its own.
+void link_schemas(Starter& starter);
+
 // Runs each sweep at its finest settings, to find limits that can be met. It writes nothing.
 Starter project_for(const std::filesystem::path& model, const std::filesystem::path& folder,
                     const Catalog& catalog, const Workshop& workshop);

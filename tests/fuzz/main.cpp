@@ -117,7 +117,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   } catch (const steel_sweep::InputError&) {
     return 0;
   } catch (const steel_sweep::RunError& error) {
-    if (std::string_view(error.what()).find("engines") == std::string::npos) throw;
+    if (std::string_view(error.what()).find("Engines") == std::string::npos) throw;
   }
   return 0;
 }
