@@ -82,11 +82,12 @@ ensure_engines() {
 }
 
 ensure_python_tools() {
-  [[ ! -x $root/build/python-tools/bin/pytest ]] || return 0
+  [[ ! -x $root/build/python-tools/bin/jsonschema ]] || return 0
   ensure_python
   python3 -m venv "$root/build/python-tools"
   "$root/build/python-tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
-    mypy==2.5.0 playwright==1.66.1 pytest==9.2.0 "$(grep ^numpy "$root/lib/external/worker/requirements.txt")"
+    mypy==2.5.0 playwright==1.66.1 pytest==9.2.0 jsonschema==4.26.0 pyyaml==6.0.5 \
+    "$(grep ^numpy "$root/lib/external/worker/requirements.txt")"
 }
 
 # from_conda_forge FOLDER PACKAGE...: for what Debian lacks. The folder is under build/.

@@ -95,7 +95,7 @@ class ProjectWriter {
     if (const Node* notes = plan.runs[0].subject->document->find("notes")) {
       for (const Node& note : notes->items) starter_.notes.push_back(note.text);
     }
-    for (const std::string& option : robot.switches) switches_ += option + ": true, ";
+    for (const std::string& option : robot.switches) switches_ += option + ", ";
     if (robot.drives.empty()) {
       add_scene(name_, robot, "");
       add_sweep("settle", "Everything comes to rest without sinking in.", {resting_trial()}, 5,

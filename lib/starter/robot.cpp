@@ -107,11 +107,13 @@ Robot study(const Run& run) {
   robot.overlaps_itself = overlaps_itself(model, mechanics);
   robot.lowest = lowest_point(model);
   if (any_axis([](const ModelAxis& axis) { return axis.is_bounded(); }))
-    robot.switches.emplace_back("enable_joint_limits");
+    robot.switches.emplace_back("enable_joint_limits: true");
   if (any_axis([](const ModelAxis& axis) { return axis.velocity_limit < kNoLimit; }))
-    robot.switches.emplace_back("enable_joint_velocity_limits");
+    robot.switches.emplace_back("enable_joint_velocity_limits: true");
   if (any_axis([](const ModelAxis& axis) { return axis.friction > 0; }))
-    robot.switches.emplace_back("enable_joint_friction");
+    robot.switches.emplace_back("enable_joint_friction: true");
+  if (any_axis([](const ModelAxis& axis) { return axis.effort_limit < kNoLimit; }))
+    robot.switches.emplace_back("drive_mode: rows");
   return robot;
 }
 

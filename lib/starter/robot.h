@@ -21,7 +21,7 @@ struct Robot {
   bool has_ground = false;
   bool overlaps_itself = false;  // At the start.
   double lowest = 0;             // m, the least z of anything that moves
-  Names switches;                // Options that `steel` needs, to honour the joints' keys.
+  Names switches;                // Settings that `steel` needs, to honour the joints' keys.
 };
 
 // ω_n of a suggested drive, unless its load asks for more.
