@@ -50,11 +50,13 @@ million = ["scenes/ball.yaml", "--set", "duration=0.1"]
 for setting in ("relaxation", "cfm"):
     million += ["--set", f"{setting}={{from: 0.5, to: 1, count: 1000}}"]
 seconds, memory = run(*million)
+towers = step_of_towers(100) / step_of_towers(10)
+alone = min(run("scenes/stack.yaml")[0] for _ in range(5))
 rows = {
     "1024 stacks, one thread over two": f"{ratio([*stacks, '1'], [*stacks, '2']):.2f}×",
     "2560 stacks over 256": f"{ratio(many, few):.1f}×",
-    "A step of 100 towers in one world, over 10": f"{step_of_towers(100) / step_of_towers(10):.1f}×",
-    "One run of the stack, start to exit": f"{1e3 * min(run('scenes/stack.yaml')[0] for _ in range(5)):.0f} ms",
+    "A step of 100 towers in one world, over 10": f"{towers:.1f}×",
+    "One run of the stack, start to exit": f"{1e3 * alone:.0f} ms",
     "1000 gains on the six-joint arm, 2 s each": f"{run('results/gain-sweep.yaml')[0]:.2f} s",
     "A million runs of a ball, 0.1 s each": f"{seconds:.0f} s, in {memory:.0f} MB",
 }

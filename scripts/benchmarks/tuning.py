@@ -38,7 +38,9 @@ def row_for(sweep: Path) -> list[str]:
     ]
 
 
-print("| Sweep | As it is, s | Winner | Tried | s | Exhaustive, s | Modelled | Measured | Repeats |")
+print(
+    "| Sweep | As it is, s | Winner | Tried | s | Exhaustive, s | Modelled | Measured | Repeats |"
+)
 print("|---|---:|---|---:|---:|---:|---:|---:|---|")
 for path in sorted(Path("sweeps/tune").glob("*.yaml")):
     if path.stem != "solvers":  # Its search is over the usual knobs of several.
