@@ -38,7 +38,7 @@ class Import : public Program {
     for (const std::string& part : parts) EXPECT_TRUE(has(exit.err, part));
   }
 
-  std::string with_mesh(const std::string& file) {
+  static std::string with_mesh(const std::string& file) {
     return pendulum(R"(ixx="0.01" iyy="0.02" izz="0.025")",
                     fmt::format(R"(<mesh filename="{}"/>)", file));
   }

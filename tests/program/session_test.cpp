@@ -39,7 +39,7 @@ class LongSweep : public Program {
 
   long lines_in(const std::string& name) { return std::ranges::count(file(name), '\n'); }
 
-  void wait_until(const std::function<bool()>& is_ready) {
+  static void wait_until(const std::function<bool()>& is_ready) {
     for (int wait = 0; wait < 120'000 && !is_ready(); ++wait)
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
@@ -190,12 +190,14 @@ TEST_F(LongSweep, AFailedWriteLeavesTheOldResultsWhole) {
 
 TEST_F(LongSweep, FilesOfOthersAreNeverOverwritten) {
   for (const std::string name : {"results.json", "table.md", "journal.jsonl", "replay.json"}) {
-    std::filesystem::create_directory(path("in-" + name));
-    write("in-" + name + "/" + name, "mine");
-    const Exit exit = run({ball(), "--out=in-" + name});
+    const std::string folder = "in-" + name;
+    const std::string mine = fmt::format("{}/{}", folder, name);
+    std::filesystem::create_directory(path(folder));
+    write(mine, "mine");
+    const Exit exit = run({ball(), "--out=" + folder});
     EXPECT_EQ(exit.code, 3);
     EXPECT_TRUE(has(exit.err, "did not write it"));
-    EXPECT_EQ(file("in-" + name + "/" + name), "mine");
+    EXPECT_EQ(file(mine), "mine");
   }
   run({ball(), "--out=o"});
   std::filesystem::remove(path("o/.steel-sweep.files"));  // As in a folder of an earlier version.

@@ -59,7 +59,7 @@ TEST_F(StoredFiles, OfANewerVersionAreRefused) {
 TEST_F(StoredFiles, ThatAParserWouldMisreadAreRefused) {
   const std::string key = R"("format": 1)";
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {key + "," + key, "twice"},
+           {R"("format": 1, "format": 1)", "twice"},
            {key + R"(, "x": NaN)", "not valid JSON"},
            {key + R"(, "x": 1e999)", "not valid JSON"},
            {R"("format": 1.5)", "`format`"},
