@@ -112,9 +112,18 @@ void add_checks(Plan& plan) {
   const CheckReport report = check_plan(plan, false);
   for (std::size_t run = 0; run < plan.runs.size(); ++run)
     plan.runs[run].stiffness = report.runs[run].stiffness;
-  for (const SharedFinding& finding : report.findings)
-    plan.notes.push_back(
-        fmt::format("{} [{}: {}]", describe(finding, plan), name_of(finding.level), finding.code));
+  // Many of a kind would bury the results.
+  constexpr int kMostOfAKind = 3;
+  std::map<std::pair<std::string, Level>, int> said;
+  for (const SharedFinding& finding : report.findings) {
+    const int count = ++said[{finding.code, finding.level}];
+    if (count > kMostOfAKind + 1) continue;
+    plan.notes.push_back(fmt::format(
+        "{} [{}: {}]",
+        count <= kMostOfAKind ? describe(finding, plan)
+                              : "there is more of this kind, which `steel-sweep check` lists",
+        name_of(finding.level), finding.code));
+  }
 }
 
 std::string describe(const SharedFinding& finding, const Plan& plan) {

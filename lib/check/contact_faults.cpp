@@ -49,11 +49,14 @@ void check_overlap(const Run& run, const ContactFigures& contact, Findings& find
   const char* remedy = is_steel(run) && !hop.empty() && !run.settings.is_on("contact_compliance")
                            ? "move it clear, or set `velocity_iterations`"
                            : "move it clear";
-  findings.add(
-      hop.empty() && !is_own ? Level::kNote : Level::kWarning, "start-overlap", body,
-      fmt::format("it starts {} mm inside `{}`{}; {}", format_rounded(-1e3 * contact.separation, 3),
-                  owner_name(model, other), is_own ? "" : hop,
-                  is_own ? "list that under its `no_collide`" : remedy));
+  const bool may_be_doubled = model.shapes[mover].kind == ShapeKind::kBox &&
+                              -contact.separation > model.shapes[mover].thickness / 4;
+  findings.add(hop.empty() && !is_own ? Level::kNote : Level::kWarning, "start-overlap", body,
+               fmt::format("it starts {} mm inside `{}`{}; {}{}",
+                           format_rounded(-1e3 * contact.separation, 3), owner_name(model, other),
+                           is_own ? "" : hop,
+                           may_be_doubled && !is_own ? "mind that `box` takes half extents, " : "",
+                           is_own ? "list that under its `no_collide`" : remedy));
 }
 
 // Only a heavy body that is above a light one, or may land on it, squeezes it.

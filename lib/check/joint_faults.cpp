@@ -36,8 +36,11 @@ void check_switches(const Run& run, Findings& findings) {
         "enable_joint_velocity_limits", "velocity-limits-off");
   check([](const ModelAxis& axis) { return axis.friction > 0; }, "friction",
         "enable_joint_friction", "joint-friction-off");
-  report([](const ModelAxis& axis) { return !axis.is_driven() && axis.effort_limit < kNoLimit; },
-         Level::kNote, "no-drive",
+  const auto swings = [&](const ModelAxis& axis) {
+    return !axis.is_driven() && axis.effort_limit < kNoLimit &&
+           !is_follower(model, static_cast<std::size_t>(&axis - model.axes.data()));
+  };
+  report(swings, Level::kNote, "no-drive",
          "an `effort_limit` but no `ke` or `kd`, and so will swing freely; for a URDF or MJCF, "
          "`steel-sweep init` suggests gains");
 }
@@ -54,14 +57,14 @@ void check_numbers(const ModelAxis& axis, const SceneBody& source, Findings& fin
       findings.add_on_joint(
           Level::kWarning, "degrees", source,
           fmt::format("the joint's `{0}` holds {1}, which is taken as radians; for "
-                      "degrees write `{1} * deg`",
-                      key, number));
+                      "degrees write `{1} * deg`, or {2} in a URDF",
+                      key, number, format_rounded(value * portable::kPi / 180)));
     if (!axis.turns && std::abs(value) >= kLongTravel && std::abs(value) < kNoBound)
       findings.add_on_joint(
           Level::kWarning, "millimetres", source,
           fmt::format("the joint's `{0}` holds {1}, which is taken as metres; for "
-                      "millimetres write `{1} * mm`",
-                      key, number));
+                      "millimetres write `{1} * mm`, or {2} in a URDF",
+                      key, number, format_rounded(value / 1e3)));
   }
   if (const double excess = std::max(axis.lower - axis.q, axis.q - axis.upper); excess > 1e-6) {
     findings.add_on_joint(
@@ -138,7 +141,7 @@ void check_tree(const Model& model, const ModelTree& tree, const States& start,
 void check_strength(const Run& run, const JointFigures& joint, Findings& findings) {
   const Model& model = run.model();
   const ModelAxis& axis = model.axes[joint.axis];
-  const ModelTree& tree = at(model.trees, model.bodies[axis.body].link.tree);
+  const ModelTree& tree = tree_of(model, joint.axis);
   const bool is_plain =
       tree.loops.empty() && model.bodies[tree.links[0]].link.role != Role::kFloatingRoot;
   if (!is_plain || !axis.is_driven() || std::abs(joint.gravity_force) <= axis.effort_limit ||

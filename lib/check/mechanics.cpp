@@ -22,7 +22,8 @@ class Analysis {
   explicit Analysis(const Run& run)
       : model_(&run.model()),
         states_(start_states(*model_, {}, 0)),
-        lines_(axis_lines(*model_, states_, start_axes(*model_))) {
+        lines_(axis_lines(*model_, states_, start_axes(*model_))),
+        gravity_(gravity_forces(*model_)) {
     result_.start_contacts = list_start_contacts(run);
   }
 
@@ -40,8 +41,7 @@ class Analysis {
 
  private:
   // H = Σ over the links of m·JᵥᵀJᵥ + J_ωᵀ·I·J_ω
-  void add_link(const ModelTree& tree, std::size_t index, MatrixXd& matrix,
-                VectorXd& weight) const {
+  void add_link(const ModelTree& tree, std::size_t index, MatrixXd& matrix) const {
     const ModelBody& body = model_->bodies[index];
     const BodyState& state = states_[index];
     const auto linear = [&](int axis) {
@@ -54,7 +54,6 @@ class Analysis {
     for (int i = body.link.last_axis; i != kernels::kNoAxis; i = at(model_->axes, i).parent) {
       const Vector momentum = linear(i) * body.mass;
       const Vector spin_momentum = body.inertia * angular(i);
-      weight(local(tree, i)) += dot(momentum, model_->scene.gravity);
       for (int j = body.link.last_axis; j != kernels::kNoAxis; j = at(model_->axes, j).parent)
         matrix(local(tree, i), local(tree, j)) +=
             dot(momentum, linear(j)) + dot(spin_momentum, angular(j));
@@ -64,8 +63,7 @@ class Analysis {
   void add_tree(const ModelTree& tree) {
     const auto size = static_cast<Index>(tree.axis_count);
     MatrixXd matrix = MatrixXd::Zero(size, size);
-    VectorXd weight = VectorXd::Zero(size);
-    for (const std::size_t link : tree.links) add_link(tree, link, matrix, weight);
+    for (const std::size_t link : tree.links) add_link(tree, link, matrix);
     for (Index i = 0; i < size; ++i)
       matrix(i, i) += model_->axes[tree.first_axis + static_cast<std::size_t>(i)].armature;
     result_.mass_matrices.emplace_back(matrix.data(), matrix.data() + matrix.size());
@@ -80,7 +78,7 @@ class Analysis {
       const std::size_t index = tree.first_axis + static_cast<std::size_t>(i);
       const ModelAxis& axis = model_->axes[index];
       const double inertia = is_singular ? kMissing : 1 / inverse(i, i);
-      if (axis.is_scalar) result_.joints.push_back({index, matrix(i, i), 0 - weight(i)});
+      if (axis.is_scalar) result_.joints.push_back({index, matrix(i, i), gravity_[index]});
       if (axis.is_driven()) result_.springs.push_back({{inertia, axis.ke, axis.kd}, index, true});
       if (axis.stiffness > 0 || axis.damping > 0)
         result_.springs.push_back({{inertia, axis.stiffness, axis.damping}, index, false});
@@ -164,6 +162,7 @@ class Analysis {
   const Model* model_;
   States states_;
   std::vector<AxisLine> lines_;
+  std::vector<double> gravity_;
   std::vector<MatrixXd> inverses_;
   std::map<std::pair<int, int>, ContactFigures> contacts_;
   Mechanics result_;
@@ -206,6 +205,23 @@ StepLimit tree_limit(const Model& model, const ModelTree& tree, const std::vecto
 }
 
 }  // namespace
+
+// τ = -Σ over the links of m·Jᵥᵀ·g
+std::vector<double> gravity_forces(const Model& model) {
+  const States states = start_states(model, {}, 0);
+  const std::vector<AxisLine> lines = axis_lines(model, states, start_axes(model));
+  std::vector<double> forces(model.axes.size());
+  for (const ModelTree& tree : model.trees) {
+    for (const std::size_t link : tree.links) {
+      const ModelBody& body = model.bodies[link];
+      for (int i = body.link.last_axis; i != kernels::kNoAxis; i = at(model.axes, i).parent)
+        at(forces, i) -=
+            dot(velocity_along(at(model.axes, i), at(lines, i), states[link].centre) * body.mass,
+                model.scene.gravity);
+    }
+  }
+  return forces;
+}
 
 Mechanics analyse(const Run& run) { return Analysis(run).run(); }
 

@@ -62,6 +62,9 @@ struct Mechanics {
   std::vector<std::size_t> singular_trees;
 };
 
+// For each axis, what holds it still at the start.
+std::vector<double> gravity_forces(const Model& model);
+
 Mechanics analyse(const Run& run);
 
 StepLimit step_limit(const Model& model, const Mechanics& mechanics, const Explicit& parts);

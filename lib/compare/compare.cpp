@@ -22,7 +22,7 @@ struct StoredTime {
 struct StoredRun {
   std::string label, scene, scene_key, status;
   bool passed = false;
-  std::map<std::string, std::string> settings, units;
+  std::map<std::string, std::string> settings, units, limits;
   std::map<std::string, std::array<double, 3>> figures;  // The mean, least and greatest.
   std::map<long long, StoredTime> times;                 // By world count.
 };
@@ -52,7 +52,15 @@ StoredRun read_stored_run(const Stored& json) {
                    {},
                    {},
                    {},
+                   {},
                    {}};
+  const Stored limits = json.value("limits", Stored::object());
+  for (const auto& entry : limits.items()) {
+    Names bounds;
+    for (const auto& bound : entry.value().items())
+      bounds.push_back(bound.key() + " " + setting_text(bound.value()));
+    run.limits[entry.key()] = join(bounds, ", ");
+  }
   for (const auto& entry : json.at("settings").items())
     run.settings[entry.key()] = setting_text(entry.value());
   for (const auto& entry : json.at("metrics").items()) {
@@ -183,11 +191,12 @@ std::vector<Change> compare_runs(const StoredRun& before, const StoredRun& after
   std::vector<Change> changes;
   if (before.scene_key != after.scene_key && !before.scene_key.empty() && !after.scene_key.empty())
     changes.push_back({"the scene's content", before.scene_key, after.scene_key});
-  for (const auto& [name, value] : before.settings) {
-    const auto now = after.settings.find(name);
-    if (now == after.settings.end() || now->second != value)
-      changes.push_back(
-          {"setting " + name, value, now == after.settings.end() ? "absent" : now->second});
+  for (const auto& [kind, table] :
+       {std::pair{"setting ", &StoredRun::settings}, {"limit on ", &StoredRun::limits}}) {
+    for (const auto& [name, value] : before.*table) {
+      const std::string now = (after.*table).contains(name) ? (after.*table).at(name) : "absent";
+      if (now != value) changes.push_back({kind + name, value, now});
+    }
   }
   if (before.status != after.status || after.status == "error")
     changes.push_back({"status", before.status, after.status, "", after.status != "ok"});

@@ -34,6 +34,12 @@ Node inertia_node(const Tensor& m) {
   return list;
 }
 
+// Exporters from CAD write zeros for what they do not know.
+bool lacks_a_limit(const urdf::Joint& joint) {
+  return (joint.type == urdf::Joint::REVOLUTE || joint.type == urdf::Joint::PRISMATIC) &&
+         (joint.limits->effort == 0 || joint.limits->velocity == 0);
+}
+
 class UrdfReader {
  public:
   UrdfReader(const std::filesystem::path& file, const std::shared_ptr<const Source>& source,
@@ -57,6 +63,9 @@ class UrdfReader {
       throw InputError(file_.links.at(file_.model->getRoot()->name),
                        "some links hang from each other in a ring, and not from this root",
                        "a URDF is a tree");
+    note_on(weighed_,
+            "have no <inertial>, so the mass is that of their shapes at the scene's density");
+    note_on(unlimited_, "have a <limit> whose effort or velocity is 0, which is taken as no limit");
     Node notes = list_node({});
     for (const std::string& note : file_.notes) notes.items.push_back(text_node(note));
     return map_node({{"bodies", bodies_}, {"notes", notes}});
@@ -65,6 +74,10 @@ class UrdfReader {
  private:
   static bool is_world(const urdf::Link& link) {
     return !link.parent_joint && link.name == "world" && link.collision_array.empty();
+  }
+
+  void note_on(const Names& names, const char* what) {
+    if (!names.empty()) file_.notes.push_back(fmt::format("these {}: {}", what, join(names, ", ")));
   }
 
   // Nothing holds it: it is the root of a floating model, or on a `floating` joint.
@@ -88,6 +101,10 @@ class UrdfReader {
       shapes.items.push_back(shape_of(*collision, body.place));
     if (!shapes.items.empty()) put(body, "shapes", shapes);
     if (!link.inertial && shapes.items.empty()) put(body, "mass", number_node(0));
+    if (!link.inertial && !shapes.items.empty() && (link.parent_joint || is_free(link)))
+      weighed_.push_back(link.name);
+    if (link.parent_joint && lacks_a_limit(*link.parent_joint))
+      unlimited_.push_back(link.parent_joint->name);
     if (!is_free(link))
       put(body, "joint",
           link.parent_joint ? joint_of(link) : map_node({{"type", text_node("fixed")}}));
@@ -205,6 +222,7 @@ class UrdfReader {
   UrdfFile file_;
   const ImportOptions* options_;
   Node bodies_ = list_node({});
+  Names weighed_, unlimited_;  // Links, and joints.
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 // Joints in double precision, for start states, metrics and checks. The kernels have their own.
 #pragma once
 
+#include <algorithm>
+
 #include "lib/model/model.h"
 
 namespace steel_sweep {
@@ -9,6 +11,16 @@ namespace steel_sweep {
 struct AxisLine {
   Vector direction, point;
 };
+
+inline const ModelTree& tree_of(const Model& model, std::size_t axis) {
+  return at(model.trees, model.bodies[model.axes[axis].body].link.tree);
+}
+
+// Whether the axis mimics another.
+inline bool is_follower(const Model& model, std::size_t axis) {
+  return std::ranges::count(tree_of(model, axis).mimics, static_cast<int>(axis),
+                            &ModelMimic::follower) > 0;
+}
 
 // The identity for kNoBody.
 Transform pose_in(const Model& model, const States& states, int body);

@@ -91,6 +91,10 @@ class SweepReader {
       sweep_.variants.emplace_back().scene = inline_scene(root);
       return std::move(sweep_);
     }
+    if (root.find("program") != nullptr ||
+        (root.find("runs") != nullptr && root.find("format") != nullptr))
+      throw InputError(place_named(document_.path.string()), "these are results, not a sweep",
+                       "give them to `steel-sweep view` or `steel-sweep compare`");
     expect_known_format(root);
     refuse_loose_settings(root);
     ErrorList errors;

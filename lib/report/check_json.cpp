@@ -8,7 +8,9 @@ namespace steel_sweep {
 namespace {
 
 void add_oscillator(JsonTree& json, const char* inertia_key, const Oscillator& figures, double dt) {
-  json.update({{inertia_key, figures.inertia},
+  json.update({{"ke", figures.stiffness},
+               {"kd", figures.damping},
+               {inertia_key, figures.inertia},
                {"omega_n", figures.omega_n()},
                {"zeta", figures.zeta()},
                {"omega_n_dt", figures.omega_n() * dt},

@@ -67,14 +67,19 @@ Table joint_table(const Model& model, const Mechanics& mechanics) {
 }
 
 Table spring_table(const Run& run, const RunCheck& check) {
-  Table table = {"Drives and springs",
-                 with_oscillator({{"joint"}, {"kind"}, {"effective inertia", true}}),
-                 {},
-                 {}};
+  Table table = {
+      "Drives and springs",
+      with_oscillator(
+          {{"joint"}, {"kind"}, {"ke", true}, {"kd", true}, {"effective inertia", true}}),
+      {},
+      {}};
   for (const SpringFigures& spring : check.mechanics->springs) {
     table.rows.push_back(with_oscillator(
-        {{run.model().axes[spring.axis].name}, {spring.is_drive ? "drive" : "passive"}}, spring,
-        run.clock.dt, spring_verdict(spring, check.explicit_parts, run.clock.dt)));
+        {{run.model().axes[spring.axis].name},
+         {spring.is_drive ? "drive" : "passive"},
+         number_cell(spring.stiffness),
+         number_cell(spring.damping)},
+        spring, run.clock.dt, spring_verdict(spring, check.explicit_parts, run.clock.dt)));
   }
   table.footnotes.push_back({"All together, were they explicit, the longest stable step would be " +
                              limit_text(run.model(), check.explicit_limit) + "."});
@@ -180,7 +185,29 @@ Table finding_table(const Plan& plan, const CheckReport& report) {
   return table;
 }
 
+// As when a sweep varies only the targets, or the iterations.
+bool share_their_springs(const Plan& plan, const CheckReport& report) {
+  const auto same = [](const SpringFigures& a, const SpringFigures& b) {
+    return a.axis == b.axis && a.stiffness == b.stiffness && a.damping == b.damping;
+  };
+  return std::ranges::all_of(plan.runs,
+                             [&](const Run& run) {
+                               return run.clock.dt == plan.runs[0].clock.dt &&
+                                      run.solver == plan.runs[0].solver;
+                             }) &&
+         std::ranges::all_of(report.runs, [&](const RunCheck& check) {
+           return std::ranges::equal(check.mechanics->springs, report.runs[0].mechanics->springs,
+                                     same);
+         });
+}
+
 }  // namespace
+
+Table drive_table(const Run& run) {
+  Plan plan;
+  plan.runs = {run};
+  return spring_table(run, check_plan(plan).runs[0]);
+}
 
 std::vector<Table> check_tables(const Plan& plan, const CheckReport& report) {
   std::vector<Table> tables;
@@ -189,6 +216,10 @@ std::vector<Table> check_tables(const Plan& plan, const CheckReport& report) {
     const RunCheck& check = report.runs[0];
     tables = {joint_table(run.model(), *check.mechanics), spring_table(run, check),
               contact_table(run, check)};
+  } else if (!plan.runs.empty() && share_their_springs(plan, report)) {
+    tables = {spring_table(plan.runs[0], report.runs[0])};
+    tables[0].footnotes.push_back(
+        {"Every run has these gains. The inertias are the first's.", Tone::kFaint});
   }
   if (!plan.runs.empty()) tables.push_back(summary_table(plan, report));
   if (report.findings.empty()) tables.back().footnotes.push_back({"No findings.", Tone::kGood});

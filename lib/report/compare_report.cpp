@@ -44,6 +44,10 @@ Table comparison_table(const Comparison& comparison) {
                    count_of(static_cast<long long>(comparison.times), "time"),
                    comparison.passed() ? "passes" : "fails"),
        comparison.passed() ? Tone::kGood : Tone::kBad});
+  if (!comparison.passed() && comparison.faults.empty())
+    table.footnotes.push_back(
+        {"A change fails in either direction. If it is meant, make the new results the baseline.",
+         Tone::kFaint});
   return table;
 }
 

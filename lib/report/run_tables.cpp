@@ -162,6 +162,12 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
          Tone::kFaint});
   }
   for (const std::string& line : find_insights(plan, results)) table.footnotes.push_back({line});
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    if (const std::string doubt = doubt_about(plan.runs[run], results.runs[run]); !doubt.empty()) {
+      table.footnotes.push_back({doubt, Tone::kBad});
+      break;
+    }
+  }
   add_coverage(table, plan, results);
 }
 

@@ -7,6 +7,7 @@
 
 #include "lib/base/version.h"
 #include "lib/external/newton_script.h"
+#include "lib/report/check_report.h"
 #include "lib/report/json.h"
 #include "lib/report/tables.h"
 #include "lib/run/verdict.h"
@@ -127,6 +128,8 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
   }
   const Entrant& winner = tuning.finalists[*tuning.winner];
   table.footnotes.push_back({"Winner: " + winner.candidate->label, Tone::kGood});
+  table.footnotes.push_back(
+      {fmt::format("Its step is {} ms.", shown(1e3 * winner.candidate->cases[0].clock.dt))});
   if (tuning.defaults) add_gain(table, winner, *tuning.defaults);
   return table;
 }
@@ -155,14 +158,27 @@ Table winner_table(const Entrant& winner) {
       "It held in all {}{}{}.", count_of(worlds_in(winner.trials), "world"),
       first.settings.find("contact_order") != nullptr ? " under three contact orders" : "",
       starts)});
+  for (const Trial& trial : winner.trials) {
+    if (const std::string doubt = doubt_about(trial.run, trial.result); !doubt.empty()) {
+      table.footnotes.push_back({doubt, Tone::kBad});
+      break;
+    }
+  }
   return table;
 }
 
+Cell fresh_verdict(const Entrant& entrant) {
+  if (!entrant.stages_passed || *entrant.stages_passed == 0) return {"not tried", Tone::kFaint};
+  return *entrant.stages_passed == kStageCount ? Cell{"holds", Tone::kGood}
+                                               : Cell{"FAIL", Tone::kBad};
+}
+
 Table front_table(const Tuning& tuning) {
-  Table table = {"Cost against error, near the best",
-                 {{"settings"}, {"model", true}, {"margin", true}, {"nearest limit"}},
-                 {},
-                 {}};
+  Table table = {
+      "Cost against error, near the best",
+      {{"settings"}, {"model", true}, {"margin", true}, {"nearest limit"}, {"on fresh starts"}},
+      {},
+      {}};
   for (const Entrant& entrant : tuning.front) {
     const std::vector<LimitRoom> rooms = rooms_of(entrant);
     if (rooms.empty()) continue;
@@ -170,9 +186,13 @@ Table front_table(const Tuning& tuning) {
     table.rows.push_back({{entrant.candidate->label},
                           {shown(entrant.candidate->cost)},
                           {percent(nearest.margin), nearest.margin < 0 ? Tone::kBad : Tone::kPlain},
-                          {nearest.limit->metric + " " + shown(nearest.worst)}});
+                          {nearest.limit->metric + " " + shown(nearest.worst)},
+                          fresh_verdict(entrant)});
   }
-  table.footnotes.push_back({"These ran only the screening starts.", Tone::kFaint});
+  table.footnotes.push_back(
+      {"These margins are of the screening starts alone. A margin is the share of a limit that is "
+       "left.",
+       Tone::kFaint});
   return table;
 }
 
@@ -217,7 +237,12 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
   if (!tuning.winner) return tables;
   const Entrant& winner = tuning.finalists[*tuning.winner];
   tables.insert(tables.end(), {winner_table(winner), front_table(tuning)});
-  const Names lines = newton_lines(winner.candidate->cases[0]);
+  const Run& first = winner.candidate->cases[0];
+  if (Table drives = drive_table(first); !drives.rows.empty()) {
+    drives.title = "The winner's drives and springs";
+    tables.push_back(std::move(drives));
+  }
+  const Names lines = newton_lines(first);
   if (!lines.empty()) tables.push_back({"In Newton", {}, {}, {}, lines});
   return tables;
 }

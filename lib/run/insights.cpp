@@ -70,6 +70,10 @@ class InsightFinder {
     const auto limited =
         std::ranges::find_if(plan.runs, [](const Run& run) { return !run.limits.empty(); });
     metric_ = limited != plan.runs.end() ? limited->limits[0].metric : first.metrics()[0].name;
+    if (limited != plan.runs.end()) {
+      const Limit& limit = limited->limits[0];
+      scale_ = std::abs(limit.max.value_or(limit.min.value_or(0)));
+    }
   }
 
   Names find() const {
@@ -140,9 +144,9 @@ class InsightFinder {
     return ranges.empty() ? 0 : ranges[ranges.size() / 2];
   }
 
-  // The least count from which the figure stays near its last. Near is a tenth of that, or a
-  // fiftieth of the group's range if that is more, since some figures head for zero. Groups whose
-  // last two runs are not near have no plateau.
+  // The least count from which the figure stays near its last. Near is a tenth of that, or, since
+  // some figures head for zero, a tenth of the limit or else a fiftieth of the group's range.
+  // Groups whose last two runs are not near have no plateau.
   void add_plateau(const std::vector<Group>& groups, Names& lines) const {
     const auto count_in = [&](std::size_t run) {
       return plan_->runs[run].settings.number("iterations");
@@ -156,8 +160,9 @@ class InsightFinder {
       std::ranges::sort(group, {}, count_in);
       const std::vector<double> figures = figures_in(group);
       if (group.size() < 3 || std::isnan(figure_of(group.back()))) continue;
-      const double near = std::max(std::abs(figures.back()) / 10,
-                                   (std::ranges::max(figures) - std::ranges::min(figures)) / 50);
+      const double near = std::max(
+          std::abs(figures.back()) / 10,
+          scale_ > 0 ? scale_ / 10 : (std::ranges::max(figures) - std::ranges::min(figures)) / 50);
       std::size_t first = group.size() - 1;
       while (first > 0 && std::abs(figure_of(group[first - 1]) - figures.back()) <= near) --first;
       double& most = first + 1 == group.size() ? still_paying : enough;
@@ -173,6 +178,7 @@ class InsightFinder {
   const Plan* plan_;
   const Results* results_;
   std::string metric_;  // The first that has a limit, or else the first.
+  double scale_ = 0;    // The size of that limit.
 };
 
 }  // namespace

@@ -105,6 +105,19 @@ double least_margin(const Run& run, const RunResult& result) {
   return least;
 }
 
+std::string doubt_about(const Run& run, const RunResult& result) {
+  constexpr double kFarAbove = 5;  // In limits.
+  for (const Limit& limit : run.limits) {
+    const Figure* figure = find_figure(run, result, limit.metric);
+    if (!result.passed() || figure == nullptr || limit.min || !limit.max) continue;
+    if (std::ranges::find(run.metrics(), limit.metric, &Metric::name)->kind->name == "sag" &&
+        figure->min < -kFarAbove * std::abs(*limit.max))
+      return fmt::format("`{}` passes with {} {}: the body has risen. Give that limit a `min`.",
+                         run.label, limit.metric, format_rounded(figure->min));
+  }
+  return "";
+}
+
 std::size_t count_passed(const std::vector<RunResult>& runs) {
   return static_cast<std::size_t>(std::ranges::count_if(runs, &RunResult::passed));
 }

@@ -25,6 +25,10 @@ double margin_of(const Limit& limit, const Figure* figure);
 // Over the run's limits. Minus infinity unless its status is `ok`.
 double least_margin(const Run& run, const RunResult& result);
 
+// Sag is signed, so a limit with only a `max` passes a body that was thrown upward. Empty unless
+// that has happened.
+std::string doubt_about(const Run& run, const RunResult& result);
+
 std::size_t count_passed(const std::vector<RunResult>& runs);
 bool gate_holds(Gate gate, std::size_t passed, std::size_t runs);
 bool gate_holds(Gate gate, const std::vector<RunResult>& runs);

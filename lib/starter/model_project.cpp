@@ -22,7 +22,8 @@ constexpr int kMostIterations = 16;
 // A metric, and the least limit that is worth setting on it.
 struct Gauge {
   std::string name, definition;
-  double floor = 0;  // 0 for no limit.
+  double floor = 0;               // 0 for no limit.
+  double alarm = kLargestNumber;  // A figure above it is poor at any settings.
 };
 
 // One run of a sweep, or one of its variants.
@@ -73,7 +74,7 @@ Trial step_trial(const SuggestedDrive& drive) {
       drive.joint,
       fmt::format("{}: {}", yaml_scalar("joints." + drive.joint + ".target"),
                   short_number(drive.start + drive.step, 4)),
-      {{"overshoot_percent", fmt::format("kind: overshoot, joint: {}, unit: \"%\"", joint), 5},
+      {{"overshoot_percent", fmt::format("kind: overshoot, joint: {}, unit: \"%\"", joint), 5, 20},
        {fmt::format("error_{}", unit),
         fmt::format("kind: tracking_error, joint: {}, unit: {}, from: 0.5", joint, unit), floor},
        {"settling_s", fmt::format("kind: settling_time, joint: {}, band: {}", joint,
@@ -95,6 +96,7 @@ class ProjectWriter {
     if (const Node* notes = plan.runs[0].subject->document->find("notes")) {
       for (const Node& note : notes->items) starter_.notes.push_back(note.text);
     }
+    std::ranges::copy(robot.warnings, std::back_inserter(starter_.notes));
     for (const std::string& option : robot.switches) switches_ += option + ", ";
     if (robot.drives.empty()) {
       add_scene(name_, robot, "");
@@ -122,6 +124,21 @@ class ProjectWriter {
     return fmt::format("position: [0, 0, {}], ", short_number(height - robot.lowest, 4));
   }
 
+  // Entries of `set`; none if the start is about as heavy, or if the pose cannot be held.
+  std::string heavy_pose(const Robot& robot) const {
+    Names entries;
+    for (const SuggestedDrive& drive : robot.drives) {
+      if (!drive.reach) continue;
+      for (const char* key : {"q", "target"})
+        entries.push_back(fmt::format("{}: {}",
+                                      yaml_scalar(fmt::format("joints.{}.{}", drive.joint, key)),
+                                      short_number(*drive.reach)));
+    }
+    if (entries.empty() || !robot.warnings.empty()) return "";
+    const std::string pose = join(entries, ", ");
+    return study(plan_of(fmt::format("set: {{{}}}", pose)).runs.at(0)).overlaps ? "" : pose;
+  }
+
   void add_held(Robot robot) {
     const std::string placing =
         robot.floats ? "floating: false, " + lifted(robot, kHangHeight) : "";
@@ -132,9 +149,13 @@ class ProjectWriter {
       starter_.files.pop_back();
     }
     add_scene(name_, robot, placing);
-    add_sweep("hold", "The drives hold the start pose under gravity.",
-              {{"", "", holding_gauges(robot)}}, 5, true);
+    const std::string pose = robot.floats ? "" : heavy_pose(robot);
+    add_sweep("hold",
+              fmt::format("The drives hold {} under gravity.",
+                          pose.empty() ? "the start pose" : "an outstretched pose"),
+              {{"", pose, holding_gauges(robot)}}, 5, true);
     std::vector<Trial> steps;
+    if (!pose.empty()) steps.push_back({"held outstretched", pose, holding_gauges(robot)});
     for (const SuggestedDrive& drive : robot.drives) {
       if (drive.step != 0) steps.push_back(step_trial(drive));
     }
@@ -233,6 +254,11 @@ class ProjectWriter {
       if (limit == 0) continue;
       for (const RunResult& result : results)
         limit = result.passed() ? std::max(limit, 2 * result.figures[index].max) : limit;
+      if (limit > 2 * trial.gauges[index].alarm)
+        starter_.notes.push_back(
+            fmt::format("warning: in {}, `{}` has {} {} even at the finest settings, so its limit "
+                        "is loose; it may lack the effort to brake",
+                        file, trial.label, trial.gauges[index].name, short_number(limit / 2, 2)));
       limits.push_back(
           fmt::format("{}: {{max: {}}}", trial.gauges[index].name, short_number(limit, 2)));
     }
@@ -248,8 +274,9 @@ class ProjectWriter {
         aim, kFinestSubsteps, kMostIterations, yaml_scalar("../" + scene_.name));
     std::string body =
         trials[0].label.empty()
-            ? fmt::format("}}\ngrid: {{substeps: [4, 8, {}], iterations: [4, {}]}}\ngate: any\n",
-                          kFinestSubsteps, kMostIterations)
+            ? fmt::format("{}}}\ngrid: {{substeps: [4, 8, {}], iterations: [4, {}]}}\ngate: any\n",
+                          trials[0].set.empty() ? "" : ",\n  " + trials[0].set, kFinestSubsteps,
+                          kMostIterations)
             : fmt::format(", substeps: {}, iterations: {}}}\nvariants:\n", kFinestSubsteps,
                           kMostIterations);
     for (const Trial& trial : trials) {

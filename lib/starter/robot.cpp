@@ -1,10 +1,13 @@
 #include "lib/starter/robot.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "lib/check/mechanics.h"
 #include "lib/model/kinematics.h"
 #include "lib/model/solids.h"
+#include "lib/starter/reach.h"
 
 namespace steel_sweep {
 namespace {
@@ -23,7 +26,7 @@ bool moves_with(const Model& model, const ModelBody& body, std::size_t axis) {
 // reach.
 double load_on(const Model& model, const JointFigures& joint) {
   const ModelAxis& axis = model.axes[joint.axis];
-  const ModelTree& tree = at(model.trees, model.bodies[axis.body].link.tree);
+  const ModelTree& tree = tree_of(model, joint.axis);
   if (!is_floating(model, tree)) return std::abs(joint.gravity_force);
   const States start = start_states(model, {}, 0);
   const Vector pivot = axis_lines(model, start, start_axes(model))[joint.axis].point;
@@ -58,9 +61,37 @@ SuggestedDrive suggest_drive(const Model& model, const JointFigures& joint) {
   return drive;
 }
 
-bool is_follower(const Model& model, std::size_t axis) {
-  return std::ranges::count(at(model.trees, model.bodies[model.axes[axis].body].link.tree).mimics,
-                            static_cast<int>(axis), &ModelMimic::follower) > 0;
+// Those that may be posed freely. With a passive joint or a loop, a pose would not stay put.
+std::vector<std::size_t> free_hinges(const Model& model, const std::vector<JointFigures>& driven) {
+  std::size_t held = driven.size();
+  for (const ModelTree& tree : model.trees) held += tree.loops.empty() ? tree.mimics.size() : 0;
+  std::vector<std::size_t> hinges;
+  for (const JointFigures& joint : driven) {
+    const ModelTree& tree = tree_of(model, joint.axis);
+    if (held == model.axes.size() && model.axes[joint.axis].turns && tree.loops.empty() &&
+        std::ranges::count(tree.mimics, static_cast<int>(joint.axis), &ModelMimic::leader) == 0)
+      hinges.push_back(joint.axis);
+  }
+  return hinges;
+}
+
+void add_drives(const Model& model, const std::vector<JointFigures>& driven, Robot& robot) {
+  const std::vector<std::size_t> hinges = free_hinges(model, driven);
+  const Reach reach = find_reach(model, hinges);
+  for (JointFigures joint : driven) {
+    const ModelAxis& axis = model.axes[joint.axis];
+    joint.gravity_force = reach.loads[joint.axis];
+    robot.drives.push_back(suggest_drive(model, joint));
+    if (reach.is_far_heavier && reach.positions[joint.axis] != axis.q)
+      robot.drives.back().reach = reach.positions[joint.axis];
+    if (hinges.empty() || joint.gravity_force <= axis.effort_limit) continue;
+    robot.warnings.push_back(
+        fmt::format("warning: `{}` cannot hold every pose: one takes {} {}, over its effort limit "
+                    "of {}; no gains "
+                    "mend that, so the sweeps stay near the start",
+                    axis.name, format_rounded(joint.gravity_force, 3), axis.turns ? "N·m" : "N",
+                    format_rounded(axis.effort_limit)));
+  }
 }
 
 double lowest_point(const Model& model) {
@@ -76,13 +107,13 @@ double lowest_point(const Model& model) {
 }
 
 bool overlaps_itself(const Model& model, const Mechanics& mechanics) {
-  const auto tree_of = [&](std::size_t shape) {
+  const auto tree_with = [&](std::size_t shape) {
     return model.shapes[shape].body == kNoBody ? kernels::kNoTree
                                                : model.body_of(model.shapes[shape]).link.tree;
   };
   return std::ranges::any_of(mechanics.contacts, [&](const ContactFigures& contact) {
-    return contact.separation < -5e-4 && tree_of(contact.shape_a) != kernels::kNoTree &&
-           tree_of(contact.shape_a) == tree_of(contact.shape_b);
+    return contact.separation < -5e-4 && tree_with(contact.shape_a) != kernels::kNoTree &&
+           tree_with(contact.shape_a) == tree_with(contact.shape_b);
   });
 }
 
@@ -94,12 +125,15 @@ Robot study(const Run& run) {
   const auto any_axis = [&](auto test) { return std::ranges::any_of(model.axes, test); };
   // Where the model says which joints have motors, the others stay passive.
   const bool names_motors = any_axis([](const ModelAxis& axis) { return axis.has_motor; });
-  Robot robot;
+  std::vector<JointFigures> driven;
   for (const JointFigures& joint : mechanics.joints) {
     const bool is_driven = names_motors ? model.axes[joint.axis].has_motor : true;
-    if (is_driven && !is_follower(model, joint.axis))
-      robot.drives.push_back(suggest_drive(model, joint));
+    if (is_driven && !is_follower(model, joint.axis)) driven.push_back(joint);
   }
+  Robot robot;
+  add_drives(model, driven, robot);
+  robot.overlaps = std::ranges::any_of(
+      mechanics.contacts, [](const ContactFigures& contact) { return contact.separation < 0; });
   robot.floats = std::ranges::any_of(model.trees, [&](const ModelTree& tree) {
     return is_floating(model, tree) && tree.axis_count > 6;
   });

@@ -13,6 +13,7 @@ struct SuggestedDrive {
   double start = 0;       // Inside the limits.
   bool is_moved = false;  // The model's own start is not.
   double step = 0;        // A move that stays inside them, and seldom saturates the drive.
+  std::optional<double> reach = {};  // Where it stands in a far heavier pose, if elsewhere.
 };
 
 struct Robot {
@@ -20,8 +21,10 @@ struct Robot {
   bool floats = false;  // It has a free root that carries joints.
   bool has_ground = false;
   bool overlaps_itself = false;  // At the start.
+  bool overlaps = false;         // With anything, at the start.
   double lowest = 0;             // m, the least z of anything that moves
   Names switches;                // Settings that `steel` needs, to honour the joints' keys.
+  Names warnings;
 };
 
 // ω_n of a suggested drive, unless its load asks for more.

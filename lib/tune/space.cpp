@@ -114,9 +114,11 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
   if (std::ranges::all_of(written_.runs, [](const Run& run) { return run.limits.empty(); })) {
     const Metrics& metrics = written_.runs[0].metrics();
     throw InputError(file, "there are no limits, so there is nothing to tune for",
-                     fmt::format("in a sweep, add {}`limits: {{{}: {{max: 2}}}}`",
-                                 metrics.empty() ? "`metrics` and " : "",
-                                 metrics.empty() ? "NAME" : metrics[0].name));
+                     is_model_file(sweep_.inputs[0].path)
+                         ? "`steel-sweep init` on this model writes sweeps that have some"
+                         : fmt::format("in a sweep, add {}`limits: {{{}: {{max: 2}}}}`",
+                                       metrics.empty() ? "`metrics` and " : "",
+                                       metrics.empty() ? "NAME" : metrics[0].name));
   }
   if (sweep_.search) check_search(*sweep_.search);
   const Names names = solvers_to_search(sweep_, written_, read_command_line(request_.overrides));

@@ -153,6 +153,10 @@ Tuning tune(const SearchSpace& space, const Workshop& workshop) {
   } else {
     tuning.finalists = find_finalists(space, passed, workshop);
     tuning.front = find_front(space, *tuning.finalists[0].candidate, workshop);
+    for (Entrant& entrant : tuning.front) {
+      const auto index = static_cast<std::size_t>(entrant.candidate - space.candidates().data());
+      if (index < passed.size()) entrant.stages_passed = passed[index];
+    }
     std::vector<Entrant*> timed;
     for (Entrant& finalist : tuning.finalists) timed.push_back(&finalist);
     if (const std::optional<Candidate>& defaults = space.defaults()) {

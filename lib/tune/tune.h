@@ -11,6 +11,7 @@ struct Entrant {
   std::vector<Trial> trials;
   double measured_cost = kMissing;  // ms for a simulated second of one world, on one thread
   std::vector<Trial> confirmation = {};
+  std::optional<int> stages_passed = {};  // In the search, of one on the front that it reached.
 
   bool passed() const;
   bool is_confirmed() const;  // True if it was not asked.

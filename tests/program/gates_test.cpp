@@ -100,6 +100,28 @@ TEST_F(Gates, TolerancesAddUpAndMayNameAMetric) {
   EXPECT_EQ(compare_after(sink, {"--abs-tol=sag_mm=1"}).code, 0);
   EXPECT_EQ(compare_after(sink, {"--abs-tol=sag=1"}).code, 2);
   EXPECT_EQ(compare_after(sink, {"--rel-tol=-1"}).code, 2);
+  EXPECT_TRUE(has(compare_after(sink, {"--rel-tol=2"}).err, "write 2% or 200%"));
+}
+
+TEST_F(Gates, ALimitThatIsGoneIsShown) {
+  write_tower("limits: {sag_mm: {max: 20}}");
+  run({"s.yaml", "--out=old"});
+  write_tower("");
+  run({"s.yaml", "--out=new"});
+  EXPECT_TRUE(has(run({"compare", "old", "new"}).out, "limit on sag_mm"));
+  EXPECT_TRUE(has(run({"old/results.json"}).err, "these are results"));
+}
+
+TEST_F(Gates, ABodyThatRisesPastALimitOnSagIsPointedOut) {
+  write("s.yaml", R"(
+scene:
+  bodies: [{name: ball, sphere: 0.1, velocity: [0, 0, 5]}]
+  metrics: {sag_mm: {kind: sag, reduce: final}}
+set: {duration: 0.5}
+limits: {sag_mm: {max: 2}})");
+  EXPECT_TRUE(has(run({"s.yaml"}).out, "the body has risen"));
+  EXPECT_TRUE(has(run({"tune", "s.yaml"}).out, "the body has risen"));
+  EXPECT_FALSE(has(run({"s.yaml", "--set=duration=2"}).out, "the body has risen"));
 }
 
 TEST_F(Gates, WhatIsMissingFailsAtAnyTolerance) {

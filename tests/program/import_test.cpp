@@ -154,6 +154,33 @@ TEST_F(Import, APackageIsFoundUnderTheGivenRoot) {
   EXPECT_EQ(run({"check", "p.urdf", "--package-path", "far"}).code, 0);
 }
 
+// The bob stands upright. Held level, it takes 2 kg · 9.81 m/s² · 0.5 m.
+std::string upright(int effort) {
+  return fmt::format(R"(<robot name="u"><link name="post"/>
+  <joint name="pivot" type="revolute"><parent link="post"/><child link="bob"/><axis xyz="0 1 0"/>
+    <limit lower="-2" upper="2" effort="{}" velocity="10"/></joint>
+  <link name="bob"><inertial><origin xyz="0 0 0.5"/><mass value="2"/>
+    <inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial></link></robot>)",
+                     effort);
+}
+
+TEST_F(Import, InitLoadsAnUprightArmAndTuneShowsItsGains) {
+  write("u.urdf", upright(100));
+  ASSERT_EQ(run({"init", "u.urdf"}).code, 0) << file("stderr");
+  const Json held = check({"sweeps/u-hold.yaml"});
+  EXPECT_NEAR(std::abs(held["joints"][0]["gravity_force"].get<double>()), 9.81, 0.01);
+  EXPECT_NEAR(held["drives"][0]["ke"].get<double>(), 0.51 * 60 * 60, 5);
+  EXPECT_TRUE(has(run({"tune", "sweeps/u-step.yaml"}).out, "The winner's drives"));
+  EXPECT_TRUE(has(run({"check", "results/u-step/tuned.yaml"}).out, "Drives and springs"));
+}
+
+TEST_F(Import, InitWarnsOfAnArmThatCannotLiftItself) {
+  write("u.urdf", upright(2));
+  EXPECT_TRUE(has(run({"init", "u.urdf"}).err, "one takes 9.81 N·m, over its effort limit of 2"));
+  write("u.urdf", upright(0));
+  EXPECT_TRUE(has(run({"check", "u.urdf"}).err, "taken as no limit: pivot"));
+}
+
 TEST_F(Import, InitWritesSweepsThatPassAndReplacesNothing) {
   const std::string arm = source_path("scenes/robot/arm.urdf");
   ASSERT_EQ(run({"init", arm, "--floating"}).code, 0) << file("stderr");
