@@ -38,10 +38,6 @@ std::string render(const std::vector<Table>& tables, Format format, std::size_t 
   return format == Format::kMarkdown ? to_markdown(tables) : to_terminal(tables, output_terminal());
 }
 
-void print_note(const std::string& note) {
-  print_message((note.starts_with("warning: ") ? "" : "note: ") + printable(note));
-}
-
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler) {
   const auto trial = std::ranges::find_if(runs, is_native);
@@ -185,7 +181,7 @@ ExitCode export_run(const Arguments& arguments, const Engines& engines) {
   for (const std::string& setting : settings_left_out(run))
     print_message(
         fmt::format("note: Newton does not have {}, so the script leaves it out", setting));
-  arguments.out ? write_own_file(*arguments.out, newton_script(run))
+  arguments.out ? write_editable_file(*arguments.out, newton_script(run))
                 : print_result(newton_script(run));
   return kPassed;
 }

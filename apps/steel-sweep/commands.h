@@ -31,8 +31,6 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines);
 // CSV holds one table, so it takes the one given.
 std::string render(const std::vector<Table>& tables, Format format, std::size_t for_csv = 0);
 
-void print_note(const std::string& note);
-
 // For our own solvers, as --device and --lanes say.
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler = nullptr);

@@ -61,6 +61,10 @@ void print_message(std::string_view line) {
   write_error((is_capable_terminal(STDERR_FILENO) ? kClearLine : "") + std::string(line) + "\n");
 }
 
+void print_note(const std::string& note) {
+  print_message((note.starts_with("warning: ") ? "" : "note: ") + printable(note));
+}
+
 void catch_interrupts() {
   struct sigaction action = {};
   action.sa_handler = [](int /*signal*/) {

@@ -19,6 +19,7 @@ bool has_desktop();
 // Throws RunError if the text cannot be written.
 void print_result(std::string_view text);
 void print_message(std::string_view line);
+void print_note(const std::string& note);
 
 // From here on Ctrl-C and SIGTERM make ProgressLine::update throw Interrupted. A second one ends
 // the program at once.

@@ -224,7 +224,8 @@ void declare_init(CLI::App& app, Arguments& arguments) {
   app.name("steel-sweep init");
   app.description(
       "Starts a project in scenes/ and sweeps/: the examples, or for a model, a scene with "
-      "suggested gains and sweeps that hold it, step each joint and drop it. Replaces no file.");
+      "suggested gains and sweeps that hold it, step each joint and drop it. Replaces only its "
+      "schemas.");
   app.add_option("MODEL", arguments.subject, "A URDF or MJCF file")->type_name("");
   add_flag(app, "-o,--out", "DIR", "The project's folder (default: the current one)",
            [&](const auto& value) { arguments.out = value; });

@@ -6,20 +6,40 @@ namespace steel_sweep {
 namespace {
 
 ExitCode dispatch(Arguments arguments) {
-  if (arguments.command == Command::kPrint) {
-    print_result(arguments.subject);
-    return kPassed;
-  }
   if (arguments.command == Command::kEngines && !arguments.subject.empty())
     arguments.engines.python = install_engines(arguments.engines.python);
   arguments.engines.waiting = wait_for_engine;
-  // In the order of Command.
-  constexpr std::array kCommands = {run_sweep,  list_options, list_engines,  export_run,
-                                    check_file, tune_sweep,   compare_files, merge_shards,
-                                    view_file,  import_model, start_project, generate_file};
   Engines engines(arguments.engines);
   engines.importer.options = arguments.models;
-  return kCommands.at(static_cast<std::size_t>(arguments.command))(arguments, engines);
+  switch (arguments.command) {
+    case Command::kRun:
+      return run_sweep(arguments, engines);
+    case Command::kOptions:
+      return list_options(arguments, engines);
+    case Command::kEngines:
+      return list_engines(arguments, engines);
+    case Command::kExport:
+      return export_run(arguments, engines);
+    case Command::kCheck:
+      return check_file(arguments, engines);
+    case Command::kTune:
+      return tune_sweep(arguments, engines);
+    case Command::kCompare:
+      return compare_files(arguments, engines);
+    case Command::kMerge:
+      return merge_shards(arguments, engines);
+    case Command::kView:
+      return view_file(arguments, engines);
+    case Command::kImport:
+      return import_model(arguments, engines);
+    case Command::kInit:
+      return start_project(arguments, engines);
+    case Command::kGenerate:
+      return generate_file(arguments, engines);
+    case Command::kPrint:
+      print_result(arguments.subject);
+  }
+  return kPassed;
 }
 
 ExitCode run_program(const Names& words) {

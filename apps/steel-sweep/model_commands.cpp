@@ -22,7 +22,7 @@ ExitCode import_model(const Arguments& arguments, const Engines& engines) {
   const ImportedScene scene =
       imported_scene(arguments.subject, target.parent_path(), engines.importer);
   std::ranges::for_each(scene.notes, print_note);
-  arguments.out ? write_own_file(target, scene.text) : print_result(scene.text);
+  arguments.out ? write_editable_file(target, scene.text) : print_result(scene.text);
   return kPassed;
 }
 

@@ -11,6 +11,7 @@
 #include "lib/report/tables.h"
 #include "lib/session/estimate.h"
 #include "lib/session/session.h"
+#include "lib/session/shards.h"
 
 namespace steel_sweep {
 namespace {

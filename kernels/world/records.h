@@ -140,9 +140,9 @@ struct BilateralRow {
 };
 
 struct AxisRows {
-  JointRow row;
   Real inverse_diagonal, drive_share;
   Real limit_bias[2];  // Lower, then upper.
+  JointRow row;
   Mask has_limit[2];
   Mask has_speed_limit;
 };

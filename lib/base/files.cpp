@@ -66,8 +66,11 @@ std::string read_file(const fs::path& path, const Place& named_at) {
 
 std::filesystem::path path_from(const std::filesystem::path& folder, std::string written) {
   std::ranges::replace(written, '\\', '/');  // As typed on Windows.
-  // Through a linked folder, `..` is not what it seems, so tidy the path only where that is safe.
-  const std::filesystem::path path = folder / written;
+  return tidied(folder / written);
+}
+
+// Through a linked folder, `..` is not what it seems, so tidy the path only where that is safe.
+std::filesystem::path tidied(const std::filesystem::path& path) {
   std::error_code error;
   const bool is_safe = !exists(path, error) || equivalent(path, path.lexically_normal(), error);
   return is_safe ? path.lexically_normal() : path;

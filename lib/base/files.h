@@ -15,6 +15,7 @@ std::string read_file(const std::filesystem::path& path, const Place& named_at);
 
 // A path as a file in `folder` gives it, made one that holds from the current folder.
 std::filesystem::path path_from(const std::filesystem::path& folder, std::string written);
+std::filesystem::path tidied(const std::filesystem::path& path);
 
 // The reverse. It is relative, unless the two have only the root in common.
 std::string path_seen_from(const std::filesystem::path& folder, const std::filesystem::path& file);

@@ -38,16 +38,48 @@ std::filesystem::path prepared(std::filesystem::path path) {
   return path;
 }
 
+bool holds_something(const std::filesystem::path& path) {
+  std::error_code error;
+  return exists(path, error) && !(is_regular_file(path, error) && is_empty(path, error));
+}
+
+[[noreturn]] void refuse_to_replace(const std::filesystem::path& path, const char* reason) {
+  throw RunError(fmt::format("`{}` is in the way, and {}; move it, or choose another name",
+                             path.string(), reason));
+}
+
+std::string with_checksum(std::string_view text) {
+  return fmt::format(
+      "{}# Checksum {}. Once this file is edited, steel-sweep will not replace it.\n", text,
+      sha256_hex(text).substr(0, 12));
+}
+
 }  // namespace
 
 void write_own_file(const std::filesystem::path& path, std::string_view contents) {
-  if (std::error_code error; exists(path, error) && !is_marked(path) &&
-                             !(is_regular_file(path, error) && is_empty(path, error)))
-    throw RunError(fmt::format(
-        "`{}` is in the way, and steel-sweep did not write it; move it, or choose another name",
-        path.string()));
-  if (path.has_parent_path()) prepare_folder(path.parent_path());
-  write_file(path, contents);
+  constexpr std::size_t kOpening = 5;  // Bytes that tell HTML, XML, JSON and a comment apart.
+  if (holds_something(path) && !is_marked(path))
+    refuse_to_replace(path, "steel-sweep did not write it");
+  if (holds_something(path) && first_bytes(path, kOpening) != contents.substr(0, kOpening))
+    refuse_to_replace(path, "is another kind of file");
+  const std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  if (first_bytes(folder / kManifest, 1U << 16U).find("\n" + path.filename().string() + " ") ==
+      std::string::npos) {
+    prepare_folder(folder);
+    return write_file(path, contents);
+  }
+  OutputFolder results(folder);  // Its manifest must follow.
+  results.staged(path.filename().string()).write(contents);
+  results.commit();
+}
+
+void write_editable_file(const std::filesystem::path& path, std::string_view text) {
+  if (holds_something(path) && is_marked(path)) {
+    const std::string old = read_file(path, {});
+    if (old != with_checksum(old.substr(0, old.rfind("# Checksum "))))
+      refuse_to_replace(path, "may hold your own work");
+  }
+  write_own_file(path, with_checksum(text));
 }
 
 OutputFolder::OutputFolder(std::filesystem::path path)
@@ -71,7 +103,8 @@ OutputFolder::~OutputFolder() {
   for (const auto& entry : staged_) std::filesystem::remove(temporary_path(entry.first), ignored);
 }
 
-// A folder from before manifests, or copied without its hidden files, goes by what its files say.
+// A folder with no manifest, such as one copied without its hidden files, goes by what its files
+// say.
 bool OutputFolder::is_ours(const std::string& name) const {
   const std::filesystem::path file = path_ / name;
   if (const auto known = written_.find(name); known != written_.end())

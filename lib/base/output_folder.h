@@ -44,7 +44,11 @@ class OutputFolder {
   std::map<std::string, OpenFile> staged_;
 };
 
-// For a lone file that carries our mark, and replaces only one that does. Throws RunError.
+// For a lone file that carries our mark, and replaces only one of its kind that does. Throws
+// RunError.
 void write_own_file(const std::filesystem::path& path, std::string_view contents);
+
+// The same for YAML or Python that is meant to be edited, and is not replaced once it has been.
+void write_editable_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace steel_sweep

@@ -37,10 +37,9 @@ std::string hop_from(const Run& run, const SceneBody& body, double depth) {
 }
 
 void check_overlap(const Run& run, const ContactFigures& contact, Findings& findings) {
-  constexpr double kLeastDepth = 5e-4;  // m
   const Model& model = run.model();
   const auto [mover, other] = mover_first(model, contact);
-  if (-contact.separation < kLeastDepth) return;
+  if (-contact.separation < kNoticeableOverlap) return;
   const SceneBody& body = owner_of(model, mover);
   const std::string hop = hop_from(run, body, -contact.separation);
   const int tree = model.body_of(model.shapes[mover]).link.tree;

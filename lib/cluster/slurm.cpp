@@ -74,8 +74,10 @@ class Campaign {
     shards_.staged("task.sh").write(kTaskScript);
     shards_.staged("merge.sh").write(kMergeScript);
     shards_.commit();
-    for (std::size_t task = 0; task < request.tasks && !request.resume; ++task)
-      OutputFolder(folder_of(task)).commit({kJournalName});
+    if (!request.resume) start_afresh();
+    for (std::size_t task = 0; task < request.tasks; ++task) {
+      if (JournalReader(folder_of(task) / kJournalName).has_errors()) again_.insert(task);
+    }
   }
 
   MergeOutcome run() {
@@ -84,6 +86,12 @@ class Campaign {
       const std::size_t missing_before = missing_tasks().size();
       submit_and_wait();
       const std::string code = text_of(own("merge.code"));
+      again_.clear();
+      // Finished shards lack runs if an engine or a model's flags have changed since.
+      if (code == "2\n" && std::exchange(may_be_stale_, false)) {
+        for (std::size_t task = 0; task < request_.tasks; ++task) again_.insert(task);
+        continue;
+      }
       // A merge that a signal ended, or that never ran, has judged nothing.
       if (missing_tasks().empty() && code.size() == 2)
         return {code[0] - '0', text_of(own("merge.out")), text_of(own("merge.log"))};
@@ -100,13 +108,32 @@ class Campaign {
   fs::path own(const std::string& name) const { return shards_.path() / name; }
   fs::path folder_of(std::size_t task) const { return own(std::to_string(task)); }
 
+  // Unless it is of another sweep.
+  std::optional<JournalHeading> heading_in(std::size_t task) const {
+    std::optional<JournalHeading> heading = JournalReader(folder_of(task) / kJournalName).heading();
+    if (heading &&
+        !difference_between(heading_of(outline_, {task, request_.tasks}), *heading).empty())
+      heading.reset();
+    return heading;
+  }
+
+  void start_afresh() const {
+    const bool is_unfinished = !missing_tasks().empty();
+    for (std::size_t task = 0; task < request_.tasks; ++task) {
+      if (is_unfinished && heading_in(task))
+        throw RunError(fmt::format(
+            "`{}` holds part of this sweep; add --resume to go on, or remove it to start again",
+            shards_.path().string()));
+    }
+    for (std::size_t task = 0; task < request_.tasks; ++task)
+      OutputFolder(folder_of(task)).commit({kJournalName});
+  }
+
   Names missing_tasks() const {
     Names missing;
     for (std::size_t task = 0; task < request_.tasks; ++task) {
-      const std::optional<JournalHeading> heading =
-          JournalReader(folder_of(task) / kJournalName).heading();
-      if (!heading || !heading->is_finished ||
-          !difference_between(heading_of(outline_, {task, request_.tasks}), *heading).empty())
+      const std::optional<JournalHeading> heading = heading_in(task);
+      if (!heading || !heading->is_finished || again_.contains(task))
         missing.push_back(std::to_string(task));
     }
     return missing;
@@ -119,7 +146,7 @@ class Campaign {
       stream.seekg(read_so_far_[task]);
       for (std::string line; std::getline(stream, line) && !stream.eof();
            read_so_far_[task] = stream.tellg())
-        runs_done_ += line.starts_with(R"({"key")") ? 1U : 0U;
+        runs_done_ += line.starts_with(kRunStart) ? 1U : 0U;
     }
     return runs_done_;
   }
@@ -163,11 +190,14 @@ class Campaign {
   }
 
   // A controller that does not answer has not said that the jobs are over.
-  bool has_jobs() const {
+  bool has_jobs() {
     const Answer answer =
         ask({"squeue", "--noheader", "--format=%i", "--jobs=" + join(jobs_, ",")});
-    return answer.succeeded ? !answer.out.empty()
-                            : answer.complaint.find("Invalid job id") == std::string::npos;
+    if (answer.succeeded) return !answer.out.empty();
+    if (answer.complaint.find("Invalid job id") != std::string::npos) return false;
+    if (std::exchange(complaint_, answer.complaint) != answer.complaint)
+      request_.note("still waiting, though squeue fails: " + complaint_);
+    return true;
   }
 
   void submit_and_wait() try {
@@ -194,6 +224,9 @@ class Campaign {
   const Progress& progress_;
   OutputFolder shards_;
   Names jobs_;
+  std::set<std::size_t> again_;  // Tasks to submit even if they have finished.
+  bool may_be_stale_ = request_.resume;
+  std::string complaint_;  // The latest of squeue.
   std::map<std::size_t, std::streamoff> read_so_far_;
   std::size_t runs_done_ = 0;
 };

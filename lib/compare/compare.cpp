@@ -30,7 +30,7 @@ struct StoredRun {
 struct StoredResults {
   std::vector<StoredRun> runs;
   std::string machine;
-  bool was_interrupted = false;
+  bool is_partial = false;  // It was interrupted, or is a shard.
 };
 
 double number_in(const Stored& object, const std::string& key) {
@@ -89,33 +89,39 @@ StoredResults load_results(const std::filesystem::path& path) {
     Names parts;
     for (const Stored& part : json.value("machine", Stored::object()))
       parts.push_back(setting_text(part));
-    results.was_interrupted = !json.value("complete", true) && !json.contains("shard");
+    results.is_partial = !json.value("complete", true);
     results.machine = join(parts, ", ");
     return results;
   });
+}
+
+std::set<std::string> setting_names(const StoredResults& results) {
+  std::set<std::string> names;
+  for (const StoredRun& run : results.runs) {
+    for (const auto& entry : run.settings) names.insert(entry.first);
+  }
+  return names;
 }
 
 // For each old run, its new one or null. The settings decide, as far as both files have them, since
 // a later version may have more. What is left is matched by label, and then shows its changed
 // settings.
 std::vector<const StoredRun*> match_runs(const StoredResults& before, const StoredResults& after) {
-  std::map<std::string, int> sides;
-  for (const StoredRun& run : before.runs) {
-    for (const auto& entry : run.settings) sides[entry.first] |= 1;
-  }
-  for (const StoredRun& run : after.runs) {
-    for (const auto& entry : run.settings) sides[entry.first] |= 2;
-  }
-  const auto key_of = [&](const StoredRun& run, int pass) {
-    std::string key = (pass == 1 ? "" : run.label) + "\n" + (pass == 2 ? "" : run.scene);
+  enum class By { kBoth, kSettings, kLabel };
+  const std::set<std::string> old_names = setting_names(before);
+  const std::set<std::string> new_names = setting_names(after);
+  const auto key_of = [&](const StoredRun& run, By pass) {
+    if (pass == By::kLabel) return run.label;
+    std::string key = (pass == By::kSettings ? "" : run.label) + "\n" + run.scene;
     for (const auto& [name, value] : run.settings) {
-      if (pass < 2 && sides[name] == 3) key += fmt::format("\n{}={}", name, value);
+      if (old_names.contains(name) && new_names.contains(name))
+        key += fmt::format("\n{}={}", name, value);
     }
     return key;
   };
   std::vector<const StoredRun*> matches(before.runs.size());
   std::set<const StoredRun*> taken;
-  for (int pass = 0; pass < 3; ++pass) {
+  for (const By pass : {By::kBoth, By::kSettings, By::kLabel}) {
     std::map<std::string, std::deque<const StoredRun*>> waiting;
     for (const StoredRun& run : after.runs) {
       if (!taken.contains(&run)) waiting[key_of(run, pass)].push_back(&run);
@@ -257,10 +263,10 @@ Comparison compare_results(const std::filesystem::path& before, const std::files
   for (const StoredRun& run : now.runs) {
     if (!taken.contains(&run)) comparison.new_runs.push_back(run.label);
   }
-  if (old.was_interrupted || now.was_interrupted)
-    comparison.faults.push_back({"the sweep", old.was_interrupted ? "partial" : "whole",
-                                 now.was_interrupted ? "partial" : "whole",
-                                 "finish it with --resume", true});
+  if (old.is_partial || now.is_partial)
+    comparison.faults.push_back({"the sweep", old.is_partial ? "partial" : "whole",
+                                 now.is_partial ? "partial" : "whole",
+                                 "finish it with --resume, or merge its shards", true});
   if (comparison.matched == 0)
     comparison.faults.push_back({"runs", std::to_string(old.runs.size()),
                                  std::to_string(now.runs.size()), "nothing matched", true});

@@ -98,6 +98,8 @@ class Profiler;
 // lacks it. A profiler must outlive the engine.
 std::unique_ptr<Engine> make_cpu_engine(int lanes = 0, Profiler* profiler = nullptr);
 
+constexpr double kNoticeableOverlap = 5e-4;  // m
+
 struct StartContact {
   std::size_t shape_a, shape_b;
   double separation;  // m

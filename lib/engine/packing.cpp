@@ -299,6 +299,14 @@ void read_world(const Lane& lane, const Run& run, Frame& frame) {
   if (!frame.blown_up) read_touches(lane, run.clock.dt, frame);
 }
 
+PackBytes pack_bytes(const Run& run) {
+  if (!is_native(run)) return {1e3 * static_cast<double>(run.model().shapes.size()), 0};
+  const PackProgram pack(run);
+  const kernels::Layout layout =
+      kernels::kScalarBackend.plan_memory(pack.program(), 3 * pack.program().shape_count);
+  return {static_cast<double>(layout.state_bytes), static_cast<double>(layout.scratch_bytes)};
+}
+
 kernels::PackHeader read_header(const std::byte* state, const kernels::Layout& layout) {
   kernels::PackHeader header{};
   std::memcpy(&header, state + layout.state[kernels::kHeader].offset, sizeof header);

@@ -49,6 +49,13 @@ void read_world(const Lane& lane, const Run& run, Frame& frame);
 
 kernels::PackHeader read_header(const std::byte* state, const kernels::Layout& layout);
 
+struct PackBytes {
+  double state, scratch;  // Of one lane.
+};
+
+// If each shape has three neighbours, which is as few as a resting scene has.
+PackBytes pack_bytes(const Run& run);
+
 // A capacity with some room to spare, so that a growing pile is moved only a few times.
 inline int capacity_for(int pairs_needed) { return pairs_needed + pairs_needed / 4 + 1; }
 

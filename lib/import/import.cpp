@@ -19,14 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Node* entry_of(Node& map, std::string_view key) {
-  const auto found = std::ranges::find(map.items, key, &Node::key);
-  return map.is_map() && found != map.items.end() ? &*found : nullptr;
-}
-
 std::vector<Node>& items_of(Node& map, const std::string& key) {
   Node* list = entry_of(map, key);
-  if (list != nullptr && !list->items.empty()) expect_list(*list, "a list");
+  if (list != nullptr && list->kind != Node::Kind::kEmpty) expect_list(*list, "a list");
   return (list != nullptr && list->is_list() ? *list : put(map, key, list_node({}))).items;
 }
 
@@ -54,13 +49,17 @@ class Parts {
     }
   }
 
-  bool are_neighbours(const std::string& child, const std::string& other) const {
-    const auto above = above_.find(part_.at(child));
-    return above != above_.end() && above->second == part_.at(other);
+  bool are_neighbours(const std::string& first, const std::string& second) const {
+    return hangs_from(first, part_.at(second)) || hangs_from(second, part_.at(first));
   }
   const std::string& root_of(const std::string& name) const { return root_.at(name); }
 
  private:
+  bool hangs_from(const std::string& link, const std::string& part) const {
+    const auto above = above_.find(part_.at(link));
+    return above != above_.end() && above->second == part;
+  }
+
   std::map<std::string, std::string> part_, above_, root_;
   std::set<std::string> carriers_;
 };
@@ -80,8 +79,7 @@ void keep_apart(std::vector<Node>& bodies, bool self_collides) {
     const std::string parent =
         body.find("joint") != nullptr ? text_at(*body.find("joint"), "parent") : "";
     for (const std::string& other : trees[parts.root_of(name)]) {
-      if (other != parent && (!self_collides || parts.are_neighbours(name, other) ||
-                              parts.are_neighbours(other, name)))
+      if (other != parent && (!self_collides || parts.are_neighbours(name, other)))
         items_of(body, "no_collide").push_back(text_node(other));
     }
     trees[parts.root_of(name)].push_back(name);
@@ -95,11 +93,6 @@ void rename_all(Node& node, const std::string& prefix) {
     node.text =
         prefix + node.text + (contains({"world", "ground"}, prefix + node.text) ? "_link" : "");
   for (Node& item : node.items) rename_all(item, prefix);
-}
-
-void record_input(const fs::path& file, const std::string& digest, std::vector<InputFile>& inputs) {
-  if (std::ranges::count(inputs, file.string(), &InputFile::path) == 0)
-    inputs.push_back({file.string(), digest});
 }
 
 Node read_model(const Node& entry, const fs::path& folder, Importer importer,
@@ -160,25 +153,6 @@ void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bo
   }
 }
 
-void pin_mesh(Node& mesh, const fs::path& folder, const Importer& importer,
-              std::vector<InputFile>& inputs) {
-  if (mesh.is_scalar()) {
-    Node map = map_node({{"file", mesh}});
-    place_all(map, mesh.place);
-    map.key = mesh.key;
-    mesh = std::move(map);
-  }
-  Node* file = entry_of(mesh, "file");
-  if (file == nullptr || mesh.find("sha256") != nullptr) return;
-  file->text =
-      find_mesh(read_text(*file), folder, importer.options.search_roots, file->place).string();
-  const auto known = std::ranges::find(inputs, file->text, &InputFile::path);
-  const std::string digest =
-      known != inputs.end() ? known->sha256 : sha256_hex(read_file(file->text, file->place));
-  record_input(file->text, digest, inputs);
-  place_all(put(mesh, "sha256", text_node(digest)), mesh.place);
-}
-
 }  // namespace
 
 // Roll comes last, from what the other two leave, so the three are right even where pitch is 90°.
@@ -219,19 +193,10 @@ Document scene_importing(const fs::path& file, const Place& named_at) {
   return {file, sha256_hex(read_file(file, named_at)), root};
 }
 
-void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit) {
-  for (Node& item : scene.items) {
-    if (scene.is_map() && (item.key == "hull" || item.key == "mesh")) {
-      visit(item);
-    } else if (item.key == "bodies" || item.key == "shapes") {
-      for_each_mesh(item, visit);
-    }
-  }
-}
-
 void resolve_files(Node& scene, const fs::path& folder, const Importer& importer,
                    std::vector<InputFile>& inputs) {
-  for_each_mesh(scene, [&](Node& mesh) { pin_mesh(mesh, folder, importer, inputs); });
+  for_each_mesh(scene,
+                [&](Node& mesh) { pin_mesh(mesh, folder, importer.options.search_roots, inputs); });
   if (scene.find("import") == nullptr) return;
   const Node imports = *scene.find("import");
   std::erase_if(scene.items, [](const Node& entry) { return entry.key == "import"; });
@@ -242,35 +207,14 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
     expect_keys(entry, import_keys(), "an import");
     Node model = read_model(entry, folder, importer, inputs);
     for (Node& body : items_of(model, "bodies"))
-      for_each_mesh(body, [&](Node& mesh) { pin_mesh(mesh, "", importer, inputs); });
+      for_each_mesh(body,
+                    [&](Node& mesh) { pin_mesh(mesh, "", importer.options.search_roots, inputs); });
     add_model(scene, entry, std::move(model), bodies);
   }
   std::vector<Node>& own = items_of(scene, "bodies");
   own.insert(own.begin(), bodies.begin(), bodies.end());
   put(scene, "bodies", *scene.find("bodies"));  // Which gives the new items the list's key.
   place_all(scene, imports.place);
-}
-
-std::string fingerprint_of(Node scene) {
-  for_each_mesh(scene, [](Node& mesh) {
-    if (mesh.find("sha256") != nullptr)
-      std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "file"; });
-  });
-  return sha256_hex(to_text(scene));
-}
-
-Node seen_from(Node scene, const fs::path& folder) {
-  for_each_mesh(scene, [&](Node& mesh) {
-    Node* file = entry_of(mesh, "file");
-    if (file == nullptr) return;
-    file->text = path_seen_from(folder, file->text);
-    std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "sha256"; });
-    if (mesh.items.size() > 1) return;
-    Node plain = mesh.items[0];
-    plain.key = mesh.key;
-    mesh = std::move(plain);
-  });
-  return scene;
 }
 
 ImportedScene imported_scene(const fs::path& model, const fs::path& folder,

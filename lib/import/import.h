@@ -6,14 +6,10 @@
 
 #include "lib/base/geometry.h"
 #include "lib/base/text.h"
+#include "lib/import/scene_files.h"
 #include "lib/input/yaml.h"
 
 namespace steel_sweep {
-
-struct InputFile {
-  std::string path;
-  std::string sha256;
-};
 
 struct ImportOptions {
   Names search_roots;            // For meshes.
@@ -41,15 +37,6 @@ Document scene_importing(const std::filesystem::path& file, const Place& named_a
 // holds from the current folder. Files are named from `folder`. Those read are added to `inputs`.
 void resolve_files(Node& scene, const std::filesystem::path& folder, const Importer& importer,
                    std::vector<InputFile>& inputs);
-
-// Calls visit(node) for each `hull` and `mesh` of the scene.
-void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit);
-
-// Of its content, wherever its meshes are kept.
-std::string fingerprint_of(Node scene);
-
-// A resolved scene, with its meshes named as a file in `folder` must name them.
-Node seen_from(Node scene, const std::filesystem::path& folder);
 
 struct ImportedScene {
   std::string text;

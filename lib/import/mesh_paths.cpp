@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "lib/base/files.h"
 #include "lib/import/readers.h"
 
 namespace steel_sweep {
@@ -51,10 +52,7 @@ fs::path find_mesh(const std::string& reference, const fs::path& folder, const N
   }
   for (const fs::path& candidate : candidates) {
     std::error_code error;
-    if (is_regular_file(candidate, error))
-      return equivalent(candidate, candidate.lexically_normal(), error)
-                 ? candidate.lexically_normal()
-                 : candidate;
+    if (is_regular_file(candidate, error)) return tidied(candidate);
   }
   throw InputError(
       place, fmt::format("cannot find the collision mesh `{}`", reference),

@@ -34,10 +34,15 @@ Node inertia_node(const Tensor& m) {
   return list;
 }
 
+// Bounds that are left out read as 0 and 0, and some files mean none by reversing them.
+bool has_bounds(const urdf::JointLimits& limits) {
+  return limits.lower <= limits.upper && (limits.lower != 0 || limits.upper != 0);
+}
+
 // Exporters from CAD write zeros for what they do not know.
 bool lacks_a_limit(const urdf::Joint& joint) {
   return (joint.type == urdf::Joint::REVOLUTE || joint.type == urdf::Joint::PRISMATIC) &&
-         (joint.limits->effort == 0 || joint.limits->velocity == 0);
+         (joint.limits->effort == 0 || joint.limits->velocity == 0 || !has_bounds(*joint.limits));
 }
 
 class UrdfReader {
@@ -65,7 +70,9 @@ class UrdfReader {
                        "a URDF is a tree");
     note_on(weighed_,
             "have no <inertial>, so the mass is that of their shapes at the scene's density");
-    note_on(unlimited_, "have a <limit> whose effort or velocity is 0, which is taken as no limit");
+    note_on(unlimited_,
+            "have a <limit> whose effort or velocity is 0, or whose bounds are reversed or both 0, "
+            "which is taken as no limit");
     Node notes = list_node({});
     for (const std::string& note : file_.notes) notes.items.push_back(text_node(note));
     return map_node({{"bodies", bodies_}, {"notes", notes}});
@@ -168,8 +175,7 @@ class UrdfReader {
   static Node axes_of(const urdf::Joint& joint) {
     const Vector normal =
         joint.type == urdf::Joint::PLANAR ? vector_of(joint.axis) : Vector{0, 0, 1};
-    const Vector second = cross(
-        normal, std::abs(normal.x) < 0.7 * length(normal) ? Vector{1, 0, 0} : Vector{0, 1, 0});
+    const Vector second = perpendicular_to(normal);
     const Vector first = cross(second, normal);
     const auto axis = [](const char* type, const Vector& direction) {
       return map_node({{"type", text_node(type)}, {"axis", vector_node(direction)}});
@@ -185,8 +191,7 @@ class UrdfReader {
   static void add_axis(const urdf::Joint& joint, Node& node) {
     put(node, "axis", vector_node(vector_of(joint.axis)));
     const urdf::JointLimits& limits = *joint.limits;
-    // Bounds that are left out read as 0 and 0, and some files mean none by reversing them.
-    if (joint.type != urdf::Joint::CONTINUOUS && limits.lower < limits.upper)
+    if (joint.type != urdf::Joint::CONTINUOUS && has_bounds(limits))
       put(node, "limits", list_node({number_node(limits.lower), number_node(limits.upper)}));
     for (const auto& [key, value] : {std::pair("effort_limit", limits.effort),
                                      {"velocity_limit", limits.velocity},

@@ -21,7 +21,7 @@ std::string value_text(const Node& node, std::size_t indent, std::size_t used) {
       const std::string own = yaml_flow(item) + ",";
       const bool wraps = column + own.size() >= kLineWidth;
       column = (wraps ? margin.size() : column + 1) + own.size();
-      text += (wraps ? "\n" + margin : " ") + own;
+      text.append(wraps ? "\n" + margin : " ").append(own);
     }
     text.back() = ']';
     return " [" + text + "\n";
@@ -67,6 +67,11 @@ Node map_node(const std::vector<std::pair<std::string, Node>>& entries) {
   node.kind = Node::Kind::kMap;
   for (const auto& [key, value] : entries) put(node, key, value);
   return node;
+}
+
+Node* entry_of(Node& map, std::string_view key) {
+  const auto found = std::ranges::find(map.items, key, &Node::key);
+  return map.is_map() && found != map.items.end() ? &*found : nullptr;
 }
 
 Node& put(Node& map, const std::string& key, Node value) {

@@ -16,6 +16,7 @@ Node map_node(const std::vector<std::pair<std::string, Node>>& entries = {});
 
 // Replaces the map's entry of that key, or else adds one.
 Node& put(Node& map, const std::string& key, Node value);
+Node* entry_of(Node& map, std::string_view key);  // Null if it has none.
 
 // Gives a place to it and to all in it that have none.
 void place_all(Node& node, const Place& place);

@@ -114,7 +114,7 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
       middle = middle + point_at(hull, ring.emplace_back(index));
   }
   middle = middle * (1 / static_cast<double>(ring.size()));
-  const Vector first = cross(normal, std::abs(normal.x) < 0.7 ? Vector{1, 0, 0} : Vector{0, 1, 0});
+  const Vector first = perpendicular_to(normal);
   const Vector second = cross(normal, first);
   std::vector<double> angles(hull.points.size());
   for (const int index : ring)

@@ -43,8 +43,8 @@ void check_parts(const Model& model) {
     if (body.part != kNoBody) at(masses, body.part) += body.mass;
   }
   for (const ModelTree& tree : model.trees) {
-    for (auto link = tree.links.rbegin(); link != tree.links.rend(); ++link) {
-      const ModelBody& body = model.bodies[*link];
+    for (std::size_t link = tree.links.size(); link-- > 0;) {
+      const ModelBody& body = model.bodies[tree.links[link]];
       if (body.link.parent == kNoBody || body.part == kNoBody) continue;
       const int above = at(model.bodies, body.link.parent).part;
       if (above == kNoBody || at(masses, above) > 0) continue;

@@ -6,8 +6,8 @@
 namespace steel_sweep {
 namespace {
 
-// How near the step is to the longest that an explicit drive would stand, for results from before
-// that was recorded: ω_n·Δt over 2(√(1 + ζ²) - ζ).
+// How near the step is to the longest that an explicit drive would stand, for results that
+// do not say: ω_n·Δt over 2(√(1 + ζ²) - ζ).
 JsonTree step_ratio_of(const JsonTree& run) {
   if (run.contains("step_ratio")) return run["step_ratio"];
   if (!run.value("zeta", JsonTree()).is_number() ||

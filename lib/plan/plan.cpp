@@ -36,6 +36,11 @@ class Planner {
         searched_(searched) {
     const std::filesystem::path file = sweep_.inputs[0].path;
     plan_ = {file.stem().string(), sweep_.inputs, {}, {}, sweep_.gate, sweep_.cost, {}};
+    const ImportOptions& models = catalog.importer.options;
+    if ((models.repair || models.floating || !models.keyframe.empty()) &&
+        std::ranges::none_of(sweep_.inputs, is_model_file, &InputFile::path))
+      plan_.notes.emplace_back(
+          "--floating, --keyframe and --repair do nothing, since no model is imported");
     for (const Layer& variant : sweep_.variants) {
       several_scenes_ = several_scenes_ || variant.scene != sweep_.variants[0].scene;
       if (written != nullptr && is_reference(variant.label, *written)) continue;

@@ -15,19 +15,6 @@ constexpr double kOutcomeBytes = 250;   // Of a world.
 constexpr double kPoseBytes = 150;      // As floats, as text, and again in the page.
 constexpr double kRunSeconds = 1.5e-4;  // Planning, checking and writing.
 
-struct PackBytes {
-  double state, scratch;  // Of one lane.
-};
-
-// If each shape has three neighbours, which is as few as a resting scene has.
-PackBytes pack_bytes(const Run& run) {
-  if (!is_native(run)) return {1e3 * static_cast<double>(run.model().shapes.size()), 0};
-  const PackProgram pack(run);
-  const kernels::Layout layout =
-      kernels::kScalarBackend.plan_memory(pack.program(), 3 * pack.program().shape_count);
-  return {static_cast<double>(layout.state_bytes), static_cast<double>(layout.scratch_bytes)};
-}
-
 double recorded_poses(const std::vector<Run>& runs, Record record) {
   double poses = 0;
   for (const Run& run : runs) poses += pose_count(run);

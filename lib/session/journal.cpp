@@ -14,7 +14,6 @@ namespace steel_sweep {
 namespace {
 
 constexpr int kJournalFormat = 1;
-constexpr std::string_view kRunStart = R"({"key":")";
 constexpr std::string_view kCheckStart = R"(,"check":")";
 constexpr std::size_t kCheckDigits = 8;
 
@@ -51,11 +50,11 @@ bool is_sealed(std::string_view line) {
 }
 
 // As text, since JSON has no NaN or infinity.
-Stored exact(double value) {
+Stored stored_number(double value) {
   return std::isfinite(value) ? Stored(value) : Stored(fmt::format("{}", value));
 }
 
-double exact_number(const Stored& value) {
+double number_from(const Stored& value) {
   if (!value.is_string()) return value.get<double>();
   if (value != "inf" && value != "-inf") return kMissing;
   return (value == "inf" ? 1 : -1) * std::numeric_limits<double>::infinity();
@@ -64,7 +63,8 @@ double exact_number(const Stored& value) {
 Stored line_for(const Run& run, const RunResult& result) {
   Stored figures = Stored::array();
   for (const Figure& figure : result.figures)
-    figures.push_back(Stored::array({exact(figure.mean), exact(figure.min), exact(figure.max)}));
+    figures.push_back(Stored::array(
+        {stored_number(figure.mean), stored_number(figure.min), stored_number(figure.max)}));
   Stored json = {{"key", key_of(run)},
                  {"label", run.label},
                  {"status", name_of(result.diagnosis.status)},
@@ -83,7 +83,7 @@ std::optional<RunResult> result_in(const Stored& json, const Run& run) {
   }
   for (const Stored& figure : json.at("figures"))
     result.figures.push_back(
-        {exact_number(figure.at(0)), exact_number(figure.at(1)), exact_number(figure.at(2))});
+        {number_from(figure.at(0)), number_from(figure.at(1)), number_from(figure.at(2))});
   if (result.figures.size() != run.metrics().size()) return std::nullopt;
   result.warnings = json.value("warnings", Names());
   result.watermarks = json.value("watermarks", Watermarks{});
@@ -143,13 +143,15 @@ JournalReader::JournalReader(const std::filesystem::path& file) : stream_(file, 
   std::streamoff offset = 0;
   for (std::string line; std::getline(stream_, line); offset += std::ssize(line) + 1) {
     if (line.starts_with(kRunStart)) {
-      if (is_sealed(line))
-        places_.emplace_back(first_digits(line.substr(kRunStart.size())), offset);
+      if (!is_sealed(line)) continue;
+      places_.emplace_back(first_digits(line.substr(kRunStart.size())), offset);
+      has_errors_ = has_errors_ || line.find(R"(,"status":"error")") != std::string::npos;
     } else if (line.starts_with(R"({"finished")")) {
       if (heading_ && is_sealed(line)) heading_->is_finished = true;
     } else if (line.starts_with(R"({"format")") && trim(line).ends_with("\"}")) {
       heading_ = read_stored(line, place, "remove it, and run the sweep again",
                              [&](const Stored& json) { return heading_in(json, place); });
+      if (!is_sealed(line)) heading_.reset();  // Only now: a newer format may seal another way.
     }
   }
   std::ranges::sort(places_);
@@ -194,9 +196,9 @@ std::optional<RunResult> Journal::recall(const Run& run) {
     return latest_[run.id] = *result;
   }
   if (mode_ != Mode::kMerge) return std::nullopt;
-  throw InputError(
-      {}, fmt::format("no shard has the run `{}`", run.label),
-      "a journal is damaged, or an engine differs here; run the shards again with --resume");
+  throw InputError({}, fmt::format("no shard has the run `{}`", run.label),
+                   "give `merge` the shards' --floating, --keyframe or --repair; or if a journal "
+                   "is damaged or an engine differs here, run them again with --resume");
 }
 
 void Journal::keep(const Run& run, const RunResult& result) {

@@ -11,6 +11,7 @@
 namespace steel_sweep {
 
 constexpr const char* kJournalName = "journal.jsonl";
+constexpr std::string_view kRunStart = R"({"key":")";  // Of each run's line.
 
 // What a journal's latest sweep was.
 struct JournalHeading {
@@ -34,6 +35,7 @@ class JournalReader {
   explicit JournalReader(const std::filesystem::path& file);
 
   const std::optional<JournalHeading>& heading() const { return heading_; }
+  bool has_errors() const { return has_errors_; }  // An engine failed on some run, at some time.
 
   // Judged by the run's present limits.
   std::optional<RunResult> find(const Run& run);
@@ -41,6 +43,7 @@ class JournalReader {
  private:
   std::ifstream stream_;
   std::optional<JournalHeading> heading_;
+  bool has_errors_ = false;
   std::vector<std::pair<std::uint64_t, std::streamoff>>
       places_;  // Sorted, by a key's first digits.
 };

@@ -36,9 +36,4 @@ void ResultFiles::finish(const Plan& plan, const Results& results) {
   folder_->commit({"replay.json"});  // An earlier one would pass for this sweep's.
 }
 
-void write_results(const std::filesystem::path& folder, const Plan& plan, const Results& results) {
-  OutputFolder output(folder);
-  ResultFiles(output, plan, false).finish(plan, results);
-}
-
 }  // namespace steel_sweep

@@ -26,7 +26,4 @@ class ResultFiles {
   bool has_started_ = false;
 };
 
-// Writes them all at once.
-void write_results(const std::filesystem::path& folder, const Plan& plan, const Results& results);
-
 }  // namespace steel_sweep

@@ -57,11 +57,4 @@ class Session {
   std::vector<Kept> kept_;
 };
 
-// What the folders' journals agree that they are shards of. Throws InputError if one is missing,
-// repeated, unfinished or of another sweep.
-JournalHeading check_shards(const std::vector<std::filesystem::path>& folders);
-
-// That sweep, read again. Throws InputError if its files are gone or have changed.
-Sweep reread_sweep(const JournalHeading& heading, const Importer& importer);
-
 }  // namespace steel_sweep

@@ -1,9 +1,8 @@
-// What `merge` makes sure of.
+#include "lib/session/shards.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-
-#include "lib/session/session.h"
 
 namespace steel_sweep {
 namespace {

@@ -52,6 +52,8 @@ void Survey::keep_only(const Names& wanted) {
       throw InputError({}, fmt::format("no run has the id or label `{}`", name),
                        suggest(name, labels) + "; an id changes with its scene and settings");
   }
+  outline_.notes.push_back(fmt::format(
+      "--only keeps {} of {} runs, and the gate judges those alone", kept.size(), run_count_));
   held_ = std::move(kept);
   run_count_ = held_.size();
   is_whole_ = true;

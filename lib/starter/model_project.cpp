@@ -27,7 +27,7 @@ struct Gauge {
 };
 
 // One run of a sweep, or one of its variants.
-struct Trial {
+struct Exercise {
   std::string label, set;
   std::vector<Gauge> gauges;
 };
@@ -66,7 +66,7 @@ std::vector<Gauge> holding_gauges(const Robot& robot) {
   return gauges;
 }
 
-Trial step_trial(const SuggestedDrive& drive) {
+Exercise step_exercise(const SuggestedDrive& drive) {
   const std::string joint = yaml_scalar(drive.joint);
   const double floor = std::abs(drive.step) * (drive.turns ? 180 / portable::kPi : 1e3) / 20;
   const char* unit = drive.turns ? "deg" : "mm";
@@ -100,19 +100,19 @@ class ProjectWriter {
     for (const std::string& option : robot.switches) switches_ += option + ", ";
     if (robot.drives.empty()) {
       add_scene(name_, robot, "");
-      add_sweep("settle", "Everything comes to rest without sinking in.", {resting_trial()}, 5,
+      add_sweep("settle", "Everything comes to rest without sinking in.", {resting_exercise()}, 5,
                 false);
       return starter_;
     }
     add_held(robot);
     if (!robot.floats) return starter_;
     add_scene(name_ + "-floating", robot, "floating: true, " + lifted(robot, kDropHeight));
-    add_sweep("drop", "Dropped 5 cm, it lands without sinking in.", {resting_trial()}, 3, false);
+    add_sweep("drop", "Dropped 5 cm, it lands without sinking in.", {resting_exercise()}, 3, false);
     return starter_;
   }
 
  private:
-  static Trial resting_trial() {
+  static Exercise resting_exercise() {
     return {"",
             "",
             {{"penetration_mm", "kind: penetration, from: 1", 1},
@@ -154,10 +154,10 @@ class ProjectWriter {
               fmt::format("The drives hold {} under gravity.",
                           pose.empty() ? "the start pose" : "an outstretched pose"),
               {{"", pose, holding_gauges(robot)}}, 5, true);
-    std::vector<Trial> steps;
+    std::vector<Exercise> steps;
     if (!pose.empty()) steps.push_back({"held outstretched", pose, holding_gauges(robot)});
     for (const SuggestedDrive& drive : robot.drives) {
-      if (drive.step != 0) steps.push_back(step_trial(drive));
+      if (drive.step != 0) steps.push_back(step_exercise(drive));
     }
     if (!steps.empty())
       add_sweep("step",
@@ -204,9 +204,9 @@ class ProjectWriter {
     return make_plan({folder_ / scene_.name, "", root}, overrides, *catalog_);
   }
 
-  static std::string entries_of(const Trial& trial, const std::string& margin) {
+  static std::string entries_of(const Exercise& exercise, const std::string& margin) {
     std::string text = margin + "metrics:\n";
-    for (const Gauge& gauge : trial.gauges)
+    for (const Gauge& gauge : exercise.gauges)
       text += fmt::format("{}  {}: {{{}}}\n", margin, gauge.name, gauge.definition);
     return text;
   }
@@ -219,14 +219,14 @@ class ProjectWriter {
   }
 
   // Under each contact order, from a jittered start too, and with room for its rows.
-  std::vector<RunResult> try_out(const Trial& trial, double duration) {
+  std::vector<RunResult> try_out(const Exercise& exercise, double duration) {
     constexpr int kMostRows = 1 << 18;
     for (;; capacity_ = std::max(4 * capacity_, 2048)) {
       const Plan plan =
           plan_of(fmt::format("set: {{{}{}duration: {}, substeps: {}, iterations: {}, worlds: 2, "
                               "jitter_xy: 1e-4, jitter_yaw: 1e-3, {}}}\n{}",
                               switches_, capacities(), duration, kFinestSubsteps, kMostIterations,
-                              trial.set, entries_of(trial, "")),
+                              exercise.set, entries_of(exercise, "")),
                   {"contact_order=interleaved,by_pair,shuffled"});
       std::vector<Job> jobs;
       for (const Run& run : plan.runs)
@@ -240,8 +240,8 @@ class ProjectWriter {
   }
 
   // Twice the worst figure.
-  std::string limits_for(const Trial& trial, double duration, const std::string& file) {
-    const std::vector<RunResult> results = try_out(trial, duration);
+  std::string limits_for(const Exercise& exercise, double duration, const std::string& file) {
+    const std::vector<RunResult> results = try_out(exercise, duration);
     const auto failed =
         std::ranges::find_if(results, [](const RunResult& result) { return !result.passed(); });
     if (failed != results.end())
@@ -249,42 +249,42 @@ class ProjectWriter {
           fmt::format("warning: {} fails at its finest settings: {}; see `steel-sweep check` on it",
                       file, reason_for(*failed)));
     Names limits;
-    for (std::size_t index = 0; index < trial.gauges.size(); ++index) {
-      double limit = trial.gauges[index].floor;
+    for (std::size_t index = 0; index < exercise.gauges.size(); ++index) {
+      double limit = exercise.gauges[index].floor;
       if (limit == 0) continue;
       for (const RunResult& result : results)
         limit = result.passed() ? std::max(limit, 2 * result.figures[index].max) : limit;
-      if (limit > 2 * trial.gauges[index].alarm)
-        starter_.notes.push_back(
-            fmt::format("warning: in {}, `{}` has {} {} even at the finest settings, so its limit "
-                        "is loose; it may lack the effort to brake",
-                        file, trial.label, trial.gauges[index].name, short_number(limit / 2, 2)));
+      if (limit > 2 * exercise.gauges[index].alarm)
+        starter_.notes.push_back(fmt::format(
+            "warning: in {}, `{}` has {} {} even at the finest settings, so its limit "
+            "is loose; it may lack the effort to brake",
+            file, exercise.label, exercise.gauges[index].name, short_number(limit / 2, 2)));
       limits.push_back(
-          fmt::format("{}: {{max: {}}}", trial.gauges[index].name, short_number(limit, 2)));
+          fmt::format("{}: {{max: {}}}", exercise.gauges[index].name, short_number(limit, 2)));
     }
     return fmt::format("limits: {{{}}}\n", join(limits, ", "));
   }
 
-  void add_sweep(const std::string& job, const std::string& aim, const std::vector<Trial>& trials,
-                 double duration, bool tunes_gains) {
+  void add_sweep(const std::string& job, const std::string& aim,
+                 const std::vector<Exercise>& exercises, double duration, bool tunes_gains) {
     const std::string file = fmt::format("sweeps/{}-{}.yaml", name_, job);
     std::string text = fmt::format(
         "# {}\n# A limit starts at twice what {} substeps of {} iterations give. Put in your "
         "own.\nscene: {}\n",
         aim, kFinestSubsteps, kMostIterations, yaml_scalar("../" + scene_.name));
     std::string body =
-        trials[0].label.empty()
+        exercises[0].label.empty()
             ? fmt::format("{}}}\ngrid: {{substeps: [4, 8, {}], iterations: [4, {}]}}\ngate: any\n",
-                          trials[0].set.empty() ? "" : ",\n  " + trials[0].set, kFinestSubsteps,
-                          kMostIterations)
+                          exercises[0].set.empty() ? "" : ",\n  " + exercises[0].set,
+                          kFinestSubsteps, kMostIterations)
             : fmt::format(", substeps: {}, iterations: {}}}\nvariants:\n", kFinestSubsteps,
                           kMostIterations);
-    for (const Trial& trial : trials) {
-      const std::string margin = trial.label.empty() ? "" : "    ";
-      if (!trial.label.empty())
-        body +=
-            fmt::format("  - label: {}\n    set: {{{}}}\n", yaml_scalar(trial.label), trial.set);
-      body += entries_of(trial, margin) + margin + limits_for(trial, duration, file);
+    for (const Exercise& exercise : exercises) {
+      const std::string margin = exercise.label.empty() ? "" : "    ";
+      if (!exercise.label.empty())
+        body += fmt::format("  - label: {}\n    set: {{{}}}\n", yaml_scalar(exercise.label),
+                            exercise.set);
+      body += entries_of(exercise, margin) + margin + limits_for(exercise, duration, file);
     }
     text += fmt::format("set: {{{}{}duration: {}{}", switches_, capacities(), duration, body);
     text +=

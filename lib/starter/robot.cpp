@@ -112,7 +112,8 @@ bool overlaps_itself(const Model& model, const Mechanics& mechanics) {
                                                : model.body_of(model.shapes[shape]).link.tree;
   };
   return std::ranges::any_of(mechanics.contacts, [&](const ContactFigures& contact) {
-    return contact.separation < -5e-4 && tree_with(contact.shape_a) != kernels::kNoTree &&
+    return contact.separation < -kNoticeableOverlap &&
+           tree_with(contact.shape_a) != kernels::kNoTree &&
            tree_with(contact.shape_a) == tree_with(contact.shape_b);
   });
 }

@@ -24,7 +24,8 @@ void link_schemas(Starter& starter);
 Starter project_for(const std::filesystem::path& model, const std::filesystem::path& folder,
                     const Catalog& catalog, const Workshop& workshop);
 
-// Writes none of them if one would replace a file that differs from it. Throws RunError.
+// Writes none of them if one would replace a file that differs from it, other than a schema. Throws
+// RunError.
 void write_project(const Starter& starter, const std::filesystem::path& folder);
 
 }  // namespace steel_sweep

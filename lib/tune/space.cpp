@@ -21,7 +21,7 @@ Names usual_knobs(const Solver& solver, const Plan& written, bool with_momentum)
   const bool overlaps =
       collides && any_run([](const Run& run) {
         return std::ranges::any_of(list_start_contacts(run), [](const StartContact& contact) {
-          return contact.separation < -5e-4;
+          return contact.separation < -kNoticeableOverlap;
         });
       });
   const auto has = [&](const char* name) { return find_option(solver.options, name) != nullptr; };
@@ -85,6 +85,22 @@ std::string assignment_of(const Run& run, const std::string& key) {
   return key + "=" + to_text(run.settings.at(key));
 }
 
+// What tells the runs apart once the `replaced` settings no longer do.
+std::set<Names> cases_in(const std::vector<Run>& runs, Names replaced) {
+  if (contains(replaced, "dt") || contains(replaced, "substeps"))
+    replaced.insert(replaced.end(), {"dt", "substeps"});
+  std::set<Names> cases;
+  for (const Run& run : runs) {
+    Names parts = {std::to_string(run.variant)};
+    for (const std::string& key : run.assigned) {
+      if (!contains(replaced, key)) parts.push_back(assignment_of(run, key));
+    }
+    std::ranges::sort(parts);
+    cases.insert(parts);
+  }
+  return cases;
+}
+
 // Those that `search` lists, or else those of the sweep's runs.
 Names solvers_to_search(const Sweep& sweep, const Plan& written, const Layer& command_line) {
   Names names;
@@ -101,6 +117,14 @@ Names solvers_to_search(const Sweep& sweep, const Plan& written, const Layer& co
       names.push_back(run.solver->name);
   }
   return names;
+}
+
+void note_references(const Sweep& sweep, Plan& written) {
+  for (const Run& run : written.runs) {
+    if (!run.limits.empty() && is_reference(sweep.variants[run.variant].label, written))
+      written.notes.push_back(fmt::format(
+          "`{}` is a reference, which `tune` neither searches nor holds to limits", run.label));
+  }
 }
 
 }  // namespace
@@ -121,6 +145,7 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
                                        metrics.empty() ? "NAME" : metrics[0].name));
   }
   if (sweep_.search) check_search(*sweep_.search);
+  note_references(sweep_, written_);
   const Names names = solvers_to_search(sweep_, written_, read_command_line(request_.overrides));
   const bool names_solver =
       names.size() > 1 || (sweep_.search && sweep_.search->find("solver") != nullptr);
@@ -143,7 +168,7 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
     throw InputError(sweep_.search ? sweep_.search->key_place : file,
                      "there is nothing left to search",
                      "add settings to `search` that --set does not fix, `exclude` allows and the "
-                     "solver accepts together");
+                     "solver accepts together, in every run of the sweep");
   }
   std::ranges::stable_sort(candidates_, {}, &Candidate::cost);
   find_defaults();
@@ -203,7 +228,17 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
   }
   std::size_t most = 0;
   for (const Candidate& candidate : found) most = std::max(most, candidate.cases.size());
-  std::erase_if(found, [&](const Candidate& candidate) { return candidate.cases.size() < most; });
+  Names replaced = keys;
+  replaced.insert(replaced.end(), searched_.begin(), searched_.end());
+  std::vector<Run> needed = written_.runs;
+  std::erase_if(needed, [&](const Run& run) {
+    return is_reference(sweep_.variants[run.variant].label, written_);
+  });
+  const std::set<Names> cases = cases_in(needed, replaced);
+  std::erase_if(found, [&](const Candidate& candidate) {
+    return candidate.cases.size() < most ||
+           !std::ranges::includes(cases_in(candidate.cases, replaced), cases);
+  });
   std::map<const Subject*, Workload> loads;
   for (Candidate& candidate : found) {
     drop_repeats(candidate.cases, sweep_);

@@ -69,6 +69,15 @@ TEST_F(Slurm, AnInterruptCancelsTheJobs) {
   EXPECT_EQ(slurm({"squeue", "--noheader", "--states=PD,R"}), "");
 }
 
+TEST_F(Slurm, AForgottenResumeLosesNothing) {
+  ASSERT_EQ(run({kSweep, "--shard=0/3", "--out=o/shards/0"}).code, 1) << file("stderr");
+  const Exit exit = run({kSweep, "--cluster=slurm", "--tasks=3", "--out=o"});
+  EXPECT_EQ(exit.code, 3);
+  EXPECT_TRUE(has(exit.err, "add --resume"));
+  EXPECT_TRUE(has(run({kSweep, "--cluster=slurm", "--tasks=3", "--out=o", "--resume"}).err,
+                  "submitted tasks 1,2 of 3"));
+}
+
 TEST_F(Slurm, ARefusalIsPassedOn) {
   const Exit exit = run({kSweep, "--cluster=slurm", "--sbatch=--partition=nowhere"});
   EXPECT_EQ(exit.code, 3);

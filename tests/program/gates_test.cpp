@@ -103,6 +103,27 @@ TEST_F(Gates, TolerancesAddUpAndMayNameAMetric) {
   EXPECT_TRUE(has(compare_after(sink, {"--rel-tol=2"}).err, "write 2% or 200%"));
 }
 
+TEST_F(Gates, AShardIsNoBaselineAndResultsAreNoPlaceForJunit) {
+  write_tower("grid: {iterations: [6, 12]}");
+  run({"s.yaml", "--out=half", "--shard=0/2"});
+  run({"s.yaml", "--out=all"});
+  EXPECT_EQ(run({"compare", "half", "all"}).code, 1);
+  EXPECT_EQ(run({"compare", "all", "all", "--junit=all/results.json"}).code, 3);
+  EXPECT_EQ(run({"compare", "all", "all", "--junit=all/junit.xml"}).code, 0);
+  EXPECT_EQ(run({"s.yaml", "--out=all"}).code, 0);
+  EXPECT_TRUE(has(run({"s.yaml", "--only=iterations=6"}).err, "keeps 1 of 2 runs"));
+  EXPECT_TRUE(has(run({"s.yaml", "--floating"}).err, "no model is imported"));
+}
+
+TEST_F(Gates, TuneDropsNoCaseThatItCannotRun) {
+  write_tower(R"(search: {iterations: [2, 4]}
+variants:
+  - {label: easy, limits: {sag_mm: {max: 1000}}}
+  - {label: hard, limits: {sag_mm: {max: -5}}, exclude: ["iterations < 8"]})");
+  EXPECT_EQ(run({"s.yaml"}).code, 1);
+  EXPECT_TRUE(has(run({"tune", "s.yaml"}).err, "nothing left to search"));
+}
+
 TEST_F(Gates, ALimitThatIsGoneIsShown) {
   write_tower("limits: {sag_mm: {max: 20}}");
   run({"s.yaml", "--out=old"});

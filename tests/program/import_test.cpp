@@ -181,6 +181,24 @@ TEST_F(Import, InitWarnsOfAnArmThatCannotLiftItself) {
   EXPECT_TRUE(has(run({"check", "u.urdf"}).err, "taken as no limit: pivot"));
 }
 
+TEST_F(Import, AnEditedSceneIsNotReplaced) {
+  write("p.urdf", pendulum());
+  for (int time = 0; time < 2; ++time) EXPECT_EQ(run({"import", "p.urdf", "-o", "p.yaml"}).code, 0);
+  const std::string edited = file("p.yaml") + "ground: true\n";
+  write("p.yaml", edited);
+  EXPECT_EQ(run({"import", "p.urdf", "-o", "p.yaml"}).code, 3);
+  EXPECT_EQ(file("p.yaml"), edited);
+  expect_refusal("s.yaml", "import: p.urdf\nbodies: hello", {"s.yaml:2", "a list"});
+}
+
+TEST_F(Import, AJointWithEqualBoundsIsLocked) {
+  std::string model = upright(1);
+  const std::string bounds = R"(lower="-2" upper="2")";
+  write("u.urdf", model.replace(model.find(bounds), bounds.size(), R"(lower="0.5" upper="0.5")"));
+  EXPECT_TRUE(has(run({"import", "u.urdf"}).out, "limits: [0.5, 0.5]"));
+  EXPECT_EQ(run({"check", "u.urdf"}).code, 0) << file("stderr");
+}
+
 TEST_F(Import, InitWritesSweepsThatPassAndReplacesNothing) {
   const std::string arm = source_path("scenes/robot/arm.urdf");
   ASSERT_EQ(run({"init", arm, "--floating"}).code, 0) << file("stderr");

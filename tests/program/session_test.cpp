@@ -200,7 +200,7 @@ TEST_F(LongSweep, FilesOfOthersAreNeverOverwritten) {
     EXPECT_EQ(file(mine), "mine");
   }
   run({ball(), "--out=o"});
-  std::filesystem::remove(path("o/.steel-sweep.files"));  // As in a folder of an earlier version.
+  std::filesystem::remove(path("o/.steel-sweep.files"));  // As in a copy without hidden files.
   EXPECT_EQ(run({ball(), "--out=o"}).code, 0);
   write("o/table.md", file("o/table.md") + "My notes.");
   EXPECT_TRUE(has(run({ball(), "--out=o"}).err, "has been changed"));
