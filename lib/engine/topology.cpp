@@ -116,9 +116,8 @@ Wiring::Wiring(const Run& run) {
   for (const ModelShape& shape : model.shapes) {
     const auto [place, is_new] = places.emplace(shape.mesh.get(), static_cast<int>(meshes.size()));
     if (is_new) meshes.insert(meshes.end(), shape.mesh->words.begin(), shape.mesh->words.end());
-    shapes.push_back({static_cast<kernels::ShapeType>(shape.kind), shape.body, group_of(shape),
-                      part_of(model, shape), shape.material.contype, shape.material.conaffinity,
-                      place->second});
+    shapes.push_back({shape.kind, shape.body, group_of(shape), part_of(model, shape),
+                      shape.material.contype, shape.material.conaffinity, place->second});
   }
   std::vector<kernels::BodyLink> bodies;
   for (const ModelBody& body : model.bodies) bodies.push_back(body.link);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/shape_data.h"
 #include "lib/base/error.h"
 #include "lib/base/geometry.h"
 #include "lib/input/expression.h"
@@ -43,18 +44,7 @@ inline bool share_bit(const Material& a, const Material& b) {
   return ((a.contype & b.conaffinity) | (b.contype & a.conaffinity)) != 0;
 }
 
-// The values are Newton's GeoType.
-enum class ShapeKind {
-  kPlane = 1,
-  kSphere = 3,
-  kCapsule,
-  kEllipsoid,
-  kCylinder,
-  kBox,
-  kMesh,
-  kCone,
-  kHull
-};
+using ShapeKind = kernels::ShapeType;
 
 const char* name_of_kind(ShapeKind kind);
 
