@@ -56,7 +56,9 @@ class LongSweep : public Program {
 // writing.
 TEST_F(LongSweep, FiftyKillsEndInTheFiguresOfOneRun) {
   write_sweep(80);
+  const Stopwatch whole;
   ASSERT_EQ(run({"s.yaml", "--out=whole"}).code, 0);
+  const double patience = std::max(0.3, whole.seconds() / 4);  // s, for lines that may never come
   std::mt19937 generator(11);
   int killed = 0;
   for (int attempt = 0; attempt < 50; ++attempt) {
@@ -64,8 +66,10 @@ TEST_F(LongSweep, FiftyKillsEndInTheFiguresOfOneRun) {
     const pid_t child = start({"s.yaml", "--out=o", "--resume"});
     const auto wanted = static_cast<long>(generator() % 7);
     const Stopwatch waited;
-    wait_until(
-        [&] { return lines_in("o/journal.jsonl") >= before + wanted || waited.seconds() > 0.3; });
+    wait_until([&] {
+      const long lines = lines_in("o/journal.jsonl");
+      return attempt == 0 ? lines > 1 : lines >= before + wanted || waited.seconds() > patience;
+    });
     std::this_thread::sleep_for(std::chrono::microseconds(generator() % 3000));
     kill(child, SIGKILL);
     killed += finish(child).code == -1 ? 1 : 0;
