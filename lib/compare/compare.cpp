@@ -83,7 +83,7 @@ StoredResults load_results(const std::filesystem::path& path) {
     for (const Stored& row : json.value("cost", Stored::array())) {
       const auto place = places.find(row.at("label"));
       if (place == places.end()) continue;
-      results.runs[place->second].times[row.at("worlds")] = {
+      results.runs[place->second].times[whole_number(row.at("worlds"))] = {
           number_in(row, "ms_per_step"), number_in(row, "spread"), row.at("rows_ok")};
     }
     Names parts;

@@ -17,7 +17,7 @@ Node node_of(const Stored& json, const std::shared_ptr<const Source>& source) {
     if (json.is_array()) {
       node.items.push_back(node_of(value, source));
     } else if (entry.key() == "line") {
-      node.place = {source, value.get<int>(), 1};
+      node.place = {source, static_cast<int>(whole_number(value)), 1};
     } else if (entry.key().ends_with("quat")) {
       put_pose(node, {{}, {{value.at(0), value.at(1), value.at(2)}, value.at(3)}}, "",
                entry.key().substr(0, entry.key().size() - 4) + "rpy");
@@ -42,7 +42,7 @@ Node read_mjcf(const std::filesystem::path& file, const std::shared_ptr<const So
         const bool is_of_inertia =
             cause.find("inertia") != std::string::npos && !importer.options.repair;
         throw InputError(
-            {source, json.value("line", 0), 1}, cause,
+            {source, static_cast<int>(whole_number(json.value("line", Stored(0)))), 1}, cause,
             json.value("remedy", is_of_inertia ? "correct the inertia, or pass --repair" : remedy));
       });
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include "lib/base/caps.h"
@@ -75,6 +76,13 @@ Stored parse_stored(std::string_view text, const Place& place, const std::string
         remedy);
   }
   return json;
+}
+
+long long whole_number(const Stored& json) {
+  constexpr double kLargestExact = 9e15;
+  const bool is_whole = !json.is_number_float() || (std::abs(json.get<double>()) <= kLargestExact &&
+                                                    std::fmod(json.get<double>(), 1) == 0);
+  return is_whole ? json.get<long long>() : json.get_ref<const Stored::number_integer_t&>();
 }
 
 void check_format(const Stored& json, int newest, const Place& place) {

@@ -15,6 +15,9 @@ using Stored = nlohmann::ordered_json;
 // Refuses duplicate keys, NULs and deep nesting too. Throws InputError.
 Stored parse_stored(std::string_view text, const Place& place, const std::string& remedy);
 
+// The library would cast any number, however vast. This throws as it does for a wrong type.
+long long whole_number(const Stored& json);
+
 // Throws InputError unless its `format` is from 1 to `newest`.
 void check_format(const Stored& json, int newest, const Place& place);
 

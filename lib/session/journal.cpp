@@ -97,7 +97,8 @@ JournalHeading heading_in(const Stored& json, const Place& place) {
                             json.at("directory"),
                             {},
                             json.at("overrides"),
-                            {json.at("shard").at(0), json.at("shard").at(1)}};
+                            {static_cast<std::size_t>(whole_number(json.at("shard").at(0))),
+                             static_cast<std::size_t>(whole_number(json.at("shard").at(1)))}};
   for (const Stored& input : json.at("inputs"))
     heading.inputs.push_back({input.at("path"), input.at("sha256")});
   if (heading.inputs.empty() || heading.shard.index >= heading.shard.count)

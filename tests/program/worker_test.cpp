@@ -3,10 +3,23 @@
 #include <sstream>
 #include <thread>
 
+#include "lib/external/read_options.h"
+#include "lib/input/stored_json.h"
 #include "tests/support/program.h"
 
 namespace steel_sweep {
 namespace {
+
+TEST(EngineOptions, AVastDefaultIsNeverCastToAnInteger) {
+  const auto fallback = [](const char* type, double value) {
+    const Stored option = {{"name", "a"}, {"type", type}, {"default", value}};
+    return read_engine_options(Stored::array({option})).at(0).fallback;
+  };
+  EXPECT_EQ(fallback("unknown", 1e102), Value(1e102));
+  EXPECT_EQ(fallback("integer", 1e6), Value(1'000'000LL));
+  EXPECT_THROW(fallback("integer", 1e102), Stored::exception);
+  EXPECT_THROW(fallback("integer", 0.5), Stored::exception);
+}
 
 constexpr const char* kFalling = R"(
 scene:
