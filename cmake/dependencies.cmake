@@ -34,6 +34,7 @@ find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
 if(STEEL_SWEEP_TESTS)
   find_package(GTest REQUIRED)
+  find_plain_library(boost_context boost/context/fiber.hpp)
 endif()
 if(STEEL_SWEEP_BENCHMARKS)
   find_package(benchmark REQUIRED)

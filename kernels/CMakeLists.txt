@@ -38,6 +38,7 @@ if(STEEL_SWEEP_HAS_CUDA)
     target_compile_definitions(${target} PRIVATE STEEL_SWEEP_LANES=1)
     # As on the CPU: no fusing, no approximate division or root, and no flushing to zero.
     target_compile_options(${target} PRIVATE --fmad=false --prec-div=true --prec-sqrt=true --ftz=false --threads=0
+      --expt-relaxed-constexpr  # For std::min, std::array and their like in kernels/measure.
       $<$<BOOL:${STEEL_SWEEP_WERROR}>:--Werror=all-warnings>)
   endforeach()
 else()

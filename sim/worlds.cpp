@@ -3,8 +3,7 @@
 
 #include "lib/check/check.h"
 #include "lib/input/write_yaml.h"
-#include "lib/metrics/meter.h"
-#include "lib/run/health.h"
+#include "lib/run/observer.h"
 
 namespace steel_sweep::sim {
 namespace {
@@ -44,14 +43,14 @@ Value::Value(const Keys& entries) : kind(Kind::kMap) {
 
 struct Worlds::Parts {
   struct World {
-    Meter meter;
-    HealthWatch health;
+    Observer observer;
     Frame frame;
   };
 
   Plan plan;
   std::unique_ptr<Engine> engine;
   std::unique_ptr<Batch> batch;
+  HostStore store;
   std::vector<World> worlds;
   int frame = -1;
 
@@ -63,13 +62,11 @@ Worlds::Worlds(const Scene& scene, const Keys& settings, int threads)
     : parts_(std::make_unique<Parts>()) {
   parts_->plan = plan_for(scene, settings);
   const Run& run = parts_->run();
+  Briefing briefing(parts_->store);
   std::vector<WorldStart> starts;
   for (int world = 0; world < run.worlds; ++world) {
     starts.push_back({&run, start_states(run.model(), run.jitter, world)});
-    parts_->worlds.push_back(
-        {Meter(run.model(), run.metrics(), run.settings.number("duration"), run.controls.get()),
-         HealthWatch(run),
-         {}});
+    parts_->worlds.push_back({Observer(briefing, run), {}});
   }
   parts_->engine = make_cpu_engine();
   parts_->batch = parts_->engine->make_batch(starts, std::max(threads, 1));
@@ -87,8 +84,7 @@ bool Worlds::advance() {
   for (std::size_t index = 0; index < parts_->worlds.size(); ++index) {
     Parts::World& world = parts_->worlds[index];
     parts_->batch->read(index, world.frame);
-    world.health.observe(world.frame);
-    world.meter.observe(world.frame, time());
+    world.observer.observe(world.frame);
   }
   return true;
 }
@@ -114,11 +110,12 @@ double Worlds::metric(const std::string& name, int world) const {
   const Metrics& metrics = parts_->run().metrics();
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   if (found == metrics.end()) throw std::out_of_range("no metric is called `" + name + "`");
-  return parts_->world(world).meter.figures()[static_cast<std::size_t>(found - metrics.begin())];
+  return parts_->world(world).observer.outcome().figures[static_cast<std::size_t>(found -
+                                                                                  metrics.begin())];
 }
 
 std::string Worlds::fault(int world) const {
-  return parts_->world(world).health.diagnosis().message;
+  return parts_->world(world).observer.outcome().diagnosis.message;
 }
 const std::vector<std::string>& Worlds::notes() const { return parts_->plan.notes; }
 

@@ -48,9 +48,12 @@ group_by_folder(steel-sweep-tests)
 # The time goes in the library, and the tests' own code builds twice as fast unoptimised.
 target_compile_options(steel-sweep-tests PRIVATE -O0)
 
-# A program of its own, because it takes the place of the real CUDA calls at link time.
-add_executable(steel-sweep-rehearsal kernels/rehearsal_test.cpp)
-target_link_libraries(steel-sweep-rehearsal PRIVATE test_support)
+# A program of its own, because its build of cuda.cu takes the place of nvcc's at link time.
+add_executable(steel-sweep-rehearsal
+  rehearsal/back_end.cpp rehearsal/pretend_card.cpp rehearsal/rehearsal_test.cpp rehearsal/threads.cpp)
+target_include_directories(steel-sweep-rehearsal PRIVATE rehearsal)
+target_compile_definitions(steel-sweep-rehearsal PRIVATE STEEL_SWEEP_REHEARSAL)
+target_link_libraries(steel-sweep-rehearsal PRIVATE test_support plain::boost_context)
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
 add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp)

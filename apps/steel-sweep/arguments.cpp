@@ -150,9 +150,12 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
       static_cast<Format>(choose("--format", texts.format, {"table", "md", "csv", "json"}));
   arguments.record = static_cast<Record>(choose("--record", texts.record, {"auto", "all", "none"}));
   choose("--device", texts.device, {"auto", "cpu", "cuda"});
-  arguments.lanes = choose("--lanes", texts.lanes, {"auto", "1", "4", "8", "16"}) == 0
-                        ? 0
-                        : std::stoi(texts.lanes);
+  const auto count_or_auto = [](const char* flag, const std::string& text, const Names& choices) {
+    return choose(flag, text, choices) == 0 ? 0 : std::stoi(text);
+  };
+  arguments.lanes = count_or_auto("--lanes", texts.lanes, {"auto", "1", "4", "8", "16"});
+  arguments.team_size =
+      count_or_auto("--team", texts.team, {"auto", "1", "2", "4", "8", "16", "32"});
   arguments.threads =
       texts.threads ? static_cast<int>(read_whole("--threads", *texts.threads, 1, kMostThreads))
                     : available_threads();
@@ -168,6 +171,8 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
     throw InputError({}, "--lanes applies to the CPU, not to --device cuda",
                      "leave one of them out");
   }
+  if (texts.device != "cuda" && arguments.team_size != 0)
+    throw InputError({}, "--team applies to a GPU", "add --device cuda, or leave it out");
   if (arguments.out && (arguments.out->empty() || arguments.out->starts_with("--"))) {
     throw InputError({}, "--out needs a path", "name one; is a shell variable unset?");
   }
@@ -192,9 +197,10 @@ void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
     throw InputError({}, "--cluster makes its own shards, and profiles none",
                      "leave out --shard and --profile");
   const std::map<std::string, std::optional<std::string>> shared = {
-      {"--format", texts.format},         {"--record", texts.record},   {"--device", texts.device},
-      {"--lanes", texts.lanes},           {"--threads", texts.threads}, {"--python", texts.python},
-      {"--engine-timeout", texts.timeout}};
+      {"--format", texts.format},          {"--record", texts.record},
+      {"--device", texts.device},          {"--lanes", texts.lanes},
+      {"--threads", texts.threads},        {"--python", texts.python},
+      {"--engine-timeout", texts.timeout}, {"--team", texts.team}};
   for (const auto& [flag, value] : shared) {
     if (value) arguments.forwarded.push_back(flag + "=" + *value);
   }

@@ -37,6 +37,7 @@ struct Arguments {
   Record record = Record::kAuto;
   int threads = 1;
   int lanes = 0;
+  int team_size = 0;
   std::string run;  // Of a results folder.
   EngineSetup engines;
   ImportOptions models;

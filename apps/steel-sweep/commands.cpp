@@ -15,6 +15,7 @@
 #include "lib/report/stored_run.h"
 #include "lib/report/tables.h"
 #include "lib/report/tune_report.h"
+#include "lib/run/choose_engine.h"
 
 namespace steel_sweep {
 namespace {
@@ -40,9 +41,9 @@ std::string render(const std::vector<Table>& tables, Format format, std::size_t 
 
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler) {
-  const auto trial = std::ranges::find_if(runs, is_native);
   const std::string& device = arguments.engines.device;
-  if (device == "cuda" && trial != runs.end()) return make_cuda_engine(*trial);
+  if (device == "cuda" && std::ranges::any_of(runs, is_native))
+    return make_cuda_engine(runs, arguments.team_size);
   std::unique_ptr<Engine> cpu = make_cpu_engine(arguments.lanes, profiler);
   if (device != "auto" || arguments.lanes != 0 || profiler != nullptr) return cpu;
   EngineChoice choice = choose_engine(std::move(cpu), runs, arguments.threads);

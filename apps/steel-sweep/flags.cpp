@@ -68,6 +68,9 @@ void add_work_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
            [&](const auto& value) { texts.device = value; });
   add_flag(app, "--lanes", "auto|1|4|8|16", "Worlds in each SIMD pack; the results are the same",
            [&](const auto& value) { texts.lanes = value; });
+  add_flag(app, "--team", "auto|1|2|4|8|16|32",
+           "GPU threads for each world; the results are the same",
+           [&](const auto& value) { texts.team = value; });
   app.add_flag("--no-cost", arguments.no_cost, "Time nothing");
 }
 

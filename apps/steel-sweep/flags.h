@@ -13,6 +13,7 @@ struct FlagTexts {
   std::string record = "auto";
   std::string device = "auto";
   std::string lanes = "auto";
+  std::string team = "auto";
   std::string objective = "cpu";
   std::optional<std::string> threads, timeout, python, time_tolerance, shard, cluster, tasks;
   std::map<std::string, std::string> caps;  // By flag.

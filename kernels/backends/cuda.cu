@@ -3,25 +3,24 @@
 
 #include <cstring>
 
-#include "kernels/backends/cuda.h"
-#include "kernels/solvers/advance.h"
+#include "kernels/backends/device_run.h"
 
 namespace steel_sweep::kernels::cuda {
+
+using View = KERNEL_NAMESPACE::World;
+
+// One for each team of the block.
+extern __shared__ View views[];
+static_assert(kWarpSize * sizeof(View) <= 48 << 10, "more than every card gives a block");
+
 namespace {
 
-constexpr int kWarpSize = 32;
-constexpr int kResidentWarps = 16;  // For each multiprocessor; it caps a thread at 128 registers.
-
-__global__ void __launch_bounds__(kWarpSize, kResidentWarps)
-    advance_worlds(Program program, Layout layout, PackMemory memory, int worlds, int last_step) {
-  extern __shared__ device::World views[];  // One for each team.
+__global__ void __launch_bounds__(kWarpSize, kResidentWarps) advance_worlds(const Launch launch) {
   const std::size_t index = std::size_t{blockIdx.x} * blockDim.y + threadIdx.y;
-  if (index >= static_cast<std::size_t>(worlds)) return;
-  const PackMemory own = {memory.state + index * layout.state_bytes,
-                          memory.scratch + index * layout.scratch_bytes};
-  device::World& world = views[threadIdx.y];
-  device::once([&] { world = device::open_world(program, layout, own); });
-  device::advance_world(world, last_step);
+  if (index >= launch.controls.size()) return;
+  View& world = views[threadIdx.y];
+  KERNEL_NAMESPACE::run_world(launch, index, world);
+  if (threadIdx.x == 0) atomicMax(launch.pairs_needed, world.header->pairs_needed);
 }
 
 Failure describe(cudaError_t error) {
@@ -42,48 +41,45 @@ struct Event {
   }
 };
 
-// A whole warp steps one world soonest. Once there are more worlds than the card has warps for,
-// small teams do more, because few levels of a sweep have more than eight contacts.
-int team_size_for(int worlds, int multiprocessors) {
-  return worlds <= 2 * multiprocessors * kResidentWarps ? kWarpSize : 8;
-}
-
 }  // namespace
 
 Failure describe_device(DeviceInfo& info) {
   cudaDeviceProp properties;
   if (Failure failure = describe(cudaGetDeviceProperties(&properties, 0))) return failure;
   std::memcpy(info.name, properties.name, sizeof info.name);
+  info.multiprocessors = properties.multiProcessorCount;
   std::size_t total_bytes = 0;
   return describe(cudaMemGetInfo(&info.free_bytes, &total_bytes));
 }
 
 Failure allocate_zeroed(std::byte*& memory, std::size_t bytes) {
-  if (Failure failure = describe(cudaMalloc(&memory, bytes))) return failure;
+  void* address = nullptr;
+  const cudaError_t error = cudaMalloc(&address, bytes);
+  if (error != cudaSuccess) return error == cudaErrorMemoryAllocation ? nullptr : describe(error);
+  memory = static_cast<std::byte*>(address);
   return describe(cudaMemset(memory, 0, bytes));
 }
 
 Failure release(std::byte* memory) { return describe(cudaFree(memory)); }
 
+// A pitch has an upper limit, which one long row may pass.
 Failure copy(void* target, const void* source, Rows rows) {
+  if (rows.count == 1) return describe(cudaMemcpy(target, source, rows.bytes, cudaMemcpyDefault));
   return describe(cudaMemcpy2D(target, rows.target_pitch, source, rows.source_pitch, rows.bytes,
                                rows.count, cudaMemcpyDefault));
 }
 
-Failure advance(const Program& program, const Layout& layout, PackMemory memory, int worlds,
-                int last_step, float& milliseconds) {
-  int multiprocessors = 0;
-  const cudaError_t asked =
-      cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
-  if (Failure failure = describe(asked)) return failure;
-  const int size = team_size_for(worlds, multiprocessors);
-  const int teams = kWarpSize / size;
+Failure advance(const Launch& launch, float& milliseconds) {
+  const auto size = static_cast<unsigned>(launch.team_size);
+  const unsigned teams = kWarpSize / size;
+  const auto blocks = static_cast<unsigned>((launch.controls.size() + teams - 1) / teams);
+  void* arguments[] = {const_cast<Launch*>(&launch)};
   Event start;
   Event end;
   if (Failure failure = start.record()) return failure;
-  advance_worlds<<<(worlds + teams - 1) / teams, dim3(size, teams),
-                   teams * sizeof(device::World)>>>(program, layout, memory, worlds, last_step);
-  if (Failure failure = describe(cudaGetLastError())) return failure;
+  const cudaError_t launched = cudaLaunchKernel(advance_worlds, dim3(blocks), dim3(size, teams),
+                                                arguments, teams * sizeof(View));
+  if (Failure failure = describe(launched)) return failure;
   if (Failure failure = end.record()) return failure;
   if (Failure failure = describe(cudaDeviceSynchronize())) return failure;
   return describe(cudaEventElapsedTime(&milliseconds, start.handle, end.handle));

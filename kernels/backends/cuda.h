@@ -1,15 +1,20 @@
-// The CUDA back end as the library sees it: device memory, and one launch that steps many worlds.
-// Each call returns nullptr, or CUDA's description of what went wrong.
+// The CUDA back end as the library sees it: device memory, and one launch that steps and measures
+// many worlds. Each call returns nullptr, or CUDA's description of what went wrong.
 #pragma once
 
-#include "kernels/interface.h"
+#include "kernels/measure/watch.h"
+#include "kernels/precise/lane.h"
 
 namespace steel_sweep::kernels::cuda {
 
 using Failure = const char*;
 
+constexpr int kWarpSize = 32;
+constexpr int kResidentWarps = 16;  // For each multiprocessor; it caps a thread at 128 registers.
+
 struct DeviceInfo {
   char name[256];
+  int multiprocessors;
   std::size_t free_bytes;
 };
 
@@ -19,16 +24,31 @@ struct Rows {
 };
 
 Failure describe_device(DeviceInfo& info);
+
+// A full card is no failure: it leaves `memory` null.
 Failure allocate_zeroed(std::byte*& memory, std::size_t bytes);
 Failure release(std::byte* memory);
 
 // Either side may be on the host or the device.
 Failure copy(void* target, const void* source, Rows rows);
 
-// Backend::advance for `worlds` one-lane packs that lie end to end in `memory`, with the layout of
-// kScalarBackend. Program::shapes must be on the device. Waits for the end, and gives the time
-// between two of the device's own events.
-Failure advance(const Program& program, const Layout& layout, PackMemory memory, int worlds,
-                int last_step, float& milliseconds);
+// Backend::advance for one-lane packs with the layout of kScalarBackend, which also steers them
+// and, if they have watches, observes each frame that they reach. Every address is the device's.
+struct Launch {
+  Program program;
+  Layout layout;
+  PackMemory memory;  // The worlds lie end to end.
+  int team_size;      // Threads for each world: a power of two, up to kWarpSize.
+  Clock clock;
+  int first_step;  // Of the clock, at which the packs' own count began.
+  int last_step;
+  List<const ControlTrack> controls;   // For each world.
+  List<const measure::Watch> watches;  // For each world, or none.
+  FrameRoom room;                      // A row for each watch.
+  int* pairs_needed;                   // Raised to the most that any world has needed.
+};
+
+// Waits for the end, and gives the time between two of the device's own events.
+Failure advance(const Launch& launch, float& milliseconds);
 
 }  // namespace steel_sweep::kernels::cuda

@@ -10,9 +10,6 @@ Failure describe_device(DeviceInfo& /*info*/) { return kNotBuilt; }
 Failure allocate_zeroed(std::byte*& /*memory*/, std::size_t /*bytes*/) { return kNotBuilt; }
 Failure release(std::byte* /*memory*/) { return kNotBuilt; }
 Failure copy(void* /*target*/, const void* /*source*/, Rows /*rows*/) { return kNotBuilt; }
-Failure advance(const Program& /*program*/, const Layout& /*layout*/, PackMemory /*memory*/,
-                int /*worlds*/, int /*last_step*/, float& /*milliseconds*/) {
-  return kNotBuilt;
-}
+Failure advance(const Launch& /*launch*/, float& /*milliseconds*/) { return kNotBuilt; }
 
 }  // namespace steel_sweep::kernels::cuda

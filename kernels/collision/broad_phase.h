@@ -4,6 +4,7 @@
 // per lane; only the tree's shape follows one lane, and it cannot change which pairs are found.
 #pragma once
 
+#include "kernels/collision/pair_filter.h"
 #include "kernels/world/world.h"
 
 namespace KERNEL_NAMESPACE {
@@ -108,28 +109,6 @@ KERNEL void build_tree(World& world) {
   }
 }
 
-KERNEL_INLINE bool may_meet(const ShapeLink& a, const ShapeLink& b) {
-  if (a.part == b.part || a.group == 0 || b.group == 0) return false;
-  if ((a.contype & b.conaffinity) == 0 && (b.contype & a.conaffinity) == 0) return false;
-  return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
-}
-
-KERNEL_INLINE bool is_excluded(const World& world, int first, int second) {
-  const BodyPairLink wanted =
-      first < second ? BodyPairLink{first, second} : BodyPairLink{second, first};
-  for (int begin = 0, end = world.exclusion_count; begin < end;) {
-    const int middle = (begin + end) / 2;
-    const BodyPairLink& pair = world.exclusions[middle];
-    if (pair.low == wanted.low && pair.high == wanted.high) return true;
-    if (pair.low < wanted.low || (pair.low == wanted.low && pair.high < wanted.high)) {
-      begin = middle + 1;
-    } else {
-      end = middle;
-    }
-  }
-  return false;
-}
-
 // Pairs `shape` with the shapes of higher index in one leaf. Counts on past the capacity.
 KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
   for (int leaf = range.begin; leaf < range.end; ++leaf) {
@@ -138,7 +117,9 @@ KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
     if (!any(running(world) && overlap(world.shape_bounds[shape], world.shape_bounds[other]))) {
       continue;
     }
-    if (is_excluded(world, world.links[shape].body, world.links[other].body)) continue;
+    if (is_excluded(world.exclusions, world.exclusion_count, world.links[shape].body,
+                    world.links[other].body))
+      continue;
     const int place = take_ticket(world.pair_count);
     if (place < world.pair_capacity) world.pairs[place] = {pair_key(world, shape, other), 0};
   }

@@ -17,7 +17,7 @@
 #define KERNEL_FLAT KERNEL
 #define KERNEL_APART __device__ __noinline__ inline
 #else
-#if defined(STEEL_SWEEP_TEAM)
+#if defined(STEEL_SWEEP_REHEARSAL)
 #define KERNEL_NAMESPACE steel_sweep::kernels::rehearsal
 #elif STEEL_SWEEP_LANES == 16
 #define KERNEL_NAMESPACE steel_sweep::kernels::lanes16

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "kernels/math/lanes.h"
+#include "kernels/math/ordering.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -14,20 +15,8 @@ struct SortItem {
   int index;
 };
 
-// Shell sort: in place, without recursion, and quick on the short, nearly ordered lists of a step.
 KERNEL void sort(SortItem* items, int count) {
-  int stride = 1;
-  while (stride < count / 9) stride = 3 * stride + 1;
-  for (; stride > 0; stride /= 3) {
-    for (int next = stride; next < count; ++next) {
-      const SortItem item = items[next];
-      int place = next;
-      for (; place >= stride && items[place - stride].key > item.key; place -= stride) {
-        items[place] = items[place - stride];
-      }
-      items[place] = item;
-    }
-  }
+  shell_sort(items, count, [](const SortItem& a, const SortItem& b) { return a.key > b.key; });
 }
 
 struct Range {
@@ -37,15 +26,7 @@ struct Range {
 // The run of records whose member `key` equals `key`, in an array sorted by it.
 template <class Record>
 KERNEL_INLINE Range find_key(const Record* records, int count, Key key) {
-  int low = 0;
-  for (int high = count; low < high;) {
-    const int middle = (low + high) / 2;
-    if (records[middle].key < key) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
+  const int low = bisect(count, [&](int index) { return records[index].key < key; });
   int end = low;
   while (end < count && records[end].key == key) ++end;
   return {low, end};

@@ -14,9 +14,7 @@
 // but not write to it.
 #pragma once
 
-#if defined(STEEL_SWEEP_TEAM)
-#include STEEL_SWEEP_TEAM
-#elif defined(__CUDACC__)
+#if defined(__CUDACC__) || defined(STEEL_SWEEP_REHEARSAL)
 #include "kernels/team/warp.h"
 #else
 #include "kernels/team/solo.h"

@@ -4,6 +4,8 @@
 // of teams.
 #pragma once
 
+#include <cuda_runtime.h>
+
 #include "kernels/math/lanes.h"
 
 namespace KERNEL_NAMESPACE {

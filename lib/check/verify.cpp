@@ -20,7 +20,7 @@ Run nudged(const Run& run, const RunCheck& check) {
   }
   Run trial = run;
   trial.subject = std::make_shared<const Subject>(std::move(subject));
-  trial.controls = std::make_shared<const Timeline>(Timeline{{run.controls->at_frame(0)}});
+  trial.controls = std::make_shared<const Timeline>(holding(run.controls->at_frame(0)));
   trial.limits.clear();
   // Just under its limit a spring's energy swings widely, and stays bounded.
   if (std::isfinite(check.solver_limit.dt)) trial.settings.set("runaway_energy", kLargestNumber);

@@ -7,12 +7,11 @@
 #include <deque>
 #include <set>
 
+#include "kernels/precise/portable_math.h"
 #include "lib/input/stored_json.h"
 
 namespace steel_sweep {
 namespace {
-
-constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
 
 struct StoredTime {
   double ms_per_step, spread;
@@ -34,7 +33,7 @@ struct StoredResults {
 };
 
 double number_in(const Stored& object, const std::string& key) {
-  return object.contains(key) && !object[key].is_null() ? object[key].get<double>() : kNoNumber;
+  return object.contains(key) && !object[key].is_null() ? object[key].get<double>() : kMissing;
 }
 
 // So that 1 and 1.0 are one setting.
@@ -177,7 +176,7 @@ void compare_times(const StoredRun& before, const StoredRun& after, double toler
                    std::vector<Change>& changes) {
   for (const auto& [worlds, old] : before.times) {
     const StoredTime now = after.times.contains(worlds) ? after.times.at(worlds)
-                                                        : StoredTime{kNoNumber, kNoNumber, true};
+                                                        : StoredTime{kMissing, kMissing, true};
     const double noise = (old.spread + now.spread) / 2;
     const bool holds = now.ms_per_step <= old.ms_per_step * (1 + tolerance) + noise;
     if (holds && now.is_sound) continue;

@@ -76,11 +76,14 @@ class Pack {
         write_controls(lane(index), runs_[index]->controls->at_frame(frame));
     };
     follow_frames(runs_[0]->clock, first_step_ + header().step, first_step_ + last_step, steer,
-                  [&](int step) { step_to(program, scratch, step - first_step_); });
+                  [&](int step) {
+                    step_to(program, scratch, step - first_step_);
+                    return true;
+                  });
   }
 
  private:
-  kernels::PackHeader header() { return read_header(state_.data(), layout_); }
+  kernels::PackHeader header() { return header_of(lane(0)); }
 
   // In stretches. One in which a far pair might have mattered is taken again, with every pair.
   void skip_to(const kernels::Program& program, Workspace& workspace, int last_step) {

@@ -1,10 +1,8 @@
-// Steps each world on a team of GPU threads.
-#include <fmt/core.h>
+// Steps and measures each world on a team of GPU threads.
+#include <bit>
 
-#include <algorithm>
-#include <cstring>
-
-#include "kernels/backends/cuda.h"
+#include "lib/engine/device_memory.h"
+#include "lib/engine/pace.h"
 #include "lib/engine/packing.h"
 
 namespace steel_sweep {
@@ -12,184 +10,154 @@ namespace {
 
 namespace cuda = kernels::cuda;
 
-void check(cuda::Failure failure, const char* doing) {
-  if (failure == nullptr) return;
-  throw RunError(
-      fmt::format("CUDA failed while {}: {}; --device cpu gives the same results", doing, failure));
-}
-
-struct DeviceRelease {
-  // A failure here can only repeat one that has already been thrown.
-  void operator()(std::byte* memory) const { cuda::release(memory); }
-};
-using DeviceBuffer = std::unique_ptr<std::byte, DeviceRelease>;
-
-DeviceBuffer allocate(std::size_t bytes) {
-  std::byte* memory = nullptr;
-  const cuda::Failure failure = cuda::allocate_zeroed(memory, bytes);
-  DeviceBuffer buffer(memory);
-  check(failure, "allocating device memory");
-  return buffer;
+// A whole warp steps one world soonest. Once there are more worlds than the card has warps for,
+// small teams do more, because few levels of a sweep have more than eight contacts. A world of
+// fewer bodies has work for fewer still, down to a thread of its own.
+int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
+  constexpr std::size_t kSmallTeam = 8;
+  const int warps = multiprocessors * cuda::kResidentWarps;
+  if (worlds <= 2 * static_cast<std::size_t>(warps)) return cuda::kWarpSize;
+  return static_cast<int>(std::min(std::bit_ceil(run.model().bodies.size()), kSmallTeam));
 }
 
 // Every world has the scalar back end's layout, with one capacity for all.
 class CudaBatch : public Batch {
  public:
-  explicit CudaBatch(std::span<const WorldStart> worlds)
-      : program_(*worlds[0].run),
-        layout_(kernels::kScalarBackend.plan_memory(program_.program(), 0)),
-        first_step_(worlds[0].first_step) {
-    const std::size_t link_bytes = program_.wiring().size();
-    links_ = allocate(link_bytes);
-    check(
-        cuda::copy(links_.get(), program_.wiring().data(), {link_bytes, 1, link_bytes, link_bytes}),
-        "sending the model");
+  CudaBatch(std::span<const WorldStart> worlds, int team_size) : program_(*worlds[0].run) {
+    launch_.program = program_.program(store_.borrow(program_.wiring()).data());
+    launch_.layout = kernels::kScalarBackend.plan_memory(program_.program(), 0);
+    launch_.team_size = team_size;
+    launch_.clock = worlds[0].run->clock;
+    launch_.first_step = worlds[0].first_step;
+    launch_.pairs_needed = store_.zeros<int>(1).data();
 
-    const std::size_t pitch = layout_.state_bytes;
+    const std::size_t pitch = layout().state_bytes;
     std::vector<std::byte> staged(worlds.size() * pitch);
+    std::vector<ControlTrack> controls;
     for (const WorldStart& world : worlds) {
-      write_world({staged.data() + runs_.size() * pitch, &layout_, 1, 0}, world, true);
+      write_world({staged.data() + runs_.size() * pitch, &layout(), 1, 0}, world, true);
       runs_.push_back(world.run);
+      controls.push_back(track_in(store_, *world.run->controls));
     }
-    state_ = allocate(staged.size());
-    scratch_ = allocate(runs_.size() * layout_.scratch_bytes);
-    check(cuda::copy(state_.get(), staged.data(), {pitch, runs_.size(), pitch, pitch}),
-          "sending the worlds");
+    launch_.controls = store_.copy(controls);
+    state_ = allocate_on_device(staged.size());
+    copy_across(state_.get(), staged.data(), staged.size(), "sending the worlds");
   }
 
-  void advance(int last_step) override {
-    if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }))
-      return step_to(last_step);
-    follow_frames(
-        runs_[0]->clock, first_step_ + step_, first_step_ + last_step,
-        [&](int frame) { steer(frame); }, [&](int step) { step_to(step - first_step_); });
-  }
+  void advance(int last_step) override { timed_advance(last_step); }
 
   double timed_advance(int last_step) override {
-    device_seconds_ = 0;
-    advance(last_step);
-    return device_seconds_;
+    double seconds = 0;
+    do {
+      pace_.stride(last_step, [&](int step) {
+        const double own = launch_until_done(step);
+        seconds += own;
+        return own;
+      });
+    } while (pace_.step() < last_step);
+    return seconds;
   }
 
-  // The model's numbers do not change, so they are not fetched.
-  bool prepare_reading() override {
-    if (std::exchange(fetched_, true)) return true;
-    const std::size_t pitch = mirror_pitch();
-    mirror_.resize(runs_.size() * pitch);
-    for (const auto& [first, end] : {std::pair(kernels::kHeader, kernels::kBodies),
-                                     std::pair(kernels::kStates, kernels::kMotions)}) {
-      const std::size_t offset = layout_.state[first].offset;
-      check(cuda::copy(
-                mirror_.data() + offset, state_.get() + offset,
-                {layout_.state[end].offset - offset, runs_.size(), pitch, layout_.state_bytes}),
-            "fetching a frame");
-    }
-    return true;
-  }
+  Store* store() override { return &store_; }
+  void measure(List<const measure::Watch> watches) override { launch_.watches = watches; }
 
   void read(std::size_t world, Frame& frame) override {
-    if (!fetched_) prepare_reading();
-    read_world({mirror_.data() + world * mirror_pitch(), &layout_, 1, 0}, *runs_[world], frame);
+    if (mirror_.empty()) fetch_frames();
+    read_world({mirror_.data() + world * mirror_pitch(), &layout(), 1, 0}, *runs_[world], frame);
   }
 
   std::size_t memory_bytes() const override {
-    return runs_.size() * (layout_.state_bytes + layout_.scratch_bytes);
+    return runs_.size() * (layout().state_bytes + layout().scratch_bytes) + store_.bytes();
   }
 
  private:
-  // The library reads nothing from kMotions on.
-  std::size_t mirror_pitch() const { return layout_.state[kernels::kMotions].offset; }
+  const kernels::Layout& layout() const { return launch_.layout; }
 
-  // In launches short enough for a desktop's watchdog.
-  void step_to(int last_step) {
-    constexpr double kShortLaunch = 0.05;  // s
-    do {
-      const double before = device_seconds_;
-      const int steps = std::min(stride_, last_step - step_);
-      launch(step_ + steps);
-      if (steps == stride_ && device_seconds_ - before < kShortLaunch) stride_ *= 2;
-    } while (step_ < last_step);
+  // The library reads nothing from kMotions on.
+  std::size_t mirror_pitch() const { return layout().state[kernels::kMotions].offset; }
+
+  // The model's numbers do not change, so they are not fetched.
+  void fetch_frames() {
+    mirror_.resize(runs_.size() * mirror_pitch());
+    for (const auto& [first, end] : {std::pair(kernels::kHeader, kernels::kBodies),
+                                     std::pair(kernels::kStates, kernels::kMotions)}) {
+      const std::size_t offset = layout().state[first].offset;
+      const cuda::Rows rows = {layout().state[end].offset - offset, runs_.size(), mirror_pitch(),
+                               layout().state_bytes};
+      check_cuda(cuda::copy(mirror_.data() + offset, state_.get() + offset, rows),
+                 "fetching a frame");
+    }
   }
 
-  void launch(int last_step) {
-    fetched_ = false;
-    step_ = last_step;
-    while (true) {
+  // Returns the device's seconds.
+  double launch_until_done(int last_step) {
+    mirror_.clear();
+    launch_.last_step = last_step;
+    store_.send();
+    for (double seconds = 0;;) {
+      if (working_.empty()) make_working_room();
       float milliseconds = 0;
-      check(cuda::advance(program_.program(links_.get()), layout_, {state_.get(), scratch_.get()},
-                          static_cast<int>(runs_.size()), last_step, milliseconds),
-            "stepping");
-      device_seconds_ += 1e-3 * static_cast<double>(milliseconds);
-      const int needed = most_pairs_needed();
-      if (needed <= layout_.pair_capacity) return;
+      check_cuda(cuda::advance(launch_, milliseconds), "stepping");
+      seconds += 1e-3 * static_cast<double>(milliseconds);
+      int needed = 0;
+      copy_across(&needed, launch_.pairs_needed, sizeof needed, "fetching progress");
+      if (needed <= layout().pair_capacity) return seconds;
       move_to(kernels::kScalarBackend.plan_memory(program_.program(), capacity_for(needed)));
     }
   }
 
-  // Sends only the controls and the kinematic bodies' states.
-  void steer(int frame) {
-    constexpr std::size_t kStateBytes = sizeof(kernels::BodyStateOf<float>);
-    const std::size_t pitch = layout_.state[kernels::kAxisStates].offset;
-    mirror_.resize(runs_.size() * pitch);
-    for (std::size_t world = 0; world < runs_.size(); ++world)
-      write_controls({mirror_.data() + world * pitch, &layout_, 1, 0},
-                     runs_[world]->controls->at_frame(frame));
-    std::vector<kernels::Segment> segments = {layout_.state[kernels::kControls]};
-    for (const auto& kinematic : runs_[0]->controls->at_frame(frame).bodies)
-      segments.push_back(
-          {layout_.state[kernels::kStates].offset + kinematic.first * kStateBytes, kStateBytes});
-    for (const auto& [offset, bytes] : segments) {
-      if (bytes == 0) continue;
-      check(cuda::copy(state_.get() + offset, mirror_.data() + offset,
-                       {bytes, runs_.size(), layout_.state_bytes, pitch}),
-            "sending the targets");
-    }
+  template <class Item>
+  List<Item> working_list(std::size_t count) {
+    std::byte* memory = working_.emplace_back(allocate_on_device(count * sizeof(Item))).get();
+    return {reinterpret_cast<Item*>(memory), count};
   }
 
-  int most_pairs_needed() const {
-    constexpr std::size_t kBytes = sizeof(kernels::PackHeader);
-    std::vector<kernels::PackHeader> headers(runs_.size());
-    check(cuda::copy(headers.data(), state_.get() + layout_.state[kernels::kHeader].offset,
-                     {kBytes, runs_.size(), kBytes, layout_.state_bytes}),
-          "fetching progress");
-    return std::ranges::max(headers, {}, &kernels::PackHeader::pairs_needed).pairs_needed;
+  void make_working_room() {
+    launch_.memory = {state_.get(),
+                      working_list<std::byte>(runs_.size() * layout().scratch_bytes).data()};
+    const std::size_t watches = launch_.watches.size();
+    const Model& model = runs_[0]->model();
+    const bool sleeps = layout().state[kernels::kSleep].bytes > 0;
+    launch_.room = {working_list<BodyState>(watches * model.bodies.size()),
+                    working_list<AxisState>(watches * model.axes.size()),
+                    working_list<Touch>(watches * static_cast<std::size_t>(layout().pair_capacity)),
+                    working_list<int>(sleeps ? watches * model.bodies.size() : 0)};
   }
 
-  void move_to(const kernels::Layout& layout) {
-    scratch_.reset();
-    DeviceBuffer state = allocate(runs_.size() * layout.state_bytes);
+  void move_to(const kernels::Layout& wider) {
+    working_.clear();
+    DeviceBuffer state = allocate_on_device(runs_.size() * wider.state_bytes);
     for (int array = 0; array < kernels::kStateArrayCount; ++array) {
-      const kernels::Segment& old = layout_.state[array];
+      const kernels::Segment& old = layout().state[array];
       if (old.bytes == 0) continue;
-      check(cuda::copy(state.get() + layout.state[array].offset, state_.get() + old.offset,
-                       {old.bytes, runs_.size(), layout.state_bytes, layout_.state_bytes}),
-            "making room for more contacts");
+      check_cuda(cuda::copy(state.get() + wider.state[array].offset, state_.get() + old.offset,
+                            {old.bytes, runs_.size(), wider.state_bytes, layout().state_bytes}),
+                 "making room for more contacts");
     }
     state_ = std::move(state);
-    layout_ = layout;
-    scratch_ = allocate(runs_.size() * layout_.scratch_bytes);
+    launch_.layout = wider;
   }
 
   PackProgram program_;
-  kernels::Layout layout_;
-  int first_step_;
-  int step_ = 0;
-  int stride_ = 8;
-  double device_seconds_ = 0;
   std::vector<const Run*> runs_;
-  DeviceBuffer links_, state_, scratch_;
-  std::vector<std::byte> mirror_;
-  bool fetched_ = false;
+  cuda::Launch launch_{};
+  Pace pace_;
+  DeviceStore store_;
+  DeviceBuffer state_;
+  std::vector<DeviceBuffer> working_;  // It carries nothing from one launch to the next.
+  std::vector<std::byte> mirror_;      // Empty if it is out of date.
 };
 
 class CudaEngine : public Engine {
  public:
-  CudaEngine() { check(cuda::describe_device(info_), "looking for a GPU and its driver"); }
+  explicit CudaEngine(int team_size) : team_size_(team_size) {
+    check_cuda(cuda::describe_device(info_), "looking for a GPU and its driver");
+  }
 
   std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
 
   // As many as fit in half the free memory, if each shape has as many neighbours as in a packed
-  // pile.
+  // pile. The other half is for metrics and recordings, and for moving to a wider layout.
   std::size_t batch_size(const Run& run) const override {
     constexpr int kPairsPerShape = 16;
     constexpr std::size_t kMostWorlds = 65536;
@@ -204,35 +172,23 @@ class CudaEngine : public Engine {
 
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                     int /*threads*/) const override {
-    return std::make_unique<CudaBatch>(worlds);
+    return std::make_unique<CudaBatch>(
+        worlds, team_size_ != 0
+                    ? team_size_
+                    : team_size_for(*worlds[0].run, worlds.size(), info_.multiprocessors));
   }
 
   std::string device() const override { return info_.name; }
-  std::string instruction_set() const override { return "CUDA (a team of GPU threads per world)"; }
+  std::string instruction_set() const override {
+    return "CUDA (" +
+           (team_size_ == 0 ? "a team of GPU threads" : count_of(team_size_, "GPU thread")) +
+           " per world)";
+  }
 
  private:
+  int team_size_;
   cuda::DeviceInfo info_{};
 };
-
-// A few jittered worlds of the run, after a few steps.
-States trial_states(const Engine& engine, const Run& run) {
-  constexpr int kWorlds = 3;
-  constexpr int kSteps = 16;
-  std::vector<WorldStart> worlds;
-  worlds.reserve(kWorlds);
-  for (int world = 0; world < kWorlds; ++world) {
-    worlds.push_back({&run, start_states(run.model(), {1e-3, 0.02, 0}, world)});
-  }
-  const std::unique_ptr<Batch> batch = engine.make_batch(worlds, 1);
-  batch->advance(kSteps);
-  States states;
-  Frame frame;
-  for (std::size_t world = 0; world < worlds.size(); ++world) {
-    batch->read(world, frame);
-    states.insert(states.end(), frame.states.begin(), frame.states.end());
-  }
-  return states;
-}
 
 }  // namespace
 
@@ -241,14 +197,8 @@ bool has_gpu() {
   return cuda::describe_device(info) == nullptr;
 }
 
-std::unique_ptr<Engine> make_cuda_engine(const Run& trial) {
-  auto engine = std::make_unique<CudaEngine>();
-  if (trial_states(*engine, trial) != trial_states(*make_cpu_engine(), trial)) {
-    throw RunError(
-        fmt::format("{} does not give the CPU's bits on a trial of this sweep; use --device cpu",
-                    engine->device()));
-  }
-  return engine;
+std::unique_ptr<Engine> make_untried_cuda_engine(int team_size) {
+  return std::make_unique<CudaEngine>(team_size);
 }
 
 }  // namespace steel_sweep

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "kernels/measure/watch.h"
 #include "lib/base/stopwatch.h"
 #include "lib/model/frame.h"
 #include "lib/model/kinematics.h"
@@ -27,26 +28,21 @@ inline AxisStates axes_of(const WorldStart& start) {
                              start.axes.empty() ? start_axes(model) : start.axes);
 }
 
-// Goes from `step` to `last_step` of the run's clock by advance_to(step), and calls steer(frame) as
-// each frame begins. Past the run's end, everything stays as it was last steered.
-template <class Steer, class Advance>
-void follow_frames(const Clock& clock, int step, int last_step, Steer steer, Advance advance_to) {
-  do {
-    const int frame = clock.frame_at(step);
-    const bool is_live = frame < clock.frames;
-    if (is_live && clock.step_at(frame) == step) steer(frame);
-    step = is_live ? std::min(clock.step_at(frame + 1), last_step) : last_step;
-    advance_to(step);
-  } while (step < last_step);
-}
-
 // An external engine refused a run, crashed or hung. It costs that run alone.
 class EngineFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Worlds that step together. Any of its functions may throw EngineFailure.
+// The device has no room for so many worlds at once.
+class BatchTooLarge : public RunError {
+ public:
+  using RunError::RunError;
+};
+
+class Store;
+
+// Worlds that step together. Any of its functions may throw EngineFailure or BatchTooLarge.
 class Batch {
  public:
   virtual ~Batch() = default;
@@ -62,8 +58,12 @@ class Batch {
     return stopwatch.seconds();
   }
 
-  // Only after `advance`. If `prepare_reading` says so, several threads may then read at once.
-  virtual bool prepare_reading() { return false; }
+  // A batch that has a store can measure its own worlds. It is given a watch for each, made in that
+  // store, before the first `advance`, and then observes every frame that it reaches.
+  virtual Store* store() { return nullptr; }
+  virtual void measure(List<const measure::Watch> /*watches*/) {}
+
+  // Only after `advance`.
   virtual void read(std::size_t world, Frame& frame) = 0;
 
   // Everything that stepping the batch needs: model, state, contacts and rows.
@@ -116,16 +116,10 @@ ContactFinder make_contact_finder(const Run& run, double gap);
 // The lane widths that this processor can run, narrowest first.
 std::vector<int> available_lanes();
 
-// Throws RunError, saying why, if there is no usable GPU or it does not give the CPU's bits.
-std::unique_ptr<Engine> make_cuda_engine(const Run& trial);
+// `team_size` is the number of threads for each world, a power of two up to 32, or 0 for whichever
+// suits each batch. Throws RunError without a GPU. Runs take make_cuda_engine, which tries it
+// first.
+std::unique_ptr<Engine> make_untried_cuda_engine(int team_size = 0);
 bool has_gpu();
-
-struct EngineChoice {
-  std::unique_ptr<Engine> engine;
-  std::string note;  // Why, unless it is simply the CPU.
-};
-
-// A GPU if there is a sound one and enough of the runs' worlds can step together; or else `cpu`.
-EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads);
 
 }  // namespace steel_sweep

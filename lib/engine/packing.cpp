@@ -1,54 +1,16 @@
 #include "lib/engine/packing.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
 #include <limits>
 
 #include "lib/engine/schedule.h"
+#include "lib/engine/store.h"
 
 namespace steel_sweep {
 namespace {
 
-using Floats3 = kernels::VectorOf<float>;
-
-float narrow(double value) { return static_cast<float>(value); }
-Floats3 narrow(const Vector& v) { return {narrow(v.x), narrow(v.y), narrow(v.z)}; }
-kernels::MatrixOf<float> narrow(const Tensor& m) {
+kernels::MatrixOf<float> numbers_of(const Tensor& m) {
   return {{narrow(m[0]), narrow(m[1]), narrow(m[2])}};
-}
-kernels::QuaternionOf<float> narrow(const Rotation& q) {
-  return {narrow(q.imaginary.x), narrow(q.imaginary.y), narrow(q.imaginary.z), narrow(q.w)};
-}
-double widen(float value) { return static_cast<double>(value); }
-Vector widen(const Floats3& v) { return {widen(v.x), widen(v.y), widen(v.z)}; }
-
-template <class Record>
-using Words = std::array<float, sizeof(Record) / sizeof(float)>;
-
-template <class Record>
-std::byte* word_address(const Lane& lane, kernels::StateArray array, std::size_t item,
-                        std::size_t word) {
-  const std::size_t place = (item * Words<Record>().size() + word) * lane.width + lane.index;
-  return lane.state + lane.layout->state[array].offset + place * sizeof(float);
-}
-
-template <class Record>
-void scatter(const Lane& lane, kernels::StateArray array, std::size_t item, const Record& record) {
-  const auto words = std::bit_cast<Words<Record>>(record);
-  for (std::size_t word = 0; word < words.size(); ++word) {
-    std::memcpy(word_address<Record>(lane, array, item, word), &words[word], sizeof(float));
-  }
-}
-
-template <class Record>
-Record gather(const Lane& lane, kernels::StateArray array, std::size_t item) {
-  Words<Record> words{};
-  for (std::size_t word = 0; word < words.size(); ++word) {
-    std::memcpy(&words[word], word_address<Record>(lane, array, item, word), sizeof(float));
-  }
-  return std::bit_cast<Record>(words);
 }
 
 bool is_anisotropic(const Tensor& inertia) {
@@ -72,8 +34,8 @@ kernels::BodyOf<float> numbers_of(const ModelBody& body, const SceneBody& source
   const double damps = body.link.role == Role::kKinematic ? 0 : 1;
   return {.mass = narrow(body.mass),
           .inverse_mass = is_free ? narrow(1 / body.mass) : 0,
-          .inertia = narrow(body.inertia),
-          .inverse_inertia = narrow(is_free ? body.inverse_inertia : Tensor{}),
+          .inertia = numbers_of(body.inertia),
+          .inverse_inertia = numbers_of(is_free ? body.inverse_inertia : Tensor{}),
           .anisotropic = is_anisotropic(body.inertia) ? 1.0F : 0.0F,
           .radius = narrow(body.radius),
           .linear_damping =
@@ -101,11 +63,6 @@ kernels::ShapeOf<float> numbers_of(const ModelShape& shape, const Model& model,
           .mu_rolling = narrow(spin.rolling.value_or(shape.material.mu_rolling)),
           .resists_twist = spin.resists_twist(shape.material) ? 1.0F : 0.0F,
           .resists_roll = spin.resists_roll(shape.material) ? 1.0F : 0.0F};
-}
-
-kernels::BodyStateOf<float> numbers_of(const BodyState& state) {
-  return {narrow(state.centre), narrow(state.rotation), narrow(state.velocity),
-          narrow(state.angular_velocity)};
 }
 
 kernels::AxisOf<float> numbers_of(const ModelAxis& axis) {
@@ -157,39 +114,7 @@ void write_trees(const Lane& lane, const WorldStart& start) {
   }
 }
 
-// The first four of each kind of row come in the same order.
-void read_row_tally(const kernels::RowTallyOf<float>& tally, Watermark first, Watermark steps,
-                    Watermarks& marks) {
-  marks[first] = widen(tally.requested_high_water);
-  marks[first + 1] = widen(tally.kept_high_water);
-  marks[first + 2] = widen(tally.over_capacity_high_water);
-  marks[first + 3] = widen(tally.dropped_high_water);
-  marks[steps] = widen(tally.overflow_steps);
-}
-
-kernels::ShapePair touch_pair(const Lane& lane, std::size_t index) {
-  kernels::ShapePair pair{};
-  std::memcpy(&pair,
-              lane.state + lane.layout->state[kernels::kTouchPairs].offset + index * sizeof pair,
-              sizeof pair);
-  return pair;
-}
-
-void read_touches(const Lane& lane, double dt, Frame& frame) {
-  const auto count = static_cast<std::size_t>(read_header(lane.state, *lane.layout).touch_count);
-
-  for (std::size_t index = 0; index < count; ++index) {
-    const auto touch = gather<kernels::TouchOf<float>>(lane, kernels::kTouches, index);
-    if (touch.present == 0) continue;
-    const kernels::ShapePair pair = touch_pair(lane, index);
-    frame.touches.push_back({static_cast<std::size_t>(pair.a), static_cast<std::size_t>(pair.b),
-                             widen(touch.separation), widen(touch.impulse) * (1 / dt)});
-  }
-}
-
 }  // namespace
-
-static_assert(kNoBody == kernels::kStaticBody);
 
 PackProgram::PackProgram(const Run& run)
     : schedule_(schedule_of(run)),
@@ -212,7 +137,7 @@ std::string PackProgram::key() const {
 
 void write_states(const Lane& lane, const States& states) {
   for (std::size_t index = 0; index < states.size(); ++index)
-    scatter(lane, kernels::kStates, index, numbers_of(states[index]));
+    scatter(lane, kernels::kStates, index, narrow(states[index]));
 }
 
 void write_gaps(const Lane& lane, std::size_t shapes, double gap) {
@@ -223,24 +148,14 @@ void write_gaps(const Lane& lane, std::size_t shapes, double gap) {
   }
 }
 
-void write_controls(const Lane& lane, const Controls& controls) {
-  for (std::size_t axis = 0; axis < controls.axes.size(); ++axis) {
-    const auto& [target, velocity, force] = controls.axes[axis];
-    scatter(lane, kernels::kControls, axis,
-            kernels::ControlOf<float>{narrow(target), narrow(velocity), narrow(force)});
-  }
-  for (const auto& [body, state] : controls.bodies)
-    scatter(lane, kernels::kStates, body, numbers_of(state));
-}
-
 std::vector<StartContact> read_start_contacts(const Lane& lane) {
   constexpr std::size_t kSlots = kernels::kMaxManifoldPoints;
   std::vector<StartContact> contacts;
-  const auto touches = static_cast<std::size_t>(read_header(lane.state, *lane.layout).touch_count);
+  const auto touches = static_cast<std::size_t>(header_of(lane).touch_count);
   for (std::size_t index = 0; index < kSlots * touches; ++index) {
     const auto contact =
         gather<kernels::StartContactOf<float>>(lane, kernels::kStartContacts, index);
-    const auto [a, b] = touch_pair(lane, index / kSlots);
+    const auto [a, b] = array_in<kernels::ShapePair>(lane, kernels::kTouchPairs)[index / kSlots];
     if (contact.present == 0) continue;
     contacts.push_back({static_cast<std::size_t>(a), static_cast<std::size_t>(b),
                         widen(contact.separation), widen(contact.normal), widen(contact.point)});
@@ -268,35 +183,19 @@ void write_world(const Lane& lane, const WorldStart& start, bool running) {
 }
 
 void read_world(const Lane& lane, const Run& run, Frame& frame) {
-  frame.time = read_header(lane.state, *lane.layout).step * run.clock.dt;
   frame.states.resize(run.model().bodies.size());
-  for (std::size_t index = 0; index < frame.states.size(); ++index) {
-    const auto state = gather<kernels::BodyStateOf<float>>(lane, kernels::kStates, index);
-    const auto& q = state.orientation;
-    frame.states[index] = {widen(state.position),
-                           {widen({q.x, q.y, q.z}), widen(q.w)},
-                           widen(state.velocity),
-                           widen(state.angular_velocity)};
-  }
-  const auto tally = gather<kernels::TallyOf<float>>(lane, kernels::kTally, 0);
-  frame.blown_up = tally.running == 0;
-  read_row_tally(tally.free_body, kRowsRequested, kOverflowSteps, frame.watermarks);
-  read_row_tally(tally.articulation, kJointRowsRequested, kJointOverflowSteps, frame.watermarks);
-  frame.watermarks[kContacts] = widen(tally.contact_high_water);
-  // They may then lack far pairs, by a choice that depends on the neighbours.
-  if (!has_overflowed(frame.watermarks) && !counts_rows(run)) frame.watermarks = {};
   frame.axes.resize(run.model().axes.size());
-  for (std::size_t index = 0; index < frame.axes.size(); ++index) {
-    const auto state = gather<kernels::AxisStateOf<float>>(lane, kernels::kAxisStates, index);
-    frame.axes[index] = {widen(state.position), widen(state.speed)};
-  }
+  frame.touches.resize(static_cast<std::size_t>(header_of(lane).touch_count));
   frame.awake.resize(lane.layout->state[kernels::kSleep].bytes > 0 ? frame.states.size() : 0);
-  for (std::size_t index = 0; index < frame.awake.size(); ++index)
-    frame.awake[index] =
-        gather<kernels::SleepOf<float>>(lane, kernels::kSleep, index).asleep > 0 ? 0 : 1;
-  frame.touches.clear();
+  const FrameView view = read_frame(lane, run.clock.dt, counts_rows(run),
+                                    {frame.states, frame.axes, frame.touches, frame.awake});
+  static_cast<FrameFacts&>(frame) = view;
+  frame.touches.resize(view.touches.size());
+}
 
-  if (!frame.blown_up) read_touches(lane, run.clock.dt, frame);
+ControlTrack track_in(Store& store, const Timeline& timeline) {
+  return {
+      {store.borrow(timeline.axes), store.borrow(timeline.bodies)}, timeline.frames, timeline.fps};
 }
 
 PackBytes pack_bytes(const Run& run) {
@@ -305,12 +204,6 @@ PackBytes pack_bytes(const Run& run) {
   const kernels::Layout layout =
       kernels::kScalarBackend.plan_memory(pack.program(), 3 * pack.program().shape_count);
   return {static_cast<double>(layout.state_bytes), static_cast<double>(layout.scratch_bytes)};
-}
-
-kernels::PackHeader read_header(const std::byte* state, const kernels::Layout& layout) {
-  kernels::PackHeader header{};
-  std::memcpy(&header, state + layout.state[kernels::kHeader].offset, sizeof header);
-  return header;
 }
 
 }  // namespace steel_sweep

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/interface.h"
+#include "kernels/precise/lane.h"
 #include "lib/engine/engine.h"
 #include "lib/engine/topology.h"
 
@@ -31,23 +31,14 @@ class PackProgram {
   Wiring wiring_;
 };
 
-// One world's place in a pack's state.
-struct Lane {
-  std::byte* state;
-  const kernels::Layout* layout;
-  std::size_t width;
-  std::size_t index;
-};
-
 // An unused lane still needs sound numbers, so write it too, as not `running`.
 void write_world(const Lane& lane, const WorldStart& start, bool running);
 void write_states(const Lane& lane, const States& states);
 void write_gaps(const Lane& lane, std::size_t shapes, double gap);
-void write_controls(const Lane& lane, const Controls& controls);
 std::vector<StartContact> read_start_contacts(const Lane& lane);
 void read_world(const Lane& lane, const Run& run, Frame& frame);
 
-kernels::PackHeader read_header(const std::byte* state, const kernels::Layout& layout);
+ControlTrack track_in(Store& store, const Timeline& timeline);
 
 struct PackBytes {
   double state, scratch;  // Of one lane.

@@ -58,6 +58,22 @@ TreeArrays list_trees(const Run& run, kernels::Topology& counts) {
 
 }  // namespace
 
+kernels::ShapeLink link_of(const Model& model, const ModelShape& shape, int mesh) {
+  return {shape.kind,
+          shape.body,
+          group_of(shape),
+          part_of(model, shape),
+          shape.material.contype,
+          shape.material.conaffinity,
+          mesh};
+}
+
+std::vector<kernels::BodyPairLink> exclusion_links(const Model& model) {
+  std::vector<kernels::BodyPairLink> exclusions;
+  for (const auto& [low, high] : model.exclusions) exclusions.push_back({low, high});
+  return exclusions;
+}
+
 int bilateral_rows_of(const ModelTree& tree) {
   int rows = static_cast<int>(tree.mimics.size());
   for (const ModelLoop& loop : tree.loops) rows += rows_of(loop);
@@ -116,8 +132,7 @@ Wiring::Wiring(const Run& run) {
   for (const ModelShape& shape : model.shapes) {
     const auto [place, is_new] = places.emplace(shape.mesh.get(), static_cast<int>(meshes.size()));
     if (is_new) meshes.insert(meshes.end(), shape.mesh->words.begin(), shape.mesh->words.end());
-    shapes.push_back({shape.kind, shape.body, group_of(shape), part_of(model, shape),
-                      shape.material.contype, shape.material.conaffinity, place->second});
+    shapes.push_back(link_of(model, shape, place->second));
   }
   std::vector<kernels::BodyLink> bodies;
   for (const ModelBody& body : model.bodies) bodies.push_back(body.link);
@@ -125,12 +140,12 @@ Wiring::Wiring(const Run& run) {
   for (const ModelAxis& axis : model.axes)
     axes.push_back({model.bodies[axis.body].link.tree, axis.parent, axis.turns ? 1 : 0,
                     axis.is_scalar ? 1 : 0});
-  std::vector<kernels::BodyPairLink> exclusions;
-  for (const auto& [low, high] : model.exclusions) exclusions.push_back({low, high});
   const TreeArrays arrays = list_trees(run, counts_);
-  offsets_ = {append(shapes),       append(bodies),         append(axes),
-              append(arrays.trees), append(arrays.members), append(arrays.mimics),
-              append(arrays.loops), append(exclusions),     append(meshes)};
+  offsets_ = {append(shapes),         append(bodies),
+              append(axes),           append(arrays.trees),
+              append(arrays.members), append(arrays.mimics),
+              append(arrays.loops),   append(exclusion_links(model)),
+              append(meshes)};
   // Models whose arrays merely run together alike must not share a pack.
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));
 }

@@ -28,6 +28,10 @@ class Wiring {
   kernels::Topology counts_{};
 };
 
+kernels::ShapeLink link_of(const Model& model, const ModelShape& shape,
+                           int mesh = kernels::kNoMesh);
+std::vector<kernels::BodyPairLink> exclusion_links(const Model& model);
+
 // The rows of a tree's mimics and loops.
 int bilateral_rows_of(const ModelTree& tree);
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "lib/base/geometry.h"
+#include "kernels/precise/geometry.h"
 #include "lib/base/text.h"
 #include "lib/import/scene_files.h"
 #include "lib/input/yaml.h"

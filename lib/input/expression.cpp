@@ -6,20 +6,19 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <unordered_map>
-
-#include "lib/base/portable_math.h"
 
 namespace steel_sweep {
 namespace {
 
-using Unary = double (*)(double);
-using Binary = double (*)(double, double);
+using formula::Action;
+using formula::Binary;
+using formula::Instruction;
+using formula::Unary;
 
-constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 constexpr std::string_view kNameCharacters =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789.";
 
@@ -29,51 +28,49 @@ const std::map<std::string, double>& constants() {
   return table;
 }
 
-double truth(bool holds) { return holds ? 1 : 0; }
-double modulo(double a, double b) { return a - b * std::floor(a / b); }
+// muParser knows a function by its address, so each operation has a function of its own.
+template <class Signature>
+struct Operation {
+  Signature* function;
+  Instruction instruction;
+};
+using OneArgument = Operation<double(double)>;
+using TwoArguments = Operation<double(double, double)>;
+using AnyArguments = Operation<double(const double*, int)>;
 
-const std::map<std::string, Unary>& unary_functions() {
-  static const std::map<std::string, Unary> table = {
-      {"sin", portable::sin},
-      {"cos", portable::cos},
-      {"tan", portable::tan},
-      {"asin", portable::asin},
-      {"acos", portable::acos},
-      {"atan", portable::atan},
-      {"exp", portable::exp},
-      {"log", portable::log},
-      {"ln", portable::log},
-      {"log2", [](double x) { return portable::log(x) / portable::log(2); }},
-      {"log10", [](double x) { return portable::log(x) / portable::log(10); }},
-      {"sinh", [](double x) { return (portable::exp(x) - portable::exp(-x)) / 2; }},
-      {"cosh", [](double x) { return (portable::exp(x) + portable::exp(-x)) / 2; }},
-      {"tanh", [](double x) { return 1 - 2 / (portable::exp(2 * x) + 1); }},
-      {"sqrt", [](double x) { return std::sqrt(x); }},
-      {"abs", [](double x) { return std::abs(x); }},
-      {"floor", [](double x) { return std::floor(x); }},
-      {"ceil", [](double x) { return std::ceil(x); }},
-      {"round", [](double x) { return std::round(x); }},
-      {"sign", [](double x) { return x == 0 || std::isnan(x) ? x : std::copysign(1.0, x); }}};
+template <Unary Which>
+constexpr OneArgument kUnary = {[](double x) { return apply(Which, x); },
+                                {Action::kUnary, static_cast<int>(Which)}};
+template <Binary Which>
+constexpr TwoArguments kBinary = {[](double a, double b) { return apply(Which, a, b); },
+                                  {Action::kBinary, static_cast<int>(Which)}};
+template <Binary Which>
+constexpr AnyArguments kFolded = {[](const double* values, int count) {
+                                    return std::accumulate(values + 1, values + count, values[0],
+                                                           kBinary<Which>.function);
+                                  },
+                                  kBinary<Which>.instruction};
+
+const std::map<std::string, OneArgument>& unary_functions() {
+  using enum Unary;
+  static const std::map<std::string, OneArgument> table = {
+      {"sin", kUnary<kSin>},     {"cos", kUnary<kCos>},     {"tan", kUnary<kTan>},
+      {"asin", kUnary<kAsin>},   {"acos", kUnary<kAcos>},   {"atan", kUnary<kAtan>},
+      {"exp", kUnary<kExp>},     {"log", kUnary<kLog>},     {"ln", kUnary<kLog>},
+      {"log2", kUnary<kLog2>},   {"log10", kUnary<kLog10>}, {"sinh", kUnary<kSinh>},
+      {"cosh", kUnary<kCosh>},   {"tanh", kUnary<kTanh>},   {"sqrt", kUnary<kSqrt>},
+      {"abs", kUnary<kAbs>},     {"floor", kUnary<kFloor>}, {"ceil", kUnary<kCeil>},
+      {"round", kUnary<kRound>}, {"sign", kUnary<kSign>}};
   return table;
 }
 
-const std::map<std::string, Binary>& binary_functions() {
-  static const std::map<std::string, Binary> table = {
-      {"atan2", portable::atan2},
-      {"pow", portable::pow},
-      {"mod", modulo},
-      {"hypot", [](double a, double b) { return std::sqrt(a * a + b * b); }}};
+const std::map<std::string, TwoArguments>& binary_functions() {
+  using enum Binary;
+  static const std::map<std::string, TwoArguments> table = {{"atan2", kBinary<kAtan2>},
+                                                            {"pow", kBinary<kPower>},
+                                                            {"mod", kBinary<kModulo>},
+                                                            {"hypot", kBinary<kHypot>}};
   return table;
-}
-
-// A NaN among the arguments comes out, where std::min would hide it.
-template <int Sign>
-double extreme(const double* values, int count) {
-  double best = values[0];
-  for (int i = 1; i < count; ++i) {
-    if (Sign * values[i] > Sign * best || std::isnan(values[i])) best = values[i];
-  }
-  return best;
 }
 
 Names function_names() {
@@ -100,7 +97,7 @@ std::size_t read_literal(std::string_view text, double& value) {
   }
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error == std::errc::invalid_argument) return 0;
-  if (error == std::errc::result_out_of_range) value = kNaN;
+  if (error == std::errc::result_out_of_range) value = kMissing;
   return ends[static_cast<std::size_t>(end - digits.data()) - 1];
 }
 
@@ -124,22 +121,69 @@ class Formula {
   std::map<std::string, double>& variables() { return variables_; }
   double value() const { return parser_.Eval(); }
 
+  // From muParser's own stack code. load(name) gives the instruction for a variable.
+  std::vector<Instruction> code(const LoadVariable& load) const {
+    const mu::SToken* tokens = parser_.GetByteCode().GetBase();
+    std::vector<Instruction> code;
+    std::vector<int> starts;  // Of each token's instructions.
+    for (int index = 0; tokens[index].Cmd != mu::cmEND; ++index) {
+      starts.push_back(static_cast<int>(code.size()));
+      translate(tokens[index], index, load, code);
+    }
+    for (Instruction& jump : code) {
+      if (jump.action == Action::kJump || jump.action == Action::kJumpIfZero)
+        jump.operand = jump.operand < std::ssize(starts) ? at(starts, jump.operand)
+                                                         : static_cast<int>(code.size());
+    }
+    return code;
+  }
+
  private:
+  // A jump's operand is left as the number of a token.
+  void translate(const mu::SToken& token, int index, const LoadVariable& load,
+                 std::vector<Instruction>& code) const {
+    if (token.Cmd == mu::cmVAL) {
+      code.push_back({Action::kNumber, 0, token.Val.data2});
+    } else if (token.Cmd == mu::cmVAR) {
+      for (const auto& [name, value] : variables_) {
+        if (&value == token.Val.ptr) code.push_back(load(name));
+      }
+    } else if (token.Cmd == mu::cmFUNC) {
+      // A negative count is that of a function that takes any number, which we take in pairs.
+      const int repeats = token.Fun.argc < 0 ? -token.Fun.argc - 1 : 1;
+      code.insert(code.end(), static_cast<std::size_t>(repeats),
+                  instructions_.at(token.Fun.cb._pRawFun));
+    } else if (token.Cmd == mu::cmIF || token.Cmd == mu::cmELSE) {
+      code.push_back({token.Cmd == mu::cmIF ? Action::kJumpIfZero : Action::kJump,
+                      index + token.Oprt.offset + 1});
+    } else if (token.Cmd != mu::cmENDIF) {
+      throw std::logic_error(fmt::format("muParser used the unknown code {}", +token.Cmd));
+    }
+  }
+
+  template <class Signature>
+  Signature* known(const Operation<Signature>& operation) {
+    instructions_.emplace(reinterpret_cast<mu::erased_fun_type>(operation.function),
+                          operation.instruction);
+    return operation.function;
+  }
+
   void define_language() {
     parser_.ClearFun();
     parser_.ClearConst();
+    parser_.ClearInfixOprt();
     parser_.EnableBuiltInOprt(false);
     parser_.EnableOptimizer(false);
     parser_.DefineNameChars(kNameCharacters.data());
     define_operators();
     for (const auto& [name, value] : constants()) parser_.DefineConst(name, value);
-    for (const auto& [name, function] : unary_functions()) parser_.DefineFun(name, function);
-    for (const auto& [name, function] : binary_functions()) parser_.DefineFun(name, function);
-    parser_.DefineFun("min", extreme<-1>);
-    parser_.DefineFun("max", extreme<1>);
-    parser_.DefineFun(
-        "clamp",
-        +[](double x, double low, double high) { return std::min(std::max(x, low), high); });
+    for (const auto& [name, function] : unary_functions()) parser_.DefineFun(name, known(function));
+    for (const auto& [name, function] : binary_functions())
+      parser_.DefineFun(name, known(function));
+    parser_.DefineFun("min", known(kFolded<Binary::kMin>));
+    parser_.DefineFun("max", known(kFolded<Binary::kMax>));
+    parser_.DefineFun("clamp",
+                      known<double(double, double, double)>({formula::clamped, {Action::kClamp}}));
     parser_.AddValIdent([](const char* text, int* position, double* value) {
       const std::size_t length = read_literal(text, *value);
       *position += static_cast<int>(length);
@@ -151,24 +195,28 @@ class Formula {
   }
 
   void define_operators() {
-    const auto define = [&](const char* name, unsigned rank, Binary function) {
-      parser_.DefineOprt(name, function, rank, rank == mu::prPOW ? mu::oaRIGHT : mu::oaLEFT);
+    using enum Binary;
+    const auto define = [&](const char* name, unsigned rank, const TwoArguments& operation) {
+      parser_.DefineOprt(name, known(operation), rank,
+                         rank == mu::prPOW ? mu::oaRIGHT : mu::oaLEFT);
     };
-    define("||", mu::prLOR, [](double a, double b) { return truth(a != 0 || b != 0); });
-    define("&&", mu::prLAND, [](double a, double b) { return truth(a != 0 && b != 0); });
-    define("==", mu::prCMP, [](double a, double b) { return truth(a == b); });
-    define("!=", mu::prCMP, [](double a, double b) { return truth(a != b); });
-    define("<", mu::prCMP, [](double a, double b) { return truth(a < b); });
-    define("<=", mu::prCMP, [](double a, double b) { return truth(a <= b); });
-    define(">", mu::prCMP, [](double a, double b) { return truth(a > b); });
-    define(">=", mu::prCMP, [](double a, double b) { return truth(a >= b); });
-    define("+", mu::prADD_SUB, [](double a, double b) { return a + b; });
-    define("-", mu::prADD_SUB, [](double a, double b) { return a - b; });
-    define("*", mu::prMUL_DIV, [](double a, double b) { return a * b; });
-    define("/", mu::prMUL_DIV, [](double a, double b) { return a / b; });
-    define("%", mu::prMUL_DIV, modulo);
-    define("^", mu::prPOW, portable::pow);
-    define("**", mu::prPOW, portable::pow);
+    define("||", mu::prLOR, kBinary<kOr>);
+    define("&&", mu::prLAND, kBinary<kAnd>);
+    define("==", mu::prCMP, kBinary<kEqual>);
+    define("!=", mu::prCMP, kBinary<kUnequal>);
+    define("<", mu::prCMP, kBinary<kLess>);
+    define("<=", mu::prCMP, kBinary<kAtMost>);
+    define(">", mu::prCMP, kBinary<kGreater>);
+    define(">=", mu::prCMP, kBinary<kAtLeast>);
+    define("+", mu::prADD_SUB, kBinary<kAdd>);
+    define("-", mu::prADD_SUB, kBinary<kSubtract>);
+    define("*", mu::prMUL_DIV, kBinary<kMultiply>);
+    define("/", mu::prMUL_DIV, kBinary<kDivide>);
+    define("%", mu::prMUL_DIV, kBinary<kModulo>);
+    define("^", mu::prPOW, kBinary<kPower>);
+    define("**", mu::prPOW, kBinary<kPower>);
+    parser_.DefineInfixOprt("-", known(kUnary<Unary::kNegate>));
+    parser_.DefineInfixOprt("+", known(kUnary<Unary::kSame>));
   }
 
   InputError explain(const std::string& text, const mu::ParserError& error,
@@ -190,6 +238,7 @@ class Formula {
 
   mu::Parser parser_;
   std::map<std::string, double> variables_;
+  std::map<mu::erased_fun_type, Instruction> instructions_;
 };
 
 // Parsing costs far more than evaluating, and a sweep meets the same few texts again and again.
@@ -243,6 +292,11 @@ double evaluate(const std::string& text, const Scope& scope, const Place& place)
     value = *given;
   }
   return formula.value();
+}
+
+std::vector<Instruction> compile_expression(const std::string& text, const Place& place,
+                                            const LoadVariable& load) {
+  return compiled(text, place).code(load);
 }
 
 Names names_in(const std::string& text, const Place& place) {

@@ -1,11 +1,13 @@
 // Arithmetic wherever a number goes.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "kernels/precise/formula.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 
@@ -26,6 +28,11 @@ class Scope {
 
 // Throws InputError at `place` for bad syntax or an unknown name. The result may be non-finite.
 double evaluate(const std::string& text, const Scope& scope, const Place& place);
+
+// For formula::run, which gives the same bits as `evaluate`.
+using LoadVariable = std::function<formula::Instruction(const std::string& name)>;
+std::vector<formula::Instruction> compile_expression(const std::string& text, const Place& place,
+                                                     const LoadVariable& load);
 
 // The variables that an expression uses.
 Names names_in(const std::string& text, const Place& place);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "lib/base/geometry.h"
+#include "kernels/precise/geometry.h"
 #include "lib/input/expression.h"
 #include "lib/input/node.h"
 

@@ -1,7 +1,7 @@
 // Makes Nodes, and writes them as YAML that reads back the same.
 #pragma once
 
-#include "lib/base/geometry.h"
+#include "kernels/precise/geometry.h"
 #include "lib/base/text.h"
 #include "lib/input/node.h"
 

@@ -4,12 +4,10 @@
 #include <filesystem>
 #include <vector>
 
+#include "kernels/precise/geometry.h"
 #include "lib/base/error.h"
-#include "lib/base/geometry.h"
 
 namespace steel_sweep {
-
-using Triangle = std::array<int, 3>;
 
 // As given. Points may repeat.
 struct Surface {

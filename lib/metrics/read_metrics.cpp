@@ -52,10 +52,14 @@ std::vector<std::size_t> read_bodies(const Node* node, const Model& model) {
   return bodies;
 }
 
-std::optional<std::size_t> read_relative_to(const Node& node, const Scene& scene) {
-  if (read_text(node) == "world" || node.text == "ground") return std::nullopt;
+int read_relative_to(const Node& node, const Model& model) {
+  const Scene& scene = model.scene;
+  if (read_text(node) == "world" || node.text == "ground") return kNoBody;
   const std::vector<std::size_t> found = select_bodies(scene, node.text, node.place);
-  if (found.size() == 1) return found[0];
+  if (found.size() == 1) {
+    const auto body = std::ranges::find(model.bodies, found[0], &ModelBody::scene_index);
+    return body == model.bodies.end() ? kNoBody : static_cast<int>(body - model.bodies.begin());
+  }
   throw InputError(node.place,
                    fmt::format("`{}` is {} bodies, and a frame is one", node.text, found.size()),
                    fmt::format("name one, such as `{}`", scene.bodies[found[0]].name));
@@ -164,28 +168,28 @@ void read_unit(const Node* node, const Model& model, Metric& metric) {
   metric.scale = unit.scale;
 }
 
-// Tries the expression now, so that a slip is reported before anything runs.
+// An earlier metric hides a param of the same name.
 void read_expression(const Node& map, const Model& model, const Metrics& earlier, Metric& metric) {
   const Node& node = require(map, "value", "add the expression, as in `value: z - z0`");
-  metric.expression = read_text(node);
   metric.place = node.place;
-  Frame frame;
-  frame.states = start_states(model, {}, 0);
-  Scope scope;
-  set_body_variables({model, metric, frame, frame, frame, scope, {}, 0}, 0);
+  Names variables(measure::kBodyVariables.begin(), measure::kBodyVariables.end());
+  for (const Metric& other : earlier) variables.push_back(other.name);
+  const Scope& params = model.scene.params;
+  Scope known = params;
+  for (const std::string& name : variables) known.set(name, 0);
+  evaluate(read_text(node), known, node.place);  // For its errors.
 
-  Names others;
-  for (const auto& [name, value] : model.scene.params.entries()) others.push_back(name);
-  for (const Metric& other : earlier) others.push_back(other.name);
-  const Names used = names_in(metric.expression, node.place);
-  for (const std::string& name : others) {
-    if (scope.find(name) != nullptr && contains(used, name)) {
+  metric.expression = compile_expression(node.text, node.place, [&](const std::string& name) {
+    const auto number = static_cast<int>(std::ranges::find(variables, name) - variables.begin());
+    if (number == std::ssize(variables))
+      return formula::Instruction{formula::Action::kNumber, 0, *params.find(name)};
+    if (number < measure::kBodyVariableCount &&
+        (params.find(name) != nullptr || std::ranges::count(variables, name) > 1)) {
       throw InputError(node.place, fmt::format("`{}` has two meanings here", name),
                        "rename the param or metric of that name");
     }
-    scope.set(name, 0);
-  }
-  evaluate(metric.expression, scope, node.place);
+    return formula::Instruction{formula::Action::kVariable, number};
+  });
 }
 
 void read_entry(const Node& entry, const Model& model, Metric& metric) {
@@ -197,7 +201,7 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
   if (entry.key == "target") metric.target = read_number(entry, params);
   if (entry.key == "band") metric.band = read_number(entry, params, kPositive);
   if (entry.key == "n") metric.impact = read_integer(entry, params, {1, 1e6});
-  if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model.scene);
+  if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model);
   if (entry.key == "reference") metric.reference = read_text(entry);
   if (entry.key == "against") metric.against = read_against(entry, model.scene);
   if (entry.key == "watermark") {

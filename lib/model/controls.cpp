@@ -46,7 +46,7 @@ void check_turning(const SceneBody& body, const Path& path, double time, double 
 }
 
 // Moves the controls on to a frame's time. The last frame is never stepped, so it aims at nothing.
-void take_frame(const Model& model, Controls& controls, int frame, int frames, double fps) {
+void take_frame(const Model& model, Timeline& controls, int frame, int frames, double fps) {
   const double time = frame / fps;
   const double period = 1 / fps;
   for (std::size_t index = 0; index < model.axes.size(); ++index) {
@@ -72,7 +72,7 @@ void take_frame(const Model& model, Controls& controls, int frame, int frames, d
 
 Timeline make_timeline(const Model& model, double fps, int frames) {
   constexpr double kMostEntries = 2e7;
-  Controls controls;
+  Timeline controls;  // Of one frame.
   const SceneBody* varying = nullptr;
   for (const ModelAxis& axis : model.axes) {
     controls.axes.push_back({axis.q});
@@ -83,8 +83,7 @@ Timeline make_timeline(const Model& model, double fps, int frames) {
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     const SceneBody& source = model.source_of(body);
     if (!source.path) continue;
-    controls.bodies.emplace_back(body,
-                                 BodyState{source.pose.position, source.pose.rotation, {}, {}});
+    controls.bodies.push_back({body, {source.pose.position, source.pose.rotation, {}, {}}});
     varying = &source;
   }
   if (varying != nullptr &&
@@ -94,10 +93,11 @@ Timeline make_timeline(const Model& model, double fps, int frames) {
                                  varying->name, kMostEntries),
                      "lower `fps` or `duration`");
   }
-  Timeline timeline = {{}, fps};
-  for (int frame = 0; frame < (varying != nullptr ? frames : 1); ++frame) {
+  Timeline timeline = {{}, {}, varying != nullptr ? frames : 1, fps};
+  for (int frame = 0; frame < timeline.frames; ++frame) {
     take_frame(model, controls, frame, frames, fps);
-    timeline.frames.push_back(controls);
+    timeline.axes.insert(timeline.axes.end(), controls.axes.begin(), controls.axes.end());
+    timeline.bodies.insert(timeline.bodies.end(), controls.bodies.begin(), controls.bodies.end());
   }
   return timeline;
 }

@@ -1,4 +1,4 @@
-// Joints in double precision, for start states, metrics and checks. The kernels have their own.
+// A model's axes: their trees, lines and speeds.
 #pragma once
 
 #include <algorithm>
@@ -6,11 +6,6 @@
 #include "lib/model/model.h"
 
 namespace steel_sweep {
-
-// An axis as placed in the world.
-struct AxisLine {
-  Vector direction, point;
-};
 
 inline const ModelTree& tree_of(const Model& model, std::size_t axis) {
   return at(model.trees, model.bodies[model.axes[axis].body].link.tree);
@@ -21,16 +16,6 @@ inline bool is_follower(const Model& model, std::size_t axis) {
   return std::ranges::count(tree_of(model, axis).mimics, static_cast<int>(axis),
                             &ModelMimic::follower) > 0;
 }
-
-// The identity for kNoBody.
-Transform pose_in(const Model& model, const States& states, int body);
-
-// How far a link's joint frame is turned from its parent's.
-Rotation turn_of(const Model& model, const States& states, std::size_t body);
-
-// Where a link's joint puts it, given its parent's state. Fills in `lines` for the joint's axes.
-Transform pose_by_joint(const Model& model, const States& states, const AxisStates& axes,
-                        std::size_t body, const Rotation& ball_turn, std::vector<AxisLine>& lines);
 
 std::vector<AxisLine> axis_lines(const Model& model, const States& states, const AxisStates& axes);
 
@@ -43,8 +28,5 @@ AxisStates start_axes(const Model& model);
 
 // Works out the speeds of balls and floating roots, which follow from the bodies' states.
 AxisStates with_derived_speeds(const Model& model, const States& states, AxisStates axes);
-
-// m, between a loop's two anchors
-double gap_of(const Model& model, const States& states, const ModelLoop& loop);
 
 }  // namespace steel_sweep

@@ -13,7 +13,7 @@ namespace steel_sweep {
 namespace {
 
 ModelShape measured(const SceneShape& shape, int body, int owner) {
-  return {shape, body, owner, bounding_radius(shape), std::max(depth_in(shape, {}), 0.0)};
+  return {shape, body, owner, bounding_radius(shape), std::max(depth_in(solid_of(shape), {}), 0.0)};
 }
 
 void add_body(Model& model, std::size_t index) {
@@ -70,13 +70,14 @@ void check_parts(const Model& model) {
 // Puts each link where its joint has it, moving as its axes do.
 void place_links(const Model& model, States& states) {
   const AxisStates axes = start_axes(model);
-  std::vector<AxisLine> lines;
+  std::vector<AxisLine> lines(axes.size());
   for (const ModelTree& tree : model.trees) {
     for (const std::size_t index : tree.links) {
       const ModelBody& body = model.bodies[index];
       const bool is_root = body.link.role == Role::kFloatingRoot;
       const Transform pose = pose_by_joint(
-          model, states, axes, index, is_root ? Rotation{} : model.joint_of(index).turn, lines);
+          model, states, axes, index, is_root ? Rotation{} : model.joint_of(index).turn,
+          [&](int axis, const AxisLine& line) { at(lines, axis) = line; });
       if (is_root) continue;
       BodyState state = body.link.parent == kNoBody ? BodyState{} : at(states, body.link.parent);
       const Vector centre = pose * body.centre;
@@ -175,23 +176,6 @@ States start_states(const Model& model, const Jitter& jitter, int world) {
   }
   place_links(model, states);
   return states;
-}
-
-double kinetic_energy(const ModelBody& body, const BodyState& state) {
-  const Vector spin = inverse(state.rotation) * state.angular_velocity;
-  return (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
-}
-
-double energy_of(const Model& model, std::size_t body, const BodyState& state) {
-  return kinetic_energy(model.bodies[body], state) -
-         model.bodies[body].mass * dot(model.scene.gravity, state.centre);
-}
-
-double total_energy(const Model& model, const States& states) {
-  double energy = 0;
-  for (std::size_t body = 0; body < states.size(); ++body)
-    energy += energy_of(model, body, states[body]);
-  return energy;
 }
 
 }  // namespace steel_sweep

@@ -4,47 +4,15 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/interface.h"
 #include "lib/scene/scene.h"
 
 namespace steel_sweep {
-
-constexpr int kNoBody = -1;
-
-using kernels::Role;
-
-// For the indices that are signed because they may be absent.
-template <class List>
-auto& at(List& list, int index) {
-  return list[static_cast<std::size_t>(index)];
-}
-
-struct MassProperties {
-  double mass = 0;  // kg
-  Vector centre;    // m, in the body's frame
-  Tensor inertia;   // kg·m², about the centre in body axes
-  Tensor inverse_inertia;
-};
-
-struct ModelBody : MassProperties {
-  std::size_t scene_index = 0;
-  double radius = 0;  // m, bounds every shape from the centre of mass
-  kernels::BodyLink link{};
-  int part = 0;  // The first body of those fixed to each other, or kNoBody if nothing can push it.
-  // The joint's frame in the parent's frame, or in the world, and in the body's own.
-  Transform parent_anchor = {}, child_anchor = {};
-};
 
 struct ModelAxis : SceneAxis {
   std::string name;  // The joint's, with a number if it has several.
   std::size_t body = 0;
   int parent = kernels::kNoAxis;
   bool is_scalar = true;  // It has a coordinate, unlike a ball's or a floating root's.
-};
-
-struct ModelMimic {
-  int follower, leader;  // Axes.
-  double ratio, offset;
 };
 
 struct ModelLoop {
@@ -125,29 +93,8 @@ std::string owner_name(const Model& model, std::size_t shape);
 bool groups_meet(const ModelShape& a, const ModelShape& b);
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
 
-struct BodyState {
-  Vector centre;  // m, of mass
-  Rotation rotation;
-  Vector velocity;          // m/s, of the centre of mass
-  Vector angular_velocity;  // rad/s, world axes
-
-  bool operator==(const BodyState&) const = default;
-};
-
 using States = std::vector<BodyState>;
-
-struct AxisState {
-  double position = 0, speed = 0;
-
-  bool operator==(const AxisState&) const = default;
-};
-
 using AxisStates = std::vector<AxisState>;
-
-// The frame in which the body's shapes are given, and which replays and metrics report.
-inline Transform pose_of(const ModelBody& body, const BodyState& state) {
-  return {state.centre - state.rotation * body.centre, state.rotation};
-}
 
 struct Jitter {
   double xy = 0;   // m
@@ -158,10 +105,5 @@ struct Jitter {
 // World 0 starts as written. The draws of any other depend on the seed, the world and the body
 // alone.
 States start_states(const Model& model, const Jitter& jitter, int world);
-
-// In joules. The last two count gravity's share too.
-double kinetic_energy(const ModelBody& body, const BodyState& state);
-double energy_of(const Model& model, std::size_t body, const BodyState& state);
-double total_energy(const Model& model, const States& states);
 
 }  // namespace steel_sweep

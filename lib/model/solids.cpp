@@ -8,7 +8,6 @@ namespace {
 using portable::kPi;
 
 Tensor diagonal(double x, double y, double z) { return {{{x, 0, 0}, {0, y, 0}, {0, 0, z}}}; }
-double from_axis(const Vector& point) { return std::sqrt(point.x * point.x + point.y * point.y); }
 
 // A sphere is a capsule with no straight part. A cap's centre is 3r/8 from its flat side.
 SolidMass capsule_mass(double r, double h) {
@@ -18,19 +17,6 @@ SolidMass capsule_mass(double r, double h) {
           {},
           diagonal(across, across,
                    straight * h * h / 3 + (1 - straight) * (r * r / 5 + h * h + 3 * h * r / 4))};
-}
-
-double depth_in_hull(const Mesh& hull, const Vector& point) {
-  double depth = hull.radius - length(point);
-  for (std::size_t face = 0; face < hull.triangles.size() && depth > -hull.radius; ++face) {
-    const auto corner = [&](std::size_t which) {
-      return hull.points[static_cast<std::size_t>(hull.triangles[face].at(which))];
-    };
-    const Vector area = cross(corner(1) - corner(0), corner(2) - corner(0));
-    if (length(area) > 1e-10 * hull.radius * hull.radius)
-      depth = std::min(depth, dot(corner(0) - point, area) / length(area));
-  }
-  return depth;
 }
 
 }  // namespace
@@ -64,27 +50,12 @@ double bounding_radius(const SceneShape& shape) {
   return shape.kind <= ShapeKind::kCapsule ? shape.size.x + shape.size.y : length(shape.size);
 }
 
-double depth_in(const SceneShape& shape, const Vector& point) {
-  const auto [x, y, z] = shape.size;
-  switch (shape.kind) {
-    case ShapeKind::kPlane:
-      return -point.z;
-    case ShapeKind::kBox:
-      return std::min({x - std::abs(point.x), y - std::abs(point.y), z - std::abs(point.z)});
-    case ShapeKind::kEllipsoid:
-      return std::min({x, y, z}) * (1 - length({point.x / x, point.y / y, point.z / z}));
-    case ShapeKind::kCylinder:
-      return std::min(x - from_axis(point), y - std::abs(point.z));
-    case ShapeKind::kCone:
-      return std::min(y + point.z, (x * (y - point.z) - 2 * y * from_axis(point)) /
-                                       std::sqrt(x * x + 4 * y * y));
-    case ShapeKind::kHull:
-      return depth_in_hull(*shape.mesh, point);
-    case ShapeKind::kMesh:
-      return -std::numeric_limits<double>::infinity();
-    default:
-      return x - length(point - Vector{0, 0, std::clamp(point.z, -y, y)});
-  }
+Solid solid_of(const SceneShape& shape) {
+  Solid solid = {shape.kind, shape.size, bounding_radius(shape)};
+  if (!shape.mesh) return solid;
+  solid.points = shape.mesh->points;
+  solid.triangles = shape.mesh->triangles;
+  return solid;
 }
 
 double extent_along(const SceneShape& shape, const Vector& direction) {

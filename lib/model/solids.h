@@ -16,9 +16,8 @@ SolidMass solid_mass(const SceneShape& shape);
 
 double bounding_radius(const SceneShape& shape);
 
-// How far a point lies below the surface. It is negative outside, and always for a mesh. For an
-// ellipsoid it is a lower bound.
-double depth_in(const SceneShape& shape, const Vector& point);
+// The shape must outlive it.
+Solid solid_of(const SceneShape& shape);
 
 // The greatest of direction·x over the shape, for a direction of unit length.
 double extent_along(const SceneShape& shape, const Vector& direction);

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "lib/input/fields.h"
-#include "lib/metrics/meter.h"
 #include "lib/plan/features.h"
 
 namespace steel_sweep {
@@ -13,7 +12,7 @@ namespace {
 
 void note_empty_windows(const Run& run, Names& notes) {
   for (const Metric& metric : run.metrics()) {
-    const Window window = window_of(metric, run.settings.number("duration"));
+    const measure::Window window = window_of(metric, run.settings.number("duration"));
     const double first =
         std::min(std::ceil(window.from * run.clock.fps - 1e-6), run.clock.frames - 1.0);
     if (window.holds(first / run.clock.fps)) continue;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/precise/clock.h"
 #include "lib/input/yaml.h"
 #include "lib/metrics/metric.h"
 #include "lib/plan/shard.h"
@@ -22,24 +23,6 @@ struct Subject {
   Metrics metrics;
   std::shared_ptr<const Node> document = {};  // The scene as written.
   std::string metrics_fingerprint = {};       // Of those that the sweep adds.
-};
-
-struct Clock {
-  double fps = 30;
-  double dt = 1.0 / 240;  // s
-  int frames = 0;         // The start counts as one.
-
-  double frame_time(int frame) const { return frame / fps; }
-  double steps_per_frame() const { return 1 / (fps * dt); }
-  // The step nearest to a frame's time.
-  int step_at(int frame) const { return static_cast<int>(std::lround(frame * steps_per_frame())); }
-  // The latest frame that has begun by this step.
-  int frame_at(int step) const {
-    auto frame = static_cast<int>((step + 0.5) / steps_per_frame());
-    while (step_at(frame) > step) --frame;
-    return frame;
-  }
-  int steps() const { return step_at(frames - 1); }
 };
 
 struct Limit {

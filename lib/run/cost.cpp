@@ -65,12 +65,15 @@ class Contender {
   }
 
  private:
-  // An engine that fails costs this cell alone.
+  // An engine that fails, or a card that is full, costs this cell alone.
   void attempt(const std::function<void()>& work) {
     try {
       if (row_.failure.empty()) work();
     } catch (const EngineFailure& failure) {
       row_.failure = failure.what();
+    } catch (const BatchTooLarge& failure) {
+      row_.failure = failure.what();
+      batch_.reset();
     }
   }
 

@@ -9,8 +9,8 @@
 
 #include "lib/base/parallel.h"
 #include "lib/base/stopwatch.h"
-#include "lib/metrics/meter.h"
-#include "lib/run/health.h"
+#include "lib/engine/pace.h"
+#include "lib/run/observer.h"
 #include "lib/run/reference_tracks.h"
 #include "lib/run/verdict.h"
 
@@ -56,68 +56,12 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
   return batches;
 }
 
-// Follows one world through its frames.
-class Observer {
- public:
-  Observer(const Run& run, Recording* recording, std::span<const float> reference)
-      : run_(&run),
-        meter_(run.model(), run.metrics(), run.settings.number("duration"), run.controls.get()),
-        health_(run),
-        recording_(recording),
-        reference_(reference) {}
-
-  void observe(const Frame& frame, int index) {
-    health_.observe(frame);
-    watermarks_ = frame.watermarks;
-    const std::size_t width = reference_.empty() ? 0 : 7 * frame.states.size();
-    const std::vector<double>& samples =
-        meter_.observe(frame, run_->clock.frame_time(index),
-                       reference_.subspan(static_cast<std::size_t>(index) * width, width));
-    if (recording_ == nullptr) return;
-    recording_->samples.push_back(samples);
-    if (!frame.awake.empty()) recording_->awake.push_back(frame.awake);
-
-    for (std::size_t body = 0; body < frame.states.size(); ++body) {
-      const auto [p, q] = pose_of(run_->model().bodies[body], frame.states[body]);
-      for (const double number :
-           {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}) {
-        recording_->poses.push_back(static_cast<float>(number));
-      }
-    }
-    for (const Particle& particle : frame.particles) {
-      for (const double number : particle.position.components())
-        recording_->particles.push_back(static_cast<float>(number));
-    }
-  }
-
-  bool has_failed_for_good() const {
-    const Metrics& metrics = run_->metrics();
-    return health_.diagnosis().status != Status::kOk ||
-           std::ranges::any_of(run_->limits, [&](const Limit& limit) {
-             const auto metric = std::ranges::find(metrics, limit.metric, &Metric::name);
-             return metric == metrics.end() ||
-                    meter_.is_past(static_cast<std::size_t>(metric - metrics.begin()), limit.min,
-                                   limit.max);
-           });
-  }
-
-  WorldOutcome outcome() const { return {health_.diagnosis(), meter_.figures(), watermarks_}; }
-
-  // An engine may well fail because its world has diverged, and then that is what happened.
-  WorldOutcome outcome_after(const EngineFailure& failure) const {
-    const Diagnosis earlier = health_.diagnosis();
-    return {earlier.status != Status::kOk ? earlier : Diagnosis{Status::kError, failure.what()},
-            std::vector(run_->metrics().size(), kMissing), watermarks_};
-  }
-
- private:
-  const Run* run_;
-  Meter meter_;
-  HealthWatch health_;
-  Watermarks watermarks_{};
-  Recording* recording_;
-  std::span<const float> reference_;  // Its poses, as in Recording.
-};
+// An engine may well fail because its world has diverged, and then that is what happened.
+WorldOutcome after_failure(WorldOutcome outcome, const EngineFailure& failure) {
+  if (outcome.diagnosis.status == Status::kOk) outcome.diagnosis = {Status::kError, failure.what()};
+  std::ranges::fill(outcome.figures, kMissing);
+  return outcome;
+}
 
 class Simulation {
  public:
@@ -137,85 +81,133 @@ class Simulation {
     const std::vector<BatchPlan> batches = plan_batches(jobs_, workshop_.engine);
     for (const BatchPlan& batch : batches) total_work_ += batch.work;
     parallel_for(batches.size(), workshop_.engine.concurrent_batches(workshop_.threads),
-                 [&](std::size_t index, std::size_t /*thread*/) { run_batch(batches[index]); });
+                 [&](std::size_t index, std::size_t /*thread*/) { run_in_parts(batches[index]); });
     return std::move(results_);
   }
 
  private:
-  struct Pace {
-    int step = 0;
-    int stride = 1;
+  // A batch on its way.
+  struct Passage {
+    const BatchPlan& plan;
+    const Clock& clock;
+    Batch& batch;
+    std::vector<Observer> observers = {};
+    Pace pace = {};
+    std::set<std::size_t> given_up = {};  // Jobs.
+
+    bool is_wanted(const Seat& seat) const { return !given_up.contains(seat.job); }
+    bool is_wanted() const {
+      return std::ranges::any_of(plan.seats, [&](const Seat& seat) { return is_wanted(seat); });
+    }
+    double work_of(int steps) const { return plan.work * steps / clock.steps(); }
   };
 
-  // In strides short enough for progress and Ctrl-C, however long a frame takes.
-  void advance(Batch& batch, const BatchPlan& plan, const Clock& clock, Pace& pace, int last_step) {
-    constexpr double kShortStride = 0.05;  // s
-    do {
+  void stride(Passage& passage, int last_step) {
+    const int steps = passage.pace.stride(last_step, [&](int step) {
       const Stopwatch stopwatch;
-      const int steps = std::min(pace.stride, last_step - pace.step);
-      batch.advance(pace.step += steps);
-      if (steps == pace.stride && stopwatch.seconds() < kShortStride) pace.stride *= 2;
-      workshop_.progress(activity_,
-                         (work_done_ += plan.work * steps / clock.steps()) / total_work_);
-    } while (pace.step < last_step);
+      passage.batch.advance(step);
+      return stopwatch.seconds();
+    });
+    workshop_.progress(activity_, (work_done_ += passage.work_of(steps)) / total_work_);
   }
 
-  void step_through(Batch& batch, const BatchPlan& plan, const Clock& clock,
-                    std::vector<Observer>& observers) {
-    constexpr std::size_t kWorldsAtOnce = 256;  // For one thread to measure, of a GPU's many.
-    const std::size_t parts = (observers.size() + kWorldsAtOnce - 1) / kWorldsAtOnce;
-    std::vector<Frame> frames(parts);
-    Pace pace;
-    std::set<std::size_t> given_up;
-    const auto is_wanted = [&](const Seat& seat) { return !given_up.contains(seat.job); };
-    for (int index = 0; index < clock.frames && std::ranges::any_of(plan.seats, is_wanted);
-         ++index) {
-      advance(batch, plan, clock, pace, clock.step_at(index));
-      parallel_for(parts, batch.prepare_reading() ? workshop_.threads : 1,
-                   [&](std::size_t part, std::size_t /*thread*/) {
-                     for (std::size_t world = part; world < observers.size(); world += parts) {
-                       if (!is_wanted(plan.seats[world])) continue;
-                       batch.read(world, frames[part]);
-                       observers[world].observe(frames[part], index);
-                     }
-                   });
-      for (std::size_t world = 0; world < observers.size(); ++world) {
-        const std::size_t job = plan.seats[world].job;
-        if (jobs_[job].stops_early && observers[world].has_failed_for_good()) given_up.insert(job);
-      }
+  void give_up_on_failures(Passage& passage) const {
+    for (std::size_t world = 0; world < passage.observers.size(); ++world) {
+      const std::size_t job = passage.plan.seats[world].job;
+      if (jobs_[job].stops_early && passage.observers[world].has_failed_for_good())
+        passage.given_up.insert(job);
     }
-    work_done_ += plan.work * (clock.steps() - pace.step) / clock.steps();
+  }
+
+  void measure_here(Passage& passage) {
+    Frame frame;
+    for (int index = 0; index < passage.clock.frames && passage.is_wanted(); ++index) {
+      const int step = passage.clock.step_at(index);
+      do stride(passage, step);
+      while (passage.pace.step() < step);
+      for (std::size_t world = 0; world < passage.observers.size(); ++world) {
+        if (!passage.is_wanted(passage.plan.seats[world])) continue;
+        passage.batch.read(world, frame);
+        passage.observers[world].observe(frame);
+      }
+      give_up_on_failures(passage);
+    }
+  }
+
+  void measure_on_device(Passage& passage, Store& store) {
+    std::vector<measure::Watch> watches;
+    for (const Observer& observer : passage.observers) watches.push_back(observer.watch());
+    passage.batch.measure(store.copy(watches));
+    const bool may_stop = std::ranges::any_of(watches, &measure::Watch::stops_early);
+    do {
+      stride(passage, passage.clock.steps());
+      if (!may_stop) continue;
+      store.fetch(Store::Use::kVerdict);
+      give_up_on_failures(passage);
+    } while (passage.pace.step() < passage.clock.steps() && passage.is_wanted());
+    store.fetch(Store::Use::kVerdict);
+    store.fetch(Store::Use::kRecording);
+  }
+
+  // No world depends on its neighbours, so a batch that outgrows the device can start again in
+  // halves.
+  void run_in_parts(const BatchPlan& plan) {
+    try {
+      run_batch(plan);
+    } catch (const BatchTooLarge&) {
+      if (plan.seats.size() == 1) throw;
+      const auto middle = plan.seats.begin() + std::ssize(plan.seats) / 2;
+      run_in_parts({{plan.seats.begin(), middle}, plan.work / 2});
+      return run_in_parts({{middle, plan.seats.end()}, plan.work / 2});
+    }
+    finish_jobs(plan);
   }
 
   void run_batch(const BatchPlan& plan) {
     const Stopwatch stopwatch;
+    const auto world_of = [&](const Seat& seat) {
+      return jobs_[seat.job].first_world + seat.world;
+    };
     std::vector<WorldStart> starts;
-    std::vector<Observer> observers;
     for (const Seat& seat : plan.seats) {
       const Run& run = *jobs_[seat.job].run;
-      const bool records = jobs_[seat.job].record && seat.world == 0;
-      const int world = jobs_[seat.job].first_world + seat.world;
-      starts.push_back({&run, start_states(run.model(), run.jitter, world)});
-      observers.emplace_back(run, records ? &results_[seat.job].recording.emplace() : nullptr,
-                             references_.poses_for(run, world));
+      starts.push_back({&run, start_states(run.model(), run.jitter, world_of(seat))});
     }
     const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
+    HostStore host;
+    Store* device = batch->store();
+    Briefing briefing(device != nullptr ? *device : host);
+    Passage passage = {plan, starts[0].run->clock, *batch};
+    for (const Seat& seat : plan.seats) {
+      const Job& job = jobs_[seat.job];
+      passage.observers.emplace_back(briefing, *job.run,
+                                     WatchOrder{references_.poses_for(*job.run, world_of(seat)),
+                                                job.record && seat.world == 0, job.stops_early});
+    }
     std::optional<EngineFailure> failure;
     try {
-      step_through(*batch, plan, starts[0].run->clock, observers);
+      device != nullptr ? measure_on_device(passage, *device) : measure_here(passage);
     } catch (const EngineFailure& caught) {
       failure = caught;
+    } catch (const BatchTooLarge&) {
+      work_done_ -= passage.work_of(passage.pace.step());
+      throw;
     }
-    for (std::size_t world = 0; world < observers.size(); ++world) {
+    work_done_ += passage.work_of(passage.clock.steps() - passage.pace.step());
+    for (std::size_t world = 0; world < plan.seats.size(); ++world) {
       const Seat& seat = plan.seats[world];
+      const Observer& observer = passage.observers[world];
       outcomes_[seat.job][static_cast<std::size_t>(seat.world)] =
-          failure ? observers[world].outcome_after(*failure) : observers[world].outcome();
+          failure ? after_failure(observer.outcome(), *failure) : observer.outcome();
       if (seat.world != 0) continue;
       RunResult& result = results_[seat.job];
       result.wall_seconds = stopwatch.seconds();
       result.warnings = batch->warnings();
-      if (result.recording && result.recording->samples.empty()) result.recording.reset();
+      result.recording = observer.recording();
     }
+  }
+
+  void finish_jobs(const BatchPlan& plan) {
     for (const Seat& seat : plan.seats) {
       const Job& job = jobs_[seat.job];
       if (++worlds_done_[seat.job] < job.worlds) continue;

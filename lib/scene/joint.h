@@ -2,13 +2,12 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "lib/base/geometry.h"
+#include "kernels/precise/bodies.h"
 #include "lib/input/expression.h"
 
 namespace steel_sweep {
@@ -33,25 +32,8 @@ struct Reference {
   Place place;
 };
 
-// Newton's values for "no limit".
-constexpr double kNoBound = 1e10;
-constexpr double kNoLimit = 1e6;
-
-// Units are a slide's; for a hinge, read rad for m and N·m for N.
-struct SceneAxis {
+struct SceneAxis : AxisNumbers {
   std::string own_name;
-  bool turns = true;
-  Vector direction = {0, 0, 1};                                  // Unit, in the joint's frame.
-  double q = 0, qd = 0;                                          // m, m/s
-  double lower = -kNoBound, upper = kNoBound;                    // m
-  double armature = 0;                                           // kg
-  double stiffness = 0, rest_q = 0;                              // N/m, m
-  double damping = 0;                                            // N·s/m
-  double friction = 0;                                           // N
-  double ke = 0, kd = 0;                                         // N/m, N·s/m
-  double effort_limit = kNoLimit;                                // N
-  double velocity_limit = kNoLimit;                              // m/s
-  double target_rate = std::numeric_limits<double>::infinity();  // m/s
   bool has_motor = false;  // It is given a gain or an effort limit, of whatever size.
   Signal target, target_velocity, force;
 

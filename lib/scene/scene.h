@@ -6,9 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "kernels/shape_data.h"
+#include "kernels/precise/solid.h"
 #include "lib/base/error.h"
-#include "lib/base/geometry.h"
 #include "lib/input/expression.h"
 #include "lib/mesh/mesh.h"
 #include "lib/scene/joint.h"
@@ -43,8 +42,6 @@ struct Material {
 inline bool share_bit(const Material& a, const Material& b) {
   return ((a.contype & b.conaffinity) | (b.contype & a.conaffinity)) != 0;
 }
-
-using ShapeKind = kernels::ShapeType;
 
 const char* name_of_kind(ShapeKind kind);
 

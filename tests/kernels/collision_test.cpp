@@ -40,16 +40,16 @@ struct Box {
   }
 };
 
-scalar::Vec3 narrow(const Vector& v) {
+scalar::Vec3 as_vec3(const Vector& v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
 double wide(float value) { return static_cast<double>(value); }
 Vector wide(const scalar::Vec3& v) { return {wide(v.x), wide(v.y), wide(v.z)}; }
-scalar::Pose narrow(const Transform& pose) {
+scalar::Pose as_vec3(const Transform& pose) {
   const Rotation& q = pose.rotation;
   return {
-      narrow(pose.position),
-      {{narrow(q * Vector{1, 0, 0}), narrow(q * Vector{0, 1, 0}), narrow(q * Vector{0, 0, 1})}}};
+      as_vec3(pose.position),
+      {{as_vec3(q * Vector{1, 0, 0}), as_vec3(q * Vector{0, 1, 0}), as_vec3(q * Vector{0, 0, 1})}}};
 }
 
 class RandomShapes {
@@ -128,13 +128,13 @@ double brute_separation(const Box& a, const Box& b) {
 
 scalar::Manifold collide(const Box& a, const Box& b, bool b_is_odd = false) {
   scalar::Manifold manifold;
-  scalar::collide_boxes({narrow(a.half), narrow(b.half), narrow(b.pose)},
+  scalar::collide_boxes({as_vec3(a.half), as_vec3(b.half), as_vec3(b.pose)},
                         {false, b_is_odd ? -1.0F : 1.0F}, {true, 1.0F}, manifold);
   return manifold;
 }
 
 void check_deepest_point(const Box& a, const Box& b, double expected) {
-  const scalar::BoxPair boxes = {narrow(a.half), narrow(b.half), narrow(b.pose)};
+  const scalar::BoxPair boxes = {as_vec3(a.half), as_vec3(b.half), as_vec3(b.pose)};
   const scalar::DeepestPoint deepest =
       scalar::find_deepest(boxes, scalar::best_separating_axis(boxes), true);
   // Within 0.1 mm of touching, Steel takes the separating axis for the normal.
@@ -229,7 +229,7 @@ TEST(PlaneBox, KeepsTheFaceThatLooksDown) {
     const Box box = RandomShapes(seed).box(0.2);
     const std::vector<double> expected = expected_corners(box, 0.125);
     scalar::Manifold manifold;
-    scalar::collide_plane_box(narrow(box.pose), narrow(box.half), {true, 0.125F}, manifold);
+    scalar::collide_plane_box(as_vec3(box.pose), as_vec3(box.half), {true, 0.125F}, manifold);
     std::multiset<double> found;
     for (int i = 0; i < manifold.points.longest(); ++i)
       found.insert(wide(manifold.points[i].separation));
@@ -243,7 +243,7 @@ TEST(SphereBox, MatchesTheSignedDistanceInsideAndOut) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Box box = RandomShapes(seed).box(0.1);
     scalar::Manifold manifold;
-    scalar::collide_sphere_box(0.03F, narrow(box.pose), narrow(box.half), {true, 1.0F}, manifold);
+    scalar::collide_sphere_box(0.03F, as_vec3(box.pose), as_vec3(box.half), {true, 1.0F}, manifold);
     ASSERT_EQ(manifold.points.longest(), 1);
     const scalar::Witness& point = manifold.points[0];
     ASSERT_NEAR(wide(point.separation), box.signed_distance({}) - 0.03, 1e-6);
@@ -296,10 +296,10 @@ TEST(Capsules, MatchBruteForceAgainstCapsulesAndSpheres) {
     const Box core = {beside_capsule(seed).pose, {0, 0, 0.1}};
     const auto to_core = [&](const Vector& point) { return length(point - core.nearest(point)); };
     scalar::Manifold capsules;
-    scalar::collide_capsules(size, narrow(core.pose), size, {true, 1.0F}, capsules);
+    scalar::collide_capsules(size, as_vec3(core.pose), size, {true, 1.0F}, capsules);
     ASSERT_NEAR(deepest_of(capsules), least_along_core(0.1, to_core) - 0.06, 2e-5);
     scalar::Manifold sphere;
-    scalar::collide_sphere_capsule(0.02F, narrow(core.pose), size, {true, 1.0F}, sphere);
+    scalar::collide_sphere_capsule(0.02F, as_vec3(core.pose), size, {true, 1.0F}, sphere);
     ASSERT_NEAR(deepest_of(sphere), to_core({}) - 0.05, 1e-6);
   }
 }
@@ -312,8 +312,8 @@ TEST(Capsules, MatchBruteForceAgainstBoxes) {
     const double apart =
         least_along_core(0.1, [&](const Vector& point) { return box.signed_distance(point); });
     scalar::Manifold manifold;
-    scalar::collide_capsule_box({0.03F, 0.1F, 0}, narrow(box.pose), narrow(box.half), {true, 1.0F},
-                                manifold);
+    scalar::collide_capsule_box({0.03F, 0.1F, 0}, as_vec3(box.pose), as_vec3(box.half),
+                                {true, 1.0F}, manifold);
     // A core that is inside must go at least as far as its deepest point to get out.
     if (apart < 0) {
       ASSERT_LT(deepest_of(manifold), apart - 0.03 + 2e-3);

@@ -6,6 +6,7 @@
 #include "lib/base/digest.h"
 #include "lib/base/version.h"
 #include "lib/engine/profile.h"
+#include "lib/run/choose_engine.h"
 #include "lib/run/cost.h"
 #include "tests/support/support.h"
 
@@ -146,7 +147,7 @@ TEST(IdenticalBits, OnAGpu) {
   const Plan plan = every_option();
   std::unique_ptr<Engine> engine;
   try {
-    engine = make_cuda_engine(plan.runs[0]);
+    engine = make_cuda_engine(plan.runs);
   } catch (const RunError& error) {
     ASSERT_TRUE(has(error.what(), "looking for a GPU"));
     GTEST_SKIP() << error.what();

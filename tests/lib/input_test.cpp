@@ -106,6 +106,40 @@ TEST(Expressions, ReadAsInMathematics) {
     EXPECT_DOUBLE_EQ(evaluate(text, scope, {}), expected) << text;
 }
 
+std::string random_expression(std::mt19937& generator, int depth) {
+  const auto pick = [&](const Names& choices) { return choices[generator() % choices.size()]; };
+  if (depth == 0) return pick({"a", "b", "0", "2", "0.3", "pi"});
+  std::string text =
+      pick({"#", "-(#)", "+(#)", "(# ? # : #)", "(# ? # : # ? # : #)", "min(#)", "min(#, #, #)",
+            "max(#, #)", "clamp(#, #, #)", "atan2(#, #)", "hypot(#, #)", "log(#)", "sin(#)",
+            "sign(#)", "(#) @ (#)", "(#) @ a @ -b"});
+  for (std::size_t hole = 0; (hole = text.find_first_of("#@", hole)) != std::string::npos;) {
+    text.replace(hole, 1,
+                 text[hole] == '#'
+                     ? random_expression(generator, depth - 1)
+                     : pick({"+", "-", "*", "/", "%", "^", "<", ">=", "==", "&&", "||"}));
+  }
+  return text;
+}
+
+TEST(Expressions, CompiledOnesGiveMuParsersValues) {
+  std::mt19937 generator(1);
+  Scope scope;
+  scope.set("a", 1.7);
+  scope.set("b", -0.4);
+  for (int trial = 0; trial < 500; ++trial) {
+    const std::string text = random_expression(generator, trial % 4);
+    const auto code = compile_expression(text, {}, [](const std::string& name) {
+      return formula::Instruction{formula::Action::kVariable, name == "a" ? 0 : 1};
+    });
+    std::vector<double> stack(code.size());
+    const double value =
+        formula::run(code, stack, [](int variable) { return variable == 0 ? 1.7 : -0.4; });
+    const double expected = evaluate(text, scope, {});
+    EXPECT_TRUE(value == expected || (std::isnan(value) && std::isnan(expected))) << text;
+  }
+}
+
 TEST(Expressions, PortableFunctionsAgreeWithTheCLibrary) {
   for (unsigned seed = 0; seed < 5000; ++seed) {
     std::mt19937 generator(seed);

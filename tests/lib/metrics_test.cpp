@@ -41,6 +41,19 @@ TEST(Metrics, KindsAndTheirDefaults) {
     EXPECT_NEAR(figure_of(metric), expected, 5e-4 * expected) << metric;
 }
 
+TEST(Metrics, AnExpressionSeesAParamThatSharesItsOwnOrALaterName) {
+  const Outcome outcome = run_text(R"(
+params: {gain: 2, z1: 5}
+bodies: [{sphere: 1}]
+metrics:
+  gain: {kind: expression, value: gain * z1}
+  z1: {kind: height}
+  after: {kind: expression, value: gain + 1}
+)");
+  EXPECT_EQ(outcome.figure("gain"), 10);
+  EXPECT_EQ(outcome.figure("after"), 11);
+}
+
 TEST(Metrics, SeveralBodiesGiveTheirLargest) {
   EXPECT_NEAR(figure_of("{kind: sag, unit: m}"), 2.4, 1e-4);
   EXPECT_NEAR(figure_of("{kind: sag, unit: cm, body: [slow, top]}"), 120, 1e-2);

@@ -164,8 +164,8 @@ metrics:
   lost: {kind: energy_gain, reduce: min}
 )",
                                      {std::string("bodies.book.angular_velocity=") + spin});
-    const double energy =
-        total_energy(outcome.plan.runs[0].model(), frame_after(outcome.plan.runs[0], 0).states);
+    const steel_sweep::Run& run = outcome.plan.runs[0];
+    const double energy = kinetic_energy(run.model().bodies[0], frame_after(run, 0).states[0]);
     EXPECT_LT(outcome.figure("up"), -0.5) << spin;
     EXPECT_LT(outcome.figure("gained") - outcome.figure("lost"), 1e-3 * energy) << spin;
   }

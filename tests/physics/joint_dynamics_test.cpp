@@ -35,10 +35,10 @@ class RecordedTree {
 
   // Over one step of the kernels.
   Eigen::VectorXd acceleration(const Eigen::VectorXd& force) const {
-    Controls controls = run().controls->at_frame(0);
+    Timeline controls = holding(run().controls->at_frame(0));
     for (Eigen::Index i = 0; i < size(); ++i) controls.axes[axis(i)].force = force[i];
     Run pushed = run();
-    pushed.controls = std::make_shared<const Timeline>(Timeline{{controls}});
+    pushed.controls = std::make_shared<const Timeline>(controls);
     const Frame frame = frame_after(pushed, 1);
     Eigen::VectorXd change(size());
     for (Eigen::Index i = 0; i < size(); ++i)

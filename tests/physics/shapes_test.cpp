@@ -176,7 +176,7 @@ TEST_P(ShapePairs, HaveTheMassOfACountOfPoints) {
       return (step % kCells + dice.between(0, 1)) * cell - shape.radius;
     };
     const Vector point = {place(index), place(index / kCells), place(index / kCells / kCells)};
-    if (depth_in(shape, point) < 0) continue;
+    if (depth_in(solid_of(shape), point) < 0) continue;
     const Vector arm = shape.pose * point - body.centre;
     mass += cell * cell * cell;
     moment += cell * cell * cell * (arm.y * arm.y + arm.z * arm.z);

@@ -108,7 +108,14 @@ std::string bits_of(const RunResult& result, bool with_figures) {
     bits += " " + format_exact(figure.mean) + " " + format_exact(figure.min) + " " +
             format_exact(figure.max);
   }
-  return bits + result.diagnosis.message;
+  const Recording recording = result.recording.value_or(Recording());
+  std::string frames;
+  for (const std::vector<double>& samples : recording.samples) {
+    for (const double sample : samples)
+      frames += std::isnan(sample) ? " -" : " " + format_exact(sample);
+  }
+  for (const std::vector<int>& awake : recording.awake) frames.append(awake.begin(), awake.end());
+  return bits + " " + sha256_hex(frames) + result.diagnosis.message;
 }
 
 void expect_same_bits(const Results& actual, const Results& expected, bool with_figures) {

@@ -1,13 +1,27 @@
-#include "lib/base/portable_math.h"
+// Elementary functions that give the same bits on every machine.
+//
+// The C library's vary in the last place with its version and the processor's features, and a
+// chaotic scene turns one such bit of a start pose into a different result. These use only
+// correctly rounded operations, and are good to a few units in the last place.
+#pragma once
 
 #include <cmath>
 #include <limits>
 
-namespace steel_sweep::portable {
-namespace {
+#include "kernels/shared.h"
 
-constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+namespace steel_sweep {
+
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// A number that there is not, such as a figure that could not be measured.
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+}  // namespace steel_sweep
+
+namespace steel_sweep::portable {
+
+constexpr double kPi = 3.141592653589793;
 
 // π/2 and ln 2, split so that the leading parts times a whole number below 2^20 are exact.
 constexpr double kHalfPiHigh = 0x1.921fb544p+0;
@@ -17,8 +31,8 @@ constexpr double kLogTwoHigh = 0x1.62e42feep-1;
 constexpr double kLogTwoLow = 0x1.a39ef35793c76p-33;
 
 // sin(angle + quarter_turns·π/2), from the Taylor series on [-π/4, π/4].
-double shifted_sine(double angle, int quarter_turns) {
-  if (!(std::abs(angle) <= 1e6)) return kNaN;
+SHARED_APART double shifted_sine(double angle, int quarter_turns) {
+  if (!(std::abs(angle) <= 1e6)) return kMissing;
   const double turns = std::round(angle / (kPi / 2));
   const double x = angle - turns * kHalfPiHigh - turns * kHalfPiMiddle - turns * kHalfPiLow;
   const unsigned quadrant = static_cast<unsigned>(static_cast<int>(turns) + quarter_turns) % 4;
@@ -32,13 +46,13 @@ double shifted_sine(double angle, int quarter_turns) {
 }
 
 // x + s·x³/3 + x⁵/5 + s·x⁷/7 + ..., for |x| ≤ 0.42: atanh with s = 1, atan with s = -1.
-double odd_series(double x, double sign) {
+SHARED double odd_series(double x, double sign) {
   double sum = 0;
   for (int power = 45; power > 1; power -= 2) sum = sign * x * x * (1.0 / power + sum);
   return x + x * sum;
 }
 
-double whole_power(double base, unsigned exponent) {
+SHARED double whole_power(double base, unsigned exponent) {
   double result = 1;
   for (; exponent > 0; exponent /= 2) {
     if (exponent % 2 == 1) result *= base;
@@ -47,13 +61,12 @@ double whole_power(double base, unsigned exponent) {
   return result;
 }
 
-}  // namespace
+// NaN beyond a million radians.
+SHARED double sin(double angle) { return shifted_sine(angle, 0); }
+SHARED double cos(double angle) { return shifted_sine(angle, 1); }
+SHARED double tan(double angle) { return sin(angle) / cos(angle); }
 
-double sin(double angle) { return shifted_sine(angle, 0); }
-double cos(double angle) { return shifted_sine(angle, 1); }
-double tan(double angle) { return sin(angle) / cos(angle); }
-
-double atan(double value) {
+SHARED_APART double atan(double value) {
   const double size = std::abs(value);
   if (size <= 0.4143) return odd_series(value, -1);
   const double angle = size <= 2.4143 ? kPi / 4 + odd_series((size - 1) / (size + 1), -1)
@@ -61,16 +74,16 @@ double atan(double value) {
   return std::copysign(angle, value);
 }
 
-double atan2(double y, double x) {
+SHARED double atan2(double y, double x) {
   if (x == 0 && y == 0) return 0;
   if (x == 0 && !std::isnan(y)) return std::copysign(kPi / 2, y);
   return x > 0 ? atan(y / x) : atan(y / x) + std::copysign(kPi, y);
 }
 
-double asin(double value) { return atan2(value, std::sqrt((1 - value) * (1 + value))); }
-double acos(double value) { return atan2(std::sqrt((1 - value) * (1 + value)), value); }
+SHARED double asin(double value) { return atan2(value, std::sqrt((1 - value) * (1 + value))); }
+SHARED double acos(double value) { return atan2(std::sqrt((1 - value) * (1 + value)), value); }
 
-double exp(double value) {
+SHARED_APART double exp(double value) {
   if (std::isnan(value)) return value;
   if (std::abs(value) > 800) return value > 0 ? kInfinity : 0;
   const double doublings = std::round(value / kLogTwoHigh);
@@ -80,9 +93,9 @@ double exp(double value) {
   return std::ldexp(sum, static_cast<int>(doublings));
 }
 
-double log(double value) {
+SHARED_APART double log(double value) {
   if (value == 0) return -kInfinity;
-  if (!(value > 0)) return kNaN;
+  if (!(value > 0)) return kMissing;
   if (std::isinf(value)) return value;
   int doublings = 0;
   double fraction = std::frexp(value, &doublings);
@@ -94,7 +107,7 @@ double log(double value) {
   return doublings * kLogTwoHigh + (rest + doublings * kLogTwoLow);
 }
 
-double pow(double base, double exponent) {
+SHARED double pow(double base, double exponent) {
   if (exponent == std::round(exponent) && std::abs(exponent) <= 1e9) {
     const double power = whole_power(base, static_cast<unsigned>(std::abs(exponent)));
     return exponent < 0 ? 1 / power : power;

@@ -5,39 +5,43 @@
 #include <array>
 #include <cmath>
 
-#include "lib/base/portable_math.h"
+#include "kernels/precise/portable_math.h"
 
 namespace steel_sweep {
 
 struct Vector {
   double x = 0, y = 0, z = 0;
 
-  std::array<double, 3> components() const { return {x, y, z}; }
-  bool operator==(const Vector&) const = default;
+  SHARED std::array<double, 3> components() const { return {x, y, z}; }
 };
 
-inline Vector operator+(const Vector& a, const Vector& b) {
+SHARED bool operator==(const Vector& a, const Vector& b) {
+  return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+SHARED Vector operator+(const Vector& a, const Vector& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
-inline Vector operator-(const Vector& a, const Vector& b) {
+SHARED Vector operator-(const Vector& a, const Vector& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
-inline Vector operator*(const Vector& a, double s) { return {a.x * s, a.y * s, a.z * s}; }
-inline double dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-inline double length(const Vector& a) { return std::sqrt(dot(a, a)); }
-inline Vector cross(const Vector& a, const Vector& b) {
+SHARED Vector operator*(const Vector& a, double s) { return {a.x * s, a.y * s, a.z * s}; }
+SHARED double dot(const Vector& a, const Vector& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+SHARED double length(const Vector& a) { return std::sqrt(dot(a, a)); }
+SHARED Vector cross(const Vector& a, const Vector& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
 // Some vector at right angles to it, and not much shorter.
-inline Vector perpendicular_to(const Vector& v) {
+SHARED Vector perpendicular_to(const Vector& v) {
   return cross(v, 2 * v.x * v.x < dot(v, v) ? Vector{1, 0, 0} : Vector{0, 1, 0});
 }
+
+using Triangle = std::array<int, 3>;  // In a list of points.
 
 // A symmetric matrix, by rows.
 using Tensor = std::array<Vector, 3>;
 
-inline Vector operator*(const Tensor& m, const Vector& a) {
+SHARED Vector operator*(const Tensor& m, const Vector& a) {
   return {dot(m[0], a), dot(m[1], a), dot(m[2], a)};
 }
 
@@ -45,25 +49,26 @@ inline Vector operator*(const Tensor& m, const Vector& a) {
 struct Rotation {
   Vector imaginary;
   double w = 1;
-
-  bool operator==(const Rotation&) const = default;
 };
 
-inline Rotation inverse(const Rotation& q) { return {q.imaginary * -1, q.w}; }
-inline Rotation operator*(const Rotation& a, const Rotation& b) {
+SHARED bool operator==(const Rotation& a, const Rotation& b) {
+  return a.imaginary == b.imaginary && a.w == b.w;
+}
+SHARED Rotation inverse(const Rotation& q) { return {q.imaginary * -1, q.w}; }
+SHARED Rotation operator*(const Rotation& a, const Rotation& b) {
   return {b.imaginary * a.w + a.imaginary * b.w + cross(a.imaginary, b.imaginary),
           a.w * b.w - dot(a.imaginary, b.imaginary)};
 }
-inline Vector operator*(const Rotation& q, const Vector& a) {
+SHARED Vector operator*(const Rotation& q, const Vector& a) {
   const Vector twice = cross(q.imaginary, a) * 2;
   return a + twice * q.w + cross(q.imaginary, twice);
 }
-inline Rotation rotation_about(const Vector& unit_axis, double angle) {
+SHARED Rotation rotation_about(const Vector& unit_axis, double angle) {
   return {unit_axis * portable::sin(angle / 2), portable::cos(angle / 2)};
 }
 
 // The axis times the angle, the shorter way round.
-inline Vector rotation_vector(const Rotation& q) {
+SHARED Vector rotation_vector(const Rotation& q) {
   const double sine = length(q.imaginary);
   return sine == 0
              ? Vector{}
@@ -71,7 +76,7 @@ inline Vector rotation_vector(const Rotation& q) {
 }
 
 // Rz(yaw)·Ry(pitch)·Rx(roll)
-inline Rotation from_roll_pitch_yaw(const Vector& angles) {
+SHARED Rotation from_roll_pitch_yaw(const Vector& angles) {
   return rotation_about({0, 0, 1}, angles.z) * rotation_about({0, 1, 0}, angles.y) *
          rotation_about({1, 0, 0}, angles.x);
 }
@@ -81,16 +86,16 @@ struct Transform {
   Rotation rotation;
 };
 
-inline Vector operator*(const Transform& t, const Vector& point) {
+SHARED Vector operator*(const Transform& t, const Vector& point) {
   return t.position + t.rotation * point;
 }
-inline Transform operator*(const Transform& a, const Transform& b) {
+SHARED Transform operator*(const Transform& a, const Transform& b) {
   return {a * b.position, a.rotation * b.rotation};
 }
-inline Transform inverse(const Transform& t) {
+SHARED Transform inverse(const Transform& t) {
   return {inverse(t.rotation) * t.position * -1, inverse(t.rotation)};
 }
-inline Vector to_local(const Transform& t, const Vector& point) {
+SHARED Vector to_local(const Transform& t, const Vector& point) {
   return inverse(t.rotation) * (point - t.position);
 }
 

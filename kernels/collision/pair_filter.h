@@ -1,0 +1,27 @@
+// Which shapes may ever be in contact.
+#pragma once
+
+#include "kernels/interface.h"
+#include "kernels/math/ordering.h"
+
+namespace steel_sweep::kernels {
+
+SHARED_INLINE bool may_meet(const ShapeLink& a, const ShapeLink& b) {
+  if (a.part == b.part || a.group == 0 || b.group == 0) return false;
+  if ((a.contype & b.conaffinity) == 0 && (b.contype & a.conaffinity) == 0) return false;
+  return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
+}
+
+// The list is sorted, as in Topology.
+SHARED_INLINE bool is_excluded(const BodyPairLink* exclusions, int count, int first, int second) {
+  const int low = first < second ? first : second;
+  const int high = first < second ? second : first;
+  const int place = bisect(
+      count, [&](int index) __attribute__((always_inline)) {
+        const BodyPairLink& pair = exclusions[index];
+        return pair.low < low || (pair.low == low && pair.high < high);
+      });
+  return place < count && exclusions[place].low == low && exclusions[place].high == high;
+}
+
+}  // namespace steel_sweep::kernels

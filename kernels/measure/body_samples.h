@@ -1,0 +1,151 @@
+// The quantities that measure bodies, in SI units. Positions are those of the body's frame.
+#pragma once
+
+#include "kernels/measure/watch.h"
+
+namespace steel_sweep::measure {
+
+// Everything that a sample may depend on.
+struct Observation {
+  const Watch& watch;
+  const Model& model;
+  const Gauge& gauge;
+  const FrameView& now;
+  Posture start;
+  Posture window_start;  // Until the window begins, it is now.
+  double elapsed;        // s, since then
+};
+
+SHARED Vector position_in(const Observation& seen, List<const BodyState> states, std::size_t body) {
+  return pose_of(seen.model.bodies[body], states[body]).position;
+}
+
+SHARED double height(const Observation& seen, std::size_t body) {
+  return position_in(seen, seen.now.states, body).z;
+}
+
+SHARED double rise(const Observation& seen, std::size_t body) {
+  return height(seen, body) -
+         seen.gauge.rest_z.value_or(position_in(seen, seen.start.states, body).z);
+}
+
+// Rounded as the reference was, so that equal runs differ by nothing.
+SHARED double deviation(const Observation& seen, std::size_t body) {
+  if (seen.watch.reference.empty()) return kMissing;
+  const auto frame = static_cast<std::size_t>(seen.watch.standing->frames);
+  const List<const float> theirs =
+      seen.watch.reference.row(frame * seen.model.bodies.size() + body, kPoseWidth);
+  const auto own = position_in(seen, seen.now.states, body).components();
+  const auto apart = [&](std::size_t i) {
+    return static_cast<double>(static_cast<float>(own[i]) - theirs[i]);
+  };
+  return length(Vector{apart(0), apart(1), apart(2)});
+}
+
+SHARED double cloth_sag(const Observation& seen) {
+  double deepest = -kInfinity;
+  for (std::size_t i = 0; i < seen.now.particles.size(); ++i) {
+    const double rest = seen.gauge.rest_z.value_or(seen.watch.start_particles[i].position.z);
+    deepest = std::max(deepest, rest - seen.now.particles[i].position.z);
+  }
+  return deepest;
+}
+
+// In the frame of `relative_to`.
+SHARED double distance_since(const Observation& seen, const Posture& earlier, std::size_t body) {
+  const auto relative_position = [&](List<const BodyState> states) {
+    const Vector position = position_in(seen, states, body);
+    const int other = seen.gauge.relative_to;
+    return other == kNoBody ? position : to_local(pose_in(seen.model, states, other), position);
+  };
+  return length(relative_position(seen.now.states) - relative_position(earlier.states));
+}
+
+// Over the whole window rather than frame by frame, so that trembling in place is not creep.
+SHARED double creep_rate(const Observation& seen, std::size_t body) {
+  if (seen.elapsed <= 0) return kMissing;
+  return distance_since(seen, seen.window_start, body) / seen.elapsed;
+}
+
+SHARED double drift(const Observation& seen, std::size_t body) {
+  return from_axis(position_in(seen, seen.now.states, body) -
+                   position_in(seen, seen.start.states, body));
+}
+
+SHARED double rows(const Observation& seen) {
+  const Watermarks& marks = seen.now.watermarks;
+  return seen.gauge.watermark ? marks[*seen.gauge.watermark]
+                              : marks[kRowsRequested] + marks[kJointRowsRequested];
+}
+
+SHARED double awake_bodies(const Observation& seen) {
+  if (!seen.now.knows_sleep) return kMissing;
+  auto count = static_cast<double>(seen.now.states.size());
+  for (const int is_awake : seen.now.awake) count -= 1 - is_awake;
+  return count;
+}
+
+SHARED double total_energy(const Model& model, List<const BodyState> states,
+                           List<const AxisState> axes) {
+  double energy = 0;
+  for (std::size_t body = 0; body < states.size(); ++body)
+    energy += energy_of(model.bodies[body], states[body], model.gravity);
+  for (std::size_t axis = 0; axis < axes.size(); ++axis)
+    energy += model.axes[axis].armature * axes[axis].speed * axes[axis].speed / 2;
+  return energy;
+}
+
+SHARED double energy_gain(const Observation& seen) {
+  return total_energy(seen.model, seen.now.states, seen.now.axes) -
+         total_energy(seen.model, seen.start.states, seen.start.axes);
+}
+
+// +1 if the body is the touch's side b, -1 if side a, and 0 if the metric does not count the touch.
+SHARED double side_of(const Observation& seen, const Touch& touch, std::size_t body) {
+  const Shape& a = seen.model.shapes[touch.shape_a];
+  const Shape& b = seen.model.shapes[touch.shape_b];
+  const auto counts = [&](const Shape& own, const Shape& other) {
+    if (own.link.body != static_cast<int>(body)) return false;
+    bool is_wanted = seen.gauge.against.empty();
+    for (const int owner : seen.gauge.against) is_wanted = is_wanted || owner == other.owner;
+    return is_wanted;
+  };
+  if (counts(b, a)) return 1;
+  return counts(a, b) ? -1 : 0;
+}
+
+SHARED double penetration(const Observation& seen, std::size_t body) {
+  double depth = 0;
+  for (const Touch& touch : seen.now.touches) {
+    if (side_of(seen, touch, body) != 0) depth = std::max(depth, -touch.separation);
+  }
+  return depth;
+}
+
+SHARED double contact_force(const Observation& seen, std::size_t body) {
+  if (!seen.now.has_forces) return kMissing;
+  Vector force;
+  for (const Touch& touch : seen.now.touches)
+    force = force + touch.force * side_of(seen, touch, body);
+  return length(force);
+}
+
+SHARED double expression(const Observation& seen, std::size_t body) {
+  const BodyState& state = seen.now.states[body];
+  const Vector p = position_in(seen, seen.now.states, body);
+  const Vector p0 = position_in(seen, seen.start.states, body);
+  const Vector& v = state.velocity;
+  const Vector& w = state.angular_velocity;
+  const Vector& q = state.rotation.imaginary;
+  // In the order of kBodyVariables.
+  const double own[kBodyVariableCount] = {
+      p.x,          p.y, p.z, p0.x, p0.y, p0.z, v.x, v.y,
+      v.z,          w.x, w.y, w.z,  q.x,  q.y,  q.z, state.rotation.w,
+      seen.now.time};
+  return formula::run(seen.gauge.expression, seen.watch.stack, [&](int variable) {
+    return variable < kBodyVariableCount ? own[variable]
+                                         : at(seen.watch.samples, variable - kBodyVariableCount);
+  });
+}
+
+}  // namespace steel_sweep::measure

@@ -1,0 +1,117 @@
+// What measuring needs to know of a run. It is plain data, so that a GPU can measure its own
+// worlds.
+#pragma once
+
+#include <optional>
+
+#include "kernels/precise/clock.h"
+#include "kernels/precise/controls.h"
+#include "kernels/precise/formula.h"
+#include "kernels/precise/frame.h"
+#include "kernels/precise/solid.h"
+
+namespace steel_sweep::measure {
+
+struct Shape : Solid {
+  Transform pose;  // On its body, or in the world.
+  kernels::ShapeLink link;
+  int owner;         // In the scene's bodies. The ground has none.
+  double thickness;  // m, from the centre to the nearest surface
+};
+
+struct Axis : AxisNumbers {
+  std::size_t body;
+  bool is_scalar;
+  bool has_target_velocity;
+};
+
+struct Loop {
+  int tree, parent, child;
+  Transform parent_anchor, child_anchor;
+};
+
+struct Model {
+  Vector gravity;  // m/s²
+  List<const ModelBody> bodies;
+  List<const double> depenetration_limits;  // m/s, of each body
+  List<const Shape> shapes;
+  List<const Axis> axes;
+  List<const ModelMimic> mimics;
+  List<const Loop> loops;
+  List<const kernels::BodyPairLink> exclusions;
+  bool has_trees;
+  double cloth_floor;  // m. A particle below it has fallen through the ground.
+};
+
+// What a metric samples; see meter.h.
+// clang-format off
+enum class Quantity : int {
+  kSag, kClothSag, kRise, kSlip, kDrift, kDeviation, kHeight, kRows, kAwakeBodies, kCreepRate,
+  kGraspSlip, kPenetration, kSpeed, kSpin, kEnergyGain, kContactForce, kExpression, kJointPosition,
+  kJointVelocity, kJointSpeed, kOvershoot, kUnsettled, kTrackingError, kLimitExcess, kLoopGap,
+  kJointGap, kJointBend
+};
+// clang-format on
+
+enum class Reduce { kFinal, kMax, kMin, kMean, kApex, kSettling };
+
+// Inclusive, in frame times.
+struct Window {
+  double from, to;  // s
+
+  SHARED bool holds(double time) const {
+    constexpr double kRounding = 1e-9;  // s
+    return time >= from - kRounding && time <= to + kRounding;
+  }
+};
+
+// The keys of a metric that are used as they were read.
+struct Rule {
+  double scale = 1;  // From SI to its unit.
+  Reduce reduce = Reduce::kFinal;
+  std::optional<double> target, band;  // m or rad
+  std::optional<double> rest_z;        // m
+  long long impact = 1;
+  std::optional<Watermark> watermark;
+};
+
+// An expression's variables are numbered: these first, and then the samples of the metrics.
+constexpr std::array<const char*, 17> kBodyVariables = {"x",  "y",  "z",  "x0", "y0", "z0",
+                                                        "vx", "vy", "vz", "wx", "wy", "wz",
+                                                        "qx", "qy", "qz", "qw", "t"};
+constexpr int kBodyVariableCount = kBodyVariables.size();
+
+// One metric.
+struct Gauge : Rule {
+  Quantity quantity;
+  Window window;
+  bool is_rate;                      // It has no sample until some time has passed in its window.
+  bool is_share;                     // Of the joint's move.
+  int relative_to;                   // A body, or kNoBody for the world.
+  List<const std::size_t> subjects;  // Bodies, axes or loops.
+  List<const int> against;           // Values of Shape::owner; empty means any.
+  List<const double> last_targets;   // Of each axis, in the window's last step.
+  List<const formula::Instruction> expression;
+  std::size_t first_flight;  // In Watch::flights.
+};
+
+struct Bound {
+  std::optional<std::size_t> gauge;  // None if the run lacks the limit's metric.
+  std::optional<double> min, max;
+};
+
+struct Brief {
+  Model model;
+  Clock clock;
+  ControlTrack controls;
+  List<const Gauge> gauges;
+  List<const Bound> bounds;
+  double speed_limit;         // m/s
+  double energy_limit;        // J/kg
+  double fall_through_depth;  // m
+  bool has_explicit_drives;
+  bool limits_effort;
+  bool counts_rows;
+};
+
+}  // namespace steel_sweep::measure

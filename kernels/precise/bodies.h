@@ -1,0 +1,148 @@
+// Bodies and joints in double precision, for start states, metrics and checks. A step has its own.
+//
+// An AnyModel has lists of `bodies` and `axes`: it is the library's Model, or a measure::Model.
+#pragma once
+
+#include "kernels/interface.h"
+#include "kernels/precise/geometry.h"
+#include "kernels/precise/list.h"
+
+namespace steel_sweep {
+
+constexpr int kNoBody = kernels::kStaticBody;
+
+using kernels::Role;
+
+struct MassProperties {
+  double mass = 0;  // kg
+  Vector centre;    // m, in the body's frame
+  Tensor inertia;   // kg·m², about the centre in body axes
+  Tensor inverse_inertia;
+};
+
+struct ModelBody : MassProperties {
+  std::size_t scene_index = 0;
+  double radius = 0;  // m, bounds every shape from the centre of mass
+  kernels::BodyLink link{};
+  int part = 0;  // The first body of those fixed to each other, or kNoBody if nothing can push it.
+  // The joint's frame in the parent's frame, or in the world, and in the body's own.
+  Transform parent_anchor = {}, child_anchor = {};
+};
+
+// Newton's values for "no limit".
+constexpr double kNoBound = 1e10;
+constexpr double kNoLimit = 1e6;
+
+// Units are a slide's; for a hinge, read rad for m and N·m for N.
+struct AxisNumbers {
+  bool turns = true;
+  Vector direction = {0, 0, 1};                // Unit, in the joint's frame.
+  double q = 0, qd = 0;                        // m, m/s
+  double lower = -kNoBound, upper = kNoBound;  // m
+  double armature = 0;                         // kg
+  double stiffness = 0, rest_q = 0;            // N/m, m
+  double damping = 0;                          // N·s/m
+  double friction = 0;                         // N
+  double ke = 0, kd = 0;                       // N/m, N·s/m
+  double effort_limit = kNoLimit;              // N
+  double velocity_limit = kNoLimit;            // m/s
+  double target_rate = kInfinity;              // m/s
+};
+
+struct ModelMimic {
+  int follower, leader;  // Axes.
+  double ratio, offset;
+};
+
+struct BodyState {
+  Vector centre;  // m, of mass
+  Rotation rotation;
+  Vector velocity;          // m/s, of the centre of mass
+  Vector angular_velocity;  // rad/s, world axes
+};
+
+SHARED bool operator==(const BodyState& a, const BodyState& b) {
+  return a.centre == b.centre && a.rotation == b.rotation && a.velocity == b.velocity &&
+         a.angular_velocity == b.angular_velocity;
+}
+
+struct AxisState {
+  double position = 0, speed = 0;
+};
+
+SHARED bool operator==(const AxisState& a, const AxisState& b) {
+  return a.position == b.position && a.speed == b.speed;
+}
+
+// An axis as placed in the world.
+struct AxisLine {
+  Vector direction, point;
+};
+
+// The frame in which the body's shapes are given, and which replays and metrics report.
+SHARED Transform pose_of(const ModelBody& body, const BodyState& state) {
+  return {state.centre - state.rotation * body.centre, state.rotation};
+}
+
+// J
+SHARED double kinetic_energy(const ModelBody& body, const BodyState& state) {
+  const Vector spin = inverse(state.rotation) * state.angular_velocity;
+  return (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
+}
+
+// J, with gravity's share
+SHARED double energy_of(const ModelBody& body, const BodyState& state, const Vector& gravity) {
+  return kinetic_energy(body, state) - body.mass * dot(gravity, state.centre);
+}
+
+// The identity for kNoBody.
+template <class AnyModel>
+SHARED Transform pose_in(const AnyModel& model, List<const BodyState> states, int body) {
+  return body == kNoBody ? Transform{} : pose_of(at(model.bodies, body), at(states, body));
+}
+
+// How far a link's joint frame is turned from its parent's.
+template <class AnyModel>
+SHARED Rotation turn_of(const AnyModel& model, List<const BodyState> states, std::size_t body) {
+  const ModelBody& link = model.bodies[body];
+  return inverse(pose_in(model, states, link.link.parent).rotation * link.parent_anchor.rotation) *
+         states[body].rotation * link.child_anchor.rotation;
+}
+
+SHARED Vector world_axis(int index) {
+  return {index == 0 ? 1.0 : 0.0, index == 1 ? 1.0 : 0.0, index == 2 ? 1.0 : 0.0};
+}
+
+// Where a link's joint puts it, given its parent's state. Calls place(axis, line) for its axes.
+template <class AnyModel, class Place>
+SHARED Transform pose_by_joint(const AnyModel& model, List<const BodyState> states,
+                               List<const AxisState> axes, std::size_t body,
+                               const Rotation& ball_turn, Place place) {
+  const ModelBody& own = model.bodies[body];
+  const kernels::BodyLink& link = own.link;
+  if (link.role == Role::kFloatingRoot) {
+    for (int i = 0; i < 6; ++i)
+      place(link.first_axis + i, AxisLine{world_axis(i % 3), states[body].centre});
+    return pose_of(own, states[body]);
+  }
+  Transform frame = pose_in(model, states, link.parent) * own.parent_anchor;
+  for (int index = link.first_axis; index < link.first_axis + link.axis_count; ++index) {
+    const auto& axis = at(model.axes, index);
+    place(index, AxisLine{frame.rotation * axis.direction, frame.position});
+    if (!axis.is_scalar) continue;
+    const double q = at(axes, index).position;
+    frame = frame * (axis.turns ? Transform{{}, rotation_about(axis.direction, q)}
+                                : Transform{axis.direction * q, {}});
+  }
+  if (link.role == Role::kBall) frame.rotation = frame.rotation * ball_turn;
+  return frame * inverse(own.child_anchor);
+}
+
+// m, between a loop's two anchors
+template <class AnyModel, class Loop>
+SHARED double gap_of(const AnyModel& model, List<const BodyState> states, const Loop& loop) {
+  return length(pose_in(model, states, loop.parent) * loop.parent_anchor.position -
+                pose_in(model, states, loop.child) * loop.child_anchor.position);
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,60 @@
+// One world at one instant, as a view of arrays on the host or on a GPU.
+#pragma once
+
+#include <array>
+
+#include "kernels/precise/bodies.h"
+
+namespace steel_sweep {
+
+// Maxima over all steps so far, but for the counts of steps.
+enum Watermark : std::size_t {
+  kRowsRequested,
+  kRowsKept,
+  kRowsOverCapacity,
+  kRowsDropped,
+  kContacts,
+  kOverflowSteps,
+  kJointRowsRequested,
+  kJointRowsKept,
+  kJointRowsOverCapacity,
+  kJointRowsDropped,
+  kJointOverflowSteps,
+  kWatermarkCount
+};
+
+using Watermarks = std::array<double, kWatermarkCount>;
+
+SHARED bool has_overflowed(const Watermarks& marks) {
+  return marks[kOverflowSteps] > 0 || marks[kJointOverflowSteps] > 0;
+}
+
+// All the contacts between two shapes.
+struct Touch {
+  std::size_t shape_a = 0, shape_b = 0;
+  double separation = 0;  // m, the least; negative in overlap
+  Vector force;           // N, on shape b during the latest step
+};
+
+struct Particle {
+  Vector position, velocity;
+};
+
+struct FrameFacts {
+  double time = 0;  // s
+  Watermarks watermarks{};
+  bool blown_up = false;    // A step gave non-finite numbers; the states are the last finite ones.
+  bool has_forces = true;   // Not every engine reports them.
+  bool knows_sleep = true;  // An external engine does not say.
+};
+
+// The lists are those of the library's Frame.
+struct FrameView : FrameFacts {
+  List<const BodyState> states;
+  List<const AxisState> axes;
+  List<const Touch> touches;
+  List<const int> awake;
+  List<const Particle> particles;
+};
+
+}  // namespace steel_sweep

@@ -1,0 +1,13 @@
+// Marks code that does not depend on the lane width, and that the host and a GPU both run.
+#pragma once
+
+#if defined(__CUDACC__)
+#define SHARED __device__ inline
+#define SHARED_INLINE __device__ __forceinline__
+#define SHARED_APART __device__ __noinline__ inline
+#else
+#define SHARED inline
+// It leaves no symbol behind, so a step may call it at any width; see interface.h.
+#define SHARED_INLINE inline __attribute__((always_inline))
+#define SHARED_APART inline
+#endif

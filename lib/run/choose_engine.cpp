@@ -1,0 +1,100 @@
+#include "lib/run/choose_engine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "lib/run/simulate.h"
+
+namespace steel_sweep {
+namespace {
+
+// From the tables in docs/performance.md: a full GPU does the work of three to six CPU threads.
+constexpr long long kLeastWorldsPerThread = 1024;
+constexpr int kMostThreadsBeaten = 4;
+
+// The first run of each scene and solver, cut to a few short frames. They are jittered, so that
+// a team cannot pass by reading its neighbour's world.
+std::vector<Run> trial_runs(std::span<const Run> runs) {
+  constexpr std::size_t kMostTrials = 8;
+  constexpr int kFrames = 5;
+  constexpr int kStepsPerFrame = 4;
+  std::vector<Run> trials;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Run& run : runs) {
+    if (trials.size() == kMostTrials) break;
+    if (!is_native(run) || !seen.emplace(run.subject->scene_name, run.solver->name).second)
+      continue;
+    Run& trial = trials.emplace_back(run);
+    trial.clock = {1 / (kStepsPerFrame * run.clock.dt), run.clock.dt, kFrames};
+    trial.jitter = {1e-3, 0.02, 0};
+    trial.reference.reset();
+  }
+  return trials;
+}
+
+std::vector<RunResult> try_on(const Engine& engine, const std::vector<Run>& trials) {
+  constexpr int kWorlds = 3;
+  std::vector<Job> jobs;
+  for (const Run& trial : trials) {
+    for (int world = 0; world < kWorlds; ++world) jobs.push_back({&trial, 1, true, world});
+  }
+  return simulate(jobs, {engine});
+}
+
+// A GPU and a CPU give a NaN different signs.
+template <class Number>
+bool are_same(const std::vector<Number>& first, const std::vector<Number>& second) {
+  return std::ranges::equal(
+      first, second, [](Number a, Number b) { return a == b || (std::isnan(a) && std::isnan(b)); });
+}
+
+bool results_agree(const RunResult& a, const RunResult& b) {
+  return a.diagnosis.message == b.diagnosis.message && a.watermarks == b.watermarks &&
+         a.recording && b.recording && are_same(a.recording->poses, b.recording->poses) &&
+         std::ranges::equal(a.recording->samples, b.recording->samples, are_same<double>);
+}
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_size) {
+  std::unique_ptr<Engine> engine = make_untried_cuda_engine(team_size);
+  const std::vector<Run> trials = trial_runs(runs);
+  const std::vector<RunResult> expected = try_on(*make_cpu_engine(), trials);
+  // Left to itself, a trial this small would never use the teams that a large batch does.
+  for (const int size : team_size == 0 ? std::vector{32, 8, 1} : std::vector{team_size}) {
+    if (std::ranges::equal(try_on(*make_untried_cuda_engine(size), trials), expected,
+                           results_agree))
+      continue;
+    throw RunError(
+        fmt::format("{} does not give the CPU's bits on a trial of this sweep; use --device cpu",
+                    engine->device()));
+  }
+  return engine;
+}
+
+EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads) {
+  const long long wanted = kLeastWorldsPerThread * threads;
+  long long all_worlds = 0;
+  for (const Run& run : runs) all_worlds += run.worlds;
+  if (threads > kMostThreadsBeaten || all_worlds < wanted) return {std::move(cpu), ""};
+  std::map<std::string, long long> worlds;
+  const bool has_enough = std::ranges::any_of(runs, [&](const Run& run) {
+    return is_native(run) && (worlds[cpu->batch_key(run)] += run.worlds) >= wanted;
+  });
+  if (!has_enough || !has_gpu()) return {std::move(cpu), ""};
+  try {
+    std::unique_ptr<Engine> gpu = make_cuda_engine(runs);
+    std::string note =
+        fmt::format("--device auto chose the {}, since {} or more worlds can step together",
+                    gpu->device(), wanted);
+    return {std::move(gpu), note};
+  } catch (const RunError& error) {
+    return {std::move(cpu),
+            fmt::format("warning: --device auto fell back on the CPU: {}", error.what())};
+  }
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,103 @@
+#include "lib/run/observer.h"
+
+#include <fmt/core.h>
+
+#include "kernels/measure/observe.h"
+#include "lib/engine/topology.h"
+
+namespace steel_sweep {
+namespace {
+
+std::string name_of_owner(const Model& model, std::size_t shape) {
+  return model.shapes[shape].owner == kNoBody ? "the ground" : "`" + owner_name(model, shape) + "`";
+}
+
+std::string rows_wanted(const Run& run, const Watermarks& marks) {
+  const bool of_joints = marks[kJointOverflowSteps] > 0;
+  return fmt::format(
+      "; it asked for up to {}, and `{}_constraint_max` is {}",
+      marks[of_joints ? kJointRowsRequested : kRowsRequested],
+      of_joints ? "articulation" : "free_body",
+      of_joints ? articulation_capacity(run) : run.settings.number("free_body_constraint_max"));
+}
+
+}  // namespace
+
+Observer::Observer(Briefing& briefing, const Run& run, const WatchOrder& order)
+    : run_(&run),
+      store_(&briefing.store()),
+      watch_(briefing.make_watch(run, order)),
+      records_(order.records) {}
+
+void Observer::observe(const Frame& frame) {
+  if (full_capacity_.empty()) full_capacity_ = frame.full_capacity;
+  measure::observe(watch_, frame.view());
+}
+
+std::string Observer::describe(const measure::Fault& fault) const {
+  using enum measure::FaultKind;
+  const Model& model = run_->model();
+  switch (fault.kind) {
+    case kOverflow:
+      if (is_native(*run_)) return "rows were dropped" + rows_wanted(*run_, standing().watermarks);
+      return full_capacity_.empty() ? "rows were dropped"
+                                    : "rows or contacts were dropped; raise " + full_capacity_;
+    case kBlowUp:
+      return "the state blew up to non-finite or vast numbers";
+    case kClothSpeed:
+      return fmt::format("the cloth reached {} m/s, over `runaway_speed`",
+                         format_rounded(fault.amount));
+    case kClothEnergy:
+      return fmt::format("the cloth had gained {} J/kg, over `runaway_energy`",
+                         format_rounded(fault.amount, 3));
+    case kClothFall:
+      return "the cloth fell through the ground";
+    case kBodySpeed:
+      return fmt::format("runaway `{}` reached {} m/s, over `runaway_speed`",
+                         model.source_of(fault.first).name, format_rounded(fault.amount));
+    case kBodyEnergy:
+      return fmt::format("the bodies had gained {} J beyond `runaway_energy`, `{}` the most",
+                         format_rounded(fault.amount, 3), model.source_of(fault.first).name);
+    case kFallThrough:
+      return fmt::format("{} fell through {}", name_of_owner(model, fault.first),
+                         name_of_owner(model, fault.second));
+    case kNone:
+      break;
+  }
+  return "";
+}
+
+Diagnosis Observer::diagnosis() const {
+  const measure::Fault& fault = standing().fault;
+  if (fault.kind == measure::FaultKind::kNone) return {};
+  return {fault.kind == measure::FaultKind::kOverflow ? Status::kOverflow : Status::kDiverged,
+          fmt::format("at {} s {}", format_rounded(standing().fault_time, 3), describe(fault))};
+}
+
+WorldOutcome Observer::outcome() const {
+  const List<const double> figures = store_->on_host(watch_.figures);
+  return {diagnosis(),
+          standing().frames > 0 ? std::vector(figures.begin(), figures.end())
+                                : std::vector(figures.size(), kMissing),
+          standing().watermarks};
+}
+
+std::optional<Recording> Observer::recording() const {
+  const auto frames = static_cast<std::size_t>(standing().frames);
+  if (!records_ || frames == 0) return std::nullopt;
+  const auto frames_of = [&](auto list, std::size_t first, std::size_t count) {
+    const std::size_t width = list.size() / static_cast<std::size_t>(run_->clock.frames);
+    const auto own = store_->on_host(list).slice(first * width, count * width);
+    return std::vector(own.begin(), own.end());
+  };
+  const measure::Tape& tape = watch_.tape;
+  Recording recording = {frames_of(tape.poses, 0, frames), {}};
+  recording.particles = frames_of(tape.particles, 0, frames);
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    recording.samples.push_back(frames_of(tape.samples, frame, 1));
+    if (!tape.awake.empty()) recording.awake.push_back(frames_of(tape.awake, frame, 1));
+  }
+  return recording;
+}
+
+}  // namespace steel_sweep
