@@ -119,6 +119,7 @@ struct ContactSchedule {
   bool sleeping;
   bool sleepers_skip_rows;
   bool skips_far_pairs;  // On a CPU. It changes no result, but the tallies lack their rows.
+  bool skips_open_rows;  // On a GPU. It changes nothing.
 };
 
 // The choices that steer control flow, and so must be the same in every lane.

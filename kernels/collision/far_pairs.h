@@ -12,6 +12,14 @@
 
 namespace KERNEL_NAMESPACE {
 
+constexpr float kCaution = 8.0F;  // Room for what the sweeps may add, so that few steps are void.
+constexpr float kGapLeeway = 1e-3F;  // m
+
+// Halved, so that rounding cannot matter.
+KERNEL_INLINE Real headroom_for(Real speed, Real response) {
+  return 0.5F * square(speed) / response;
+}
+
 KERNEL_INLINE bool skips_far_pairs(const World& world) {
   return !kSharesWork && world.schedule.contacts.skips_far_pairs;
 }
@@ -30,10 +38,9 @@ KERNEL_INLINE Real twice_kinetic_energy(const World& world, VelocityAt velocity_
 
 // After the velocities have changed other than by a row's update.
 KERNEL void renew_energy_bound(World& world) {
-  if (!skips_far_pairs(world)) return;
-  world.far.energy_bound =
-      max(world.far.energy_bound,
-          twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; }));
+  if (!skips_far_pairs(world) && !(skips_open_rows(world) && world.schedule.momentum)) return;
+  const Real energy = twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; });
+  publish(world.far.energy_bound, max(world.far.energy_bound, energy));
 }
 
 // D ≤ 1/m + r²·trace(I⁻¹) on each side.
@@ -43,19 +50,17 @@ KERNEL_INLINE Real greatest_response(const World& world, int shape) {
   return body.inverse_mass + square(body.radius) * trace(body.inverse_inertia);
 }
 
-// Halved, and from a gap that is a millimetre short, so that rounding cannot matter.
+// From a gap that is a little short, in case of rounding.
 KERNEL Real headroom_of(const World& world, ShapePair pair) {
-  constexpr float kLeeway = 1e-3F;  // m
   const auto tight_bounds = [&](int shape) {
     return bounds_of(world.links[shape].type, world.shapes[shape], world.shape_poses[shape], 0.0F);
   };
   const Bounds a = tight_bounds(pair.a);
   const Bounds b = tight_bounds(pair.b);
   const Vec3 apart = max(a.low - b.high, b.low - a.high);
-  const Real gap = max(max(max(apart.x, apart.y), apart.z) - kLeeway, 0.0F);
+  const Real gap = max(max(max(apart.x, apart.y), apart.z) - kGapLeeway, 0.0F);
   const Real speed = min(world.parameters->speculative_scale, 1.0F) * gap / world.schedule.dt;
-  return 0.5F * square(speed) /
-         (greatest_response(world, pair.a) + greatest_response(world, pair.b));
+  return headroom_for(speed, greatest_response(world, pair.a) + greatest_response(world, pair.b));
 }
 
 KERNEL bool has_warm_impulse(const World& world, Key key) {
@@ -68,7 +73,6 @@ KERNEL bool has_warm_impulse(const World& world, Key key) {
 
 // The shape pairs of two bodies share friction patches, so they go or stay together.
 KERNEL void drop_far_pairs(World& world) {
-  constexpr float kCaution = 8.0F;  // Room for what the sweeps may add, so that few steps are void.
   const Real energy = twice_kinetic_energy(world, [&](int body) {
     const BodyState& state = world.states[body];
     return Velocity{state.velocity + world.parameters->gravity * world.schedule.dt,

@@ -194,7 +194,8 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   const Vec2 relaxed = rows.impulse + (target - rows.impulse) * world.parameters->relaxation;
   const Vec2 impulse = select(loaded, clamp_to_disk(relaxed, radius), zero2());
   const Vec2 change = impulse - rows.impulse;
-  add_to_energy_bound(world, dot(change, speed + speed + change * rows.trace));
+  add_to_energy_bound(world, world.normal_rows[index].body_b,
+                      dot(change, speed + speed + change * rows.trace));
   set_friction_impulse(world, index, impulse);
 }
 

@@ -123,7 +123,7 @@ KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
   const Real change = impulse - row.impulse;
   if (!any(change != 0.0F)) return;
   row.impulse = impulse;
-  add_to_energy_bound(world, change * (speed + speed + row.diagonal * change));
+  add_to_energy_bound(world, row.body_b, change * (speed + speed + row.diagonal * change));
   apply_impulse(world, row.jacobian, row.body_a, row.body_b, change);
 }
 

@@ -6,11 +6,18 @@
 #include "kernels/constraints/capacity.h"
 #include "kernels/constraints/coupled_rows.h"
 #include "kernels/constraints/momentum.h"
+#include "kernels/constraints/open_rows.h"
 #include "kernels/constraints/patches.h"
 #include "kernels/constraints/sleep.h"
 #include "kernels/joints/internal_rows.h"
 
 namespace KERNEL_NAMESPACE {
+
+// Whether nothing comes between one sweep of the contacts and the next.
+KERNEL_INLINE bool overlaps_sweeps(const World& world) {
+  return kSharesWork && !world.schedule.momentum && world.tree_count == 0 &&
+         world.schedule.iterations > 2;
+}
 
 // The velocities before any row acts, and then the rows.
 KERNEL void predict_and_build_rows(World& world) {
@@ -35,39 +42,48 @@ KERNEL void predict_and_build_rows(World& world) {
   start_friction_rows(world);
   if (world.schedule.contacts.spin_friction) start_spin_rows(world);
   enter(world, Stage::kOrder);
-  group_into_levels(world);
+  if (skips_open_rows(world)) {
+    group_acting_rows(world, overlaps_sweeps(world));
+  } else {
+    group_into_levels(world, overlaps_sweeps(world));
+  }
   enter(world, Stage::kSolve);
 }
 
 // Each contact's normal row, then at once its friction rows.
+// Only a team is given several sweeps at once.
 // It is the hottest loop, so all that it commonly calls is inlined.
-KERNEL_FLAT void sweep_contacts(World& world, bool with_friction) {
-  const bool coupled = with_friction && world.schedule.contacts.coupled_friction;
-  const bool with_spin = with_friction && world.schedule.contacts.spin_friction;
-  if (is_profiled(world)) count_sweep(world, with_friction);
-  in_sweep_order(world, [&](int index) {
+KERNEL_FLAT void sweep_contacts(World& world, int sweeps, int first_with_friction) {
+  const bool is_coupled = world.schedule.contacts.coupled_friction;
+  const bool has_spin = world.schedule.contacts.spin_friction;
+  if (is_profiled(world)) count_sweep(world, first_with_friction <= 0);
+  in_sweep_order(world, kSharesWork ? sweeps : 1, [&](int index, int sweep) {
+    const bool with_friction = sweep >= first_with_friction;
     NormalRow& row = world.normal_rows[index];
     if (row.is_idle) return;
-    if (coupled && row.jacobian.joints.entries == nullptr) {
+    if (is_coupled && with_friction && row.jacobian.joints.entries == nullptr) {
       solve_coupled_rows(world, index);
     } else {
       solve_normal_row(world, row);
       if (with_friction && row.has_friction) solve_friction_rows(world, index);
     }
-    if (with_spin && row.has_friction) solve_spin_rows(world, index);
+    if (has_spin && with_friction && row.has_friction) solve_spin_rows(world, index);
   });
 }
+
+KERNEL void sweep_without_friction(World& world) { sweep_contacts(world, 1, 1); }
 
 KERNEL void run_sweeps(World& world, int count, int first_with_friction, bool with_drives) {
   const bool momentum = world.schedule.momentum;
   const bool with_joints = world.tree_count > 0 && !world.schedule.joints.contacts_first;
   if (momentum) start_momentum(world);
   Real age = 0.0F;
-  for (int sweep = 0; sweep < count; ++sweep) {
+  for (int sweep = 0, together = 1; sweep < count; sweep += together) {
+    if (sweep > 0 && overlaps_sweeps(world)) together = count - sweep;
     if (momentum && sweep > 0) age = extrapolate(world, age, sweep == first_with_friction);
     if (momentum || sweep == 0) renew_energy_bound(world);
     if (with_joints) sweep_internal_rows(world, with_drives);
-    sweep_contacts(world, sweep >= first_with_friction);
+    sweep_contacts(world, together, first_with_friction - sweep);
     if (with_joints) sweep_speed_limits(world);
     // A vast overshoot can cancel in the next sweep, and take every true digit with it.
     if (sweep == 0 && count > 1) freeze_blown_worlds(world, world.velocities, world.axis_speeds);

@@ -149,7 +149,7 @@ struct SoftStep {
     if (!any(struck)) return;
     make_rigid(world, struck);
     for (int sweep = 0; sweep < own_count(world, kImpactIterations); ++sweep)
-      sweep_contacts(world, false);
+      sweep_without_friction(world);
   }
 
   static KERNEL void make_rigid(World& world, Mask lanes) {

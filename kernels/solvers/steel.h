@@ -67,7 +67,11 @@ struct Steel {
 
   static KERNEL void step(World& world, bool report) {
     predict_and_build_rows(world);
-    solve_velocities(world);
+    while (true) {
+      solve_velocities(world);
+      if (!skips_open_rows(world) || open_rows_stayed_idle(world)) break;
+      restart_with_every_row(world, overlaps_sweeps(world));
+    }
     if (world.schedule.patch_friction) remember_anchors(world);
     if (world.schedule.warm_start) remember_impulses(world);
     if (report) report_rows(world, 1);

@@ -232,7 +232,7 @@ struct Xpbd {
                        }) > 0.0F;
     for_each(world.contact_count, [&](int index) { start_restitution_row(world, index, lanes); });
     for (int sweep = 0; sweep < kSweepsInARound * own_count(world, kRestitutionIterations); ++sweep)
-      sweep_contacts(world, false);
+      sweep_without_friction(world);
   }
 
   // A world that has blown up goes back to where the step found it.

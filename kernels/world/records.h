@@ -73,11 +73,23 @@ struct ContactOutcome {
   Vec3 impulse;     // N·s, on B
 };
 
-// What a step knows of the pairs that it left out. See far_pairs.h.
+// What a step knows of the pairs or rows that it left out. See far_pairs.h and open_rows.h.
 struct FarPairs {
   Real energy_bound, headroom;  // J, doubled
   Real rows;                    // The most that the step would have asked for.
   Mask lanes;                   // Running as the step began.
+};
+
+// A contact's place in the sweeps, and their extent. See sweep_order.h.
+struct Turn {
+  int index;
+  int lag;  // Its level over the period.
+};
+
+struct Levels {
+  int contact_count;
+  Range range;
+  int period;
 };
 
 // Where and how firmly a contact's friction pair acts.

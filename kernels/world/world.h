@@ -68,8 +68,8 @@ struct World : Topology {
   Wrench* wrenches;
   Real* push_counts;
   Island* islands;
-
-  int* body_levels;
+  Real* energy_gains;  // A team's; see add_to_energy_bound.
+  Range* body_levels;
 
   // Scratch, per shape.
   Pose* shape_poses;
@@ -90,8 +90,10 @@ struct World : Topology {
   ContactOutcome* outcomes;
 
   int* body_pair_starts;  // The first contact of each body pair.
-  int* level_ends;        // In `order`; see sweep_order.h.
-  int pair_count, contact_count, body_pair_count, level_count;
+  Turn* turns;            // See sweep_order.h.
+  int* group_ends;        // In `turns`.
+  Levels levels;
+  int pair_count, contact_count, body_pair_count;
   int jointed_count;  // The contacts that touch a link, which come first in `order`.
 };
 
@@ -191,6 +193,7 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.wrenches, is_steel ? 0 : world.body_count);
   scratch(world.push_counts, is_steel ? 0 : world.body_count);
   scratch(world.islands, sleepers);
+  scratch(world.energy_gains, schedule.contacts.skips_open_rows ? world.body_count : 0);
   scratch(world.body_levels, world.body_count);
   scratch(world.shape_poses, world.shape_count);
   scratch(world.shape_bounds, world.shape_count);
@@ -207,7 +210,8 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.outcomes, contacts);
   scratch(world.trends, schedule.momentum ? contacts : 0);
   scratch(world.body_pair_starts, world.pair_capacity);
-  scratch(world.level_ends, contacts);
+  scratch(world.turns, contacts);
+  scratch(world.group_ends, contacts);
   visit_tree_arrays(world, state, scratch);
 }
 
@@ -268,9 +272,15 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
 
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
 
-// An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ).
-KERNEL_INLINE void add_to_energy_bound(World& world, Real change) {
+KERNEL_INLINE bool skips_open_rows(const World& world) {
+  return kSharesWork && world.schedule.contacts.skips_open_rows;
+}
+
+// An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ). A member of a team adds that
+// up by the row's body, which no other member has at the time.
+KERNEL_INLINE void add_to_energy_bound(World& world, int body, Real change) {
   if (!kSharesWork) world.far.energy_bound += max(0.0F, change);
+  if (skips_open_rows(world)) world.energy_gains[body] += max(0.0F, change);
 }
 
 // A solver's own options, by their place in its SolverFacts.

@@ -42,16 +42,17 @@ kernels::ContactSchedule contact_schedule_of(const Run& run) {
           .spin_friction = std::ranges::any_of(run.model().shapes, resists, &ModelShape::material),
           .sleeping = settings.flag("enable_sleeping"),
           .sleepers_skip_rows = settings.flag("sleep_skip_constraints"),
-          .skips_far_pairs = false};
+          .skips_far_pairs = false,
+          .skips_open_rows = false};
 }
 
-// The proof in far_pairs.h follows only plain rows between free bodies, made anew in each step.
-bool may_skip_far_pairs(const Run& run, const kernels::Schedule& schedule) {
+// The proof in far_pairs.h follows only plain rows between free bodies.
+bool has_energy_bound(const Run& run, const kernels::Schedule& schedule) {
   const kernels::ContactSchedule& contacts = schedule.contacts;
   const auto is_free = [](const ModelBody& body) { return body.link.role == Role::kFree; };
-  return schedule.solver == 0 && schedule.collide_every == 1 && !contacts.coupled_friction &&
-         !contacts.spin_friction && !contacts.sleeping && !counts_rows(run) &&
-         run.settings.number("cfm") >= 0 && std::ranges::all_of(run.model().bodies, is_free);
+  return schedule.solver == 0 && !contacts.coupled_friction && !contacts.spin_friction &&
+         !contacts.sleeping && run.settings.number("cfm") >= 0 &&
+         std::ranges::all_of(run.model().bodies, is_free);
 }
 
 // Calls store(place, value) for the solver's own options of the wanted kind.
@@ -120,7 +121,10 @@ kernels::Schedule schedule_of(const Run& run) {
       run, false, [&](int place, double value) { schedule.own[place] = static_cast<int>(value); });
   if (const auto adjust = kernels::kSolverFacts[schedule.solver]->adjust) adjust(schedule);
   if (run.model().trees.empty()) schedule.joints = {};
-  schedule.contacts.skips_far_pairs = may_skip_far_pairs(run, schedule);
+  if (!has_energy_bound(run, schedule)) return schedule;
+  schedule.contacts.skips_far_pairs = schedule.collide_every == 1 && !counts_rows(run);
+  // A warm start uses up the history, so its sweeps could not be taken again.
+  schedule.contacts.skips_open_rows = !schedule.warm_start;
   return schedule;
 }
 

@@ -92,28 +92,8 @@ TEST(IdenticalBits, OnEveryMachine) {
   EXPECT_EQ(sha256_hex(all).substr(0, 16), kPhysicsHash);
 }
 
-// Shots, bounces, overlap and a tight row budget make some of the skipping steps void.
 TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
-  const std::string sweep = R"(
-scene:
-  params: {speed: 0, lift: 0}
-  duration: 1
-  ground: true
-  material: {restitution: 0.6}
-  bodies:
-    - {name: box, repeat: {i: 5}, box: [0.05, 0.05, 0.05], position: [0, 0, 0.05 + i * (0.1 + lift)]}
-    - {name: pea, repeat: {i: 3}, sphere: 0.01, position: [0.062 + 0.03 * i, 0, 0.01]}
-    - {name: shot, sphere: 0.04, mass: 50, position: [-0.8, 0, 0.05], velocity: [speed, 0, 0]}
-set: {worlds: 3, jitter_xy: 0.002, jitter_yaw: 0.1}
-grid: {params.speed: [0, 3, 60], params.lift: [0, -0.04]}
-variants:
-  - {label: plain}
-  - {set: {contact_warmstart: true, relaxation: 1.8}}
-  - {set: {nesterov_momentum: true, velocity_iterations: 2}}
-  - {set: {contact_speculative_scale: 0.02, baumgarte: 1}}
-  - {set: {contact_compliance: true, enable_restitution: false, friction_anchor_beta: 0}}
-  - {set: {free_body_constraint_max: 100}}
-)";
+  const std::string sweep = contents_of(source_path("tests/data/far-pairs.yaml"));
   const Plan plan = plan_of(sweep);
   const Results whole = outcome_of(plan_of(sweep, {"row_watermark=true"}), Record::kAll).results;
   for (const int lanes : {1, 0}) {
@@ -144,15 +124,12 @@ TEST(Profile, CountsLanesAndRows) {
 }
 
 TEST(IdenticalBits, OnAGpu) {
-  const Plan plan = every_option();
-  std::unique_ptr<Engine> engine;
-  try {
-    engine = make_cuda_engine(plan.runs);
-  } catch (const RunError& error) {
-    ASSERT_TRUE(has(error.what(), "looking for a GPU"));
-    GTEST_SKIP() << error.what();
+  if (!has_gpu()) GTEST_SKIP() << "there is no GPU";
+  for (const std::string name : {"every-option", "every-metric", "far-pairs"}) {
+    const Plan plan = make_plan(source_path("tests/data/" + name + ".yaml"), {});
+    expect_same_bits(run_plan(plan, {*make_cuda_engine(plan.runs)}, Record::kAll),
+                     outcome_of(plan, Record::kAll).results);
   }
-  expect_same_bits(run_plan(plan, {*engine}, Record::kAll), outcome_of(plan, Record::kAll).results);
 }
 
 TEST(ContactOrder, ShufflingFollowsTheSeed) {

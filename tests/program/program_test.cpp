@@ -37,6 +37,23 @@ TEST_F(Program, TheShowcaseExitsZeroAndWritesItsFolder) {
   }
 }
 
+TEST_F(Program, WithoutAGpuCudaExitsThreeAndAutoTakesTheCpu) {
+  const auto without_gpu = [&](Names words) {
+    words.insert(words.begin(), {"CUDA_VISIBLE_DEVICES=-1", STEEL_SWEEP_PROGRAM, ball()});
+    return finish(start(words, "stdout", "/usr/bin/env"));
+  };
+  const Exit refused = without_gpu({"--device=cuda"});
+  EXPECT_EQ(refused.code, 3);
+  EXPECT_TRUE(has(refused.err, "looking for a GPU and its driver: "));
+  EXPECT_TRUE(has(refused.err, "--device cpu"));
+  EXPECT_FALSE(exists("results"));
+  const Exit many = without_gpu({"--threads=1", "--set=worlds=1024", "--set=duration=0.1"});
+  EXPECT_EQ(many.code, 0);
+  EXPECT_TRUE(has(many.err, " s on " + make_cpu_engine()->device()));
+  EXPECT_EQ(without_gpu({"--team=8"}).code, 2);
+  EXPECT_EQ(without_gpu({"--device=cuda", "--team=3"}).code, 2);
+}
+
 TEST_F(Program, CheckExitsByWhatItFinds) {
   const std::string arm = source_path("scenes/saturated-drive.yaml");
   const Exit sound = run({"check", arm, "--format=json"});

@@ -62,6 +62,33 @@ TEST_F(Rehearsal, EveryOptionShuffledOnWholeWarps) {
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"worlds=1", "duration=0.3"}), 32);
 }
 
+TEST_F(Rehearsal, OpenRowsThatTurnOutToMatter) {
+  card.order = Order::kShuffled;
+  expect_the_cpus_bits(sweep("tests/data/far-pairs.yaml", {"worlds=2"}), 4);
+}
+
+// A team's time goes by how often its members meet, which is the same on any machine.
+TEST_F(Rehearsal, LeavingOutOpenRowsAndOverlappingSweepsSaveMeetings) {
+  const Plan plan = sweep("scenes/stack.yaml");
+  const SettledRun settled(plan.runs[0], *make_cpu_engine());
+  const auto meetings_for = [&](int iterations, bool skips) {
+    watch_launches([&](Launch& launch) {
+      launch.program.schedule.iterations = iterations;
+      launch.program.schedule.contacts.skips_open_rows = skips;
+    });
+    card.meetings = 0;
+    make_untried_cuda_engine(32)->make_batch(settled.starts(1), 1)->advance(32);
+    return static_cast<double>(card.meetings) / 32;
+  };
+  const auto levels_a_sweep = [&](int fewer, int more, bool skips) {
+    return (meetings_for(more, skips) - meetings_for(fewer, skips)) / (more - fewer) / 2;
+  };
+  // A box has four or five contacts on each side, and no order can take fewer turns than that.
+  EXPECT_LT(levels_a_sweep(12, 24, true), 11);
+  EXPECT_GT(levels_a_sweep(12, 24, false), 20);
+  EXPECT_GT(levels_a_sweep(1, 2, true), 14) << "so few do not overlap";
+}
+
 TEST_F(Rehearsal, EveryMetricAndFault) {
   card.order = Order::kShuffled;
   const Plan plan = sweep("tests/data/every-metric.yaml");
