@@ -11,7 +11,7 @@
 namespace steel_sweep {
 namespace {
 
-// From the tables in docs/performance.md: a full GPU does the work of three to six CPU threads.
+// From the table in docs/gpu.md: a full GPU does the work of three to six CPU threads.
 constexpr long long kLeastWorldsPerThread = 1024;
 constexpr int kMostThreadsBeaten = 4;
 

@@ -125,7 +125,7 @@ TEST(Profile, CountsLanesAndRows) {
 
 TEST(IdenticalBits, OnAGpu) {
   if (!has_gpu()) GTEST_SKIP() << "there is no GPU";
-  for (const std::string name : {"every-option", "every-metric", "far-pairs"}) {
+  for (const std::string name : {"every-option", "every-metric", "open-rows"}) {
     const Plan plan = make_plan(source_path("tests/data/" + name + ".yaml"), {});
     expect_same_bits(run_plan(plan, {*make_cuda_engine(plan.runs)}, Record::kAll),
                      outcome_of(plan, Record::kAll).results);

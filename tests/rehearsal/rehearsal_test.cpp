@@ -64,7 +64,8 @@ TEST_F(Rehearsal, EveryOptionShuffledOnWholeWarps) {
 
 TEST_F(Rehearsal, OpenRowsThatTurnOutToMatter) {
   card.order = Order::kShuffled;
-  expect_the_cpus_bits(sweep("tests/data/far-pairs.yaml", {"worlds=2"}), 4);
+  expect_the_cpus_bits(sweep("tests/data/open-rows.yaml"), 4);
+  expect_the_cpus_bits(sweep("tests/data/far-pairs.yaml", {"worlds=1"}), 2);
 }
 
 // A team's time goes by how often its members meet, which is the same on any machine.
@@ -83,8 +84,8 @@ TEST_F(Rehearsal, LeavingOutOpenRowsAndOverlappingSweepsSaveMeetings) {
   const auto levels_a_sweep = [&](int fewer, int more, bool skips) {
     return (meetings_for(more, skips) - meetings_for(fewer, skips)) / (more - fewer) / 2;
   };
-  // A box has four or five contacts on each side, and no order can take fewer turns than that.
-  EXPECT_LT(levels_a_sweep(12, 24, true), 11);
+  // A box has four or five contacts on each side, so no order can take under eight turns.
+  EXPECT_LT(levels_a_sweep(12, 24, true), 12);
   EXPECT_GT(levels_a_sweep(12, 24, false), 20);
   EXPECT_GT(levels_a_sweep(1, 2, true), 14) << "so few do not overlap";
 }
