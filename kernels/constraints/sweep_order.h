@@ -98,7 +98,8 @@ template <class Visit>
 KERNEL_INLINE void in_sweep_order(const World& world, int sweeps, Visit visit) {
   const Levels levels = world.levels;
   const Turn* turns = world.turns;
-  if (!kSharesWork || levels.contact_count == 0) {
+  if (levels.contact_count == 0) return;
+  if (!kSharesWork) {
     for (int sweep = 0; sweep < sweeps; ++sweep) {
       for (int place = 0; place < levels.contact_count; ++place) visit(turns[place].index, sweep);
     }

@@ -11,13 +11,11 @@ namespace {
 namespace cuda = kernels::cuda;
 
 // A whole warp steps one world soonest. Once there are more worlds than the card has warps for,
-// small teams do more, because few levels of a sweep have more than eight contacts. A world of
-// fewer bodies has work for fewer still, down to a thread of its own.
+// small teams do more.
 int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
-  constexpr std::size_t kSmallTeam = 8;
   const int warps = multiprocessors * cuda::kResidentWarps;
-  if (worlds <= 2 * static_cast<std::size_t>(warps)) return cuda::kWarpSize;
-  return static_cast<int>(std::min(std::bit_ceil(run.model().bodies.size()), kSmallTeam));
+  const TeamSizes sizes = team_sizes_of(run);
+  return worlds <= 2 * static_cast<std::size_t>(warps) ? sizes.large : sizes.small;
 }
 
 // Every world has the scalar back end's layout, with one capacity for all.
@@ -191,6 +189,13 @@ class CudaEngine : public Engine {
 };
 
 }  // namespace
+
+// Few levels of a sweep have more than eight contacts, or more than there are bodies.
+TeamSizes team_sizes_of(const Run& run) {
+  constexpr std::size_t kSmallTeam = 8;
+  return {cuda::kWarpSize,
+          static_cast<int>(std::min(std::bit_ceil(run.model().bodies.size()), kSmallTeam))};
+}
 
 bool has_gpu() {
   cuda::DeviceInfo info{};

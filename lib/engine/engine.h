@@ -122,4 +122,10 @@ std::vector<int> available_lanes();
 std::unique_ptr<Engine> make_untried_cuda_engine(int team_size = 0);
 bool has_gpu();
 
+// Those that a batch of the run may choose: for few worlds, and for many.
+struct TeamSizes {
+  int large, small;
+};
+TeamSizes team_sizes_of(const Run& run);
+
 }  // namespace steel_sweep

@@ -46,13 +46,14 @@ kernels::ContactSchedule contact_schedule_of(const Run& run) {
           .skips_open_rows = false};
 }
 
-// The proof in far_pairs.h follows only plain rows between free bodies.
+// The proof in far_pairs.h follows only plain rows between free bodies. With a negative gain, it
+// is the open ones that push.
 bool has_energy_bound(const Run& run, const kernels::Schedule& schedule) {
   const kernels::ContactSchedule& contacts = schedule.contacts;
   const auto is_free = [](const ModelBody& body) { return body.link.role == Role::kFree; };
   return schedule.solver == 0 && !contacts.coupled_friction && !contacts.spin_friction &&
          !contacts.sleeping && run.settings.number("cfm") >= 0 &&
-         std::ranges::all_of(run.model().bodies, is_free);
+         run.settings.number("relaxation") >= 0 && std::ranges::all_of(run.model().bodies, is_free);
 }
 
 // Calls store(place, value) for the solver's own options of the wanted kind.

@@ -35,13 +35,8 @@ std::vector<Run> trial_runs(std::span<const Run> runs) {
   return trials;
 }
 
-std::vector<RunResult> try_on(const Engine& engine, const std::vector<Run>& trials) {
-  constexpr int kWorlds = 3;
-  std::vector<Job> jobs;
-  for (const Run& trial : trials) {
-    for (int world = 0; world < kWorlds; ++world) jobs.push_back({&trial, 1, true, world});
-  }
-  return simulate(jobs, {engine});
+std::vector<RunResult> try_on(const Engine& engine, const Run& trial) {
+  return simulate({{&trial, 1, true, 0}, {&trial, 1, true, 1}, {&trial, 1, true, 2}}, {engine});
 }
 
 // A GPU and a CPU give a NaN different signs.
@@ -61,16 +56,18 @@ bool results_agree(const RunResult& a, const RunResult& b) {
 
 std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_size) {
   std::unique_ptr<Engine> engine = make_untried_cuda_engine(team_size);
-  const std::vector<Run> trials = trial_runs(runs);
-  const std::vector<RunResult> expected = try_on(*make_cpu_engine(), trials);
-  // Left to itself, a trial this small would never use the teams that a large batch does.
-  for (const int size : team_size == 0 ? std::vector{32, 8, 1} : std::vector{team_size}) {
-    if (std::ranges::equal(try_on(*make_untried_cuda_engine(size), trials), expected,
-                           results_agree))
-      continue;
-    throw RunError(
-        fmt::format("{} does not give the CPU's bits on a trial of this sweep; use --device cpu",
-                    engine->device()));
+  for (const Run& trial : trial_runs(runs)) {
+    const std::vector<RunResult> expected = try_on(*make_cpu_engine(), trial);
+    // Left to itself, a trial this small would never use the teams that a large batch does.
+    const auto [large, small] = team_sizes_of(trial);
+    for (const int size : team_size == 0 ? std::vector{large, small} : std::vector{team_size}) {
+      if (std::ranges::equal(try_on(*make_untried_cuda_engine(size), trial), expected,
+                             results_agree))
+        continue;
+      throw RunError(
+          fmt::format("{} does not give the CPU's bits on a trial of `{}`; use --device cpu",
+                      engine->device(), trial.label));
+    }
   }
   return engine;
 }

@@ -25,7 +25,8 @@ struct Job {
   int worlds = 1;
   bool record = false;  // The first of them.
   int first_world = 0;
-  // Gives up once a world has failed for good. Of such a result, only the verdict is worth reading.
+  // Gives up once a world has failed for good. Of such a result, only the verdict is worth reading:
+  // on a GPU, the rest depends on how long a launch was.
   bool stops_early = false;
 };
 

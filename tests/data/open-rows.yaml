@@ -11,6 +11,9 @@ variants:
         - {name: lid, box: [0.1, 0.1, 0.01], position: [0, 0, 0.195]}
     set: {baumgarte: 0.9}
     grid: {"nesterov_momentum, velocity_iterations": [[false, 0], [true, 0], [false, 3]]}
+  - label: backwards
+    scene: {ground: true, bodies: [{box: [0.05, 0.05, 0.05], position: [0, 0, 0.09]}]}
+    set: {relaxation: -0.01}
   # Its raised end has an anchor, which grips with the load of the other.
   - label: plank
     scene:

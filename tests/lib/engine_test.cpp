@@ -92,6 +92,14 @@ TEST(IdenticalBits, OnEveryMachine) {
   EXPECT_EQ(sha256_hex(all).substr(0, 16), kPhysicsHash);
 }
 
+TEST(IdenticalBits, WhereANegativeRelaxationMakesOpenContactsPush) {
+  const Outcome outcome = run_text(
+      "{duration: 0.2, ground: true, bodies: [{box: [0.05, 0.05, 0.05], position: [0, 0, 0.09]}]}",
+      {"relaxation=-0.01", "row_watermark=false,true"});
+  EXPECT_EQ(outcome.status(0), Status::kDiverged);
+  EXPECT_EQ(outcome.message(0), outcome.message(1));
+}
+
 TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
   const std::string sweep = contents_of(source_path("tests/data/far-pairs.yaml"));
   const Plan plan = plan_of(sweep);

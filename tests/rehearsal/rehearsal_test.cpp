@@ -243,7 +243,7 @@ TEST_F(Rehearsal, ACardThatDisagreesIsRefused) {
       [](Launch& launch) {
         launch.program.schedule.dt *= launch.program.schedule.solver != 0 ? 1.001F : 1;
       },
-      [](Launch& launch) { launch.program.schedule.dt *= launch.team_size == 8 ? 1.001F : 1; },
+      [](Launch& launch) { launch.program.schedule.dt *= launch.team_size == 1 ? 1.001F : 1; },
       [](Launch& launch) { launch.room.states = {}; }};
   for (const auto& fault : faults) {
     watch_launches(fault);
