@@ -55,7 +55,6 @@ struct Kernel {
   void (*call)(const Kernel& self);
   void (*function)();
   dim3 grid, block;
-  std::size_t shared_bytes;
   alignas(std::max_align_t) std::byte argument[4096];
 };
 
@@ -81,13 +80,12 @@ Number exchange(unsigned mask, int line, Number value, unsigned lane) {
 
 template <class Argument>
 cudaError_t cudaLaunchKernel(void (*function)(Argument), dim3 grid, dim3 block, void** arguments,
-                             std::size_t shared_bytes) {
+                             std::size_t /*shared_bytes*/) {
   const auto call = [](const pretend::Kernel& self) {
     reinterpret_cast<void (*)(Argument)>(self.function)(
         *reinterpret_cast<const Argument*>(self.argument));
   };
-  pretend::Kernel kernel = {call, reinterpret_cast<void (*)()>(function), grid, block, shared_bytes,
-                            {}};
+  pretend::Kernel kernel = {call, reinterpret_cast<void (*)()>(function), grid, block, {}};
   static_assert(sizeof(Argument) <= sizeof kernel.argument);
   std::memcpy(kernel.argument, arguments[0], sizeof(Argument));
   return pretend::launch(kernel);

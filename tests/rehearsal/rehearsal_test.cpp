@@ -237,14 +237,17 @@ TEST_F(Rehearsal, EveryCallIsChecked) {
 }
 
 TEST_F(Rehearsal, ACardThatDisagreesIsRefused) {
-  const Plan plan = sweep("scenes/ball.yaml", {"solver=steel,xpbd"});
+  const Plan plan =
+      plan_of("{bodies: [{sphere: 1}], metrics: {time: {kind: expression, value: t}}}",
+              {"solver=steel,xpbd"});
   EXPECT_NO_THROW(make_cuda_engine(plan.runs));
+  // In one solver, in one size of team, and in nothing but a metric.
   const std::vector<std::function<void(Launch&)>> faults = {
       [](Launch& launch) {
         launch.program.schedule.dt *= launch.program.schedule.solver != 0 ? 1.001F : 1;
       },
       [](Launch& launch) { launch.program.schedule.dt *= launch.team_size == 1 ? 1.001F : 1; },
-      [](Launch& launch) { launch.room.states = {}; }};
+      [](Launch& launch) { launch.clock.dt *= 1.001; }};
   for (const auto& fault : faults) {
     watch_launches(fault);
     EXPECT_THROW(make_cuda_engine(plan.runs), RunError);
