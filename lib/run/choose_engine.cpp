@@ -55,21 +55,20 @@ bool results_agree(const RunResult& a, const RunResult& b) {
 }  // namespace
 
 std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_size) {
-  std::unique_ptr<Engine> engine = make_untried_cuda_engine(team_size);
   for (const Run& trial : trial_runs(runs)) {
     const std::vector<RunResult> expected = try_on(*make_cpu_engine(), trial);
     // Left to itself, a trial this small would never use the teams that a large batch does.
     const auto [large, small] = team_sizes_of(trial);
     for (const int size : team_size == 0 ? std::vector{large, small} : std::vector{team_size}) {
-      if (std::ranges::equal(try_on(*make_untried_cuda_engine(size), trial), expected,
-                             results_agree))
-        continue;
+      const std::unique_ptr<Engine> engine = make_untried_cuda_engine(size);
+      if (std::ranges::equal(try_on(*engine, trial), expected, results_agree)) continue;
       throw RunError(
           fmt::format("{} does not give the CPU's bits on a trial of `{}`; use --device cpu",
                       engine->device(), trial.label));
     }
   }
-  return engine;
+  // Only now does the free memory show what the driver keeps for the threads' stacks.
+  return make_untried_cuda_engine(team_size);
 }
 
 EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads) {

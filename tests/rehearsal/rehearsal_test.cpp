@@ -1,7 +1,7 @@
 // The CUDA back end without a GPU: cuda.cu, its teams and the library's batching, on a pretend
 // card.
 #include <cuda_runtime.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 #include <set>
 
@@ -306,12 +306,14 @@ TEST_F(PlantedFault, APhaseWithinAPhase) {
   EXPECT_EQ(result_of(kernel, Order::kForward), -1);
 }
 
+// On the card, that address holds something else or nothing.
 TEST_F(PlantedFault, APointerToTheHost) {
-  void* page =
-      mmap(nullptr, sizeof(int), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  EXPECT_EQ(result_of([](int* numbers) { ++numbers[0]; }, Order::kForward, static_cast<int*>(page)),
-            -1);
-  munmap(page, sizeof(int));
+  constexpr int kMark = 0x5EED5EED;
+  const auto mark = std::make_unique<int>(kMark);
+  const auto kernel = [](int* numbers) {  // NOLINT(readability-non-const-parameter)
+    if (numbers[0] != kMark) _exit(1);
+  };
+  EXPECT_EQ(result_of(kernel, Order::kForward, mark.get()), -1);
 }
 
 }  // namespace
