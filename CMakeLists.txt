@@ -6,7 +6,8 @@ project(steel-sweep VERSION ${version} LANGUAGES CXX)
 
 option(STEEL_SWEEP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STEEL_SWEEP_BENCHMARKS "Build steel-bench" ${PROJECT_IS_TOP_LEVEL})
-option(STEEL_SWEEP_CUDA "Build the CUDA back end if nvcc is found" ON)
+set(STEEL_SWEEP_CUDA AUTO CACHE STRING
+  "With nvcc, build the CUDA back end: AUTO for this machine's GPUs, ON for common ones, or OFF")
 option(STEEL_SWEEP_WERROR "Treat compiler warnings as errors" OFF)
 option(STEEL_SWEEP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(STEEL_SWEEP_FUZZ "Build the libFuzzer targets, which need Clang" OFF)

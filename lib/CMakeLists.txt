@@ -3,12 +3,17 @@ add_library(steel_sweep STATIC ${sources})
 group_by_folder(steel_sweep)
 set_target_properties(steel_sweep PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
+# Apart, because a target with generated sources compiles nothing until all that it links is built.
+add_library(steel_sweep_embedded OBJECT)
+set_target_properties(steel_sweep_embedded PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(steel_sweep_embedded PRIVATE steel_sweep_settings)
+target_sources(steel_sweep PRIVATE $<TARGET_OBJECTS:steel_sweep_embedded>)
 file(GLOB worker_files CONFIGURE_DEPENDS external/worker/*.py external/worker/*.txt)
-embed(steel_sweep worker_files ${CMAKE_CURRENT_SOURCE_DIR}/external/worker ${worker_files})
+embed(steel_sweep_embedded worker_files ${CMAKE_CURRENT_SOURCE_DIR}/external/worker ${worker_files})
 file(GLOB page_files CONFIGURE_DEPENDS page/web/*)
-embed(steel_sweep page_files ${CMAKE_CURRENT_SOURCE_DIR}/page/web ${page_files} ${THREE_JS} ${CHART_JS})
+embed(steel_sweep_embedded page_files ${CMAKE_CURRENT_SOURCE_DIR}/page/web ${page_files} ${THREE_JS} ${CHART_JS})
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/* ${PROJECT_SOURCE_DIR}/sweeps/*)
-embed(steel_sweep example_files ${PROJECT_SOURCE_DIR} ${examples})
+embed(steel_sweep_embedded example_files ${PROJECT_SOURCE_DIR} ${examples})
 
 target_link_libraries(steel_sweep
   PUBLIC steel_sweep_settings fmt::fmt

@@ -59,6 +59,13 @@ build_program() {
   build build steel-sweep
 }
 
+# For a program that will run on other machines' GPUs.
+build_program_with_cuda() {
+  build_program
+  configure default -DSTEEL_SWEEP_CUDA=ON
+  build build steel-sweep
+}
+
 # build_all PRESET FOLDER
 build_all() {
   install_missing "${program_packages[@]}" "${test_packages[@]}"
