@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/monitor/interface.h"
 #include "kernels/shape_data.h"
 #include "kernels/solver_facts.h"
 
@@ -23,11 +24,6 @@ constexpr int kNoAxis = -1;
 constexpr int kMostEliminatedRows = 8;  // Of one tree, as in Steel.
 constexpr int kMostLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
-
-template <class T>
-struct QuaternionOf {
-  T x, y, z, w;
-};
 
 enum class Combine : int { kAverage, kMin, kMultiply, kMax };
 enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
@@ -181,6 +177,7 @@ struct Program {
   int shape_count;
   const ShapeLink* shapes;
   Topology topology;
+  MonitorLinks monitor;
   const Backend* wide;    // If not null, a lone world may borrow its lanes.
   Profile* profile;       // May be null.
   bool keeps_link_poses;  // At step 0. Otherwise the joints place the links.
@@ -203,11 +200,12 @@ struct ParametersOf {
   T warm_start_decay;
   T row_capacity;
   T articulation_capacity;
-  T limit_activation_gap;       // m or rad
-  T velocity_limit_activation;  // A share of the limit.
-  T sleep_speed, sleep_spin;    // m/s, rad/s
-  T sleep_time;                 // s
-  T own[kMostOwnOptions];       // The solver's numbers, by their place among its options.
+  T grows_rows, grows_articulation_rows;  // 1 if that capacity doubles whenever it is too small.
+  T limit_activation_gap;                 // m or rad
+  T velocity_limit_activation;            // A share of the limit.
+  T sleep_speed, sleep_spin;              // m/s, rad/s
+  T sleep_time;                           // s
+  T own[kMostOwnOptions];                 // The solver's numbers, by their place among its options.
 };
 
 template <class T>
@@ -337,7 +335,8 @@ struct PackHeader {
   int anchor_count;
   int warm_count;
   int held_count;
-  int is_void;  // 1 if a far pair that was skipped might have mattered.
+  int is_void;      // 1 if a far pair that was skipped might have mattered.
+  int wants_judge;  // 1 if any lane's WorldMonitorOf does.
 };
 
 // The arrays that last from step to step. The library fills those up to kAxisStates and reads those
@@ -354,6 +353,11 @@ enum StateArray : int {
   kMimics,
   kLoops,
   kBallTurns,
+  kWorldMonitor,
+  kBodyMonitors,
+  kSafeDepths,
+  kAxisMonitors,
+  kTrackers,
   kStates,
   kAxisStates,
   kSleep,
@@ -405,6 +409,7 @@ struct Backend {
   // again. So no world ever loses a contact to its neighbours' needs.
   // After a void step it returns too. The caller puts the state back as it was before the call,
   // and calls again without ContactSchedule::skips_far_pairs.
+  // It also returns after a step for which the monitor wants the judge.
   void (*advance)(const Program& program, const Layout& layout, PackMemory memory, int last_step);
 
   // A pair of boxes in each lane. The records are in collision/box_batch.h.

@@ -13,6 +13,11 @@ struct VectorOf {
 };
 
 template <class T>
+struct QuaternionOf {
+  T x, y, z, w;
+};
+
+template <class T>
 struct MatrixOf {
   VectorOf<T> column[3];
 };

@@ -1,6 +1,7 @@
 // The installed interface, over the same plan, engine and meters that the program uses.
 #include "steel_sweep/worlds.h"
 
+#include "kernels/measure/meter.h"
 #include "lib/check/check.h"
 #include "lib/input/write_yaml.h"
 #include "lib/run/observer.h"
@@ -42,20 +43,17 @@ Value::Value(const Keys& entries) : kind(Kind::kMap) {
 }
 
 struct Worlds::Parts {
-  struct World {
-    Observer observer;
-    Frame frame;
-  };
-
   Plan plan;
   std::unique_ptr<Engine> engine;
   std::unique_ptr<Batch> batch;
   HostStore store;
-  std::vector<World> worlds;
+  std::vector<Observer> observers;
   int frame = -1;
 
   const Run& run() const { return plan.runs[0]; }
-  const World& world(int index) const { return worlds.at(static_cast<std::size_t>(index)); }
+  const Observer& observer(int world) const {
+    return observers.at(static_cast<std::size_t>(world));
+  }
 };
 
 Worlds::Worlds(const Scene& scene, const Keys& settings, int threads)
@@ -64,12 +62,16 @@ Worlds::Worlds(const Scene& scene, const Keys& settings, int threads)
   const Run& run = parts_->run();
   Briefing briefing(parts_->store);
   std::vector<WorldStart> starts;
+  std::vector<measure::Watch> watches;
   for (int world = 0; world < run.worlds; ++world) {
-    starts.push_back({&run, start_states(run.model(), run.jitter, world)});
-    parts_->worlds.push_back({Observer(briefing, run), {}});
+    starts.push_back({&run, start_states(run.model(), run.jitter, world), {}, 0, true});
+    watches.push_back(
+        parts_->observers.emplace_back(briefing, run, WatchOrder{.reports_each_frame = true})
+            .watch());
   }
   parts_->engine = make_cpu_engine();
   parts_->batch = parts_->engine->make_batch(starts, std::max(threads, 1));
+  parts_->batch->take_watches(parts_->store.copy(watches));
   advance();
 }
 
@@ -78,25 +80,28 @@ Worlds& Worlds::operator=(Worlds&& other) noexcept = default;
 Worlds::~Worlds() = default;
 
 bool Worlds::advance() {
-  const Clock& clock = parts_->run().clock;
-  if (parts_->frame + 1 == clock.frames) return false;
-  parts_->batch->advance(clock.step_at(++parts_->frame));
-  for (std::size_t index = 0; index < parts_->worlds.size(); ++index) {
-    Parts::World& world = parts_->worlds[index];
-    parts_->batch->read(index, world.frame);
-    world.observer.observe(world.frame);
-  }
+  const Cadence& frames = parts_->run().clock.frames;
+  if (parts_->frame + 1 == frames.ticks) return false;
+  parts_->batch->advance(frames.step_at(++parts_->frame));
   return true;
 }
 
 int Worlds::count() const { return parts_->run().worlds; }
-double Worlds::time() const { return parts_->run().clock.frame_time(parts_->frame); }
+
+double Worlds::time() const {
+  const Clock& clock = parts_->run().clock;
+  return std::min(clock.frames.time_of(parts_->frame),
+                  clock.samples.time_of(clock.samples.ticks - 1));
+}
 
 BodyState Worlds::state(const std::string& body, int world) const {
   const Model& model = parts_->run().model();
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     if (model.source_of(index).name != body) continue;
-    const steel_sweep::BodyState& own = parts_->world(world).frame.states[index];
+    if (world < 0 || world >= count()) throw std::out_of_range("there is no such world");
+    Frame frame;
+    parts_->batch->read(static_cast<std::size_t>(world), frame);
+    const steel_sweep::BodyState& own = frame.states[index];
     const auto [p, q] = pose_of(model.bodies[index], own);
     return {p.components(),
             {q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w},
@@ -110,13 +115,15 @@ double Worlds::metric(const std::string& name, int world) const {
   const Metrics& metrics = parts_->run().metrics();
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   if (found == metrics.end()) throw std::out_of_range("no metric is called `" + name + "`");
-  return parts_->world(world).observer.outcome().figures[static_cast<std::size_t>(found -
-                                                                                  metrics.begin())];
+  const auto place = static_cast<std::size_t>(found - metrics.begin());
+  return measure::worst_of(parts_->observer(world).outcome().figures[place], found->reduce);
 }
 
 std::string Worlds::fault(int world) const {
-  return parts_->world(world).observer.outcome().diagnosis.message;
+  const Diagnosis own = parts_->observer(world).outcome().diagnosis;
+  return (own.status == Status::kOk ? first_error_finding(parts_->run()) : own).message;
 }
+
 const std::vector<std::string>& Worlds::notes() const { return parts_->plan.notes; }
 
 }  // namespace steel_sweep::sim

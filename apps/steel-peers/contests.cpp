@@ -7,6 +7,7 @@
 
 #include "apps/steel-peers/peers.h"
 #include "lib/external/engines.h"
+#include "lib/plan/rates.h"
 #include "lib/run/cost.h"
 
 namespace steel_sweep {
@@ -14,9 +15,11 @@ namespace {
 
 Run jolt_run(const Run& ours, int substeps, int velocity_steps, int position_steps) {
   Run run = run_for(jolt_peer(), ours, velocity_steps, position_steps);
-  run.label += fmt::format(" at {} Hz, {} velocity and {} position steps", run.clock.fps * substeps,
-                           velocity_steps, position_steps);
-  run.clock.dt = 1 / (run.clock.fps * substeps);
+  run.label += fmt::format(" at {} Hz, {} velocity and {} position steps",
+                           run.clock.frames.hz * substeps, velocity_steps, position_steps);
+  run.settings.set("substeps", static_cast<long long>(substeps));
+  run.settings.erase("dt");
+  run.clock = make_clock(rates_of(run.settings), run.settings.number("duration"));
   return run;
 }
 

@@ -20,6 +20,7 @@ class PeerBatch : public Batch {
   }
 
   void read(std::size_t world, Frame& frame) override {
+    frame.step = step_;
     frame.time = step_ * dt_;
     frame.has_forces = false;
     frame.states.clear();

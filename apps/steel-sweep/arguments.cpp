@@ -204,12 +204,7 @@ void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
   for (const auto& [flag, value] : shared) {
     if (value) arguments.forwarded.push_back(flag + "=" + *value);
   }
-  for (const std::string& root : arguments.models.search_roots)
-    arguments.forwarded.push_back("--package-path=" + root);
-  if (!arguments.models.keyframe.empty())
-    arguments.forwarded.push_back("--keyframe=" + arguments.models.keyframe);
-  if (arguments.models.repair) arguments.forwarded.emplace_back("--repair");
-  if (arguments.models.floating) arguments.forwarded.emplace_back("--floating");
+  std::ranges::copy(flags_of(arguments.models), std::back_inserter(arguments.forwarded));
   if (arguments.no_cost) arguments.forwarded.emplace_back("--no-cost");
 }
 

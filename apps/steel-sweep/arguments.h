@@ -33,6 +33,7 @@ struct Arguments {
   std::string subject;  // What the command acts on, or the text to print.
   std::optional<std::string> out;
   Names overrides;
+  Names allowed;  // The codes of findings.
   Format format = Format::kTable;
   Record record = Record::kAuto;
   int threads = 1;

@@ -39,6 +39,12 @@ std::string render(const std::vector<Table>& tables, Format format, std::size_t 
   return format == Format::kMarkdown ? to_markdown(tables) : to_terminal(tables, output_terminal());
 }
 
+Sweep sweep_of(const Arguments& arguments, const Engines& engines) {
+  Sweep sweep = read_sweep(arguments.subject, engines.importer);
+  for (const std::string& code : arguments.allowed) allow(sweep, code, {});
+  return sweep;
+}
+
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler) {
   const std::string& device = arguments.engines.device;
@@ -87,8 +93,7 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines) {
 }
 
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
-  const SearchSpace space(read_sweep(arguments.subject, engines.importer), arguments.tuning,
-                          engines);
+  const SearchSpace space(sweep_of(arguments, engines), arguments.tuning, engines);
   Plan written = space.written();
   add_checks(written);
   std::ranges::for_each(written.notes, print_note);
@@ -109,7 +114,10 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
     output.staged(kPageName).write(tuning_page(space, found, workshop));
     return found;
   }();
+  const bool had_answer = exists(folder / "tuned.yaml", error);
   write_tuning(output, space, tuning);
+  if (had_answer && !tuning.winner)
+    print_note("the last answer is kept as " + (folder / kPreviousFolder / "tuned.yaml").string());
   print_result(arguments.format == Format::kJson
                    ? tune_json(space, tuning)
                    : render(tune_tables(space, tuning), arguments.format));
@@ -152,7 +160,7 @@ ExitCode check_file(const Arguments& arguments, const Engines& engines) {
   Plan plan;
   CheckReport report;
   try {
-    plan = make_plan(arguments.subject, arguments.overrides, engines);
+    plan = make_plan(sweep_of(arguments, engines), arguments.overrides, engines);
     report = check_plan(plan);
   } catch (const InertiaError& error) {
     report.findings.push_back(

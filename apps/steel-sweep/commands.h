@@ -31,6 +31,9 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines);
 // CSV holds one table, so it takes the one given.
 std::string render(const std::vector<Table>& tables, Format format, std::size_t for_csv = 0);
 
+// The command's subject, with the findings that --allow accepts.
+Sweep sweep_of(const Arguments& arguments, const Engines& engines);
+
 // For our own solvers, as --device and --lanes say.
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler = nullptr);

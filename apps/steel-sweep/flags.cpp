@@ -43,6 +43,12 @@ void add_overrides(CLI::App& app, Arguments& arguments) {
                  "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  app.add_option(
+         "--allow", arguments.allowed,
+         "Accept a finding or a broken joint limit, which would make a run invalid. Repeatable")
+      ->type_name("CODE")
+      ->delimiter(',')
+      ->allow_extra_args(false);
 }
 
 void declare_check(CLI::App& app, Arguments& arguments) {
@@ -57,12 +63,16 @@ void declare_check(CLI::App& app, Arguments& arguments) {
   app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
 }
 
+void add_threads_flag(CLI::App& app, FlagTexts& texts) {
+  add_flag(app, "--threads", "N", "Threads to use (default: one for each core)",
+           [&](const auto& value) { texts.threads = value; });
+}
+
 void add_work_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (arguments.command != Command::kMerge) add_overrides(app, arguments);
   add_flag(app, "--out", "DIR", "The results folder (default: results/<sweep name>)",
            [&](const auto& value) { arguments.out = value; });
-  add_flag(app, "--threads", "N", "Threads to use (default: one for each core)",
-           [&](const auto& value) { texts.threads = value; });
+  add_threads_flag(app, texts);
   add_flag(app, "--device", "auto|cpu|cuda",
            "Where to run (auto: by the number of worlds; Newton takes a GPU if it sees one)",
            [&](const auto& value) { texts.device = value; });
@@ -223,7 +233,7 @@ void declare_import(CLI::App& app, Arguments& arguments) {
            [&](const auto& value) { arguments.out = value; });
 }
 
-void declare_init(CLI::App& app, Arguments& arguments) {
+void declare_init(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep init");
   app.description(
       "Starts a project in scenes/ and sweeps/: the examples, or for a model, a scene with "
@@ -232,6 +242,7 @@ void declare_init(CLI::App& app, Arguments& arguments) {
   app.add_option("MODEL", arguments.subject, "A URDF or MJCF file")->type_name("");
   add_flag(app, "-o,--out", "DIR", "The project's folder (default: the current one)",
            [&](const auto& value) { arguments.out = value; });
+  add_threads_flag(app, texts);
 }
 
 void declare_generate(CLI::App& app, Arguments& arguments) {
@@ -255,7 +266,7 @@ void add_model_flags(CLI::App& app, ImportOptions& models) {
     models.keyframe = value;
   })->group(kGroup);
   app.add_flag("--repair", models.repair,
-               "Mend inertias that no body can have, and say so in the results")
+               "Mend impossible inertias with less change than Newton makes, and an MJCF's too")
       ->group(kGroup);
 }
 
@@ -286,7 +297,7 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (is_one_of({kView})) declare_view(app, arguments);
   if (is_one_of({kExport})) declare_export(app, arguments);
   if (is_one_of({kImport})) declare_import(app, arguments);
-  if (is_one_of({kInit})) declare_init(app, arguments);
+  if (is_one_of({kInit})) declare_init(app, arguments, texts);
   if (!is_one_of({kView, kExport, kImport, kInit}))
     add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
              [&](const auto& value) { texts.format = value; });

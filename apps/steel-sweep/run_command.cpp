@@ -82,6 +82,8 @@ ExitCode run_on_cluster(const Survey& survey, const Arguments& arguments) {
     command->insert(command->end(), arguments.forwarded.begin(), arguments.forwarded.end());
   for (const std::string& assignment : arguments.overrides)
     request.shard_command.push_back("--set=" + assignment);
+  for (const std::string& code : arguments.allowed)
+    request.shard_command.push_back("--allow=" + code);
   request.shard_command.insert(request.shard_command.end(), {"--record=none", "--no-cost"});
   catch_interrupts();
   {
@@ -156,13 +158,13 @@ ExitCode carry_out(Survey& survey, const Arguments& arguments, const Engines& en
                   results.wall_seconds, results.machine.device,
                   is_interrupted ? "The partial results" : "Results", printable(folder.string())));
   if (is_interrupted) return kInterrupted;
-  return results.gate_holds ? kPassed : kGateFailed;
+  return results.gate_holds || results.is_undecided ? kPassed : kGateFailed;
 }
 
 }  // namespace
 
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
-  Survey survey(read_sweep(arguments.subject, engines.importer), arguments.overrides, engines);
+  Survey survey(sweep_of(arguments, engines), arguments.overrides, engines);
   if (!arguments.only.empty()) survey.keep_only(arguments.only);
   if (arguments.dry_run) return dry_run(survey, arguments);
   return arguments.on_cluster ? run_on_cluster(survey, arguments)

@@ -33,7 +33,7 @@ Failure release(std::byte* memory);
 Failure copy(void* target, const void* source, Rows rows);
 
 // Backend::advance for one-lane packs with the layout of kScalarBackend, which also steers them
-// and, if they have watches, observes each frame that they reach. Every address is the device's.
+// and, if they have watches, judges them as they go. Every address is the device's.
 struct Launch {
   Program program;
   Layout layout;

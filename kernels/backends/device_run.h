@@ -11,28 +11,34 @@ KERNEL_INLINE Lane lane_of(const cuda::Launch& launch, std::size_t index) {
   return {launch.memory.state + index * launch.layout.state_bytes, &launch.layout, 1, 0};
 }
 
-// Returns false if the world needs more room.
+// Returns false if the world needs more room. It stops early for the judge.
 KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index, World& world,
                                   int last_step) {
   const ControlTrack& controls = launch.controls[index];
-  const auto steer = [&](int frame) {
-    if (last_step > 0 && controls.varies())
-      once([&] { write_controls(lane_of(launch, index), controls.at_frame(frame)); });
+  const auto advance_to = [&](int step) {
+    advance_world(world, step - launch.first_step);
+    return world.header->pairs_needed <= world.pair_capacity && world.header->wants_judge == 0;
   };
-  return follow_frames(launch.clock, launch.first_step + world.header->step,
-                       launch.first_step + last_step, steer, [&](int step) {
-                         advance_world(world, step - launch.first_step);
-                         return world.header->pairs_needed <= world.pair_capacity;
-                       });
+  const auto steer = [&](int tick) {
+    once([&] { write_controls(lane_of(launch, index), controls.at_tick(tick)); });
+  };
+  // With no cadence, the controls stay as they are.
+  const bool steers = last_step > 0 && controls.varies();
+  follow_controls(steers ? launch.clock.controls : Cadence{1, 1, 1, -1},
+                  launch.first_step + world.header->step, launch.first_step + last_step, steer,
+                  advance_to);
+  return world.header->pairs_needed <= world.pair_capacity;
 }
 
 KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) {
   const auto own = [&](auto list) { return list.row(index, list.size() / launch.watches.size()); };
   const FrameRoom& room = launch.room;
   const measure::Watch& watch = launch.watches[index];
-  measure::observe(
-      watch, read_frame(lane_of(launch, index), launch.clock.dt, watch.brief->counts_rows,
-                        {own(room.states), own(room.axes), own(room.touches), own(room.awake)}));
+  FrameView frame =
+      read_frame(lane_of(launch, index), launch.clock.dt,
+                 {own(room.states), own(room.axes), own(room.touches), own(room.awake)});
+  frame.lane = lane_of(launch, index);
+  measure::observe(watch, frame);
 }
 
 // Each world knows how far it has come. One that stopped for room takes up where it was, and the
@@ -45,12 +51,13 @@ KERNEL_INLINE void run_world(const cuda::Launch& launch, std::size_t index, Worl
   });
   const measure::Watch* watch = launch.watches.empty() ? nullptr : &launch.watches[index];
   while (watch == nullptr || measure::wants_frames(*watch)) {
-    const int frame_step = watch == nullptr ? -1 : launch.clock.step_at(watch->standing->frames);
-    const bool has_frame = watch != nullptr && frame_step <= launch.last_step;
-    if (!steer_and_step(launch, index, world, has_frame ? frame_step : launch.last_step) ||
-        !has_frame)
-      return;
-    once([&] { observe_frame(launch, index); });
+    const int next = watch == nullptr ? launch.last_step
+                                      : std::min(watch->standing->next_step, launch.last_step);
+    if (watch != nullptr && watch->standing->has_started && world.header->step >= next) return;
+    if (!steer_and_step(launch, index, world, next) || watch == nullptr) return;
+    once([&] {
+      if (measure::must_observe(*watch, lane_of(launch, index))) observe_frame(launch, index);
+    });
   }
 }
 

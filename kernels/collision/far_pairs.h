@@ -107,11 +107,20 @@ KERNEL void drop_far_pairs(World& world) {
   world.pair_count = kept;
 }
 
+// A count of rows that lacks the far pairs' is kept only if theirs would have fitted too. So the
+// number of doublings does not depend on which pairs were skipped.
+KERNEL_INLINE Real grown_row_capacity(const World& world) {
+  Real capacity = world.parameters->row_capacity;
+  const Real needed = select(world.parameters->grows_rows > 0.0F,
+                             world.tally->free_body.requested_high_water, 0.0F);
+  while (any(capacity < needed)) capacity = select(capacity < needed, 2.0F * capacity, capacity);
+  return capacity;
+}
+
 // After the sweeps, once FarPairs::rows has had the other rows added.
 KERNEL_INLINE bool far_pairs_stayed_idle(const World& world) {
   const FarPairs& far = world.far;
-  const Mask is_proven =
-      far.energy_bound < far.headroom && far.rows <= world.parameters->row_capacity;
+  const Mask is_proven = far.energy_bound < far.headroom && far.rows <= grown_row_capacity(world);
   return !any(far.lanes && far.headroom < kHuge && !is_proven);
 }
 

@@ -58,10 +58,13 @@ KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity
 KERNEL void reserve_rows(World& world, Real joint_rows) {
   const Parameters& parameters = *world.parameters;
   if (world.tree_count > 0) {
-    reserve_budget(world, {0, world.jointed_count}, select(running(world), joint_rows, 0.0F),
-                   parameters.articulation_capacity, world.tally->articulation);
+    reserve_budget(
+        world, {0, world.jointed_count}, select(running(world), joint_rows, 0.0F),
+        select(parameters.grows_articulation_rows > 0.0F, kHuge, parameters.articulation_capacity),
+        world.tally->articulation);
   }
-  reserve_budget(world, {world.jointed_count, world.contact_count}, 0.0F, parameters.row_capacity,
+  reserve_budget(world, {world.jointed_count, world.contact_count}, 0.0F,
+                 select(parameters.grows_rows > 0.0F, kHuge, parameters.row_capacity),
                  world.tally->free_body);
 }
 

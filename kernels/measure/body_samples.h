@@ -29,17 +29,28 @@ SHARED double rise(const Observation& seen, std::size_t body) {
          seen.gauge.rest_z.value_or(position_in(seen, seen.start.states, body).z);
 }
 
-// Rounded as the reference was, so that equal runs differ by nothing.
+// A reference that has every step moves in a straight line from one to the next. Any other is
+// known only at its frames. Positions are rounded as its were, so that equal runs differ by
+// nothing.
 SHARED double deviation(const Observation& seen, std::size_t body) {
-  if (seen.watch.reference.empty()) return kMissing;
-  const auto frame = static_cast<std::size_t>(seen.watch.standing->frames);
-  const List<const float> theirs =
-      seen.watch.reference.row(frame * seen.model.bodies.size() + body, kPoseWidth);
-  const auto own = position_in(seen, seen.now.states, body).components();
-  const auto apart = [&](std::size_t i) {
-    return static_cast<double>(static_cast<float>(own[i]) - theirs[i]);
+  const Brief& brief = *seen.watch.brief;
+  if (seen.watch.reference.empty() || !brief.reference_poses) return kMissing;
+  const Cadence& poses = *brief.reference_poses;
+  const double place =
+      std::min(poses.is_every_step() ? seen.now.step * (poses.hz / brief.clock.samples.hz)
+                                     : brief.clock.frames.tick_at(seen.now.step),
+               poses.ticks - 1.0);
+  const auto before = static_cast<std::size_t>(place);
+  const double share = place - static_cast<double>(before);
+  const auto position_at = [&](std::size_t tick) {
+    const List<const float> pose =
+        seen.watch.reference.row(tick * seen.model.bodies.size() + body, kPoseWidth);
+    return widen(kernels::VectorOf<float>{pose[0], pose[1], pose[2]});
   };
-  return length(Vector{apart(0), apart(1), apart(2)});
+  const Vector theirs = share == 0
+                            ? position_at(before)
+                            : position_at(before) * (1 - share) + position_at(before + 1) * share;
+  return length(widen(narrow(position_in(seen, seen.now.states, body))) - theirs);
 }
 
 SHARED double cloth_sag(const Observation& seen) {
@@ -61,7 +72,7 @@ SHARED double distance_since(const Observation& seen, const Posture& earlier, st
   return length(relative_position(seen.now.states) - relative_position(earlier.states));
 }
 
-// Over the whole window rather than frame by frame, so that trembling in place is not creep.
+// Over the whole window rather than sample by sample, so that trembling in place is not creep.
 SHARED double creep_rate(const Observation& seen, std::size_t body) {
   if (seen.elapsed <= 0) return kMissing;
   return distance_since(seen, seen.window_start, body) / seen.elapsed;
@@ -73,6 +84,7 @@ SHARED double drift(const Observation& seen, std::size_t body) {
 }
 
 SHARED double rows(const Observation& seen) {
+  if (!seen.watch.brief->counts_rows) return kMissing;
   const Watermarks& marks = seen.now.watermarks;
   return seen.gauge.watermark ? marks[*seen.gauge.watermark]
                               : marks[kRowsRequested] + marks[kJointRowsRequested];

@@ -40,29 +40,18 @@ struct Model {
   List<const Loop> loops;
   List<const kernels::BodyPairLink> exclusions;
   bool has_trees;
-  double cloth_floor;  // m. A particle below it has fallen through the ground.
+  double contact_range;  // m. Shapes that are farther apart never push each other.
+  double cloth_floor;    // m. A particle below it has fallen through the ground.
 };
 
-// What a metric samples; see meter.h.
-// clang-format off
-enum class Quantity : int {
-  kSag, kClothSag, kRise, kSlip, kDrift, kDeviation, kHeight, kRows, kAwakeBodies, kCreepRate,
-  kGraspSlip, kPenetration, kSpeed, kSpin, kEnergyGain, kContactForce, kExpression, kJointPosition,
-  kJointVelocity, kJointSpeed, kOvershoot, kUnsettled, kTrackingError, kLimitExcess, kLoopGap,
-  kJointGap, kJointBend
-};
-// clang-format on
+using kernels::Quantity;
+using kernels::Reduce;
 
-enum class Reduce { kFinal, kMax, kMin, kMean, kApex, kSettling };
-
-// Inclusive, in frame times.
+// The first and last steps that a metric samples. Without any, the first is the greater.
 struct Window {
-  double from, to;  // s
+  int first_step, last_step;
 
-  SHARED bool holds(double time) const {
-    constexpr double kRounding = 1e-9;  // s
-    return time >= from - kRounding && time <= to + kRounding;
-  }
+  SHARED bool holds(int step) const { return step >= first_step && step <= last_step; }
 };
 
 // The keys of a metric that are used as they were read.
@@ -90,9 +79,16 @@ struct Gauge : Rule {
   int relative_to;                   // A body, or kNoBody for the world.
   List<const std::size_t> subjects;  // Bodies, axes or loops.
   List<const int> against;           // Values of Shape::owner; empty means any.
-  List<const double> last_targets;   // Of each axis, in the window's last step.
+  List<const double> goals;          // Of each subject, in the window's last step.
   List<const formula::Instruction> expression;
-  std::size_t first_flight;  // In Watch::flights.
+  std::size_t first_reduction;               // In Watch::reductions.
+  std::size_t start_row;                     // Of Watch::earlier_states, for the window's start.
+  std::optional<std::size_t> first_tracker;  // In the monitor, if that reduces the metric.
+};
+
+// Which of the joints' declared limits a run is invalid for breaking.
+struct JudgedLimits {
+  bool position, velocity, effort;
 };
 
 struct Bound {
@@ -106,12 +102,16 @@ struct Brief {
   ControlTrack controls;
   List<const Gauge> gauges;
   List<const Bound> bounds;
-  double speed_limit;         // m/s
-  double energy_limit;        // J/kg
-  double fall_through_depth;  // m
+  double speed_limit;                // m/s
+  double cloth_energy_limit;         // J/kg
+  List<const double> energy_limits;  // J/kg, of each body
+  double fall_through_depth;         // m
   bool has_explicit_drives;
   bool limits_effort;
   bool counts_rows;
+  JudgedLimits judged_limits;
+  bool samples_untracked;                  // Some metric needs every sample, and has no tracker.
+  std::optional<Cadence> reference_poses;  // At what rate Watch::reference has them.
 };
 
 }  // namespace steel_sweep::measure

@@ -1,165 +1,198 @@
 // Notices a body passing into or through something that should have stopped it. It needs only
 // poses, so it works the same for any engine.
+//
+// It follows each shape's centre. One that goes into another shape has fallen through if it comes
+// out on the far side, or if it stays inside. A soft contact gives it back the way that it came.
 #pragma once
 
 #include "kernels/collision/pair_filter.h"
+#include "kernels/measure/crossings.h"
 #include "kernels/measure/watch.h"
 
 namespace steel_sweep::measure {
 
-// Whether the line from → to meets a triangle at least `clearance` from the plane at either end.
-SHARED bool pierces(const Solid& mesh, const Vector& from, const Vector& to, double clearance) {
-  for (const Triangle& triangle : mesh.triangles) {
-    const Vector a = at(mesh.points, triangle[0]) - from;
-    const Vector b = at(mesh.points, triangle[1]) - from;
-    const Vector c = at(mesh.points, triangle[2]) - from;
-    const Vector area = cross(b - a, c - a);
-    const double before = dot(area, a);
-    const double after = before - dot(area, to - from);
-    if (before * after >= 0 || std::abs(after) < clearance * length(area)) continue;
-    const auto side = [&](const Vector& first, const Vector& second) {
-      return dot(cross(first, second), to - from) * before >= 0;
-    };
-    if (side(a, b) && side(b, c) && side(c, a)) return true;
-  }
-  return false;
+// s. MuJoCo's default contact has a time constant of 0.02 s.
+constexpr double kLongestRecovery = 0.25;
+
+constexpr double kOpposite = -0.1;  // A cosine. The faces at a box's edge are not opposite.
+
+// A plane and a mesh have no centre in their material.
+SHARED bool has_centre(const kernels::ShapeLink& link) {
+  return link.group != 0 && link.type != ShapeKind::kPlane && link.type != ShapeKind::kMesh;
 }
 
-// Through a solid that holds a ball of that thickness about its centre.
-SHARED bool crosses_core(const Solid& solid, double thickness, const Vector& from, const Vector& to,
-                         double clearance) {
-  const Vector path = to - from;
-  if (dot(from, path) >= 0) return false;
-  const Vector nearest = from - path * (dot(from, path) / dot(path, path));
-  return dot(to, path) > 0 && depth_in(solid, from) < 0 &&
-         length(nearest) < thickness / 2 - clearance;
+SHARED Placement placement_of(const Model& model, const Shape& shape, const BodyState& state) {
+  return {pose_of(at(model.bodies, shape.link.body), state) * shape.pose, state.velocity};
 }
 
-SHARED bool crosses_box(const Vector& size, const Vector& from, const Vector& to, double clearance,
-                        double leeway) {
-  const Vector path = to - from;
-  if (dot(from, path) >= 0) return false;
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    const double half = size.components()[axis];
-    const double start = from.components()[axis];
-    const double end = to.components()[axis];
-    const double core = half - std::min(leeway, half / 2);
-    if (std::min(start, end) > -core || std::max(start, end) < core) continue;
-    const auto within_rim = [&](double face) {
-      const auto point = (from + path * ((face - start) / (end - start))).components();
-      const auto inside = [&](std::size_t i) {
-        return std::abs(point[i]) < size.components()[i] - clearance;
-      };
-      return inside((axis + 1) % 3) && inside((axis + 2) % 3);
-    };
-    if (within_rim(half) && within_rim(-half)) return true;
-  }
-  return false;
+SHARED Transform start_pose_of(const Watch& watch, const Shape& shape) {
+  return pose_in(watch.brief->model, recall(watch, kStartRow).states, shape.link.body) * shape.pose;
 }
 
-// Whether the line from → to goes in at one side of the shape and out at the opposite one, at
-// least `clearance` from its rim. Either end may be `leeway` inside a box.
-SHARED bool passes_through(const Shape& shape, const Vector& from, const Vector& to,
-                           double clearance, double leeway) {
-  switch (shape.kind) {
-    case ShapeKind::kPlane:
-      return false;
-    case ShapeKind::kMesh:
-      return pierces(shape, from, to, clearance);
-    case ShapeKind::kBox:
-      return crosses_box(shape.size, from, to, clearance, leeway);
-    case ShapeKind::kCapsule:
-    case ShapeKind::kCylinder:
-      // Seen along its axis, its straight part is a ball.
-      return std::max(std::abs(from.z), std::abs(to.z)) <= shape.size.y &&
-             crosses_core({ShapeKind::kSphere, {shape.size.x, 0, 0}}, shape.size.x,
-                          {from.x, from.y, 0}, {to.x, to.y, 0}, clearance);
-    default:
-      return crosses_core(shape, shape.thickness, from, to, clearance);
-  }
-}
-
-SHARED Placement placement_of(const Model& model, const Shape& shape,
-                              List<const BodyState> states) {
-  const int body = shape.link.body;
-  if (body == kNoBody) return {shape.pose, {}};
-  return {pose_in(model, states, body) * shape.pose, at(states, body).velocity};
-}
-
-// Two frames in a row.
-struct Passage {
+// The shapes at two times.
+struct Motion {
   const Watch& watch;
   List<const Placement> before, now;
-  double elapsed;  // s
+  int steps;    // Between the two.
+  double time;  // s, now
 };
 
-// A shape that starts near or in another must get deeper than it was, by half its thickness.
-SHARED bool is_inside(const Passage& passage, std::size_t mover, std::size_t other) {
-  const Brief& brief = *passage.watch.brief;
-  const List<const Shape> shapes = brief.model.shapes;
-  const auto depth_at = [&](const Placement& inner, const Placement& outer) {
-    return depth_in(shapes[other], to_local(outer.pose, inner.pose.position));
-  };
-  const double depth = depth_at(passage.now[mover], passage.now[other]);
-  if (depth <= brief.fall_through_depth) return false;
-  const List<const BodyState> start = recall(passage.watch, kStartRow).states;
-  return depth > depth_at(placement_of(brief.model, shapes[mover], start),
-                          placement_of(brief.model, shapes[other], start)) +
-                     shapes[mover].thickness / 2;
+// One shape's centre on its way past another shape.
+struct Approach {
+  const Motion& motion;
+  std::size_t mover, other;
+};
+
+// A centre that starts near or in the other shape is inside only once it is deeper than it was, by
+// half its own shape's thickness.
+SHARED double surface_level(const Watch& watch, std::size_t mover, std::size_t other) {
+  const List<const Shape> shapes = watch.brief->model.shapes;
+  const Vector start =
+      to_local(start_pose_of(watch, shapes[other]), start_pose_of(watch, shapes[mover]).position);
+  return std::max(depth_in(shapes[other], start) + shapes[mover].thickness / 2, 0.0);
 }
 
-// The line between two frames is the body's path only if the other shape hardly turned, and if the
-// body was heading along it at one end. Otherwise it may have bounced round the shape.
-SHARED bool has_crossed(const Passage& passage, std::size_t mover, std::size_t other) {
-  constexpr double kAligned = 0.98;  // A cosine.
-  const Brief& brief = *passage.watch.brief;
-  const List<const Placement> before = passage.before;
-  const List<const Placement> now = passage.now;
-  const Vector offset = before[mover].pose.position - before[other].pose.position;
-  const Vector path = now[mover].pose.position - now[other].pose.position - offset;
-  if (length(path) <= brief.model.shapes[other].thickness) return false;
-  if (std::abs((inverse(before[other].pose.rotation) * now[other].pose.rotation).w) < kAligned)
-    return false;
+SHARED void enter(const Approach& approach, const Crossing& crossing) {
+  const Watch& watch = approach.motion.watch;
+  watch.entries[approach.mover] = {true, approach.other, crossing.point, crossing.normal,
+                                   approach.motion.time};
+  ++watch.balance->entry_count;
+}
 
-  const Vector fall = brief.model.gravity * (passage.elapsed / 2);
+// Returns whether it left by the far side.
+SHARED bool leave(const Approach& approach, const Vector& normal) {
+  const Watch& watch = approach.motion.watch;
+  watch.entries[approach.mover].is_inside = false;
+  --watch.balance->entry_count;
+  return dot(watch.entries[approach.mover].normal, normal) < kOpposite;
+}
+
+// The line between samples that are steps apart is the path only if the body was heading along it
+// at one end. Otherwise it may have bounced round the shape.
+SHARED bool is_straight(const Approach& approach) {
+  constexpr double kAligned = 0.98;  // A cosine.
+  const auto& [motion, mover, other] = approach;
+  if (motion.steps == 1) return true;
+  const Brief& brief = *motion.watch.brief;
+  const Vector path = motion.now[mover].pose.position - motion.now[other].pose.position -
+                      (motion.before[mover].pose.position - motion.before[other].pose.position);
+  const Vector fall = brief.model.gravity * (motion.steps * brief.clock.dt / 2);
   const auto along_path = [&](const Vector& velocity) {
     return dot(velocity, path) >= kAligned * length(velocity) * length(path);
   };
-  const Vector leaving = before[mover].velocity - before[other].velocity;
-  const Vector arriving = now[mover].velocity - now[other].velocity;
-  if (!along_path(leaving) && !along_path(leaving + fall) && !along_path(arriving - fall))
+  const Vector leaving = motion.before[mover].velocity - motion.before[other].velocity;
+  const Vector arriving = motion.now[mover].velocity - motion.now[other].velocity;
+  return along_path(leaving) || along_path(leaving + fall) || along_path(arriving - fall);
+}
+
+// For a line whose ends are both outside. No contact lets a centre go in and out within one step,
+// so in one step even a cut corner counts.
+SHARED bool jumps_through(const Approach& approach, double level, const Vector& from,
+                          const Vector& to) {
+  const Brief& brief = *approach.motion.watch.brief;
+  const Shape& shape = brief.model.shapes[approach.other];
+  const Vector deepest = deepest_point(shape, from, to);
+  const double depth = depth_in(shape, deepest) - level;
+  if (depth <= 0) return false;
+  return (approach.motion.steps == 1 && depth > brief.fall_through_depth) ||
+         dot(crossing_between(shape, level, from, deepest).normal,
+             crossing_between(shape, level, to, deepest).normal) < kOpposite;
+}
+
+SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vector& to) {
+  const auto& [motion, mover, other] = approach;
+  const Brief& brief = *motion.watch.brief;
+  const Shape& shape = brief.model.shapes[other];
+  const Entry& entry = motion.watch.entries[mover];
+  const double first = depth_in(shape, from);
+  const double last = depth_in(shape, to);
+  const bool is_followed = entry.is_inside && entry.other == other;
+  // Depth changes no faster than position does.
+  if (!is_followed && first + last + length(to - from) <= 0) return false;
+  const double level = surface_level(motion.watch, mover, other);
+  if (!is_followed && std::max(first, last) <= level) {
+    // A thrown body's arc stands up to g·t²/8 above the line.
+    const double elapsed = motion.steps == 1 ? 0 : motion.steps * brief.clock.dt;
+    const Vector lift =
+        inverse(motion.now[other].pose.rotation) * brief.model.gravity * (-elapsed * elapsed / 8);
+    return is_straight(approach) && jumps_through(approach, level, from, to) &&
+           jumps_through(approach, level, from + lift, to + lift);
+  }
+  if (!entry.is_inside)
+    enter(approach, first > level ? Crossing{from, outward_normal(shape, from)}
+                                  : crossing_between(shape, level, from, to));
+  if (entry.other != other || last > level) return false;
+  return leave(approach,
+               first > level ? crossing_between(shape, level, to, from).normal : entry.normal);
+}
+
+// A mesh has no inside, so one crossing is taken as the way in and the next as the way out.
+SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to) {
+  constexpr double kClear = 1e-9;  // m
+  const Watch& watch = approach.motion.watch;
+  const Entry& entry = watch.entries[approach.mover];
+  if (entry.is_inside ? entry.other != approach.other : !is_straight(approach)) return false;
+  for (int crossings = 0; crossings < 8; ++crossings) {
+    const std::optional<Crossing> crossing =
+        first_piercing(watch.brief->model.shapes[approach.other], from, to);
+    if (!crossing) break;
+    if (!entry.is_inside) {
+      enter(approach, {crossing->point, crossing->normal * -1});
+    } else if (leave(approach, crossing->normal)) {
+      return true;
+    }
+    from = crossing->point + crossing->normal * kClear;
+  }
+  return false;
+}
+
+// In the other shape's frame the path is curved if that turns, so it is taken in pieces.
+SHARED bool passes_through(const Approach& approach) {
+  constexpr double kTurnOfAPiece = 0.1;  // rad
+  const auto& [motion, mover, other] = approach;
+  const Shape& shape = motion.watch.brief->model.shapes[other];
+  const Transform& before = motion.before[other].pose;
+  const Transform& now = motion.now[other].pose;
+  const Vector first = motion.before[mover].pose.position - before.position;
+  const Vector last = motion.now[mover].pose.position - now.position;
+  const Entry& entry = motion.watch.entries[mover];
+  if (shape.kind != ShapeKind::kPlane && !(entry.is_inside && entry.other == other) &&
+      misses_ball(shape.radius, first, last))
     return false;
-  // A thrown body's arc can stand g·t²/8 off the line.
-  return passes_through(brief.model.shapes[other],
-                        to_local(before[other].pose, before[mover].pose.position),
-                        to_local(now[other].pose, now[mover].pose.position),
-                        length(fall) * passage.elapsed / 4, brief.fall_through_depth);
-}
-
-// Along a line that is askew, so that no tower, row or wall projects to one point.
-SHARED double sorting_place(const Placement& placement) {
-  return dot(placement.pose.position, {0.36, 0.48, 0.8});
-}
-
-SHARED bool is_mover(const kernels::ShapeLink& link) {
-  return link.body != kNoBody && link.group != 0;
+  const Rotation turn = inverse(before.rotation) * now.rotation;
+  const bool is_curved = 2 * length(turn.imaginary) > kTurnOfAPiece;
+  const Vector angle = is_curved ? rotation_vector(turn) : Vector{};
+  const int pieces = 1 + static_cast<int>(length(angle) / kTurnOfAPiece);
+  Vector from = inverse(before.rotation) * first;
+  for (int piece = 1; piece <= pieces; ++piece) {
+    const double share = static_cast<double>(piece) / pieces;
+    const Rotation rotation =
+        piece == pieces
+            ? now.rotation
+            : before.rotation * rotation_about(angle * (1 / length(angle)), share * length(angle));
+    const Vector to = inverse(rotation) * between(first, last, share);
+    // Over several steps, nothing says when the shape turned, so only the end is known.
+    if (is_curved && motion.steps > 1) from = inverse(now.rotation) * last;
+    const Vector end = is_curved && motion.steps > 1 ? from : to;
+    if (shape.kind == ShapeKind::kMesh ? passes_mesh(approach, from, end)
+                                       : passes_solid(approach, from, end))
+      return true;
+    from = to;
+  }
+  return false;
 }
 
 // Returns how far from a shape a centre of interest can be: as far as two can have moved apart.
-SHARED double sort_movers(const Passage& passage) {
-  const List<Mover> movers = passage.watch.movers;
-  double margin = 0;
-  for (Mover& mover : movers) {
-    const Placement& now = passage.now[mover.shape];
-    mover.place = sorting_place(now);
-    margin =
-        std::max(margin, 2 * length(now.pose.position - passage.before[mover.shape].pose.position));
+SHARED double sort_centres(const Motion& motion) {
+  for (Sorted& item : motion.watch.sorted_shapes)
+    item.place = sorting_place(motion.now[item.index].pose.position);
+  sort_by_place(motion.watch.sorted_shapes);
+  double squared = 0;
+  for (std::size_t shape = 0; shape < motion.now.size(); ++shape) {
+    const Vector shift = motion.now[shape].pose.position - motion.before[shape].pose.position;
+    squared = std::max(squared, dot(shift, shift));
   }
-  kernels::shell_sort(movers.data(), static_cast<int>(movers.size()),
-                      [](const Mover& a, const Mover& b) {
-                        return a.place > b.place || (a.place == b.place && a.shape > b.shape);
-                      });
-  return margin;
+  return 2 * std::sqrt(squared);
 }
 
 SHARED bool may_collide(const Model& model, const Shape& a, const Shape& b) {
@@ -168,46 +201,89 @@ SHARED bool may_collide(const Model& model, const Shape& a, const Shape& b) {
                                a.link.body, b.link.body);
 }
 
-SHARED Fault search(const Passage& passage) {
-  const Model& model = passage.watch.brief->model;
-  const List<Mover> movers = passage.watch.movers;
-  const auto count = static_cast<int>(movers.size());
-  const double margin = sort_movers(passage);
+// The message names the shape that can move as the one that fell.
+SHARED Fault fall_of(const Model& model, std::size_t mover, std::size_t other) {
+  return model.shapes[mover].link.part == kNoBody ? Fault{FaultKind::kFallThrough, 0, other, mover}
+                                                  : Fault{FaultKind::kFallThrough, 0, mover, other};
+}
+
+SHARED Fault find_passage(const Motion& motion) {
+  const Model& model = motion.watch.brief->model;
+  const List<Sorted> centres = motion.watch.sorted_shapes;
+  const auto count = static_cast<int>(centres.size());
+  const double margin = sort_centres(motion);
   for (std::size_t other = 0; other < model.shapes.size(); ++other) {
     const Shape& shape = model.shapes[other];
     if (shape.link.group == 0) continue;
     const double reach = shape.kind == ShapeKind::kPlane ? kInfinity : shape.radius + margin;
-    const double place = sorting_place(passage.now[other]);
+    const double place = sorting_place(motion.now[other].pose.position);
     for (int next =
-             kernels::bisect(count, [&](int i) { return at(movers, i).place < place - reach; });
-         next < count && at(movers, next).place <= place + reach; ++next) {
-      const std::size_t mover = at(movers, next).shape;
-      if (may_collide(model, model.shapes[mover], shape) &&
-          (is_inside(passage, mover, other) || has_crossed(passage, mover, other)))
-        return {FaultKind::kFallThrough, 0, mover, other};
+             kernels::bisect(count, [&](int i) { return at(centres, i).place < place - reach; });
+         next < count && at(centres, next).place <= place + reach; ++next) {
+      const std::size_t mover = at(centres, next).index;
+      if (may_collide(model, model.shapes[mover], shape) && passes_through({motion, mover, other}))
+        return fall_of(model, mover, other);
     }
   }
   return {};
 }
 
-SHARED Fault find_fall_through(const Watch& watch, const FrameView& frame) {
+// A centre that is still inside when it should have recovered, or when the run ends. The fault's
+// amount is how long it has been there.
+SHARED Fault find_sunken(const Motion& motion, bool is_last) {
+  const Watch& watch = motion.watch;
   const Model& model = watch.brief->model;
+  for (std::size_t mover = 0; mover < watch.entries.size() && watch.balance->entry_count > 0;
+       ++mover) {
+    const Entry& entry = watch.entries[mover];
+    if (!entry.is_inside || (!is_last && motion.time - entry.time < kLongestRecovery)) continue;
+    const Shape& other = model.shapes[entry.other];
+    const Vector centre = to_local(motion.now[entry.other].pose, motion.now[mover].pose.position);
+    const double depth = other.kind == ShapeKind::kMesh ? dot(entry.point - centre, entry.normal)
+                                                        : depth_in(other, centre);
+    if (depth <= watch.brief->fall_through_depth) continue;
+    Fault fault = fall_of(model, mover, entry.other);
+    fault.amount = motion.time - entry.time;
+    return fault;
+  }
+  return {};
+}
+
+// The monitor keeps the poses from before the latest step. Without it, the last sample's serve.
+SHARED BodyState state_before(const Watch& watch, const FrameView& frame, std::size_t body) {
+  if (!is_screened(watch, frame)) return recall(watch, kPreviousRow).states[body];
+  const auto monitor =
+      gather<kernels::BodyMonitorOf<float>>(frame.lane, kernels::kBodyMonitors, body);
+  return widen(
+      kernels::BodyStateOf<float>{monitor.previous_position, monitor.previous_orientation, {}, {}});
+}
+
+SHARED Fault find_fall_through(const Watch& watch, const FrameView& frame) {
+  const Brief& brief = *watch.brief;
+  const Model& model = brief.model;
   for (const Particle& particle : frame.particles) {
     if (particle.position.z < model.cloth_floor) return {FaultKind::kClothFall};
   }
-  const std::size_t count = model.shapes.size();
-  const auto parity = static_cast<std::size_t>(watch.standing->frames % 2);
-  const List<Placement> now = watch.placements.row(parity, count);
-  for (std::size_t shape = 0; shape < count; ++shape)
-    now[shape] = placement_of(model, model.shapes[shape], frame.states);
-  if (!is_at_start(watch)) {
-    return search({watch, watch.placements.row(1 - parity, count), now,
-                   frame.time - watch.balance->time_before});
+  const List<Placement> before = watch.placements.row(0, model.shapes.size());
+  const List<Placement> now = watch.placements.row(1, model.shapes.size());
+  for (std::size_t index = 0, next = 0; index < model.shapes.size(); ++index) {
+    const Shape& shape = model.shapes[index];
+    if (is_at_start(watch)) {
+      before[index] = now[index] = {shape.pose, {}};
+      if (has_centre(shape.link)) watch.sorted_shapes[next++].index = index;
+    } else if (shape.link.body != kNoBody && shape.link.group != 0) {
+      const auto body = static_cast<std::size_t>(shape.link.body);
+      before[index] = placement_of(model, shape, state_before(watch, frame, body));
+      now[index] = placement_of(model, shape, frame.states[body]);
+    }
   }
-  for (std::size_t shape = 0, next = 0; shape < count; ++shape) {
-    if (is_mover(model.shapes[shape].link)) watch.movers[next++].shape = shape;
-  }
-  return {};
+  if (is_at_start(watch)) return {};
+  const Motion motion = {watch, before, now,
+                         is_screened(watch, frame) ? 1 : frame.step - watch.balance->step_before,
+                         frame.time};
+  const Fault fault = find_passage(motion);
+  return fault.kind != FaultKind::kNone ? fault
+                                        : find_sunken(motion, frame.step == brief.clock.steps);
 }
 
 }  // namespace steel_sweep::measure

@@ -2,17 +2,18 @@
 #pragma once
 
 #include "kernels/measure/body_samples.h"
+#include "kernels/monitor/formulas.h"
 
 namespace steel_sweep::measure {
 
+namespace formulas = kernels::formulas;
+
 // Without a drive's stiffness a joint heads for the rest of its spring, and one that is told to
-// keep moving heads for no place.
-SHARED double goal_of(const Observation& seen, std::size_t axis, double drive_target) {
-  const Axis& numbers = seen.model.axes[axis];
-  if (seen.gauge.target) return *seen.gauge.target;
-  if (numbers.ke > 0) return drive_target;
-  if (numbers.kd > 0 && numbers.has_target_velocity) return kMissing;
-  return numbers.rest_q;
+// keep moving heads for no place. Empty if it heads for its drive's target.
+SHARED std::optional<double> fixed_goal_of(const Rule& rule, const Axis& axis) {
+  if (rule.target) return rule.target;
+  if (axis.ke > 0) return std::nullopt;
+  return axis.kd > 0 && axis.has_target_velocity ? kMissing : axis.rest_q;
 }
 
 // From where the joint was as the window began, to what is asked of it in the window's last step,
@@ -22,33 +23,35 @@ struct Move {
   double past;  // From the goal to where the joint is now.
 };
 
-SHARED Move move_of(const Observation& seen, std::size_t axis) {
-  const double goal = goal_of(seen, axis, seen.gauge.last_targets[axis]);
+// `place` is among the gauge's subjects.
+SHARED Move move_of(const Observation& seen, std::size_t place) {
+  const double goal = seen.gauge.goals[place];
+  const std::size_t axis = seen.gauge.subjects[place];
   return {goal - seen.window_start.axes[axis].position, seen.now.axes[axis].position - goal};
 }
 
-SHARED double overshoot(const Observation& seen, std::size_t axis) {
-  const auto [size, past] = move_of(seen, axis);
-  const double amount = size == 0 ? std::abs(past) : std::max(size > 0 ? past : -past, 0.0);
-  return seen.gauge.is_share ? amount / std::abs(size) : amount;
+SHARED double overshoot(const Observation& seen, std::size_t place) {
+  const auto [size, past] = move_of(seen, place);
+  return formulas::overshoot(size, past, seen.gauge.is_share);
 }
 
-// Above zero while the joint is outside the band.
-SHARED double unsettled(const Observation& seen, std::size_t axis) {
-  constexpr double kBandShare = 0.02;
-  const auto [size, past] = move_of(seen, axis);
-  return std::max(std::abs(past) - seen.gauge.band.value_or(kBandShare * std::abs(size)), 0.0);
+SHARED double unsettled(const Observation& seen, std::size_t place) {
+  const auto [size, past] = move_of(seen, place);
+  return formulas::unsettled(size, past, seen.gauge.band.value_or(-1));
+}
+
+SHARED Controls controls_at(const Brief& brief, int step) {
+  return brief.controls.at_tick(brief.clock.controls.tick_at(step));
 }
 
 SHARED double tracking_error(const Observation& seen, std::size_t axis) {
-  const Brief& brief = *seen.watch.brief;
-  const double time = brief.clock.frame_time(seen.watch.standing->frames);
-  const double target = brief.controls.at_time(time).axes[axis].target;
-  return std::abs(seen.now.axes[axis].position - goal_of(seen, axis, target));
+  const double target = controls_at(*seen.watch.brief, seen.now.step).axes[axis].target;
+  return std::abs(seen.now.axes[axis].position -
+                  fixed_goal_of(seen.gauge, seen.model.axes[axis]).value_or(target));
 }
 
 SHARED double limit_excess(const Axis& axis, double position) {
-  return std::max({axis.lower - position, position - axis.upper, 0.0});
+  return formulas::limit_excess(axis.lower, axis.upper, position);
 }
 
 // From where its joint would put a link to where it is.

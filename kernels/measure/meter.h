@@ -1,14 +1,15 @@
-// Turns one world's frames into its figures.
+// Turns one world's samples into its figures. Each body, axis or loop is reduced on its own.
 #pragma once
 
 #include "kernels/measure/joint_samples.h"
 
 namespace steel_sweep::measure {
 
-// `subject` is a body, an axis or a loop.
+// `place` is among the gauge's subjects.
 // clang-format off
-SHARED double sample_of(const Observation& seen, std::size_t subject) {
+SHARED double sample_of(const Observation& seen, std::size_t place) {
   const FrameView& now = seen.now;
+  const std::size_t subject = seen.gauge.subjects[place];
   switch (seen.gauge.quantity) {
     case Quantity::kSag: return 0 - rise(seen, subject);
     case Quantity::kClothSag: return cloth_sag(seen);
@@ -30,8 +31,8 @@ SHARED double sample_of(const Observation& seen, std::size_t subject) {
     case Quantity::kJointPosition: return now.axes[subject].position;
     case Quantity::kJointVelocity: return now.axes[subject].speed;
     case Quantity::kJointSpeed: return std::abs(now.axes[subject].speed);
-    case Quantity::kOvershoot: return overshoot(seen, subject);
-    case Quantity::kUnsettled: return unsettled(seen, subject);
+    case Quantity::kOvershoot: return overshoot(seen, place);
+    case Quantity::kUnsettled: return unsettled(seen, place);
     case Quantity::kTrackingError: return tracking_error(seen, subject);
     case Quantity::kLimitExcess: return limit_excess(seen.model.axes[subject], now.axes[subject].position);
     case Quantity::kLoopGap: return gap_of(seen.model, now.states, seen.model.loops[subject]);
@@ -42,103 +43,129 @@ SHARED double sample_of(const Observation& seen, std::size_t subject) {
 }
 // clang-format on
 
-// Unlike std::max, it never hides a NaN.
+// Unlike std::max and std::min, they never hide a NaN.
 SHARED double larger(double a, double b) { return a > b || std::isnan(a) ? a : b; }
+SHARED double smaller(double a, double b) { return -larger(-a, -b); }
 
-// An impact is a fall that is checked: the body was gaining speed downward, and has lost some.
-SHARED void follow(Flight& flight, double speed, double height, long long wanted_impact) {
-  constexpr double kNoticeable = 0.02;  // m/s
-  if (flight.falling && speed > flight.vertical_speed + kNoticeable / 2) {
-    ++flight.impacts;
-    flight.falling = false;
-  } else if (speed < -kNoticeable && speed < flight.vertical_speed) {
-    flight.falling = true;
-  }
-  flight.vertical_speed = speed;
-  if (flight.impacts != wanted_impact) return;
-  // Until the body has risen it may still be settling into the impact, and that is no apex.
-  flight.apex = flight.has_risen ? std::max(flight.apex, height) : height;
-  flight.has_risen = flight.has_risen || speed > kNoticeable || flight.falling;
-  flight.past_apex = speed <= kNoticeable;
+constexpr Extremes kNoExtremes = {kInfinity, -kInfinity};
+
+SHARED Extremes including(const Extremes& extremes, double value) {
+  return {smaller(extremes.least, value), larger(extremes.greatest, value)};
 }
 
-// The largest over the gauge's subjects, in its unit.
-SHARED double take_sample(const Observation& seen, bool in_window) {
+// The one that stands for them all.
+SHARED double worst_of(const Extremes& extremes, Reduce reduce) {
+  return reduce == Reduce::kMin ? extremes.least : extremes.greatest;
+}
+
+// s, from the window's first sample to the one at this step
+SHARED double time_in_window(const Cadence& samples, const Window& window, int step) {
+  return samples.time_of(samples.tick_at(step)) -
+         samples.time_of(samples.tick_at(window.first_step));
+}
+
+// What the monitor has made of the window's steps before this one.
+SHARED Reduction tracked_so_far(const Observation& seen, std::size_t tracker_index) {
   const Gauge& gauge = seen.gauge;
-  double largest = -kInfinity;
-  for (std::size_t i = 0; i < gauge.subjects.size(); ++i) {
-    const std::size_t subject = gauge.subjects[i];
-    const double value = sample_of(seen, subject) * gauge.scale;
-    largest = larger(largest, value);
-    if (in_window && gauge.reduce == Reduce::kApex) {
-      follow(seen.watch.flights[gauge.first_flight + i], seen.now.states[subject].velocity.z, value,
-             gauge.impact);
-    }
+  const auto tracker =
+      gather<kernels::TrackerOf<float>>(seen.now.lane, kernels::kTrackers, tracker_index);
+  const auto& [speed, apex, impacts, falling, has_risen, past_apex] = tracker.bounce;
+  double value = (widen(tracker.value) - widen(tracker.rounding)) * gauge.scale;
+  if (gauge.reduce == Reduce::kSettling)
+    value = widen(tracker.value) / seen.watch.brief->clock.samples.hz * gauge.scale;
+  return {value,
+          seen.now.step - gauge.window.first_step,
+          {widen(speed), widen(apex), widen(impacts), widen(falling), widen(has_risen),
+           widen(past_apex)}};
+}
+
+// `sample` is in SI units.
+SHARED void reduce(const Observation& seen, std::size_t place, Reduction& reduction,
+                   double sample) {
+  const Gauge& gauge = seen.gauge;
+  const bool is_first = reduction.count++ == 0;
+  const double scaled = sample * gauge.scale;
+  double& value = reduction.value;
+  if (gauge.reduce == Reduce::kSettling) {
+    if (sample != 0) value = kMissing;
+    if (sample == 0 && (is_first || std::isnan(value)))
+      value = time_in_window(seen.watch.brief->clock.samples, gauge.window, seen.now.step) *
+              gauge.scale;
+  } else if (is_first || gauge.reduce == Reduce::kFinal || gauge.reduce == Reduce::kApex) {
+    value = scaled;
+  } else if (gauge.reduce == Reduce::kMean) {
+    value += scaled;
+  } else {
+    value = gauge.reduce == Reduce::kMax ? larger(value, scaled) : smaller(value, scaled);
   }
-  return largest;
-}
-
-SHARED double reduced(Reduce reduce, double so_far, double sample) {
-  if (reduce == Reduce::kMax) return larger(so_far, sample);
-  if (reduce == Reduce::kMin) return -larger(-so_far, -sample);
-  return reduce == Reduce::kMean ? so_far + sample : sample;
-}
-
-SHARED void reduce(const Gauge& gauge, Reduction& reduction, double sample, double time) {
-  if (gauge.reduce != Reduce::kSettling) {
-    reduction.value =
-        reduction.count++ == 0 ? sample : reduced(gauge.reduce, reduction.value, sample);
-  } else if (sample != 0) {
-    reduction.value = kMissing;
-  } else if (std::isnan(reduction.value)) {
-    reduction.value = (time - reduction.start_time) * gauge.scale;
+  if (gauge.reduce == Reduce::kApex) {
+    formulas::follow_bounce(reduction.bounce, seen.now.states[gauge.subjects[place]].velocity.z,
+                            sample, static_cast<double>(gauge.impact));
   }
 }
 
-SHARED double figure_of(const Watch& watch, const Gauge& gauge, const Reduction& reduction) {
+SHARED double figure_of(const Gauge& gauge, const Reduction& reduction) {
   double figure = reduction.value;
   if (gauge.reduce == Reduce::kMean) figure /= static_cast<double>(reduction.count);
   if (gauge.reduce == Reduce::kApex && !std::isnan(figure)) {
-    figure = -kInfinity;
-    for (const Flight& flight : watch.flights.slice(gauge.first_flight, gauge.subjects.size())) {
-      if (!flight.past_apex && flight.impacts <= gauge.impact) return kMissing;
-      figure = larger(figure, flight.apex);
-    }
+    const kernels::BounceOf<double>& bounce = reduction.bounce;
+    const bool has_apex =
+        bounce.past_apex > 0 || bounce.impacts > static_cast<double>(gauge.impact);
+    figure = has_apex ? bounce.apex * gauge.scale : kMissing;
   }
-  if (!std::isfinite(figure)) return kMissing;
-  return figure + 0.0;
+  return std::isfinite(figure) ? figure + 0.0 : kMissing;
+}
+
+// Whether the figure takes in this step's sample.
+SHARED bool is_reduced(const Observation& seen) {
+  const Gauge& gauge = seen.gauge;
+  const Brief& brief = *seen.watch.brief;
+  const bool lacks_reference = gauge.quantity == Quantity::kDeviation && brief.reference_poses &&
+                               !brief.reference_poses->is_every_step() &&
+                               !brief.clock.frames.ticks_at(seen.now.step);
+  return gauge.window.holds(seen.now.step) && (!gauge.is_rate || seen.elapsed != 0) &&
+         !lacks_reference;
 }
 
 SHARED void read_gauge(const Watch& watch, std::size_t index, const FrameView& frame) {
   const Brief& brief = *watch.brief;
   const Gauge& gauge = brief.gauges[index];
-  Reduction& reduction = watch.reductions[index];
-  if (is_at_start(watch)) reduction.value = kMissing;
-  // It differs from FrameView::time when the step does not divide a frame.
-  const double time = brief.clock.frame_time(watch.standing->frames);
-  const bool in_window = gauge.window.holds(time);
-  if (in_window && !reduction.has_begun) {
-    remember(watch, row_of_window(index), frame);
-    reduction = {kMissing, 0, true, time, frame.time};
+  if (is_at_start(watch)) watch.figures[index] = {kMissing, kMissing};
+  if (frame.step == gauge.window.first_step && gauge.start_row != kStartRow)
+    remember(watch, gauge.start_row, frame);
+  const bool has_begun = frame.step >= gauge.window.first_step;
+  const Observation seen = {
+      watch,
+      brief.model,
+      gauge,
+      frame,
+      recall(watch, kStartRow),
+      has_begun ? recall(watch, gauge.start_row) : Posture{frame.states, frame.axes},
+      has_begun ? frame.time - gauge.window.first_step * brief.clock.dt : 0};
+  const bool reduces = is_reduced(seen);
+  Extremes samples = kNoExtremes;
+  Extremes figures = kNoExtremes;
+  for (std::size_t place = 0; place < gauge.subjects.size(); ++place) {
+    const double sample = frame.blown_up ? kMissing : sample_of(seen, place);
+    samples = including(samples, sample * gauge.scale);
+    if (!reduces) continue;
+    Reduction& reduction = watch.reductions[gauge.first_reduction + place];
+    if (gauge.first_tracker && frame.is_monitored())
+      reduction = tracked_so_far(seen, *gauge.first_tracker + place);
+    reduce(seen, place, reduction, sample);
+    figures = including(figures, figure_of(gauge, reduction));
   }
-  const Posture window_start =
-      reduction.has_begun ? recall(watch, row_of_window(index)) : Posture{frame.states, frame.axes};
-  const double elapsed = reduction.has_begun ? frame.time - reduction.stepped_start_time : 0;
-  const Observation seen = {watch,        brief.model, gauge, frame, recall(watch, kStartRow),
-                            window_start, elapsed};
-  const double sample = frame.blown_up ? kMissing : take_sample(seen, in_window);
-  watch.samples[index] = sample;
-  if (in_window && (!gauge.is_rate || elapsed != 0)) reduce(gauge, reduction, sample, time);
-  watch.figures[index] = figure_of(watch, gauge, reduction);
+  watch.samples[index] = worst_of(samples, gauge.reduce);
+  if (reduces) watch.figures[index] = figures;
 }
 
 // Whether the figure can no longer come within its bounds.
 SHARED bool is_past(const Watch& watch, const Bound& bound) {
   if (!bound.gauge) return true;
   const Reduce kind = watch.brief->gauges[*bound.gauge].reduce;
-  const double so_far = watch.reductions[*bound.gauge].value;
-  return (kind == Reduce::kMax && bound.max && so_far > *bound.max) ||
-         (kind == Reduce::kMin && bound.min && so_far < *bound.min);
+  const Extremes& so_far = watch.figures[*bound.gauge];
+  return (kind == Reduce::kMax && bound.max && so_far.greatest > *bound.max) ||
+         (kind == Reduce::kMin && bound.min && so_far.least < *bound.min);
 }
 
 }  // namespace steel_sweep::measure

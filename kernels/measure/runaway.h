@@ -1,6 +1,7 @@
 // Notices bodies that are faster, or have more energy, than anything in the scene explains.
 #pragma once
 
+#include "kernels/measure/islands.h"
 #include "kernels/measure/supplied_energy.h"
 
 namespace steel_sweep::measure {
@@ -39,27 +40,39 @@ SHARED void open_accounts(const Watch& watch, const FrameView& start) {
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     Account& account = watch.accounts[body];
     account.start_energy = energy_of(model.bodies[body], start.states[body], model.gravity);
-    watch.balance->explained +=
-        model.bodies[body].mass * account.throw_speed * account.throw_speed / 2;
+    account.supplied = model.bodies[body].mass * account.throw_speed * account.throw_speed / 2;
   }
+  add_supply_at_start(watch, start);
+  start_islands(watch);
 }
 
-// Since the time `since`, by bounding spheres that allow for the way that each has come.
-SHARED bool may_have_been_pushed(const Brief& brief, const FrameView& frame, double since) {
-  const Model& model = brief.model;
-  const double elapsed = frame.time - since;
-  for (const auto& [pusher, state] : brief.controls.at_time(since + brief.clock.dt / 2).bodies) {
-    if (length(state.velocity) + length(state.angular_velocity) == 0) continue;
-    for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-      const BodyState& other = frame.states[body];
-      const double reach = model.bodies[pusher].radius + model.bodies[body].radius +
-                           (length(state.velocity) + length(other.velocity)) * elapsed;
-      if (model.bodies[body].part != kNoBody &&
-          length(other.centre - frame.states[pusher].centre) < 1.1 * reach)
-        return true;
+// Without a monitor the work of a kinematic body is not known, so an island that a moving one may
+// have touched can have any energy.
+SHARED void find_pushed_islands(const Watch& watch, const FrameView& frame, double elapsed) {
+  const Model& model = watch.brief->model;
+  const List<const BodyState> before = recall(watch, kPreviousRow).states;
+  for (const Shape& shape : model.shapes) {
+    const int pusher = shape.link.body;
+    if (pusher == kNoBody || at(model.bodies, pusher).link.role != Role::kKinematic ||
+        shape.link.group == 0)
+      continue;
+    const BodyState& state = at(frame.states, pusher);
+    const double travel =
+        length(state.centre - at(before, pusher).centre) +
+        length(rotation_vector(state.rotation * inverse(at(before, pusher).rotation))) *
+            at(model.bodies, pusher).radius;
+    if (travel == 0) continue;
+    const Transform pose = pose_in(model, frame.states, pusher) * shape.pose;
+    for (const Sorted& item : watch.sorted_bodies) {
+      const BodyState& other = frame.states[item.index];
+      const Vector centre = to_local(pose, other.centre);
+      const double distance =
+          shape.kind == ShapeKind::kMesh ? length(centre) - shape.radius : -depth_in(shape, centre);
+      if (distance <
+          1.1 * (model.bodies[item.index].radius + travel + length(other.velocity) * elapsed))
+        watch.accounts[island_of(watch, item.index)].is_pushed = true;
     }
   }
-  return false;
 }
 
 // The sheet starts slack, so its elastic energy cannot pay for a gain. Moving bodies can.
@@ -73,47 +86,84 @@ SHARED Fault find_runaway_cloth(const Watch& watch, const FrameView& frame) {
   }
   if (is_at_start(watch)) watch.balance->cloth_start_energy = energy;
   const double gain = energy - watch.balance->cloth_start_energy;
-  if (gain <= brief.energy_limit || !frame.states.empty()) return {};
+  if (gain <= brief.cloth_energy_limit || !frame.states.empty()) return {};
   return {FaultKind::kClothEnergy, gain};
 }
 
-// Bodies trade energy, so their gains are summed. What a body is forgiven covers only its own gain,
-// or a heavy one at rest would hide a light one's explosion.
-SHARED Fault find_runaway_bodies(const Watch& watch, const FrameView& frame) {
+// J. What a body is forgiven covers only its own gain, or a heavy one at rest would hide a light
+// one's explosion.
+struct Excess {
+  double gained, kinetic;
+};
+
+SHARED Excess excess_of(const Watch& watch, const FrameView& frame, std::size_t index) {
   const Brief& brief = *watch.brief;
-  const Model& model = brief.model;
-  Balance& balance = *watch.balance;
-  if (is_at_start(watch)) open_accounts(watch, frame);
-  add_supply(watch, frame);
-  Fault gained = {FaultKind::kBodyEnergy, -balance.explained - balance.supplied};
-  double kinetic = 0;
-  double worst = 0;
-  for (std::size_t index = 0; index < model.bodies.size(); ++index) {
-    const ModelBody& body = model.bodies[index];
-    const BodyState& state = frame.states[index];
-    Account& account = watch.accounts[index];
-    const double speed = length(state.velocity);
-    if (speed > brief.speed_limit) return {FaultKind::kBodySpeed, speed, index};
-    // A stepped body seems to have up to g·v·h more energy per kilogram than it has.
-    account.top_speed = std::max(account.top_speed, speed);
-    const double stepping = account.top_speed * length(model.gravity) * brief.clock.dt;
-    const double gain = energy_of(body, state, model.gravity) - account.start_energy;
-    const double forgiven = body.mass * (brief.energy_limit + stepping);
-    const double excess = gain - std::clamp(gain, 0.0, forgiven);
-    gained.amount += excess;
-    kinetic += std::max(kinetic_energy(body, state) - forgiven, 0.0);
-    if (excess >= worst) gained.first = index;
-    worst = std::max(worst, excess);
+  const ModelBody& body = brief.model.bodies[index];
+  const BodyState& state = frame.states[index];
+  const Account& account = watch.accounts[index];
+  // A stepped body seems to have up to g·v·h more energy per kilogram than it has.
+  const double stepping = account.top_speed * length(brief.model.gravity) * brief.clock.dt;
+  const double forgiven = body.mass * (brief.energy_limits[index] + stepping);
+  const double kinetic = kinetic_energy(body, state);
+  const double gain =
+      kinetic + potential_energy(body, state, brief.model.gravity) - account.start_energy;
+  return {gain - std::clamp(gain, 0.0, forgiven), std::max(kinetic - forgiven, 0.0)};
+}
+
+SHARED Fault energy_fault(const Watch& watch, const FrameView& frame, std::size_t island) {
+  Fault fault = {FaultKind::kBodyEnergy, watch.accounts[island].gained, island};
+  double worst = -kInfinity;
+  for (std::size_t body = 0; body < frame.states.size(); ++body) {
+    if (island_of(watch, body) != island) continue;
+    const double gained = excess_of(watch, frame, body).gained;
+    if (gained >= worst) fault.first = body;
+    worst = std::max(worst, gained);
+  }
+  return fault;
+}
+
+// The bodies of an island trade energy, so their gains are summed.
+SHARED Fault find_energy_gain(const Watch& watch, const FrameView& frame) {
+  for (Account& account : watch.accounts) account.gained = account.kinetic = 0;
+  for (const Sorted& item : watch.sorted_bodies) {
+    const Excess excess = excess_of(watch, frame, item.index);
+    Account& island = watch.accounts[island_of(watch, item.index)];
+    island.gained += excess.gained - supplied_to(watch, frame, item.index);
+    island.kinetic += excess.kinetic;
   }
   // Several impacts in one step can add a little to the energy that they exchange.
   // A whipping chain adds far more, since its centrifugal forces are explicit.
   constexpr double kImpactShare = 0.1;
   constexpr double kWhipShare = 0.6;
-  const double share = model.has_trees ? kWhipShare : kImpactShare;
-  balance.top_kinetic = std::max(balance.top_kinetic, kinetic);
-  // A kinematic body can give any amount.
-  balance.is_pushed = balance.is_pushed || may_have_been_pushed(brief, frame, balance.time_before);
-  return balance.is_pushed || gained.amount <= share * balance.top_kinetic ? Fault{} : gained;
+  const double share = watch.brief->model.has_trees ? kWhipShare : kImpactShare;
+  for (std::size_t body = 0; body < watch.accounts.size(); ++body) {
+    Account& island = watch.accounts[body];
+    island.top_kinetic = std::max(island.top_kinetic, island.kinetic);
+    if (!island.is_pushed && island.gained > share * island.top_kinetic)
+      return energy_fault(watch, frame, body);
+  }
+  return {};
+}
+
+SHARED Fault find_runaway_bodies(const Watch& watch, const FrameView& frame) {
+  const Brief& brief = *watch.brief;
+  Balance& balance = *watch.balance;
+  if (is_at_start(watch)) open_accounts(watch, frame);
+  double top_speed = 0;
+  for (std::size_t body = 0; body < frame.states.size(); ++body) {
+    const double speed = length(frame.states[body].velocity);
+    if (speed > brief.speed_limit) return {FaultKind::kBodySpeed, speed, body};
+    watch.accounts[body].top_speed = std::max(watch.accounts[body].top_speed, speed);
+    top_speed = std::max(top_speed, speed);
+  }
+  const double elapsed = (frame.step - balance.step_before) * brief.clock.dt;
+  merge_near_islands(watch, frame, std::max(top_speed, balance.top_speed_before) * elapsed);
+  balance.top_speed_before = top_speed;
+  if (!frame.is_monitored() && !is_at_start(watch)) {
+    add_sampled_supply(watch, frame);
+    find_pushed_islands(watch, frame, elapsed);
+  }
+  return find_energy_gain(watch, frame);
 }
 
 }  // namespace steel_sweep::measure

@@ -1,4 +1,4 @@
-// The most energy that a scene's joints can have given its bodies, from frames alone.
+// The most energy that a scene's joints can have given its bodies.
 //
 // A drive or a spring gives no more than is stored in it, so only moving its target adds to the
 // supply. An unstable one takes more, and that shows.
@@ -12,19 +12,12 @@ namespace steel_sweep::measure {
 // that factor at 99% of the longest stable step.
 constexpr double kExplicitSwing = 50;
 
-SHARED double drive_swing(const Brief& brief) {
-  return brief.has_explicit_drives ? kExplicitSwing : 1;
-}
+SHARED double drive_swing(bool is_explicit) { return is_explicit ? kExplicitSwing : 1; }
 
-SHARED double effort_of(const Brief& brief, const Axis& axis) {
-  constexpr double kUnlimited = 3e38;  // Finite, so that it gives no work over no distance.
-  return brief.limits_effort ? axis.effort_limit : kUnlimited;
-}
-
-// ∫ min(ke·x, effort) dx
-SHARED double stored_in_drive(const Brief& brief, const Axis& axis, double error) {
-  const double force = std::min(axis.ke * std::abs(error), effort_of(brief, axis));
-  return force == 0 ? 0 : force * (std::abs(error) - force / axis.ke / 2);
+SHARED formulas::Drive<double> drive_of(const Brief& brief, const Axis& axis) {
+  return {axis.ke, axis.kd,
+          brief.limits_effort ? axis.effort_limit : widen(formulas::kUnlimitedEffort),
+          drive_swing(brief.has_explicit_drives)};
 }
 
 // Of all of a tree's links, were the axis to move them at unit speed: a bound on its inertia.
@@ -46,63 +39,78 @@ SHARED double inertia_bound(const Model& model, const FrameView& frame, int inde
 }
 
 // Besides what is stored, whatever starts out of place may be put right within one step.
-SHARED double supply_at_start(const Brief& brief, const FrameView& start) {
+SHARED void add_supply_at_start(const Watch& watch, const FrameView& start) {
+  const Brief& brief = *watch.brief;
   const Model& model = brief.model;
   const auto thrown = [&](double inertia, double error) {
     return inertia * (error / brief.clock.dt) * (error / brief.clock.dt) / 2;
   };
-  const auto thrown_along = [&](int axis, double error) {
-    return error == 0 ? 0 : thrown(inertia_bound(model, start, axis), error);
+  const auto throw_along = [&](int axis, double error) {
+    if (error != 0)
+      watch.accounts[at(model.axes, axis).body].supplied +=
+          thrown(inertia_bound(model, start, axis), error);
   };
-  const Controls controls = brief.controls.at_frame(0);
-  double energy = 0;
+  const Controls controls = brief.controls.at_tick(0);
   for (std::size_t index = 0; index < model.axes.size(); ++index) {
     const Axis& axis = model.axes[index];
+    const formulas::Drive<double> drive = drive_of(brief, axis);
     const auto [q, speed] = start.axes[index];
     const double spring = axis.stiffness * (q - axis.rest_q) * (q - axis.rest_q);
-    energy += drive_swing(brief) * stored_in_drive(brief, axis, controls.axes[index].target - q) +
-              (kExplicitSwing * spring + axis.armature * speed * speed) / 2 +
-              thrown_along(static_cast<int>(index), limit_excess(axis, q));
+    watch.accounts[axis.body].supplied +=
+        drive.swing * formulas::stored_in_drive(drive, controls.axes[index].target - q) +
+        (kExplicitSwing * spring + axis.armature * speed * speed) / 2;
+    throw_along(static_cast<int>(index), limit_excess(axis, q));
   }
   for (const auto& [follower, leader, ratio, offset] : model.mimics)
-    energy += thrown_along(follower, at(start.axes, follower).position -
-                                         ratio * at(start.axes, leader).position - offset);
+    throw_along(follower, at(start.axes, follower).position -
+                              ratio * at(start.axes, leader).position - offset);
   for (const Loop& loop : model.loops) {
     const double gap = gap_of(model, start.states, loop);
-    for (const ModelBody& body : model.bodies) {
-      if (body.link.tree == loop.tree) energy += thrown(body.mass, gap);
+    for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+      if (model.bodies[body].link.tree == loop.tree)
+        watch.accounts[body].supplied += thrown(model.bodies[body].mass, gap);
     }
   }
-  return energy;
 }
 
-// Brings Balance::supplied up to this frame.
-SHARED void add_supply(const Watch& watch, const FrameView& frame) {
-  if (frame.axes.empty()) return;
+// For a world without a monitor. Between samples, each joint is taken to move steadily.
+SHARED void add_sampled_supply(const Watch& watch, const FrameView& frame) {
   const Brief& brief = *watch.brief;
-  Balance& balance = *watch.balance;
-  if (is_at_start(watch)) balance.supplied = supply_at_start(brief, frame);
-  const double elapsed = frame.time - balance.time_before;
-  const auto controls_at = [&](double time) {
-    const auto step = static_cast<int>(std::lround(time / brief.clock.dt));
-    return brief.controls.at_frame(brief.clock.frame_at(step));
-  };
-  const Controls held = controls_at(balance.time_before);
-  const Controls next = controls_at(frame.time);
-  for (std::size_t index = 0; index < frame.axes.size() && elapsed > 0; ++index) {
-    const Axis& axis = brief.model.axes[index];
-    const AxisControl& control = held.axes[index];
-    const double q = frame.axes[index].position;
-    const double moved = q - watch.axes_before[index].position;
-    // A damper's power kd·(q̇_t - q̇)·q̇ is concave, so the mean speed bounds its mean.
-    const double damper = axis.kd * (control.target_velocity - moved / elapsed) * moved;
-    const double retargeting = stored_in_drive(brief, axis, next.axes[index].target - q) -
-                               stored_in_drive(brief, axis, control.target - q);
-    balance.supplied += std::max(control.force * moved, 0.0) +
-                        std::clamp(damper, 0.0, effort_of(brief, axis) * std::abs(moved)) +
-                        drive_swing(brief) * std::max(retargeting, 0.0);
+  const int first = watch.balance->step_before;
+  const List<const AxisState> before = recall(watch, kPreviousRow).axes;
+  for (int step = first, end = 0; step < frame.step && !frame.axes.empty(); step = end) {
+    end = brief.controls.varies() ? std::min(brief.clock.controls.next_step_after(step), frame.step)
+                                  : frame.step;
+    const Controls held = controls_at(brief, step);
+    const Controls next = controls_at(brief, end);
+    for (std::size_t index = 0; index < frame.axes.size(); ++index) {
+      const Axis& axis = brief.model.axes[index];
+      const formulas::Drive<double> drive = drive_of(brief, axis);
+      const AxisControl& control = held.axes[index];
+      const double each_step =
+          (frame.axes[index].position - before[index].position) / (frame.step - first);
+      const double q = before[index].position + each_step * (end - first);
+      watch.accounts[axis.body].supplied +=
+          formulas::driving_work(drive, control.target_velocity, control.force,
+                                 each_step * (end - step), each_step / brief.clock.dt) +
+          formulas::retargeting_work(drive, control.target - q, next.axes[index].target - q);
+    }
   }
-  copy_list(frame.axes, watch.axes_before);
+}
+
+// J, so far, by the body's own joint and by the kinematic bodies that have pushed it.
+SHARED double supplied_to(const Watch& watch, const FrameView& frame, std::size_t body) {
+  using BodyMonitor = kernels::BodyMonitorOf<float>;
+  using AxisMonitor = kernels::AxisMonitorOf<float>;
+  double supplied = watch.accounts[body].supplied;
+  if (!frame.is_monitored()) return supplied;
+  const kernels::BodyLink& link = watch.brief->model.bodies[body].link;
+  for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis)
+    supplied += widen(number_in<AxisMonitor>(frame.lane, kernels::kAxisMonitors,
+                                             static_cast<std::size_t>(axis),
+                                             offsetof(AxisMonitor, supplied)));
+  return supplied + widen(number_in<BodyMonitor>(frame.lane, kernels::kBodyMonitors, body,
+                                                 offsetof(BodyMonitor, supplied)));
 }
 
 }  // namespace steel_sweep::measure

@@ -1,6 +1,7 @@
-// What is kept of one world from frame to frame. All of it starts as zeros.
+// What is kept of one world from sample to sample. All of it starts as zeros.
 #pragma once
 
+#include "kernels/math/ordering.h"
 #include "kernels/measure/brief.h"
 
 namespace steel_sweep::measure {
@@ -19,47 +20,63 @@ enum class FaultKind : int {
 
 struct Fault {
   FaultKind kind = FaultKind::kNone;
-  double amount = 0;                  // m/s, J or J/kg
+  double amount = 0;                  // m/s, J, J/kg, or the s since a shape went in
   std::size_t first = 0, second = 0;  // A body; or a shape, and the one that it entered.
+};
+
+enum class BreachKind : int { kNone, kPosition, kVelocity, kEffort };
+
+// A joint's declared limit that did not hold.
+struct Breach {
+  BreachKind kind;
+  std::size_t axis;
+  double worst;  // The position, speed or force.
 };
 
 // What the host asks about.
 struct Standing {
-  int frames;                // Observed so far.
-  bool has_failed_for_good;  // No later frame could make it pass.
+  bool has_started;
+  bool has_ended;
+  bool has_failed_for_good;  // No later sample could make it pass.
+  int frames;                // Of the replay, so far.
+  int next_step;             // That it must be shown, whatever the monitor says.
+  int next_sample_step;      // At which the metrics must be sampled.
   Fault fault;               // The first, since later ones follow from it.
   double fault_time;         // s
+  Breach breach;             // The first.
   Watermarks watermarks;
 };
 
+// One metric of one body, axis or loop, so far.
 struct Reduction {
   double value;
   long long count;
-  bool has_begun;
-  double start_time, stepped_start_time;  // s, of the window's first frame, and of its step
+  kernels::BounceOf<double> bounce;
 };
 
-// Follows one body through its impacts.
-struct Flight {
-  double vertical_speed;  // m/s
-  double apex;
-  long long impacts;
-  bool falling, has_risen, past_apex;
+// Of a metric's subjects, each reduced on its own.
+struct Extremes {
+  double least, greatest;
 };
 
+// One body's energy. Bodies that may have touched form an island, whose root has its totals.
 struct Account {
-  double start_energy;  // J
-  double top_speed;     // m/s, so far
-  double throw_speed;   // m/s, that the start's overlaps explain
+  double start_energy;     // J
+  double top_speed;        // m/s, so far
+  double throw_speed;      // m/s, that the start's overlaps explain
+  double supplied;         // J, by the start's overlaps, and by joints that no monitor watches
+  std::size_t island;      // A body nearer to the root, or else itself.
+  double top_kinetic;      // J, so far
+  double gained, kinetic;  // J, now
+  bool is_pushed;          // A kinematic body, whose work is not known, may have touched it.
 };
 
 struct Balance {
-  double time_before;         // s, of the previous frame
-  double explained;           // J, that the start may add to the scene as a whole
-  double supplied;            // J, by the joints
-  double top_kinetic;         // J, so far
+  int step_before;            // At which faults were last looked for.
+  double top_speed_before;    // m/s, of any body then
   double cloth_start_energy;  // J/kg
-  bool is_pushed;             // A moving kinematic body has come within reach of another.
+  std::size_t island_count;
+  std::size_t entry_count;  // Of Watch::entries, those that are inside.
 };
 
 struct Placement {
@@ -67,9 +84,18 @@ struct Placement {
   Vector velocity;  // m/s, of the shape's body
 };
 
-struct Mover {
-  double place;  // m, along the direction of sorting
-  std::size_t shape;
+// A shape or a body, in a list that is sorted along a line.
+struct Sorted {
+  double place;  // m
+  std::size_t index;
+};
+
+// Where a shape's centre went into another shape, in that one's frame.
+struct Entry {
+  bool is_inside;
+  std::size_t other;
+  Vector point, normal;  // The normal points out.
+  double time;           // s
 };
 
 // The lists of the library's Recording; empty if the world is not recorded.
@@ -86,26 +112,28 @@ struct Watch {
   const Brief* brief;
   List<const float> reference;  // The poses of the run that a `deviation` names, or empty.
   bool stops_early;             // Once it has failed for good.
+  bool samples_each_frame;      // Even if the final figures do not need that.
 
   Standing* standing;
-  List<double> figures;  // For each gauge, in its unit, or kMissing.
+  List<Extremes> figures;  // For each gauge, in its unit, or kMissing.
   Tape tape;
 
-  // A row for the start, and then one for the first frame of each gauge's window.
+  // A row for the start, one for the last search for faults, and those of Gauge::start_row.
   List<BodyState> earlier_states;
   List<AxisState> earlier_axes;
   List<Particle> start_particles;
 
   List<double> samples;
   List<Reduction> reductions;
-  List<Flight> flights;
   List<double> stack;
 
   Balance* balance;
   List<Account> accounts;
-  List<AxisState> axes_before;
-  List<Placement> placements;  // A row for the even frames, and one for the odd.
-  List<Mover> movers;          // The moving shapes that collide.
+  List<kernels::AxisPeaksOf<double>> peaks;
+  List<Sorted> sorted_bodies;  // Those that can be pushed.
+  List<Placement> placements;  // A row for before, and one for now.
+  List<Sorted> sorted_shapes;  // Those whose centres are followed.
+  List<Entry> entries;         // For each shape.
 };
 
 struct Posture {
@@ -114,7 +142,8 @@ struct Posture {
 };
 
 constexpr std::size_t kStartRow = 0;
-SHARED std::size_t row_of_window(std::size_t gauge) { return 1 + gauge; }
+constexpr std::size_t kPreviousRow = 1;
+constexpr std::size_t kFixedRows = 2;
 
 SHARED Posture recall(const Watch& watch, std::size_t row) {
   const Model& model = watch.brief->model;
@@ -132,11 +161,25 @@ SHARED void remember(const Watch& watch, std::size_t row, const FrameView& frame
   copy_list(frame.axes, watch.earlier_axes.row(row, frame.axes.size()));
 }
 
-SHARED bool is_at_start(const Watch& watch) { return watch.standing->frames == 0; }
+SHARED bool is_at_start(const Watch& watch) { return !watch.standing->has_started; }
 
 SHARED bool wants_frames(const Watch& watch) {
-  return watch.standing->frames < watch.brief->clock.frames &&
-         !(watch.stops_early && watch.standing->has_failed_for_good);
+  return !watch.standing->has_ended && !(watch.stops_early && watch.standing->has_failed_for_good);
+}
+
+// Whether a monitor tracks every step, and shows the judge each one that may be a fault.
+SHARED bool is_screened(const Watch& watch, const FrameView& frame) {
+  return frame.is_monitored() && watch.brief->clock.samples.is_every_step();
+}
+
+// Along a line that is askew, so that no tower, row or wall projects to one point.
+SHARED double sorting_place(const Vector& point) { return dot(point, {0.36, 0.48, 0.8}); }
+
+SHARED void sort_by_place(List<Sorted> items) {
+  kernels::shell_sort(items.data(), static_cast<int>(items.size()),
+                      [](const Sorted& a, const Sorted& b) {
+                        return a.place > b.place || (a.place == b.place && a.index > b.index);
+                      });
 }
 
 }  // namespace steel_sweep::measure

@@ -90,9 +90,13 @@ SHARED double kinetic_energy(const ModelBody& body, const BodyState& state) {
   return (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
 }
 
-// J, with gravity's share
+SHARED double potential_energy(const ModelBody& body, const BodyState& state,
+                               const Vector& gravity) {
+  return -body.mass * dot(gravity, state.centre);
+}
+
 SHARED double energy_of(const ModelBody& body, const BodyState& state, const Vector& gravity) {
-  return kinetic_energy(body, state) - body.mass * dot(gravity, state.centre);
+  return kinetic_energy(body, state) + potential_energy(body, state, gravity);
 }
 
 // The identity for kNoBody.

@@ -1,4 +1,4 @@
-// A run's frames and steps.
+// A run's steps, and the rates at which it is steered, sampled and recorded.
 #pragma once
 
 #include <algorithm>
@@ -8,37 +8,53 @@
 
 namespace steel_sweep {
 
-struct Clock {
-  double fps = 30;
-  double dt = 1.0 / 240;  // s
-  int frames = 0;         // The start counts as one.
+// Something that recurs at a steady rate. Tick 0 is the start, and the last tick is the run's end.
+struct Cadence {
+  double hz = 30;
+  double steps_per_tick = 8;
+  int ticks = 1;
+  int last_step = 0;
 
-  SHARED double frame_time(int frame) const { return frame / fps; }
-  SHARED double steps_per_frame() const { return 1 / (fps * dt); }
-  // The step nearest to a frame's time.
-  SHARED int step_at(int frame) const {
-    return static_cast<int>(std::lround(frame * steps_per_frame()));
+  SHARED bool is_every_step() const { return steps_per_tick == 1; }
+
+  // The step nearest to a tick's time.
+  SHARED int step_at(int tick) const {
+    if (tick >= ticks - 1) return last_step;
+    return is_every_step() ? tick : static_cast<int>(std::lround(tick * steps_per_tick));
   }
-  // The latest frame that has begun by this step.
-  SHARED int frame_at(int step) const {
-    auto frame = static_cast<int>((step + 0.5) / steps_per_frame());
-    while (step_at(frame) > step) --frame;
-    return frame;
+
+  // The latest tick that has come by this step.
+  SHARED int tick_at(int step) const {
+    if (step >= last_step) return ticks - 1;
+    if (is_every_step()) return step;
+    auto tick = static_cast<int>((step + 0.5) / steps_per_tick);
+    while (step_at(tick) > step) --tick;
+    return tick;
   }
-  SHARED int steps() const { return step_at(frames - 1); }
+
+  SHARED bool ticks_at(int step) const { return step_at(tick_at(step)) == step; }
+  SHARED int next_step_after(int step) const { return step_at(tick_at(step) + 1); }
+  SHARED double time_of(int tick) const { return tick / hz; }  // s
 };
 
-// Goes from `step` to `last_step` of the run's clock by advance_to(step), and calls steer(frame) as
-// each frame begins. Past the run's end, everything stays as it was last steered. It gives up, and
-// returns false, if advance_to does.
+struct Clock {
+  double dt = 1.0 / 240;  // s
+  int steps = 0;
+  Cadence frames;    // Of the replay.
+  Cadence controls;  // When targets, forces and kinematic motion are taken.
+  Cadence samples;   // When metrics and faults are judged.
+};
+
+// Goes from `step` to `last_step` of the run's clock by advance_to(step), and calls steer(tick) at
+// each of the controls' ticks. Past the run's end, everything stays as it was last steered. It
+// gives up, and returns false, if advance_to does.
 template <class Steer, class Advance>
-SHARED_INLINE bool follow_frames(const Clock& clock, int step, int last_step, Steer steer,
-                                 Advance advance_to) {
+SHARED_INLINE bool follow_controls(const Cadence& controls, int step, int last_step, Steer steer,
+                                   Advance advance_to) {
   do {
-    const int frame = clock.frame_at(step);
-    const bool is_live = frame < clock.frames;
-    if (is_live && clock.step_at(frame) == step) steer(frame);
-    step = is_live ? std::min(clock.step_at(frame + 1), last_step) : last_step;
+    const int tick = controls.tick_at(step);
+    if (controls.step_at(tick) == step) steer(tick);
+    step = step < controls.last_step ? std::min(controls.step_at(tick + 1), last_step) : last_step;
     if (!advance_to(step)) return false;
   } while (step < last_step);
   return true;

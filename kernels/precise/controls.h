@@ -1,4 +1,4 @@
-// What a scene asks of its drives and kinematic bodies, frame by frame. Each is held for a frame.
+// What a scene asks of its drives and kinematic bodies, at each tick of `control_hz`.
 #pragma once
 
 #include <algorithm>
@@ -15,11 +15,15 @@ SHARED bool operator==(const AxisControl& a, const AxisControl& b) {
   return a.target == b.target && a.target_velocity == b.target_velocity && a.force == b.force;
 }
 
-// A kinematic body, as a frame begins.
+// A kinematic body, at a tick.
 struct SteeredBody {
   std::size_t body = 0;  // In the model's.
   BodyState state;
 };
+
+SHARED bool operator==(const SteeredBody& a, const SteeredBody& b) {
+  return a.body == b.body && a.state == b.state;
+}
 
 struct Controls {
   List<const AxisControl> axes;
@@ -27,19 +31,14 @@ struct Controls {
 };
 
 struct ControlTrack {
-  Controls all;    // Frame after frame.
-  int frames = 1;  // Only one if nothing ever changes.
-  double fps = 30;
+  Controls all;   // Tick after tick.
+  int ticks = 1;  // Only one if nothing ever changes.
+  std::size_t axis_count = 0, body_count = 0;
 
-  SHARED bool varies() const { return frames > 1; }
-  SHARED Controls at_frame(int frame) const {
-    const auto row = static_cast<std::size_t>(std::min(frame, frames - 1));
-    const auto rows = static_cast<std::size_t>(frames);
-    return {all.axes.row(row, all.axes.size() / rows),
-            all.bodies.row(row, all.bodies.size() / rows)};
-  }
-  SHARED Controls at_time(double time) const {
-    return at_frame(static_cast<int>(std::min(time * fps + 1e-6, 2e9)));
+  SHARED bool varies() const { return ticks > 1; }
+  SHARED Controls at_tick(int tick) const {
+    const auto row = static_cast<std::size_t>(std::min(tick, ticks - 1));
+    return {all.axes.row(row, axis_count), all.bodies.row(row, body_count)};
   }
 };
 

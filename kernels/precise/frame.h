@@ -3,11 +3,12 @@
 
 #include <array>
 
-#include "kernels/precise/bodies.h"
+#include "kernels/precise/lane_access.h"
 
 namespace steel_sweep {
 
-// Maxima over all steps so far, but for the counts of steps.
+// Maxima over all steps so far, but for the counts of steps. Unless the run counts rows or has
+// overflowed, they may lack far pairs, by a choice that depends on a lane's neighbours.
 enum Watermark : std::size_t {
   kRowsRequested,
   kRowsKept,
@@ -41,6 +42,7 @@ struct Particle {
 };
 
 struct FrameFacts {
+  int step = 0;
   double time = 0;  // s
   Watermarks watermarks{};
   bool blown_up = false;    // A step gave non-finite numbers; the states are the last finite ones.
@@ -55,6 +57,9 @@ struct FrameView : FrameFacts {
   List<const Touch> touches;
   List<const int> awake;
   List<const Particle> particles;
+  Lane lane = {};  // Where its monitor is, if it has one.
+
+  SHARED bool is_monitored() const { return lane.state != nullptr; }
 };
 
 }  // namespace steel_sweep

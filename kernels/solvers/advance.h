@@ -1,6 +1,7 @@
 // The loop that every back end runs. See Backend::advance.
 #pragma once
 
+#include "kernels/monitor/monitor.h"
 #include "kernels/solvers/registry.h"
 
 namespace KERNEL_NAMESPACE {
@@ -18,12 +19,17 @@ KERNEL void advance_world(World& world, int last_step) {
       return report_touches(world);
     }
     if (is_profiled(world)) count_work(world, Work::kSteps, one_if(running(world)), 1);
+    const bool is_monitored = world.monitor_links.is_on != 0;
+    enter(world, Stage::kBookkeeping);
+    const Mask has_deep_contact = is_monitored ? monitor_before_step(world) : Real(0.0F) > 0.0F;
     enter(world, Stage::kSolve);
-    Solvers::step(world, step + 1 == last_step);
+    Solvers::step(world, step + 1 == last_step || world.monitor_links.needs_touches != 0);
     enter(world, Stage::kBookkeeping);
     if (skips_far_pairs(world) && !far_pairs_stayed_idle(world))
       return publish(world.header->is_void, 1);
+    if (is_monitored) monitor_after_step(world, has_deep_contact);
     publish(world.header->step, step + 1);
+    if (world.header->wants_judge != 0) return;
   }
 }
 

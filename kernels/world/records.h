@@ -22,6 +22,10 @@ using Control = ControlOf<Real>;
 using Mimic = MimicOf<Real>;
 using Loop = LoopOf<Real>;
 using Sleep = SleepOf<Real>;
+using WorldMonitor = WorldMonitorOf<Real>;
+using BodyMonitor = BodyMonitorOf<Real>;
+using AxisMonitor = AxisMonitorOf<Real>;
+using Tracker = TrackerOf<Real>;
 
 KERNEL_INLINE BodyState select(Mask mask, const BodyState& yes, const BodyState& no) {
   return {select(mask, yes.position, no.position), select(mask, yes.orientation, no.orientation),

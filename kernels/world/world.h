@@ -10,6 +10,7 @@ struct World : Topology {
   Schedule schedule;
   int body_count, shape_count, pair_capacity;
   const ShapeLink* links;
+  MonitorLinks monitor_links;
   const Backend* wide;
   Profile* profile;
   bool keeps_link_poses;
@@ -31,6 +32,13 @@ struct World : Topology {
   Contact* held_contacts;
   StartContact* start_contacts;
   Sleep* sleep;
+
+  // State of the monitor.
+  WorldMonitor* monitor;
+  BodyMonitor* body_monitors;
+  Real* safe_depths;  // m. While its contacts are shallower, a shape's centre is clear of others.
+  AxisMonitor* axis_monitors;
+  Tracker* trackers;
 
   // State of the trees. Joints, turns and accelerations are per body.
   Joint* joints;
@@ -162,6 +170,16 @@ KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVi
   scratch(world.joint_trends, momentum ? joint_impulse_count(world) : 0);
 }
 
+template <class StateVisitor>
+KERNEL_INLINE void visit_monitor_arrays(World& world, StateVisitor state) {
+  const int is_on = world.monitor_links.is_on;
+  state(kWorldMonitor, world.monitor, is_on);
+  state(kBodyMonitors, world.body_monitors, is_on * world.body_count);
+  state(kSafeDepths, world.safe_depths, is_on * world.shape_count);
+  state(kAxisMonitors, world.axis_monitors, is_on * world.axis_count);
+  state(kTrackers, world.trackers, world.monitor_links.tracker_count);
+}
+
 // Calls state(id, array, length) for each lasting array and scratch(array, length) for the rest.
 template <class StateVisitor, class ScratchVisitor>
 KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
@@ -213,6 +231,7 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.turns, contacts);
   scratch(world.group_ends, contacts);
   visit_tree_arrays(world, state, scratch);
+  visit_monitor_arrays(world, state);
 }
 
 KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
@@ -223,6 +242,7 @@ KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
   world.shape_count = program.shape_count;
   world.pair_capacity = pair_capacity;
   world.links = program.shapes;
+  world.monitor_links = program.monitor;
   world.wide = program.wide;
   world.profile = program.profile;
   world.keeps_link_poses = program.keeps_link_poses;

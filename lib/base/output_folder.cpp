@@ -168,6 +168,17 @@ void OutputFolder::commit(const Names& stale) {
   write_manifest();
 }
 
+void OutputFolder::replace_with_copies(const std::filesystem::path& source, const Names& names) {
+  std::string block(std::size_t{1} << 16U, '\0');
+  for (const std::string& name : names) {
+    std::ifstream stream(source / name, std::ios::binary);
+    while (stream.read(block.data(), std::ssize(block)) || stream.gcount() > 0)
+      staged(name).write(
+          std::string_view(block).substr(0, static_cast<std::size_t>(stream.gcount())));
+  }
+  commit(names);
+}
+
 void OutputFolder::write_manifest() const {
   std::string text = "format 1\n";
   for (const auto& [name, digests] : written_) {

@@ -14,6 +14,9 @@ namespace steel_sweep {
 // A file that has no `program` key says this near its start.
 constexpr const char* kWrittenByUs = "Written by `steel-sweep";
 
+// Inside a results folder. It has the last finished results that a later command has replaced.
+constexpr const char* kPreviousFolder = "previous";
+
 // Every function throws RunError.
 class OutputFolder {
  public:
@@ -32,6 +35,9 @@ class OutputFolder {
 
   // Puts the staged files in place, and removes those of `stale` that are ours.
   void commit(const Names& stale = {});
+
+  // Commits, with copies of the named files of `source`. Those that it lacks are removed here.
+  void replace_with_copies(const std::filesystem::path& source, const Names& names);
 
  private:
   bool is_ours(const std::string& name) const;

@@ -30,8 +30,7 @@ void check_given_inertia(const ModelBody& body, const SceneBody& source, Finding
     findings.add(
         Level::kError, "bad-inertia", source,
         fmt::format("no body can have the principal moments {}, since the two smaller must add up "
-                    "to the largest; correct `inertia`, leave it to the shapes, or for a URDF pass "
-                    "--repair",
+                    "to the largest; correct `inertia`, or leave it to the shapes",
                     listed(moments)));
   }
   if (source.shapes.empty() || body.part == kNoBody) return;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/check/faults.h"
+#include "lib/input/fields.h"
 
 namespace steel_sweep {
 namespace {
@@ -78,6 +79,21 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
   find_joint_faults(run, *check.mechanics, findings);
   find_contact_faults(run, *check.mechanics, findings);
   check.findings = findings.list();
+  if (const Node* dropped = run.subject->document->find("dropped")) {
+    for (const Node* item : one_or_many(*dropped)) {
+      check.findings.push_back({Level::kError, "dropped", run.subject->scene_name,
+                                read_text(*item) + "; so this is not the model of that file",
+                                item->place});
+    }
+  }
+  for (Finding& finding : check.findings) {
+    if (finding.level == Level::kError)
+      check.errors.push_back(
+          {finding.code, fmt::format("`{}`: {}", finding.where, finding.message)});
+    if (!contains(run.allowed, finding.code)) continue;
+    finding.level = Level::kNote;
+    finding.message += " (allowed)";
+  }
   return check;
 }
 
@@ -97,9 +113,10 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
       check.explicit_limit = step_limit(run.model(), *mechanics, {true, true, true, true, true});
     if (!in_full) check.mechanics.reset();
     for (const Finding& finding : check.findings) {
-      const auto [entry, is_new] =
-          places.try_emplace({run.subject->scene_name, finding.code, finding.where, finding.level},
-                             report.findings.size());
+      const auto [entry, is_new] = places.try_emplace(
+          {run.subject->scene_name, finding.code,
+           finding.code == "dropped" ? finding.message : finding.where, finding.level},
+          report.findings.size());
       if (is_new) report.findings.push_back({finding, report.runs.size() - 1, 0});
       ++report.findings[entry->second].runs;
     }
@@ -110,8 +127,10 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
 
 void add_checks(Plan& plan) {
   const CheckReport report = check_plan(plan, false);
-  for (std::size_t run = 0; run < plan.runs.size(); ++run)
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     plan.runs[run].stiffness = report.runs[run].stiffness;
+    plan.runs[run].errors = report.runs[run].errors;
+  }
   // Many of a kind would bury the results.
   constexpr int kMostOfAKind = 3;
   std::map<std::pair<std::string, Level>, int> said;

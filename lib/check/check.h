@@ -23,6 +23,7 @@ struct RunCheck {
   StepLimit solver_limit;    // Under the run's solver.
   std::optional<Stiffness> stiffness;
   std::vector<Finding> findings;
+  std::vector<ErrorFinding> errors;  // Also those that `findings` shows as allowed.
   std::optional<Boundary> measured;
 };
 
@@ -42,7 +43,7 @@ struct CheckReport {
 // Without `in_full`, the runs' `mechanics` and `explicit_limit` are left out.
 CheckReport check_plan(const Plan& plan, bool in_full = true);
 
-// Gives each run its stiffness, and the plan a note for each finding.
+// Gives each run its stiffness and errors, and the plan a note for each finding.
 void add_checks(Plan& plan);
 
 // "file:line:column: `body`: message", with the runs that it holds for if those are not all.

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "lib/check/faults.h"
-#include "lib/engine/topology.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -108,13 +108,15 @@ void check_capacity(const Run& run, const Mechanics& mechanics, Findings& findin
   const std::array<double, 2> capacities = {run.settings.number("free_body_constraint_max"),
                                             articulation_capacity(run)};
   for (std::size_t kind = 0; kind < 2; ++kind) {
-    if (rows[kind] <= 0.8 * capacities[kind]) continue;
+    if (rows[kind] <= 0.8 * capacities[kind] ||
+        contains(run.automatic, kind == 0 ? kFreeBodyRows : kArticulationRows))
+      continue;
     const bool is_over = rows[kind] > capacities[kind];
     if (kind == 1 && !is_over && rows[1] == most_joint_rows(run)) continue;
     findings.add(is_over ? Level::kError : Level::kWarning, "row-capacity",
                  model.source_of(kind == 0 ? 0 : model.trees[0].links[0]),
                  fmt::format("the scene's first step needs at least {} rows, and "
-                             "`{}_constraint_max` is {}; raise it to {} or more",
+                             "`{}_constraint_max` is {}; leave it out, or raise it to {} or more",
                              rows[kind], kind == 0 ? "free_body" : "articulation", capacities[kind],
                              2 * rows[kind]));
   }

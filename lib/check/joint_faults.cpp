@@ -3,6 +3,7 @@
 
 #include "lib/check/faults.h"
 #include "lib/engine/topology.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -24,10 +25,9 @@ void check_switches(const Run& run, Findings& findings) {
                     fault));
   };
   const auto check = [&](auto is_authored, const char* key, const char* option, const char* code) {
-    const Value* value = run.settings.find(option);
-    if (value != nullptr && *value == Value(false))
+    if (is_switched_off_by_user(run, option))
       report(is_authored, Level::kWarning, code,
-             fmt::format("`{}`, which `{}` ignores until you set `{}: true`", key, run.solver->name,
+             fmt::format("`{}`, which `{}` ignores because of `{}: false`", key, run.solver->name,
                          option));
   };
   check([](const ModelAxis& axis) { return axis.is_bounded(); }, "limits", "enable_joint_limits",
@@ -36,6 +36,30 @@ void check_switches(const Run& run, Findings& findings) {
         "enable_joint_velocity_limits", "velocity-limits-off");
   check([](const ModelAxis& axis) { return axis.friction > 0; }, "friction",
         "enable_joint_friction", "joint-friction-off");
+  if (const Value* mode = run.settings.find("drive_mode");
+      mode != nullptr && *mode == Value("augmented"))
+    report([](const ModelAxis& axis) { return axis.is_driven() && axis.effort_limit < kNoLimit; },
+           Level::kWarning, "effort-limits-off",
+           "an `effort_limit`, which a drive can exceed because of `drive_mode: augmented`");
+  const Solver& solver = *run.solver;
+  const bool keeps_friction =
+      can_enforce_friction(solver) || is_switched_off_by_user(run, "enable_joint_friction");
+  for (const auto& [is_kept, key, member] :
+       {std::tuple{keeps_friction, "friction", &AxisNumbers::friction},
+        {solver.has(Feature::kArmature), "armature", &AxisNumbers::armature},
+        {solver.has(Feature::kJointSpring), "stiffness", &AxisNumbers::stiffness},
+        {solver.has(Feature::kJointDamping), "damping", &AxisNumbers::damping}}) {
+    if (is_kept) continue;
+    const bool needs_gpu = member == &AxisNumbers::friction && solver.has(Feature::kJointFriction);
+    report(
+        [own = member](const ModelAxis& axis) { return axis.*own > 0; }, Level::kError,
+        "ignored-by-solver",
+        fmt::format(
+            "`{}`, which `{}` {}", key, solver.name,
+            needs_gpu
+                ? "has only on CUDA; run it on a GPU, or set `enable_joint_friction: false`"
+                : fmt::format("does not have; use another solver, or set `joints.*.{}: 0`", key)));
+  }
   const auto swings = [&](const ModelAxis& axis) {
     return !axis.is_driven() && axis.effort_limit < kNoLimit &&
            !is_follower(model, static_cast<std::size_t>(&axis - model.axes.data()));

@@ -1,7 +1,6 @@
 #include "lib/check/mechanics.h"
 
 #include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <map>
 
@@ -40,39 +39,51 @@ class Analysis {
   }
 
  private:
-  // H = Σ over the links of m·JᵥᵀJᵥ + J_ωᵀ·I·J_ω
-  void add_link(const ModelTree& tree, std::size_t index, MatrixXd& matrix) const {
-    const ModelBody& body = model_->bodies[index];
-    const BodyState& state = states_[index];
-    const auto linear = [&](int axis) {
-      return velocity_along(at(model_->axes, axis), at(lines_, axis), state.centre);
-    };
-    const auto angular = [&](int axis) {
-      return at(model_->axes, axis).turns ? inverse(state.rotation) * at(lines_, axis).direction
-                                          : Vector{};
-    };
-    for (int i = body.link.last_axis; i != kernels::kNoAxis; i = at(model_->axes, i).parent) {
-      const Vector momentum = linear(i) * body.mass;
-      const Vector spin_momentum = body.inertia * angular(i);
-      for (int j = body.link.last_axis; j != kernels::kNoAxis; j = at(model_->axes, j).parent)
-        matrix(local(tree, i), local(tree, j)) +=
-            dot(momentum, linear(j)) + dot(spin_momentum, angular(j));
+  // Hᵢⱼ is the momentum of all that axis i moves at unit speed, along an axis j at or above it.
+  MatrixXd mass_matrix(const ModelTree& tree) const {
+    const auto size = static_cast<Index>(tree.axis_count);
+    std::vector<Vector> momenta(tree.axis_count);
+    std::vector<Vector> angular_momenta(tree.axis_count);  // About the axis's own point.
+    for (const std::size_t link : tree.links) {
+      const ModelBody& body = model_->bodies[link];
+      const BodyState& state = states_[link];
+      for (int i = body.link.last_axis; i != kernels::kNoAxis; i = at(model_->axes, i).parent) {
+        const ModelAxis& axis = at(model_->axes, i);
+        const AxisLine& line = at(lines_, i);
+        const Vector momentum = velocity_along(axis, line, state.centre) * body.mass;
+        const Vector spin = axis.turns ? inverse(state.rotation) * line.direction : Vector{};
+        const auto own = static_cast<std::size_t>(local(tree, i));
+        momenta[own] = momenta[own] + momentum;
+        angular_momenta[own] = angular_momenta[own] + state.rotation * (body.inertia * spin) +
+                               cross(state.centre - line.point, momentum);
+      }
     }
+    MatrixXd matrix = MatrixXd::Zero(size, size);
+    for (std::size_t own = 0; own < tree.axis_count; ++own) {
+      const auto i = static_cast<int>(tree.first_axis + own);
+      for (int j = i; j != kernels::kNoAxis; j = at(model_->axes, j).parent) {
+        const ModelAxis& axis = at(model_->axes, j);
+        matrix(local(tree, i), local(tree, j)) = matrix(local(tree, j), local(tree, i)) =
+            dot(momenta[own], velocity_along(axis, at(lines_, j), at(lines_, i).point)) +
+            (axis.turns ? dot(angular_momenta[own], at(lines_, j).direction) : 0);
+      }
+    }
+    return matrix;
   }
 
   void add_tree(const ModelTree& tree) {
     const auto size = static_cast<Index>(tree.axis_count);
-    MatrixXd matrix = MatrixXd::Zero(size, size);
-    for (const std::size_t link : tree.links) add_link(tree, link, matrix);
+    MatrixXd matrix = mass_matrix(tree);
     for (Index i = 0; i < size; ++i)
       matrix(i, i) += model_->axes[tree.first_axis + static_cast<std::size_t>(i)].armature;
     result_.mass_matrices.emplace_back(matrix.data(), matrix.data() + matrix.size());
     const Eigen::LLT<MatrixXd> factor(matrix);
     const MatrixXd& inverse = inverses_.emplace_back(factor.solve(MatrixXd::Identity(size, size)));
-    // An axis whose work the others can do to a part in 10⁷ is lost to float.
+    // The others can do a singular axis's work to within rounding. In a straight chain of a
+    // thousand links they can do it to a part in 10¹⁰.
     const bool is_singular =
         factor.info() != Eigen::Success ||
-        !(inverse.diagonal().cwiseProduct(matrix.diagonal()).array() < 1e7).all();
+        !(inverse.diagonal().cwiseProduct(matrix.diagonal()).array() < 1e12).all();
     if (is_singular) result_.singular_trees.push_back(inverses_.size() - 1);
     for (Index i = 0; i < size; ++i) {
       const std::size_t index = tree.first_axis + static_cast<std::size_t>(i);
@@ -196,11 +207,12 @@ StepLimit tree_limit(const Model& model, const ModelTree& tree, const std::vecto
   double low = high / 4;
   for (int halving = 0; halving < 32; ++halving)
     (is_stable((low + high) / 2) ? low : high) = (low + high) / 2;
-  // The mode that goes first has the eigenvalue 4 there.
-  const Eigen::GeneralizedSelfAdjointEigenSolver<MatrixXd> modes(MatrixXd(load(high).asDiagonal()),
-                                                                 matrix);
+  // The matrix is all but singular there, so inverse iteration finds the mode that goes first.
+  const Eigen::LLT<MatrixXd> factor(4 * matrix - MatrixXd(load(low).asDiagonal()));
+  VectorXd mode = VectorXd::LinSpaced(size, 1, 2);
+  for (int round = 0; round < 3; ++round) mode = factor.solve(matrix * mode).normalized();
   Index worst = 0;
-  modes.eigenvectors().col(size - 1).cwiseAbs2().cwiseProduct(load(high)).maxCoeff(&worst);
+  mode.cwiseAbs2().cwiseProduct(load(high)).maxCoeff(&worst);
   return {high, tree.first_axis + static_cast<std::size_t>(worst)};
 }
 

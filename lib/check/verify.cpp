@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/plan/rates.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -20,8 +22,9 @@ Run nudged(const Run& run, const RunCheck& check) {
   }
   Run trial = run;
   trial.subject = std::make_shared<const Subject>(std::move(subject));
-  trial.controls = std::make_shared<const Timeline>(holding(run.controls->at_frame(0)));
+  trial.controls = std::make_shared<const Timeline>(holding(run.controls->at_tick(0)));
   trial.limits.clear();
+  trial.errors.clear();
   // Just under its limit a spring's energy swings widely, and stays bounded.
   if (std::isfinite(check.solver_limit.dt)) trial.settings.set("runaway_energy", kLargestNumber);
   return trial;
@@ -32,10 +35,13 @@ std::string try_step(Run trial, double dt, const Workshop& workshop) {
   constexpr int kStepsPerFrame = 20;
   constexpr double kLongestTime = 20;  // s. In much longer, plain falling would look like runaway.
   const double steps = std::clamp(kLongestTime / dt, 200.0, 4000.0);
-  trial.clock = {1 / (kStepsPerFrame * dt), dt, static_cast<int>(steps / kStepsPerFrame) + 1};
+  const double fps = 1 / (kStepsPerFrame * dt);
+  trial.clock = make_clock({dt, fps, fps, kInfinity}, std::floor(steps / kStepsPerFrame) / fps);
   const Diagnosis found = simulate({{&trial}}, workshop, "verifying")[0].diagnosis;
-  return found.status == Status::kOk ? ""
-                                     : fmt::format("{}: {}", name_of(found.status), found.message);
+  // A declared limit that gives way at a long step is no sign of instability.
+  return found.status == Status::kOk || found.status == Status::kInvalid
+             ? ""
+             : fmt::format("{}: {}", name_of(found.status), found.message);
 }
 
 // Doubles the step until it fails, then narrows that down to 0.3%.
@@ -79,7 +85,7 @@ void verify(const Plan& plan, const Workshop& workshop, CheckReport& report) {
     if (!known.contains(key) && known.size() >= kMostVerified) continue;
     if (!known.contains(key)) known[key] = find_boundary(run, check, workshop);
     const Boundary& boundary = check.measured.emplace(known[key]);
-    if (run.clock.dt < boundary.unstable_dt) continue;
+    if (run.clock.dt < boundary.unstable_dt || contains(run.allowed, "measured-unstable")) continue;
     check.findings.push_back(
         {Level::kError, "measured-unstable", run.subject->scene_name,
          fmt::format("its step is {} ms, and one of {} ms already fails ({}); shorten it",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <sstream>
 #include <thread>
 
 #include "lib/base/output_folder.h"
@@ -16,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMostIdleRounds = 3;  // Submissions in a row that finish no more runs.
+constexpr const char* kSlurmLog = "slurm.log";
 
 // Every path and label reaches these as an argument, so the shell never reads one.
 constexpr const char* kTaskScript = R"(#!/bin/sh
@@ -41,6 +43,14 @@ exit "$code"
 std::string text_of(const fs::path& path) {
   std::ifstream stream(path, std::ios::binary);
   return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+// sbatch expands % in a file's name, unless the name has a backslash, which then escapes.
+std::string as_filename_pattern(const std::string& path) {
+  const char special = path.find('\\') != std::string::npos ? '\\' : '%';
+  std::string pattern;
+  for (const char letter : path) pattern.append(letter == special ? 2 : 1, letter);
+  return pattern;
 }
 
 struct Answer {
@@ -85,6 +95,7 @@ class Campaign {
       const std::size_t before = runs_done();
       const std::size_t missing_before = missing_tasks().size();
       submit_and_wait();
+      pass_on_slurm_messages();
       const std::string code = text_of(own("merge.code"));
       again_.clear();
       // Finished shards lack runs if an engine or a model's flags have changed since.
@@ -100,8 +111,8 @@ class Campaign {
     const Names missing = missing_tasks();
     const fs::path log = own(missing.empty() ? "merge.log" : missing[0] + ".log");
     throw RunError(fmt::format(
-        "{} submissions in a row got no further; see `{}` and `sacct`, and then use --resume",
-        kMostIdleRounds, log.string()));
+        "{} submissions in a row got no further; see `{}` and `{}`, and then use --resume",
+        kMostIdleRounds, log.string(), own(kSlurmLog).string()));
   }
 
  private:
@@ -154,9 +165,11 @@ class Campaign {
   // Ours come first and last: the user's may replace the defaults, but not what ties the jobs
   // together.
   std::string submit(const std::string& tie, const char* script, const Names& arguments) {
-    Names command = {"sbatch", "--job-name=steel-sweep", "--output=/dev/null"};
+    Names command = {"sbatch", "--job-name=steel-sweep", "--open-mode=append",
+                     "--output=" + as_filename_pattern(fs::absolute(own(kSlurmLog)).string())};
     command.insert(command.end(), request_.sbatch_options.begin(), request_.sbatch_options.end());
     command.emplace_back("--parsable");
+    if (!cluster_.empty()) command.push_back("--clusters=" + cluster_);
     if (!tie.empty()) command.push_back(tie);
     command.insert(command.end(),
                    {fs::absolute(own(script)).string(), fs::absolute(shards_.path()).string()});
@@ -165,6 +178,8 @@ class Campaign {
     if (!answer.succeeded || answer.out.empty())
       throw RunError("Slurm refused the job: " + answer.complaint);
     const std::string line = answer.out.substr(answer.out.rfind('\n') + 1);
+    // Given --clusters, Slurm picks one and names it after the job's id.
+    if (line.find(';') != std::string::npos) cluster_ = line.substr(line.find(';') + 1);
     return jobs_.emplace_back(line.substr(0, line.find(';')));
   }
 
@@ -189,11 +204,31 @@ class Campaign {
     submit(dependency, "merge.sh", arguments);
   }
 
+  Answer ask_cluster(Names command) const {
+    if (!cluster_.empty()) command.insert(command.begin() + 1, "--clusters=" + cluster_);
+    return ask(command);
+  }
+
+  // Such as that a task ran out of memory or time.
+  void pass_on_slurm_messages() {
+    constexpr int kMostLines = 10;
+    const std::string log = text_of(own(kSlurmLog));
+    std::istringstream lines(log.substr(std::min(log_bytes_read_, log.size())));
+    log_bytes_read_ = log.size();
+    int count = 0;
+    for (std::string line; std::getline(lines, line) && count < kMostLines; ++count)
+      request_.note("Slurm says: " + line);
+  }
+
   // A controller that does not answer has not said that the jobs are over.
   bool has_jobs() {
     const Answer answer =
-        ask({"squeue", "--noheader", "--format=%i", "--jobs=" + join(jobs_, ",")});
-    if (answer.succeeded) return !answer.out.empty();
+        ask_cluster({"squeue", "--noheader", "--format=%i", "--jobs=" + join(jobs_, ",")});
+    if (answer.succeeded) {
+      // It may name the cluster even with --noheader.
+      const std::size_t last_line = answer.out.rfind('\n') + 1;
+      return !answer.out.empty() && !answer.out.substr(last_line).starts_with("CLUSTER:");
+    }
     if (answer.complaint.find("Invalid job id") != std::string::npos) return false;
     if (std::exchange(complaint_, answer.complaint) != answer.complaint)
       request_.note("still waiting, though squeue fails: " + complaint_);
@@ -203,6 +238,7 @@ class Campaign {
   void submit_and_wait() try {
     constexpr double kLongestPause = 30;  // s, to spare the controller
     jobs_.clear();
+    cluster_.clear();
     submit_all();
     for (const Stopwatch waited; has_jobs();) {
       const double done = static_cast<double>(runs_done()) / static_cast<double>(run_count_);
@@ -214,7 +250,7 @@ class Campaign {
     }
   } catch (...) {
     jobs_.insert(jobs_.begin(), "scancel");
-    if (jobs_.size() > 1) ask(jobs_);
+    if (jobs_.size() > 1) ask_cluster(jobs_);
     throw;
   }
 
@@ -224,6 +260,8 @@ class Campaign {
   const Progress& progress_;
   OutputFolder shards_;
   Names jobs_;
+  std::string cluster_;  // That has them, if Slurm named one.
+  std::size_t log_bytes_read_ = text_of(own(kSlurmLog)).size();
   std::set<std::size_t> again_;  // Tasks to submit even if they have finished.
   bool may_be_stale_ = request_.resume;
   std::string complaint_;  // The latest of squeue.

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <fstream>
 
 #include "lib/base/parallel.h"
-#include "lib/engine/packing.h"
+#include "lib/engine/pack.h"
 #include "lib/engine/profile.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -26,116 +26,12 @@ std::vector<const Backend*> available_backends() {
   return backends;
 }
 
-// Zeroed and aligned.
-class Buffer {
- public:
-  explicit Buffer(std::size_t bytes = 0) : blocks_(bytes / kernels::kAlignment) {}
-  std::byte* data() { return reinterpret_cast<std::byte*>(blocks_.data()); }
-  std::size_t size() const { return blocks_.size() * kernels::kAlignment; }
-
- private:
-  struct alignas(kernels::kAlignment) Block {
-    std::array<std::byte, kernels::kAlignment> bytes;
-  };
-  std::vector<Block> blocks_;
-};
-
-// What a thread needs only while it steps a pack.
-struct Workspace {
-  Buffer scratch{0};
-  Buffer checkpoint{0};
-};
-
-class Pack {
- public:
-  Pack(const Backend& backend, const kernels::Program& program, std::span<const WorldStart> worlds)
-      : backend_(&backend),
-        layout_(backend.plan_memory(program, 0)),
-        state_(layout_.state_bytes),
-        first_step_(worlds[0].first_step) {
-    for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
-      const bool used = index < worlds.size();
-      write_world(lane(index), worlds[used ? index : 0], used);
-      if (used) runs_.push_back(worlds[index].run);
-    }
-  }
-
-  Lane lane(std::size_t index) {
-    return {state_.data(), &layout_, static_cast<std::size_t>(backend_->lanes), index};
-  }
-  std::size_t bytes() const { return state_.size(); }
-
-  void advance(const kernels::Program& program, Workspace& workspace, int last_step) {
-    Buffer& scratch = workspace.scratch;
-    if (program.schedule.contacts.skips_far_pairs) return skip_to(program, workspace, last_step);
-    if (std::ranges::none_of(runs_, [](const Run* run) { return run->controls->varies(); }) ||
-        last_step == 0)
-      return step_to(program, scratch, last_step);
-    const auto steer = [&](int frame) {
-      for (std::size_t index = 0; index < runs_.size(); ++index)
-        write_controls(lane(index), runs_[index]->controls->at_frame(frame));
-    };
-    follow_frames(runs_[0]->clock, first_step_ + header().step, first_step_ + last_step, steer,
-                  [&](int step) {
-                    step_to(program, scratch, step - first_step_);
-                    return true;
-                  });
-  }
-
- private:
-  kernels::PackHeader header() { return header_of(lane(0)); }
-
-  // In stretches. One in which a far pair might have mattered is taken again, with every pair.
-  void skip_to(const kernels::Program& program, Workspace& workspace, int last_step) {
-    constexpr int kStretch = 32;  // Steps.
-    kernels::Program whole = program;
-    whole.schedule.contacts.skips_far_pairs = false;
-    if (last_step == 0) return step_to(whole, workspace.scratch, 0);
-    while (header().step < last_step) {
-      const int end = std::min(header().step + kStretch, last_step);
-      const kernels::Layout layout = layout_;
-      workspace.checkpoint = state_;
-      step_to(program, workspace.scratch, end);
-      if (header().is_void == 0) continue;
-      state_ = workspace.checkpoint;
-      layout_ = layout;
-      step_to(whole, workspace.scratch, end);
-    }
-  }
-
-  void step_to(const kernels::Program& program, Buffer& scratch, int last_step) {
-    while (true) {
-      if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
-      backend_->advance(program, layout_, {state_.data(), scratch.data()}, last_step);
-      const int needed = header().pairs_needed;
-      if (needed <= layout_.pair_capacity) return;
-      move_to(backend_->plan_memory(program, capacity_for(needed)));
-    }
-  }
-
-  void move_to(const kernels::Layout& layout) {
-    Buffer state(layout.state_bytes);
-    for (int array = 0; array < kernels::kStateArrayCount; ++array) {
-      const kernels::Segment& old = layout_.state[array];
-      std::memcpy(state.data() + layout.state[array].offset, state_.data() + old.offset, old.bytes);
-    }
-    state_ = std::move(state);
-    layout_ = layout;
-  }
-
-  const Backend* backend_;
-  kernels::Layout layout_;
-  Buffer state_;
-  int first_step_;
-  std::vector<const Run*> runs_;  // Of the lanes in use.
-};
-
 class CpuBatch : public Batch {
  public:
   // Full packs take the widest back end; the last takes the narrowest that holds what is left.
   CpuBatch(const std::vector<const Backend*>& backends, std::span<const WorldStart> worlds,
            int threads, Profiler* profiler)
-      : program_(*worlds[0].run),
+      : program_(*worlds[0].run, worlds[0].is_judged),
         profiler_(profiler),
         widest_(backends.back()),
         width_(static_cast<std::size_t>(backends.back()->lanes)),
@@ -159,6 +55,13 @@ class CpuBatch : public Batch {
                      program.profile = &session.emplace(*profiler_);
                    packs_[pack].advance(program, workspaces_[thread], last_step);
                  });
+  }
+
+  bool take_watches(List<const measure::Watch> watches) override {
+    for (std::size_t first = 0; first < watches.size(); first += width_)
+      packs_[first / width_].take_watches(
+          watches.slice(first, std::min(width_, watches.size() - first)));
+    return true;
   }
 
   void read(std::size_t world, Frame& frame) override {
@@ -239,13 +142,14 @@ class Probe {
 
  private:
   static Run with_default_solver(Run run) {
+    run.automatic = {kFreeBodyRows, kArticulationRows};
     run.solver = Catalog().find(solvers()[0].name, {});
     for (const Option& option : run.solver->options) run.settings.set(option.name, option.fallback);
     return run;
   }
 
   static PackProgram listing(const Run& run) {
-    PackProgram program(run);
+    PackProgram program(run, false);
     program.list_contacts();
     return program;
   }

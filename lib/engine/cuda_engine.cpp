@@ -21,7 +21,8 @@ int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
 // Every world has the scalar back end's layout, with one capacity for all.
 class CudaBatch : public Batch {
  public:
-  CudaBatch(std::span<const WorldStart> worlds, int team_size) : program_(*worlds[0].run) {
+  CudaBatch(std::span<const WorldStart> worlds, int team_size)
+      : program_(*worlds[0].run, worlds[0].is_judged) {
     launch_.program = program_.program(store_.borrow(program_.wiring()).data());
     launch_.layout = kernels::kScalarBackend.plan_memory(program_.program(), 0);
     launch_.team_size = team_size;
@@ -57,7 +58,10 @@ class CudaBatch : public Batch {
   }
 
   Store* store() override { return &store_; }
-  void measure(List<const measure::Watch> watches) override { launch_.watches = watches; }
+  bool take_watches(List<const measure::Watch> watches) override {
+    launch_.watches = watches;
+    return true;
+  }
 
   void read(std::size_t world, Frame& frame) override {
     if (mirror_.empty()) fetch_frames();

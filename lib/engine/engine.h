@@ -19,6 +19,8 @@ struct WorldStart {
   States states;
   AxisStates axes = {};  // The scene's own if empty.
   int first_step = 0;    // Of the run's clock, for what varies in time. A batch's worlds share it.
+  bool is_judged =
+      false;  // It will be given a watch, from step 0. A batch's worlds share this too.
 };
 
 // Every axis of a start, with the speeds that follow from its states.
@@ -58,10 +60,12 @@ class Batch {
     return stopwatch.seconds();
   }
 
-  // A batch that has a store can measure its own worlds. It is given a watch for each, made in that
-  // store, before the first `advance`, and then observes every frame that it reaches.
+  // Where its watches must be made, if not on the host.
   virtual Store* store() { return nullptr; }
-  virtual void measure(List<const measure::Watch> /*watches*/) {}
+
+  // Offers it a watch for each world, before the first `advance`. If it takes them, it judges its
+  // own worlds as it steps them, and stops those that want no more.
+  virtual bool take_watches(List<const measure::Watch> /*watches*/) { return false; }
 
   // Only after `advance`.
   virtual void read(std::size_t world, Frame& frame) = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "lib/engine/monitor.h"
 #include "lib/engine/schedule.h"
 #include "lib/engine/store.h"
 
@@ -116,14 +117,14 @@ void write_trees(const Lane& lane, const WorldStart& start) {
 
 }  // namespace
 
-PackProgram::PackProgram(const Run& run)
+PackProgram::PackProgram(const Run& run, bool is_monitored)
     : schedule_(schedule_of(run)),
       body_count_(static_cast<int>(run.model().bodies.size())),
       shape_count_(static_cast<int>(run.model().shapes.size())),
-      wiring_(run) {}
+      wiring_(run, is_monitored) {}
 
 kernels::Program PackProgram::program(const std::byte* copy) const {
-  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr,
+  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr, {},
                               {},        nullptr,     nullptr,      false};
   wiring_.attach(program, copy != nullptr ? copy : wiring().data());
   return program;
@@ -165,7 +166,9 @@ std::vector<StartContact> read_start_contacts(const Lane& lane) {
 
 void write_world(const Lane& lane, const WorldStart& start, bool running) {
   const Model& model = start.run->model();
-  write_controls(lane, start.run->controls->at_frame(start.run->clock.frame_at(start.first_step)));
+  write_controls(lane,
+                 start.run->controls->at_tick(start.run->clock.controls.tick_at(start.first_step)));
+  if (start.is_judged) write_monitor(lane, *start.run);
   write_trees(lane, start);
   kernels::TallyOf<float> tally{};
   tally.running = running ? 1.0F : 0.0F;
@@ -187,15 +190,16 @@ void read_world(const Lane& lane, const Run& run, Frame& frame) {
   frame.axes.resize(run.model().axes.size());
   frame.touches.resize(static_cast<std::size_t>(header_of(lane).touch_count));
   frame.awake.resize(lane.layout->state[kernels::kSleep].bytes > 0 ? frame.states.size() : 0);
-  const FrameView view = read_frame(lane, run.clock.dt, counts_rows(run),
-                                    {frame.states, frame.axes, frame.touches, frame.awake});
+  const FrameView view =
+      read_frame(lane, run.clock.dt, {frame.states, frame.axes, frame.touches, frame.awake});
   static_cast<FrameFacts&>(frame) = view;
   frame.touches.resize(view.touches.size());
 }
 
 ControlTrack track_in(Store& store, const Timeline& timeline) {
-  return {
-      {store.borrow(timeline.axes), store.borrow(timeline.bodies)}, timeline.frames, timeline.fps};
+  ControlTrack track = timeline.track();
+  track.all = {store.borrow(timeline.axes), store.borrow(timeline.bodies)};
+  return track;
 }
 
 PackBytes pack_bytes(const Run& run) {

@@ -14,7 +14,7 @@ namespace steel_sweep {
 // What the lanes of a pack have in common.
 class PackProgram {
  public:
-  explicit PackProgram(const Run& run);
+  explicit PackProgram(const Run& run, bool is_monitored = true);
 
   // With its arrays here, or in a copy of `wiring`.
   kernels::Program program(const std::byte* copy = nullptr) const;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "lib/engine/topology.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -134,6 +135,7 @@ kernels::ParametersOf<float> parameters_of(const Run& run) {
   const auto number = [&](const char* name) { return static_cast<float>(settings.number(name)); };
   const auto [x, y, z] = run.model().scene.gravity;
   const auto joint_budget = static_cast<float>(articulation_capacity(run));
+  const bool grows = contains(run.automatic, kFreeBodyRows);
   kernels::ParametersOf<float> parameters = {
       .gravity = {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)},
       .baumgarte = number("baumgarte"),
@@ -150,8 +152,10 @@ kernels::ParametersOf<float> parameters_of(const Run& run) {
                                    : std::numeric_limits<float>::infinity(),
       .warm_start_decay = number("contact_warmstart_decay"),
       .row_capacity = number("free_body_constraint_max") +
-                      (settings.text("solve_mode") == "colored" ? joint_budget : 0),
+                      (settings.text("solve_mode") == "colored" && !grows ? joint_budget : 0),
       .articulation_capacity = joint_budget,
+      .grows_rows = grows ? 1.0F : 0.0F,
+      .grows_articulation_rows = contains(run.automatic, kArticulationRows) ? 1.0F : 0.0F,
       .limit_activation_gap = number("joint_limit_activation_gap"),
       .velocity_limit_activation = number("velocity_limit_activation_fraction"),
       .sleep_speed = number("sleep_linear_threshold"),

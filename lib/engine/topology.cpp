@@ -5,15 +5,12 @@
 #include <cstring>
 #include <map>
 
+#include "lib/engine/monitor.h"
 #include "lib/engine/schedule.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
-
-int rows_of(const ModelLoop& loop) {
-  if (loop.type == JointType::kBall) return 3;
-  return loop.type == JointType::kRevolute ? 5 : 6;
-}
 
 int eliminable_rows(const ModelTree& tree, const Settings& settings) {
   const bool with_mimics = settings.flag("bilateral_preelimination_include_mimics");
@@ -74,33 +71,6 @@ std::vector<kernels::BodyPairLink> exclusion_links(const Model& model) {
   return exclusions;
 }
 
-int bilateral_rows_of(const ModelTree& tree) {
-  int rows = static_cast<int>(tree.mimics.size());
-  for (const ModelLoop& loop : tree.loops) rows += rows_of(loop);
-  return rows;
-}
-
-int most_joint_rows(const Run& run) {
-  const Settings& settings = run.settings;
-  const int per_coordinate = (settings.flag("enable_joint_limits") ? 2 : 0) +
-                             (settings.flag("enable_joint_velocity_limits") ? 2 : 0);
-  int rows = 0;
-  for (const ModelTree& tree : run.model().trees) rows += bilateral_rows_of(tree);
-  for (const ModelAxis& axis : run.model().axes) {
-    rows += (axis.is_scalar ? per_coordinate : 0) +
-            (axis.is_driven() && settings.text("drive_mode") == "rows" ? 1 : 0) +
-            (axis.friction > 0 && settings.flag("enable_joint_friction") ? 1 : 0);
-  }
-  return rows;
-}
-
-// Steel sizes it from an estimate of the contacts, which exceeds what ours can be, up to this.
-double articulation_capacity(const Run& run) {
-  constexpr int kLargestDefault = 256;
-  const double given = StageSettings(run).number("articulation_constraint_max");
-  return std::isfinite(given) ? given : std::max(kLargestDefault, most_joint_rows(run));
-}
-
 std::string obstacle_to_elimination(const Run& run) {
   if (run.settings.integer("velocity_iterations") > 0) return "there are `velocity_iterations`";
   for (const ModelTree& tree : run.model().trees) {
@@ -124,7 +94,7 @@ std::size_t Wiring::append(const std::vector<Record>& records) {
   return first * sizeof(int);
 }
 
-Wiring::Wiring(const Run& run) {
+Wiring::Wiring(const Run& run, bool is_monitored) {
   const Model& model = run.model();
   std::vector<kernels::ShapeLink> shapes;
   std::vector<int> meshes;
@@ -141,11 +111,20 @@ Wiring::Wiring(const Run& run) {
     axes.push_back({model.bodies[axis.body].link.tree, axis.parent, axis.turns ? 1 : 0,
                     axis.is_scalar ? 1 : 0});
   const TreeArrays arrays = list_trees(run, counts_);
-  offsets_ = {append(shapes),         append(bodies),
-              append(axes),           append(arrays.trees),
-              append(arrays.members), append(arrays.mimics),
-              append(arrays.loops),   append(exclusion_links(model)),
-              append(meshes)};
+  const MonitorArrays monitor = is_monitored ? monitor_arrays(run) : MonitorArrays();
+  monitor_ = monitor.links;
+  offsets_ = {append(shapes),
+              append(bodies),
+              append(axes),
+              append(arrays.trees),
+              append(arrays.members),
+              append(arrays.mimics),
+              append(arrays.loops),
+              append(exclusion_links(model)),
+              append(meshes),
+              append(monitor.trackers),
+              append(monitor.shape_flags)};
+  words_.insert(words_.end(), {monitor_.screens, monitor_.needs_touches});
   // Models whose arrays merely run together alike must not share a pack.
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));
 }
@@ -165,6 +144,9 @@ void Wiring::attach(kernels::Program& program, const std::byte* copy) const {
   point(topology.loop_links);
   point(topology.exclusions);
   point(topology.meshes);
+  program.monitor = monitor_;
+  point(program.monitor.trackers);
+  point(program.monitor.shape_flags);
 }
 
 }  // namespace steel_sweep

@@ -12,7 +12,7 @@ namespace steel_sweep {
 // Every array in one block of integers, so that a device gets them in one copy.
 class Wiring {
  public:
-  explicit Wiring(const Run& run);
+  Wiring(const Run& run, bool is_monitored);
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
 
@@ -24,21 +24,14 @@ class Wiring {
   std::size_t append(const std::vector<Record>& records);
 
   std::vector<int> words_;
-  std::array<std::size_t, 9> offsets_{};  // In bytes, in the order in which `attach` takes them.
+  std::array<std::size_t, 11> offsets_{};  // In bytes, in the order in which `attach` takes them.
   kernels::Topology counts_{};
+  kernels::MonitorLinks monitor_{};
 };
 
 kernels::ShapeLink link_of(const Model& model, const ModelShape& shape,
                            int mesh = kernels::kNoMesh);
 std::vector<kernels::BodyPairLink> exclusion_links(const Model& model);
-
-// The rows of a tree's mimics and loops.
-int bilateral_rows_of(const ModelTree& tree);
-
-// The most rows that the joints alone can take, and the budget that they share with links'
-// contacts. The run's solver must be one of the two Steels.
-int most_joint_rows(const Run& run);
-double articulation_capacity(const Run& run);
 
 // Why Steel would turn `enable_bilateral_preelimination` off for this run, or else empty.
 std::string obstacle_to_elimination(const Run& run);

@@ -98,14 +98,7 @@ void rename_all(Node& node, const std::string& prefix) {
 Node read_model(const Node& entry, const fs::path& folder, Importer importer,
                 std::vector<InputFile>& inputs) {
   ImportOptions& options = importer.options;
-  if (const Node* floating = entry.find("floating")) options.floating = read_boolean(*floating);
-  if (const Node* repair = entry.find("repair"))
-    options.repair = options.repair || read_boolean(*repair);
-  if (const Node* keyframe = entry.find("keyframe")) options.keyframe = read_text(*keyframe);
-  if (const Node* roots = entry.find("package_path")) {
-    for (const Node* root : one_or_many(*roots))
-      options.search_roots.push_back((folder / read_text(*root)).string());
-  }
+  read_import_options(entry, folder, options);
   const Node& named = require(entry, "file", "name a URDF or MJCF file");
   const fs::path file = path_from(folder, read_text(named));
   const std::string bytes = read_file(file, named.place);
@@ -120,8 +113,10 @@ Node read_model(const Node& entry, const fs::path& folder, Importer importer,
                      "set the joints' `q` under the scene's `joints`");
   Node model =
       root == "robot" ? read_urdf(file, source, options) : read_mjcf(file, source, importer);
-  for (Node& note : items_of(model, "notes"))
-    note.text = fmt::format("{}: {}", file.filename().string(), note.text);
+  for (const char* key : {"notes", "dropped"}) {
+    for (Node& note : items_of(model, key))
+      note.text = fmt::format("{}: {}", file.filename().string(), note.text);
+  }
   const Node* self_collision = entry.find("self_collision");
   keep_apart(items_of(model, "bodies"), self_collision == nullptr || read_boolean(*self_collision));
   for (const char* key : {"bodies", "loops"}) {
@@ -145,7 +140,7 @@ void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bo
       put(body, "frame", frame);
     bodies.push_back(std::move(body));
   }
-  for (const char* key : {"loops", "notes"}) {
+  for (const char* key : {"loops", "notes", "dropped"}) {
     for (Node& item : items_of(model, key)) items_of(scene, key).push_back(std::move(item));
   }
   for (const char* key : {"gravity", "ground"}) {
@@ -223,8 +218,10 @@ ImportedScene imported_scene(const fs::path& model, const fs::path& folder,
   std::vector<InputFile> inputs;
   resolve_files(scene, model.parent_path(), importer, inputs);
   Names notes;
-  if (const Node* list = scene.find("notes")) {
-    for (const Node& note : list->items) notes.push_back(note.text);
+  for (const char* key : {"notes", "dropped"}) {
+    if (const Node* list = scene.find(key)) {
+      for (const Node& note : list->items) notes.push_back(note.text);
+    }
   }
   return {fmt::format("# {} import` from {}.\n{}", kWrittenByUs,
                       yaml_scalar(model.filename().string()), yaml_block(seen_from(scene, folder))),

@@ -13,10 +13,25 @@ namespace steel_sweep {
 
 struct ImportOptions {
   Names search_roots;            // For meshes.
-  bool repair = false;           // Of inertias that no body can have.
+  bool repair = false;           // Of inertias, by a closer method than Newton's; and of an MJCF's.
   std::optional<bool> floating;  // Without it, a URDF's root is fixed and an MJCF's is as written.
   std::string keyframe;
 };
+
+// As the command line gives them, as in "--floating".
+Names flags_of(const ImportOptions& options);
+
+const Names& import_option_keys();
+
+// Lays those keys of a map over the options. Its paths are from `folder`.
+void read_import_options(const Node& map, const std::filesystem::path& folder,
+                         ImportOptions& options);
+
+// The reverse. The map is empty if all are at their defaults.
+Node import_options_node(const ImportOptions& options, const std::filesystem::path& folder);
+
+// Fills in what `options` leaves open.
+void add_import_options(ImportOptions& options, const ImportOptions& others);
 
 struct Importer {
   ImportOptions options;  // Each entry of `import` may override them.

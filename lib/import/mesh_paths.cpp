@@ -37,6 +37,8 @@ fs::path find_mesh(const std::string& reference, const fs::path& folder, const N
   std::ranges::replace(written, '\\', '/');
   const bool is_packaged = written.starts_with("package://") || written.starts_with("model://");
   if (is_packaged || written.starts_with("file://")) written.erase(0, written.find("//") + 2);
+  // Some exporters leave the package's name empty, as in package:///meshes/base.stl.
+  if (is_packaged) written.erase(0, written.find_first_not_of('/'));
   std::vector<fs::path> candidates;
   if (!is_packaged) candidates.push_back(folder / written);
   const std::vector<fs::path> roots =

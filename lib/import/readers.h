@@ -1,5 +1,5 @@
 // The two formats. Each reader gives a map with some of a scene's keys: `gravity`, `ground`,
-// `bodies`, `loops` and `notes`. Every node's place is in the model's own file.
+// `bodies`, `loops`, `notes` and `dropped`. Every node's place is in the model's own file.
 #pragma once
 
 #include "lib/import/import.h"
@@ -20,9 +20,14 @@ std::filesystem::path find_mesh(const std::string& reference, const std::filesys
 void put_pose(Node& map, const Transform& pose, const std::string& position_key = "position",
               const std::string& rpy_key = "rpy");
 
-// Makes it one that a body can have: each
-// principal moment is raised to at least a millionth of the largest, and the two smaller are then
-// raised alike until they add up to it. Empty if they need no repair, or are all zero.
+// What Newton's ModelBuilder does: it adds the same to every principal moment, enough to bring the
+// least to a millionth of the largest and to 1e-10 kg·m², and the two smaller to the largest; and
+// each time 1e-6 kg·m² more. Empty if they need no repair.
+std::optional<Tensor> repaired_as_in_newton(const Tensor& inertia);
+
+// For --repair, which changes less: each principal moment is raised to at least a millionth of the
+// largest, and the two smaller are then raised alike until they add up to it. Empty if they need no
+// repair, or are all zero.
 std::optional<Tensor> repaired_inertia(const Tensor& inertia);
 
 }  // namespace steel_sweep

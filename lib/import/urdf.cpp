@@ -34,6 +34,31 @@ Node inertia_node(const Tensor& m) {
   return list;
 }
 
+Tensor ball_of_1_cm(double mass) {
+  const double moment = 0.4 * mass * 1e-4;
+  return {{{moment, 0, 0}, {0, moment, 0}, {0, 0, moment}}};
+}
+
+// Whether the link has mass, or one that is fixed to it, or if `through_joints` any beyond it.
+bool carries_mass(const urdf::Link& link, bool through_joints) {
+  for (std::vector<const urdf::Link*> waiting = {&link}; !waiting.empty();) {
+    const urdf::Link& next = *waiting.back();
+    waiting.pop_back();
+    if (next.inertial ? next.inertial->mass != 0 : !next.collision_array.empty()) return true;
+    for (const auto& child : next.child_links) {
+      if (through_joints || child->parent_joint->type == urdf::Joint::FIXED)
+        waiting.push_back(child.get());
+    }
+  }
+  return false;
+}
+
+// A frame without shapes may stand between two joints, if there is mass beyond it.
+bool moves_no_mass(const urdf::Link& link) {
+  return link.parent_joint && link.parent_joint->type != urdf::Joint::FIXED &&
+         !carries_mass(link, link.collision_array.empty());
+}
+
 // Bounds that are left out read as 0 and 0, and some files mean none by reversing them.
 bool has_bounds(const urdf::JointLimits& limits) {
   return limits.lower <= limits.upper && (limits.lower != 0 || limits.upper != 0);
@@ -70,6 +95,7 @@ class UrdfReader {
                        "a URDF is a tree");
     note_on(weighed_,
             "have no <inertial>, so the mass is that of their shapes at the scene's density");
+    note_on(points_, "had a mass and no inertia, and are repaired to 1e-6 kg·m², as in Newton");
     note_on(unlimited_,
             "have a <limit> whose effort or velocity is 0, or whose bounds are reversed or both 0, "
             "which is taken as no limit");
@@ -108,6 +134,7 @@ class UrdfReader {
       shapes.items.push_back(shape_of(*collision, body.place));
     if (!shapes.items.empty()) put(body, "shapes", shapes);
     if (!link.inertial && shapes.items.empty()) put(body, "mass", number_node(0));
+    if (moves_no_mass(link) && !is_free(link)) weigh_bare_link(link, body);
     if (!link.inertial && !shapes.items.empty() && (link.parent_joint || is_free(link)))
       weighed_.push_back(link.name);
     if (link.parent_joint && lacks_a_limit(*link.parent_joint))
@@ -118,34 +145,45 @@ class UrdfReader {
     bodies_.items.push_back(std::move(body));
   }
 
+  void note_repair(const urdf::Link& link, const std::string& what) {
+    file_.notes.push_back(fmt::format("repaired `{}`, on line {}: {}", link.name,
+                                      file_.links.at(link.name).line, what));
+  }
+
   void add_inertia(const urdf::Link& link, Node& body) {
     const double mass = link.inertial->mass;
     Tensor inertia = inertia_of(*link.inertial);
     const bool is_fixed =
         !is_free(link) && (!link.parent_joint || link.parent_joint->type == urdf::Joint::FIXED);
-    const auto note_repair = [&](const std::string& what) {
-      file_.notes.push_back(
-          fmt::format("repaired `{}`, on line {}: {}", link.name, body.place.line, what));
-    };
     put(body, "mass", number_node(mass));
     if (mass == 0) return;
     put(body, "com", vector_node(vector_of(link.inertial->origin.position)));
-    // A point mass is sound where it only adds to another link.
     const bool is_point = inertia == Tensor{};
-    if (is_point && options_->repair && !is_fixed && !link.collision_array.empty())
-      return note_repair("it had no inertia, and takes that of its shapes");
-    if (is_point && (is_fixed || options_->repair)) {
-      const double moment = mass * (is_fixed ? 1e-12 : 4e-5);
-      inertia = {{{moment, 0, 0}, {0, moment, 0}, {0, 0, moment}}};
-      if (!is_fixed) note_repair("it had no inertia, and takes that of a ball of 1 cm radius");
+    if (is_point && options_->repair && !is_fixed) {
+      if (!link.collision_array.empty())
+        return note_repair(link, "it had no inertia, and takes that of its shapes");
+      inertia = ball_of_1_cm(mass);
+      note_repair(link, "it had no inertia, and takes that of a ball of 1 cm radius");
     }
-    if (const std::optional<Tensor> mended =
-            options_->repair ? repaired_inertia(inertia) : std::nullopt) {
-      note_repair(fmt::format("its inertia {} became {}", to_text(inertia_node(inertia)),
-                              to_text(inertia_node(*mended))));
-      inertia = *mended;
+    std::optional<Tensor> mended = options_->repair ? repaired_inertia(inertia) : std::nullopt;
+    const bool is_as_in_newton = !mended;
+    if (is_as_in_newton) mended = repaired_as_in_newton(inertia);
+    if (mended && is_point) {
+      points_.push_back(link.name);
+    } else if (mended) {
+      note_repair(link, fmt::format("its inertia {} became {}{}", to_text(inertia_node(inertia)),
+                                    to_text(inertia_node(*mended)),
+                                    is_as_in_newton ? ", as in Newton" : ""));
     }
-    put(body, "inertia", inertia_node(inertia));
+    put(body, "inertia", inertia_node(mended.value_or(inertia)));
+  }
+
+  // A joint that moves no mass has no equation of motion. A tenth of a gram gives it one.
+  void weigh_bare_link(const urdf::Link& link, Node& body) {
+    constexpr double kMass = 1e-4;  // kg
+    put(body, "mass", number_node(kMass));
+    put(body, "inertia", list_node({number_node(1e-6), number_node(1e-6), number_node(1e-6)}));
+    note_repair(link, "its joint moved no mass, so it has 0.1 g and an inertia of 1e-6 kg·m²");
   }
 
   Node shape_of(const urdf::Collision& collision, const Place& place) const {
@@ -227,7 +265,8 @@ class UrdfReader {
   UrdfFile file_;
   const ImportOptions* options_;
   Node bodies_ = list_node({});
-  Names weighed_, unlimited_;  // Links, and joints.
+  Names weighed_, points_;  // Links.
+  Names unlimited_;         // Joints.
 };
 
 }  // namespace

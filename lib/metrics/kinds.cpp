@@ -48,9 +48,17 @@ const std::vector<Unit>& joint_units(bool turns, bool is_rate) {
   return is_rate ? speed : travel;
 }
 
-measure::Window window_of(const Metric& metric, double duration) {
-  const double to = metric.to.value_or(kInfinity);
-  return {metric.from.value_or(metric.kind->window_start * std::min(duration, to)), to};
+measure::Window window_of(const Metric& metric, const Cadence& samples, double duration) {
+  constexpr double kRounding = 1e-6;  // Of a sample.
+  constexpr measure::Window kEmpty = {std::numeric_limits<int>::max(), -1};
+  const double to = metric.to.value_or(duration);
+  const double from = metric.from.value_or(metric.kind->window_start * std::min(duration, to));
+  const double end = samples.ticks - 1;
+  double first = std::min(std::ceil(from * samples.hz - kRounding), end);
+  double last = to >= duration ? end : std::min(std::floor(to * samples.hz + kRounding), end);
+  if (first > last && !samples.is_every_step()) return kEmpty;
+  if (first > last) first = last = std::round((from + to) / 2 * samples.hz);
+  return {samples.step_at(static_cast<int>(first)), samples.step_at(static_cast<int>(last))};
 }
 
 bool has_kind(const Metrics& metrics, const std::string& kind) {
@@ -108,7 +116,7 @@ const std::vector<MetricKind>& metric_kinds() {
       {"energy_gain", energy, kMax, kEnergyGain, {},
        "Kinetic and gravitational energy of all bodies and armatures, less that at the start."},
       {"contact_force", force, kFinal, kContactForce, {"body", "against"},
-       "Size of the net force from all contacts, or from `against`, in the frame's last step."},
+       "Size of the net force from all contacts, or from `against`, in the latest step."},
       {"expression", {}, kFinal, kExpression, {"body", "value"},
        "The expression `value`. Its `unit` is only a label."}};
   // clang-format on

@@ -33,7 +33,8 @@ struct Metric : measure::Rule {
 
 using Metrics = std::vector<Metric>;
 
-measure::Window window_of(const Metric& metric, double duration);
+// A window that lies between two steps takes the nearer, if every step is sampled.
+measure::Window window_of(const Metric& metric, const Cadence& samples, double duration);
 
 struct Unit {
   std::string name;

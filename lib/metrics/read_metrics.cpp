@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "lib/input/fields.h"
@@ -168,27 +169,39 @@ void read_unit(const Node* node, const Model& model, Metric& metric) {
   metric.scale = unit.scale;
 }
 
+// The place of each metric that has been read.
+using MetricPlaces = std::map<std::string, int>;
+
 // An earlier metric hides a param of the same name.
-void read_expression(const Node& map, const Model& model, const Metrics& earlier, Metric& metric) {
+void read_expression(const Node& map, const Model& model, const MetricPlaces& earlier,
+                     Metric& metric) {
   const Node& node = require(map, "value", "add the expression, as in `value: z - z0`");
   metric.place = node.place;
-  Names variables(measure::kBodyVariables.begin(), measure::kBodyVariables.end());
-  for (const Metric& other : earlier) variables.push_back(other.name);
+  const Names own(measure::kBodyVariables.begin(), measure::kBodyVariables.end());
   const Scope& params = model.scene.params;
   Scope known = params;
-  for (const std::string& name : variables) known.set(name, 0);
-  evaluate(read_text(node), known, node.place);  // For its errors.
+  for (const std::string& name : own) known.set(name, 0);
+  for (const std::string& name : names_in(read_text(node), node.place)) {
+    if (earlier.contains(name)) known.set(name, 0);
+    if (known.find(name) != nullptr) continue;
+    for (const auto& other : earlier) known.set(other.first, 0);  // For the error to suggest.
+    break;
+  }
+  evaluate(node.text, known, node.place);  // For its errors.
 
   metric.expression = compile_expression(node.text, node.place, [&](const std::string& name) {
-    const auto number = static_cast<int>(std::ranges::find(variables, name) - variables.begin());
-    if (number == std::ssize(variables))
-      return formula::Instruction{formula::Action::kNumber, 0, *params.find(name)};
-    if (number < measure::kBodyVariableCount &&
-        (params.find(name) != nullptr || std::ranges::count(variables, name) > 1)) {
+    const auto other = earlier.find(name);
+    if (contains(own, name) && (params.find(name) != nullptr || other != earlier.end())) {
       throw InputError(node.place, fmt::format("`{}` has two meanings here", name),
                        "rename the param or metric of that name");
     }
-    return formula::Instruction{formula::Action::kVariable, number};
+    if (other != earlier.end())
+      return formula::Instruction{formula::Action::kVariable,
+                                  measure::kBodyVariableCount + other->second};
+    if (!contains(own, name))
+      return formula::Instruction{formula::Action::kNumber, 0, *params.find(name)};
+    return formula::Instruction{formula::Action::kVariable,
+                                static_cast<int>(std::ranges::find(own, name) - own.begin())};
   });
 }
 
@@ -232,7 +245,7 @@ const MetricKind& read_outline(const Node& map) {
   return kind;
 }
 
-Metric read_metric(const Node& map, const Model& model, const Metrics& earlier) {
+Metric read_metric(const Node& map, const Model& model, const MetricPlaces& earlier) {
   const MetricKind& kind = read_outline(map);
   const Names& keys = kind.keys;
   check_subject(map, kind, model);
@@ -264,21 +277,21 @@ Names keys_of_metric(const MetricKind& kind) {
 
 Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model) {
   std::vector<const Node*> entries;
+  std::map<std::string, std::size_t> places;
   for (const Node* block : blocks) {
     if (block == nullptr) continue;
     expect_map(*block, "names and their metrics");
     for (const Node& entry : block->items) {
-      const auto same =
-          std::ranges::find_if(entries, [&](const Node* old) { return old->key == entry.key; });
-      (same == entries.end() ? entries.emplace_back() : *same) = &entry;
+      const auto [place, is_new] = places.emplace(entry.key, entries.size());
+      (is_new ? entries.emplace_back() : entries[place->second]) = &entry;
     }
   }
   Metrics metrics;
+  MetricPlaces earlier;
   ErrorList errors;
   for (const Node* entry : entries) {
-    // A stand-in keeps the name known to later expressions.
-    if (!errors.attempt([&] { metrics.push_back(read_metric(*entry, model, metrics)); }))
-      metrics.emplace_back().name = entry->key;
+    errors.attempt([&] { metrics.push_back(read_metric(*entry, model, earlier)); });
+    earlier.emplace(entry->key, earlier.size());
   }
   errors.raise();
   return metrics;

@@ -16,7 +16,7 @@ Rotation turned_by(const Vector& turn) {
   return length(turn) == 0 ? Rotation{} : rotation_about(turn * (1 / length(turn)), length(turn));
 }
 
-// Gives the state the steady velocities that take it along the path over one frame.
+// Gives the state the steady velocities that take it along the path over one period.
 void aim(BodyState& state, const Path& path, double time, double period) {
   state.velocity = any_varies(path.position)
                        ? (value_at(path.position, time + period) - state.centre) * (1 / period)
@@ -32,23 +32,24 @@ void aim(BodyState& state, const Path& path, double time, double period) {
 // Two poses cannot tell a turn of over half a circle from a shorter one. A jump is not a turn, so
 // the rate must last.
 void check_turning(const SceneBody& body, const Path& path, double time, double period) {
-  constexpr double kInstant = 1.0 / 1024;  // Of a frame.
+  constexpr double kInstant = 1.0 / 1024;  // Of a period.
   const auto turn_at = [&](double share) {
     return length(value_at(path.rpy, time + (share + kInstant) * period) -
                   value_at(path.rpy, time + share * period)) /
            kInstant;
   };
   if (std::min(turn_at(0.3), turn_at(0.7)) < portable::kPi) return;
-  throw InputError(body.place,
-                   fmt::format("`{}` turns by over half a circle in the frame at {} s", body.name,
-                               format_rounded(time, 3)),
-                   "give its `angular_velocity` in place of `rpy`, or raise `fps`");
+  throw InputError(
+      body.place,
+      fmt::format("`{}` turns by over half a circle between two controls at {} s", body.name,
+                  format_rounded(time, 3)),
+      "give its `angular_velocity` in place of `rpy`, or shorten the step and raise `control_hz`");
 }
 
-// Moves the controls on to a frame's time. The last frame is never stepped, so it aims at nothing.
-void take_frame(const Model& model, Timeline& controls, int frame, int frames, double fps) {
-  const double time = frame / fps;
-  const double period = 1 / fps;
+// Moves the controls on to a tick's time. The last tick is never stepped, so it aims at nothing.
+void take_tick(const Model& model, Timeline& controls, int tick, const Cadence& cadence) {
+  const double time = cadence.time_of(tick);
+  const double period = 1 / cadence.hz;
   for (std::size_t index = 0; index < model.axes.size(); ++index) {
     const ModelAxis& axis = model.axes[index];
     AxisControl& control = controls.axes[index];
@@ -57,11 +58,11 @@ void take_frame(const Model& model, Timeline& controls, int frame, int frames, d
                axis.target_velocity.at(time), axis.force.at(time)};
   }
   for (auto& [body, state] : controls.bodies) {
-    if (frame > 0) {
+    if (tick > 0) {
       state.centre = state.centre + state.velocity * period;
       state.rotation = turned_by(state.angular_velocity * period) * state.rotation;
     }
-    if (frame + 1 == frames) continue;
+    if (tick + 1 == cadence.ticks) continue;
     const Path path = model.source_of(body).path.value_or(Path());
     check_turning(model.source_of(body), path, time, period);
     aim(state, path, time, period);
@@ -70,9 +71,9 @@ void take_frame(const Model& model, Timeline& controls, int frame, int frames, d
 
 }  // namespace
 
-Timeline make_timeline(const Model& model, double fps, int frames) {
+Timeline make_timeline(const Model& model, const Cadence& cadence) {
   constexpr double kMostEntries = 2e7;
-  Timeline controls;  // Of one frame.
+  Timeline controls;  // Of one tick.
   const SceneBody* varying = nullptr;
   for (const ModelAxis& axis : model.axes) {
     controls.axes.push_back({axis.q});
@@ -87,15 +88,16 @@ Timeline make_timeline(const Model& model, double fps, int frames) {
     varying = &source;
   }
   if (varying != nullptr &&
-      frames * static_cast<double>(controls.axes.size() + controls.bodies.size()) > kMostEntries) {
+      cadence.ticks * static_cast<double>(controls.axes.size() + controls.bodies.size()) >
+          kMostEntries) {
     throw InputError(varying->place,
-                     fmt::format("`{}` varies in time, and the run has over {} frames times axes",
+                     fmt::format("`{}` varies in time, and the run has over {} controls times axes",
                                  varying->name, kMostEntries),
-                     "lower `fps` or `duration`");
+                     "set a lower `control_hz`, or shorten `duration`");
   }
-  Timeline timeline = {{}, {}, varying != nullptr ? frames : 1, fps};
-  for (int frame = 0; frame < timeline.frames; ++frame) {
-    take_frame(model, controls, frame, frames, fps);
+  Timeline timeline = {{}, {}, varying != nullptr ? cadence.ticks : 1, cadence.hz};
+  for (int tick = 0; tick < timeline.ticks; ++tick) {
+    take_tick(model, controls, tick, cadence);
     timeline.axes.insert(timeline.axes.end(), controls.axes.begin(), controls.axes.end());
     timeline.bodies.insert(timeline.bodies.end(), controls.bodies.begin(), controls.bodies.end());
   }

@@ -1,6 +1,7 @@
-// Works out what a scene asks of its drives and kinematic bodies, frame by frame.
+// Works out what a scene asks of its drives and kinematic bodies, tick by tick.
 #pragma once
 
+#include "kernels/precise/clock.h"
 #include "kernels/precise/controls.h"
 #include "lib/model/model.h"
 
@@ -10,16 +11,21 @@ namespace steel_sweep {
 struct Timeline {
   std::vector<AxisControl> axes;
   std::vector<SteeredBody> bodies;
-  int frames = 1;
-  double fps = 30;
+  int ticks = 1;
+  double hz = 30;
 
-  ControlTrack track() const { return {{axes, bodies}, frames, fps}; }
-  bool varies() const { return track().varies(); }
-  Controls at_frame(int frame) const { return track().at_frame(frame); }
+  bool operator==(const Timeline&) const = default;
+
+  ControlTrack track() const {
+    const auto rows = static_cast<std::size_t>(ticks);
+    return {{axes, bodies}, ticks, axes.size() / rows, bodies.size() / rows};
+  }
+  bool varies() const { return ticks > 1; }
+  Controls at_tick(int tick) const { return track().at_tick(tick); }
 
   // The time of the controls that the last step before `time` follows.
   double last_taken_before(double time) const {
-    return std::max(std::min(std::ceil(time * fps - 1e-6) - 1, frames - 2.0), 0.0) / fps;
+    return std::max(std::min(std::ceil(time * hz - 1e-6) - 1, ticks - 2.0), 0.0) / hz;
   }
 };
 
@@ -29,7 +35,7 @@ inline Timeline holding(const Controls& controls) {
           {controls.bodies.begin(), controls.bodies.end()}};
 }
 
-// Throws InputError for an expression that is not finite at some frame.
-Timeline make_timeline(const Model& model, double fps, int frames);
+// Throws InputError for an expression that is not finite at some tick.
+Timeline make_timeline(const Model& model, const Cadence& cadence);
 
 }  // namespace steel_sweep

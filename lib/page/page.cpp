@@ -102,13 +102,11 @@ std::string results_page(const Plan& plan, const Results& results) {
 }
 
 std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Workshop& workshop) {
-  Plan plan = {space.written().name + ", tuned",
-               space.written().inputs,
-               space.written().overrides,
-               {},
-               Gate::kAny,
-               {},
-               space.written().notes};
+  Plan plan = space.written();
+  plan.name += ", tuned";
+  plan.runs.clear();
+  plan.gate = Gate::kAny;
+  plan.cost.reset();
   plan.notes.insert(plan.notes.end(), tuning.findings.begin(), tuning.findings.end());
   Results results;
   std::vector<const Entrant*> owners;

@@ -50,16 +50,22 @@ void RunDigest::add(const JsonTree& run) {
   }
   limits_.add(limits);
   JsonTree figures = JsonTree::array();
+  // An ordered object finds a key by looking through them all, and a run may have thousands.
+  const auto by_name = [&](const char* key) {
+    return run.value(key, JsonTree::object()).get<std::map<std::string, JsonTree>>();
+  };
+  const auto units = by_name("units");
+  const auto least = by_name("metrics_min");
+  const auto greatest = by_name("metrics_max");
   for (const auto& entry : run.at("metrics").items()) {
     const std::string& name = entry.key();
-    const JsonTree metric = {{"name", name},
-                             {"unit", run.contains("units") ? run["units"].value(name, "") : ""}};
-    const auto place = static_cast<std::size_t>(
-        std::find(metrics_.begin(), metrics_.end(), metric) - metrics_.begin());
-    metrics_[place] = metric;
-    figures[place] =
-        JsonTree::array({shortened(entry.value()), shortened(run.at("metrics_min").at(name)),
-                         shortened(run.at("metrics_max").at(name))});
+    const std::string unit = units.contains(name) ? units.at(name).get<std::string>() : "";
+    const auto [place, is_new] = metric_places_.try_emplace({name, unit}, metrics_.size());
+    if (is_new) metrics_.push_back({{"name", name}, {"unit", unit}});
+    const auto end = [&](const std::map<std::string, JsonTree>& ends) {
+      return shortened(ends.contains(name) ? ends.at(name) : entry.value());
+    };
+    figures[place->second] = JsonTree::array({shortened(entry.value()), end(least), end(greatest)});
   }
   JsonTree& own = runs_.emplace_back(JsonTree{{"id", run.at("id").get<std::string>()},
                                               {"label", run.at("label").get<std::string>()},
@@ -105,7 +111,7 @@ JsonTree RunDigest::finish(const JsonTree& summary) {
        summary.contains("inputs") ? summary["inputs"].at(0).at("path").get<std::string>() : ""},
       {"overrides", summary.value("overrides", Names())},
       {"gate", summary.value("gate", "all")},
-      {"passed", summary.value("passed", passed == std::ssize(runs_))},
+      {"passed", summary.value("passed", JsonTree(passed == std::ssize(runs_)))},
       {"complete", summary.value("complete", true)},
       {"shard", summary.value("shard", JsonTree())},
       {"runs_planned", summary.value("runs_planned", runs_.size())},

@@ -28,6 +28,7 @@ class RunDigest {
   void add_axes(JsonTree& results);
 
   JsonTree runs_ = JsonTree::array(), metrics_ = JsonTree::array();
+  std::map<std::pair<std::string, std::string>, std::size_t> metric_places_;  // By name and unit.
   Setting limits_;
   Names names_;
   std::map<std::string, Setting> settings_;

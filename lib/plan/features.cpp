@@ -56,7 +56,10 @@ FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
 }
 
 FeatureRule joint_rule(Feature feature, const std::string& name, double SceneAxis::*key) {
-  return {feature, fmt::format("a joint's `{}`", name), kIgnored, [key](const Run& run) {
+  const bool is_limit = name.ends_with("_limit");
+  return {feature, fmt::format("a joint's `{}`", name),
+          is_limit ? "is not enforced, and a run that exceeds it is invalid," : kIgnored,
+          [key](const Run& run) {
             return std::ranges::any_of(run.model().axes, [&](const ModelAxis& axis) {
               return axis.*key != SceneAxis().*key;
             });
@@ -218,6 +221,9 @@ Names describe_ignored_features(const Run& run) {
   Names lines;
   for (const FeatureRule& rule : feature_rules()) {
     if (run.solver->has(rule.feature) || !rule.in_use(run)) continue;
+    // The checks report these, as errors.
+    constexpr std::array kErrors = {kArmature, kJointSpring, kJointDamping, kJointFriction};
+    if (std::ranges::count(kErrors, rule.feature) > 0) continue;
     if (rule.feature == kAveragedRestitution && !run.solver->has(kRestitution)) continue;
     lines.push_back(
         fmt::format("{} {} under the `{}` solver", rule.words, rule.consequence, run.solver->name));

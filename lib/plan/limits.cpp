@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace steel_sweep {
 namespace {
@@ -23,9 +25,7 @@ Limit read_limit(const Node& entry, const Scope& params) {
 }
 
 // `2 * mm` is 0.002, and against a figure in millimetres that is a thousandth of what was meant.
-void refuse_converted_bounds(const Node& entry, const Metrics& metrics) {
-  const auto metric = std::ranges::find(metrics, entry.key, &Metric::name);
-  if (metric == metrics.end()) return;
+void refuse_converted_bounds(const Node& entry, const Metric* metric) {
   for (const Node& bound : entry.items) {
     std::string text = bound.text;
     std::erase(text, ' ');
@@ -44,22 +44,46 @@ void refuse_converted_bounds(const Node& entry, const Metrics& metrics) {
 
 std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params,
                                const Metrics& metrics) {
+  std::map<std::string_view, std::size_t> places;
+  for (std::size_t place = 0; place < metrics.size(); ++place) places[metrics[place].name] = place;
+  std::set<std::string_view> replaced;
+  for (const Node& entry : variant.limits) replaced.insert(entry.key);
   std::vector<Limit> limits;
   for (const Layer* layer : {&top, &variant}) {
     for (const Node& entry : layer->limits) {
-      std::erase_if(limits, [&](const Limit& limit) { return limit.metric == entry.key; });
       // Only the word lifts a limit: a value left empty by mistake must not open the gate.
       if (entry.text == "none") continue;
-      limits.push_back(read_limit(entry, params));
-      refuse_converted_bounds(entry, metrics);
+      Limit limit = read_limit(entry, params);
+      if (const auto place = places.find(entry.key); place != places.end()) {
+        limit.place = place->second;
+        refuse_converted_bounds(entry, &metrics[place->second]);
+      }
+      if (layer == &variant || !replaced.contains(entry.key)) limits.push_back(std::move(limit));
     }
   }
   return limits;
 }
 
+void refuse_windows_past_end(const Run& run) {
+  const double duration = run.settings.number("duration");
+  const Cadence& samples = run.clock.samples;
+  const double end = std::max(duration, samples.time_of(samples.ticks - 1));
+  for (const Metric& metric : run.metrics()) {
+    const double latest = metric.to.value_or(metric.from.value_or(0));
+    if (latest <= end * (1 + 1e-9)) continue;
+    const char* key = metric.to ? "to" : "from";
+    throw InputError(
+        metric.place,
+        fmt::format("`{}` has `{}: {}`, and the run ends at {} s", metric.name, key,
+                    format_rounded(latest), format_rounded(duration)),
+        fmt::format("lengthen `duration`, or {} `{}`", metric.to ? "leave out" : "lower", key));
+  }
+}
+
 void check_limited_metrics(const Layer& layer, const Names& known) {
+  const std::set<std::string_view> names(known.begin(), known.end());
   for (const Node& entry : layer.limits) {
-    if (contains(known, entry.key) || entry.text == "none") continue;
+    if (names.contains(entry.key) || entry.text == "none") continue;
     throw InputError(entry.key_place, fmt::format("there is no metric `{}` to limit", entry.key),
                      known.empty() ? "define it under `metrics`" : suggest(entry.key, known));
   }

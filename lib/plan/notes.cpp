@@ -3,31 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "lib/input/fields.h"
 #include "lib/plan/features.h"
+#include "lib/plan/limits.h"
 
 namespace steel_sweep {
 namespace {
 
 void note_empty_windows(const Run& run, Names& notes) {
   for (const Metric& metric : run.metrics()) {
-    const measure::Window window = window_of(metric, run.settings.number("duration"));
-    const double first =
-        std::min(std::ceil(window.from * run.clock.fps - 1e-6), run.clock.frames - 1.0);
-    if (window.holds(first / run.clock.fps)) continue;
+    const measure::Window window = window_of(metric, run);
+    if (window.first_step <= window.last_step) continue;
     notes.push_back(
-        fmt::format("{}: no frame of a run lies in the window of `{}`, so it has no figure there",
+        fmt::format("{}: no sample of a run lies in the window of `{}`, so it has no figure there",
                     describe(metric.place), metric.name));
   }
 }
 
 void note_surprises(const Run& run, Names& notes) {
   const double wanted = run.settings.number("duration");
-  if (std::abs(run.clock.steps() * run.clock.dt - wanted) > 0.05 * wanted) {
+  if (std::abs(run.clock.steps * run.clock.dt - wanted) > 0.05 * wanted) {
     notes.emplace_back(
-        "a run lasts whole frames and steps, which here is over 5% off its `duration`; raise `fps` "
-        "or shorten the step");
+        "a run lasts whole samples and steps, which here is over 5% off its `duration`; raise "
+        "`sample_hz` or shorten the step");
   }
   const Value* relaxation = run.settings.find("relaxation");
   if (relaxation != nullptr && std::abs(run.settings.number("relaxation") - 1) >= 1) {
@@ -73,8 +73,9 @@ void add_notes(const Run& run, const Node& scene, const Assignments& assignments
   note_shadowed_materials(scene, assignments, found);
   note_idle_settings(run, found);
   note_surprises(run, found);
+  std::set<std::string> known(notes.begin(), notes.end());
   for (std::string& note : found) {
-    if (!contains(notes, note)) notes.push_back(std::move(note));
+    if (known.insert(note).second) notes.push_back(std::move(note));
   }
 }
 

@@ -10,6 +10,7 @@
 #include "lib/base/digest.h"
 #include "lib/base/hash_set.h"
 #include "lib/base/stopwatch.h"
+#include "lib/plan/automatic.h"
 #include "lib/plan/features.h"
 #include "lib/plan/grid.h"
 #include "lib/plan/limits.h"
@@ -35,8 +36,13 @@ class Planner {
         command_line_(std::move(command_line)),
         searched_(searched) {
     const std::filesystem::path file = sweep_.inputs[0].path;
-    plan_ = {file.stem().string(), sweep_.inputs, {}, {}, sweep_.gate, sweep_.cost, {}};
-    const ImportOptions& models = catalog.importer.options;
+    plan_.name = file.stem().string();
+    plan_.inputs = sweep_.inputs;
+    plan_.import_options = sweep_.import_options;
+    plan_.allowed = sweep_.allowed;
+    plan_.gate = sweep_.gate;
+    plan_.cost = sweep_.cost;
+    const ImportOptions& models = sweep_.import_options;
     if ((models.repair || models.floating || !models.keyframe.empty()) &&
         std::ranges::none_of(sweep_.inputs, is_model_file, &InputFile::path))
       plan_.notes.emplace_back(
@@ -129,9 +135,7 @@ class Planner {
   void end_variant(const Layer& variant) {
     if (metrics_) {
       check_limited_metrics(variant, *metrics_);
-      for (const std::string& name : *metrics_) {
-        if (!contains(all_metrics_, name)) all_metrics_.push_back(name);
-      }
+      all_metrics_.insert(metrics_->begin(), metrics_->end());
     }
     metrics_.reset();
     subjects_.clear();
@@ -144,7 +148,7 @@ class Planner {
     if (made_ == 0)
       throw InputError((*used_exclusions_.begin())->place, "`exclude` leaves no run",
                        "exclude less");
-    check_limited_metrics(sweep_.top, all_metrics_);
+    check_limited_metrics(sweep_.top, {all_metrics_.begin(), all_metrics_.end()});
     note_idle_exclusions(sweep_.top);
     for (const Layer& variant : sweep_.variants) note_idle_exclusions(variant);
   }
@@ -166,6 +170,11 @@ class Planner {
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
     run.subject = subject_for(variant, point.assignments, run.solver->angular_damping);
+    resolve_automatic(run, point.assignments);
+    if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
+    check_solver_settings(run.settings, point.assignments);
+    run.allowed = sweep_.allowed;
+    refuse_windows_past_end(run);
     refuse_missing_features(run, place_of_solver(point.assignments, scene));
     run.controls = timeline_for(run);
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
@@ -234,11 +243,14 @@ class Planner {
 
   std::shared_ptr<const Timeline> timeline_for(const Run& run) {
     std::shared_ptr<const Timeline>& shared =
-        timelines_[{run.subject, run.clock.fps, run.clock.frames}];
-    if (!shared)
-      shared = std::make_shared<const Timeline>(
-          make_timeline(run.model(), run.clock.fps, run.clock.frames));
-    return shared;
+        timelines_[{run.subject, run.clock.controls.hz, run.clock.controls.ticks}];
+    if (shared) return shared;
+    // Scenes that differ in their gains or masses have the same controls.
+    Timeline timeline = make_timeline(run.model(), run.clock.controls);
+    std::shared_ptr<const Timeline>& latest = timelines_[{nullptr, timeline.hz, timeline.ticks}];
+    if (!latest || *latest != timeline)
+      latest = std::make_shared<const Timeline>(std::move(timeline));
+    return shared = latest;
   }
 
   std::string label_for(const Layer& variant, Names parts) {
@@ -262,6 +274,7 @@ class Planner {
     std::string identity = run.subject->fingerprint;
     for (const auto& [name, value] : run.settings.entries())
       identity += "\n" + name + "=" + to_text(value);
+    identity += "\n" + join(run.automatic, " ");
     std::string id;
     // A run that repeats another, or shares its eight digits, hashes on by its number.
     do {
@@ -284,7 +297,7 @@ class Planner {
   std::size_t next_variant_ = 0, next_point_ = 0, made_ = 0;
   std::optional<Grid> grid_;
   std::optional<Names> metrics_;  // The current variant's, once it has a run.
-  Names all_metrics_;
+  std::set<std::string> all_metrics_;
   std::vector<Run> runs_;
   std::size_t bodies_ = 0;  // In the scenes of those.
 

@@ -28,6 +28,7 @@ struct Subject {
 struct Limit {
   std::string metric;
   std::optional<double> min, max;
+  std::optional<std::size_t> place = {};  // Of the metric among the run's, if it has it.
 };
 
 // The worst over a run's drives, springs and penalty contacts.
@@ -35,6 +36,10 @@ struct Stiffness {
   double omega_n_dt = 0;  // The greatest.
   double zeta = 0;        // The least; NaN if nothing has a stiffness.
   double step_ratio = 0;  // The step over the longest that explicit ones would stand.
+};
+
+struct ErrorFinding {
+  std::string code, message;
 };
 
 struct Run {
@@ -50,6 +55,10 @@ struct Run {
   std::shared_ptr<const Timeline> controls;
   std::optional<Stiffness> stiffness;    // Filled in by the checks.
   Names assigned;                        // The settings that the sweep or the command line gives.
+  Names automatic;                       // The solver's settings that were left at `auto`.
+  Names allowed;                         // The codes of the findings that the user accepts.
+  std::vector<ErrorFinding> errors;      // Filled in by the checks, accepted or not.
+  bool is_reference = false;             // Another run's `deviation` names it.
   std::size_t variant = 0;               // In Sweep::variants.
   std::optional<double> modelled_cost;   // ms for a simulated second; see lib/run/cost_model.h.
   std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.
@@ -75,6 +84,9 @@ struct Plan {
   std::string name;
   std::vector<InputFile> inputs;  // The sweep first.
   Names overrides;                // From the command line.
+  Names only;                     // Likewise: the ids or labels that it is narrowed to.
+  ImportOptions import_options;
+  Names allowed;  // The codes of the findings that the user accepts.
   std::vector<Run> runs;
   Gate gate = Gate::kAll;
   std::optional<CostRequest> cost;

@@ -58,7 +58,8 @@ std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan) {
   if (first == nullptr) return nullptr;
   const Run& other = run_named(run, *first, plan);
   if (other.model().bodies.size() != run.model().bodies.size() ||
-      other.clock.fps != run.clock.fps || other.clock.frames < run.clock.frames) {
+      other.clock.frames.hz != run.clock.frames.hz ||
+      other.clock.frames.ticks < run.clock.frames.ticks) {
     throw InputError(
         first->place, fmt::format("`{}` cannot be held against `{}`", run.label, other.label),
         "the reference needs the same bodies and `fps`, and at least the same `duration`");
@@ -92,7 +93,16 @@ void link_references(std::vector<Run>& runs, const std::vector<Run>& among) {
   if (names.empty()) return;
   Plan candidates;
   for (const Run& run : among) offer_as_reference(run, names, candidates);
-  for (Run& run : runs) run.reference = find_reference(run, candidates);
+  for (Run& run : runs) link_reference(run, names, candidates);
+}
+
+void link_reference(Run& run, const Names& names, const Plan& candidates) {
+  run.reference = find_reference(run, candidates);
+  const auto is_named = [&](const std::string& name) {
+    const bool is_exact = std::ranges::count(candidates.runs, name, &Run::label) > 0;
+    return is_exact ? run.label == name : run.label.starts_with(name + " ");
+  };
+  run.is_reference = std::ranges::any_of(names, is_named);
 }
 
 bool is_reference(const std::string& label, const Plan& plan) {

@@ -16,6 +16,9 @@ Names reference_names(const std::vector<Run>& runs);
 // messages to suggest.
 void offer_as_reference(const Run& run, const Names& names, Plan& candidates);
 
+// Gives the run its reference, and marks it if it is one of `names` itself.
+void link_reference(Run& run, const Names& names, const Plan& candidates);
+
 // Gives each run its reference, from `among`.
 void link_references(std::vector<Run>& runs, const std::vector<Run>& among);
 

@@ -94,11 +94,6 @@ Value override_value(const Node& node, const Scope& params) {
   return node.is_list() ? Value(numbers) : Value(numbers[0]);
 }
 
-double step_of(const Settings& settings) {
-  if (settings.find("dt") != nullptr) return settings.number("dt");
-  return 1 / (settings.number("fps") * settings.number("substeps"));
-}
-
 bool nearly_equal(const Value& a, const Value& b) {
   const auto* first = std::get_if<double>(&a);
   const auto* second = std::get_if<double>(&b);
@@ -151,7 +146,9 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
     const std::string& name = assignment->key;
     errors.attempt([&] {
       if (const Option* option = declaration_of(name, solver)) {
-        settings.set(name, read_value(*option, *assignment, params));
+        const Value value = read_value(*option, *assignment, params);
+        settings.set(name,
+                     option->is_automatic && value == Value(kAutomatic) ? option->fallback : value);
       } else if (!is_scene_setting(name)) {
         refuse_setting(*assignment, solver, scene, catalog);
       } else if (!name.starts_with("params.")) {
@@ -196,25 +193,21 @@ void check_solver_settings(const Settings& settings, const Assignments& assignme
 }
 
 Clock make_clock(const Settings& settings, const Node& scene, const Assignments& assignments) {
+  const Rates rates = rates_of(settings);
   const double duration = settings.number("duration");
-  Clock clock;
-  clock.fps = settings.number("fps");
-  clock.dt = step_of(settings);
-  const double intervals = std::round(duration * clock.fps);
-  const double steps = std::round(intervals * clock.steps_per_frame());
-  if (steps < 1 || std::max(steps, intervals) > cap(Cap::kSteps)) {
-    const Node* blamed = last_of(assignments, {"duration", "fps", "dt", "substeps"});
-    if (blamed == nullptr) blamed = scene.find("duration");
-    const Place& place = blamed != nullptr ? blamed->place : scene.place;
-    const std::string cause =
-        fmt::format("a run of {} s at {} frames a second would take {} steps",
-                    format_rounded(duration), format_rounded(clock.fps), format_rounded(steps));
-    if (steps < 1)
-      throw InputError(place, cause, "choose a `duration`, `fps` and step that give at least one");
-    refuse_excess(Cap::kSteps, place, cause, "shorten `duration`, or lower `fps` or `substeps`");
-  }
-  clock.frames = static_cast<int>(intervals) + 1;
-  return clock;
+  const double steps = steps_in(rates, duration);
+  if (steps >= 1 && std::max(steps, duration * rates.fps) <= cap(Cap::kSteps))
+    return make_clock(rates, duration);
+  const Node* blamed = last_of(assignments, {"duration", "fps", "dt", "substeps", "sample_hz"});
+  if (blamed == nullptr) blamed = scene.find("duration");
+  const Place& place = blamed != nullptr ? blamed->place : scene.place;
+  const std::string cause =
+      fmt::format("a run of {} s at {} frames a second would take {} steps",
+                  format_rounded(duration), format_rounded(rates.fps), format_rounded(steps));
+  if (steps < 1)
+    throw InputError(place, cause,
+                     "choose a `duration`, `sample_hz` and step that give at least one");
+  refuse_excess(Cap::kSteps, place, cause, "shorten `duration`, or lower `fps` or `substeps`");
 }
 
 bool is_excluded(const Node& exclusion, const Settings& settings, const Scope& params,
@@ -228,7 +221,7 @@ bool is_excluded(const Node& exclusion, const Settings& settings, const Scope& p
   for (const auto& [name, value] : settings.entries()) {
     if (is_numeric(value)) scope.set(name, settings.number(name));
   }
-  scope.set("dt", step_of(settings));
+  scope.set("dt", rates_of(settings).dt);
   return read_number(exclusion, scope) != 0;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/plan/plan.h"
+#include "lib/plan/rates.h"
 #include "lib/scene/read_scene.h"
 
 namespace steel_sweep {
@@ -11,8 +12,8 @@ std::shared_ptr<const Solver> choose_solver(const Assignments& assignments, cons
 // Where the solver is named, or else the scene.
 Place place_of_solver(const Assignments& assignments, const Node& scene);
 
-// Every setting with its value, in a form that is valid as a sweep's `set`. Throws InputError for
-// an unknown name or a bad value.
+// Every setting with its value, in a form that is valid as a sweep's `set`. Those at `auto` have
+// the engine's default for now. Throws InputError for an unknown name or a bad value.
 Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params,
                           const Solver& solver = solvers()[0], const Catalog& catalog = {});
 

@@ -76,8 +76,9 @@ Document load_document(const fs::path& file, const Place& named_at) {
 class SweepReader {
  public:
   SweepReader(Document document, const Importer& importer)
-      : document_(std::move(document)), importer_(&importer) {
+      : document_(std::move(document)), importer_(importer) {
     sweep_.inputs.push_back({document_.path.string(), document_.sha256});
+    sweep_.import_options = importer.options;
   }
 
   Sweep read() {
@@ -101,11 +102,17 @@ class SweepReader {
     errors.attempt([&] { expect_keys(root, sweep_keys(), "a sweep"); });
     if (root.find("scene") == nullptr && root.find("variants") == nullptr) errors.raise();
     const bool has_runs = errors.attempt([&] {
+      if (const Node* options = root.find("import_options")) add_own_import_options(*options);
       sweep_.top = read_layer(root);
       read_variants(root.find("variants"));
     });
     if (const Node* gate = root.find("gate"))
       errors.attempt([&] { sweep_.gate = read_gate(*gate); });
+    if (const Node* codes = root.find("allow")) {
+      errors.attempt([&] {
+        for (const Node* code : one_or_many(*codes)) allow(sweep_, read_text(*code), code->place);
+      });
+    }
     if (const Node* cost = root.find("cost"))
       errors.attempt([&] { sweep_.cost = read_cost(*cost); });
     if (const Node* search = root.find("search")) {
@@ -118,10 +125,19 @@ class SweepReader {
   }
 
  private:
+  // The command line's come first.
+  void add_own_import_options(const Node& map) {
+    expect_keys(map, import_option_keys(), "`import_options`");
+    ImportOptions own;
+    read_import_options(map, document_.path.parent_path(), own);
+    add_import_options(importer_.options, own);
+    sweep_.import_options = importer_.options;
+  }
+
   std::shared_ptr<const SceneSource> resolved(const std::string& name, Node scene,
                                               const fs::path& file) {
     expect_known_format(scene);
-    resolve_files(scene, file.parent_path(), *importer_, sweep_.inputs);
+    resolve_files(scene, file.parent_path(), importer_, sweep_.inputs);
     std::string fingerprint = fingerprint_of(scene);
     return std::make_shared<const SceneSource>(
         SceneSource{name, std::move(scene), std::move(fingerprint)});
@@ -181,7 +197,7 @@ class SweepReader {
   }
 
   Document document_;
-  const Importer* importer_;
+  Importer importer_;
   Sweep sweep_;
   std::map<fs::path, std::shared_ptr<const SceneSource>> scenes_;
   int inline_scenes_ = 0;
@@ -214,9 +230,29 @@ Node read_argument_value(std::string_view text, const Place& place, int depth = 
 
 }  // namespace
 
+const Names& finding_codes() {
+  static const Names codes = split_list(
+      "bad-inertia, dropped, ignored-by-solver, measured-unstable, row-capacity, singular-joints,"
+      "unstable-joint, limit-exceeded, velocity-limit-exceeded, effort-limit-exceeded,"
+      "coarse-hull, degrees, effort-limits-off, hollow-mesh, idle-damping, idle-target,"
+      "inertia-mismatch, joint-friction-off, limits-off, mass-ratio, millimetres, mimic-mismatch,"
+      "near-unstable-joint, no-drive, open-loop, outside-limits, placed-by-joint,"
+      "preelimination-off, start-overlap, tunnelling, unstable-contact, velocity-limits-off,"
+      "weak-drive");
+  return codes;
+}
+
+void allow(Sweep& sweep, const std::string& code, const Place& place) {
+  if (!contains(finding_codes(), code))
+    throw InputError(place, fmt::format("there is no finding `{}` to allow", code),
+                     suggest(code, finding_codes()));
+  if (!contains(sweep.allowed, code)) sweep.allowed.push_back(code);
+}
+
 const Names& sweep_keys() {
   static const Names keys = {"scene",   "set",  "grid", "exclude", "variants", "limits",
-                             "metrics", "gate", "cost", "search",  "format"};
+                             "metrics", "gate", "cost", "search",  "allow",    "import_options",
+                             "format"};
   return keys;
 }
 

@@ -34,7 +34,15 @@ struct Sweep {
   std::optional<CostRequest> cost;
   std::vector<InputFile> inputs;
   std::optional<Node> search;
+  Names allowed;                 // The codes of the findings that the user accepts.
+  ImportOptions import_options;  // From the command line and from the sweep.
 };
+
+// Of the findings of `check`, and of the declared limits that a run can break.
+const Names& finding_codes();
+
+// Adds to Sweep::allowed. Throws InputError at `place` for a code that there is not.
+void allow(Sweep& sweep, const std::string& code, const Place& place);
 
 const Names& sweep_keys();
 const Names& variant_keys();

@@ -9,7 +9,7 @@ constexpr int kListingFormat = 1;
 
 JsonTree option_json(const Option& option) {
   JsonTree json = {{"name", option.name},
-                   {"default", to_json(option.fallback)},
+                   {"default", to_json(default_of(option))},
                    {"unit", option.unit},
                    {"range", describe_values(option)},
                    {"help", option.help}};

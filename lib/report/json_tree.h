@@ -32,4 +32,10 @@ JsonTree replay_tree(const Plan& plan, const Results& results);
 // The keys are those of a timing row in Steel's replays.
 JsonTree cost_json(const Plan& plan, const Results& results);
 
+// For a key that the object does not have yet. `[]` would look through all the others.
+inline JsonTree& add_member(JsonTree& object, const std::string& key, JsonTree value) {
+  auto& members = object.get_ref<JsonTree::object_t&>();
+  return members.JsonTree::object_t::Container::emplace_back(key, std::move(value)).second;
+}
+
 }  // namespace steel_sweep

@@ -18,7 +18,7 @@ Table option_table(const std::string& title, const Options& options) {
     const bool obvious = option.type == Option::Type::kBoolean;
     table.rows.push_back(
         {{option.name},
-         {to_text(option.fallback)},
+         {to_text(default_of(option))},
          {option.unit},
          help_cell(option.help + (obvious ? "" : " (" + describe_values(option) + ")"))});
   }

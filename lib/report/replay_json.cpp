@@ -63,11 +63,11 @@ JsonTree variant_json(const Run& run, const RunResult& result, const Recording& 
   for (const std::vector<double>& samples : recording.samples) {
     JsonTree& frame = frames.emplace_back(JsonTree::object());
     for (std::size_t index = 0; index < samples.size(); ++index) {
-      frame[run.metrics()[index].name] = rounded(samples[index], 1e5);
+      add_member(frame, run.metrics()[index].name, rounded(samples[index], 1e5));
     }
   }
   return {{"label", run.label},
-          {"fps", whole_if_it_is(run.clock.fps)},
+          {"fps", whole_if_it_is(run.clock.frames.hz)},
           {"ghost", false},
           {"slot", nullptr},
           {"scene", run.subject->scene_name},
@@ -108,7 +108,7 @@ JsonTree replay_tree(const Plan& plan, const Results& results) {
                    {"newton_version", recorded_version(plan, results, "newton")},
                    {"warp_version", recorded_version(plan, results, "warp")},
                    {"gpu", device},
-                   {"fps", whole_if_it_is(plan.runs[0].clock.fps)}};
+                   {"fps", whole_if_it_is(plan.runs[0].clock.frames.hz)}};
   if (!results.cost.empty()) json["timing"] = {{"gpu", device}, {"rows", cost_json(plan, results)}};
   JsonTree variants = JsonTree::array();
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {

@@ -16,21 +16,19 @@ JsonTree document_json(const Node& node) {
   if (!node.is_list() && !node.is_map()) return nullptr;
   JsonTree json = node.is_list() ? JsonTree::array() : JsonTree::object();
   for (const Node& item : node.items)
-    (node.is_list() ? json.emplace_back() : json[item.key]) = document_json(item);
+    (node.is_list() ? json.emplace_back() : add_member(json, item.key, {})) = document_json(item);
   return json;
 }
 
 JsonTree run_json(const Run& run) {
   JsonTree settings = JsonTree::object();
-  // Settings have no repeats, which the object would otherwise look for.
-  auto& members = settings.get_ref<JsonTree::object_t&>();
-  members.reserve(run.settings.entries().size());
   for (const auto& [name, value] : run.settings.entries())
-    members.JsonTree::object_t::Container::emplace_back(name, to_json(value));
+    add_member(settings, name, to_json(value));
   JsonTree limits = JsonTree::object();
   for (const Limit& limit : run.limits) {
-    if (limit.min) limits[limit.metric]["min"] = *limit.min;
-    if (limit.max) limits[limit.metric]["max"] = *limit.max;
+    JsonTree& bounds = add_member(limits, limit.metric, JsonTree::object());
+    if (limit.min) bounds["min"] = *limit.min;
+    if (limit.max) bounds["max"] = *limit.max;
   }
   return {{"id", run.id},
           {"label", run.label},
@@ -62,10 +60,14 @@ JsonTree result_tree(const Run& run, const RunResult& result) {
     json[key] = JsonTree::object();
   for (std::size_t index = 0; index < result.figures.size(); ++index) {
     const Metric& metric = run.metrics()[index];
-    json["metrics"][metric.name] = result.figures[index].mean;
-    json["metrics_min"][metric.name] = result.figures[index].min;
-    json["metrics_max"][metric.name] = result.figures[index].max;
-    json["units"][metric.name] = metric.unit;
+    add_member(json["metrics"], metric.name, result.figures[index].mean);
+    add_member(json["metrics_min"], metric.name, result.figures[index].min);
+    add_member(json["metrics_max"], metric.name, result.figures[index].max);
+    add_member(json["units"], metric.name, metric.unit);
+  }
+  for (const auto& [code, message] : run.errors) {
+    if (contains(run.allowed, code))
+      json["allowed"].push_back({{"code", code}, {"message", message}});
   }
   if (run.stiffness)
     json.update({{"omega_n_dt", run.stiffness->omega_n_dt},
@@ -86,7 +88,7 @@ JsonTree result_tree(const Run& run, const RunResult& result) {
 JsonTree summary_tree(const Plan& plan, const Results& results) {
   const Coverage coverage = coverage_of(results);
   JsonTree json = {{"notes", plan.notes},
-                   {"passed", results.gate_holds},
+                   {"passed", results.is_undecided ? JsonTree() : JsonTree(results.gate_holds)},
                    {"complete", coverage.is_complete()},
                    {"runs_planned", coverage.planned},
                    {"runs_finished", coverage.finished},
@@ -110,9 +112,9 @@ JsonTree cost_json(const Plan& plan, const Results& results) {
                     {"group", plan.name},
                     {"label", run.label},
                     {"worlds", row.worlds},
-                    {"substeps", whole_if_it_is(run.clock.steps_per_frame())},
+                    {"substeps", whole_if_it_is(run.clock.frames.steps_per_tick)},
                     {"ms_per_step", row.ms_per_step},
-                    {"ms_per_frame", row.ms_per_step * run.clock.steps_per_frame()},
+                    {"ms_per_frame", row.ms_per_step * run.clock.frames.steps_per_tick},
                     {"ms_per_simulated_second", row.ms_per_step / run.clock.dt},
                     {"spread", row.spread},
                     {"steps_per_round", row.steps_per_round},
@@ -134,6 +136,9 @@ JsonTree heading_tree(const Plan& plan) {
           {"sweep", plan.name},
           {"inputs", inputs},
           {"overrides", plan.overrides},
+          {"import_flags", flags_of(plan.import_options)},
+          {"allow", plan.allowed},
+          {"only", plan.only},
           {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
 }
 
@@ -188,11 +193,10 @@ std::string benchmark_json(const Plan& plan, const Results& results) {
   };
   for (std::size_t index = 0; index < plan.runs.size(); ++index) {
     const Run& run = plan.runs[index];
-    for (std::size_t place = 0; place < run.metrics().size(); ++place) {
-      const Metric& metric = run.metrics()[place];
-      const auto limit = std::ranges::find(run.limits, metric.name, &Limit::metric);
-      if (limit != run.limits.end() && !limit->min)
-        add(run, metric.name, metric.unit, results.runs[index].figures[place].max);
+    for (const Limit& limit : run.limits) {
+      if (limit.place && !limit.min)
+        add(run, limit.metric, run.metrics()[*limit.place].unit,
+            results.runs[index].figures[*limit.place].greatest);
     }
   }
   for (const CostRow& row : results.cost) {

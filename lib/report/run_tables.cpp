@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_set>
 
 #include "lib/base/caps.h"
@@ -15,25 +16,29 @@ namespace {
 // Scenes may give one name different units, and those do not share a column.
 struct MetricColumn {
   std::string name, unit;
-  bool operator==(const MetricColumn&) const = default;
+  std::vector<const Figure*> figures;  // For each run; null if it lacks the metric.
 };
 
-std::vector<MetricColumn> metric_columns(const Plan& plan) {
+// The columns are those of the outline's runs.
+std::vector<MetricColumn> metric_columns(const Plan& plan, const Results& results,
+                                         const Plan& outline) {
   std::vector<MetricColumn> columns;
-  for (const Run& run : plan.runs) {
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
+  for (const Run& run : outline.runs) {
     for (const Metric& metric : run.metrics()) {
-      const MetricColumn column = {metric.name, metric.unit};
-      if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
+      if (places.try_emplace({metric.name, metric.unit}, columns.size()).second)
+        columns.push_back({metric.name, metric.unit, std::vector<const Figure*>(plan.runs.size())});
+    }
+  }
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    const Metrics& metrics = plan.runs[run].metrics();
+    for (std::size_t index = 0; index < metrics.size(); ++index) {
+      const auto place = places.find({metrics[index].name, metrics[index].unit});
+      if (place != places.end())
+        columns[place->second].figures[run] = &results.runs[run].figures[index];
     }
   }
   return columns;
-}
-
-const Figure* figure_in(const MetricColumn& column, const Run& run, const RunResult& result) {
-  const auto fits = [&](const Metric& metric) {
-    return metric.name == column.name && metric.unit == column.unit;
-  };
-  return std::ranges::any_of(run.metrics(), fits) ? find_figure(run, result, column.name) : nullptr;
 }
 
 // Enough for three digits of the smallest figure, but at most five, or three beside large ones.
@@ -66,15 +71,11 @@ Cell figure_cell(const Figure* figure, int decimals) {
                       fixed(figure->max, decimals))};
 }
 
-void add_metric_column(Table& table, const MetricColumn& column, const Plan& plan,
-                       const Results& results) {
+void add_metric_column(Table& table, const MetricColumn& column) {
   const bool says_unit = column.unit.empty() || column.name.ends_with("_" + column.unit);
   table.columns.push_back(
       {says_unit ? column.name : fmt::format("{} ({})", column.name, column.unit), true});
-  std::vector<const Figure*> figures;
-  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
-    figures.push_back(figure_in(column, plan.runs[run], results.runs[run]));
-  }
+  const std::vector<const Figure*>& figures = column.figures;
   const int decimals = decimals_for(figures);
   for (std::size_t run = 0; run < figures.size(); ++run)
     table.rows[run].push_back(figure_cell(figures[run], decimals));
@@ -122,6 +123,8 @@ std::string describe_gate(const Plan& plan, const Results& results, const Covera
                        coverage.shard.index, coverage.shard.count,
                        count_of(static_cast<long long>(coverage.planned), "run"));
   if (plan.gate == Gate::kNone) return "There is no gate";
+  if (!results.gate_holds && plan.gate == Gate::kAny && coverage.passed > 0)
+    return "The gate (any) fails, since a reference run cannot open it";
   return fmt::format("The gate ({}) {}", gate_names()[static_cast<std::size_t>(plan.gate)],
                      results.gate_holds ? "holds" : "fails");
 }
@@ -136,10 +139,11 @@ void add_coverage(Table& table, const Plan& plan, const Results& results) {
     table.footnotes.push_back(
         {count_of(static_cast<long long>(coverage.recalled), "run") + " came from the journal.",
          Tone::kFaint});
-  table.footnotes.push_back({fmt::format("{} of {} passed. {}.", coverage.passed,
-                                         count_of(static_cast<long long>(coverage.finished), "run"),
-                                         describe_gate(plan, results, coverage)),
-                             results.gate_holds ? Tone::kGood : Tone::kBad});
+  table.footnotes.push_back(
+      {fmt::format("{} of {} passed. {}.", coverage.passed,
+                   count_of(static_cast<long long>(coverage.finished), "run"),
+                   describe_gate(plan, results, coverage)),
+       results.is_undecided ? Tone::kPlain : (results.gate_holds ? Tone::kGood : Tone::kBad)});
 }
 
 void add_summary(Table& table, const Plan& plan, const Results& results) {
@@ -152,22 +156,20 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
   if (!plan.overrides.empty())
     table.footnotes.push_back(
         {"Set on the command line: " + join(plan.overrides, " "), Tone::kFaint});
+  if (const Names flags = flags_of(plan.import_options); !flags.empty())
+    table.footnotes.push_back({"Models are imported with " + join(flags, " "), Tone::kFaint});
+  if (!plan.allowed.empty())
+    table.footnotes.push_back({"Allowed: " + join(plan.allowed, ", ") + "."});
   const std::string limits = plan.runs.empty() ? "" : describe(plan.runs[0].limits);
   if (!plan.runs.empty() && std::ranges::all_of(plan.runs, [&](const Run& run) {
         return describe(run.limits) == limits;
       })) {
-    table.footnotes.push_back(
-        {limits.empty() ? "No limits are set, so only divergence or overflow fails a run."
-                        : "Limits: " + limits + ".",
-         Tone::kFaint});
+    table.footnotes.push_back({limits.empty()
+                                   ? "No limits are set, so a run fails only by its status."
+                                   : "Limits: " + limits + ".",
+                               Tone::kFaint});
   }
   for (const std::string& line : find_insights(plan, results)) table.footnotes.push_back({line});
-  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
-    if (const std::string doubt = doubt_about(plan.runs[run], results.runs[run]); !doubt.empty()) {
-      table.footnotes.push_back({doubt, Tone::kBad});
-      break;
-    }
-  }
   add_coverage(table, plan, results);
 }
 
@@ -211,8 +213,8 @@ Cell verdict_cell(const RunResult& result) {
 std::vector<Table> result_tables(const Plan& plan, const Results& results) {
   Table table = {plan.name, {{"run"}}, {}, {}};
   for (const Run& run : plan.runs) table.rows.push_back({{run.label}});
-  for (const MetricColumn& column : metric_columns(plan))
-    add_metric_column(table, column, plan, results);
+  for (const MetricColumn& column : metric_columns(plan, results, plan))
+    add_metric_column(table, column);
   add_stiffness_columns(table, plan, plan, false);
   table.columns.push_back({"verdict"});
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
@@ -227,15 +229,17 @@ std::vector<Table> result_tables(const Plan& plan, const Results& results) {
 
 Table flat_table(const Plan& plan, const Results& results, const Plan& outline) {
   Table table = {"", {{"id"}, {"label"}, {"scene"}, {"status"}, {"passed"}, {"reason"}}, {}, {}};
-  const std::vector<MetricColumn> metrics = metric_columns(outline);
+  const std::vector<MetricColumn> metrics = metric_columns(plan, results, outline);
+  std::map<std::string_view, int> uses;
+  for (const MetricColumn& metric : metrics) ++uses[metric.name];
+  std::unordered_set<std::string> headings;
+  for (const Column& column : table.columns) headings.insert(column.heading);
   for (const MetricColumn& metric : metrics) {
-    const bool shared_name = std::ranges::count(metrics, metric.name, &MetricColumn::name) > 1;
-    std::string name = shared_name ? metric.name + "_" + metric.unit : metric.name;
+    std::string name = uses[metric.name] > 1 ? metric.name + "_" + metric.unit : metric.name;
     const auto has_setting = [&](const Run& run) { return run.settings.find(name) != nullptr; };
-    if (std::ranges::any_of(outline.runs, has_setting) ||
-        std::ranges::count(table.columns, name, &Column::heading) > 0) {
+    if (std::ranges::any_of(outline.runs, has_setting) || headings.contains(name))
       name.insert(0, "metrics.");
-    }
+    headings.insert({name, name + "_min", name + "_max"});
     table.columns.insert(table.columns.end(),
                          {{name, true}, {name + "_min", true}, {name + "_max", true}});
   }
@@ -250,7 +254,7 @@ Table flat_table(const Plan& plan, const Results& results, const Plan& outline) 
                                                   {result.passed() ? "true" : "false"},
                                                   {reason_for(result)}});
     for (const MetricColumn& metric : metrics) {
-      const Figure* figure = figure_in(metric, run, result);
+      const Figure* figure = metric.figures[index];
       for (const auto member : {&Figure::mean, &Figure::min, &Figure::max})
         row.push_back(exact_cell(figure, member));
     }
@@ -277,7 +281,7 @@ Table plan_table(const Plan& plan, const Forecast& forecast) {
                           {run.subject->scene_name},
                           {std::to_string(run.model().bodies.size())},
                           {std::to_string(run.worlds)},
-                          {std::to_string(run.clock.steps())},
+                          {std::to_string(run.clock.steps)},
                           {describe(run.limits)}});
   }
   if (forecast.runs > plan.runs.size())

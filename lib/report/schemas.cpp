@@ -78,6 +78,11 @@ JsonTree scene_definitions() {
 
 JsonTree value_schema(const Option& option) {
   if (option.name == "solver") return one_of_words(solver_names());
+  if (option.is_automatic) {
+    Option given = option;
+    given.is_automatic = false;
+    return any_of({one_of_words({kAutomatic}), value_schema(given)});
+  }
   if (option.type == Option::Type::kChoice) return one_of_words(option.choices);
   if (option.type == Option::Type::kBoolean) return of_type({"boolean"});
   JsonTree number = of_type({"number", "string", "null"});
@@ -94,8 +99,9 @@ JsonTree settings_schema(bool is_grid) {
   const auto add = [&](const Option& option) {
     JsonTree& own = properties[option.name];
     if (own.is_null())
-      own = {{"description", fmt::format("{} Default {}{}.", option.help, to_text(option.fallback),
-                                         option.unit.empty() ? "" : " " + option.unit)}};
+      own = {
+          {"description", fmt::format("{} Default {}{}.", option.help, to_text(default_of(option)),
+                                      option.unit.empty() ? "" : " " + option.unit)}};
     own["anyOf"].push_back(is_grid ? any_of({one_or_list_of(value_schema(option)), range})
                                    : value_schema(option));
   };
@@ -138,6 +144,8 @@ std::string sweep_schema() {
       {"grid", reference_to("grid")},
       {"search", reference_to("grid")},
       {"metrics", reference_to("metrics")},
+      {"import_options", with_keys(import_option_keys())},
+      {"allow", one_or_list_of(one_of_words(finding_codes()))},
       {"gate", one_of_words(gate_names())},
       {"cost", with_keys({"worlds", "rounds"})},
       {"limits", map_of(any_of({with_keys({"min", "max"}), of_type({"string", "null"})}))}};

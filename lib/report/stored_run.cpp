@@ -28,21 +28,14 @@ const Stored& pick_run(const Stored& runs, const std::string& wanted, const Plac
       "choose one with --run: " + join(listing, ", "));
 }
 
-// Results without `scenes` name only their input files, which must then be as they were.
-Run plan_again(const Stored& results, const Stored& run, const Place& place,
-               const Catalog& catalog) {
-  const Stored& inputs = results.at("inputs");
-  const Plan plan =
-      make_plan(inputs.at(0).at("path").get<std::string>(), results.at("overrides"), catalog);
-  for (std::size_t index = 0; index < plan.inputs.size(); ++index) {
-    if (index < inputs.size() && inputs[index].at("sha256") == plan.inputs[index].sha256) continue;
-    throw InputError(place, fmt::format("`{}` has changed since the run", plan.inputs[index].path),
-                     "run the sweep again");
-  }
-  const auto same = std::ranges::find(plan.runs, run.at("label").get<std::string>(), &Run::label);
-  if (same == plan.runs.end())
-    throw InputError(place, "the sweep no longer has this run", "run the sweep again");
-  return *same;
+// Results from before `control_hz` and `sample_hz` took both at `fps`, and their metrics may have
+// windows that are now refused.
+void migrate_rates(Stored& sweep) {
+  Stored& settings = sweep["set"];
+  if (settings.contains("control_hz")) return;
+  const Stored fps = settings.at("fps");
+  settings["control_hz"] = settings["sample_hz"] = fps;
+  sweep["scene"].erase("metrics");
 }
 
 }  // namespace
@@ -51,10 +44,10 @@ Run load_run(const std::filesystem::path& results, const std::string& wanted,
              const Catalog& catalog) {
   return read_results_file(results, [&](const Stored& stored, const Place& place) {
     const Stored& run = pick_run(stored.at("runs"), wanted, place);
-    if (!stored.contains("scenes")) return plan_again(stored, run, place, catalog);
     // JSON is YAML.
-    const Stored sweep = {{"scene", stored["scenes"].at(run.at("scene_key").get<std::string>())},
-                          {"set", run.at("settings")}};
+    Stored sweep = {{"scene", stored.at("scenes").at(run.at("scene_key").get<std::string>())},
+                    {"set", run.at("settings")}};
+    migrate_rates(sweep);
     const std::string name = run.at("scene").get<std::string>() + ".yaml";
     return make_plan({name, "", parse_yaml(place.source->name, sweep.dump())}, {}, catalog)
         .runs.at(0);

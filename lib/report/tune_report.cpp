@@ -28,11 +28,11 @@ std::vector<LimitRoom> rooms_of(const Entrant& entrant) {
   std::vector<LimitRoom> rooms;
   for (const Trial& trial : entrant.trials) {
     for (const Limit& limit : trial.run.limits) {
-      const Figure* figure = find_figure(trial.run, trial.result, limit.metric);
+      const Figure* figure = find_figure(trial.result, limit);
       const double margin = margin_of(limit, figure);
       const bool is_upper = limit.max && margin_of({limit.metric, {}, limit.max}, figure) == margin;
       const Figure ends = figure != nullptr ? *figure : Figure{kMissing, kMissing, kMissing};
-      const LimitRoom room = {&trial.run, &limit, is_upper ? ends.max : ends.min, margin};
+      const LimitRoom room = {&trial.run, &limit, is_upper ? ends.greatest : ends.least, margin};
       const auto same = std::ranges::find_if(rooms, [&](const LimitRoom& old) {
         return old.run->id == trial.run.id && old.limit->metric == limit.metric;
       });
@@ -158,13 +158,16 @@ Table winner_table(const Entrant& winner) {
       "It held in all {}{}{}.", count_of(worlds_in(winner.trials), "world"),
       first.settings.find("contact_order") != nullptr ? " under three contact orders" : "",
       starts)});
-  for (const Trial& trial : winner.trials) {
-    if (const std::string doubt = doubt_about(trial.run, trial.result); !doubt.empty()) {
-      table.footnotes.push_back({doubt, Tone::kBad});
-      break;
-    }
-  }
   return table;
+}
+
+// Its first case, with the row capacities that all of that case's trials needed.
+Names lines_for_newton(const Entrant& entrant) {
+  Run run = entrant.candidate->cases[0];
+  for (const Trial& trial : entrant.trials) {
+    if (trial.run.id == run.id) settle_capacities(run, trial.result);
+  }
+  return newton_lines(run);
 }
 
 Cell fresh_verdict(const Entrant& entrant) {
@@ -242,7 +245,7 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
     drives.title = "The winner's drives and springs";
     tables.push_back(std::move(drives));
   }
-  const Names lines = newton_lines(first);
+  const Names lines = lines_for_newton(winner);
   if (!lines.empty()) tables.push_back({"In Newton", {}, {}, {}, lines});
   return tables;
 }
@@ -256,6 +259,8 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
       {"program", kProgramName},
       {"passed", tuning.winner.has_value()},
       {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
+      {"import_flags", flags_of(space.written().import_options)},
+      {"allow", space.written().allowed},
       {"candidates", space.candidates().size()},
       {"tried", tuning.tried},
       {"accepted", tuning.accepted},
@@ -268,7 +273,7 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
       {"wall_s", tuning.wall_seconds}};
   if (tuning.winner) {
     json["winner"] = entrant_json(tuning.finalists[*tuning.winner]);
-    json["winner"]["newton"] = newton_lines(tuning.finalists[*tuning.winner].candidate->cases[0]);
+    json["winner"]["newton"] = lines_for_newton(tuning.finalists[*tuning.winner]);
   }
   for (const Entrant& entrant : tuning.finalists)
     json["finalists"].push_back(entrant_json(entrant));
@@ -281,6 +286,7 @@ void claim_for_tuning(const OutputFolder& folder) {
 }
 
 void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning) {
+  keep_previous_tuning(folder);
   if (tuning.winner)
     folder.staged("tuned.yaml")
         .write(tuned_sweep(space, *tuning.finalists[*tuning.winner].candidate, folder.path()));

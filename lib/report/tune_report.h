@@ -20,6 +20,9 @@ std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
 // tune.json, tune.md and, if there is a winner, tuned.yaml. Otherwise an old one of ours is
 // removed.
 void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning);
+// Copies the folder's last answer, if it has one, to the folder of previous results.
+void keep_previous_tuning(const OutputFolder& folder);
+
 void claim_for_tuning(const OutputFolder& folder);
 
 }  // namespace steel_sweep

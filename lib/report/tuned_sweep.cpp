@@ -44,13 +44,39 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   return text;
 }
 
+// For a copy of the file that lies one folder deeper.
+void deepen_paths(Node& node, bool is_path) {
+  if (is_path && node.is_scalar() && std::filesystem::path(node.text).is_relative())
+    node.text.insert(0, "../");
+  for (Node& item : node.items)
+    deepen_paths(item, node.is_list() ? is_path
+                                      : contains({"scene", "file", "hull", "mesh", "package_path"},
+                                                 item.key) &&
+                                            (item.is_scalar() || item.key == "package_path"));
+}
+
 }  // namespace
+
+void keep_previous_tuning(const OutputFolder& folder) {
+  const std::filesystem::path answer = folder.path() / "tuned.yaml";
+  if (std::error_code error; !exists(answer, error) || is_empty(answer, error)) return;
+  Node sweep = load_yaml(answer, {}).root;
+  deepen_paths(sweep, false);
+  OutputFolder previous(folder.path() / kPreviousFolder);
+  previous.staged("tuned.yaml")
+      .write(fmt::format("# {} tune`.\n{}", kWrittenByUs, yaml_block(sweep)));
+  previous.replace_with_copies(folder.path(), {"tune.md", "tune.json"});
+}
 
 std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
                         const std::filesystem::path& folder) {
   const Sweep& sweep = space.sweep();
   std::string text =
       fmt::format("# {} tune` for {}.\n", kWrittenByUs, yaml_scalar(space.written().name));
+  if (const Node options = import_options_node(sweep.import_options, folder);
+      !options.items.empty())
+    text += "import_options: " + yaml_flow(options) + "\n";
+  if (!sweep.allowed.empty()) text += "allow: " + yaml_value(sweep.allowed) + "\n";
   if (sweep.top.metrics) text += "metrics: " + yaml_flow(*sweep.top.metrics) + "\n";
   text += "variants:\n";
   Names labels;

@@ -1,9 +1,13 @@
 #include "lib/run/briefing.h"
 
 #include "kernels/measure/fall_through.h"
+#include "kernels/measure/islands.h"
+#include "lib/engine/monitor.h"
 #include "lib/engine/packing.h"
 #include "lib/engine/schedule.h"
 #include "lib/model/solids.h"
+#include "lib/plan/automatic.h"
+#include "lib/plan/limits.h"
 
 namespace steel_sweep {
 namespace {
@@ -19,15 +23,16 @@ measure::Model model_in(Store& store, const Model& model) {
   for (std::size_t body = 0; body < model.bodies.size(); ++body)
     depenetration_limits.push_back(model.source_of(body).max_depenetration_velocity);
   std::vector<measure::Shape> shapes;
+  double widest_gap = 0;
   for (const ModelShape& shape : model.shapes) {
+    widest_gap = std::max(widest_gap, shape.material.gap + shape.material.margin);
     Solid solid = solid_of(shape);
     solid.points = store.borrow(solid.points);
     solid.triangles = store.borrow(solid.triangles);
     shapes.push_back({solid, shape.pose, link_of(model, shape), shape.owner, shape.thickness});
   }
   std::vector<measure::Axis> axes;
-  for (const ModelAxis& axis : model.axes)
-    axes.push_back({axis, axis.body, axis.is_scalar, axis.target_velocity.is_set()});
+  for (const ModelAxis& axis : model.axes) axes.push_back(judged_axis(axis));
   std::vector<ModelMimic> mimics;
   std::vector<measure::Loop> loops;
   for (int index = 0; index < std::ssize(model.trees); ++index) {
@@ -45,37 +50,52 @@ measure::Model model_in(Store& store, const Model& model) {
           .loops = store.copy(loops),
           .exclusions = store.copy(exclusion_links(model)),
           .has_trees = !model.trees.empty(),
+          .contact_range = 2 * widest_gap,
           .cloth_floor = cloth_floor_of(model.scene)};
 }
 
-measure::Gauge gauge_in(Store& store, const Run& run, const Metric& metric,
-                        std::size_t first_flight) {
-  std::vector<double> last_targets;
-  if (contains(metric.kind->keys, "target")) {
-    const double time = run.controls->last_taken_before(metric.to.value_or(kInfinity));
-    for (const ModelAxis& axis : run.model().axes) last_targets.push_back(axis.target.at(time));
+constexpr double kMostEnergyAllowance = 1;  // J/kg
+
+// J/kg: what would lift each body by its own size, or a link by that of its articulation.
+std::vector<double> energy_allowances(const Model& model) {
+  constexpr double kLeast = 1e-3;  // J/kg, a speed of 4.5 cm/s
+  std::vector<double> sizes;
+  for (const ModelBody& body : model.bodies) {
+    const double moments = body.inertia[0].x + body.inertia[1].y + body.inertia[2].z;
+    sizes.push_back(2 *
+                    std::max(body.radius, body.mass > 0 ? std::sqrt(moments / 2 / body.mass) : 0));
   }
-  return {metric,
-          metric.kind->quantity,
-          window_of(metric, run.settings.number("duration")),
-          metric.kind->window_start > 0,
-          metric.unit == "%",
-          metric.relative_to,
-          store.borrow(metric.bodies),
-          store.borrow(metric.against),
-          store.copy(last_targets),
-          store.borrow(metric.expression),
-          first_flight};
+  const States start = model.trees.empty() ? States() : start_states(model, {}, 0);
+  for (const ModelTree& tree : model.trees) {
+    double size = 0;
+    for (const std::size_t link : tree.links) {
+      const ModelBody& body = model.bodies[link];
+      size = std::max(size, sizes[link] + length(start[link].centre - start[tree.links[0]].centre) +
+                                2 * length(body.centre - body.child_anchor.position));
+    }
+    for (const std::size_t link : tree.links) sizes[link] = size;
+  }
+  for (double& size : sizes)
+    size = std::clamp(size * length(model.scene.gravity), kLeast, kMostEnergyAllowance);
+  return sizes;
+}
+
+// A solver that has effort limits applies them to the force itself, which no state shows.
+measure::JudgedLimits judged_limits_of(const Run& run) {
+  const auto is_judged = [&](const char* option, const char* code) {
+    return !is_switched_off_by_user(run, option) && !contains(run.allowed, code);
+  };
+  const bool has_no_limits =
+      run.settings.is_on("disable.limit") || run.settings.is_on("disable.constraint");
+  return {
+      is_judged("enable_joint_limits", "limit-exceeded") && !has_no_limits,
+      is_judged("enable_joint_velocity_limits", "velocity-limit-exceeded"),
+      !run.solver->has(Feature::kEffortLimit) && !contains(run.allowed, "effort-limit-exceeded")};
 }
 
 std::vector<measure::Bound> bounds_of(const Run& run) {
-  const Metrics& metrics = run.metrics();
   std::vector<measure::Bound> bounds;
-  for (const Limit& limit : run.limits) {
-    measure::Bound& bound = bounds.emplace_back(measure::Bound{{}, limit.min, limit.max});
-    const auto metric = std::ranges::find(metrics, limit.metric, &Metric::name);
-    if (metric != metrics.end()) bound.gauge = static_cast<std::size_t>(metric - metrics.begin());
-  }
+  for (const Limit& limit : run.limits) bounds.push_back({limit.place, limit.min, limit.max});
   return bounds;
 }
 
@@ -85,7 +105,7 @@ std::size_t particle_count(const Model& model) {
 
 measure::Tape tape_in(Store& store, const Run& run) {
   constexpr Store::Use kUse = Store::Use::kRecording;
-  const auto frames = static_cast<std::size_t>(run.clock.frames);
+  const auto frames = static_cast<std::size_t>(run.clock.frames.ticks);
   const std::size_t bodies = run.model().bodies.size();
   const bool sleeps = is_native(run) && schedule_of(run).contacts.sleeping;
   return {store.zeros<float>(frames * bodies * measure::kPoseWidth, kUse),
@@ -96,33 +116,65 @@ measure::Tape tape_in(Store& store, const Run& run) {
 
 }  // namespace
 
+std::optional<Cadence> reference_cadence(const Run& run) {
+  constexpr double kMostKeptPoses = 1e7;  // Of 28 bytes.
+  if (!run.reference) return std::nullopt;
+  const Clock& clock = run.reference->clock;
+  const double poses = static_cast<double>(run.model().bodies.size()) * clock.steps * run.worlds;
+  const bool keeps_steps =
+      clock.samples.is_every_step() && run.clock.samples.is_every_step() && poses <= kMostKeptPoses;
+  return keeps_steps ? clock.samples : clock.frames;
+}
+
 Briefing::Entry Briefing::describe(const Run& run) {
   const Model& model = run.model();
-  if (!models_.contains(&model)) models_[&model] = model_in(*store_, model);
-  Entry entry{};
-  for (const ModelShape& shape : model.shapes) {
-    if (measure::is_mover(link_of(model, shape))) ++entry.movers;
+  if (!models_.contains(&model)) {
+    const auto has_centre = [&](const ModelShape& shape) {
+      return measure::has_centre(link_of(model, shape));
+    };
+    models_[&model] = {
+        model_in(*store_, model), store_->copy(energy_allowances(model)),
+        static_cast<std::size_t>(std::ranges::count_if(model.bodies, measure::can_be_pushed)),
+        static_cast<std::size_t>(std::ranges::count_if(model.shapes, has_centre))};
   }
+  Entry entry = {nullptr, 0, 0, measure::kFixedRows, 0};
   std::vector<measure::Gauge> gauges;
+  bool samples_untracked = false;
   for (const Metric& metric : run.metrics()) {
-    gauges.push_back(gauge_in(*store_, run, metric, entry.flights));
-    if (metric.reduce == Reduce::kApex) entry.flights += metric.bodies.size();
+    const measure::Window window = window_of(metric, run);
+    const bool has_trackers = is_tracked(metric, run);
+    gauges.push_back(
+        {metric, metric.kind->quantity, window, metric.kind->window_start > 0, metric.unit == "%",
+         metric.relative_to, store_->borrow(metric.bodies), store_->borrow(metric.against),
+         store_->copy(goals_of(metric, run)), store_->borrow(metric.expression), entry.reductions,
+         measures_from_window(metric) && window.first_step > 0 ? entry.rows++ : measure::kStartRow,
+         has_trackers ? std::optional(entry.trackers) : std::nullopt});
+    entry.reductions += metric.bodies.size();
+    entry.trackers += has_trackers ? metric.bodies.size() : 0;
     entry.stack_depth = std::max(entry.stack_depth, metric.expression.size());
+    samples_untracked = samples_untracked || (needs_every_sample(metric) && !has_trackers);
   }
+  const bool scales_energy = run.settings.at("runaway_energy") == Value(kAutomatic);
+  const double energy_limit =
+      scales_energy ? kMostEnergyAllowance : run.settings.number("runaway_energy");
   const Solver& solver = *run.solver;
   const measure::Brief brief = {
-      .model = models_[&model],
+      .model = models_[&model].model,
       .clock = run.clock,
       .controls = track_in(*store_, *run.controls),
       .gauges = store_->copy(gauges),
       .bounds = store_->copy(bounds_of(run)),
       .speed_limit = run.settings.number("runaway_speed"),
-      .energy_limit = run.settings.number("runaway_energy"),
+      .cloth_energy_limit = energy_limit,
+      .energy_limits = scales_energy ? models_[&model].energy_limits
+                                     : store_->copy(std::vector(model.bodies.size(), energy_limit)),
       .fall_through_depth = run.settings.number("fall_through_depth"),
-      // In maximal coordinates a drive may act anew in each pass, and so be many times too stiff.
-      .has_explicit_drives = solver.explicit_parts.drive_stiffness || solver.maximal_coordinates,
+      .has_explicit_drives = has_explicit_drives(solver),
       .limits_effort = solver.has(Feature::kEffortLimit),
-      .counts_rows = is_native(run) && counts_rows(run)};
+      .counts_rows = solver.has(Feature::kRowsMetric) && counts_rows(run),
+      .judged_limits = judged_limits_of(run),
+      .samples_untracked = samples_untracked,
+      .reference_poses = reference_cadence(run)};
   entry.brief = store_->copy(std::array{brief}).data();
   return entry;
 }
@@ -134,24 +186,27 @@ measure::Watch Briefing::make_watch(const Run& run, const WatchOrder& order) {
   const std::size_t gauges = run.metrics().size();
   const std::size_t bodies = run.model().bodies.size();
   const std::size_t axes = run.model().axes.size();
+  const std::size_t shapes = run.model().shapes.size();
   return {.brief = entry.brief,
           .reference = store.borrow(order.reference),
           .stops_early = order.stops_early,
+          .samples_each_frame = order.records || order.stops_early || order.reports_each_frame,
           .standing = store.zeros<measure::Standing>(1, Store::Use::kVerdict).data(),
-          .figures = store.zeros<double>(gauges, Store::Use::kVerdict),
+          .figures = store.zeros<measure::Extremes>(gauges, Store::Use::kVerdict),
           .tape = order.records ? tape_in(store, run) : measure::Tape(),
-          .earlier_states = store.zeros<BodyState>((1 + gauges) * bodies),
-          .earlier_axes = store.zeros<AxisState>((1 + gauges) * axes),
+          .earlier_states = store.zeros<BodyState>(entry.rows * bodies),
+          .earlier_axes = store.zeros<AxisState>(entry.rows * axes),
           .start_particles = store.zeros<Particle>(particle_count(run.model())),
           .samples = store.zeros<double>(gauges),
-          .reductions = store.zeros<measure::Reduction>(gauges),
-          .flights = store.zeros<measure::Flight>(entry.flights),
+          .reductions = store.zeros<measure::Reduction>(entry.reductions),
           .stack = store.zeros<double>(entry.stack_depth),
           .balance = store.zeros<measure::Balance>(1).data(),
           .accounts = store.zeros<measure::Account>(bodies),
-          .axes_before = store.zeros<AxisState>(axes),
-          .placements = store.zeros<measure::Placement>(2 * run.model().shapes.size()),
-          .movers = store.zeros<measure::Mover>(entry.movers)};
+          .peaks = store.zeros<kernels::AxisPeaksOf<double>>(axes),
+          .sorted_bodies = store.zeros<measure::Sorted>(models_[&run.model()].pushed_bodies),
+          .placements = store.zeros<measure::Placement>(2 * shapes),
+          .sorted_shapes = store.zeros<measure::Sorted>(models_[&run.model()].centres),
+          .entries = store.zeros<measure::Entry>(shapes)};
 }
 
 }  // namespace steel_sweep

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "lib/plan/rates.h"
 #include "lib/run/simulate.h"
 
 namespace steel_sweep {
@@ -28,7 +29,9 @@ std::vector<Run> trial_runs(std::span<const Run> runs) {
     if (!is_native(run) || !seen.emplace(run.subject->scene_name, run.solver->name).second)
       continue;
     Run& trial = trials.emplace_back(run);
-    trial.clock = {1 / (kStepsPerFrame * run.clock.dt), run.clock.dt, kFrames};
+    const double period = kStepsPerFrame * run.clock.dt;
+    trial.clock = make_clock({run.clock.dt, 1 / period, run.clock.controls.hz, kInfinity},
+                             (kFrames - 1) * period);
     trial.jitter = {1e-3, 0.02, 0};
     trial.reference.reset();
   }
@@ -47,8 +50,12 @@ bool are_same(const std::vector<Number>& first, const std::vector<Number>& secon
 }
 
 bool results_agree(const RunResult& a, const RunResult& b) {
+  const auto same_figure = [](const Figure& one, const Figure& other) {
+    return are_same<double>({one.least, one.greatest}, {other.least, other.greatest});
+  };
   return a.diagnosis.message == b.diagnosis.message && a.watermarks == b.watermarks &&
-         a.recording && b.recording && are_same(a.recording->poses, b.recording->poses) &&
+         std::ranges::equal(a.figures, b.figures, same_figure) && a.recording && b.recording &&
+         are_same(a.recording->poses, b.recording->poses) &&
          std::ranges::equal(a.recording->samples, b.recording->samples, are_same<double>);
 }
 

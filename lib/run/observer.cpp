@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include "kernels/measure/observe.h"
-#include "lib/engine/topology.h"
+#include "lib/engine/schedule.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -67,26 +68,57 @@ std::string Observer::describe(const measure::Fault& fault) const {
   return "";
 }
 
+std::string Observer::describe(const measure::Breach& breach) const {
+  using enum measure::BreachKind;
+  const ModelAxis& axis = run_->model().axes[breach.axis];
+  const std::string travel = axis.turns ? "rad" : "m";
+  const auto words = [&](const std::string& unit, const char* key, double limit, const char* code,
+                         bool is_enforced) {
+    return fmt::format(
+        "the joint `{}` reached {} {}, past its `{}` of {}; {}, or accept it with `--allow {}`",
+        axis.name, format_rounded(breach.worst, 3), unit, key, format_rounded(limit, 3),
+        is_enforced
+            ? "shorten the step or add iterations"
+            : fmt::format("`{}` cannot enforce that, so ask less of the joint", run_->solver->name),
+        code);
+  };
+  if (breach.kind == kVelocity)
+    return words(travel + "/s", "velocity_limit", axis.velocity_limit, "velocity-limit-exceeded",
+                 run_->solver->has(Feature::kVelocityLimit));
+  if (breach.kind == kEffort)
+    return words(axis.turns ? "N·m" : "N", "effort_limit", axis.effort_limit,
+                 "effort-limit-exceeded", false);
+  return words(travel, "limits", breach.worst < axis.lower ? axis.lower : axis.upper,
+               "limit-exceeded", true);
+}
+
 Diagnosis Observer::diagnosis() const {
   const measure::Fault& fault = standing().fault;
+  if (fault.kind == measure::FaultKind::kNone &&
+      standing().breach.kind != measure::BreachKind::kNone)
+    return {Status::kInvalid, describe(standing().breach)};
   if (fault.kind == measure::FaultKind::kNone) return {};
   return {fault.kind == measure::FaultKind::kOverflow ? Status::kOverflow : Status::kDiverged,
           fmt::format("at {} s {}", format_rounded(standing().fault_time, 3), describe(fault))};
 }
 
 WorldOutcome Observer::outcome() const {
-  const List<const double> figures = store_->on_host(watch_.figures);
+  const List<const measure::Extremes> figures = store_->on_host(watch_.figures);
+  const Watermarks& marks = standing().watermarks;
+  const bool are_whole = !is_native(*run_) || has_overflowed(marks) || counts_rows(*run_);
   return {diagnosis(),
-          standing().frames > 0 ? std::vector(figures.begin(), figures.end())
-                                : std::vector(figures.size(), kMissing),
-          standing().watermarks};
+          standing().has_started
+              ? std::vector(figures.begin(), figures.end())
+              : std::vector(figures.size(), measure::Extremes{kMissing, kMissing}),
+          are_whole ? marks : Watermarks{},
+          {marks[kRowsRequested], marks[kJointRowsRequested]}};
 }
 
 std::optional<Recording> Observer::recording() const {
   const auto frames = static_cast<std::size_t>(standing().frames);
   if (!records_ || frames == 0) return std::nullopt;
   const auto frames_of = [&](auto list, std::size_t first, std::size_t count) {
-    const std::size_t width = list.size() / static_cast<std::size_t>(run_->clock.frames);
+    const std::size_t width = list.size() / static_cast<std::size_t>(run_->clock.frames.ticks);
     const auto own = store_->on_host(list).slice(first * width, count * width);
     return std::vector(own.begin(), own.end());
   };

@@ -1,4 +1,4 @@
-// Follows one world through its frames, or reads what a GPU has made of them.
+// Follows one world through its frames, or reads what a batch has made of them.
 #pragma once
 
 #include "lib/run/briefing.h"
@@ -13,17 +13,20 @@ class Observer {
 
   const measure::Watch& watch() const { return watch_; }
 
-  // With a HostStore only. Takes the frames in order, the start first.
+  // With a HostStore only. Takes the world at each `next_step`.
   void observe(const Frame& frame);
 
   // These are as of the store's last fetch.
   bool has_failed_for_good() const { return standing().has_failed_for_good; }
+  int next_step() const { return standing().next_step; }
+  bool has_ended() const { return standing().has_ended; }
   WorldOutcome outcome() const;
   std::optional<Recording> recording() const;
 
  private:
   const measure::Standing& standing() const { return store_->on_host(List(watch_.standing, 1))[0]; }
   std::string describe(const measure::Fault& fault) const;
+  std::string describe(const measure::Breach& breach) const;
   Diagnosis diagnosis() const;
 
   const Run* run_;

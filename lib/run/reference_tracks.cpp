@@ -4,12 +4,14 @@
 
 #include <deque>
 
+#include "lib/run/briefing.h"
+
 namespace steel_sweep {
 namespace {
 
 std::string track_key(const Run& run, int world) {
-  return fmt::format("{} {} {} {} {}", run.reference->id, run.jitter.xy, run.jitter.yaw,
-                     run.jitter.seed, world);
+  return fmt::format("{} {} {} {} {} {}", run.reference->id, run.jitter.xy, run.jitter.yaw,
+                     run.jitter.seed, world, reference_cadence(run).value_or(Cadence()).hz);
 }
 
 }  // namespace
@@ -24,6 +26,7 @@ ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const Workshop& w
       const auto [place, is_new] = poses_.try_emplace(track_key(*job.run, world));
       if (!is_new) continue;
       runs.emplace_back(*job.run->reference).jitter = job.run->jitter;
+      runs.back().clock.frames = reference_cadence(*job.run).value_or(Cadence());
       wanted.push_back({&runs.back(), 1, true, world});
       places.push_back(&place->second);
     }

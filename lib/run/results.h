@@ -1,6 +1,7 @@
 // What came of a plan.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,11 +11,13 @@
 
 namespace steel_sweep {
 
-enum class Status { kOk, kDiverged, kOverflow, kError };
+enum class Status { kOk, kDiverged, kOverflow, kError, kInvalid };
+
+constexpr std::array<const char*, 5> kStatusNames = {"ok", "diverged", "overflow", "error",
+                                                     "invalid"};
 
 inline const char* name_of(Status status) {
-  constexpr std::array<const char*, 4> kNames = {"ok", "diverged", "overflow", "error"};
-  return kNames.at(static_cast<std::size_t>(status));
+  return kStatusNames.at(static_cast<std::size_t>(status));
 }
 
 struct Diagnosis {
@@ -32,9 +35,10 @@ struct Recording {
   std::vector<float> contacts = {};          // [contact][point, normal]
 };
 
-// One metric over a run's worlds. All three are NaN if any world has no figure.
+// One metric over a run's worlds. All are NaN if any world has no figure.
 struct Figure {
   double mean = 0, min = 0, max = 0;
+  double least = min, greatest = max;  // Of any one body, joint or loop. Limits hold these.
 };
 
 struct RunResult {
@@ -44,7 +48,8 @@ struct RunResult {
   Names broken_limits;
   double wall_seconds = 0;  // Of the batch that held world 0; not a benchmark.
   std::optional<Recording> recording;
-  Names warnings;  // The engine's own.
+  Names warnings;                                          // The engine's own.
+  std::map<std::string, long long> grown_capacities = {};  // Of those that were left at `auto`.
 
   bool passed() const { return diagnosis.status == Status::kOk && broken_limits.empty(); }
 };
@@ -78,6 +83,7 @@ struct Coverage {
   std::size_t recalled = 0;                           // From the journal, by --resume.
   Shard shard = {};
   bool is_interrupted = false;
+  std::size_t passed_references = 0;  // Of `passed`. They cannot open a gate.
 
   bool is_complete() const { return !is_interrupted && shard.count == 1; }
 };
@@ -87,6 +93,7 @@ struct Results {
   std::vector<CostRow> cost;    // By world count, then by run.
   Machine machine;
   bool gate_holds = false;
+  bool is_undecided = false;  // Of a shard: nothing fails the gate yet, and the merge will tell.
   double wall_seconds = 0;
   std::optional<Coverage> coverage;  // Without it, `runs` are all that there are.
 };

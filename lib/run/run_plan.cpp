@@ -76,7 +76,8 @@ void run_jobs(const Plan& plan, std::span<const Job> jobs, const Workshop& works
 double pose_count(const Run& run) {
   const std::optional<Cloth>& cloth = run.model().scene.cloth;
   const int particles = cloth ? cloth->particle_count() : 0;
-  return run.clock.frames * (static_cast<double>(run.model().bodies.size()) + particles * 3.0 / 7);
+  return run.clock.frames.ticks *
+         (static_cast<double>(run.model().bodies.size()) + particles * 3.0 / 7);
 }
 
 Results run_plan(const Plan& plan, const Workshop& workshop, Record record, Ledger* ledger) {
@@ -93,7 +94,9 @@ Results run_plan(const Plan& plan, const Workshop& workshop, Record record, Ledg
   }
   run_jobs(plan, jobs, workshop, ledger, results.runs);
   record_and_time(plan, workshop, record, results);
-  results.gate_holds = gate_holds(plan.gate, results.runs);
+  Coverage coverage = coverage_of(results);
+  coverage.passed_references = count_passed_references(plan.runs, results.runs);
+  results.gate_holds = gate_holds(plan.gate, coverage);
   results.machine = machine_of(workshop);
   results.wall_seconds = stopwatch.seconds();
   return results;
@@ -120,7 +123,11 @@ void record_and_time(const Plan& plan, const Workshop& workshop, Record record, 
     std::optional<Recording>& recording = results.runs[run].recording;
     if (recording) add_contact_marks(plan.runs[run], *recording);
   });
-  if (plan.cost && !plan.runs.empty()) results.cost = measure_cost(plan.runs, *plan.cost, workshop);
+  if (!plan.cost || plan.runs.empty()) return;
+  std::vector<Run> timed = plan.runs;
+  for (std::size_t run = 0; run < timed.size(); ++run)
+    settle_capacities(timed[run], results.runs[run]);
+  results.cost = measure_cost(timed, *plan.cost, workshop);
 }
 
 Machine machine_of(const Workshop& workshop) {

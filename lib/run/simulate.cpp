@@ -10,6 +10,7 @@
 #include "lib/base/parallel.h"
 #include "lib/base/stopwatch.h"
 #include "lib/engine/pace.h"
+#include "lib/plan/automatic.h"
 #include "lib/run/observer.h"
 #include "lib/run/reference_tracks.h"
 #include "lib/run/verdict.h"
@@ -30,7 +31,7 @@ struct BatchPlan {
 double work_of(const Run& run) {
   constexpr double kExternalStep =
       200;  // In bodies: a step there costs much the same in any scene.
-  return run.clock.steps() *
+  return run.clock.steps *
          (static_cast<double>(run.model().bodies.size()) + (is_native(run) ? 0 : kExternalStep));
 }
 
@@ -41,8 +42,9 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     const Run& run = *jobs[job].run;
     const std::size_t size = engine.batch_size(run);
-    const std::string key = fmt::format("{} {} {} {}", run.clock.fps, run.clock.dt,
-                                        run.clock.frames, engine.batch_key(run));
+    const std::string key =
+        fmt::format("{} {} {} {} {} {}", run.clock.dt, run.clock.steps, run.clock.frames.hz,
+                    run.clock.controls.hz, run.clock.samples.hz, engine.batch_key(run));
     const auto [open, is_new] = filling.emplace(key, 0);
     for (int world = 0; world < jobs[job].worlds; ++world) {
       if ((is_new && world == 0) || batches[open->second].seats.size() >= size) {
@@ -59,7 +61,7 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
 // An engine may well fail because its world has diverged, and then that is what happened.
 WorldOutcome after_failure(WorldOutcome outcome, const EngineFailure& failure) {
   if (outcome.diagnosis.status == Status::kOk) outcome.diagnosis = {Status::kError, failure.what()};
-  std::ranges::fill(outcome.figures, kMissing);
+  std::ranges::fill(outcome.figures, measure::Extremes{kMissing, kMissing});
   return outcome;
 }
 
@@ -99,7 +101,7 @@ class Simulation {
     bool is_wanted() const {
       return std::ranges::any_of(plan.seats, [&](const Seat& seat) { return is_wanted(seat); });
     }
-    double work_of(int steps) const { return plan.work * steps / clock.steps(); }
+    double work_of(int steps) const { return plan.work * steps / clock.steps; }
   };
 
   void stride(Passage& passage, int last_step) {
@@ -121,30 +123,29 @@ class Simulation {
 
   void measure_here(Passage& passage) {
     Frame frame;
-    for (int index = 0; index < passage.clock.frames && passage.is_wanted(); ++index) {
-      const int step = passage.clock.step_at(index);
+    for (int step = 0; passage.is_wanted();) {
       do stride(passage, step);
       while (passage.pace.step() < step);
       for (std::size_t world = 0; world < passage.observers.size(); ++world) {
         if (!passage.is_wanted(passage.plan.seats[world])) continue;
         passage.batch.read(world, frame);
         passage.observers[world].observe(frame);
+        step = passage.observers[world].next_step();
       }
       give_up_on_failures(passage);
+      if (frame.step == passage.clock.steps) return;
     }
   }
 
-  void measure_on_device(Passage& passage, Store& store) {
-    std::vector<measure::Watch> watches;
-    for (const Observer& observer : passage.observers) watches.push_back(observer.watch());
-    passage.batch.measure(store.copy(watches));
-    const bool may_stop = std::ranges::any_of(watches, &measure::Watch::stops_early);
+  void measure_in_batch(Passage& passage, Store& store) {
+    const bool may_stop = std::ranges::any_of(
+        passage.plan.seats, [&](const Seat& seat) { return jobs_[seat.job].stops_early; });
     do {
-      stride(passage, passage.clock.steps());
+      stride(passage, passage.clock.steps);
       if (!may_stop) continue;
       store.fetch(Store::Use::kVerdict);
       give_up_on_failures(passage);
-    } while (passage.pace.step() < passage.clock.steps() && passage.is_wanted());
+    } while (passage.pace.step() < passage.clock.steps && passage.is_wanted());
     store.fetch(Store::Use::kVerdict);
     store.fetch(Store::Use::kRecording);
   }
@@ -171,29 +172,32 @@ class Simulation {
     std::vector<WorldStart> starts;
     for (const Seat& seat : plan.seats) {
       const Run& run = *jobs_[seat.job].run;
-      starts.push_back({&run, start_states(run.model(), run.jitter, world_of(seat))});
+      starts.push_back({&run, start_states(run.model(), run.jitter, world_of(seat)), {}, 0, true});
     }
     const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
     HostStore host;
-    Store* device = batch->store();
-    Briefing briefing(device != nullptr ? *device : host);
+    Store& store = batch->store() != nullptr ? *batch->store() : host;
+    Briefing briefing(store);
+    std::vector<measure::Watch> watches;
     Passage passage = {plan, starts[0].run->clock, *batch};
     for (const Seat& seat : plan.seats) {
       const Job& job = jobs_[seat.job];
       passage.observers.emplace_back(briefing, *job.run,
                                      WatchOrder{references_.poses_for(*job.run, world_of(seat)),
                                                 job.record && seat.world == 0, job.stops_early});
+      watches.push_back(passage.observers.back().watch());
     }
     std::optional<EngineFailure> failure;
     try {
-      device != nullptr ? measure_on_device(passage, *device) : measure_here(passage);
+      batch->take_watches(store.copy(watches)) ? measure_in_batch(passage, store)
+                                               : measure_here(passage);
     } catch (const EngineFailure& caught) {
       failure = caught;
     } catch (const BatchTooLarge&) {
       work_done_ -= passage.work_of(passage.pace.step());
       throw;
     }
-    work_done_ += passage.work_of(passage.clock.steps() - passage.pace.step());
+    work_done_ += passage.work_of(passage.clock.steps - passage.pace.step());
     for (std::size_t world = 0; world < plan.seats.size(); ++world) {
       const Seat& seat = plan.seats[world];
       const Observer& observer = passage.observers[world];
@@ -212,8 +216,32 @@ class Simulation {
       const Job& job = jobs_[seat.job];
       if (++worlds_done_[seat.job] < job.worlds) continue;
       judge(*job.run, outcomes_[seat.job], results_[seat.job]);
+      if (results_[seat.job].diagnosis.status == Status::kOverflow && !is_native(*job.run))
+        try_more_rows(job, results_[seat.job]);
       if (finished_) finished_(job, results_[seat.job]);
     }
+  }
+
+  // Our own capacities grow as they step. Newton's are fixed, so its run starts again.
+  void try_more_rows(Job job, RunResult& result) const {
+    constexpr long long kGrowth = 4;
+    constexpr long long kMostRows = 1 << 20;
+    if (result.diagnosis.message.find("_constraint_max") == std::string::npos) return;
+    Run roomier = *job.run;
+    const Model& model = roomier.model();
+    const auto is_free = [](const ModelBody& body) { return body.link.role == Role::kFree; };
+    std::map<std::string, long long> grown;
+    for (const auto& [name, is_used] :
+         {std::pair(kFreeBodyRows, std::ranges::any_of(model.bodies, is_free)),
+          std::pair(kArticulationRows, !model.trees.empty())}) {
+      if (!is_used) continue;
+      if (!contains(roomier.automatic, name) || roomier.settings.integer(name) >= kMostRows) return;
+      roomier.settings.set(name, grown[name] = kGrowth * roomier.settings.integer(name));
+    }
+    if (grown.empty()) return;
+    job.run = &roomier;
+    result = simulate({job}, workshop_, activity_)[0];
+    result.grown_capacities.merge(grown);
   }
 
   const std::vector<Job>& jobs_;

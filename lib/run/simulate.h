@@ -26,7 +26,7 @@ struct Job {
   bool record = false;  // The first of them.
   int first_world = 0;
   // Gives up once a world has failed for good. Of such a result, only the verdict is worth reading:
-  // on a GPU, the rest depends on how long a launch was.
+  // the rest depends on how its worlds were batched.
   bool stops_early = false;
 };
 

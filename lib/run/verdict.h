@@ -1,6 +1,7 @@
 // Whether a run passes, and whether the sweep's gate holds.
 #pragma once
 
+#include "kernels/measure/watch.h"
 #include "lib/plan/plan.h"
 #include "lib/run/results.h"
 
@@ -8,12 +9,24 @@ namespace steel_sweep {
 
 struct WorldOutcome {
   Diagnosis diagnosis;
-  std::vector<double> figures;
+  std::vector<measure::Extremes> figures;
   Watermarks watermarks{};
+  std::array<double, 2> rows_needed{};  // By free bodies, and by articulations.
 };
+
+// `invalid` if the checks found an error that the user has not accepted, or else `ok`.
+Diagnosis first_error_finding(const Run& run);
 
 // Fills in the result's diagnosis, figures, watermarks and broken limits.
 void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result);
+
+// Gives the run's settings the capacities that it turned out to need.
+void settle_capacities(Run& run, const RunResult& result);
+
+// The limited metric's figure, or null if the run does not have that metric.
+inline const Figure* find_figure(const RunResult& result, const Limit& limit) {
+  return limit.place ? &result.figures.at(*limit.place) : nullptr;
+}
 
 // The named metric's figure, or null if the run does not have that metric.
 const Figure* find_figure(const Run& run, const RunResult& result, const std::string& metric);
@@ -25,13 +38,12 @@ double margin_of(const Limit& limit, const Figure* figure);
 // Over the run's limits. Minus infinity unless its status is `ok`.
 double least_margin(const Run& run, const RunResult& result);
 
-// Sag is signed, so a limit with only a `max` passes a body that was thrown upward. Empty unless
-// that has happened.
-std::string doubt_about(const Run& run, const RunResult& result);
-
 std::size_t count_passed(const std::vector<RunResult>& runs);
-bool gate_holds(Gate gate, std::size_t passed, std::size_t runs);
-bool gate_holds(Gate gate, const std::vector<RunResult>& runs);
+std::size_t count_passed_references(const std::vector<Run>& runs,
+                                    const std::vector<RunResult>& results);
+
+// Of the runs that have finished.
+bool gate_holds(Gate gate, const Coverage& coverage);
 
 // The last part of `judge`: fills in RunResult::broken_limits.
 void hold_to_limits(const Run& run, RunResult& result);

@@ -192,7 +192,7 @@ bool sets_key(const Node& map, const std::string& key) {
 const Names& scene_keys() {
   static const Names keys = {"params", "duration", "gravity", "material", "ground",
                              "bodies", "loops",    "cloth",   "metrics",  "import",
-                             "joints", "notes",    "format"};
+                             "joints", "notes",    "dropped", "format"};
   return keys;
 }
 

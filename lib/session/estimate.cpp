@@ -65,13 +65,13 @@ void Estimate::add(const Plan& stretch) {
   };
   std::map<std::string, Group> groups;
   for (const Run& run : stretch.runs) {
-    world_steps += static_cast<double>(run.worlds) * run.clock.steps();
+    world_steps += static_cast<double>(run.worlds) * run.clock.steps;
     has_external_runs = has_external_runs || !is_native(run);
     if (!is_native(run)) continue;
-    Group& group = groups[engine_->batch_key(run) + std::to_string(run.clock.frames)];
+    Group& group = groups[engine_->batch_key(run) + std::to_string(run.clock.steps)];
     group.worlds += run.worlds;
     group.pack_seconds =
-        kWorldsInAPack * 1e-3 * run.modelled_cost.value_or(0) * run.clock.dt * run.clock.steps();
+        kWorldsInAPack * 1e-3 * run.modelled_cost.value_or(0) * run.clock.dt * run.clock.steps;
   }
   double busy = 0;
   double longest = 0;

@@ -25,6 +25,7 @@ std::string key_of(const Run& run) {
     identity += fmt::format("\n{}={}", name, to_text(value));
   for (const auto& [package, version] : run.solver->versions)
     identity += fmt::format("\n{} {}", package, version);
+  identity += fmt::format("\n{}\n{}\n", join(run.automatic, " "), join(run.allowed, " "));
   identity += run.solver->gpu + (run.reference ? key_of(*run.reference) : "");
   return sha256_hex(identity).substr(0, 32);
 }
@@ -62,9 +63,11 @@ double number_from(const Stored& value) {
 
 Stored line_for(const Run& run, const RunResult& result) {
   Stored figures = Stored::array();
-  for (const Figure& figure : result.figures)
-    figures.push_back(Stored::array(
-        {stored_number(figure.mean), stored_number(figure.min), stored_number(figure.max)}));
+  for (const auto& [mean, min, max, least, greatest] : result.figures) {
+    Stored& numbers = figures.emplace_back(
+        Stored::array({stored_number(mean), stored_number(min), stored_number(max)}));
+    if (least < min || greatest > max) numbers.insert(numbers.end(), {least, greatest});
+  }
   Stored json = {{"key", key_of(run)},
                  {"label", run.label},
                  {"status", name_of(result.diagnosis.status)},
@@ -72,18 +75,24 @@ Stored line_for(const Run& run, const RunResult& result) {
   if (!result.diagnosis.message.empty()) json["message"] = result.diagnosis.message;
   if (!result.warnings.empty()) json["warnings"] = result.warnings;
   if (result.watermarks != Watermarks{}) json["watermarks"] = result.watermarks;
+  if (!result.grown_capacities.empty()) json["grown_capacities"] = result.grown_capacities;
   return json;
 }
 
 std::optional<RunResult> result_in(const Stored& json, const Run& run) {
   RunResult result;
   result.diagnosis = {Status::kError, json.value("message", "")};
-  for (const Status status : {Status::kOk, Status::kDiverged, Status::kOverflow}) {
+  for (const Status status :
+       {Status::kOk, Status::kDiverged, Status::kOverflow, Status::kInvalid}) {
     if (json.at("status") == name_of(status)) result.diagnosis.status = status;
   }
-  for (const Stored& figure : json.at("figures"))
-    result.figures.push_back(
-        {number_from(figure.at(0)), number_from(figure.at(1)), number_from(figure.at(2))});
+  for (const Stored& figure : json.at("figures")) {
+    const std::size_t extremes = figure.size() > 3 ? 3 : 1;
+    result.figures.push_back({number_from(figure.at(0)), number_from(figure.at(1)),
+                              number_from(figure.at(2)), number_from(figure.at(extremes)),
+                              number_from(figure.at(extremes + 1))});
+  }
+  result.grown_capacities = json.value("grown_capacities", result.grown_capacities);
   if (result.figures.size() != run.metrics().size()) return std::nullopt;
   result.warnings = json.value("warnings", Names());
   result.watermarks = json.value("watermarks", Watermarks{});
@@ -101,6 +110,10 @@ JournalHeading heading_in(const Stored& json, const Place& place) {
                              static_cast<std::size_t>(whole_number(json.at("shard").at(1)))}};
   for (const Stored& input : json.at("inputs"))
     heading.inputs.push_back({input.at("path"), input.at("sha256")});
+  heading.allowed = json.value("allow", Names());
+  if (json.contains("import_options"))
+    read_import_options(parse_yaml(kJournalName, json["import_options"].dump()), "",
+                        heading.import_options);
   if (heading.inputs.empty() || heading.shard.index >= heading.shard.count)
     throw InputError(place, "its heading names no sweep or shard",
                      "remove it, and run the sweep again");
@@ -117,6 +130,12 @@ Stored line_for(const JournalHeading& heading) {
                  {"shard", {heading.shard.index, heading.shard.count}}};
   for (const InputFile& input : heading.inputs)
     json["inputs"].push_back({{"path", input.path}, {"sha256", input.sha256}});
+  if (!heading.allowed.empty()) json["allow"] = heading.allowed;
+  const auto& [roots, repair, floating, keyframe] = heading.import_options;
+  if (!roots.empty()) json["import_options"]["package_path"] = roots;
+  if (repair) json["import_options"]["repair"] = true;
+  if (floating) json["import_options"]["floating"] = *floating;
+  if (!keyframe.empty()) json["import_options"]["keyframe"] = keyframe;
   return json;
 }
 
@@ -126,8 +145,13 @@ std::string solver_version() { return fmt::format("{} {}", kVersion, kPhysicsHas
 
 JournalHeading heading_of(const Plan& outline, const Shard& shard) {
   std::error_code error;
-  return {solver_version(), std::filesystem::current_path(error).string(), outline.inputs,
-          outline.overrides, shard};
+  return {solver_version(),
+          std::filesystem::current_path(error).string(),
+          outline.inputs,
+          outline.overrides,
+          shard,
+          outline.allowed,
+          outline.import_options};
 }
 
 std::string difference_between(const JournalHeading& a, const JournalHeading& b) {
@@ -136,6 +160,12 @@ std::string difference_between(const JournalHeading& a, const JournalHeading& b)
   if (!std::ranges::equal(a.inputs, b.inputs, {}, &InputFile::sha256, &InputFile::sha256))
     return "its sweep or scene files were different";
   if (a.overrides != b.overrides) return "it had other --set flags";
+  if (a.allowed != b.allowed) return "it had other --allow flags";
+  const auto model_of = [](const ImportOptions& options) {
+    return std::tuple(options.floating, options.keyframe, options.repair);
+  };
+  if (model_of(a.import_options) != model_of(b.import_options))
+    return "it had other --floating, --keyframe or --repair flags";
   return a.solver_version == b.solver_version ? "" : "another version of steel-sweep ran it";
 }
 
@@ -197,18 +227,18 @@ std::optional<RunResult> Journal::recall(const Run& run) {
     return latest_[run.id] = *result;
   }
   if (mode_ != Mode::kMerge) return std::nullopt;
-  throw InputError({}, fmt::format("no shard has the run `{}`", run.label),
-                   "give `merge` the shards' --floating, --keyframe or --repair; or if a journal "
-                   "is damaged or an engine differs here, run them again with --resume");
+  throw InputError(
+      {}, fmt::format("no shard has the run `{}`", run.label),
+      "a journal is damaged or an engine differs here; run the shards again with --resume");
 }
 
 void Journal::keep(const Run& run, const RunResult& result) {
   constexpr double kSyncSeconds = 5;  // At most this much is lost if the machine itself stops.
   const std::string line = sealed(line_for(run, result));
   const std::lock_guard lock(mutex_);
-  latest_[run.id] = {result.diagnosis,     result.figures,      result.watermarks,
-                     result.broken_limits, result.wall_seconds, {},
-                     result.warnings};
+  latest_[run.id] = {result.diagnosis,     result.figures,         result.watermarks,
+                     result.broken_limits, result.wall_seconds,    {},
+                     result.warnings,      result.grown_capacities};
   file_->write(line);
   file_->flush();
   if (since_synced_.seconds() < kSyncSeconds) return;

@@ -20,6 +20,8 @@ struct JournalHeading {
   std::vector<InputFile> inputs;
   Names overrides;
   Shard shard;
+  Names allowed = {};
+  ImportOptions import_options = {};
   bool is_finished = false;
 };
 

@@ -7,11 +7,14 @@
 
 namespace steel_sweep {
 
+Names result_file_names() {
+  return {"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json", kPageName};
+}
+
 ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records)
     : folder_(&folder), outline_(&outline) {
-  folder.claim(
-      {"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json", kPageName});
-  if (records) folder.claim({"replay.json"});
+  folder.claim(result_file_names());
+  if (records) folder.claim({kReplayName});
 }
 
 void ResultFiles::add(const Plan& stretch, const Results& results) {
@@ -28,12 +31,12 @@ void ResultFiles::add(const Plan& stretch, const Results& results) {
 void ResultFiles::finish(const Plan& plan, const Results& results) {
   if (!has_started_) add(plan, results);
   folder_->staged("results.json").write(results_json_tail(plan, results, *outline_));
-  if (has_recording(results)) folder_->staged("replay.json").write(replay_json(plan, results));
+  if (has_recording(results)) folder_->staged(kReplayName).write(replay_json(plan, results));
   folder_->staged("table.md").write(to_markdown(result_tables(plan, results)));
   folder_->staged("junit.xml").write(junit_xml(plan, results));
   folder_->staged("benchmark.json").write(benchmark_json(plan, results));
   folder_->staged(kPageName).write(results_page(plan, results));
-  folder_->commit({"replay.json"});  // An earlier one would pass for this sweep's.
+  folder_->commit({kReplayName});  // An earlier one would pass for this sweep's.
 }
 
 }  // namespace steel_sweep

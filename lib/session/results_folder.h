@@ -7,6 +7,11 @@
 
 namespace steel_sweep {
 
+constexpr const char* kReplayName = "replay.json";
+
+// Those that every sweep writes, but for its journal.
+Names result_file_names();
+
 // Every function throws RunError. Until `finish` ends, the folder's old files are as they were.
 class ResultFiles {
  public:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/run/verdict.h"
+#include "lib/session/previous.h"
 
 namespace steel_sweep {
 namespace {
@@ -19,16 +20,16 @@ Journal open_journal(OutputFolder& folder, const Plan& outline, const SessionReq
       throw InputError({}, "the merged results would overwrite a shard", "give another --out");
     shards.emplace_back(shard / kJournalName);
   }
+  if (const auto note = keep_previous_results(folder, outline, request.shard)) request.note(*note);
   Journal::Mode mode = request.resume ? Journal::Mode::kResume : Journal::Mode::kAfresh;
   if (!shards.empty()) mode = Journal::Mode::kMerge;
   return {folder.path() / kJournalName, outline, request.shard, mode, std::move(shards)};
 }
 
-// Whether a shard's failures, or its lack of a pass, settle anything is for the merge to say.
-bool holds(Gate gate, const Coverage& coverage) {
-  if (coverage.is_interrupted) return false;
-  if (gate == Gate::kAny && coverage.shard.count > 1) return true;
-  return gate_holds(gate, coverage.passed, coverage.finished);
+// Other shards may yet fail `all`, or pass `any`.
+bool is_undecided(Gate gate, const Coverage& coverage) {
+  return coverage.shard.count > 1 && !coverage.is_interrupted && gate != Gate::kNone &&
+         gate_holds(gate, coverage) == (gate == Gate::kAll);
 }
 
 }  // namespace
@@ -60,7 +61,9 @@ void Session::run(const Workshop& workshop) {
   coverage_.recalled = request_.resume ? journal_.recalled() : 0;
   plan_.notes = notes_;
   results_.coverage = coverage_;
-  results_.gate_holds = holds(plan_.gate, coverage_);
+  results_.is_undecided = is_undecided(plan_.gate, coverage_);
+  results_.gate_holds =
+      !coverage_.is_interrupted && !results_.is_undecided && gate_holds(plan_.gate, coverage_);
   results_.machine = machine_of(workshop);
   results_.wall_seconds = stopwatch.seconds();
 }
@@ -93,6 +96,9 @@ Results Session::run_until_interrupted(Plan& plan, const Workshop& workshop, Rec
   }
   coverage_.finished += results.runs.size();
   coverage_.passed += count_passed(results.runs);
+  coverage_.passed_references += count_passed_references(plan.runs, results.runs);
+  for (std::size_t run = 0; run < plan.runs.size(); ++run)
+    settle_capacities(plan.runs[run], results.runs[run]);
   return results;
 }
 
@@ -153,8 +159,8 @@ void Session::finish_selection(const Workshop& workshop) {
 
 void Session::write() {
   if (survey_->is_whole()) files_.add(plan_, results_);
-  if (!coverage_.is_interrupted) journal_.finish();
   files_.finish(plan_, results_);
+  if (!coverage_.is_interrupted) journal_.finish();
 }
 
 }  // namespace steel_sweep

@@ -55,13 +55,18 @@ JournalHeading check_shards(const std::vector<fs::path>& folders) {
 }
 
 // From here, as in a CI job's own checkout, or else from where the shard ran.
-Sweep reread_sweep(const JournalHeading& heading, const Importer& importer) {
+Sweep reread_sweep(const JournalHeading& heading, Importer importer) {
+  add_import_options(importer.options, heading.import_options);
+  for (const std::string& root : heading.import_options.search_roots)
+    importer.options.search_roots.push_back((heading.directory / fs::path(root)).string());
   const fs::path named = heading.inputs[0].path;
   bool is_found = false;
   for (const fs::path& file : {named, heading.directory / named}) {
     if (std::error_code error; !exists(file, error)) continue;
     is_found = true;
     Sweep sweep = read_sweep(file, importer);
+    sweep.allowed = heading.allowed;
+    sweep.import_options = heading.import_options;
     if (std::ranges::equal(sweep.inputs, heading.inputs, {}, &InputFile::sha256,
                            &InputFile::sha256))
       return sweep;

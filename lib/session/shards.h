@@ -11,6 +11,6 @@ namespace steel_sweep {
 JournalHeading check_shards(const std::vector<std::filesystem::path>& folders);
 
 // That sweep, read again. Throws InputError if its files are gone or have changed.
-Sweep reread_sweep(const JournalHeading& heading, const Importer& importer);
+Sweep reread_sweep(const JournalHeading& heading, Importer importer);
 
 }  // namespace steel_sweep

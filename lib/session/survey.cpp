@@ -54,6 +54,7 @@ void Survey::keep_only(const Names& wanted) {
   }
   outline_.notes.push_back(fmt::format(
       "--only keeps {} of {} runs, and the gate judges those alone", kept.size(), run_count_));
+  outline_.only = wanted;
   held_ = std::move(kept);
   run_count_ = held_.size();
   is_whole_ = true;
@@ -88,10 +89,11 @@ void Survey::gather_references(const Names& names) {
 }
 
 void Survey::prepare(Plan& stretch, std::size_t first, const Shard& shard) {
+  const Names names = reference_names(outline_.runs);
   std::vector<Run> own;
   for (Run& run : stretch.runs) {
     if (!is_in_shard(first++, run_count_, shard)) continue;
-    run.reference = find_reference(run, references_);
+    link_reference(run, names, references_);
     own.push_back(std::move(run));
   }
   stretch.runs = std::move(own);

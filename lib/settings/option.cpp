@@ -71,6 +71,7 @@ const Option* find_option(const Options& options, std::string_view name) {
 }
 
 Value read_value(const Option& option, const Node& node, const Scope& scope) {
+  if (option.is_automatic && node.is_scalar() && node.text == kAutomatic) return kAutomatic;
   if (option.nullable && is_none(node) && !contains(option.choices, node.text)) return {};
   if (option.type == Option::Type::kText) return read_word_or_integer(node);
   if (option.type == Option::Type::kNumbers) return read_list(option, node, scope);
@@ -82,6 +83,11 @@ Value read_value(const Option& option, const Node& node, const Scope& scope) {
 }
 
 std::string describe_values(const Option& option) {
+  if (option.is_automatic) {
+    Option given = option;
+    given.is_automatic = false;
+    return "auto, or " + describe_values(given);
+  }
   if (option.nullable) {
     Option required = option;
     required.nullable = false;

@@ -35,6 +35,8 @@ struct Option {
   Interval range;
   Names choices;
   std::string help;
+  // It defaults to `auto`, which lib/plan/automatic.h resolves. `fallback` is the engine's default.
+  bool is_automatic = false;
 
   // The rest is for external engines.
   bool nullable = false;  // It may be `none`, which leaves the choice to the engine.
@@ -52,6 +54,18 @@ Option integer_option(std::string name, long long fallback, Interval range, std:
 Option boolean_option(std::string name, bool fallback, std::string help);
 // The first choice is the default.
 Option choice_option(std::string name, Names choices, std::string help);
+
+constexpr const char* kAutomatic = "auto";
+
+inline Option automatic(Option option) {
+  option.is_automatic = true;
+  return option;
+}
+
+// What a run has if it does not set the option.
+inline Value default_of(const Option& option) {
+  return option.is_automatic ? Value(kAutomatic) : option.fallback;
+}
 
 const Option* find_option(const Options& options, std::string_view name);
 Value read_value(const Option& option, const Node& node, const Scope& scope);

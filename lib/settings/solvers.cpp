@@ -73,11 +73,16 @@ const Options& run_options() {
   static const Options options = {
       choice_option("solver", solver_names(), "The solver that steps the run."),
       number_option("fps", 30, "1/s", {1e-3, 1e6},
-                    "Frames a second. Metrics are sampled once a frame."),
+                    "Frames a second in the replay. With `substeps` it gives the step."),
       integer_option("substeps", 8, {1, 1e6}, "Steps a frame."),
       optional_number_option("dt", "s", {1e-9, 1e3},
-                             "The step, in place of `substeps`. Each frame is then sampled at the "
+                             "The step, in place of `substeps`. Each frame is then taken at the "
                              "step nearest to its time."),
+      optional_number_option("control_hz", "1/s", {1e-3, 1e9},
+                             "How often targets, forces and kinematic motion are taken. With none, "
+                             "at every step."),
+      optional_number_option("sample_hz", "1/s", {1e-3, 1e9},
+                             "How often metrics and faults are judged. With none, at every step."),
       number_option("duration", 2, "s", kPositive, "Simulated time. The default is the scene's."),
       integer_option("collide_every", 1, {1, 1e6}, "Steps between collision passes."),
       integer_option("worlds", 1, {1, 1 << 30}, "Copies of the run. Limits must hold in each."),
@@ -92,11 +97,17 @@ const Options& run_options() {
                     "For each body that gives none of its own. The default is the solver's."),
       number_option("runaway_speed", 1000, "m/s", {0, 1e6, true},
                     "A world has diverged once a body is faster than this."),
-      number_option("runaway_energy", 1, "J/kg", kPositive,
-                    "A world has diverged once its bodies gain this much energy from nowhere."),
+      automatic({"runaway_energy",
+                 Option::Type::kNumber,
+                 kAutomatic,
+                 "J/kg",
+                 kPositive,
+                 {},
+                 "A world has diverged once its bodies gain this much energy from nowhere. `auto` "
+                 "is what would lift a body by its own size, from 0.001 to 1."}),
       number_option(
           "fall_through_depth", 0.001, "m", kNotNegative,
-          "A body has fallen through once its centre is this deep inside another shape.")};
+          "A body has fallen through if its centre stays this deep inside another shape.")};
   return options;
 }
 

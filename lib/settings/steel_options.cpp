@@ -1,5 +1,6 @@
-// The options of the `steel` solver and the combinations that Steel rejects. Names, defaults and
-// ranges are Steel's, which puts no bounds on baumgarte, cfm and relaxation.
+// The options of the `steel` solver and the combinations that Steel rejects. Names, ranges and
+// the defaults other than `auto` are Steel's, which puts no bounds on baumgarte, cfm and
+// relaxation.
 #include <fmt/core.h>
 
 #include "lib/settings/solvers.h"
@@ -29,9 +30,9 @@ Options sweep_options() {
       choice_option(
           "contact_order", {"interleaved", "by_pair", "shuffled"},
           "The order of contacts in a sweep. Ours alone: Steel's varies from run to run."),
-      integer_option(
-          "free_body_constraint_max", 512, {1, kMostRows},
-          "Rows a world for free bodies. A run that needs more ends with the status `overflow`."),
+      automatic(integer_option("free_body_constraint_max", 512, {1, kMostRows},
+                               "Rows a world for free bodies. `auto` is 512 or as many as the run "
+                               "needs. Given a number, a run that needs more is an `overflow`.")),
       boolean_option("row_watermark", false, "Adds the run's row watermarks to results.json.")};
 }
 
@@ -63,26 +64,31 @@ Options contact_options() {
 }
 
 Options joint_options() {
-  Option capacity = integer_option("articulation_constraint_max", 0, {1, kMostRows},
-                                   "Rows a world for joints and for contacts with links. With "
-                                   "none, 256 or what the joints alone can take.");
+  Option capacity =
+      integer_option("articulation_constraint_max", 0, {1, kMostRows},
+                     "Rows a world for joints and for contacts with links. With "
+                     "none, 256 or what the joints alone can take; `auto` grows from there.");
   capacity.fallback = {};
   capacity.nullable = true;
   return {
-      choice_option("drive_mode", {"augmented", "rows"},
-                    "A drive is folded into the mass matrix, or is a row that the effort limit "
-                    "bounds in full."),
+      automatic(
+          choice_option("drive_mode", {"augmented", "rows"},
+                        "A drive is folded into the mass matrix, or is a row that the effort limit "
+                        "bounds in full. `auto` takes rows if a drive has an `effort_limit`.")),
       choice_option("velocity_drive_mode", {"freeze", "active"},
                     "Whether drive rows act in the velocity sweeps."),
-      boolean_option("enable_joint_limits", false, "Enforces joints' `limits`."),
+      automatic(boolean_option("enable_joint_limits", false,
+                               "Enforces joints' `limits`. `auto` does if any has them.")),
       optional_number_option("joint_limit_activation_gap", "m or rad", kNotNegative,
                              "A limit gets a row only within this of its bound."),
-      boolean_option("enable_joint_velocity_limits", false, "Enforces joints' `velocity_limit`."),
+      automatic(boolean_option("enable_joint_velocity_limits", false,
+                               "Enforces joints' `velocity_limit`. `auto` does if any has one.")),
       number_option("velocity_limit_activation_fraction", 0, "", {0, 1},
                     "A speed limit gets rows only from this share of it."),
       boolean_option("fuse_joint_velocity_limits", true,
                      "A drive row holds its joint's speed limit, which saves two rows."),
-      boolean_option("enable_joint_friction", false, "Enforces joints' `friction`."),
+      automatic(boolean_option("enable_joint_friction", false,
+                               "Enforces joints' `friction`. `auto` does if any has some.")),
       boolean_option("enable_bilateral_preelimination", false,
                      "Solves up to eight loop and mimic rows directly, before the sweeps."),
       boolean_option("bilateral_preelimination_include_mimics", true,
@@ -90,7 +96,7 @@ Options joint_options() {
       choice_option("row_schedule", {"interleaved", "contact_then_internal", "phased"},
                     "Joint and contact rows take turns in each sweep, or all the contact sweeps "
                     "come first. `phased` gives the same as `interleaved`."),
-      capacity};
+      automatic(capacity)};
 }
 
 Options mode_options() {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "lib/check/check.h"
 #include "lib/engine/engine.h"
 #include "lib/plan/references.h"
 
@@ -50,7 +51,8 @@ void check_search(const Node& search) {
   }
   for (const Node& entry : search.items) {
     for (const std::string& key : split_list(entry.key)) {
-      if (!contains({"contact_order", "worlds", "seed", "jitter_xy", "jitter_yaw", "duration"},
+      if (!contains({"contact_order", "worlds", "seed", "jitter_xy", "jitter_yaw", "duration",
+                     "sample_hz"},
                     key))
         continue;
       throw InputError(
@@ -219,7 +221,10 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
 
   std::vector<Candidate> found;
   std::map<std::string, std::size_t> places;
-  for (Run& run : plan_trials(sweep_, trial, searched_, written_, *catalog_)) {
+  Plan trials;
+  trials.runs = plan_trials(sweep_, trial, searched_, written_, *catalog_);
+  add_checks(trials);
+  for (Run& run : trials.runs) {
     Names parts;
     for (const std::string& key : keys) parts.push_back(assignment_of(run, key));
     const auto [place, is_new] = places.emplace(join(parts, " "), found.size());
@@ -258,7 +263,7 @@ void SearchSpace::find_defaults() {
     if (option == nullptr) option = find_option(run_options(), key == "dt" ? "substeps" : key);
     if (option == nullptr) continue;
     fixed.push_back(option->name + "=" +
-                    (key == "solver" ? solver.name : to_text(option->fallback)));
+                    (key == "solver" ? solver.name : to_text(default_of(*option))));
   }
   std::vector<Candidate> found = expand(fixed, {});
   if (!found.empty()) defaults_ = std::move(found[0]);

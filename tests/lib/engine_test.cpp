@@ -77,8 +77,7 @@ TEST(IdenticalBits, HoweverTheStepsAreSplitIntoFrames) {
   const Results results = outcome_of(plan, Record::kAll).results;
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     const std::vector<float> poses = results.runs[run].recording.value_or(Recording()).poses;
-    const Vector top =
-        frame_after(plan.runs[run], plan.runs[run].clock.steps()).states.back().centre;
+    const Vector top = frame_after(plan.runs[run], plan.runs[run].clock.steps).states.back().centre;
     EXPECT_EQ(static_cast<float>(top.x), poses.at(poses.size() - 7)) << plan.runs[run].label;
   }
 }

@@ -13,7 +13,7 @@ import numpy as np
 
 from engine import Json
 from mjcf_joints import JointReader
-from mjcf_model import Compiled, listed, placed, rotate, where
+from mjcf_model import MOCAP_MOTION, Compiled, listed, placed, rotate, where
 
 GEOM = mujoco.mjtGeom
 ENDLESS_PLANE = 20.0  # m, the half extent that stands in for one
@@ -118,7 +118,7 @@ class SceneReader:
         shapes = self.shapes_of(body)
         solid = {"shapes": shapes} if shapes else {}
         if model.body_mocapid[body] >= 0:
-            compiled.leave_out("the motion of mocap bodies, which are static here", "bodies", body)
+            compiled.leave_out(MOCAP_MOTION, "bodies", body)
         if compiled.is_static(body):
             pose = placed(data.xpos[body], data.xquat[body])
             return [own | {"type": "static"} | pose | solid] if shapes else []
@@ -172,7 +172,7 @@ class SceneReader:
             self.scene["gravity"] = [0, 0, 0]
         bodies = [link for body in range(model.nbody) for link in self.bodies_for(body)]
         self.scene |= {"bodies": bodies, "loops": self.loops()}
-        return self.scene | {"notes": self.compiled.notes()}
+        return self.scene | {"notes": self.compiled.notes(), "dropped": self.compiled.dropped()}
 
 
 def read(request: Json) -> Json:

@@ -12,6 +12,10 @@ import numpy as np
 from engine import Json, Numbers
 
 MOST_NAMED = 12
+CONTACT_TUNING = "the solref, solimp, margin and priority of geoms"
+MOCAP_MOTION = "the motion of mocap bodies, which are static here"
+# These only observe, tune MuJoCo's own solver, or wait for a program to move them.
+HARMLESS = {"sensors", CONTACT_TUNING, MOCAP_MOTION}
 
 
 def listed(numbers: Iterable[Any]) -> list[float]:
@@ -102,7 +106,7 @@ class Compiled:
         is_tuned = (model.geom_solref != [0.02, 1]).any(axis=1) | (model.geom_margin != 0)
         is_tuned |= (model.geom_solimp[:, :3] != [0.9, 0.95, 0.001]).any(axis=1)
         for geom in filter(self.collides, where(is_tuned | (model.geom_priority != 0))):
-            self.leave_out("the solref, solimp, margin and priority of geoms", "geoms", geom)
+            self.leave_out(CONTACT_TUNING, "geoms", geom)
         if model.opt.density or model.opt.viscosity:
             self.left_out["the fluid"] = ["in <option>"]
 
@@ -125,8 +129,13 @@ class Compiled:
         return bool(np.count_nonzero(self.model.body_rootid[self.model.jnt_bodyid] == root) > 1)
 
     def notes(self) -> list[str]:
-        lines = list(self.remarks)
-        for what, places in self.left_out.items():
-            more = f" and {len(places) - MOST_NAMED} more" if len(places) > MOST_NAMED else ""
-            lines.append(f"left out {what}: {', '.join(places[:MOST_NAMED])}{more}")
-        return lines
+        return self.remarks + [self.describe(what) for what in self.left_out if what in HARMLESS]
+
+    def dropped(self) -> list[str]:
+        """What is left out although the motion depends on it."""
+        return [self.describe(what) for what in self.left_out if what not in HARMLESS]
+
+    def describe(self, what: str) -> str:
+        places = self.left_out[what]
+        more = f" and {len(places) - MOST_NAMED} more" if len(places) > MOST_NAMED else ""
+        return f"left out {what}: {', '.join(places[:MOST_NAMED])}{more}"

@@ -18,7 +18,7 @@ function verdictCard({ results, runs }) {
   const text = `${results.runs_passed.toLocaleString("en")} of ${countOf(results.runs_finished, "run")} passed`;
   return card(
     "Verdict",
-    make("p", { class: `figure ${results.passed ? "good" : "bad"}` }, text),
+    make("p", { class: `figure ${{ true: "good", false: "bad" }[results.passed] ?? ""}` }, text),
     remark(results.verdict ?? gateText(results)),
     runs.length < results.runs_finished &&
       remark(`This page has ${runs.length}; results.csv has them all.`),

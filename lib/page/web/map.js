@@ -149,7 +149,7 @@ class HeatMap {
     const cell = this.grid.at(column, row);
     const ratios = this.grid.cells.map(({ run }) => run.step_ratio);
     const hasBoundary = ratios.some((ratio) => ratio > 1) && ratios.some((ratio) => ratio < 1);
-    const key = `╱ fails a limit. ╳ diverged or overflowed.${hasBoundary ? " Past the pink line, ω_n·Δt is too large for an explicit drive." : ""}`;
+    const key = `╱ fails a limit. ╳ diverged, overflowed or invalid.${hasBoundary ? " Past the pink line, ω_n·Δt is too large for an explicit drive." : ""}`;
     this.readout.textContent = cell
       ? `${cell.run.label}: ${formatNumber(cell.value)} ${verdictOf(cell.run).text}`
       : key;

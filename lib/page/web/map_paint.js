@@ -46,7 +46,7 @@ export function layOut(canvas, grid) {
   };
 }
 
-// A failed run has one stroke across it, and one that diverged or overflowed has two and no colour.
+// A failed run has one stroke across it, and one whose status is not `ok` has two and no colour.
 function paintCell(context, cell, layout, scale) {
   const { width, height } = layout;
   const [x, y] = layout.corner(cell);

@@ -1,0 +1,85 @@
+// Where a straight line meets the surface of a shape of any kind, in the shape's own frame.
+#pragma once
+
+#include <optional>
+
+#include "kernels/precise/solid.h"
+
+namespace steel_sweep::measure {
+
+struct Crossing {
+  Vector point;
+  Vector normal;  // Unit. It points out of a solid, and for a mesh along the line.
+};
+
+SHARED Vector between(const Vector& from, const Vector& to, double share) {
+  return from + (to - from) * share;
+}
+
+SHARED bool misses_ball(double radius, const Vector& from, const Vector& to) {
+  const Vector path = to - from;
+  const double ahead = -dot(from, path);
+  const Vector nearest =
+      ahead <= 0 ? from : between(from, to, std::min(ahead / dot(path, path), 1.0));
+  return dot(nearest, nearest) > radius * radius;
+}
+
+// Depth is concave in a convex solid, so a ternary search finds its peak.
+SHARED Vector deepest_point(const Solid& solid, Vector from, Vector to) {
+  for (int round = 0; round < 40; ++round) {
+    const Vector first = between(from, to, 1.0 / 3);
+    const Vector second = between(from, to, 2.0 / 3);
+    if (depth_in(solid, first) < depth_in(solid, second)) {
+      from = first;
+    } else {
+      to = second;
+    }
+  }
+  return between(from, to, 0.5);
+}
+
+// Of the surface that is nearest to a point inside.
+SHARED Vector outward_normal(const Solid& solid, const Vector& point) {
+  constexpr double kNudge = 1e-8;  // m
+  const auto slope = [&](const Vector& nudge) {
+    return depth_in(solid, point - nudge) - depth_in(solid, point + nudge);
+  };
+  const Vector normal = {slope({kNudge, 0, 0}), slope({0, kNudge, 0}), slope({0, 0, kNudge})};
+  return length(normal) > 0 ? normal * (1 / length(normal)) : normal;
+}
+
+// Where the line between the two is `level` deep.
+SHARED Crossing crossing_between(const Solid& solid, double level, Vector outside, Vector inside) {
+  for (int halving = 0; halving < 24; ++halving) {
+    const Vector middle = between(outside, inside, 0.5);
+    (depth_in(solid, middle) > level ? inside : outside) = middle;
+  }
+  return {inside, outward_normal(solid, inside)};
+}
+
+// The first triangle that the line from → to passes through.
+SHARED std::optional<Crossing> first_piercing(const Solid& mesh, const Vector& from,
+                                              const Vector& to) {
+  const Vector path = to - from;
+  double first = kInfinity;  // A share of the path.
+  Vector normal;
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vector a = at(mesh.points, triangle[0]) - from;
+    const Vector b = at(mesh.points, triangle[1]) - from;
+    const Vector c = at(mesh.points, triangle[2]) - from;
+    const Vector area = cross(b - a, c - a);
+    const double before = dot(area, a);
+    const double along = dot(area, path);
+    if ((before > 0) == (before > along) || before / along >= first) continue;
+    const auto side = [&](const Vector& start, const Vector& end) {
+      return dot(cross(start, end), path) * along >= 0;
+    };
+    if (!side(a, b) || !side(b, c) || !side(c, a)) continue;
+    first = before / along;
+    normal = area * ((along > 0 ? 1 : -1) / length(area));
+  }
+  if (first > 1) return std::nullopt;
+  return Crossing{between(from, to, first), normal};
+}
+
+}  // namespace steel_sweep::measure

@@ -1,0 +1,77 @@
+// Groups the bodies that may have traded energy, so that what one group loses cannot hide what
+// another gains. Islands only ever merge.
+#pragma once
+
+#include "kernels/measure/watch.h"
+
+namespace steel_sweep::measure {
+
+SHARED std::size_t island_of(const Watch& watch, std::size_t body) {
+  const List<Account> accounts = watch.accounts;
+  while (accounts[body].island != body)
+    body = accounts[body].island = accounts[accounts[body].island].island;
+  return body;
+}
+
+SHARED void merge_islands(const Watch& watch, std::size_t first, std::size_t second) {
+  const std::size_t root = island_of(watch, first);
+  const std::size_t other = island_of(watch, second);
+  if (root == other) return;
+  watch.accounts[other].island = root;
+  watch.accounts[root].top_kinetic += watch.accounts[other].top_kinetic;
+  watch.accounts[root].is_pushed =
+      watch.accounts[root].is_pushed || watch.accounts[other].is_pushed;
+  --watch.balance->island_count;
+}
+
+SHARED bool can_be_pushed(const ModelBody& body) { return body.part != kNoBody; }
+
+// Each body is alone, but for the links that joints, loops and mimics tie together.
+SHARED void start_islands(const Watch& watch) {
+  const Model& model = watch.brief->model;
+  std::size_t count = 0;
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    watch.accounts[body].island = body;
+    if (can_be_pushed(model.bodies[body])) watch.sorted_bodies[count++].index = body;
+  }
+  watch.balance->island_count = count;
+  const auto tie = [&](int first, int second) {
+    if (first != kNoBody && second != kNoBody && can_be_pushed(at(model.bodies, first)) &&
+        can_be_pushed(at(model.bodies, second)))
+      merge_islands(watch, static_cast<std::size_t>(first), static_cast<std::size_t>(second));
+  };
+  for (const Sorted& item : watch.sorted_bodies) {
+    const kernels::BodyLink& link = model.bodies[item.index].link;
+    if (link.role >= Role::kJointed) tie(link.parent, static_cast<int>(item.index));
+  }
+  for (const Loop& loop : model.loops) tie(loop.parent, loop.child);
+  for (const ModelMimic& mimic : model.mimics)
+    tie(static_cast<int>(at(model.axes, mimic.leader).body),
+        static_cast<int>(at(model.axes, mimic.follower).body));
+}
+
+// By bounding spheres. `travel` is the most that any body can have moved since the last call.
+SHARED void merge_near_islands(const Watch& watch, const FrameView& frame, double travel) {
+  if (watch.balance->island_count <= 1) return;
+  const Model& model = watch.brief->model;
+  const List<Sorted> sorted = watch.sorted_bodies;
+  double largest = 0;
+  for (Sorted& item : sorted) {
+    item.place = sorting_place(frame.states[item.index].centre);
+    largest = std::max(largest, model.bodies[item.index].radius);
+  }
+  sort_by_place(sorted);
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const std::size_t a = sorted[i].index;
+    const double reach = model.bodies[a].radius + model.contact_range + 2 * travel;
+    for (std::size_t j = i + 1;
+         j < sorted.size() && sorted[j].place <= sorted[i].place + reach + largest; ++j) {
+      const std::size_t b = sorted[j].index;
+      const Vector apart = frame.states[b].centre - frame.states[a].centre;
+      const double range = reach + model.bodies[b].radius;
+      if (dot(apart, apart) <= range * range) merge_islands(watch, a, b);
+    }
+  }
+}
+
+}  // namespace steel_sweep::measure

@@ -1,0 +1,104 @@
+// The monitor watches every step of a pack on its lanes, so that the judge in kernels/measure,
+// which takes one world at a time in double precision, need look at only a few steps. It keeps the
+// metrics' running extremes, and asks for the judge when a step may have been a fault.
+//
+// Like kernels/interface.h, this holds only plain data.
+#pragma once
+
+#include "kernels/shape_data.h"
+
+namespace steel_sweep::kernels {
+
+// What a metric samples; see kernels/measure/meter.h.
+// clang-format off
+enum class Quantity : int {
+  kSag, kClothSag, kRise, kSlip, kDrift, kDeviation, kHeight, kRows, kAwakeBodies, kCreepRate,
+  kGraspSlip, kPenetration, kSpeed, kSpin, kEnergyGain, kContactForce, kExpression, kJointPosition,
+  kJointVelocity, kJointSpeed, kOvershoot, kUnsettled, kTrackingError, kLimitExcess, kLoopGap,
+  kJointGap, kJointBend
+};
+// clang-format on
+
+enum class Reduce : int { kFinal, kMax, kMin, kMean, kApex, kSettling };
+
+constexpr int kAnyShape = -1;
+
+// A tracker reduces one metric of one body, axis or loop. This part is the same in every lane.
+struct TrackerLink {
+  Quantity quantity;
+  Reduce reduce;
+  int subject;
+  int relative_to;           // A body, or kStaticBody.
+  int against;               // Its row of MonitorLinks::shape_flags, or kAnyShape.
+  int origin_step;           // When TrackerOf::origin is taken.
+  int first_step, end_step;  // The judge samples `end_step` itself.
+  int has_level;             // Otherwise heights are from the origin, and errors from the target.
+  int is_share;              // Of the joint's move.
+};
+
+struct MonitorLinks {
+  int is_on;
+  int screens;        // It asks for the judge between frames.
+  int needs_touches;  // Of every step.
+  int has_kinematic_bodies;
+  int tracker_count;
+  const TrackerLink* trackers;
+  const int* shape_flags;  // 1 for each shape that a tracker's contacts may be with, else 0.
+};
+
+// Follows one body through its impacts. The flags are 1 or 0.
+template <class T>
+struct BounceOf {
+  T vertical_speed;  // m/s: the latest, or the fastest of the present fall
+  T apex;
+  T impacts;
+  T falling, has_risen, past_apex;
+};
+
+// All in SI units.
+template <class T>
+struct TrackerOf {
+  T value;     // So far. For a settling time, the steps up to the last that was unsettled.
+  T rounding;  // What a sum has lost.
+  VectorOf<T> origin;
+  T level;  // A rest height, or a joint's goal.
+  T band;   // Negative for the default.
+  T impact;
+  BounceOf<T> bounce;
+};
+
+template <class T>
+struct BodyMonitorOf {
+  VectorOf<T> previous_position;  // m, of the centre of mass, before the latest step
+  QuaternionOf<T> previous_orientation;
+  T reach;        // m: how far a turn of one radian can move a point that matters to a collision
+  T safe_travel;  // m. In a step that moves it less, the body cannot jump through another.
+  T supplied;     // J, by kinematic bodies so far
+  VectorOf<T> centre;          // m, of mass, in the body's frame
+  VectorOf<T> start_position;  // m
+};
+
+// Over the steps so far, in the axis's own units.
+template <class T>
+struct AxisPeaksOf {
+  T lowest, highest, speed, effort;
+};
+
+template <class T>
+struct AxisMonitorOf {
+  T previous_position, previous_target;
+  T supplied;  // J, by the drive and the applied force so far
+  AxisPeaksOf<T> peaks;
+};
+
+template <class T>
+struct WorldMonitorOf {
+  T wants_judge;    // 1 if the latest step may have been a fault, else 0
+  T is_muted;       // 1 once the judge has found one
+  T speed_mark;     // m²/s². A body that gets past this speed, squared, is shown to the judge.
+  T speed_limit;    // m/s
+  T drive_swing;    // See kernels/measure/supplied_energy.h.
+  T limits_effort;  // 1 or 0
+};
+
+}  // namespace steel_sweep::kernels

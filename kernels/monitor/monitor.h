@@ -1,0 +1,138 @@
+// What the monitor does before and after each step. See monitor/interface.h.
+#pragma once
+
+#include "kernels/monitor/trackers.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL void start_monitor(World& world) {
+  for_each(world.body_count, [&](int body) {
+    world.body_monitors[body].start_position = world.states[body].position;
+  });
+  for_each(world.axis_count, [&](int axis) {
+    const Real position = world.axis_states[axis].position;
+    world.axis_monitors[axis] = {
+        position, world.controls[axis].target, 0.0F, {position, position, 0.0F, 0.0F}};
+  });
+}
+
+// Once the step has its contacts. Returns the lanes in which one is so deep that a shape's centre
+// may be inside the other shape by the step's end.
+KERNEL Mask monitor_before_step(World& world) {
+  if (world.header->step == 0) start_monitor(world);
+  run_trackers(world);
+  if (world.monitor_links.screens == 0) return Real(0.0F) > 0.0F;
+  for_each(world.body_count, [&](int body) {
+    world.body_monitors[body].previous_position = world.states[body].position;
+    world.body_monitors[body].previous_orientation = world.states[body].orientation;
+  });
+  return total_of(world.contact_count, [&](int index) {
+           const Contact& contact = world.contacts[index];
+           const Real safe =
+               min(world.safe_depths[contact.shape_a], world.safe_depths[contact.shape_b]);
+           return one_if(contact.found && contact.separation < -safe);
+         }) > 0.0F;
+}
+
+KERNEL void account_for_drives(World& world) {
+  const Real rate = 1.0F / world.schedule.dt;
+  for_each(world.axis_count, [&](int index) {
+    if (world.axis_links[index].is_scalar == 0) return;
+    const Axis& axis = world.axes[index];
+    const Control& control = world.controls[index];
+    const AxisState& state = world.axis_states[index];
+    AxisMonitor& monitor = world.axis_monitors[index];
+    const formulas::Drive<Real> drive = {
+        axis.ke, axis.kd,
+        select(world.monitor->limits_effort > 0.0F, axis.effort_limit, formulas::kUnlimitedEffort),
+        world.monitor->drive_swing};
+    const Mask is_retargeted = control.target != monitor.previous_target;
+    if (any(is_retargeted)) {
+      monitor.supplied += select(
+          is_retargeted,
+          formulas::retargeting_work(drive, monitor.previous_target - monitor.previous_position,
+                                     control.target - monitor.previous_position),
+          0.0F);
+    }
+    const Real moved = state.position - monitor.previous_position;
+    monitor.supplied +=
+        formulas::driving_work(drive, control.target_velocity, control.force, moved, moved * rate);
+    formulas::raise_peaks(monitor.peaks, drive, state.position, state.speed,
+                          control.target - state.position, control.target_velocity - state.speed);
+    monitor.previous_position = state.position;
+    monitor.previous_target = control.target;
+  });
+}
+
+// An impulse J from a body that moves at v and turns at ω does no more work than J·v + |J||ω|r.
+KERNEL void account_for_kinematic_bodies(World& world) {
+  // Removing overlap adds energy too, and some solvers only estimate their impulses.
+  constexpr float kAllowance = 3.0F;
+  const auto push = [&](int pusher, int body, const Touch& touch, float sign) {
+    if (pusher == kStaticBody || body == kStaticBody ||
+        world.body_links[pusher].role != Role::kKinematic)
+      return;
+    const BodyState& state = world.states[pusher];
+    const Real work = max(dot(touch.impulse, state.velocity) * sign, 0.0F) +
+                      sqrt(length_squared(touch.impulse) * length_squared(state.angular_velocity)) *
+                          world.bodies[pusher].radius;
+    world.body_monitors[body].supplied += select(touch.present > 0.0F, kAllowance * work, 0.0F);
+  };
+  once([&] {
+    for (int index = 0; index < world.header->touch_count; ++index) {
+      const int a = world.links[world.touch_pairs[index].a].body;
+      const int b = world.links[world.touch_pairs[index].b].body;
+      push(a, b, world.touches[index], 1.0F);
+      push(b, a, world.touches[index], -1.0F);
+    }
+  });
+}
+
+// Of the body's fastest point, roughly.
+KERNEL_INLINE Real squared_speed_of(const World& world, int body) {
+  const BodyState& state = world.states[body];
+  return length_squared(state.velocity) +
+         square(world.bodies[body].radius) * length_squared(state.angular_velocity);
+}
+
+// Whether the step moved the body far enough to jump through something. Two unit quaternions
+// differ by half the angle between them, and (a + b)² ≤ 2(a² + b²).
+KERNEL_INLINE Mask may_have_jumped(const World& world, int body) {
+  const BodyMonitor& monitor = world.body_monitors[body];
+  const Quaternion& now = world.states[body].orientation;
+  const Quaternion& before = monitor.previous_orientation;
+  const Real turn =
+      length_squared(vector_part(now) - vector_part(before)) + square(now.w - before.w);
+  const Real shift = length_squared(world.states[body].position - monitor.previous_position);
+  return 2.0F * (shift + 4.0F * turn * square(monitor.reach)) > square(monitor.safe_travel);
+}
+
+// An explosion is shown to the judge each time that it doubles the fastest body's energy.
+KERNEL void screen_step(World& world, Mask has_deep_contact) {
+  const Real mark = world.monitor->speed_mark;
+  const Real limit = square(world.monitor->speed_limit);
+  const Mask is_suspect =
+      total_of(world.body_count, [&](int body) {
+        return one_if(squared_speed_of(world, body) > mark || may_have_jumped(world, body) ||
+                      length_squared(world.states[body].velocity) > limit);
+      }) > 0.0F;
+  const Mask wants_judge =
+      (is_suspect || has_deep_contact) && running(world) && world.monitor->is_muted == 0.0F;
+  once([&] {
+    world.monitor->wants_judge = one_if(wants_judge);
+    world.header->wants_judge = any(wants_judge) ? 1 : 0;
+    for (int body = 0; body < world.body_count && any(is_suspect); ++body) {
+      const Real speed = squared_speed_of(world, body);
+      world.monitor->speed_mark =
+          max(select(speed > mark, 2.0F * speed, mark), world.monitor->speed_mark);
+    }
+  });
+}
+
+KERNEL void monitor_after_step(World& world, Mask has_deep_contact) {
+  if (world.axis_count > 0) account_for_drives(world);
+  if (world.monitor_links.has_kinematic_bodies != 0) account_for_kinematic_bodies(world);
+  if (world.monitor_links.screens != 0) screen_step(world, has_deep_contact);
+}
+
+}  // namespace KERNEL_NAMESPACE

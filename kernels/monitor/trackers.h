@@ -1,0 +1,176 @@
+// The metrics' running reductions, on the lanes. kernels/measure defines each quantity.
+#pragma once
+
+#include "kernels/monitor/formulas.h"
+#include "kernels/world/frames.h"
+
+namespace KERNEL_NAMESPACE {
+
+KERNEL_INLINE Vec3 frame_origin(const World& world, int body) {
+  return to_outer(world.frames[body].pose, -world.body_monitors[body].centre);
+}
+
+KERNEL_INLINE Vec3 tracked_position(const World& world, const TrackerLink& link) {
+  const Vec3 position = frame_origin(world, link.subject);
+  if (link.relative_to == kStaticBody) return position;
+  return transpose_times(world.frames[link.relative_to].pose.axes,
+                         position - frame_origin(world, link.relative_to));
+}
+
+// J. Heights are from the start, so that float keeps the small differences.
+KERNEL Real mechanical_energy(const World& world) {
+  Real energy = 0.0F;
+  for (int body = 0; body < world.body_count; ++body) {
+    const BodyState& state = world.states[body];
+    const Vec3 shift = state.position - world.body_monitors[body].start_position;
+    energy += world.bodies[body].mass *
+                  (0.5F * length_squared(state.velocity) - dot(world.parameters->gravity, shift)) +
+              0.5F * dot(state.angular_velocity, momentum_of(world, body, state.angular_velocity));
+  }
+  for (int axis = 0; axis < world.axis_count; ++axis)
+    energy += 0.5F * world.axes[axis].armature * square(world.axis_states[axis].speed);
+  return energy;
+}
+
+// Calls visit(touch, sign) for the subject's touches. The sign turns an impulse into the one on it.
+template <class Visit>
+KERNEL_INLINE void for_each_tracked_touch(const World& world, const TrackerLink& link,
+                                          Visit visit) {
+  const auto counts = [&](int own, int other) {
+    return world.links[own].body == link.subject &&
+           (link.against == kAnyShape ||
+            world.monitor_links.shape_flags[link.against * world.shape_count + other] != 0);
+  };
+  for (int index = 0; index < world.header->touch_count; ++index) {
+    const ShapePair pair = world.touch_pairs[index];
+    if (counts(pair.b, pair.a)) visit(world.touches[index], 1.0F);
+    if (counts(pair.a, pair.b)) visit(world.touches[index], -1.0F);
+  }
+}
+
+KERNEL Real tracked_penetration(const World& world, const TrackerLink& link) {
+  Real depth = 0.0F;
+  for_each_tracked_touch(world, link, [&](const Touch& touch, float) {
+    depth = select(touch.present > 0.0F, max(-touch.separation, depth), depth);
+  });
+  return depth;
+}
+
+KERNEL Real tracked_force(const World& world, const TrackerLink& link) {
+  Vec3 impulse = zero3();
+  for_each_tracked_touch(world, link, [&](const Touch& touch, float sign) {
+    impulse = select(touch.present > 0.0F, impulse + touch.impulse * sign, impulse);
+  });
+  return sqrt(length_squared(impulse)) / world.schedule.dt;
+}
+
+KERNEL_INLINE Real tracked_gap(const World& world, int loop) {
+  const LoopLink& link = world.loop_links[loop];
+  const Joint& joint = world.loops[loop].joint;
+  return sqrt(length_squared(point_to_world(world, link.parent, joint.parent_anchor) -
+                             point_to_world(world, link.child, joint.child_anchor)));
+}
+
+KERNEL_INLINE Real joint_sample(const World& world, const TrackerLink& link, Tracker& tracker) {
+  const AxisState& state = world.axis_states[link.subject];
+  if (world.header->step == link.origin_step) tracker.origin.x = state.position;
+  const Real goal = link.has_level != 0 ? tracker.level : world.controls[link.subject].target;
+  const Real move = goal - tracker.origin.x;
+  const Real past = state.position - goal;
+  switch (link.quantity) {
+    case Quantity::kJointPosition:
+      return state.position;
+    case Quantity::kJointVelocity:
+      return state.speed;
+    case Quantity::kJointSpeed:
+      return abs(state.speed);
+    case Quantity::kOvershoot:
+      return formulas::overshoot(move, past, link.is_share != 0);
+    case Quantity::kUnsettled:
+      return formulas::unsettled(move, past, tracker.band);
+    case Quantity::kTrackingError:
+      return abs(past);
+    default:
+      return formulas::limit_excess(world.axes[link.subject].lower, world.axes[link.subject].upper,
+                                    state.position);
+  }
+}
+
+KERNEL_INLINE Real position_sample(const World& world, const TrackerLink& link, Tracker& tracker) {
+  const Vec3 position = tracked_position(world, link);
+  if (world.header->step == link.origin_step) tracker.origin = position;
+  const Vec3 shift = position - tracker.origin;
+  const Real rise = link.has_level != 0 ? position.z - tracker.level : shift.z;
+  switch (link.quantity) {
+    case Quantity::kHeight:
+      return position.z;
+    case Quantity::kRise:
+      return rise;
+    case Quantity::kSag:
+      return -rise;
+    case Quantity::kDrift:
+      return sqrt(square(shift.x) + square(shift.y));
+    default:
+      return sqrt(length_squared(shift));
+  }
+}
+
+// In SI units. At its origin step, it also takes the tracker's origin.
+KERNEL_INLINE Real tracked_sample(const World& world, const TrackerLink& link, Tracker& tracker) {
+  switch (link.quantity) {
+    case Quantity::kSpeed:
+      return sqrt(length_squared(world.states[link.subject].velocity));
+    case Quantity::kSpin:
+      return sqrt(length_squared(world.states[link.subject].angular_velocity));
+    case Quantity::kPenetration:
+      return tracked_penetration(world, link);
+    case Quantity::kContactForce:
+      return tracked_force(world, link);
+    case Quantity::kLoopGap:
+      return tracked_gap(world, link.subject);
+    case Quantity::kEnergyGain: {
+      const Real energy = mechanical_energy(world);
+      if (world.header->step == link.origin_step) tracker.origin.x = energy;
+      return energy - tracker.origin.x;
+    }
+    default:
+      return link.quantity >= Quantity::kJointPosition ? joint_sample(world, link, tracker)
+                                                       : position_sample(world, link, tracker);
+  }
+}
+
+KERNEL_INLINE void reduce_sample(const World& world, const TrackerLink& link, Tracker& tracker,
+                                 Real sample) {
+  const int taken = world.header->step - link.first_step;
+  if (link.reduce == Reduce::kMean) {
+    // Kahan's sum.
+    const Real addend = sample - tracker.rounding;
+    const Real sum = tracker.value + addend;
+    tracker.rounding = (sum - tracker.value) - addend;
+    tracker.value = sum;
+  } else if (link.reduce == Reduce::kSettling) {
+    tracker.value = select(sample != 0.0F, to_real(taken + 1), tracker.value);
+  } else if (link.reduce == Reduce::kApex) {
+    formulas::follow_bounce(tracker.bounce, world.states[link.subject].velocity.z, sample,
+                            tracker.impact);
+  } else if (taken == 0) {
+    tracker.value = sample;
+  } else {
+    tracker.value =
+        link.reduce == Reduce::kMax ? max(sample, tracker.value) : min(sample, tracker.value);
+  }
+}
+
+// Samples the state from which the step starts, once the bodies are placed.
+KERNEL void run_trackers(World& world) {
+  const int step = world.header->step;
+  for_each(world.monitor_links.tracker_count, [&](int index) {
+    const TrackerLink& link = world.monitor_links.trackers[index];
+    const bool in_window = step >= link.first_step && step < link.end_step;
+    if (!in_window && step != link.origin_step) return;
+    const Real sample = tracked_sample(world, link, world.trackers[index]);
+    if (in_window) reduce_sample(world, link, world.trackers[index], sample);
+  });
+}
+
+}  // namespace KERNEL_NAMESPACE

@@ -1,0 +1,41 @@
+// Sets up the monitor that watches a run's worlds on their lanes. See kernels/monitor.
+#pragma once
+
+#include "kernels/precise/lane_access.h"
+#include "lib/plan/plan.h"
+
+namespace steel_sweep {
+
+// Whether the monitor reduces the metric. If so, it has a tracker for each of its subjects, and
+// those of all metrics lie in the metrics' order.
+bool is_tracked(const Metric& metric, const Run& run);
+
+// Whether a figure depends on more than the first and last samples of its window.
+bool needs_every_sample(const Metric& metric);
+
+// Whether the metric compares with how things stood as its window began, and not at the start.
+bool measures_from_window(const Metric& metric);
+
+// What is asked of each of the metric's joints in the last step of its window. Empty for a kind
+// that has no `target`.
+std::vector<double> goals_of(const Metric& metric, const Run& run);
+
+measure::Axis judged_axis(const ModelAxis& axis);
+
+// In maximal coordinates a drive may act anew in each pass, and so be many times too stiff.
+inline bool has_explicit_drives(const Solver& solver) {
+  return solver.explicit_parts.drive_stiffness || solver.maximal_coordinates;
+}
+
+// What the lanes of a pack share. The pointers in `links` are null.
+struct MonitorArrays {
+  kernels::MonitorLinks links{};
+  std::vector<kernels::TrackerLink> trackers;
+  std::vector<int> shape_flags;
+};
+
+MonitorArrays monitor_arrays(const Run& run);
+
+void write_monitor(const Lane& lane, const Run& run);
+
+}  // namespace steel_sweep
