@@ -84,6 +84,7 @@ struct Gauge : Rule {
   std::size_t first_reduction;               // In Watch::reductions.
   std::size_t start_row;                     // Of Watch::earlier_states, for the window's start.
   std::optional<std::size_t> first_tracker;  // In the monitor, if that reduces the metric.
+  bool tracks_every_axis;                    // And not just its subjects.
 };
 
 // Which of the joints' declared limits a run is invalid for breaking.

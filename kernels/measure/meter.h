@@ -151,7 +151,8 @@ SHARED void read_gauge(const Watch& watch, std::size_t index, const FrameView& f
     if (!reduces) continue;
     Reduction& reduction = watch.reductions[gauge.first_reduction + place];
     if (gauge.first_tracker && frame.is_monitored())
-      reduction = tracked_so_far(seen, *gauge.first_tracker + place);
+      reduction = tracked_so_far(
+          seen, *gauge.first_tracker + (gauge.tracks_every_axis ? gauge.subjects[place] : place));
     reduce(seen, place, reduction, sample);
     figures = including(figures, figure_of(gauge, reduction));
   }

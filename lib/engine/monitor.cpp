@@ -1,6 +1,7 @@
 #include "lib/engine/monitor.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "kernels/measure/fall_through.h"
 #include "kernels/measure/supplied_energy.h"
@@ -19,12 +20,17 @@ bool has_tracker(Quantity quantity) {
   return std::ranges::count(kScalarOnly, quantity) == 0;
 }
 
+double goal_of(const Metric& metric, const Run& run, const ModelAxis& axis) {
+  const double time = run.controls->last_taken_before(metric.to.value_or(kInfinity));
+  return measure::fixed_goal_of(metric, judged_axis(axis)).value_or(axis.target.at(time));
+}
+
 // A rest height, or a joint's goal. Without one, a tracker takes its origin or the drive's target.
-std::optional<double> level_of(const Metric& metric, const Run& run, std::size_t subject,
-                               std::span<const double> goals, std::size_t place) {
+std::optional<double> level_of(const Metric& metric, const Run& run, std::size_t subject) {
   if (metric.kind->quantity == Quantity::kTrackingError)
     return measure::fixed_goal_of(metric, judged_axis(run.model().axes[subject]));
-  return goals.empty() ? metric.rest_z : goals[place];
+  if (contains(metric.kind->keys, "target")) return goal_of(metric, run, run.model().axes[subject]);
+  return metric.rest_z;
 }
 
 void add_trackers(const Metric& metric, const Run& run, MonitorArrays& arrays) {
@@ -39,24 +45,20 @@ void add_trackers(const Metric& metric, const Run& run, MonitorArrays& arrays) {
       arrays.shape_flags.push_back(std::ranges::count(metric.against, shape.owner) > 0 ? 1 : 0);
   }
   if (quantity == kPenetration || quantity == kContactForce) arrays.links.needs_touches = 1;
-  const std::vector<double> goals = goals_of(metric, run);
-  for (std::size_t place = 0; place < metric.bodies.size(); ++place) {
-    const std::size_t subject = metric.bodies[place];
+  for (const std::size_t subject : tracked_subjects(metric, run)) {
     arrays.trackers.push_back(
         {quantity, metric.reduce, static_cast<int>(subject), metric.relative_to, against,
          measures_from_window(metric) ? window.first_step : 0, window.first_step, window.last_step,
-         level_of(metric, run, subject, goals, place) ? 1 : 0, metric.unit == "%" ? 1 : 0});
+         level_of(metric, run, subject) ? 1 : 0, metric.unit == "%" ? 1 : 0});
   }
 }
 
 void write_trackers(const Lane& lane, const Run& run) {
   std::size_t next = 0;
   for (const Metric& metric : run.metrics()) {
-    if (!is_tracked(metric, run)) continue;
-    const std::vector<double> goals = goals_of(metric, run);
-    for (std::size_t place = 0; place < metric.bodies.size(); ++place) {
+    for (const std::size_t subject : tracked_subjects(metric, run)) {
       kernels::TrackerOf<float> tracker{};
-      tracker.level = narrow(level_of(metric, run, metric.bodies[place], goals, place).value_or(0));
+      tracker.level = narrow(level_of(metric, run, subject).value_or(0));
       tracker.band = narrow(metric.band.value_or(-1));
       tracker.impact = static_cast<float>(metric.impact);
       scatter(lane, kernels::kTrackers, next++, tracker);
@@ -118,19 +120,31 @@ bool is_tracked(const Metric& metric, const Run& run) {
          run.clock.samples.is_every_step() && run.clock.steps < kMostCountedSteps;
 }
 
+bool tracks_every_axis(const Metric& metric, const Run& run) {
+  constexpr std::size_t kMostTrackers = 2048;
+  const Quantity quantity = metric.kind->quantity;
+  return run.has_other_variants && quantity >= Quantity::kJointPosition &&
+         quantity <= Quantity::kLimitExcess &&
+         run.metrics().size() * run.model().axes.size() <= kMostTrackers;
+}
+
+std::vector<std::size_t> tracked_subjects(const Metric& metric, const Run& run) {
+  if (!is_tracked(metric, run)) return {};
+  if (!tracks_every_axis(metric, run)) return metric.bodies;
+  std::vector<std::size_t> axes(run.model().axes.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
 measure::Axis judged_axis(const ModelAxis& axis) {
   return {axis, axis.body, axis.is_scalar, axis.target_velocity.is_set()};
 }
 
 std::vector<double> goals_of(const Metric& metric, const Run& run) {
   if (!contains(metric.kind->keys, "target")) return {};
-  const double time = run.controls->last_taken_before(metric.to.value_or(kInfinity));
   std::vector<double> goals;
-  for (const std::size_t index : metric.bodies) {
-    const ModelAxis& axis = run.model().axes[index];
-    goals.push_back(
-        measure::fixed_goal_of(metric, judged_axis(axis)).value_or(axis.target.at(time)));
-  }
+  for (const std::size_t axis : metric.bodies)
+    goals.push_back(goal_of(metric, run, run.model().axes[axis]));
   return goals;
 }
 

@@ -6,9 +6,15 @@
 
 namespace steel_sweep {
 
-// Whether the monitor reduces the metric. If so, it has a tracker for each of its subjects, and
-// those of all metrics lie in the metrics' order.
+// Whether the monitor reduces the metric.
 bool is_tracked(const Metric& metric, const Run& run);
+
+// The lanes of a pack share their trackers, and variants often measure one joint each. So a metric
+// of joints then has a tracker for every axis, and the variants still share a pack.
+bool tracks_every_axis(const Metric& metric, const Run& run);
+
+// Each has a tracker. Those of all metrics lie in the metrics' order.
+std::vector<std::size_t> tracked_subjects(const Metric& metric, const Run& run);
 
 // Whether a figure depends on more than the first and last samples of its window.
 bool needs_every_sample(const Metric& metric);

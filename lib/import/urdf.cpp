@@ -244,6 +244,16 @@ class UrdfReader {
                     {"offset", number_node(joint.mimic->offset)}}));
   }
 
+  void expect_leader(const urdf::Joint& joint, const Place& place) const {
+    const std::string& leader = joint.mimic->joint_name;
+    if (file_.joints.contains(leader)) return;
+    Names joints;
+    for (const auto& entry : file_.joints) joints.push_back(entry.first);
+    throw InputError(
+        place, fmt::format("`{}` mimics `{}`, and no joint has that name", joint.name, leader),
+        "correct its <mimic>; " + suggest(leader, joints));
+  }
+
   Node joint_of(const urdf::Link& link) const {
     const urdf::Joint& joint = *link.parent_joint;
     const bool is_on_world = is_world(*link.getParent());
@@ -256,6 +266,7 @@ class UrdfReader {
     if (!is_on_world) put(node, "parent", text_node(joint.parent_link_name));
     put_pose(node, transform_of(joint.parent_to_joint_origin_transform), "parent_anchor",
              "parent_rpy");
+    if (joint.mimic && type != "fixed") expect_leader(joint, node.place);
     if (type == "d6") put(node, "axes", axes_of(joint));
     if (type == "revolute" || type == "prismatic") add_axis(joint, node);
     return node;

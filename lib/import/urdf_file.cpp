@@ -87,6 +87,10 @@ class Preparation {
     robot.DeleteAttribute("version");
     keep_only(robot, {"link", "joint"});
     for (Element* link : children_of(robot, "link")) prepare_link(*link);
+    if (file_->links.empty())
+      throw InputError(place_of(robot), "this <robot> has no <link>, so there is nothing to run",
+                       "if it comes from a xacro file that only defines macros, expand the file "
+                       "that calls them");
     for (Element* joint : children_of(robot, "joint")) prepare_joint(*joint);
     if (static_cast<double>(file_->links.size()) > cap(Cap::kBodies))
       refuse_excess(Cap::kBodies, place_of(robot),

@@ -164,6 +164,7 @@ class Planner {
     check_solver_settings(run.settings, point.assignments);
     for (const Node* assignment : point.assignments) run.assigned.push_back(assignment->key);
     run.variant = static_cast<std::size_t>(&variant - sweep_.variants.data());
+    run.has_other_variants = sweep_.variants.size() > 1;
 
     run.clock = make_clock(run.settings, scene, point.assignments);
     run.worlds = static_cast<int>(run.settings.integer("worlds"));

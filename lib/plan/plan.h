@@ -59,6 +59,7 @@ struct Run {
   Names allowed;                         // The codes of the findings that the user accepts.
   std::vector<ErrorFinding> errors;      // Filled in by the checks, accepted or not.
   bool is_reference = false;             // Another run's `deviation` names it.
+  bool has_other_variants = false;       // Its sweep has several.
   std::size_t variant = 0;               // In Sweep::variants.
   std::optional<double> modelled_cost;   // ms for a simulated second; see lib/run/cost_model.h.
   std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.

@@ -148,9 +148,10 @@ Briefing::Entry Briefing::describe(const Run& run) {
          metric.relative_to, store_->borrow(metric.bodies), store_->borrow(metric.against),
          store_->copy(goals_of(metric, run)), store_->borrow(metric.expression), entry.reductions,
          measures_from_window(metric) && window.first_step > 0 ? entry.rows++ : measure::kStartRow,
-         has_trackers ? std::optional(entry.trackers) : std::nullopt});
+         has_trackers ? std::optional(entry.trackers) : std::nullopt,
+         tracks_every_axis(metric, run)});
     entry.reductions += metric.bodies.size();
-    entry.trackers += has_trackers ? metric.bodies.size() : 0;
+    entry.trackers += tracked_subjects(metric, run).size();
     entry.stack_depth = std::max(entry.stack_depth, metric.expression.size());
     samples_untracked = samples_untracked || (needs_every_sample(metric) && !has_trackers);
   }

@@ -1,12 +1,16 @@
-// A scene and sweeps for a URDF or MJCF model.
+// A scene and sweeps for a URDF or MJCF model. Each sweep is tried, to find how fine it must be.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "lib/base/files.h"
+#include "lib/check/check.h"
+#include "lib/import/urdf_file.h"
 #include "lib/input/write_yaml.h"
 #include "lib/plan/sweep.h"
-#include "lib/starter/robot.h"
+#include "lib/starter/exercises.h"
+#include "lib/starter/robot_scene.h"
 #include "lib/starter/starter.h"
 
 namespace steel_sweep {
@@ -16,291 +20,214 @@ namespace fs = std::filesystem;
 
 constexpr double kDropHeight = 0.05;  // m
 constexpr double kHangHeight = 0.3;   // m
-constexpr int kFinestSubsteps = 16;
-constexpr int kMostIterations = 16;
 
-// A metric, and the least limit that is worth setting on it.
-struct Gauge {
-  std::string name, definition;
-  double floor = 0;               // 0 for no limit.
-  double alarm = kLargestNumber;  // A figure above it is poor at any settings.
-};
-
-// One run of a sweep, or one of its variants.
-struct Exercise {
-  std::string label, set;
-  std::vector<Gauge> gauges;
-};
-
-std::string short_number(double value, int digits = 3) {
-  return number_node(std::stod(format_rounded(value, digits))).text;
-}
-
-std::string drive_line(const SuggestedDrive& drive) {
-  std::string keys =
-      fmt::format("ke: {} * stiffness, kd: {} * zeta * sqrt(stiffness), target: {}",
-                  short_number(drive.ke), short_number(drive.kd), number_node(drive.start).text);
-  if (drive.is_moved) keys += ", q: " + number_node(drive.start).text;
-  return fmt::format("  {}: {{{}}}{}\n", yaml_scalar(drive.joint), keys,
-                     drive.is_given ? "  # The model's own gains." : "");
-}
-
-std::string joints_of_kind(const Robot& robot, bool turns) {
-  Names names;
-  for (const SuggestedDrive& drive : robot.drives) {
-    if (drive.turns == turns) names.push_back(yaml_scalar(drive.joint));
-  }
-  return join(names, ", ");
-}
-
-std::vector<Gauge> holding_gauges(const Robot& robot) {
-  std::vector<Gauge> gauges;
-  if (const std::string hinges = joints_of_kind(robot, true); !hinges.empty())
-    gauges.push_back({"error_deg",
-                      fmt::format("kind: tracking_error, unit: deg, from: 1, joint: [{}]", hinges),
-                      0.1});
-  if (const std::string slides = joints_of_kind(robot, false); !slides.empty())
-    gauges.push_back({"error_mm",
-                      fmt::format("kind: tracking_error, unit: mm, from: 1, joint: [{}]", slides),
-                      0.5});
-  return gauges;
-}
-
-Exercise step_exercise(const SuggestedDrive& drive) {
-  const std::string joint = yaml_scalar(drive.joint);
-  const double floor = std::abs(drive.step) * (drive.turns ? 180 / portable::kPi : 1e3) / 20;
-  const char* unit = drive.turns ? "deg" : "mm";
-  return {
-      drive.joint,
-      fmt::format("{}: {}", yaml_scalar("joints." + drive.joint + ".target"),
-                  short_number(drive.start + drive.step, 4)),
-      {{"overshoot_percent", fmt::format("kind: overshoot, joint: {}, unit: \"%\"", joint), 5, 20},
-       {fmt::format("error_{}", unit),
-        fmt::format("kind: tracking_error, joint: {}, unit: {}, from: 0.5", joint, unit), floor},
-       {"settling_s", fmt::format("kind: settling_time, joint: {}, band: {}", joint,
-                                  short_number(std::abs(drive.step) / 10))}}};
-}
+// Substeps and iterations alike, doubled until an exercise passes.
+constexpr int kFirstFineness = 16;
+constexpr int kLastFineness = 64;
 
 class ProjectWriter {
  public:
-  ProjectWriter(fs::path model, fs::path folder, const Catalog& catalog, const Workshop& workshop)
-      : model_(std::move(model)),
-        folder_(std::move(folder)),
-        name_(model_.stem().string()),
+  ProjectWriter(const fs::path& model, const fs::path& folder, const Catalog& catalog,
+                const Workshop& workshop)
+      : folder_(folder),
+        name_(model.stem().string()),
         catalog_(&catalog),
-        workshop_(&workshop) {}
+        workshop_(&workshop),
+        placing_{model, folder / "scenes", catalog.importer.options} {}
 
   Starter write() {
-    const Plan plan = make_plan(model_, {}, *catalog_);
-    const Robot robot = study(plan.runs.at(0));
-    if (const Node* notes = plan.runs[0].subject->document->find("notes")) {
+    const Plan plan = make_plan(placing_.model, {}, *catalog_);
+    if (const Node* notes = plan.runs.at(0).subject->document->find("notes")) {
       for (const Node& note : notes->items) starter_.notes.push_back(note.text);
     }
-    std::ranges::copy(robot.warnings, std::back_inserter(starter_.notes));
-    for (const std::string& option : robot.switches) switches_ += option + ", ";
-    if (robot.drives.empty()) {
-      add_scene(name_, robot, "");
-      add_sweep("settle", "Everything comes to rest without sinking in.", {resting_exercise()}, 5,
-                false);
-      return starter_;
+    // A URDF cannot say that a joint has no motor: an effort of 0 stands for one not known.
+    drives_all_ = root_element(std::make_shared<Source>(
+                      Source{placing_.model.string(), read_file(placing_.model, {})})) == "robot";
+    start_.joints = legal_start(plan.runs[0].model());
+    const Robot robot = study_as_placed();
+    if (!robot.has_drives()) {
+      if (robot.floats || placing_.options.floating == true)
+        placing_.height = kDropHeight - robot.lowest;
+      add_scene(name_, robot);
+      add_sweep(rest_exercise("settle", "Everything comes to rest without sinking in.", 5));
+    } else if (robot.floats) {
+      add_floating(robot);
+    } else {
+      add_scene(name_, robot);
+      add_driven_sweeps(robot, holdable_pose(robot));
     }
-    add_held(robot);
-    if (!robot.floats) return starter_;
-    add_scene(name_ + "-floating", robot, "floating: true, " + lifted(robot, kDropHeight));
-    add_sweep("drop", "Dropped 5 cm, it lands without sinking in.", {resting_exercise()}, 3, false);
     return starter_;
   }
 
  private:
-  static Exercise resting_exercise() {
-    return {"",
-            "",
-            {{"penetration_mm", "kind: penetration, from: 1", 1},
-             {"energy_gain_J", "kind: energy_gain"},
-             {"speed", "kind: residual_speed"}}};
+  Robot study_as_placed() {
+    scene_ = {"scenes/" + name_ + ".yaml", scene_text(placing_, start_)};
+    Robot robot = study(plan_of("").runs.at(0), drives_all_);
+    for (std::size_t joint = 0; joint < robot.joints.size(); ++joint)
+      robot.joints[joint].is_moved = start_.joints[joint].is_moved;
+    return robot;
   }
 
-  static std::string lifted(const Robot& robot, double height) {
-    return fmt::format("position: [0, 0, {}], ", short_number(height - robot.lowest, 4));
+  void add_floating(const Robot& robot) {
+    // Hung up, the joints carry only the limbs.
+    placing_.options.floating = false;
+    placing_.height = kHangHeight - robot.lowest;
+    const Robot hung = study_as_placed();
+    add_scene(name_, hung);
+    add_driven_sweeps(hung, "");
+    placing_.options.floating = true;
+    placing_.height = kDropHeight - robot.lowest;
+    add_scene(name_ + "-floating", robot);
+    add_sweep(rest_exercise("drop", "Dropped 5 cm, it lands without sinking in.", 3));
   }
 
-  // Entries of `set`; none if the start is about as heavy, or if the pose cannot be held.
-  std::string heavy_pose(const Robot& robot) const {
-    Names entries;
-    for (const SuggestedDrive& drive : robot.drives) {
-      if (!drive.reach) continue;
-      for (const char* key : {"q", "target"})
-        entries.push_back(fmt::format("{}: {}",
-                                      yaml_scalar(fmt::format("joints.{}.{}", drive.joint, key)),
-                                      short_number(*drive.reach)));
+  // Empty if no pose is far heavier than the start, or if that one cannot be held.
+  std::string holdable_pose(const Robot& robot) {
+    for (const std::string& weakness : robot.too_weak_to_reach)
+      warn(weakness + "; no gains mend that, so the sweeps stay near the start");
+    const std::string pose = heavy_pose(robot);
+    if (pose.empty() || !robot.too_weak_to_reach.empty() || !robot.too_weak_to_start.empty())
+      return "";
+    const Plan plan = plan_of(fmt::format("set: {{{}}}", pose));
+    return study(plan.runs.at(0), drives_all_).overlaps ? "" : pose;
+  }
+
+  void add_driven_sweeps(const Robot& robot, const std::string& pose) {
+    for (const std::string& weakness : robot.too_weak_to_start)
+      warn(weakness +
+           "; no gains mend that, so the sweeps fail until the limit, the masses or "
+           "the start are corrected");
+    for (const std::string& jam : robot.jammed) warn(jam + "; so it takes no step");
+    const Exercise hold = hold_exercise(robot, pose);
+    const std::optional<int> fineness =
+        robot.too_weak_to_start.empty() ? fineness_for(hold, &robot) : std::nullopt;
+    add_sweep(hold, fineness.value_or(kFirstFineness));
+    Exercise step = step_exercise(robot);
+    const int needed = add_steps(robot, step, fineness);
+    if (!pose.empty()) step.variants.insert(step.variants.begin(), {"held outstretched", pose});
+    if (!step.variants.empty()) add_sweep(step, needed);
+  }
+
+  // Each joint steps the way that it can, since the other may be into another link. Returns the
+  // fineness that all of them need. Without one at which the robot holds, nothing is tried.
+  int add_steps(const Robot& robot, Exercise& step, std::optional<int> holding) {
+    std::vector<const RobotJoint*> movers;
+    for (const RobotJoint& joint : robot.joints) {
+      if (joint.steps.empty()) continue;
+      movers.push_back(&joint);
+      step.variants.push_back(step_variant(joint, joint.steps[0]));
     }
-    if (entries.empty() || !robot.warnings.empty()) return "";
-    const std::string pose = join(entries, ", ");
-    return study(plan_of(fmt::format("set: {{{}}}", pose)).runs.at(0)).overlaps ? "" : pose;
-  }
-
-  void add_held(Robot robot) {
-    const std::string placing =
-        robot.floats ? "floating: false, " + lifted(robot, kHangHeight) : "";
-    if (robot.floats) {
-      // Hung up, the joints carry only the limbs.
-      add_scene(name_, {}, placing);
-      robot.drives = study(plan_of("").runs.at(0)).drives;
-      starter_.files.pop_back();
+    if (!holding) return kFirstFineness;
+    std::map<std::size_t, std::string> failing;  // Why, by variant.
+    for (std::size_t index = 0; index < movers.size(); ++index) failing[index] = "";
+    int needed = *holding;
+    for (int fineness = needed; fineness <= kLastFineness && !failing.empty(); fineness *= 2) {
+      for (const std::size_t way : {0U, 1U}) {
+        Exercise trial = step_exercise(robot);
+        std::vector<std::size_t> tried;
+        for (const auto& [index, reason] : failing) {
+          if (way >= movers[index]->steps.size()) continue;
+          tried.push_back(index);
+          trial.variants.push_back(step_variant(*movers[index], movers[index]->steps[way]));
+        }
+        if (tried.empty()) continue;
+        const std::vector<RunResult> results = try_out(trial, fineness);
+        for (std::size_t run = 0; run < tried.size(); ++run) {
+          if (way == 0) failing[tried[run]] = reason_for(results[run]);
+          if (!results[run].passed()) continue;
+          failing.erase(tried[run]);
+          step.variants[tried[run]] = trial.variants[run];
+          needed = fineness;
+        }
+      }
     }
-    add_scene(name_, robot, placing);
-    const std::string pose = robot.floats ? "" : heavy_pose(robot);
-    add_sweep("hold",
-              fmt::format("The drives hold {} under gravity.",
-                          pose.empty() ? "the start pose" : "an outstretched pose"),
-              {{"", pose, holding_gauges(robot)}}, 5, true);
-    std::vector<Exercise> steps;
-    if (!pose.empty()) steps.push_back({"held outstretched", pose, holding_gauges(robot)});
-    for (const SuggestedDrive& drive : robot.drives) {
-      if (drive.step != 0) steps.push_back(step_exercise(drive));
-    }
-    if (!steps.empty())
-      add_sweep("step",
-                "Each joint in turn moves to a new target, and settles within half a second.",
-                steps, 1, true);
+    for (const auto& [index, reason] : failing)
+      warn(
+          fmt::format("in {}, `{}` fails either way, even at {} substeps and iterations: {}; it "
+                      "may be blocked by another link, or lack the effort or speed",
+                      file_of(step), movers[index]->name, kLastFineness, reason));
+    return needed;
   }
 
-  std::string path_of(const fs::path& file) const {
-    return yaml_scalar(path_seen_from(folder_ / "scenes", file));
-  }
-
-  void add_scene(const std::string& name, const Robot& robot, const std::string& placing) {
-    const ImportOptions& options = catalog_->importer.options;
-    std::string keys = fmt::format("file: {}, {}", path_of(model_), placing);
-    if (options.floating == true && placing.empty()) keys += "floating: true, ";
-    if (robot.overlaps_itself) keys += "self_collision: false, ";
-    if (options.repair) keys += "repair: true, ";
-    if (!options.keyframe.empty())
-      keys += fmt::format("keyframe: {}, ", yaml_scalar(options.keyframe));
-    Names roots;
-    for (const std::string& root : options.search_roots) roots.push_back(path_of(root));
-    if (!roots.empty()) keys += fmt::format("package_path: [{}], ", join(roots, ", "));
-    std::string text = fmt::format("import:\n  - {{{}}}\n", keys.substr(0, keys.size() - 2));
-    if (robot.overlaps_itself)
-      text.insert(0, "# Its links overlap at the start, so they do not collide with each other.\n");
-    if (!robot.has_ground && keys.find("floating: true") != std::string::npos)
-      text += "ground: true\n";
-    if (!robot.drives.empty())
-      text += fmt::format(
-          "\n# Each drive is critically damped on its joint's inertia. Its ω_n is {} rad/s, or "
-          "more where\n# its load would bend it by over 0.02 rad or 2 mm. These two scale them "
-          "all.\n"
-          "params: {{stiffness: 1, zeta: 1}}\njoints:\n",
-          kSuggestedFrequency);
-    for (const SuggestedDrive& drive : robot.drives) text += drive_line(drive);
-    starter_.files.push_back({fmt::format("scenes/{}.yaml", name), text});
-    scene_ = starter_.files.back();
+  void add_scene(const std::string& name, const Robot& robot) {
+    scene_ = {fmt::format("scenes/{}.yaml", name), scene_text(placing_, robot)};
+    starter_.files.push_back(scene_);
   }
 
   // Of the latest scene, which is not on the disk yet.
-  Plan plan_of(const std::string& sweep, const Names& overrides = {}) const {
+  Plan plan_of(const std::string& sweep) const {
     Node root = sweep.empty() ? map_node() : parse_yaml(name_, sweep);
     put(root, "scene", parse_yaml(scene_.name, scene_.text));
-    return make_plan({folder_ / scene_.name, "", root}, overrides, *catalog_);
+    return make_plan({folder_ / scene_.name, "", root}, {}, *catalog_);
   }
 
-  static std::string entries_of(const Exercise& exercise, const std::string& margin) {
-    std::string text = margin + "metrics:\n";
-    for (const Gauge& gauge : exercise.gauges)
-      text += fmt::format("{}  {}: {{{}}}\n", margin, gauge.name, gauge.definition);
-    return text;
+  // Nothing here moves a centimetre in a step, so a narrow gap finds every contact that acts. The
+  // default one would spend nine tenths of the time on links that are far apart.
+  std::vector<RunResult> try_out(const Exercise& exercise, int fineness) const {
+    Plan plan = plan_of(fmt::format(
+        "set: {{duration: {0}, substeps: {1}, iterations: {1}, material.gap: 0.005, {2}}}\n{3}",
+        exercise.duration, fineness, exercise.set, judging_text(exercise)));
+    add_checks(plan);
+    std::vector<Job> jobs;
+    for (const Run& run : plan.runs) jobs.push_back({.run = &run, .stops_early = true});
+    return simulate(jobs, *workshop_,
+                    fmt::format("trying `{}` at {} substeps", exercise.name, fineness));
   }
 
-  std::string capacities() const {
-    return capacity_ == 0
-               ? ""
-               : fmt::format("free_body_constraint_max: {0}, articulation_constraint_max: {0}, ",
-                             capacity_);
-  }
-
-  // Under each contact order, from a jittered start too, and with room for its rows.
-  std::vector<RunResult> try_out(const Exercise& exercise, double duration) {
-    constexpr int kMostRows = 1 << 18;
-    for (;; capacity_ = std::max(4 * capacity_, 2048)) {
-      const Plan plan =
-          plan_of(fmt::format("set: {{{}{}duration: {}, substeps: {}, iterations: {}, worlds: 2, "
-                              "jitter_xy: 1e-4, jitter_yaw: 1e-3, {}}}\n{}",
-                              switches_, capacities(), duration, kFinestSubsteps, kMostIterations,
-                              exercise.set, entries_of(exercise, "")),
-                  {"contact_order=interleaved,by_pair,shuffled"});
-      std::vector<Job> jobs;
-      for (const Run& run : plan.runs)
-        jobs.push_back({.run = &run, .worlds = run.worlds, .stops_early = true});
-      std::vector<RunResult> results = simulate(jobs, *workshop_, "finding limits");
-      const auto overflowed = [](const RunResult& result) {
-        return result.diagnosis.status == Status::kOverflow;
-      };
-      if (capacity_ >= kMostRows || std::ranges::none_of(results, overflowed)) return results;
+  // The one that strays farthest, for its size of limit.
+  std::string stray_joint(Exercise hold, const Robot& robot) const {
+    std::vector<const RobotJoint*> driven;
+    hold.metrics.clear();
+    hold.duration = 1;
+    for (const RobotJoint& joint : robot.joints) {
+      if (!joint.is_driven) continue;
+      driven.push_back(&joint);
+      hold.metrics.push_back({fmt::format("joint_{}", driven.size()),
+                              fmt::format("kind: tracking_error, joint: {}, unit: {}",
+                                          yaml_scalar(joint.name), joint.turns ? "deg" : "mm")});
     }
+    const std::vector<Figure> figures = try_out(hold, kFirstFineness)[0].figures;
+    const auto worst = std::ranges::max_element(figures, {}, &Figure::max) - figures.begin();
+    return driven.at(static_cast<std::size_t>(worst))->name;
   }
 
-  // Twice the worst figure.
-  std::string limits_for(const Exercise& exercise, double duration, const std::string& file) {
-    const std::vector<RunResult> results = try_out(exercise, duration);
-    const auto failed =
-        std::ranges::find_if(results, [](const RunResult& result) { return !result.passed(); });
-    if (failed != results.end())
-      starter_.notes.push_back(
-          fmt::format("warning: {} fails at its finest settings: {}; see `steel-sweep check` on it",
-                      file, reason_for(*failed)));
-    Names limits;
-    for (std::size_t index = 0; index < exercise.gauges.size(); ++index) {
-      double limit = exercise.gauges[index].floor;
-      if (limit == 0) continue;
-      for (const RunResult& result : results)
-        limit = result.passed() ? std::max(limit, 2 * result.figures[index].max) : limit;
-      if (limit > 2 * exercise.gauges[index].alarm)
-        starter_.notes.push_back(fmt::format(
-            "warning: in {}, `{}` has {} {} even at the finest settings, so its limit "
-            "is loose; it may lack the effort to brake",
-            file, exercise.label, exercise.gauges[index].name, short_number(limit / 2, 2)));
-      limits.push_back(
-          fmt::format("{}: {{max: {}}}", exercise.gauges[index].name, short_number(limit, 2)));
+  std::optional<int> fineness_for(const Exercise& exercise, const Robot* held = nullptr) {
+    std::string reason;
+    for (int fineness = kFirstFineness; fineness <= kLastFineness; fineness *= 2) {
+      const RunResult result = try_out(exercise, fineness)[0];
+      if (result.passed()) return fineness;
+      reason = reason_for(result);
     }
-    return fmt::format("limits: {{{}}}\n", join(limits, ", "));
+    if (held != nullptr) reason += fmt::format("; `{}` strays most", stray_joint(exercise, *held));
+    warn(fmt::format(
+        "{} fails even at {} substeps and iterations: {}; see `steel-sweep check` on it",
+        file_of(exercise), kLastFineness, reason));
+    return std::nullopt;
   }
 
-  void add_sweep(const std::string& job, const std::string& aim,
-                 const std::vector<Exercise>& exercises, double duration, bool tunes_gains) {
-    const std::string file = fmt::format("sweeps/{}-{}.yaml", name_, job);
-    std::string text = fmt::format(
-        "# {}\n# A limit starts at twice what {} substeps of {} iterations give. Put in your "
-        "own.\nscene: {}\n",
-        aim, kFinestSubsteps, kMostIterations, yaml_scalar("../" + scene_.name));
-    std::string body =
-        exercises[0].label.empty()
-            ? fmt::format("{}}}\ngrid: {{substeps: [4, 8, {}], iterations: [4, {}]}}\ngate: any\n",
-                          exercises[0].set.empty() ? "" : ",\n  " + exercises[0].set,
-                          kFinestSubsteps, kMostIterations)
-            : fmt::format(", substeps: {}, iterations: {}}}\nvariants:\n", kFinestSubsteps,
-                          kMostIterations);
-    for (const Exercise& exercise : exercises) {
-      const std::string margin = exercise.label.empty() ? "" : "    ";
-      if (!exercise.label.empty())
-        body += fmt::format("  - label: {}\n    set: {{{}}}\n", yaml_scalar(exercise.label),
-                            exercise.set);
-      body += entries_of(exercise, margin) + margin + limits_for(exercise, duration, file);
-    }
-    text += fmt::format("set: {{{}{}duration: {}{}", switches_, capacities(), duration, body);
-    text +=
-        "search:  # For `steel-sweep tune`.\n  substeps: [1, 2, 4, 8, 16, 32]\n  iterations: [1, "
-        "2, 4, 8, 16, 32]\n";
-    if (tunes_gains) text += "  params.stiffness: [0.5, 1, 2, 4]\n  params.zeta: [0.7, 1, 1.5]\n";
-    starter_.files.push_back({file, text});
+  std::string file_of(const Exercise& exercise) const {
+    return fmt::format("sweeps/{}-{}.yaml", name_, exercise.name);
   }
 
-  fs::path model_, folder_;
+  void add_sweep(const Exercise& exercise, int fineness) {
+    starter_.files.push_back(
+        {file_of(exercise), sweep_text(exercise, "../" + scene_.name, fineness)});
+  }
+
+  void add_sweep(const Exercise& exercise) {
+    add_sweep(exercise, fineness_for(exercise).value_or(kFirstFineness));
+  }
+
+  void warn(const std::string& text) { starter_.notes.push_back("warning: " + text); }
+
+  fs::path folder_;
   std::string name_;
   const Catalog* catalog_;
   const Workshop* workshop_;
-  std::string switches_;  // Entries of `set`, each with its comma.
-  int capacity_ = 0;      // Rows; 0 while the defaults will do.
-  StarterFile scene_;     // The latest.
+  RobotScene placing_;
+  bool drives_all_ = false;
+  Robot start_;        // It has only the joints' starts.
+  StarterFile scene_;  // The latest.
   Starter starter_;
 };
 

@@ -24,41 +24,85 @@ bool moves_with(const Model& model, const ModelBody& body, std::size_t axis) {
 
 // A limb of a floating model may have to carry half of its weight, at a quarter of the limb's
 // reach.
-double load_on(const Model& model, const JointFigures& joint) {
-  const ModelAxis& axis = model.axes[joint.axis];
-  const ModelTree& tree = tree_of(model, joint.axis);
-  if (!is_floating(model, tree)) return std::abs(joint.gravity_force);
+double load_on(const Model& model, std::size_t index, double gravity_force) {
+  const ModelAxis& axis = model.axes[index];
+  const ModelTree& tree = tree_of(model, index);
+  if (!is_floating(model, tree)) return gravity_force;
   const States start = start_states(model, {}, 0);
-  const Vector pivot = axis_lines(model, start, start_axes(model))[joint.axis].point;
+  const Vector pivot = axis_lines(model, start, start_axes(model))[index].point;
   double mass = 0;
   double reach = 0;
   for (const std::size_t link : tree.links) {
     const ModelBody& body = model.bodies[link];
     mass += body.mass;
-    if (moves_with(model, body, joint.axis))
+    if (moves_with(model, body, index))
       reach = std::max(reach, length(start[link].centre - pivot) + body.radius);
   }
   return mass * length(model.scene.gravity) / 2 * (axis.turns ? reach / 4 : 1);
 }
 
-// ke = max(I·ω², load / droop), kd = 2·√(ke·I)
-SuggestedDrive suggest_drive(const Model& model, const JointFigures& joint) {
+// What a drive works against, in its joint's units.
+struct Burden {
+  double inertia, gravity, friction, damping;
+};
+
+// A joint also moves those that mimic it.
+Burden burden_of(const Model& model, const std::vector<JointFigures>& joints,
+                 const JointFigures& joint) {
   const ModelAxis& axis = model.axes[joint.axis];
-  const double droop = axis.turns ? 0.02 : 0.002;  // rad or m
-  SuggestedDrive drive = {axis.name, axis.turns, axis.ke > 0, axis.ke, axis.kd};
-  if (!drive.is_given) {
-    drive.ke = std::max(joint.inertia * kSuggestedFrequency * kSuggestedFrequency,
-                        load_on(model, joint) / droop);
-    drive.kd = 2 * std::sqrt(drive.ke * joint.inertia);
+  Burden burden = {joint.inertia, joint.gravity_force, axis.friction, axis.damping};
+  for (const ModelMimic& mimic : tree_of(model, joint.axis).mimics) {
+    if (mimic.leader != static_cast<int>(joint.axis)) continue;
+    const JointFigures& follower =
+        *std::ranges::find(joints, static_cast<std::size_t>(mimic.follower), &JointFigures::axis);
+    const double ratio = std::abs(mimic.ratio);
+    burden.inertia += ratio * ratio * follower.inertia;
+    burden.gravity += ratio * follower.gravity_force;
+    burden.friction += ratio * model.axes[follower.axis].friction;
+    burden.damping += ratio * ratio * model.axes[follower.axis].damping;
   }
-  drive.start = std::clamp(axis.q, axis.lower, axis.upper);
-  drive.is_moved = drive.start != axis.q;
-  const double above = axis.upper - drive.start;
-  const double below = drive.start - axis.lower;
-  const double size = std::min({10 * droop, std::max(above, below) / 2,
-                                std::max(2 * axis.effort_limit / drive.ke, 2 * droop)});
-  drive.step = above >= below ? size : -size;
-  return drive;
+  return burden;
+}
+
+// A move that takes a quarter of a second at the top speed. A critically damped drive that can
+// accelerate by a overshoots once its move is over 8a/ω².
+std::vector<double> steps_for(const ModelAxis& axis, const Burden& burden) {
+  const double largest = axis.turns ? 0.2 : 0.02;  // rad or m
+  const double spare = axis.effort_limit - burden.friction;
+  if (spare <= 0) return {};
+  const double brakable =
+      8 * (spare - burden.gravity) / burden.inertia / (kSuggestedFrequency * kSuggestedFrequency);
+  const double top_speed = std::min(axis.velocity_limit, spare / burden.damping);
+  const double size = std::min(std::clamp(brakable, largest / 2, largest), top_speed / 4);
+  std::vector<double> steps = {std::min(size, (axis.upper - axis.q) / 2),
+                               -std::min(size, (axis.q - axis.lower) / 2)};
+  if (axis.q - axis.lower > axis.upper - axis.q) std::swap(steps[0], steps[1]);
+  if (std::abs(steps[1]) < std::abs(steps[0]) / 2) steps.pop_back();
+  std::erase(steps, 0.0);
+  return steps;
+}
+
+// ke = max(I·ω², (load + friction) / droop, damping·ω/2), kd = 2·√(ke·I)
+void suggest_drive(const ModelAxis& axis, const Burden& burden, double load, RobotJoint& joint) {
+  const double droop = axis.turns ? 0.02 : 0.002;  // rad or m
+  joint.is_driven = true;
+  joint.is_given = axis.ke > 0;
+  joint.ke =
+      joint.is_given
+          ? axis.ke
+          : std::max({burden.inertia * kSuggestedFrequency * kSuggestedFrequency,
+                      (load + burden.friction) / droop, burden.damping * kSuggestedFrequency / 2});
+  joint.kd = joint.is_given ? axis.kd : 2 * std::sqrt(joint.ke * burden.inertia);
+  joint.steps = steps_for(axis, burden);
+}
+
+bool is_overpowered(const ModelAxis& axis, double holding_force) {
+  return std::abs(holding_force) > axis.effort_limit + axis.friction;
+}
+
+// The bound that it falls toward.
+double stop_of(const ModelAxis& axis, double holding_force) {
+  return holding_force > 0 ? axis.lower : axis.upper;
 }
 
 // Those that may be posed freely. With a passive joint or a loop, a pose would not stay put.
@@ -75,22 +119,41 @@ std::vector<std::size_t> free_hinges(const Model& model, const std::vector<Joint
   return hinges;
 }
 
-void add_drives(const Model& model, const std::vector<JointFigures>& driven, Robot& robot) {
+std::string weakness(const Model& model, std::size_t index, const char* what, double load) {
+  const ModelAxis& axis = model.axes[index];
+  return fmt::format("{}: `{}` {} takes {} {}, over its effort limit of {}",
+                     describe(model.joint_of(axis.body).place), axis.name, what,
+                     format_rounded(std::abs(load), 3), axis.turns ? "N·m" : "N",
+                     format_rounded(axis.effort_limit));
+}
+
+void add_drives(const Model& model, const std::vector<JointFigures>& joints,
+                const std::vector<JointFigures>& driven, Robot& robot) {
   const std::vector<std::size_t> hinges = free_hinges(model, driven);
   const Reach reach = find_reach(model, hinges);
-  for (JointFigures joint : driven) {
-    const ModelAxis& axis = model.axes[joint.axis];
-    joint.gravity_force = reach.loads[joint.axis];
-    robot.drives.push_back(suggest_drive(model, joint));
-    if (reach.is_far_heavier && reach.positions[joint.axis] != axis.q)
-      robot.drives.back().reach = reach.positions[joint.axis];
-    if (hinges.empty() || joint.gravity_force <= axis.effort_limit) continue;
-    robot.warnings.push_back(
-        fmt::format("warning: `{}` cannot hold every pose: one takes {} {}, over its effort limit "
-                    "of {}; no gains "
-                    "mend that, so the sweeps stay near the start",
-                    axis.name, format_rounded(joint.gravity_force, 3), axis.turns ? "N·m" : "N",
-                    format_rounded(axis.effort_limit)));
+  std::vector<JointFigures> loaded = joints;
+  for (JointFigures& joint : loaded) joint.gravity_force = reach.loads[joint.axis];
+  for (std::size_t place = 0; place < joints.size(); ++place) {
+    const std::size_t index = joints[place].axis;
+    if (std::ranges::count(driven, index, &JointFigures::axis) == 0) continue;
+    const ModelAxis& axis = model.axes[index];
+    const Burden burden = burden_of(model, loaded, loaded[place]);
+    RobotJoint& joint = robot.joints[place];
+    suggest_drive(axis, burden, load_on(model, index, burden.gravity), joint);
+    if (reach.is_far_heavier && reach.positions[index] != axis.q)
+      joint.reach = reach.positions[index];
+    if (burden.friction >= axis.effort_limit)
+      robot.jammed.push_back(weakness(model, index, "cannot move: friction", burden.friction));
+    const double at_start = joints[place].gravity_force;
+    if (is_overpowered(axis, at_start) && axis.q == stop_of(axis, at_start)) {
+      joint.steps.clear();
+    } else if (is_overpowered(axis, at_start)) {
+      robot.too_weak_to_start.push_back(
+          weakness(model, index, "cannot hold its start: that", at_start));
+    } else if (is_overpowered(axis, reach.loads[index])) {
+      robot.too_weak_to_reach.push_back(
+          weakness(model, index, "cannot hold every pose: one", reach.loads[index]));
+    }
   }
 }
 
@@ -120,19 +183,54 @@ bool overlaps_itself(const Model& model, const Mechanics& mechanics) {
 
 }  // namespace
 
-Robot study(const Run& run) {
+std::vector<RobotJoint> legal_start(const Model& model) {
+  std::vector<ModelAxis> axes = model.axes;
+  for (const ModelTree& tree : model.trees) {
+    for (const auto& [follower, leader, ratio, offset] : tree.mimics) {
+      const auto [lower, upper] = std::minmax({(at(axes, follower).lower - offset) / ratio,
+                                               (at(axes, follower).upper - offset) / ratio});
+      if (ratio != 0) at(axes, leader).q = std::clamp(at(axes, leader).q, lower, upper);
+    }
+  }
+  const std::vector<double> forces = gravity_forces(model);
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    ModelAxis& axis = axes[index];
+    axis.q = std::clamp(axis.q, axis.lower, axis.upper);
+    // A joint with next to no travel, such as a suspension, is meant to come to its stops.
+    const bool is_short = axis.upper - axis.lower <= (axis.turns ? 0.1 : 0.02);  // rad or m
+    if (is_short && is_overpowered(axis, forces[index])) axis.q = stop_of(axis, forces[index]);
+  }
+  for (const ModelTree& tree : model.trees) {
+    // A follower may lead another.
+    for (std::size_t pass = 0; pass < tree.mimics.size(); ++pass) {
+      for (const auto& [follower, leader, ratio, offset] : tree.mimics)
+        at(axes, follower).q = ratio * at(axes, leader).q + offset + 0.0;
+    }
+  }
+  std::vector<RobotJoint> joints;
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    if (!axes[index].is_scalar) continue;
+    joints.push_back({.name = axes[index].name,
+                      .turns = axes[index].turns,
+                      .is_follower = is_follower(model, index),
+                      .start = axes[index].q,
+                      .is_moved = axes[index].q != model.axes[index].q});
+  }
+  return joints;
+}
+
+Robot study(const Run& run, bool drives_all) {
   const Model& model = run.model();
   const Mechanics mechanics = analyse(run);
-  const auto any_axis = [&](auto test) { return std::ranges::any_of(model.axes, test); };
-  // Where the model says which joints have motors, the others stay passive.
-  const bool names_motors = any_axis([](const ModelAxis& axis) { return axis.has_motor; });
+  drives_all = drives_all || std::ranges::none_of(model.axes, &ModelAxis::has_motor);
   std::vector<JointFigures> driven;
   for (const JointFigures& joint : mechanics.joints) {
-    const bool is_driven = names_motors ? model.axes[joint.axis].has_motor : true;
-    if (is_driven && !is_follower(model, joint.axis)) driven.push_back(joint);
+    if ((drives_all || model.axes[joint.axis].has_motor) && !is_follower(model, joint.axis))
+      driven.push_back(joint);
   }
   Robot robot;
-  add_drives(model, driven, robot);
+  robot.joints = legal_start(model);
+  add_drives(model, mechanics.joints, driven, robot);
   robot.overlaps = std::ranges::any_of(
       mechanics.contacts, [](const ContactFigures& contact) { return contact.separation < 0; });
   robot.floats = std::ranges::any_of(model.trees, [&](const ModelTree& tree) {
@@ -141,14 +239,6 @@ Robot study(const Run& run) {
   robot.has_ground = model.scene.ground.has_value();
   robot.overlaps_itself = overlaps_itself(model, mechanics);
   robot.lowest = lowest_point(model);
-  if (any_axis([](const ModelAxis& axis) { return axis.is_bounded(); }))
-    robot.switches.emplace_back("enable_joint_limits: true");
-  if (any_axis([](const ModelAxis& axis) { return axis.velocity_limit < kNoLimit; }))
-    robot.switches.emplace_back("enable_joint_velocity_limits: true");
-  if (any_axis([](const ModelAxis& axis) { return axis.friction > 0; }))
-    robot.switches.emplace_back("enable_joint_friction: true");
-  if (any_axis([](const ModelAxis& axis) { return axis.effort_limit < kNoLimit; }))
-    robot.switches.emplace_back("drive_mode: rows");
   return robot;
 }
 

@@ -20,7 +20,8 @@ Starter example_project();
 // Adds the JSON Schemas, and to each YAML file the comment by which an editor finds its own.
 void link_schemas(Starter& starter);
 
-// Runs each sweep at its finest settings, to find limits that can be met. It writes nothing.
+// Tries each sweep, to find settings that meet its limits, and warns of one that fails. It writes
+// nothing.
 Starter project_for(const std::filesystem::path& model, const std::filesystem::path& folder,
                     const Catalog& catalog, const Workshop& workshop);
 
