@@ -1,4 +1,4 @@
-# Two coupled fingers close on a box, lift it and shake it. It needs `enable_joint_limits`.
+# Two coupled fingers close on a box, lift it and shake it.
 params: {mu: 0.6}
 duration: 7
 ground: {mu: 0.8}

@@ -1,6 +1,7 @@
 # `steel` beside the real Steel. Written by scripts/fidelity/draw_scenes.py with seed 1.
 # Each world but the first starts a micrometre off, which shows how far a figure is left to chance.
-set: {worlds: 8, jitter_xy: 1e-6, jitter_yaw: 1e-6, free_body_constraint_max: 2048}
+set: {control_hz: 30, sample_hz: 30, worlds: 8, jitter_xy: 1e-6, jitter_yaw: 1e-6,
+      free_body_constraint_max: 2048}
 grid: {solver: [steel, newton.steel]}
 gate: none
 variants:
@@ -82,7 +83,7 @@ variants:
     metrics: {}
   - label: saturated-drive
     scene: ../scenes/saturated-drive.yaml
-    set: {}
+    set: {drive_mode: augmented}
     metrics: {exact_peak: {kind: joint_position, unit: deg, reduce: max}}
   - label: saturated-drive-rows
     scene: ../scenes/saturated-drive.yaml

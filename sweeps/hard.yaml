@@ -1,5 +1,6 @@
 # Every solver of our own on the hard scenes. The cost table gives each run's error beside its time.
 # The two with penalty contacts get the short step that they need to hold anything.
+set: {control_hz: 30, sample_hz: 30}
 variants:
   - label: mass ratio
     scene: ../scenes/hard/mass-ratio.yaml

@@ -1,5 +1,6 @@
 # Every rigid solver on four scenes, at its own defaults where those can hold a tower at all.
 # Run `steel-sweep engines install` first. On a CPU it takes some ten minutes, mostly Kamino's.
+set: {control_hz: 30, sample_hz: 30}
 gate: none
 variants:
   - &stack

@@ -15,11 +15,13 @@ add_executable(steel-sweep-tests
   lib/input_test.cpp
   lib/joint_input_test.cpp
   lib/metrics_test.cpp
+  lib/monitor_test.cpp
   lib/plan_test.cpp
   lib/report_test.cpp
   lib/sim_test.cpp
   lib/status_test.cpp
   lib/tune_test.cpp
+  lib/validity_test.cpp
   physics/closed_form_test.cpp
   physics/contact_options_test.cpp
   physics/dense_solve_test.cpp
@@ -34,9 +36,11 @@ add_executable(steel-sweep-tests
   physics/user_cases_test.cpp
   program/gates_test.cpp
   program/import_test.cpp
+  program/kept_results_test.cpp
   program/program_test.cpp
   program/session_test.cpp
   program/stored_files_test.cpp
+  program/verdicts_test.cpp
   program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE
   test_support steel_sweep::sim Eigen3::Eigen nlohmann_json::nlohmann_json)

@@ -47,12 +47,15 @@ KERNEL void clear_outcomes(World& world) {
   });
 }
 
-// Before the bodies move. The rows' impulses are those of one of the step's `parts`.
-KERNEL void report_rows(World& world, int parts) {
+KERNEL_INLINE Vec3 impulse_of_rows(const World& world, int index) {
+  return world.contacts[index].normal * world.normal_rows[index].impulse +
+         friction_impulse_of(world, index);
+}
+
+// Before the bodies move.
+KERNEL void report_rows(World& world) {
   for_each(world.contact_count, [&](int index) {
-    const Vec3 impulse = world.contacts[index].normal * world.normal_rows[index].impulse +
-                         friction_impulse_of(world, index);
-    world.outcomes[index] = {gap_after_move(world, index), impulse * to_real(parts)};
+    world.outcomes[index] = {gap_after_move(world, index), impulse_of_rows(world, index)};
   });
   report_touches(world);
 }

@@ -54,10 +54,14 @@ struct Window {
   SHARED bool holds(int step) const { return step >= first_step && step <= last_step; }
 };
 
+// Which of a metric's bodies, joints or loops count.
+enum class Across : int { kEach, kMax, kMin };
+
 // The keys of a metric that are used as they were read.
 struct Rule {
   double scale = 1;  // From SI to its unit.
   Reduce reduce = Reduce::kFinal;
+  Across across = Across::kEach;
   std::optional<double> target, band;  // m or rad
   std::optional<double> rest_z;        // m
   long long impact = 1;
@@ -107,6 +111,7 @@ struct Brief {
   double cloth_energy_limit;         // J/kg
   List<const double> energy_limits;  // J/kg, of each body
   double fall_through_depth;         // m
+  double recovery_time;              // s, for which a centre may be deeper than that
   bool has_explicit_drives;
   bool limits_effort;
   bool counts_rows;

@@ -11,9 +11,6 @@
 
 namespace steel_sweep::measure {
 
-// s. MuJoCo's default contact has a time constant of 0.02 s.
-constexpr double kLongestRecovery = 0.25;
-
 constexpr double kOpposite = -0.1;  // A cosine. The faces at a box's edge are not opposite.
 
 // A plane and a mesh have no centre in their material.
@@ -236,7 +233,8 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
   for (std::size_t mover = 0; mover < watch.entries.size() && watch.balance->entry_count > 0;
        ++mover) {
     const Entry& entry = watch.entries[mover];
-    if (!entry.is_inside || (!is_last && motion.time - entry.time < kLongestRecovery)) continue;
+    if (!entry.is_inside || (!is_last && motion.time - entry.time < watch.brief->recovery_time))
+      continue;
     const Shape& other = model.shapes[entry.other];
     const Vector centre = to_local(motion.now[entry.other].pose, motion.now[mover].pose.position);
     const double depth = other.kind == ShapeKind::kMesh ? dot(entry.point - centre, entry.normal)

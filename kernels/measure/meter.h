@@ -53,6 +53,12 @@ SHARED Extremes including(const Extremes& extremes, double value) {
   return {smaller(extremes.least, value), larger(extremes.greatest, value)};
 }
 
+SHARED Extremes those_that_count(const Extremes& extremes, Across across) {
+  if (across == Across::kEach) return extremes;
+  const double value = across == Across::kMax ? extremes.greatest : extremes.least;
+  return {value, value};
+}
+
 // The one that stands for them all.
 SHARED double worst_of(const Extremes& extremes, Reduce reduce) {
   return reduce == Reduce::kMin ? extremes.least : extremes.greatest;
@@ -156,8 +162,8 @@ SHARED void read_gauge(const Watch& watch, std::size_t index, const FrameView& f
     reduce(seen, place, reduction, sample);
     figures = including(figures, figure_of(gauge, reduction));
   }
-  watch.samples[index] = worst_of(samples, gauge.reduce);
-  if (reduces) watch.figures[index] = figures;
+  watch.samples[index] = worst_of(those_that_count(samples, gauge.across), gauge.reduce);
+  if (reduces) watch.figures[index] = those_that_count(figures, gauge.across);
 }
 
 // Whether the figure can no longer come within its bounds.

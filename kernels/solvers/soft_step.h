@@ -179,7 +179,9 @@ struct SoftStep {
       start.angular = velocity.angular;
       velocity.linear = start.linear + (velocity.linear - start.linear) * share + zero3();
     });
-    clear_outcomes(world);
+    for_each(world.contact_count, [&](int index) {
+      world.outcomes[index].separation = world.contacts[index].separation;
+    });
   }
 
   static KERNEL void add_inner_move(World& world, float share) {
@@ -189,6 +191,12 @@ struct SoftStep {
     });
     for_each(world.axis_count,
              [&](int axis) { world.moving_axis_speeds[axis] = world.axis_speeds[axis]; });
+  }
+
+  // A blow may come in any inner step, so a step's contact force is the mean of them all.
+  static KERNEL void add_inner_impulses(World& world) {
+    for_each(world.contact_count,
+             [&](int index) { world.outcomes[index].impulse += impulse_of_rows(world, index); });
   }
 
   // Gravity and the last inner step's impulses are just what changed the velocities in it, so
@@ -214,10 +222,11 @@ struct SoftStep {
       make_rigid(world, true);
       remove_internal_bias(world);
       run_sweeps(world, repeats * own_count(world, kRelaxIterations), 0, true);
+      if (report) add_inner_impulses(world);
     }
     if (world.schedule.patch_friction) remember_anchors(world);
     remember_impulses(world);
-    if (report) report_rows(world, own_count(world, kInnerSteps));
+    if (report) report_touches(world);
     move_world(world);
   }
 
@@ -225,6 +234,7 @@ struct SoftStep {
   // inner step moves the bodies and makes the rows anew.
   static KERNEL void step(World& world, bool report) {
     const int count = own_count(world, kInnerSteps);
+    clear_outcomes(world);
     if (world.tree_count == 0) return solve_and_move(world, count, report);
     const float dt = world.schedule.dt;
     hold_contacts_for_this_step(world);
@@ -235,7 +245,7 @@ struct SoftStep {
         place_shapes(world);
         reuse_held_contacts(world);
       }
-      solve_and_move(world, 1, report && inner + 1 == count);
+      solve_and_move(world, 1, report);
     }
     publish(world.schedule.dt, dt);
   }

@@ -74,7 +74,7 @@ struct Steel {
     }
     if (world.schedule.patch_friction) remember_anchors(world);
     if (world.schedule.warm_start) remember_impulses(world);
-    if (report) report_rows(world, 1);
+    if (report) report_rows(world);
     move_world(world);
   }
 };

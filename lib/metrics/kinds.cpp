@@ -48,9 +48,15 @@ const std::vector<Unit>& joint_units(bool turns, bool is_rate) {
   return is_rate ? speed : travel;
 }
 
+bool is_past_end(const Metric& metric, const Cadence& samples, double duration) {
+  const double end = std::max(duration, samples.time_of(samples.ticks - 1));
+  return metric.to.value_or(metric.from.value_or(0)) > end * (1 + 1e-9);
+}
+
 measure::Window window_of(const Metric& metric, const Cadence& samples, double duration) {
   constexpr double kRounding = 1e-6;  // Of a sample.
   constexpr measure::Window kEmpty = {std::numeric_limits<int>::max(), -1};
+  if (is_past_end(metric, samples, duration)) return kEmpty;
   const double to = metric.to.value_or(duration);
   const double from = metric.from.value_or(metric.kind->window_start * std::min(duration, to));
   const double end = samples.ticks - 1;
@@ -64,6 +70,11 @@ measure::Window window_of(const Metric& metric, const Cadence& samples, double d
 bool has_kind(const Metrics& metrics, const std::string& kind) {
   return std::ranges::any_of(metrics,
                              [&](const Metric& metric) { return metric.kind->name == kind; });
+}
+
+const Names& across_names() {
+  static const Names names = {"each", "max", "min"};
+  return names;
 }
 
 const Names& reduce_names() {

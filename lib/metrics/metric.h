@@ -33,7 +33,10 @@ struct Metric : measure::Rule {
 
 using Metrics = std::vector<Metric>;
 
-// A window that lies between two steps takes the nearer, if every step is sampled.
+bool is_past_end(const Metric& metric, const Cadence& samples, double duration);
+
+// One that is past the end is empty. A window that lies between two steps takes the nearer, if
+// every step is sampled.
 measure::Window window_of(const Metric& metric, const Cadence& samples, double duration);
 
 struct Unit {
@@ -46,7 +49,7 @@ struct MetricKind {
   std::vector<Unit> units;  // The first is the default. With none, `unit` is only a label.
   Reduce reduce;
   Quantity quantity;  // Without `body`, `joint` or `loop` among the keys, it is sampled once.
-  Names keys;         // Besides kind, from, to, reduce and unit.
+  Names keys;         // Besides kind, from, to, reduce, across and unit.
   std::string help;
   double window_start = 0;  // The default `from`, as a share of the duration.
 };
@@ -59,6 +62,7 @@ const std::vector<Unit>& joint_units(bool turns, bool is_rate);
 const std::vector<MetricKind>& metric_kinds();
 bool has_kind(const Metrics& metrics, const std::string& kind);
 const Names& reduce_names();  // In the order of Reduce, as far as a metric may choose.
+const Names& across_names();  // In the order of measure::Across.
 
 Names keys_of_metric(const MetricKind& kind);
 

@@ -208,6 +208,8 @@ void read_expression(const Node& map, const Model& model, const MetricPlaces& ea
 void read_entry(const Node& entry, const Model& model, Metric& metric) {
   const Scope& params = model.scene.params;
   if (entry.key == "reduce") metric.reduce = static_cast<Reduce>(read_index(entry, reduce_names()));
+  if (entry.key == "across")
+    metric.across = static_cast<measure::Across>(read_index(entry, across_names()));
   if (entry.key == "from") metric.from = read_number(entry, params, kNotNegative);
   if (entry.key == "to") metric.to = read_number(entry, params, kNotNegative);
   if (entry.key == "rest_z") metric.rest_z = read_number(entry, params);
@@ -270,7 +272,7 @@ Metric read_metric(const Node& map, const Model& model, const MetricPlaces& earl
 
 Names keys_of_metric(const MetricKind& kind) {
   Names keys = kind.keys;
-  keys.insert(keys.end(), {"kind", "from", "to", "unit"});
+  keys.insert(keys.end(), {"kind", "from", "to", "across", "unit"});
   if (kind.reduce < Reduce::kApex) keys.emplace_back("reduce");
   return keys;
 }

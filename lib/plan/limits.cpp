@@ -66,11 +66,13 @@ std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Sco
 
 void refuse_windows_past_end(const Run& run) {
   const double duration = run.settings.number("duration");
-  const Cadence& samples = run.clock.samples;
-  const double end = std::max(duration, samples.time_of(samples.ticks - 1));
   for (const Metric& metric : run.metrics()) {
+    if (!is_past_end(metric, run.clock.samples, duration)) continue;
+    // A sweep may cut a scene short. A metric that it does not judge then has no figure.
+    if (contains(run.assigned, "duration") &&
+        std::ranges::count(run.limits, metric.name, &Limit::metric) == 0)
+      continue;
     const double latest = metric.to.value_or(metric.from.value_or(0));
-    if (latest <= end * (1 + 1e-9)) continue;
     const char* key = metric.to ? "to" : "from";
     throw InputError(
         metric.place,

@@ -175,10 +175,10 @@ class Planner {
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
     check_solver_settings(run.settings, point.assignments);
     run.allowed = sweep_.allowed;
-    refuse_windows_past_end(run);
     refuse_missing_features(run, place_of_solver(point.assignments, scene));
     run.controls = timeline_for(run);
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
+    refuse_windows_past_end(run);
     run.label = label_for(variant, point.label_parts);
     run.id = id_for(run);
     if (searched_ == nullptr) add_notes(run, scene, point.assignments, plan_.notes);
@@ -275,7 +275,6 @@ class Planner {
     std::string identity = run.subject->fingerprint;
     for (const auto& [name, value] : run.settings.entries())
       identity += "\n" + name + "=" + to_text(value);
-    identity += "\n" + join(run.automatic, " ");
     std::string id;
     // A run that repeats another, or shares its eight digits, hashes on by its number.
     do {

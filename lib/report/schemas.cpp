@@ -37,7 +37,8 @@ JsonTree metric_schema() {
     by_kind.push_back(
         {{"if", {{"properties", {{"kind", {{"const", kind.name}}}}}}},
          {"then", with_keys(keys_of_metric(kind), {{"kind", {{"description", kind.help}}},
-                                                   {"reduce", one_of_words(reduce_names())}})}});
+                                                   {"reduce", one_of_words(reduce_names())},
+                                                   {"across", one_of_words(across_names())}})}});
   }
   return {{"type", "object"},
           {"required", {"kind"}},

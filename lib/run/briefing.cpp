@@ -80,6 +80,17 @@ std::vector<double> energy_allowances(const Model& model) {
   return sizes;
 }
 
+// s. A soft contact may sink and recover; MuJoCo's default one has a time constant of 0.02 s. A
+// rigid one that lets a shape's centre in has failed.
+double recovery_time_of(const Run& run) {
+  const std::string& name = run.solver->name;
+  const bool is_rigid = name.ends_with("steel")
+                            ? !run.settings.is_on("contact_compliance") &&
+                                  run.settings.number("contact_regularization") == 0
+                            : name.ends_with("xpbd") || name.ends_with("kamino");
+  return is_rigid ? 0 : 0.25;
+}
+
 // A solver that has effort limits applies them to the force itself, which no state shows.
 measure::JudgedLimits judged_limits_of(const Run& run) {
   const auto is_judged = [&](const char* option, const char* code) {
@@ -170,6 +181,7 @@ Briefing::Entry Briefing::describe(const Run& run) {
       .energy_limits = scales_energy ? models_[&model].energy_limits
                                      : store_->copy(std::vector(model.bodies.size(), energy_limit)),
       .fall_through_depth = run.settings.number("fall_through_depth"),
+      .recovery_time = recovery_time_of(run),
       .has_explicit_drives = has_explicit_drives(solver),
       .limits_effort = solver.has(Feature::kEffortLimit),
       .counts_rows = solver.has(Feature::kRowsMetric) && counts_rows(run),

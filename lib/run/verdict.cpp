@@ -77,7 +77,9 @@ std::string breach_of(const Run& run, const Limit& limit, const Figure* figure) 
   if (std::isnan(figure->mean)) return limit.metric + " has no figure";
   // The figure is that of the greatest, or of the least.
   const auto whose = [](double own, double shown) {
-    return own == shown ? "" : " for one of those measured";
+    return own == shown ? ""
+                        : " for one of those measured; a limit holds for each, unless its metric "
+                          "has `across`";
   };
   if (limit.max && figure->greatest > *limit.max)
     return comparison(limit.metric, figure->greatest, '>', *limit.max) +

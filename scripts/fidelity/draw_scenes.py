@@ -19,7 +19,8 @@ Json = dict[str, Any]
 HEADING = """\
 # `steel` beside the real Steel. Written by scripts/fidelity/draw_scenes.py with seed {seed}.
 # Each world but the first starts a micrometre off, which shows how far a figure is left to chance.
-set: {{worlds: 8, jitter_xy: 1e-6, jitter_yaw: 1e-6, free_body_constraint_max: 2048}}
+set: {{control_hz: 30, sample_hz: 30, worlds: 8, jitter_xy: 1e-6, jitter_yaw: 1e-6,
+      free_body_constraint_max: 2048}}
 grid: {{solver: [steel, newton.steel]}}
 gate: none
 variants:"""
@@ -78,7 +79,7 @@ def jointed_tutorials() -> list[Json]:
     dip = {"exact_dip": {"kind": "sag", "body": "torso", "reduce": "max", "from": 1}}
     tip = {"exact_swing": {"kind": "drift", "body": "link.last", "reduce": "final"}}
     return [
-        tutorial("saturated-drive", "saturated-drive", peak),
+        tutorial("saturated-drive", "saturated-drive", peak, drive_mode="augmented"),
         tutorial("saturated-drive-rows", "saturated-drive", peak, drive_mode="rows"),
         tutorial("four-bar", "four-bar", gap),
         tutorial("four-bar-2", "four-bar", gap, iterations=2),

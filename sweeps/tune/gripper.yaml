@@ -1,4 +1,3 @@
 # Lift the box and shake it, with under a millimetre of slip.
 scene: ../../scenes/gripper.yaml
-set: {enable_joint_limits: true}
 limits: {slip_mm: {max: 1}, lift_mm: {min: 240}}

@@ -24,7 +24,7 @@ variants:
           velocity_iterations: 2, velocity_drive_mode: active}
     grid: {"joints.leg.ke, joints.leg.kd, joint_limit_activation_gap": [[20, 0.5, 0.05], [0, 0, 1]]}
   - scene: machine.yaml
-    set: {enable_bilateral_preelimination: true, enable_joint_velocity_limits: true, nesterov_momentum: true, contact_warmstart: true}
+    set: {enable_bilateral_preelimination: true, enable_joint_friction: false, enable_joint_velocity_limits: true, nesterov_momentum: true, contact_warmstart: true}
   - {scene: machine.yaml, set: {row_schedule: contact_then_internal, enable_joint_limits: true, collide_every: 2, friction_anchor_beta: 0}}
   - set: {material.condim: 6, nesterov_momentum: true}
     grid: {free_rigid_rolling_friction: [0, 0.01]}

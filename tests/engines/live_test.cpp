@@ -17,6 +17,32 @@ Outcome run_live(const std::string& yaml, const Names& overrides) {
   return {std::move(plan), std::move(results)};
 }
 
+TEST_F(Live, ChatterBetweenFramesFailsItsLimit) {
+  const Exit exit = run({source_path("tests/data/verdicts/chatter.fail.yaml")});
+  EXPECT_EQ(exit.code, 1);
+  EXPECT_TRUE(has(exit.out, "7.74"));
+}
+
+TEST_F(Live, MujocosSoftContactSinksAndRecovers) {
+  const Outcome outcome = run_live(R"(
+ground: true
+bodies: [{sphere: 0.01, position: [0, 0, 1]}]
+metrics: {lowest: {kind: height, reduce: min}}
+)",
+                                   {"solver=mujoco", "dt=0.002"});
+  EXPECT_LT(outcome.figure("lowest"), -0.005);
+  EXPECT_TRUE(outcome.passed()) << outcome.message();
+}
+
+TEST_F(Live, SteelGetsTheRowsAndLimitsThatTheSceneNeeds) {
+  for (const char* name : {"twelve-boxes", "declared-limits", "weak-motor"}) {
+    const Outcome outcome = run_live(
+        contents_of(source_path(std::string("tests/data/verdicts/") + name + ".pass.yaml")),
+        {"solver=newton.steel"});
+    EXPECT_TRUE(outcome.passed()) << name << outcome.message();
+  }
+}
+
 // A lopsided body tumbles through the air, and a 2 kg ball rests on the ground.
 constexpr const char* kThrowAndRest = R"(
 duration: 0.5

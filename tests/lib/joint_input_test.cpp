@@ -27,10 +27,11 @@ TEST(JointErrors, NameTheJointAndThePlace) {
   }
 }
 
-TEST(JointErrors, AKinematicTurnTooFastForItsFramesIsRefused) {
+TEST(JointErrors, AKinematicTurnTooFastForItsControlsIsRefused) {
   const auto error = [](const std::string& yaw) {
-    return error_of("bodies: [{type: kinematic, sphere: 1, rpy: [0, 0, '" + yaw +
-                    "']}, {sphere: 1}]");
+    return error_of(
+        "bodies: [{type: kinematic, sphere: 1, rpy: [0, 0, '" + yaw + "']}, {sphere: 1}]",
+        {"control_hz=30"});
   };
   EXPECT_TRUE(has(error("120 * t"), "over half a circle"));
   EXPECT_EQ(error("mod(90 * t, 2 * pi)"), "no error");

@@ -67,12 +67,15 @@ TEST(Metrics, WindowsIncludeBothEnds) {
   EXPECT_NEAR(time("reduce: min, from: 0.1"), 0.1, 1e-12);
   EXPECT_NEAR(time("reduce: max, to: 0.7"), 0.7, 1e-12);
   EXPECT_NEAR(time("reduce: mean, from: 0.2, to: 0.6"), 0.4, 1e-12);
-  EXPECT_NEAR(time("to: 0.55"), 16.0 / 30, 1e-12);
+  EXPECT_NEAR(time("to: 0.55"), 0.55, 1e-12);
+  EXPECT_NEAR(figure_of("{kind: expression, value: t, to: 0.55}", {"sample_hz=30"}), 16.0 / 30,
+              1e-12);
   EXPECT_EQ(time("reduce: min"), 0);
 }
 
 TEST(Metrics, AStepThatDoesNotDivideAFrameIsKeptExactly) {
-  EXPECT_NEAR(figure_of("{kind: expression, value: t, to: 1/30}", {"dt=0.002"}), 17 * 0.002, 1e-12);
+  EXPECT_NEAR(figure_of("{kind: expression, value: t, to: 1/30}", {"dt=0.002", "sample_hz=30"}),
+              17 * 0.002, 1e-12);
   EXPECT_NEAR(figure_of("{kind: sag, body: slow}", {"dt=0.002"}), 1200, 0.2);
   EXPECT_NEAR(figure_of("{kind: creep_rate, body: slow, reduce: max}", {"dt=0.1"}), 1300, 0.2);
 }
@@ -111,7 +114,7 @@ metrics: {depth: {kind: penetration}, sag: {kind: sag}}
 
 TEST(Metrics, ABounceNeedsItsImpactAndItsApex) {
   const auto bounce = [](const char* setting) {
-    return run_file("scenes/ball.yaml", {setting}).figure("bounce_mm");
+    return run_file("scenes/ball.yaml", {setting, "sample_hz=30"}).figure("bounce_mm");
   };
   EXPECT_NEAR(bounce("material.restitution=0"), 0, 1e-3);
   EXPECT_TRUE(std::isnan(bounce("duration=0.2"))) << "still falling";

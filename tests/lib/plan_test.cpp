@@ -88,7 +88,7 @@ variants: [{set: {seed: 3, baumgarte: 3, substeps: 5}}]
   EXPECT_EQ(settings.number("baumgarte"), 4);
   EXPECT_EQ(settings.find("dt"), nullptr);
   EXPECT_DOUBLE_EQ(plan.runs[0].clock.dt, 1.0 / 150);
-  EXPECT_EQ(plan.runs[0].clock.frames, 91);
+  EXPECT_EQ(plan.runs[0].clock.frames.ticks, 91);
 }
 
 TEST(Settings, TheCommandLineSetsOrMakesAnAxis) {
@@ -175,7 +175,7 @@ TEST(Ids, FollowTheSettingsAndNeverRepeat) {
 TEST(Notes, WhatHasNoEffectIsSaidOnce) {
   EXPECT_EQ(plan_with("").notes, Names{});
   const Plan plan = plan_with(R"(
-set: {material.mu: 0.1, material.ke: 1, jitter_xy: 1}
+set: {material.mu: 0.1, material.ke: 1, jitter_xy: 1, duration: 3}
 grid: {seed: [1, 2]}
 exclude: {seed: 3}
 metrics: {late: {kind: sag, from: 3.01}}

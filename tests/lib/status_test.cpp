@@ -184,10 +184,10 @@ variants: [{limits: {x: {max: 0.5}}}, {limits: {x: {min: -0.5}}}, {limits: {x: {
   EXPECT_FALSE(outcome.passed(0));
   EXPECT_FALSE(outcome.passed(1));
   EXPECT_TRUE(outcome.passed(2));
-  EXPECT_FALSE(gate_holds(Gate::kAll, outcome.results.runs));
-  EXPECT_TRUE(gate_holds(Gate::kAny, outcome.results.runs));
-  EXPECT_FALSE(gate_holds(Gate::kAny, {outcome.results.runs[0]}));
-  EXPECT_TRUE(gate_holds(Gate::kNone, {outcome.results.runs[0]}));
+  EXPECT_FALSE(gate_holds(Gate::kAll, {3, 3, 1}));
+  EXPECT_TRUE(gate_holds(Gate::kAny, {3, 3, 1}));
+  EXPECT_FALSE(gate_holds(Gate::kAny, {1, 1, 0}));
+  EXPECT_TRUE(gate_holds(Gate::kNone, {1, 1, 0}));
 }
 
 TEST(Verdict, AMissingFigureFailsItsLimit) {
@@ -195,7 +195,8 @@ TEST(Verdict, AMissingFigureFailsItsLimit) {
 scene: {bodies: [{sphere: 1}], duration: 1}
 limits: {m: {max: 1e9}}
 variants:
-  - metrics: {m: {kind: height, from: 5}}
+  - metrics: {m: {kind: height, from: 0.2, to: 0.3}}
+    set: {sample_hz: 2}
   - metrics: {m: {kind: bounce}}
   - metrics: {m: {kind: expression, value: sqrt(t - 0.5), reduce: max}}
   - metrics: {m: {kind: expression, value: -1 / 0}}

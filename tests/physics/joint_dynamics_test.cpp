@@ -35,7 +35,7 @@ class RecordedTree {
 
   // Over one step of the kernels.
   Eigen::VectorXd acceleration(const Eigen::VectorXd& force) const {
-    Timeline controls = holding(run().controls->at_frame(0));
+    Timeline controls = holding(run().controls->at_tick(0));
     for (Eigen::Index i = 0; i < size(); ++i) controls.axes[axis(i)].force = force[i];
     Run pushed = run();
     pushed.controls = std::make_shared<const Timeline>(controls);

@@ -193,8 +193,8 @@ TEST_F(Gates, ASweepLeavesJunitAndBenchmarkFiles) {
       "variants: [{label: '<a & \"b\">', set: {iterations: 1}}, {label: good}]");
   EXPECT_EQ(run({"s.yaml", "--out=o"}).code, 1);
   EXPECT_TRUE(has(file("o/junit.xml"), R"(tests="2" failures="1")"));
-  EXPECT_TRUE(
-      has(file("o/junit.xml"), R"(name="&#60;a &#38; &#34;b&#34;&#62;"><failure message=)"));
+  EXPECT_TRUE(has(file("o/junit.xml"), R"(name="&lt;a &amp; &quot;b&quot;&gt;">)"));
+  EXPECT_TRUE(has(file("o/junit.xml"), "<failure message="));
   const Json entries = Json::parse(file("o/benchmark.json"));
   ASSERT_EQ(entries.size(), 4U);
   EXPECT_EQ(entries[1].at("name"), "s / good / sag_mm");

@@ -75,20 +75,33 @@ metrics: {a: {kind: joint_position, joint: a_pivot}, b: {kind: joint_position, j
   EXPECT_TRUE(has(run({"s.yaml", "--set", "joints.a_pivt.ke=1"}).err, "`a_pivot`"));
 }
 
-TEST_F(Import, RepairIsOptInAndRecorded) {
+// Newton adds the shortfall, 0.05 - 0.02, and 1e-6 to each moment. The closer method adds half of
+// it to the two that are too small.
+TEST_F(Import, AnInertiaIsRepairedAsInNewtonAndRecorded) {
   write("p.urdf", pendulum(R"(ixx="0.01" iyy="0.01" izz="0.05")"));
-  const Json finding = check({"p.urdf"})["findings"][0];
-  EXPECT_EQ(finding["code"], "bad-inertia");
-  EXPECT_EQ(finding["where"], "bob");
-  EXPECT_EQ(run({"check", "p.urdf"}).code, 1);
-  EXPECT_EQ(run({"check", "p.urdf", "--repair"}).code, 0);
-  ASSERT_EQ(run({"p.urdf", "--repair"}).code, 0);
-  EXPECT_TRUE(has(Json::parse(file("results/p/results.json"))["notes"].dump(), "repaired `bob`"));
+  EXPECT_EQ(run({"check", "p.urdf"}).code, 0);
+  ASSERT_EQ(run({"p.urdf"}).code, 0);
+  const std::string notes = Json::parse(file("results/p/results.json"))["notes"].dump();
+  EXPECT_TRUE(has(notes, "repaired `bob`"));
+  EXPECT_TRUE(has(notes, "[0.040001, 0.040001, 0.080001], as in Newton"));
+  EXPECT_TRUE(has(run({"import", "p.urdf", "--repair"}).out, "inertia: [0.025"));
+}
+
+TEST_F(Import, ALinkWithoutMassMayEndAMovingJoint) {
+  write("p.urdf", R"(<robot name="p"><link name="base"/><link name="tip"/>
+<joint name="j" type="continuous"><parent link="base"/><child link="tip"/></joint></robot>)");
+  const Exit exit = run({"p.urdf"});
+  EXPECT_EQ(exit.code, 0);
+  EXPECT_TRUE(has(exit.err, "repaired `tip`"));
 }
 
 TEST_F(Import, BadFilesAreRefusedWithThePlaceAndTheRemedy) {
   expect_refusal("a.urdf", "<robot name=\"a\">\n<link name=\"b\">\n</robot>",
                  {"a.urdf:2", "well-formed", "closed"});
+  expect_refusal("empty.urdf", "\n<robot name=\"a\"/>", {"empty.urdf:2", "no <link>"});
+  expect_refusal("mimic.urdf", R"(<robot name="p"><link name="a"/><link name="b"/>
+<joint name="j" type="continuous"><parent link="a"/><child link="b"/><mimic joint="k"/></joint></robot>)",
+                 {"mimic.urdf:2", "no joint has that name"});
   expect_refusal("b.urdf", with_mesh("package://kit/gone.stl"),
                  {"b.urdf:7", "gone.stl", "--package-path"});
   expect_refusal("c.urdf.xacro", "<robot name=\"a\">\n<xacro:include filename=\"b\"/></robot>",
@@ -152,6 +165,8 @@ TEST_F(Import, APackageIsFoundUnderTheGivenRoot) {
   write("p.urdf", with_mesh("package://kit/m.obj"));
   EXPECT_EQ(run({"check", "p.urdf"}).code, 2);
   EXPECT_EQ(run({"check", "p.urdf", "--package-path", "far"}).code, 0);
+  write("p.urdf", with_mesh("package:///kit/m.obj"));
+  EXPECT_EQ(run({"check", "p.urdf", "--package-path", "far"}).code, 0);
 }
 
 // The bob stands upright. Held level, it takes 2 kg · 9.81 m/s² · 0.5 m.
@@ -179,6 +194,40 @@ TEST_F(Import, InitWarnsOfAnArmThatCannotLiftItself) {
   EXPECT_TRUE(has(run({"init", "u.urdf"}).err, "one takes 9.81 N·m, over its effort limit of 2"));
   write("u.urdf", upright(0));
   EXPECT_TRUE(has(run({"check", "u.urdf"}).err, "taken as no limit: pivot"));
+}
+
+// Level, the bob takes 9.81 N·m.
+TEST_F(Import, InitLetsTheSweepOfAnArmThatCannotHoldFail) {
+  std::string level = upright(9);
+  write("u.urdf", level.replace(level.find("0 0 0.5"), 7, "0.5 0 0"));
+  const Exit exit = run({"init", "u.urdf", "--threads", "1"});
+  EXPECT_TRUE(has(exit.err, "u.urdf:2:1: `pivot` cannot hold its start: that takes 9.81 N·m"));
+  EXPECT_TRUE(has(file("sweeps/u-hold.yaml"), "error_deg: {max: 2}"));
+  EXPECT_EQ(run({"sweeps/u-hold.yaml"}).code, 1);
+  EXPECT_EQ(run({"tune", "sweeps/u-hold.yaml"}).code, 1);
+}
+
+TEST_F(Import, InitStartsMimicJointsInStepAndOvercomesFriction) {
+  const auto finger = [](const std::string& name, const std::string& rest) {
+    return fmt::format(R"(<link name="{0}"><inertial><mass value="0.01"/>
+  <inertia ixx="1e-6" iyy="1e-6" izz="1e-6" ixy="0" ixz="0" iyz="0"/></inertial></link>
+<joint name="{0}" type="revolute"><parent link="palm"/><child link="{0}"/>{1}</joint>)",
+                       name, rest);
+  };
+  write(
+      "h.urdf",
+      R"(<robot name="h"><link name="palm"/>)" +
+          finger(
+              "lead",
+              R"(<limit lower="0.3" upper="1.5" effort="5" velocity="9"/><dynamics friction="1"/>)") +
+          finger(
+              "twin",
+              R"(<limit lower="-9" upper="9" effort="5" velocity="9"/><mimic joint="lead" multiplier="2"/>)") +
+          "</robot>");
+  EXPECT_FALSE(has(run({"init", "h.urdf"}).err, "warning"));
+  EXPECT_TRUE(has(file("scenes/h.yaml"), "twin: {q: 0.6}"));
+  for (const char* sweep : {"sweeps/h-hold.yaml", "sweeps/h-step.yaml"})
+    EXPECT_EQ(run({sweep}).code, 0) << file("stdout");
 }
 
 TEST_F(Import, AnEditedSceneIsNotReplaced) {

@@ -189,7 +189,8 @@ TEST_F(LongSweep, AFailedWriteLeavesTheOldResultsWhole) {
   EXPECT_TRUE(everything() == before);
   for (const auto& entry : std::filesystem::directory_iterator(path("o")))
     EXPECT_NE(entry.path().extension(), ".part");
-  EXPECT_TRUE(has(run({"s.yaml", "--out=o", "--resume"}).out, "9 runs came from"));
+  EXPECT_EQ(run_limited("-f 40", {"s.yaml", "--out=new"}).code, 3);
+  EXPECT_TRUE(has(run({"s.yaml", "--out=new", "--resume"}).out, "9 runs came from"));
 }
 
 TEST_F(LongSweep, FilesOfOthersAreNeverOverwritten) {

@@ -232,16 +232,5 @@ TEST_F(Workers, ExportNeedsNeitherPythonNorTheSceneFile) {
   EXPECT_EQ(run({"export", "out", "--run=nothing"}).code, 2);
 }
 
-TEST_F(Workers, ExportReadsResultsThatHoldNoScenes) {
-  write("ball.yaml", contents_of(ball()));
-  run({"ball.yaml", "--set=iterations=7", "--out=out"});
-  Json older = results();
-  older.erase("scenes");
-  write("out/results.json", older.dump());
-  EXPECT_TRUE(has(run({"export", "out"}).out, "iterations=7"));
-  write("ball.yaml", contents_of(ball()) + "gravity: [0, 0, -1]\n");
-  EXPECT_TRUE(has(run({"export", "out"}).err, "has changed since the run"));
-}
-
 }  // namespace
 }  // namespace steel_sweep

@@ -9,6 +9,6 @@ scene:
   metrics:
     slide_mm: {kind: expression, body: cube, value: 1000 * (x - x0)}
     ball_v: {kind: expression, body: ball, value: vx}
-set: {friction_anchor_beta: 0}
+set: {control_hz: 30, sample_hz: 30, friction_anchor_beta: 0}
 grid: {friction_mode: [fixed_normal, coulomb_newton]}
 limits: {slide_mm: {min: 403.5, max: 404.5}, ball_v: {min: 0.835, max: 0.845}}

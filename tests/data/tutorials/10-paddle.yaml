@@ -11,7 +11,8 @@ scene:
       position: [0.32 * cos(pi * (k + 0.5) / 5), 0.32 * sin(pi * (k + 0.5) / 5), 0.03]
   metrics:
     paddle_sine: {kind: expression, body: paddle, value: 2 * qz * qw}
-    farthest_m: {kind: expression, body: cube, value: "hypot(x, y)"}
+    farthest_m: {kind: expression, body: cube, value: "hypot(x, y)", across: max}
+set: {control_hz: 30, sample_hz: 30}
 limits:
   paddle_sine: {min: sin(6) - 1e-4, max: sin(6) + 1e-4}
   farthest_m: {min: 0.38, max: 0.5}

@@ -12,6 +12,7 @@ scene:
     roll: {kind: residual_speed, body: roller}
     spin_s: {kind: expression, body: spinner, value: 121 / 30 * (spin > 0.01), reduce: mean}
     roll_s: {kind: expression, body: roller, value: 121 / 30 * (roll > 0.001), reduce: mean}
+set: {control_hz: 30, sample_hz: 30}
 variants:
   - limits: {spin: {min: 20.46, max: 20.48}, roll: {min: 0.665, max: 0.675}}
   - set: {material.condim: 6}

@@ -18,7 +18,7 @@ scene:
     - {name: object, box: [0.05, 0.05, 0.06], position: [0, 0, 0.0601], density: 600, mu: 0.3}
   metrics:
     lift_mm: {kind: hop, body: object, reduce: final}
-set: {iterations: 4, enable_joint_limits: true, drive_mode: rows, articulation_constraint_max: 128}
+set: {control_hz: 30, sample_hz: 30, iterations: 4, enable_joint_limits: true, drive_mode: rows, articulation_constraint_max: 128}
 variants:
   - {grid: {row_schedule: [interleaved, phased]}, limits: {lift_mm: {min: 235}}}
   - {set: {row_schedule: contact_then_internal}, limits: {lift_mm: {max: 1}}}

@@ -11,7 +11,8 @@ scene:
     past_deg: {kind: limit_excess, unit: deg}
     settled_deg: {kind: limit_excess, unit: deg, reduce: final}
     cube_m: {kind: height, body: cube}
-set: {iterations: 4, enable_joint_limits: true}
+set: {control_hz: 30, sample_hz: 30, iterations: 4, enable_joint_limits: true}
+allow: [limit-exceeded]
 grid: {row_schedule: [interleaved, phased]}
 limits:
   past_deg: {min: 2.7, max: 3.7}

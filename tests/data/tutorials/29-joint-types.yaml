@@ -24,6 +24,7 @@ scene:
     weld_mm: {kind: slip, body: weld, reduce: max}
     hinge_rad: {kind: joint_position, joint: hinge, reduce: min}
     ball_rad: {kind: expression, body: ball, value: acos(1 - 2 * (qx^2 + qy^2)), reduce: max, from: 3}
+set: {control_hz: 30, sample_hz: 30}
 limits:
   gap_mm: {max: 1e-3}
   bend_rad: {max: 1e-6}

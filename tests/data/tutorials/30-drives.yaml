@@ -8,6 +8,7 @@ scene:
     peak_deg: {kind: joint_position, unit: deg, reduce: max}
     final_deg: {kind: joint_position, unit: deg}
     spin: {kind: joint_velocity, reduce: mean, from: 1.1}
+set: {control_hz: 30, sample_hz: 30}
 variants:
   - set: {joints.arm.ke: 50, joints.arm.kd: 1}
     limits: {peak_deg: {min: 60.97, max: 60.99}, final_deg: {min: 42.80, max: 42.82}}

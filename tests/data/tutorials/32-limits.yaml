@@ -9,7 +9,9 @@ scene:
   metrics:
     lowest_deg: {kind: joint_position, unit: deg, reduce: min}
     excess_deg: {kind: limit_excess, unit: deg, from: 0.3}
+set: {control_hz: 30, sample_hz: 30}
 variants:
-  - limits: {lowest_deg: {min: -80.1, max: -79.7}, excess_deg: {min: 49.7, max: 50.1}}
+  - set: {enable_joint_limits: false}
+    limits: {lowest_deg: {min: -80.1, max: -79.7}, excess_deg: {min: 49.7, max: 50.1}}
   - set: {enable_joint_limits: true}
     limits: {lowest_deg: {min: -30.001}, excess_deg: {max: 0.001}}

@@ -9,9 +9,11 @@ scene:
       joint: {type: revolute, axis: z, parent_anchor: [0, 0, 0.5], velocity_limit: 6, force: 3}
   metrics:
     omega: {kind: joint_speed, reduce: max}
+set: {control_hz: 30, sample_hz: 30}
 limits: {omega: {min: 5.999, max: 6.001}}
 variants:
-  - limits: {omega: {min: 178.78, max: 178.80}}
+  - set: {enable_joint_velocity_limits: false}
+    limits: {omega: {min: 178.78, max: 178.80}}
   - set: {enable_joint_velocity_limits: true}
   - set: {enable_joint_velocity_limits: true, drive_mode: rows, velocity_limit_activation_fraction: 0.9,
           joints.wheel.force: 0, joints.wheel.kd: 2, joints.wheel.target_velocity: 10}

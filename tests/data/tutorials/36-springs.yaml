@@ -10,6 +10,7 @@ scene:
     lowest_deg: {kind: joint_position, unit: deg, reduce: min}
     late_peak_deg: {kind: joint_position, unit: deg, reduce: max, from: 4}
     five_periods_deg: {kind: joint_position, unit: deg, from: 4.06, to: 4.07}
+set: {control_hz: 30, sample_hz: 30}
 variants:
   - limits: {final_deg: {min: -226.49, max: -226.47}}
   - set: {joints.arm.stiffness: 6}

@@ -12,9 +12,10 @@ scene:
       shapes: *link
       joint: {<<: *hinge, parent: root, chain: true, parent_anchor: [0, 0, -0.06], q: 0}
   metrics:
-    violation_deg: {kind: limit_excess, joint: link, unit: deg}
+    violation_deg: {kind: limit_excess, joint: link, unit: deg, across: max}
     rows: {kind: rows}
-set: {enable_joint_limits: true}
+set: {control_hz: 30, sample_hz: 30, enable_joint_limits: true}
+allow: [limit-exceeded]
 variants:
   - limits: {rows: {min: 24, max: 24}, violation_deg: {min: 2.8, max: 3.8}}
   - set: {joint_limit_activation_gap: 0}

@@ -11,6 +11,6 @@ scene:
     - {name: load, box: [0.05, 0.05, 0.05], density: 2000, mu: 0.5, position: [0.085, 0, 0.05]}
   metrics:
     speed: {kind: joint_velocity}
-set: {drive_mode: rows, iterations: 3, velocity_iterations: 2, baumgarte: 0.8}
+set: {control_hz: 30, sample_hz: 30, drive_mode: rows, iterations: 3, velocity_iterations: 2, baumgarte: 0.8}
 grid: {velocity_drive_mode: [freeze, active]}
 limits: {speed: {min: 0.83, max: 0.89}}

@@ -13,7 +13,7 @@ scene:
     after: {kind: awake_bodies, from: 7, reduce: max}
     struck_mm: {kind: sag, body: tower.9}
     others_mm: {kind: creep_rate, body: [tower.4, tower.14, tower.19], from: 2.8}
-set: {enable_sleeping: true, free_body_constraint_max: 1024}
+set: {control_hz: 30, sample_hz: 30, enable_sleeping: true, free_body_constraint_max: 1024}
 grid: {sleep_skip_constraints: [true, false]}
 # The bat counts as awake.
 limits: {before: {max: 1}, after: {min: 7, max: 7}, struck_mm: {min: 50}, others_mm: {max: 0}}

@@ -1,0 +1,104 @@
+// Every step is steered and judged, and the lanes' running figures are those of the scalar judge.
+#include <fmt/core.h>
+
+#include "lib/engine/monitor.h"
+#include "tests/support/support.h"
+
+namespace steel_sweep {
+namespace {
+
+// An expression that only names a metric is reduced by the scalar judge, from every step's sample.
+TEST(Monitor, ReducesAsTheScalarJudgeDoes) {
+  const std::string scene = R"(
+duration: 0.6
+ground: true
+bodies:
+  - {name: brick, box: [0.05, 0.03, 0.02], position: [0, 0, 0.2], rpy: [0.4, 0.2, 0], velocity: [0.5, 0, 0], com: [0.01, 0, 0]}
+  - {name: cart, type: kinematic, sphere: 0.02, position: [1, 0.1 * sin(9 * t), 1], rpy: [0, 0, t]}
+  - {name: arm, box: [0.2, 0.02, 0.02], joint: {type: revolute, axis: y, parent_anchor: [0, 2, 1], child_anchor: [-0.2, 0, 0],
+     ke: 20, kd: 0.1, target: 0.3 + 0.1 * sin(20 * t), limits: [-0.1, 0.5]}}
+metrics:
+)";
+  for (const char* metric :
+       {"sag, body: brick", "hop, body: brick", "slip, body: brick, relative_to: cart",
+        "drift, body: brick", "height, body: brick", "penetration, body: brick",
+        "contact_force, body: brick, against: ground", "residual_speed, body: brick", "energy_gain",
+        "joint_position", "joint_velocity", "joint_speed", "tracking_error", "limit_excess"}) {
+    for (const char* reduce : {"max", "min", "mean"}) {
+      const Outcome outcome = run_text(
+          scene +
+          fmt::format(
+              "  lanes: {{kind: {0}, reduce: {1}, from: 0.1, to: 0.5}}\n"
+              "  scalar: {{kind: expression, value: lanes, reduce: {1}, from: 0.1, to: 0.5}}",
+              metric, reduce));
+      const steel_sweep::Run& run = outcome.plan.runs[0];
+      ASSERT_TRUE(is_tracked(run.metrics()[0], run) && !is_tracked(run.metrics()[1], run));
+      const double expected = outcome.figure("scalar");
+      EXPECT_NEAR(outcome.figure("lanes"), expected, 1e-4 * std::max(1.0, std::abs(expected)))
+          << metric << ", " << reduce;
+    }
+  }
+}
+
+TEST(Monitor, VariantsThatMeasureOtherJointsShareAPack) {
+  const Outcome outcome = run_text(R"(
+scene:
+  gravity: [0, 0, 0]
+  duration: 1
+  bodies: [{name: w, repeat: {i: 2}, sphere: 0.1, joint: {type: revolute, axis: z, parent_anchor: [i, 0, 0], qd: 1 + i}}]
+variants:
+  - metrics: {turn: {kind: joint_position, joint: w.0, reduce: mean}}
+  - metrics: {turn: {kind: joint_position, joint: w.1, reduce: mean}}
+)");
+  const std::unique_ptr<Engine> engine = make_cpu_engine();
+  EXPECT_EQ(engine->batch_key(outcome.plan.runs[0]), engine->batch_key(outcome.plan.runs[1]));
+  EXPECT_NEAR(outcome.figure("turn", 0), 0.5, 1e-4);
+  EXPECT_NEAR(outcome.figure("turn", 1), 1, 1e-4);
+}
+
+// It comes to rest, so the ground's impulse over the run is its weight's.
+TEST(Monitor, NoSolverLosesAnImpactsForce) {
+  for (const char* joint : {"", ", joint: {type: prismatic, axis: z}"}) {
+    const Outcome outcome = run_text(fmt::format(R"(
+ground: true
+bodies: [{{sphere: 0.05, mass: 1, position: [0, 0, 0.5]{}}}]
+metrics: {{force: {{kind: contact_force, reduce: mean}}}})",
+                                                 joint),
+                                     {"solver=steel,soft_step"});
+    for (const std::size_t run : {0U, 1U})
+      EXPECT_NEAR(outcome.figure("force", run), kGravity, 0.05) << run << joint;
+  }
+}
+
+// At 30 Hz, every sample of a 15 Hz sine is at a zero.
+TEST(Rates, ControlsAndSamplesEachHaveTheirOwn) {
+  const auto peak = [](const Names& rates) {
+    return run_text(R"(
+bodies:
+  - {name: shaker, type: kinematic, sphere: 0.1, position: [0, 0, 0.02 * sin(30 * pi * t)]}
+  - {sphere: 0.1, position: [9, 0, 0]}
+metrics: {z: {kind: height, body: shaker, reduce: max}}
+)",
+                    rates)
+        .figure("z");
+  };
+  EXPECT_NEAR(peak({}), 0.02, 1e-6);
+  EXPECT_NEAR(peak({"fps=2", "substeps=120"}), 0.02, 1e-6);
+  EXPECT_NEAR(peak({"control_hz=30"}), 0, 1e-6);
+  EXPECT_NEAR(peak({"sample_hz=30"}), 0, 1e-6);
+}
+
+// A force of 1 N on 1 kg from the time d gives the speed 1 - d.
+TEST(Rates, ADelayShorterThanAFrameShows) {
+  const Outcome outcome = run_text(R"(
+params: {delay: 0}
+duration: 1
+bodies: [{sphere: 0.1, mass: 1, joint: {type: prismatic, axis: x, force: "t > delay ? 1 : 0"}}]
+metrics: {v: {kind: joint_velocity}}
+)",
+                                   {"params.delay=0.002,0.030"});
+  EXPECT_NEAR(outcome.figure("v", 0) - outcome.figure("v", 1), 0.028, kStep);
+}
+
+}  // namespace
+}  // namespace steel_sweep
