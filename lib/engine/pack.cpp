@@ -65,7 +65,8 @@ void Pack::judge(Frame& frame) {
 void Pack::steer_to(const kernels::Program& program, Workspace& workspace, int last_step) {
   // Only free bodies have far pairs, and nothing steers those.
   if (program.schedule.contacts.skips_far_pairs) return skip_to(program, workspace, last_step);
-  if (controls_.empty() || last_step == 0) return step_to(program, workspace.scratch, last_step);
+  if (controls_.empty() || last_step == header().step)
+    return step_to(program, workspace.scratch, last_step);
   const auto steer = [&](int tick) {
     for (std::size_t index = 0; index < controls_.size(); ++index)
       write_controls(lane(index), controls_[index].at_tick(tick));

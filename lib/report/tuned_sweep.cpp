@@ -61,10 +61,13 @@ void keep_previous_tuning(const OutputFolder& folder) {
   const std::filesystem::path answer = folder.path() / "tuned.yaml";
   if (std::error_code error; !exists(answer, error) || is_empty(answer, error)) return;
   Node sweep = load_yaml(answer, {}).root;
+  const std::string unmoved = yaml_block(sweep);
   deepen_paths(sweep, false);
+  const std::string moved = yaml_block(sweep);
   OutputFolder previous(folder.path() / kPreviousFolder);
   previous.staged("tuned.yaml")
-      .write(fmt::format("# {} tune`.\n{}", kWrittenByUs, yaml_block(sweep)));
+      .write(moved == unmoved ? read_file(answer, {})
+                              : fmt::format("# {} tune`.\n{}", kWrittenByUs, moved));
   previous.replace_with_copies(folder.path(), {"tune.md", "tune.json"});
 }
 

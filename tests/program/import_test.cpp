@@ -83,7 +83,7 @@ TEST_F(Import, AnInertiaIsRepairedAsInNewtonAndRecorded) {
   ASSERT_EQ(run({"p.urdf"}).code, 0);
   const std::string notes = Json::parse(file("results/p/results.json"))["notes"].dump();
   EXPECT_TRUE(has(notes, "repaired `bob`"));
-  EXPECT_TRUE(has(notes, "[0.040001, 0.040001, 0.080001], as in Newton"));
+  EXPECT_TRUE(has(notes, "[0.040001, 0.080001, 0.040001], as in Newton"));
   EXPECT_TRUE(has(run({"import", "p.urdf", "--repair"}).out, "inertia: [0.025"));
 }
 

@@ -76,6 +76,13 @@ TEST_F(KeptResults, ATuningThatFindsNothingKeepsTheLastAnswer) {
   }
 }
 
+TEST_F(KeptResults, AKeptAnswerStillFindsItsScene) {
+  write("ball.yaml", contents_of(ball()));
+  write("s.yaml", "scene: ball.yaml\nsearch: {iterations: [4]}\nlimits: {bounce_mm: {min: 1}}");
+  for (int time = 0; time < 2; ++time) ASSERT_EQ(run({"tune", "s.yaml", "--no-cost"}).code, 0);
+  EXPECT_EQ(run({"results/s/previous/tuned.yaml"}).code, 0) << file("stderr");
+}
+
 // Floating, the arm falls g·t²/2 = 4.9 m.
 TEST_F(KeptResults, TheTunedSweepRerunsTheSameRobot) {
   write("s.yaml", "scene: {import: " + source_path("scenes/robot/arm.urdf") + R"(, duration: 1}
