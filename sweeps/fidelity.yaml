@@ -4,6 +4,7 @@ set: {control_hz: 30, sample_hz: 30, worlds: 8, jitter_xy: 1e-6, jitter_yaw: 1e-
       free_body_constraint_max: 2048}
 grid: {solver: [steel, newton.steel]}
 gate: none
+allow: [broken-coupling]  # A loop that opens is among the things compared.
 variants:
   - label: stack
     scene: ../scenes/stack.yaml

@@ -2,9 +2,9 @@
 # Every run has one metric named `figure`, in mm or degrees. The first runs have too long a step for
 # penalty contacts, so that blowing up is compared too.
 grid: {solver: [xpbd, semi_implicit, featherstone]}
-set: {control_hz: 30, sample_hz: 30, worlds: 2, jitter_xy: 1e-6, jitter_yaw: 0.001}
+set: {worlds: 2, jitter_xy: 1e-6, jitter_yaw: 0.001}
 gate: none
-allow: [effort-limit-exceeded, ignored-by-solver, limit-exceeded, unstable-joint]  # The twins have these faults too.
+allow: [broken-coupling, effort-limit-exceeded, ignored-by-solver, limit-exceeded, unstable-joint]  # The twins have these faults too.
 variants:
   - &stack
     label: stack

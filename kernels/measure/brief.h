@@ -17,6 +17,7 @@ struct Shape : Solid {
   kernels::ShapeLink link;
   int owner;         // In the scene's bodies. The ground has none.
   double thickness;  // m, from the centre to the nearest surface
+  Vector core;       // m, the half extents of a box about the centre that lies well inside it
 };
 
 struct Axis : AxisNumbers {
@@ -91,9 +92,10 @@ struct Gauge : Rule {
   bool tracks_every_axis;                    // And not just its subjects.
 };
 
-// Which of the joints' declared limits a run is invalid for breaking.
+// Which of the joints' declared limits and couplings a run is invalid for breaking.
 struct JudgedLimits {
   bool position, velocity, effort;
+  bool mimics, joints, loops;
 };
 
 struct Bound {

@@ -3,6 +3,10 @@
 //
 // It follows each shape's centre. One that goes into another shape has fallen through if it comes
 // out on the far side, or if it stays inside. A soft contact gives it back the way that it came.
+//
+// A plank can pass through a rail though neither centre comes near the other shape. So for each
+// pair it also follows the point of the one's core that is nearest to the other. A thin shape's
+// core lies so near its surface that such a point counts only if it comes out on the far side.
 #pragma once
 
 #include "kernels/collision/pair_filter.h"
@@ -10,8 +14,6 @@
 #include "kernels/measure/watch.h"
 
 namespace steel_sweep::measure {
-
-constexpr double kOpposite = -0.1;  // A cosine. The faces at a box's edge are not opposite.
 
 // A plane and a mesh have no centre in their material.
 SHARED bool has_centre(const kernels::ShapeLink& link) {
@@ -34,41 +36,73 @@ struct Motion {
   double time;  // s, now
 };
 
-// One shape's centre on its way past another shape.
+// A point of one shape on its way past another shape.
 struct Approach {
   const Motion& motion;
   std::size_t mover, other;
+  Vector probe = {};  // In the mover's frame.
+
+  SHARED bool is_centre() const { return probe == Vector{}; }
+  SHARED Entry& entry() const {
+    return motion.watch.entries[mover + (is_centre() ? 0 : motion.now.size())];
+  }
+  SHARED bool is_followed() const {
+    return entry().is_inside && entry().other == other && entry().probe == probe;
+  }
+  SHARED bool are_opposite(const Vector& normal, const Vector& another) const {
+    // Cosines. The faces at a box's edge are not opposite.
+    return dot(normal, another) < (is_centre() ? -0.1 : -0.5);
+  }
 };
 
-// A centre that starts near or in the other shape is inside only once it is deeper than it was, by
+// A point that starts near or in the other shape is inside only once it is deeper than it was, by
 // half its own shape's thickness.
-SHARED double surface_level(const Watch& watch, std::size_t mover, std::size_t other) {
-  const List<const Shape> shapes = watch.brief->model.shapes;
+SHARED double surface_level(const Approach& approach) {
+  const Watch& watch = approach.motion.watch;
+  const Shape& mover = watch.brief->model.shapes[approach.mover];
+  const Shape& other = watch.brief->model.shapes[approach.other];
   const Vector start =
-      to_local(start_pose_of(watch, shapes[other]), start_pose_of(watch, shapes[mover]).position);
-  return std::max(depth_in(shapes[other], start) + shapes[mover].thickness / 2, 0.0);
+      to_local(start_pose_of(watch, other), start_pose_of(watch, mover) * approach.probe);
+  return std::max(depth_in(other, start) + mover.thickness / 2, 0.0);
+}
+
+SHARED Vector in_world(const Approach& approach, const Vector& normal) {
+  return approach.motion.now[approach.other].pose.rotation * normal;
 }
 
 SHARED void enter(const Approach& approach, const Crossing& crossing) {
-  const Watch& watch = approach.motion.watch;
-  watch.entries[approach.mover] = {true, approach.other, crossing.point, crossing.normal,
-                                   approach.motion.time};
-  ++watch.balance->entry_count;
+  approach.entry() = {true,
+                      approach.other,
+                      approach.probe,
+                      crossing.point,
+                      crossing.normal,
+                      0,
+                      in_world(approach, crossing.normal),
+                      approach.motion.time};
+  ++approach.motion.watch.balance->entry_count;
 }
 
-// Returns whether it left by the far side.
+// Returns whether it left by the far side. A wheel that spins on a point has not passed it.
 SHARED bool leave(const Approach& approach, const Vector& normal) {
-  const Watch& watch = approach.motion.watch;
-  watch.entries[approach.mover].is_inside = false;
-  --watch.balance->entry_count;
-  return dot(watch.entries[approach.mover].normal, normal) < kOpposite;
+  Entry& entry = approach.entry();
+  entry.is_inside = false;
+  --approach.motion.watch.balance->entry_count;
+  return approach.are_opposite(entry.normal, normal) &&
+         (approach.is_centre() ||
+          approach.are_opposite(entry.world_normal, in_world(approach, normal)));
+}
+
+// A rim that is pressed a little way into a soft side may slide along it, and out at its far end.
+SHARED bool is_graze(const Approach& approach, double depth) {
+  return !approach.is_centre() &&
+         depth < approach.motion.watch.brief->model.shapes[approach.other].thickness / 2;
 }
 
 // The line between samples that are steps apart is the path only if the body was heading along it
 // at one end. Otherwise it may have bounced round the shape.
 SHARED bool is_straight(const Approach& approach) {
   constexpr double kAligned = 0.98;  // A cosine.
-  const auto& [motion, mover, other] = approach;
+  const auto& [motion, mover, other, probe] = approach;
   if (motion.steps == 1) return true;
   const Brief& brief = *motion.watch.brief;
   const Vector path = motion.now[mover].pose.position - motion.now[other].pose.position -
@@ -83,30 +117,30 @@ SHARED bool is_straight(const Approach& approach) {
 }
 
 // For a line whose ends are both outside. No contact lets a centre go in and out within one step,
-// so in one step even a cut corner counts.
+// so for one even a cut corner counts.
 SHARED bool jumps_through(const Approach& approach, double level, const Vector& from,
                           const Vector& to) {
   const Brief& brief = *approach.motion.watch.brief;
   const Shape& shape = brief.model.shapes[approach.other];
   const Vector deepest = deepest_point(shape, from, to);
   const double depth = depth_in(shape, deepest) - level;
-  if (depth <= 0) return false;
-  return (approach.motion.steps == 1 && depth > brief.fall_through_depth) ||
-         dot(crossing_between(shape, level, from, deepest).normal,
-             crossing_between(shape, level, to, deepest).normal) < kOpposite;
+  if (depth <= 0 || is_graze(approach, depth)) return false;
+  return (approach.is_centre() && approach.motion.steps == 1 && depth > brief.fall_through_depth) ||
+         approach.are_opposite(crossing_between(shape, level, from, deepest).normal,
+                               crossing_between(shape, level, to, deepest).normal);
 }
 
 SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vector& to) {
-  const auto& [motion, mover, other] = approach;
+  const auto& [motion, mover, other, probe] = approach;
   const Brief& brief = *motion.watch.brief;
   const Shape& shape = brief.model.shapes[other];
-  const Entry& entry = motion.watch.entries[mover];
+  Entry& entry = approach.entry();
   const double first = depth_in(shape, from);
   const double last = depth_in(shape, to);
-  const bool is_followed = entry.is_inside && entry.other == other;
+  const bool is_followed = approach.is_followed();
   // Depth changes no faster than position does.
   if (!is_followed && first + last + length(to - from) <= 0) return false;
-  const double level = surface_level(motion.watch, mover, other);
+  const double level = surface_level(approach);
   if (!is_followed && std::max(first, last) <= level) {
     // A thrown body's arc stands up to g·t²/8 above the line.
     const double elapsed = motion.steps == 1 ? 0 : motion.steps * brief.clock.dt;
@@ -118,17 +152,21 @@ SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vec
   if (!entry.is_inside)
     enter(approach, first > level ? Crossing{from, outward_normal(shape, from)}
                                   : crossing_between(shape, level, from, to));
-  if (entry.other != other || last > level) return false;
+  if (!approach.is_followed()) return false;
+  if (!approach.is_centre())
+    entry.deepest = std::max(entry.deepest, depth_in(shape, deepest_point(shape, from, to)));
+  if (last > level) return false;
   return leave(approach,
-               first > level ? crossing_between(shape, level, to, from).normal : entry.normal);
+               first > level ? crossing_between(shape, level, to, from).normal : entry.normal) &&
+         !is_graze(approach, entry.deepest);
 }
 
 // A mesh has no inside, so one crossing is taken as the way in and the next as the way out.
 SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to) {
   constexpr double kClear = 1e-9;  // m
   const Watch& watch = approach.motion.watch;
-  const Entry& entry = watch.entries[approach.mover];
-  if (entry.is_inside ? entry.other != approach.other : !is_straight(approach)) return false;
+  const Entry& entry = approach.entry();
+  if (entry.is_inside ? !approach.is_followed() : !is_straight(approach)) return false;
   for (int crossings = 0; crossings < 8; ++crossings) {
     const std::optional<Crossing> crossing =
         first_piercing(watch.brief->model.shapes[approach.other], from, to);
@@ -146,14 +184,13 @@ SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to)
 // In the other shape's frame the path is curved if that turns, so it is taken in pieces.
 SHARED bool passes_through(const Approach& approach) {
   constexpr double kTurnOfAPiece = 0.1;  // rad
-  const auto& [motion, mover, other] = approach;
+  const auto& [motion, mover, other, probe] = approach;
   const Shape& shape = motion.watch.brief->model.shapes[other];
   const Transform& before = motion.before[other].pose;
   const Transform& now = motion.now[other].pose;
-  const Vector first = motion.before[mover].pose.position - before.position;
-  const Vector last = motion.now[mover].pose.position - now.position;
-  const Entry& entry = motion.watch.entries[mover];
-  if (shape.kind != ShapeKind::kPlane && !(entry.is_inside && entry.other == other) &&
+  const Vector first = motion.before[mover].pose * probe - before.position;
+  const Vector last = motion.now[mover].pose * probe - now.position;
+  if (shape.kind != ShapeKind::kPlane && !approach.is_followed() &&
       misses_ball(shape.radius, first, last))
     return false;
   const Rotation turn = inverse(before.rotation) * now.rotation;
@@ -177,6 +214,31 @@ SHARED bool passes_through(const Approach& approach) {
     from = to;
   }
   return false;
+}
+
+SHARED Vector nearest_in_core(const Shape& shape, const Vector& point) {
+  const auto [x, y, z] = shape.core;
+  return {std::clamp(point.x, -x, x), std::clamp(point.y, -y, y), std::clamp(point.z, -z, z)};
+}
+
+// A mesh has no core, so there two opposite corners of the mover's stand in.
+SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::size_t other) {
+  constexpr int kProjections = 4;
+  const List<const Shape> shapes = motion.watch.brief->model.shapes;
+  const auto passes = [&](const Vector& probe) {
+    return probe != Vector{} && passes_through({motion, mover, other, probe});
+  };
+  const Entry& entry = motion.watch.entries[mover + shapes.size()];
+  if (entry.is_inside && entry.other == other) return passes(Vector(entry.probe));
+  if (shapes[mover].core == Vector{}) return false;
+  if (shapes[other].kind == ShapeKind::kMesh)
+    return passes(shapes[mover].core) || passes(shapes[mover].core * -1);
+  const Transform relative = inverse(motion.before[other].pose) * motion.before[mover].pose;
+  Vector probe;
+  for (int round = 0; round < kProjections; ++round)
+    probe = nearest_in_core(shapes[mover],
+                            to_local(relative, nearest_in_core(shapes[other], relative * probe)));
+  return passes(probe);
 }
 
 // Returns how far from a shape a centre of interest can be: as far as two can have moved apart.
@@ -204,6 +266,19 @@ SHARED Fault fall_of(const Model& model, std::size_t mover, std::size_t other) {
                                                   : Fault{FaultKind::kFallThrough, 0, mover, other};
 }
 
+// Each pair is taken once, when `other` is the larger.
+SHARED bool cores_pass(const Motion& motion, std::size_t mover, std::size_t other, double margin) {
+  const List<const Shape> shapes = motion.watch.brief->model.shapes;
+  if (motion.steps > 1 || shapes[other].kind == ShapeKind::kPlane) return false;
+  if (shapes[other].kind != ShapeKind::kMesh &&
+      (shapes[mover].radius > shapes[other].radius ||
+       (shapes[mover].radius == shapes[other].radius && mover > other)))
+    return false;
+  const Vector apart = motion.now[mover].pose.position - motion.now[other].pose.position;
+  if (length(apart) > shapes[mover].radius + shapes[other].radius + margin) return false;
+  return core_passes_through(motion, mover, other) || core_passes_through(motion, other, mover);
+}
+
 SHARED Fault find_passage(const Motion& motion) {
   const Model& model = motion.watch.brief->model;
   const List<Sorted> centres = motion.watch.sorted_shapes;
@@ -212,33 +287,39 @@ SHARED Fault find_passage(const Motion& motion) {
   for (std::size_t other = 0; other < model.shapes.size(); ++other) {
     const Shape& shape = model.shapes[other];
     if (shape.link.group == 0) continue;
-    const double reach = shape.kind == ShapeKind::kPlane ? kInfinity : shape.radius + margin;
+    const double reach = shape.kind == ShapeKind::kPlane ? kInfinity : 2 * shape.radius + margin;
     const double place = sorting_place(motion.now[other].pose.position);
     for (int next =
              kernels::bisect(count, [&](int i) { return at(centres, i).place < place - reach; });
          next < count && at(centres, next).place <= place + reach; ++next) {
       const std::size_t mover = at(centres, next).index;
-      if (may_collide(model, model.shapes[mover], shape) && passes_through({motion, mover, other}))
+      if (!may_collide(model, model.shapes[mover], shape)) continue;
+      if (passes_through({motion, mover, other}) || cores_pass(motion, mover, other, margin))
         return fall_of(model, mover, other);
     }
   }
   return {};
 }
 
-// A centre that is still inside when it should have recovered, or when the run ends. The fault's
-// amount is how long it has been there.
+// A centre that is still inside when it should have recovered, or a shape that has followed another
+// of its points right through a mesh. At the run's end it has had only half as long. The fault's
+// amount is how long that was.
 SHARED Fault find_sunken(const Motion& motion, bool is_last) {
   const Watch& watch = motion.watch;
   const Model& model = watch.brief->model;
-  for (std::size_t mover = 0; mover < watch.entries.size() && watch.balance->entry_count > 0;
-       ++mover) {
-    const Entry& entry = watch.entries[mover];
-    if (!entry.is_inside || (!is_last && motion.time - entry.time < watch.brief->recovery_time))
-      continue;
+  const double allowed = watch.brief->recovery_time * (is_last ? 0.5 : 1);
+  for (std::size_t index = 0; index < watch.entries.size() && watch.balance->entry_count > 0;
+       ++index) {
+    const Entry& entry = watch.entries[index];
+    if (!entry.is_inside || motion.time - entry.time < allowed) continue;
+    const std::size_t mover = index % model.shapes.size();
     const Shape& other = model.shapes[entry.other];
     const Vector centre = to_local(motion.now[entry.other].pose, motion.now[mover].pose.position);
-    const double depth = other.kind == ShapeKind::kMesh ? dot(entry.point - centre, entry.normal)
-                                                        : depth_in(other, centre);
+    if (index != mover && other.kind != ShapeKind::kMesh) continue;
+    const double depth = other.kind == ShapeKind::kMesh
+                             ? dot(entry.point - centre, entry.normal) -
+                                   (index != mover ? model.shapes[mover].radius : 0)
+                             : depth_in(other, centre);
     if (depth <= watch.brief->fall_through_depth) continue;
     Fault fault = fall_of(model, mover, entry.other);
     fault.amount = motion.time - entry.time;

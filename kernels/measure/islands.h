@@ -50,6 +50,17 @@ SHARED void start_islands(const Watch& watch) {
         static_cast<int>(at(model.axes, mimic.follower).body));
 }
 
+// Drives have energy to spare, so a free body shares in it only once a link has pushed it.
+SHARED bool may_have_met(const Watch& watch, const FrameView& frame, std::size_t a, std::size_t b) {
+  using BodyMonitor = kernels::BodyMonitorOf<float>;
+  const auto is_free = [&](std::size_t body) {
+    return watch.brief->model.bodies[body].link.role == Role::kFree;
+  };
+  if (!frame.is_monitored() || is_free(a) == is_free(b)) return true;
+  return number_in<BodyMonitor>(frame.lane, kernels::kBodyMonitors, is_free(a) ? a : b,
+                                offsetof(BodyMonitor, has_met_link)) > 0;
+}
+
 // By bounding spheres. `travel` is the most that any body can have moved since the last call.
 SHARED void merge_near_islands(const Watch& watch, const FrameView& frame, double travel) {
   if (watch.balance->island_count <= 1) return;
@@ -69,7 +80,8 @@ SHARED void merge_near_islands(const Watch& watch, const FrameView& frame, doubl
       const std::size_t b = sorted[j].index;
       const Vector apart = frame.states[b].centre - frame.states[a].centre;
       const double range = reach + model.bodies[b].radius;
-      if (dot(apart, apart) <= range * range) merge_islands(watch, a, b);
+      if (dot(apart, apart) <= range * range && may_have_met(watch, frame, a, b))
+        merge_islands(watch, a, b);
     }
   }
 }

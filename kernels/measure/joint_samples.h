@@ -55,14 +55,19 @@ SHARED double limit_excess(const Axis& axis, double position) {
 }
 
 // From where its joint would put a link to where it is.
-SHARED Transform joint_fault(const Observation& seen, std::size_t body) {
-  const ModelBody& link = seen.model.bodies[body];
+SHARED Transform joint_fault(const Model& model, const FrameView& frame, std::size_t body) {
+  const ModelBody& link = model.bodies[body];
   if (link.link.role < Role::kJointed) return {};
   const Transform wanted =
-      pose_by_joint(seen.model, seen.now.states, seen.now.axes, body,
-                    turn_of(seen.model, seen.now.states, body), [](int, const AxisLine&) {});
-  return inverse(wanted * link.child_anchor) * pose_of(link, seen.now.states[body]) *
+      pose_by_joint(model, frame.states, frame.axes, body, turn_of(model, frame.states, body),
+                    [](int, const AxisLine&) {});
+  return inverse(wanted * link.child_anchor) * pose_of(link, frame.states[body]) *
          link.child_anchor;
+}
+
+SHARED double mimic_error(const ModelMimic& mimic, List<const AxisState> axes) {
+  return at(axes, mimic.follower).position - mimic.ratio * at(axes, mimic.leader).position -
+         mimic.offset;
 }
 
 }  // namespace steel_sweep::measure

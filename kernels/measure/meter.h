@@ -36,8 +36,8 @@ SHARED double sample_of(const Observation& seen, std::size_t place) {
     case Quantity::kTrackingError: return tracking_error(seen, subject);
     case Quantity::kLimitExcess: return limit_excess(seen.model.axes[subject], now.axes[subject].position);
     case Quantity::kLoopGap: return gap_of(seen.model, now.states, seen.model.loops[subject]);
-    case Quantity::kJointGap: return length(joint_fault(seen, subject).position);
-    case Quantity::kJointBend: return length(rotation_vector(joint_fault(seen, subject).rotation));
+    case Quantity::kJointGap: return length(joint_fault(seen.model, now, subject).position);
+    case Quantity::kJointBend: return length(rotation_vector(joint_fault(seen.model, now, subject).rotation));
   }
   return kMissing;
 }

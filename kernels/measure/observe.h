@@ -16,6 +16,20 @@ SHARED bool is_finite(const BodyState& state) {
                        dot(state.angular_velocity, state.angular_velocity));
 }
 
+using WorldMonitor = kernels::WorldMonitorOf<float>;
+
+// The monitor's screen rests on the solver's own contacts, so now and then, and at both ends, the
+// search is made without its word.
+SHARED bool needs_fall_through_search(const Watch& watch, const FrameView& frame) {
+  constexpr int kFramesBetweenSearches = 8;
+  if (!is_screened(watch, frame) || is_at_start(watch) || watch.balance->entry_count > 0)
+    return true;
+  return frame.step == watch.brief->clock.steps ||
+         watch.standing->frames % kFramesBetweenSearches == 0 ||
+         number_in<WorldMonitor>(frame.lane, kernels::kWorldMonitor, 0,
+                                 offsetof(WorldMonitor, may_fall_through)) > 0;
+}
+
 SHARED Fault find_fault(const Watch& watch, const FrameView& frame) {
   if (has_overflowed(frame.watermarks)) return {FaultKind::kOverflow};
   bool is_sound = !frame.blown_up;
@@ -23,14 +37,13 @@ SHARED Fault find_fault(const Watch& watch, const FrameView& frame) {
   if (!is_sound) return {FaultKind::kBlowUp};
   Fault fault = find_runaway_cloth(watch, frame);
   if (fault.kind == FaultKind::kNone) fault = find_runaway_bodies(watch, frame);
-  if (fault.kind == FaultKind::kNone) fault = find_fall_through(watch, frame);
+  if (fault.kind == FaultKind::kNone && needs_fall_through_search(watch, frame))
+    fault = find_fall_through(watch, frame);
   follow_declared_limits(watch, frame);
   remember(watch, kPreviousRow, frame);
   watch.balance->step_before = frame.step;
   return fault;
 }
-
-using WorldMonitor = kernels::WorldMonitorOf<float>;
 
 SHARED bool monitor_wants_judge(const Lane& lane) {
   return number_in<WorldMonitor>(lane, kernels::kWorldMonitor, 0,

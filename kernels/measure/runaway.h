@@ -46,8 +46,7 @@ SHARED void open_accounts(const Watch& watch, const FrameView& start) {
   start_islands(watch);
 }
 
-// Without a monitor the work of a kinematic body is not known, so an island that a moving one may
-// have touched can have any energy.
+// Sets Account::push_speed.
 SHARED void find_pushed_islands(const Watch& watch, const FrameView& frame, double elapsed) {
   const Model& model = watch.brief->model;
   const List<const BodyState> before = recall(watch, kPreviousRow).states;
@@ -69,9 +68,32 @@ SHARED void find_pushed_islands(const Watch& watch, const FrameView& frame, doub
       const double distance =
           shape.kind == ShapeKind::kMesh ? length(centre) - shape.radius : -depth_in(shape, centre);
       if (distance <
-          1.1 * (model.bodies[item.index].radius + travel + length(other.velocity) * elapsed))
-        watch.accounts[island_of(watch, item.index)].is_pushed = true;
+          1.1 * (model.bodies[item.index].radius + travel + length(other.velocity) * elapsed)) {
+        Account& island = watch.accounts[island_of(watch, item.index)];
+        island.push_speed = std::max(island.push_speed, travel / elapsed);
+      }
     }
+  }
+}
+
+// Without a monitor, a kinematic body's work is bounded by its speed times the impulses that the
+// bodies near it have taken. There is no bound through a lever, or over several steps.
+SHARED void add_pushed_supply(const Watch& watch, const FrameView& frame, double elapsed) {
+  constexpr double kAllowance = 5;  // A wedge throws a body faster than it moves itself.
+  const Model& model = watch.brief->model;
+  for (Account& account : watch.accounts) account.push_speed = 0;
+  find_pushed_islands(watch, frame, elapsed);
+  for (const Sorted& item : watch.sorted_bodies) {
+    Account& island = watch.accounts[island_of(watch, item.index)];
+    if (island.push_speed == 0) continue;
+    const ModelBody& body = model.bodies[item.index];
+    const BodyState& now = frame.states[item.index];
+    const BodyState& before = recall(watch, kPreviousRow).states[item.index];
+    const double kick = length(now.velocity - before.velocity - model.gravity * elapsed) +
+                        length(now.angular_velocity - before.angular_velocity) * body.radius / 2;
+    watch.accounts[item.index].supplied += kAllowance * body.mass * kick * island.push_speed;
+    island.is_pushed = island.is_pushed || body.link.role != Role::kFree ||
+                       frame.step > watch.balance->step_before + 1;
   }
 }
 
@@ -161,7 +183,7 @@ SHARED Fault find_runaway_bodies(const Watch& watch, const FrameView& frame) {
   balance.top_speed_before = top_speed;
   if (!frame.is_monitored() && !is_at_start(watch)) {
     add_sampled_supply(watch, frame);
-    find_pushed_islands(watch, frame, elapsed);
+    add_pushed_supply(watch, frame, elapsed);
   }
   return find_energy_gain(watch, frame);
 }

@@ -61,9 +61,8 @@ SHARED void add_supply_at_start(const Watch& watch, const FrameView& start) {
         (kExplicitSwing * spring + axis.armature * speed * speed) / 2;
     throw_along(static_cast<int>(index), limit_excess(axis, q));
   }
-  for (const auto& [follower, leader, ratio, offset] : model.mimics)
-    throw_along(follower, at(start.axes, follower).position -
-                              ratio * at(start.axes, leader).position - offset);
+  for (const ModelMimic& mimic : model.mimics)
+    throw_along(mimic.follower, mimic_error(mimic, start.axes));
   for (const Loop& loop : model.loops) {
     const double gap = gap_of(model, start.states, loop);
     for (std::size_t body = 0; body < model.bodies.size(); ++body) {

@@ -24,13 +24,22 @@ struct Fault {
   std::size_t first = 0, second = 0;  // A body; or a shape, and the one that it entered.
 };
 
-enum class BreachKind : int { kNone, kPosition, kVelocity, kEffort };
+enum class BreachKind : int {
+  kNone,
+  kPosition,
+  kVelocity,
+  kEffort,
+  kMimic,
+  kJointGap,
+  kJointBend,
+  kLoopGap
+};
 
-// A joint's declared limit that did not hold.
+// A joint's declared limit, or a coupling, that did not hold.
 struct Breach {
   BreachKind kind;
-  std::size_t axis;
-  double worst;  // The position, speed or force.
+  std::size_t subject;  // An axis; for a joint's gap or bend a body; or a loop.
+  double worst;         // The position, speed, force or error.
 };
 
 // What the host asks about.
@@ -68,7 +77,8 @@ struct Account {
   std::size_t island;      // A body nearer to the root, or else itself.
   double top_kinetic;      // J, so far
   double gained, kinetic;  // J, now
-  bool is_pushed;          // A kinematic body, whose work is not known, may have touched it.
+  double push_speed;       // m/s, of the fastest kinematic body that may be touching it now
+  bool is_pushed;          // One whose work has no bound may have touched it.
 };
 
 struct Balance {
@@ -90,11 +100,14 @@ struct Sorted {
   std::size_t index;
 };
 
-// Where a shape's centre went into another shape, in that one's frame.
+// Where a point of a shape went into another shape, in that one's frame.
 struct Entry {
   bool is_inside;
   std::size_t other;
+  Vector probe;          // The point, in its own shape's frame.
   Vector point, normal;  // The normal points out.
+  double deepest;        // m, so far
+  Vector world_normal;   // As it was then.
   double time;           // s
 };
 
@@ -133,7 +146,7 @@ struct Watch {
   List<Sorted> sorted_bodies;  // Those that can be pushed.
   List<Placement> placements;  // A row for before, and one for now.
   List<Sorted> sorted_shapes;  // Those whose centres are followed.
-  List<Entry> entries;         // For each shape.
+  List<Entry> entries;         // A row for the shapes' centres, and one for other points.
 };
 
 struct Posture {

@@ -38,9 +38,9 @@ struct TrackerLink {
 
 struct MonitorLinks {
   int is_on;
-  int screens;        // It asks for the judge between frames.
-  int needs_touches;  // Of every step.
-  int has_kinematic_bodies;
+  int screens;               // It asks for the judge between frames.
+  int needs_touches;         // Of every step.
+  int accounts_for_touches;  // Of kinematic bodies, and between links and other bodies.
   int tracker_count;
   const TrackerLink* trackers;
   const int* shape_flags;  // 1 for each shape that a tracker's contacts may be with, else 0.
@@ -71,9 +71,12 @@ template <class T>
 struct BodyMonitorOf {
   VectorOf<T> previous_position;  // m, of the centre of mass, before the latest step
   QuaternionOf<T> previous_orientation;
-  T reach;        // m: how far a turn of one radian can move a point that matters to a collision
-  T safe_travel;  // m. In a step that moves it less, the body cannot jump through another.
-  T supplied;     // J, by kinematic bodies so far
+  T reach;         // m: how far a turn of one radian can move a point that matters to a collision
+  T safe_travel;   // m. In a step that moves it less, the body cannot jump through another.
+  T seen_travel;   // m. In one that moves it less, it has a contact with all that it can reach.
+  T travel;        // m, the most that the latest step may have moved any point of it
+  T supplied;      // J, by kinematic bodies so far
+  T has_met_link;  // 1 once a link has pushed it, else 0
   VectorOf<T> centre;          // m, of mass, in the body's frame
   VectorOf<T> start_position;  // m
 };
@@ -93,12 +96,13 @@ struct AxisMonitorOf {
 
 template <class T>
 struct WorldMonitorOf {
-  T wants_judge;    // 1 if the latest step may have been a fault, else 0
-  T is_muted;       // 1 once the judge has found one
-  T speed_mark;     // m²/s². A body that gets past this speed, squared, is shown to the judge.
-  T speed_limit;    // m/s
-  T drive_swing;    // See kernels/measure/supplied_energy.h.
-  T limits_effort;  // 1 or 0
+  T wants_judge;       // 1 if the latest step may have been a fault, else 0
+  T may_fall_through;  // Likewise, a fall-through
+  T is_muted;          // 1 once the judge has found one
+  T speed_mark;        // m²/s². A body that gets past this speed, squared, is shown to the judge.
+  T speed_limit;       // m/s
+  T drive_swing;       // See kernels/measure/supplied_energy.h.
+  T limits_effort;     // 1 or 0
 };
 
 }  // namespace steel_sweep::kernels

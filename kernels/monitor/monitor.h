@@ -64,26 +64,33 @@ KERNEL void account_for_drives(World& world) {
   });
 }
 
-// An impulse J from a body that moves at v and turns at ω does no more work than J·v + |J||ω|r.
-KERNEL void account_for_kinematic_bodies(World& world) {
+// An impulse J from a body that moves at v and turns at ω does no more work than J·v + |J × ω|·r.
+KERNEL_INLINE void account_for_push(World& world, int pusher, int body, const Touch& touch,
+                                    float sign) {
   // Removing overlap adds energy too, and some solvers only estimate their impulses.
   constexpr float kAllowance = 3.0F;
-  const auto push = [&](int pusher, int body, const Touch& touch, float sign) {
-    if (pusher == kStaticBody || body == kStaticBody ||
-        world.body_links[pusher].role != Role::kKinematic)
-      return;
-    const BodyState& state = world.states[pusher];
-    const Real work = max(dot(touch.impulse, state.velocity) * sign, 0.0F) +
-                      sqrt(length_squared(touch.impulse) * length_squared(state.angular_velocity)) *
-                          world.bodies[pusher].radius;
-    world.body_monitors[body].supplied += select(touch.present > 0.0F, kAllowance * work, 0.0F);
-  };
+  if (pusher == kStaticBody || body == kStaticBody) return;
+  BodyMonitor& monitor = world.body_monitors[body];
+  const Mask is_present = touch.present > 0.0F;
+  if (world.body_links[pusher].tree != kNoTree) {
+    const Mask acts = length_squared(touch.impulse) > 0.0F || touch.separation < 0.0F;
+    monitor.has_met_link = select(is_present && acts, 1.0F, monitor.has_met_link);
+  }
+  if (world.body_links[pusher].role != Role::kKinematic) return;
+  const BodyState& state = world.states[pusher];
+  const Real work = max(dot(touch.impulse, state.velocity) * sign, 0.0F) +
+                    sqrt(length_squared(cross(touch.impulse, state.angular_velocity))) *
+                        world.bodies[pusher].radius;
+  monitor.supplied += select(is_present, kAllowance * work, 0.0F);
+}
+
+KERNEL void account_for_touches(World& world) {
   once([&] {
     for (int index = 0; index < world.header->touch_count; ++index) {
       const int a = world.links[world.touch_pairs[index].a].body;
       const int b = world.links[world.touch_pairs[index].b].body;
-      push(a, b, world.touches[index], 1.0F);
-      push(b, a, world.touches[index], -1.0F);
+      account_for_push(world, a, b, world.touches[index], 1.0F);
+      account_for_push(world, b, a, world.touches[index], -1.0F);
     }
   });
 }
@@ -95,30 +102,57 @@ KERNEL_INLINE Real squared_speed_of(const World& world, int body) {
          square(world.bodies[body].radius) * length_squared(state.angular_velocity);
 }
 
-// Whether the step moved the body far enough to jump through something. Two unit quaternions
-// differ by half the angle between them, and (a + b)² ≤ 2(a² + b²).
-KERNEL_INLINE Mask may_have_jumped(const World& world, int body) {
+// Two unit quaternions differ by half the angle between them, and (a + b)² ≤ 2(a² + b²).
+KERNEL_INLINE Real squared_travel_of(const World& world, int body) {
   const BodyMonitor& monitor = world.body_monitors[body];
   const Quaternion& now = world.states[body].orientation;
   const Quaternion& before = monitor.previous_orientation;
   const Real turn =
       length_squared(vector_part(now) - vector_part(before)) + square(now.w - before.w);
   const Real shift = length_squared(world.states[body].position - monitor.previous_position);
-  return 2.0F * (shift + 4.0F * turn * square(monitor.reach)) > square(monitor.safe_travel);
+  return 2.0F * (shift + 4.0F * turn * square(monitor.reach));
+}
+
+// Whether the step moved a body far enough to jump through something that was near it.
+KERNEL Mask may_have_jumped(World& world) {
+  const Mask is_fast = total_of(world.body_count, [&](int body) {
+                         return one_if(squared_travel_of(world, body) >
+                                       square(world.body_monitors[body].safe_travel));
+                       }) > 0.0F;
+  // Without joints far pairs may be left out, and which they are depends on the other lanes.
+  if (world.tree_count == 0 || !any(is_fast)) return is_fast;
+  for_each(world.body_count, [&](int body) {
+    world.body_monitors[body].travel = sqrt(squared_travel_of(world, body));
+  });
+  const auto travel_of = [&](int shape) {
+    const int body = world.links[shape].body;
+    return body == kStaticBody ? Real(0.0F) : world.body_monitors[body].travel;
+  };
+  const Real unseen = total_of(world.body_count, [&](int body) {
+    return one_if(world.body_monitors[body].travel > world.body_monitors[body].seen_travel);
+  });
+  const Real reached = total_of(world.contact_count, [&](int index) {
+    const Contact& contact = world.contacts[index];
+    const Real safe = min(world.safe_depths[contact.shape_a], world.safe_depths[contact.shape_b]);
+    return one_if(contact.found && contact.separation + safe <
+                                       travel_of(contact.shape_a) + travel_of(contact.shape_b));
+  });
+  return is_fast && unseen + reached > 0.0F;
 }
 
 // An explosion is shown to the judge each time that it doubles the fastest body's energy.
 KERNEL void screen_step(World& world, Mask has_deep_contact) {
   const Real mark = world.monitor->speed_mark;
   const Real limit = square(world.monitor->speed_limit);
-  const Mask is_suspect =
-      total_of(world.body_count, [&](int body) {
-        return one_if(squared_speed_of(world, body) > mark || may_have_jumped(world, body) ||
-                      length_squared(world.states[body].velocity) > limit);
-      }) > 0.0F;
+  const Mask is_suspect = total_of(world.body_count, [&](int body) {
+                            return one_if(squared_speed_of(world, body) > mark ||
+                                          length_squared(world.states[body].velocity) > limit);
+                          }) > 0.0F;
+  const Mask may_fall_through = may_have_jumped(world) || has_deep_contact;
   const Mask wants_judge =
-      (is_suspect || has_deep_contact) && running(world) && world.monitor->is_muted == 0.0F;
+      (is_suspect || may_fall_through) && running(world) && world.monitor->is_muted == 0.0F;
   once([&] {
+    world.monitor->may_fall_through = one_if(may_fall_through);
     world.monitor->wants_judge = one_if(wants_judge);
     world.header->wants_judge = any(wants_judge) ? 1 : 0;
     for (int body = 0; body < world.body_count && any(is_suspect); ++body) {
@@ -131,7 +165,7 @@ KERNEL void screen_step(World& world, Mask has_deep_contact) {
 
 KERNEL void monitor_after_step(World& world, Mask has_deep_contact) {
   if (world.axis_count > 0) account_for_drives(world);
-  if (world.monitor_links.has_kinematic_bodies != 0) account_for_kinematic_bodies(world);
+  if (world.monitor_links.accounts_for_touches != 0) account_for_touches(world);
   if (world.monitor_links.screens != 0) screen_step(world, has_deep_contact);
 }
 

@@ -6,6 +6,7 @@
 
 #include "lib/check/faults.h"
 #include "lib/input/fields.h"
+#include "lib/plan/features.h"
 
 namespace steel_sweep {
 namespace {
@@ -86,6 +87,9 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
                                 item->place});
     }
   }
+  for (const std::string& line : describe_dropped_physics(run))
+    check.findings.push_back({Level::kError, "ignored-by-solver", run.subject->scene_name, line,
+                              run.subject->document->place});
   for (Finding& finding : check.findings) {
     if (finding.level == Level::kError)
       check.errors.push_back(
@@ -115,7 +119,8 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
     for (const Finding& finding : check.findings) {
       const auto [entry, is_new] = places.try_emplace(
           {run.subject->scene_name, finding.code,
-           finding.code == "dropped" ? finding.message : finding.where, finding.level},
+           finding.where == run.subject->scene_name ? finding.message : finding.where,
+           finding.level},
           report.findings.size());
       if (is_new) report.findings.push_back({finding, report.runs.size() - 1, 0});
       ++report.findings[entry->second].runs;

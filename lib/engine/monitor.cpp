@@ -81,7 +81,7 @@ void write_body_monitors(const Lane& lane, const Run& run) {
   const Model& model = run.model();
   std::vector<kernels::BodyMonitorOf<float>> bodies(model.bodies.size());
   for (std::size_t body = 0; body < bodies.size(); ++body) {
-    bodies[body].safe_travel = kFar;
+    bodies[body].safe_travel = bodies[body].seen_travel = kFar;
     bodies[body].centre = narrow(model.bodies[body].centre);
   }
   const double passes = run.settings.number("collide_every");
@@ -95,6 +95,10 @@ void write_body_monitors(const Lane& lane, const Run& run) {
                          (shape.kind == ShapeKind::kSphere ? 0 : shape.radius);
     body.reach = std::max(body.reach, narrow(reach));
     body.safe_travel = std::min(body.safe_travel, narrow(shape.thickness / 2 / passes));
+    // The other solvers find contacts only as far out as they need them.
+    const double seen = run.solver->name == "steel" ? shape.material.gap : 0;
+    body.seen_travel =
+        std::min(body.seen_travel, narrow(std::max(seen, shape.thickness / 2) / passes));
   }
   for (std::size_t body = 0; body < bodies.size(); ++body)
     scatter(lane, kernels::kBodyMonitors, body, bodies[body]);
@@ -150,15 +154,19 @@ std::vector<double> goals_of(const Metric& metric, const Run& run) {
 
 MonitorArrays monitor_arrays(const Run& run) {
   const Model& model = run.model();
-  const bool has_kinematic_bodies = std::ranges::any_of(
-      model.bodies, [](const ModelBody& body) { return body.link.role == Role::kKinematic; });
+  const auto has_role = [&](Role role) {
+    return std::ranges::any_of(model.bodies,
+                               [&](const ModelBody& body) { return body.link.role == role; });
+  };
+  const bool accounts =
+      has_role(Role::kKinematic) || (has_role(Role::kFree) && !model.trees.empty());
   // A solver in maximal coordinates works out its axes only along with the touches.
   const bool needs_axes = run.solver->maximal_coordinates && !model.axes.empty();
   MonitorArrays arrays;
   arrays.links.is_on = 1;
   arrays.links.screens = run.clock.samples.is_every_step() ? 1 : 0;
-  arrays.links.needs_touches = has_kinematic_bodies || needs_axes ? 1 : 0;
-  arrays.links.has_kinematic_bodies = has_kinematic_bodies ? 1 : 0;
+  arrays.links.needs_touches = accounts || needs_axes ? 1 : 0;
+  arrays.links.accounts_for_touches = accounts ? 1 : 0;
   for (const Metric& metric : run.metrics()) {
     if (is_tracked(metric, run)) add_trackers(metric, run, arrays);
   }
@@ -171,6 +179,7 @@ void write_monitor(const Lane& lane, const Run& run) {
   scatter(lane, kernels::kWorldMonitor, 0,
           kernels::WorldMonitorOf<float>{
               .wants_judge = 0,
+              .may_fall_through = 0,
               .is_muted = 0,
               .speed_mark = kFirstSpeedMark,
               .speed_limit = narrow(run.settings.number("runaway_speed")),

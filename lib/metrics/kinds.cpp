@@ -49,7 +49,7 @@ const std::vector<Unit>& joint_units(bool turns, bool is_rate) {
 }
 
 bool is_past_end(const Metric& metric, const Cadence& samples, double duration) {
-  const double end = std::max(duration, samples.time_of(samples.ticks - 1));
+  const double end = std::max(duration, samples.last_step / (samples.steps_per_tick * samples.hz));
   return metric.to.value_or(metric.from.value_or(0)) > end * (1 + 1e-9);
 }
 

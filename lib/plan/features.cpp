@@ -76,6 +76,10 @@ bool is_switched_off(const Run& run, const char* name) {
   return value != nullptr && *value == Value(false);
 }
 
+bool is_in_use(Feature feature, const Run& run) {
+  return std::ranges::find(feature_rules(), feature, &FeatureRule::feature)->in_use(run);
+}
+
 void add_idle_materials(const Run& run, Names& lines) {
   const Solver& solver = *run.solver;
   if (is_native(run) && is_switched_off(run, "contact_compliance") &&
@@ -103,13 +107,9 @@ void add_idle_materials(const Run& run, Names& lines) {
 // What a solver has, but leaves off or out under the run's settings.
 void add_idle_features(const Run& run, Names& lines) {
   const Solver& solver = *run.solver;
-  const Option* restitution = find_option(solver.options, "enable_restitution");
-  const auto rule = std::ranges::find(feature_rules(), kRestitution, &FeatureRule::feature);
-  if (restitution != nullptr && restitution->fallback == Value(false) &&
-      is_switched_off(run, "enable_restitution") && rule->in_use(run)) {
-    lines.push_back(fmt::format(
-        "nothing bounces under the `{}` solver without `enable_restitution`", solver.name));
-  }
+  if (solver.name.ends_with("mujoco") && is_in_use(kJointFriction, run))
+    lines.emplace_back(
+        "MuJoCo's joint `friction` is soft, so a joint that it should hold will creep");
   for (const std::string& name : run.assigned) {
     if (name.starts_with("sleep_") && is_switched_off(run, "enable_sleeping"))
       lines.push_back(fmt::format("`{}` has no effect without `enable_sleeping`", name));
@@ -217,12 +217,31 @@ void refuse_missing_features(const Run& run, const Place& place) {
   }
 }
 
+Names describe_dropped_physics(const Run& run) {
+  const Solver& solver = *run.solver;
+  Names lines;
+  for (const auto& [feature, key] :
+       {std::pair(kRestitution, "restitution"), {kLinearDamping, "linear_damping"}}) {
+    if (!solver.has(feature) && is_in_use(feature, run))
+      lines.push_back(
+          fmt::format("`{}` has no effect under the `{}` solver; use another, or set it to 0", key,
+                      solver.name));
+  }
+  if (is_switched_off(run, "enable_restitution") && !contains(run.assigned, "enable_restitution") &&
+      is_in_use(kRestitution, run))
+    lines.push_back(
+        fmt::format("nothing bounces under the `{}` solver without `enable_restitution`; set that",
+                    solver.name));
+  return lines;
+}
+
 Names describe_ignored_features(const Run& run) {
   Names lines;
   for (const FeatureRule& rule : feature_rules()) {
     if (run.solver->has(rule.feature) || !rule.in_use(run)) continue;
     // The checks report these, as errors.
-    constexpr std::array kErrors = {kArmature, kJointSpring, kJointDamping, kJointFriction};
+    constexpr std::array kErrors = {kArmature,      kJointSpring, kJointDamping,
+                                    kJointFriction, kRestitution, kLinearDamping};
     if (std::ranges::count(kErrors, rule.feature) > 0) continue;
     if (rule.feature == kAveragedRestitution && !run.solver->has(kRestitution)) continue;
     lines.push_back(

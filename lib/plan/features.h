@@ -20,6 +20,9 @@ const std::vector<FeatureRule>& feature_rules();
 // Throws InputError at `place` if the solver lacks something that the run cannot do without.
 void refuse_missing_features(const Run& run, const Place& place);
 
+// One line for each key of the bodies or materials without which the motion is another.
+Names describe_dropped_physics(const Run& run);
+
 // One line for each other thing that it lacks.
 Names describe_ignored_features(const Run& run);
 

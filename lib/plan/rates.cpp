@@ -31,9 +31,11 @@ Rates rates_of(const Settings& settings) {
   return {dt, fps, settings.number("control_hz"), settings.number("sample_hz")};
 }
 
+// One that is sampled at its frames lasts whole frames, as Steel's tutorials do.
 double steps_in(const Rates& rates, double duration) {
-  const Cadence samples = at_most_every_step(rates.sample_hz, rates.dt);
-  return std::round(std::round(duration * samples.hz) * samples.steps_per_tick);
+  const Cadence unit =
+      at_most_every_step(rates.sample_hz == rates.fps ? rates.fps : kInfinity, rates.dt);
+  return std::round(std::round(duration * unit.hz) * unit.steps_per_tick);
 }
 
 Clock make_clock(const Rates& rates, double duration) {

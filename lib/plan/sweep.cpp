@@ -234,6 +234,7 @@ const Names& finding_codes() {
   static const Names codes = split_list(
       "bad-inertia, dropped, ignored-by-solver, measured-unstable, row-capacity, singular-joints,"
       "unstable-joint, limit-exceeded, velocity-limit-exceeded, effort-limit-exceeded,"
+      "broken-coupling,"
       "coarse-hull, degrees, effort-limits-off, hollow-mesh, idle-damping, idle-target,"
       "inertia-mismatch, joint-friction-off, limits-off, mass-ratio, millimetres, mimic-mismatch,"
       "near-unstable-joint, no-drive, open-loop, outside-limits, placed-by-joint,"

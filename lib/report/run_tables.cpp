@@ -157,7 +157,9 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
     table.footnotes.push_back(
         {"Set on the command line: " + join(plan.overrides, " "), Tone::kFaint});
   if (const Names flags = flags_of(plan.import_options); !flags.empty())
-    table.footnotes.push_back({"Models are imported with " + join(flags, " "), Tone::kFaint});
+    table.footnotes.push_back(
+        {"Where a scene does not say otherwise, models are imported with " + join(flags, " "),
+         Tone::kFaint});
   if (!plan.allowed.empty())
     table.footnotes.push_back({"Allowed: " + join(plan.allowed, ", ") + "."});
   const std::string limits = plan.runs.empty() ? "" : describe(plan.runs[0].limits);

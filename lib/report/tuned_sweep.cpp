@@ -2,7 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 
+#include "lib/base/digest.h"
+#include "lib/base/files.h"
 #include "lib/input/write_yaml.h"
 #include "lib/report/tune_report.h"
 
@@ -55,20 +58,36 @@ void deepen_paths(Node& node, bool is_path) {
                                             (item.is_scalar() || item.key == "package_path"));
 }
 
-}  // namespace
+// Its first line names the sweep that it answers. Empty if the folder has no answer.
+std::string heading_of_answer(const std::filesystem::path& folder) {
+  std::ifstream answer(folder / "tuned.yaml");
+  std::string heading;
+  std::getline(answer, heading);
+  return heading;
+}
 
-void keep_previous_tuning(const OutputFolder& folder) {
-  const std::filesystem::path answer = folder.path() / "tuned.yaml";
-  if (std::error_code error; !exists(answer, error) || is_empty(answer, error)) return;
-  Node sweep = load_yaml(answer, {}).root;
+void copy_tuning(const std::filesystem::path& source, const std::string& subfolder) {
+  Node sweep = load_yaml(source / "tuned.yaml", {}).root;
   const std::string unmoved = yaml_block(sweep);
   deepen_paths(sweep, false);
   const std::string moved = yaml_block(sweep);
-  OutputFolder previous(folder.path() / kPreviousFolder);
-  previous.staged("tuned.yaml")
-      .write(moved == unmoved ? read_file(answer, {})
-                              : fmt::format("# {} tune`.\n{}", kWrittenByUs, moved));
-  previous.replace_with_copies(folder.path(), {"tune.md", "tune.json"});
+  OutputFolder target(source / subfolder);
+  target.staged("tuned.yaml")
+      .write(moved == unmoved ? read_file(source / "tuned.yaml", {})
+                              : heading_of_answer(source) + "\n" + moved);
+  target.replace_with_copies(source, {"tune.md", "tune.json"});
+}
+
+}  // namespace
+
+void keep_previous_tuning(const OutputFolder& folder) {
+  const std::string present = heading_of_answer(folder.path());
+  if (present.empty()) return;
+  const std::filesystem::path previous = folder.path() / kPreviousFolder;
+  if (const std::string earlier = heading_of_answer(previous);
+      !earlier.empty() && earlier != present)
+    copy_tuning(previous, "tuned-" + sha256_hex(earlier).substr(0, 6));
+  copy_tuning(folder.path(), kPreviousFolder);
 }
 
 std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,

@@ -18,6 +18,29 @@ double cloth_floor_of(const Scene& scene) {
   return -scene.cloth->size[0] / scene.cloth->cells[0];
 }
 
+// The shape's own box less its thickness, shrunk until its corners are half as deep as the centre.
+Vector core_of(const ModelShape& shape) {
+  if (shape.kind == ShapeKind::kPlane || shape.kind == ShapeKind::kMesh) return {};
+  const auto half = [&](const Vector& axis) {
+    return std::max(
+        std::min(extent_along(shape, axis), extent_along(shape, axis * -1)) - shape.thickness, 0.0);
+  };
+  const Vector whole = {half({1, 0, 0}), half({0, 1, 0}), half({0, 0, 1})};
+  const Solid solid = solid_of(shape);
+  for (const double share : {1.0, 0.7, 0.5, 0.3}) {
+    const Vector core = whole * share;
+    double depth = kInfinity;
+    for (const double x : {-core.x, core.x}) {
+      for (const double y : {-core.y, core.y}) {
+        for (const double z : {-core.z, core.z})
+          depth = std::min(depth, depth_in(solid, {x, y, z}));
+      }
+    }
+    if (depth >= shape.thickness / 2) return core;
+  }
+  return {};
+}
+
 measure::Model model_in(Store& store, const Model& model) {
   std::vector<double> depenetration_limits;
   for (std::size_t body = 0; body < model.bodies.size(); ++body)
@@ -29,7 +52,8 @@ measure::Model model_in(Store& store, const Model& model) {
     Solid solid = solid_of(shape);
     solid.points = store.borrow(solid.points);
     solid.triangles = store.borrow(solid.triangles);
-    shapes.push_back({solid, shape.pose, link_of(model, shape), shape.owner, shape.thickness});
+    shapes.push_back(
+        {solid, shape.pose, link_of(model, shape), shape.owner, shape.thickness, core_of(shape)});
   }
   std::vector<measure::Axis> axes;
   for (const ModelAxis& axis : model.axes) axes.push_back(judged_axis(axis));
@@ -81,14 +105,15 @@ std::vector<double> energy_allowances(const Model& model) {
 }
 
 // s. A soft contact may sink and recover; MuJoCo's default one has a time constant of 0.02 s. A
-// rigid one that lets a shape's centre in has failed.
+// rigid one has only the few steps that a hard landing takes to be put right.
 double recovery_time_of(const Run& run) {
   const std::string& name = run.solver->name;
   const bool is_rigid = name.ends_with("steel")
                             ? !run.settings.is_on("contact_compliance") &&
                                   run.settings.number("contact_regularization") == 0
                             : name.ends_with("xpbd") || name.ends_with("kamino");
-  return is_rigid ? 0 : 0.25;
+  if (!is_rigid) return 0.25;
+  return run.clock.samples.is_every_step() ? 0.02 : 0;
 }
 
 // A solver that has effort limits applies them to the force itself, which no state shows.
@@ -96,12 +121,23 @@ measure::JudgedLimits judged_limits_of(const Run& run) {
   const auto is_judged = [&](const char* option, const char* code) {
     return !is_switched_off_by_user(run, option) && !contains(run.allowed, code);
   };
+  // A limit on the gap says how much of one the user accepts.
+  const auto has_no_own_limit = [&](const char* kind) {
+    return !contains(run.allowed, "broken-coupling") &&
+           std::ranges::none_of(run.limits, [&](const Limit& limit) {
+             return limit.place && run.metrics()[*limit.place].kind->name == kind;
+           });
+  };
   const bool has_no_limits =
       run.settings.is_on("disable.limit") || run.settings.is_on("disable.constraint");
   return {
       is_judged("enable_joint_limits", "limit-exceeded") && !has_no_limits,
       is_judged("enable_joint_velocity_limits", "velocity-limit-exceeded"),
-      !run.solver->has(Feature::kEffortLimit) && !contains(run.allowed, "effort-limit-exceeded")};
+      !run.solver->has(Feature::kEffortLimit) && !contains(run.allowed, "effort-limit-exceeded"),
+      !contains(run.allowed, "broken-coupling"),
+      run.solver->maximal_coordinates && has_no_own_limit("joint_gap") &&
+          has_no_own_limit("joint_bend"),
+      has_no_own_limit("loop_gap")};
 }
 
 std::vector<measure::Bound> bounds_of(const Run& run) {
@@ -219,7 +255,7 @@ measure::Watch Briefing::make_watch(const Run& run, const WatchOrder& order) {
           .sorted_bodies = store.zeros<measure::Sorted>(models_[&run.model()].pushed_bodies),
           .placements = store.zeros<measure::Placement>(2 * shapes),
           .sorted_shapes = store.zeros<measure::Sorted>(models_[&run.model()].centres),
-          .entries = store.zeros<measure::Entry>(shapes)};
+          .entries = store.zeros<measure::Entry>(2 * shapes)};
 }
 
 }  // namespace steel_sweep

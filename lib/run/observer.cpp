@@ -22,6 +22,25 @@ std::string rows_wanted(const Run& run, const Watermarks& marks) {
       of_joints ? articulation_capacity(run) : run.settings.number("free_body_constraint_max"));
 }
 
+std::string describe_coupling(const Model& model, const measure::Breach& breach) {
+  using enum measure::BreachKind;
+  const std::string amount = format_rounded(breach.worst, 3);
+  if (breach.kind == kMimic) {
+    const ModelAxis& axis = model.axes[breach.subject];
+    return fmt::format("the joint `{}` got {} {} away from what it mimics", axis.name, amount,
+                       axis.turns ? "rad" : "m");
+  }
+  if (breach.kind != kLoopGap)
+    return fmt::format("the joint of `{}` {} {} {}", model.source_of(breach.subject).name,
+                       breach.kind == kJointGap ? "came apart by" : "bent by", amount,
+                       breach.kind == kJointGap ? "m" : "rad");
+  Names loops;
+  for (const ModelTree& tree : model.trees) {
+    for (const ModelLoop& loop : tree.loops) loops.push_back(loop.name);
+  }
+  return fmt::format("the loop `{}` came open by {} m", loops.at(breach.subject), amount);
+}
+
 }  // namespace
 
 Observer::Observer(Briefing& briefing, const Run& run, const WatchOrder& order)
@@ -70,14 +89,19 @@ std::string Observer::describe(const measure::Fault& fault) const {
 
 std::string Observer::describe(const measure::Breach& breach) const {
   using enum measure::BreachKind;
-  const ModelAxis& axis = run_->model().axes[breach.axis];
+  if (breach.kind >= kMimic)
+    return describe_coupling(run_->model(), breach) +
+           "; shorten the step or add iterations, or accept it with `--allow broken-coupling`";
+  const ModelAxis& axis = run_->model().axes[breach.subject];
   const std::string travel = axis.turns ? "rad" : "m";
   const auto words = [&](const std::string& unit, const char* key, double limit, const char* code,
                          bool is_enforced) {
     return fmt::format(
         "the joint `{}` reached {} {}, past its `{}` of {}; {}, or accept it with `--allow {}`",
         axis.name, format_rounded(breach.worst, 3), unit, key, format_rounded(limit, 3),
-        is_enforced
+        is_enforced && run_->solver->name.ends_with("mujoco")
+            ? "MuJoCo's limits are soft, so start inside them and load them less"
+        : is_enforced
             ? "shorten the step or add iterations"
             : fmt::format("`{}` cannot enforce that, so ask less of the joint", run_->solver->name),
         code);

@@ -40,6 +40,10 @@ class ProjectWriter {
     if (const Node* notes = plan.runs.at(0).subject->document->find("notes")) {
       for (const Node& note : notes->items) starter_.notes.push_back(note.text);
     }
+    if (const Node* dropped = plan.runs[0].subject->document->find("dropped")) {
+      for (const Node& line : dropped->items)
+        warn(line.text + "; so the sweeps are `invalid` until you add `allow: [dropped]` to them");
+    }
     // A URDF cannot say that a joint has no motor: an effort of 0 stands for one not known.
     drives_all_ = root_element(std::make_shared<Source>(
                       Source{placing_.model.string(), read_file(placing_.model, {})})) == "robot";
@@ -117,7 +121,10 @@ class ProjectWriter {
       movers.push_back(&joint);
       step.variants.push_back(step_variant(joint, joint.steps[0]));
     }
-    if (!holding) return kFirstFineness;
+    if (!holding) {
+      warn(file_of(step) + " is not tried, since the robot does not hold");
+      return kFirstFineness;
+    }
     std::map<std::size_t, std::string> failing;  // Why, by variant.
     for (std::size_t index = 0; index < movers.size(); ++index) failing[index] = "";
     int needed = *holding;
@@ -164,12 +171,14 @@ class ProjectWriter {
   // Nothing here moves a centimetre in a step, so a narrow gap finds every contact that acts. The
   // default one would spend nine tenths of the time on links that are far apart.
   std::vector<RunResult> try_out(const Exercise& exercise, int fineness) const {
-    Plan plan = plan_of(fmt::format(
-        "set: {{duration: {0}, substeps: {1}, iterations: {1}, material.gap: 0.005, {2}}}\n{3}",
-        exercise.duration, fineness, exercise.set, judging_text(exercise)));
+    Plan plan =
+        plan_of(fmt::format("set: {{duration: {0}, substeps: {1}, iterations: {1}, material.gap: "
+                            "0.005, {2}}}\nallow: [dropped]\n{3}",
+                            exercise.duration, fineness, exercise.set, judging_text(exercise)));
     add_checks(plan);
     std::vector<Job> jobs;
-    for (const Run& run : plan.runs) jobs.push_back({.run = &run, .stops_early = true});
+    for (const Run& run : plan.runs)
+      jobs.push_back({.run = &run, .stops_early = fineness < kLastFineness});
     return simulate(jobs, *workshop_,
                     fmt::format("trying `{}` at {} substeps", exercise.name, fineness));
   }
@@ -199,9 +208,8 @@ class ProjectWriter {
       reason = reason_for(result);
     }
     if (held != nullptr) reason += fmt::format("; `{}` strays most", stray_joint(exercise, *held));
-    warn(fmt::format(
-        "{} fails even at {} substeps and iterations: {}; see `steel-sweep check` on it",
-        file_of(exercise), kLastFineness, reason));
+    warn(fmt::format("{} fails even at {} substeps and iterations: {}", file_of(exercise),
+                     kLastFineness, reason));
     return std::nullopt;
   }
 

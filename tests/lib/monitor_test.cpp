@@ -88,6 +88,11 @@ metrics: {z: {kind: height, body: shaker, reduce: max}}
   EXPECT_NEAR(peak({"sample_hz=30"}), 0, 1e-6);
 }
 
+TEST(Rates, SamplingLeavesTheRunsLengthAlone) {
+  for (const char* rate : {"sample_hz=0.4", "sample_hz=1.4", "sample_hz=30"})
+    EXPECT_EQ(plan_of("{duration: 1, bodies: [{sphere: 1}]}", {rate}).runs[0].clock.steps, 240);
+}
+
 // A force of 1 N on 1 kg from the time d gives the speed 1 - d.
 TEST(Rates, ADelayShorterThanAFrameShows) {
   const Outcome outcome = run_text(R"(

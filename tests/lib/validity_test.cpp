@@ -70,6 +70,41 @@ bodies:
   }
 }
 
+TEST(FallThrough, IsCaughtForALinkWhateverItsGap) {
+  const Outcome outcome = run_text(R"(
+duration: 0.2
+gravity: [0, 0, 0]
+bodies:
+  - {name: wall, type: static, box: [0.002, 1, 1], position: [1.0625, 0, 0]}
+  - {name: shot, sphere: 0.01, joint: {type: prismatic, axis: x, qd: 30}}
+)",
+                                   {"material.gap=0,0.5", "iterations=0"});
+  for (const std::size_t run : {0U, 1U})
+    EXPECT_TRUE(has(outcome.message(run), "fell through")) << run;
+}
+
+// No centre comes near the other shape, and with no sweeps nothing stops the plank.
+TEST(FallThrough, IsCaughtFarFromBothCentres) {
+  for (const char* support :
+       {"shapes: [{capsule: [0.01, 0.5], rpy: [pi / 2, 0, 0], position: [-0.3, 0.3, 0]}, {capsule: "
+        "[0.01, 0.5], rpy: [pi / 2, 0, 0], position: [0.3, 0.3, 0]}]",
+        "shapes: [{box: [0.5, 0.5, 0.01], position: [-0.52, 0, 0]}, {box: [0.5, 0.5, 0.01], "
+        "position: [0.52, 0, 0]}]",
+        "mesh: {vertices: [[-0.3, -1, 0], [-0.3, 1, 0], [-2, 0, 0], [0.3, -1, 0], [0.3, 1, 0], [2, "
+        "0, 0]], triangles: [[0, 1, 2], [3, 4, 5]]}"}) {
+    const Outcome outcome = run_text(fmt::format(R"(
+duration: 1
+bodies:
+  - {{name: support, type: static, {}}}
+  - {{name: plank, box: [0.5, 0.1, 0.005], position: [0, 0, 0.05]}}
+)",
+                                                 support),
+                                     {"iterations=0,12"});
+    EXPECT_TRUE(has(outcome.message(0), "`plank` fell through `support`")) << support;
+    EXPECT_TRUE(outcome.passed(1)) << support << outcome.message(1);
+  }
+}
+
 // On a spring it sinks about v·√(m/k) = 6 cm, which is three times its radius.
 TEST(FallThrough, ASoftContactMaySinkAndRecover) {
   const std::string scene = R"(
@@ -95,6 +130,22 @@ TEST(Explosion, IsCaughtInBodiesOfAnySize) {
         run_file("scenes/stack.yaml", {half, "params.count=2", "substeps=64", "relaxation=1,2.5"});
     EXPECT_EQ(outcome.status(0), Status::kOk) << half << outcome.message(0);
     EXPECT_EQ(outcome.status(1), Status::kDiverged) << half;
+  }
+}
+
+// The cube's springs are far too stiff for the step.
+TEST(Explosion, IsNotPaidForByADriveOverheadOrATurntableBeneath) {
+  for (const char* neighbour :
+       {"box: [0.3, 0.03, 0.03], mass: 10, joint: {type: revolute, axis: z, parent_anchor: [0, 0, "
+        "0.3], child_anchor: [-0.3, 0, 0], ke: 500, kd: 30, target: 1}",
+        "type: kinematic, cylinder: [1, 0.01], position: [0, 0, -0.01], angular_velocity: [0, 0, "
+        "0.4]"}) {
+    const Outcome outcome = run_text(fmt::format(R"(
+ground: true
+bodies: [{{{}}}, {{box: [0.01, 0.01, 0.01], mass: 0.05, position: [0.3, -0.1, 0.01]}}])",
+                                                 neighbour),
+                                     {"solver=featherstone"});
+    EXPECT_TRUE(has(outcome.message(), "had gained")) << neighbour;
   }
 }
 
@@ -129,6 +180,31 @@ TEST(Declared, ABrokenLimitMakesTheRunInvalid) {
               Status::kInvalid)
         << declared;
   }
+}
+
+TEST(Declared, ACouplingThatGivesWayMakesTheRunInvalid) {
+  const std::string arm = R"(
+bodies:
+  - {name: wheel, sphere: 0.1, mass: 1, joint: {type: revolute, axis: z, parent_anchor: [0, 2, 0]}}
+  - {name: arm, sphere: 0.05, mass: 10, joint: {type: revolute, axis: y, child_anchor: [-0.5, 0, 0])";
+  for (const auto& [rest, setting, words] :
+       {std::tuple{", mimic: wheel}}", "iterations=0,200", "away from what it mimics"},
+        {"}}\nloops: [{name: pin, body: arm}]", "iterations=0,200", "`pin` came open"},
+        {"}}", "solver=xpbd,steel", "`arm` came apart"}}) {
+    const Outcome outcome = run_text(arm + rest, {setting, "substeps=1", "duration=0.5"});
+    EXPECT_EQ(outcome.status(0), Status::kInvalid) << words;
+    EXPECT_TRUE(has(outcome.message(0), words));
+    EXPECT_TRUE(outcome.passed(1)) << outcome.message(1);
+  }
+}
+
+TEST(Declared, ASolverThatDropsTheBounceCannotPass) {
+  const std::string ball =
+      "{ground: true, bodies: [{sphere: 0.1, restitution: 0.9, position: [0, 0, 1]}]}";
+  EXPECT_EQ(findings_of(ball), "");
+  EXPECT_EQ(findings_of(ball, {"solver=xpbd"}), "ignored-by-solver test\n");
+  EXPECT_EQ(findings_of(ball, {"solver=xpbd", "enable_restitution=true"}), "");
+  EXPECT_TRUE(has(findings_of(ball, {"solver=featherstone"}), "ignored-by-solver"));
 }
 
 TEST(Size, ALongChainIsNotSingular) {

@@ -81,6 +81,10 @@ TEST_F(KeptResults, AKeptAnswerStillFindsItsScene) {
   write("s.yaml", "scene: ball.yaml\nsearch: {iterations: [4]}\nlimits: {bounce_mm: {min: 1}}");
   for (int time = 0; time < 2; ++time) ASSERT_EQ(run({"tune", "s.yaml", "--no-cost"}).code, 0);
   EXPECT_EQ(run({"results/s/previous/tuned.yaml"}).code, 0) << file("stderr");
+  const std::string tables = file("results/s/tune.json");
+  write("other.yaml", file("s.yaml"));
+  for (int time = 0; time < 3; ++time) run({"tune", "other.yaml", "--no-cost", "--out=results/s"});
+  EXPECT_TRUE(keeps("results/s", "tune.json", tables));
 }
 
 // Floating, the arm falls g·t²/2 = 4.9 m.
