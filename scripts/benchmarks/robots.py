@@ -38,7 +38,9 @@ def program(folder: Path, *arguments: str | Path) -> subprocess.CompletedProcess
 
 def fault_in(model: Path, messages: str) -> str:
     """The first error or warning of a fault, as `line N: what`, if it has a place in the file."""
-    found = re.search(rf"{re.escape(model.name)}:(\d+):\d+: (error: .*|.*cannot hold its[^;]*)", messages)
+    found = re.search(
+        rf"{re.escape(model.name)}:(\d+):\d+: (error: .*|.*cannot hold its[^;]*)", messages
+    )
     return f"line {found[1]}: {found[2].removeprefix('error: ')}" if found else "UNEXPLAINED"
 
 
@@ -74,7 +76,9 @@ def survey(model: Path, folder: Path) -> Outcome:
 
 def main() -> int:
     outcomes = []
-    print("| Robot | Joints | Worst pass, ° | `init`, s | `tune`, s | Cheapest settings, or the fault |")
+    print(
+        "| Robot | Joints | Worst pass, ° | `init`, s | `tune`, s | Cheapest settings, or the fault |"
+    )
     print("|---|--:|--:|--:|--:|---|")
     for model in sorted(Path(sys.argv[3]).resolve().rglob("*.urdf")):
         folder = Path(sys.argv[2]).resolve() / f"robot-{len(outcomes)}"
@@ -94,7 +98,9 @@ def main() -> int:
         f"\n{held} of {len(outcomes)} hold within {HELD_DEG}°, {strayed} pass with over "
         f"{STRAYED_DEG}°, and {unexplained} fail with no fault named in their file."
     )
-    return int(not held or held < LEAST_HELD_SHARE * len(outcomes) - 0.5 or strayed + unexplained > 0)
+    return int(
+        not held or held < LEAST_HELD_SHARE * len(outcomes) - 0.5 or strayed + unexplained > 0
+    )
 
 
 if __name__ == "__main__":
