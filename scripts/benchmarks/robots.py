@@ -76,9 +76,7 @@ def survey(model: Path, folder: Path) -> Outcome:
 
 def main() -> int:
     outcomes = []
-    print(
-        "| Robot | Joints | Worst pass, ° | `init`, s | `tune`, s | Cheapest settings, or the fault |"
-    )
+    print("| Robot | Joints | Worst pass, ° | `init`, s | `tune`, s | Winner, or the fault |")
     print("|---|--:|--:|--:|--:|---|")
     for model in sorted(Path(sys.argv[3]).resolve().rglob("*.urdf")):
         folder = Path(sys.argv[2]).resolve() / f"robot-{len(outcomes)}"
