@@ -22,7 +22,7 @@ write_basic_package_version_file(steel_sweep-config-version.cmake COMPATIBILITY 
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/steel_sweep-config-version.cmake DESTINATION ${cmake_folder})
 
 file(GLOB tables ../results/*.md)
-install(FILES ../README.md ../NOTICES.md ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../NOTICES.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ../docs ../examples TYPE DOC)
 install(FILES ${tables} DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)

@@ -226,7 +226,7 @@ SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::si
   constexpr int kProjections = 4;
   const List<const Shape> shapes = motion.watch.brief->model.shapes;
   const auto passes = [&](const Vector& probe) {
-    return probe != Vector{} && passes_through({motion, mover, other, probe});
+    return !(probe == Vector{}) && passes_through({motion, mover, other, probe});
   };
   const Entry& entry = motion.watch.entries[mover + shapes.size()];
   if (entry.is_inside && entry.other == other) return passes(Vector(entry.probe));

@@ -4,6 +4,7 @@
 
 #include "lib/engine/engine.h"
 #include "lib/engine/topology.h"
+#include "lib/plan/automatic.h"
 
 namespace steel_sweep {
 namespace {
