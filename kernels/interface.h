@@ -1,6 +1,6 @@
 // The one header through which the library sees the kernels.
 //
-// A pack is up to `lanes` worlds that step together. They share a Program; every other number may
+// A pack is up to `lanes` worlds that step together. They share a KernelArgs; every other number may
 // differ by lane. Records named `...Of<T>` hold nothing but T, so the same record is one world's
 // numbers with T = float and a whole pack's with T = a SIMD vector: word k of lane l lies at float
 // index k * lanes + l.
@@ -21,14 +21,14 @@ namespace steel_sweep::kernels {
 constexpr int kStaticBody = -1;
 constexpr int kNoTree = -1;
 constexpr int kNoAxis = -1;
-constexpr int kMostEliminatedRows = 8;  // Of one tree, as in Steel.
-constexpr int kMostLanes = 16;
+constexpr int kMaxEliminatedRows = 8;  // Of one tree, as in Steel.
+constexpr int kMaxLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
 
 enum class Combine : int { kAverage, kMin, kMultiply, kMax };
 enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
 
-struct ShapeLink {
+struct ShapeInfo {
   ShapeType type;
   int body;
   // 0 meets nothing. A positive group meets itself and every negative one, and a negative group
@@ -97,7 +97,7 @@ struct Topology {
   const int* meshes;
 };
 
-struct JointSchedule {
+struct JointOptions {
   bool drive_rows;
   bool drives_in_velocity_sweeps;
   bool limits;
@@ -107,7 +107,7 @@ struct JointSchedule {
   bool contacts_first;  // All the contact sweeps come before any of the joints'.
 };
 
-struct ContactSchedule {
+struct ContactOptions {
   bool colored;
   bool compliance;
   bool coupled_friction;
@@ -119,7 +119,7 @@ struct ContactSchedule {
 };
 
 // The choices that steer control flow, and so must be the same in every lane.
-struct Schedule {
+struct StepOptions {
   float dt;  // s
   int collide_every;
   int iterations;
@@ -135,12 +135,12 @@ struct Schedule {
   bool shared_anchor;
   bool friction_shared_anchor;
   bool lists_contacts;  // At step 0, fill kStartContacts.
-  JointSchedule joints;
-  ContactSchedule contacts;
+  JointOptions joints;
+  ContactOptions contacts;
   int matrix_interval;  // Steps between mass matrices.
-  int solver;           // In kSolverFacts.
+  int solver;           // In kSolverInfos.
   bool maximal_coordinates;
-  int own[kMostOwnOptions];  // The solver's counts and switches, by their place among its options.
+  int own[kMaxOwnOptions];  // The solver's counts and switches, by their place among its options.
 };
 
 enum class Stage : int {
@@ -171,11 +171,11 @@ struct Profile {
 
 struct Backend;
 
-struct Program {
-  Schedule schedule;
+struct KernelArgs {
+  StepOptions options;
   int body_count;
   int shape_count;
-  const ShapeLink* shapes;
+  const ShapeInfo* shapes;
   Topology topology;
   MonitorLinks monitor;
   const Backend* wide;    // If not null, a lone world may borrow its lanes.
@@ -205,7 +205,7 @@ struct ParametersOf {
   T velocity_limit_activation;            // A share of the limit.
   T sleep_speed, sleep_spin;              // m/s, rad/s
   T sleep_time;                           // s
-  T own[kMostOwnOptions];                 // The solver's numbers, by their place among its options.
+  T own[kMaxOwnOptions];                 // The solver's numbers, by their place among its options.
 };
 
 template <class T>
@@ -401,16 +401,16 @@ struct PackMemory {
 struct Backend {
   const char* name;
   int lanes;
-  Layout (*plan_memory)(const Program& program, int pair_capacity);
+  Layout (*plan_memory)(const KernelArgs& args, int pair_capacity);
 
   // Steps until PackHeader::step reaches `last_step`; with 0, only reports the start's contacts.
   // A step allocates nothing. If one finds more shape pairs than fit, it changes nothing but
   // PackHeader::pairs_needed and returns; the caller moves the pack to a larger layout and calls
   // again. So no world ever loses a contact to its neighbours' needs.
   // After a void step it returns too. The caller puts the state back as it was before the call,
-  // and calls again without ContactSchedule::skips_far_pairs.
+  // and calls again without ContactOptions::skips_far_pairs.
   // It also returns after a step for which the monitor wants the judge.
-  void (*advance)(const Program& program, const Layout& layout, PackMemory memory, int last_step);
+  void (*advance)(const KernelArgs& args, const Layout& layout, PackMemory memory, int last_step);
 
   // A pair of boxes in each lane. The records are in collision/box_batch.h.
   void (*collide_boxes)(const void* tasks, bool as_clipped, void* answers);

@@ -4,7 +4,7 @@
 namespace steel_sweep::kernels {
 
 constexpr int kMaxManifoldPoints = 5;
-constexpr int kMostFaceCorners = 12;
+constexpr int kMaxFaceCorners = 12;
 constexpr int kNoMesh = -1;
 
 template <class T>
@@ -44,7 +44,7 @@ struct MeshHeader {
 struct HullFace {
   VectorOf<float> normal;
   int count;
-  int corners[kMostFaceCorners];  // In order round the face.
+  int corners[kMaxFaceCorners];  // In order round the face.
 };
 
 struct MeshTriangle {

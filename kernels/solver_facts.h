@@ -3,7 +3,7 @@
 
 namespace steel_sweep::kernels {
 
-struct Schedule;
+struct StepOptions;
 
 // lib/plan/features.cpp says what each one means, and how to tell that a run uses it.
 enum class Feature {
@@ -44,31 +44,31 @@ enum class Feature {
 // A number may differ between the lanes of a pack. A count or a switch may not.
 enum class OptionKind { kNumber, kCount, kSwitch };
 
-constexpr int kMostOwnOptions = 12;
-constexpr double kVast = 1e12;  // As an option's upper bound.
+constexpr int kMaxOwnOptions = 12;
+constexpr double kUnbounded = 1e12;  // As an option's upper bound.
 
 // One that is named like an option of `steel` also steers the shared stages as that does.
-struct OptionFacts {
+struct OptionInfo {
   const char* name;
   OptionKind kind;
-  double fallback, low, high;
+  double default_value, low, high;
   const char* unit;
   const char* help;
 };
 
 // The unused entries of both lists are left empty.
-struct SolverFacts {
+struct SolverInfo {
   const char* name;
   const char* summary;
   double angular_damping;    // 1/s, its default
   bool maximal_coordinates;  // Each link is a free body.
   bool is_explicit;          // In its contacts, drives and springs.
-  OptionFacts options[kMostOwnOptions];
+  OptionInfo options[kMaxOwnOptions];
   Feature features[static_cast<int>(Feature::kAwakeMetric)];
-  void (*adjust)(Schedule& schedule);  // If not null, changes the defaults of the shared stages.
+  void (*adjust)(StepOptions& options);  // If not null, changes the defaults of the shared stages.
 };
 
 // In the order of solvers/registry.h, and then null.
-extern const SolverFacts* const* const kSolverFacts;
+extern const SolverInfo* const* const kSolverInfos;
 
 }  // namespace steel_sweep::kernels

@@ -94,7 +94,7 @@ ensure_python_tools() {
   python3 -m venv "$root/build/python-tools"
   "$root/build/python-tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
     mypy==2.5.0 playwright==1.66.1 pytest==9.2.0 jsonschema==4.26.0 pyyaml==6.0.5 \
-    "$(grep ^numpy "$root/lib/external/worker/requirements.txt")"
+    "$(grep ^numpy "$root/python/steel_sweep/worker/requirements.txt")"
 }
 
 # from_conda_forge FOLDER PACKAGE...: for what Debian lacks. The folder is under build/.

@@ -46,7 +46,7 @@ struct Worlds::Parts {
   Plan plan;
   std::unique_ptr<Engine> engine;
   std::unique_ptr<Batch> batch;
-  HostStore store;
+  HostArena arena;
   std::vector<Observer> observers;
   int frame = -1;
 
@@ -60,18 +60,18 @@ Worlds::Worlds(const Scene& scene, const Keys& settings, int threads)
     : parts_(std::make_unique<Parts>()) {
   parts_->plan = plan_for(scene, settings);
   const Run& run = parts_->run();
-  Briefing briefing(parts_->store);
+  MetricsFactory factory(parts_->arena);
   std::vector<WorldStart> starts;
-  std::vector<measure::Watch> watches;
+  std::vector<measure::MetricsState> metrics_states;
   for (int world = 0; world < run.worlds; ++world) {
     starts.push_back({&run, start_states(run.model(), run.jitter, world), {}, 0, true});
-    watches.push_back(
-        parts_->observers.emplace_back(briefing, run, WatchOrder{.reports_each_frame = true})
-            .watch());
+    metrics_states.push_back(
+        parts_->observers.emplace_back(factory, run, MetricsRequest{.reports_each_frame = true})
+            .metrics());
   }
   parts_->engine = make_cpu_engine();
   parts_->batch = parts_->engine->make_batch(starts, std::max(threads, 1));
-  parts_->batch->take_watches(parts_->store.copy(watches));
+  parts_->batch->take_metrics_states(parts_->arena.copy(metrics_states));
   advance();
 }
 

@@ -1,10 +1,10 @@
-# Scenes on which three of our solvers are held to their twins: try `--set solver=xpbd,newton.xpbd`.
+# Scenes on which three of our solvers are held to their equivalents in Newton: try `--set solver=xpbd,newton.xpbd`.
 # Every run has one metric named `figure`, in mm or degrees. The first runs have too long a step for
 # penalty contacts, so that blowing up is compared too.
 grid: {solver: [xpbd, semi_implicit, featherstone]}
 set: {worlds: 2, jitter_xy: 1e-6, jitter_yaw: 0.001}
 gate: none
-allow: [broken-coupling, effort-limit-exceeded, ignored-by-solver, limit-exceeded, unstable-joint]  # The twins have these faults too.
+allow: [broken-coupling, effort-limit-exceeded, ignored-by-solver, limit-exceeded, unstable-joint]  # Newton has these faults too.
 variants:
   - &stack
     label: stack

@@ -53,11 +53,12 @@ group_by_folder(steel-sweep-tests)
 target_compile_options(steel-sweep-tests PRIVATE -O0)
 
 # A program of its own, because its build of cuda.cu takes the place of nvcc's at link time.
-add_executable(steel-sweep-rehearsal
-  rehearsal/back_end.cpp rehearsal/pretend_card.cpp rehearsal/rehearsal_test.cpp rehearsal/threads.cpp)
-target_include_directories(steel-sweep-rehearsal PRIVATE rehearsal)
-target_compile_definitions(steel-sweep-rehearsal PRIVATE STEEL_SWEEP_REHEARSAL)
-target_link_libraries(steel-sweep-rehearsal PRIVATE test_support plain::boost_context)
+add_executable(steel-sweep-cuda-emulator
+  cuda_emulator/back_end.cpp cuda_emulator/emulated_gpu.cpp
+  cuda_emulator/cuda_emulator_test.cpp cuda_emulator/threads.cpp)
+target_include_directories(steel-sweep-cuda-emulator PRIVATE cuda_emulator)
+target_compile_definitions(steel-sweep-cuda-emulator PRIVATE STEEL_SWEEP_CUDA_EMULATOR)
+target_link_libraries(steel-sweep-cuda-emulator PRIVATE test_support plain::boost_context)
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
 add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp)
@@ -77,7 +78,7 @@ if(STEEL_SWEEP_FUZZ)
 endif()
 
 include(GoogleTest)
-gtest_discover_tests(steel-sweep-rehearsal DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(steel-sweep-cuda-emulator DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(steel-sweep-tests DISCOVERY_TIMEOUT 60)
 
 if(TARGET steel-bench)

@@ -15,7 +15,7 @@ namespace steel_sweep {
 namespace {
 
 constexpr int kStepsPerIteration = 64;
-constexpr std::size_t kMostRunsTimedApart = 100;
+constexpr std::size_t kMaxRunsTimedApart = 100;
 
 // Each iteration starts from the same settled worlds, so the work does not depend on how many
 // iterations the library chooses.
@@ -64,7 +64,7 @@ int run_benchmarks(const Names& files) {
     benchmark::RegisterBenchmark((plan.name + "/whole").c_str(), time_sweep, file)
         ->Unit(benchmark::kMillisecond)
         ->UseRealTime();
-    if (plan.runs.size() > kMostRunsTimedApart) continue;
+    if (plan.runs.size() > kMaxRunsTimedApart) continue;
     for (const Run& run : plan.runs) {
       for (const int lanes : available_lanes()) {
         const std::string name = fmt::format("{}/{}/lanes:{}", plan.name, run.label, lanes);

@@ -73,11 +73,11 @@ void print_row(const Run& run, double cost, double peer_cost, const Engine& engi
 }
 
 // With the engine's own defaults, but for the row budgets that the scene needs.
-Run external_twin(Run run, const std::string& name, const Engines& engines) {
+Run external_equivalent(Run run, const std::string& name, const Engines& engines) {
   run.solver = engines.find(name, {});
   run.label = "`" + name + "`";
   for (const Option& option : run.solver->options) {
-    if (!contains(run.assigned, option.name)) run.settings.set(option.name, option.fallback);
+    if (!contains(run.assigned, option.name)) run.settings.set(option.name, option.default_value);
   }
   return run;
 }
@@ -117,7 +117,7 @@ void compare_steps(const std::string& sweep, const Names& externals, int lanes) 
       if (ours.model().trees.empty())
         runs.push_back(run_for(peer, ours, iterations, kPositionSteps));
     }
-    for (const std::string& name : externals) runs.push_back(external_twin(ours, name, engines));
+    for (const std::string& name : externals) runs.push_back(external_equivalent(ours, name, engines));
     print_steps(ours.label, runs, plan.cost.value_or(CostRequest{}), *engine);
   }
   fmt::print("\n{}, {}, one thread.\n", engine->device(), engine->instruction_set());

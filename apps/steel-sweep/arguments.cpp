@@ -14,7 +14,7 @@ namespace steel_sweep {
 namespace {
 
 constexpr const char* kSeeHelp = "`steel-sweep --help` shows the usage";
-constexpr double kMostThreads = 4096;
+constexpr double kMaxThreads = 4096;
 
 std::size_t choose(const std::string& flag, const std::string& value, const Names& choices) {
   const auto found = std::ranges::find(choices, value);
@@ -35,12 +35,12 @@ std::size_t read_whole(const std::string& flag, const std::string& text, double 
 }
 
 Shard read_shard(const std::string& text) {
-  constexpr double kMostShards = 1e6;
+  constexpr double kMaxShards = 1e6;
   const std::size_t slash = text.find('/');
   if (slash == std::string::npos)
     throw InputError({}, fmt::format("--shard cannot be `{}`", text),
                      "write I/N, as in 0/4 for the first of four");
-  const std::size_t count = read_whole("the N of --shard", text.substr(slash + 1), 1, kMostShards);
+  const std::size_t count = read_whole("the N of --shard", text.substr(slash + 1), 1, kMaxShards);
   return {read_whole("the I of --shard", text.substr(0, slash), 0, static_cast<double>(count - 1)),
           count};
 }
@@ -157,7 +157,7 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
   arguments.team_size =
       count_or_auto("--team", texts.team, {"auto", "1", "2", "4", "8", "16", "32"});
   arguments.threads =
-      texts.threads ? static_cast<int>(read_whole("--threads", *texts.threads, 1, kMostThreads))
+      texts.threads ? static_cast<int>(read_whole("--threads", *texts.threads, 1, kMaxThreads))
                     : available_threads();
   arguments.engines = {texts.python.value_or(""), texts.device,
                        texts.timeout ? read_timeout(*texts.timeout) : kDefaultEngineTimeout,

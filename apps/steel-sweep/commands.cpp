@@ -109,9 +109,9 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
   output.claim({kPageName});
   const Tuning tuning = [&] {
     ProgressLine line;
-    const Workshop workshop = {*engine, arguments.threads, line.reporter()};
-    Tuning found = tune(space, workshop);
-    output.staged(kPageName).write(tuning_page(space, found, workshop));
+    const RunContext context = {*engine, arguments.threads, line.reporter()};
+    Tuning found = tune(space, context);
+    output.staged(kPageName).write(tuning_page(space, found, context));
     return found;
   }();
   const bool had_answer = exists(folder / "tuned.yaml", error);

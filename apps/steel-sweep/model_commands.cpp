@@ -4,7 +4,7 @@
 #include "apps/steel-sweep/commands.h"
 #include "apps/steel-sweep/console.h"
 #include "lib/base/output_folder.h"
-#include "lib/starter/starter.h"
+#include "lib/init/project.h"
 
 namespace steel_sweep {
 namespace {
@@ -28,23 +28,23 @@ ExitCode import_model(const Arguments& arguments, const Engines& engines) {
 
 ExitCode start_project(const Arguments& arguments, const Engines& engines) {
   const std::filesystem::path folder = arguments.out.value_or(".");
-  Starter starter = example_project();
+  Project project = example_project();
   std::string first = "sweeps/stack.yaml";
   if (!arguments.subject.empty()) {
     expect_model(arguments.subject);
     catch_interrupts();
     ProgressLine line;
-    starter = project_for(arguments.subject, folder, engines,
+    project = project_for(arguments.subject, folder, engines,
                           {*make_cpu_engine(), arguments.threads, line.reporter()});
-    first = starter.files.at(1).name;
+    first = project.files.at(1).name;
   }
-  std::ranges::for_each(starter.notes, print_note);
-  link_schemas(starter);
-  write_project(starter, folder);
+  std::ranges::for_each(project.notes, print_note);
+  link_schemas(project);
+  write_project(project, folder);
   const auto shown = [&](const std::string& name) {
     return printable((folder / name).lexically_normal().string());
   };
-  for (const StarterFile& file : starter.files) print_result(shown(file.name) + "\n");
+  for (const ProjectFile& file : project.files) print_result(shown(file.name) + "\n");
   print_message("Next: steel-sweep " + shown(first));
   return kPassed;
 }

@@ -42,37 +42,37 @@ void print_warnings(const Plan& plan, const Results& results) {
   }
 }
 
-ExitCode dry_run(Survey& survey, const Arguments& arguments) {
+ExitCode dry_run(RunStream& run_stream, const Arguments& arguments) {
   constexpr std::size_t kListed = 50;  // Of a streamed sweep.
   const std::unique_ptr<Engine> engine = make_cpu_engine();
   const bool as_json = arguments.format == Format::kJson;
   Estimate estimate(*engine, arguments.threads, arguments.record);
   std::optional<Plan> first;
-  if (as_json) print_result(results_json_head(survey.outline()));
-  survey.for_each_stretch(arguments.shard, [&](Plan& stretch) {
+  if (as_json) print_result(results_json_head(run_stream.outline()));
+  run_stream.for_each_stretch(arguments.shard, [&](Plan& stretch) {
     if (arguments.no_cost) stretch.cost.reset();
     for (std::size_t run = 0; run < stretch.runs.size() && as_json; ++run)
       print_result(plan_json_run(stretch.runs[run], estimate.runs + run == 0));
     estimate.add(stretch);
     if (first) return;
-    if (!survey.is_whole()) stretch.runs.resize(std::min(stretch.runs.size(), kListed));
+    if (!run_stream.is_whole()) stretch.runs.resize(std::min(stretch.runs.size(), kListed));
     first = stretch;
   });
-  const Plan& plan = first ? *first : survey.outline();
+  const Plan& plan = first ? *first : run_stream.outline();
   std::ranges::for_each(plan.notes, print_note);
   print_result(as_json ? plan_json_tail(plan.notes, estimate)
                        : render({plan_table(plan, estimate)}, arguments.format));
   return kPassed;
 }
 
-ExitCode run_on_cluster(const Survey& survey, const Arguments& arguments) {
+ExitCode run_on_cluster(const RunStream& run_stream, const Arguments& arguments) {
   constexpr std::size_t kUsualTasks = 32;
-  const fs::path folder = folder_for(arguments, survey.outline());
+  const fs::path folder = folder_for(arguments, run_stream.outline());
   const std::string program = fs::read_symlink("/proc/self/exe").string();
-  const std::size_t packs = (survey.run_count() + kernels::kMostLanes - 1) / kernels::kMostLanes;
+  const std::size_t packs = (run_stream.run_count() + kernels::kMaxLanes - 1) / kernels::kMaxLanes;
   SlurmRequest request = {
       folder,
-      std::min(arguments.tasks.value_or(std::min(packs, kUsualTasks)), survey.run_count()),
+      std::min(arguments.tasks.value_or(std::min(packs, kUsualTasks)), run_stream.run_count()),
       arguments.sbatch_options,
       {program, "run", fs::absolute(arguments.subject).string()},
       {program, "merge"},
@@ -88,11 +88,11 @@ ExitCode run_on_cluster(const Survey& survey, const Arguments& arguments) {
   catch_interrupts();
   {
     OutputFolder output(folder);  // The merge would find what is in the way only at the end.
-    const ResultFiles files(output, survey.outline(), arguments.record != Record::kNone);
+    const ResultFiles files(output, run_stream.outline(), arguments.record != Record::kNone);
   }
   const MergeOutcome outcome = [&] {
     ProgressLine line;
-    return run_on_slurm(request, survey.outline(), survey.run_count(), line.reporter());
+    return run_on_slurm(request, run_stream.outline(), run_stream.run_count(), line.reporter());
   }();
   print_result(outcome.out);
   print_message(trim(outcome.err));
@@ -119,16 +119,16 @@ void write_and_print(Session& session, const fs::path& folder, const Arguments& 
   print_file(folder / (arguments.format == Format::kJson ? "results.json" : "results.csv"));
 }
 
-ExitCode carry_out(Survey& survey, const Arguments& arguments, const Engines& engines) {
+ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engines& engines) {
   const bool is_merge = !arguments.shard_folders.empty();
-  check_memory_for(survey, {arguments.threads, arguments.record, !arguments.no_cost});
+  check_memory_for(run_stream, {arguments.threads, arguments.record, !arguments.no_cost});
   Profiler profiler;
   const std::unique_ptr<Engine> engine =
-      engines.beside(make_native_engine(is_merge ? survey.outline().runs : survey.first_runs(),
+      engines.beside(make_native_engine(is_merge ? run_stream.outline().runs : run_stream.first_runs(),
                                         arguments, arguments.profile ? &profiler : nullptr));
-  const fs::path folder = folder_for(arguments, survey.outline());
+  const fs::path folder = folder_for(arguments, run_stream.outline());
   catch_interrupts();
-  Session session(survey, folder,
+  Session session(run_stream, folder,
                   {arguments.record,
                    !arguments.no_cost,
                    arguments.resume,
@@ -164,18 +164,18 @@ ExitCode carry_out(Survey& survey, const Arguments& arguments, const Engines& en
 }  // namespace
 
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
-  Survey survey(sweep_of(arguments, engines), arguments.overrides, engines);
-  if (!arguments.only.empty()) survey.keep_only(arguments.only);
-  if (arguments.dry_run) return dry_run(survey, arguments);
-  return arguments.on_cluster ? run_on_cluster(survey, arguments)
-                              : carry_out(survey, arguments, engines);
+  RunStream run_stream(sweep_of(arguments, engines), arguments.overrides, engines);
+  if (!arguments.only.empty()) run_stream.keep_only(arguments.only);
+  if (arguments.dry_run) return dry_run(run_stream, arguments);
+  return arguments.on_cluster ? run_on_cluster(run_stream, arguments)
+                              : carry_out(run_stream, arguments, engines);
 }
 
 ExitCode merge_shards(const Arguments& arguments, const Engines& engines) {
   const JournalHeading heading =
       check_shards({arguments.shard_folders.begin(), arguments.shard_folders.end()});
-  Survey survey(reread_sweep(heading, engines.importer), heading.overrides, engines);
-  return carry_out(survey, arguments, engines);
+  RunStream run_stream(reread_sweep(heading, engines.importer), heading.overrides, engines);
+  return carry_out(run_stream, arguments, engines);
 }
 
 }  // namespace steel_sweep

@@ -3,8 +3,8 @@
 
 namespace KERNEL_NAMESPACE {
 
-void advance(const Program& program, const Layout& layout, PackMemory memory, int last_step) {
-  World world = open_world(program, layout, memory);
+void advance(const KernelArgs& args, const Layout& layout, PackMemory memory, int last_step) {
+  World world = open_world(args, layout, memory);
   advance_world(world, last_step);
 }
 
@@ -27,7 +27,7 @@ const Backend kFourLaneBackend = {
 #else
 const Backend kScalarBackend = {"scalar",        1,       lanes1::plan_memory,
                                 lanes1::advance, nullptr, lanes1::convex::collide_convex};
-const SolverFacts* const* const kSolverFacts = lanes1::Solvers::kFacts;
+const SolverInfo* const* const kSolverInfos = lanes1::Solvers::kInfo;
 #endif
 
 }  // namespace steel_sweep::kernels

@@ -2,7 +2,7 @@
 // many worlds. Each call returns nullptr, or CUDA's description of what went wrong.
 #pragma once
 
-#include "kernels/measure/watch.h"
+#include "kernels/measure/metrics_state.h"
 #include "kernels/precise/lane.h"
 
 namespace steel_sweep::kernels::cuda {
@@ -25,7 +25,7 @@ struct Rows {
 
 Failure describe_device(DeviceInfo& info);
 
-// A full card is no failure: it leaves `memory` null.
+// A full GPU is no failure: it leaves `memory` null.
 Failure allocate_zeroed(std::byte*& memory, std::size_t bytes);
 Failure release(std::byte* memory);
 
@@ -33,9 +33,9 @@ Failure release(std::byte* memory);
 Failure copy(void* target, const void* source, Rows rows);
 
 // Backend::advance for one-lane packs with the layout of kScalarBackend, which also steers them
-// and, if they have watches, judges them as they go. Every address is the device's.
+// and, if they have a MetricsState each, measures them as they go. Every address is the device's.
 struct Launch {
-  Program program;
+  KernelArgs args;
   Layout layout;
   PackMemory memory;  // The worlds lie end to end.
   int team_size;      // Threads for each world: a power of two, up to kWarpSize.
@@ -43,8 +43,8 @@ struct Launch {
   int first_step;  // Of the clock, at which the packs' own count began.
   int last_step;
   List<const ControlTrack> controls;   // For each world.
-  List<const measure::Watch> watches;  // For each world, or none.
-  FrameRoom room;                      // A row for each watch.
+  List<const measure::MetricsState> metrics_states;  // For each world, or none.
+  FrameRoom room;                      // A row for each MetricsState.
   int* pairs_needed;                   // Raised to the most that any world has needed.
 };
 

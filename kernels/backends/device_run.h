@@ -31,32 +31,32 @@ KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index,
 }
 
 KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) {
-  const auto own = [&](auto list) { return list.row(index, list.size() / launch.watches.size()); };
+  const auto own = [&](auto list) { return list.row(index, list.size() / launch.metrics_states.size()); };
   const FrameRoom& room = launch.room;
-  const measure::Watch& watch = launch.watches[index];
+  const measure::MetricsState& metrics = launch.metrics_states[index];
   FrameView frame =
       read_frame(lane_of(launch, index), launch.clock.dt,
                  {own(room.states), own(room.axes), own(room.touches), own(room.awake)});
   frame.lane = lane_of(launch, index);
-  measure::observe(watch, frame);
+  measure::observe(metrics, frame);
 }
 
 // Each world knows how far it has come. One that stopped for room takes up where it was, and the
 // others have nothing left to do when the launch is repeated.
 KERNEL_INLINE void run_world(const cuda::Launch& launch, std::size_t index, World& world) {
   once([&] {
-    world = open_world(launch.program, launch.layout,
+    world = open_world(launch.args, launch.layout,
                        {lane_of(launch, index).state,
                         launch.memory.scratch + index * launch.layout.scratch_bytes});
   });
-  const measure::Watch* watch = launch.watches.empty() ? nullptr : &launch.watches[index];
-  while (watch == nullptr || measure::wants_frames(*watch)) {
-    const int next = watch == nullptr ? launch.last_step
-                                      : std::min(watch->standing->next_step, launch.last_step);
-    if (watch != nullptr && watch->standing->has_started && world.header->step >= next) return;
-    if (!steer_and_step(launch, index, world, next) || watch == nullptr) return;
+  const measure::MetricsState* metrics = launch.metrics_states.empty() ? nullptr : &launch.metrics_states[index];
+  while (metrics == nullptr || measure::wants_frames(*metrics)) {
+    const int next = metrics == nullptr ? launch.last_step
+                                      : std::min(metrics->status->next_step, launch.last_step);
+    if (metrics != nullptr && metrics->status->has_started && world.header->step >= next) return;
+    if (!steer_and_step(launch, index, world, next) || metrics == nullptr) return;
     once([&] {
-      if (measure::must_observe(*watch, lane_of(launch, index))) observe_frame(launch, index);
+      if (measure::must_observe(*metrics, lane_of(launch, index))) observe_frame(launch, index);
     });
   }
 }

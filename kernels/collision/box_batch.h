@@ -75,8 +75,8 @@ class BoxBatch {
  private:
   static constexpr int kTaskWords = sizeof(BoxTaskOf<float>) / sizeof(float);
 
-  alignas(kAlignment) float tasks_[kTaskWords * kMostLanes];
-  alignas(kAlignment) float answers_[sizeof(BoxAnswerOf<float>) / sizeof(float) * kMostLanes];
+  alignas(kAlignment) float tasks_[kTaskWords * kMaxLanes];
+  alignas(kAlignment) float answers_[sizeof(BoxAnswerOf<float>) / sizeof(float) * kMaxLanes];
   const Backend& wide_;
   int count_ = 0;
   int taken_ = 0;

@@ -42,9 +42,9 @@ KERNEL void collide_capsules(const Vec3& size_a, const Pose& b, const Vec3& size
       b.origin.z - along.z * (b.origin.x * along.x + b.origin.y * along.y) / across;
   const Witness cores[2] = {pair_near(select(parallel, size_a.y, crossing)), pair_near(-size_a.y)};
   const Vec3 offset = cores[0].b - cores[0].a;
-  const Vec3 fallback = select(parallel, unit_axis(0), normalize(cross(unit_axis(2), along)));
+  const Vec3 default_value = select(parallel, unit_axis(0), normalize(cross(unit_axis(2), along)));
   const Vec3 normal =
-      select(length_squared(offset) > square(kSamePlace * 0.1F), normalize(offset), fallback);
+      select(length_squared(offset) > square(kSamePlace * 0.1F), normalize(offset), default_value);
   manifold.normal = normal;
   const Mask has_second = parallel && cores[0].a.z - cores[1].a.z > kSamePlace;
   for (int i = 0; i < 2; ++i) {

@@ -21,7 +21,7 @@ KERNEL_INLINE void order_by(World& world, KeyOf key_of) {
 
 KERNEL void order_shuffled(World& world) {
   const Key salt =
-      scramble(scramble(world.schedule.shuffle_seed + 1) + static_cast<Key>(world.header->step));
+      scramble(scramble(world.options.shuffle_seed + 1) + static_cast<Key>(world.header->step));
   order_by(world, [&](const Contact& contact) {
     return scramble((shape_pair_of(contact.key) << 8U | static_cast<Key>(contact.slot)) ^ salt);
   });
@@ -50,7 +50,7 @@ KERNEL_INLINE bool is_found_late(const World& world, ShapePair pair) {
 }
 
 KERNEL_INLINE Key order_key(const World& world, Key key) {
-  if (world.schedule.contact_order != ContactOrder::kByPair) return shape_pair_of(key);
+  if (world.options.contact_order != ContactOrder::kByPair) return shape_pair_of(key);
   const ShapePair pair = shapes_of(key);
   const auto low = static_cast<Key>(pair.a < pair.b ? pair.a : pair.b);
   const auto high = static_cast<Key>(pair.a < pair.b ? pair.b : pair.a);
@@ -73,9 +73,9 @@ KERNEL int sort_shape_pairs(World& world) {
 // contact, every pair's second, and so on. Steel's own order depends on thread timing; this rule
 // is the project's, fitted to Steel's published figures.
 KERNEL void order_all_contacts(World& world) {
-  if (world.schedule.contact_order == ContactOrder::kShuffled) return order_shuffled(world);
+  if (world.options.contact_order == ContactOrder::kShuffled) return order_shuffled(world);
   const int pair_count = sort_shape_pairs(world);
-  const bool interleaved = world.schedule.contact_order == ContactOrder::kInterleaved;
+  const bool interleaved = world.options.contact_order == ContactOrder::kInterleaved;
   const auto pair_at = [&](int turn) {
     return world.sorting[interleaved ? pair_count - 1 - turn : turn];
   };
@@ -104,7 +104,7 @@ KERNEL void order_all_contacts(World& world) {
 // Unless they are coloured, the contacts that touch a link come first, and each kind keeps its
 // order.
 KERNEL void order_contacts(World& world) {
-  if (world.schedule.contacts.colored) return order_by_colour(world);
+  if (world.options.contacts.colored) return order_by_colour(world);
 
   order_all_contacts(world);
   if (world.tree_count == 0) return;

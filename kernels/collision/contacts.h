@@ -10,7 +10,7 @@
 namespace KERNEL_NAMESPACE {
 
 KERNEL_INLINE FirstCorner first_corner_of(const World& world, ShapePair pair) {
-  return {world.schedule.contact_order == ContactOrder::kByPair, pair.b % 2 == 0 ? 1.0F : -1.0F};
+  return {world.options.contact_order == ContactOrder::kByPair, pair.b % 2 == 0 ? 1.0F : -1.0F};
 }
 
 KERNEL_INLINE Pose pose_of_b(const World& world, ShapePair pair) {
@@ -191,18 +191,18 @@ KERNEL void reuse_held_contacts(World& world) {
 
 // For a solver that moves the bodies within a step. With a longer interval they are held already.
 KERNEL void hold_contacts_for_this_step(World& world) {
-  if (world.schedule.collide_every == 1) hold_contacts(world);
+  if (world.options.collide_every == 1) hold_contacts(world);
 }
 
 // Gives the step its contacts, fresh or held. Returns false if the pack needs more room.
 KERNEL bool collide(World& world) {
   place_shapes(world);
-  if (world.header->step % world.schedule.collide_every != 0) {
+  if (world.header->step % world.options.collide_every != 0) {
     reuse_held_contacts(world);
     return true;
   }
   if (!find_contacts(world)) return false;
-  if (world.schedule.collide_every > 1) hold_contacts(world);
+  if (world.options.collide_every > 1) hold_contacts(world);
   return true;
 }
 

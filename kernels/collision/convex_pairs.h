@@ -34,7 +34,7 @@ KERNEL_APART void collide_convex_pair(const World& world, ShapePair pair, const 
   for (int lane = 0; lane < STEEL_SWEEP_LANES; ++lane) {
     if (!holds_in(query.lanes, lane)) continue;
     const auto side = [&](int shape) {
-      const ShapeLink& link = world.links[shape];
+      const ShapeInfo& link = world.links[shape];
       return ConvexSide{link.type, in_lane(world.shapes[shape].size, lane),
                         in_lane(world.shapes[shape].radius, lane),
                         link.mesh == kNoMesh ? nullptr : world.meshes + link.mesh};

@@ -21,7 +21,7 @@ KERNEL_INLINE Real headroom_for(Real speed, Real response) {
 }
 
 KERNEL_INLINE bool skips_far_pairs(const World& world) {
-  return !kSharesWork && world.schedule.contacts.skips_far_pairs;
+  return !kSharesWork && world.options.contacts.skips_far_pairs;
 }
 
 // velocity_at(body) gives a Velocity.
@@ -38,7 +38,7 @@ KERNEL_INLINE Real twice_kinetic_energy(const World& world, VelocityAt velocity_
 
 // After the velocities have changed other than by a row's update.
 KERNEL void renew_energy_bound(World& world) {
-  if (!skips_far_pairs(world) && !(skips_open_rows(world) && world.schedule.momentum)) return;
+  if (!skips_far_pairs(world) && !(skips_open_rows(world) && world.options.momentum)) return;
   const Real energy = twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; });
   publish(world.far.energy_bound, max(world.far.energy_bound, energy));
 }
@@ -59,7 +59,7 @@ KERNEL Real headroom_of(const World& world, ShapePair pair) {
   const Bounds b = tight_bounds(pair.b);
   const Vec3 apart = max(a.low - b.high, b.low - a.high);
   const Real gap = max(max(max(apart.x, apart.y), apart.z) - kGapLeeway, 0.0F);
-  const Real speed = min(world.parameters->speculative_scale, 1.0F) * gap / world.schedule.dt;
+  const Real speed = min(world.parameters->speculative_scale, 1.0F) * gap / world.options.dt;
   return headroom_for(speed, greatest_response(world, pair.a) + greatest_response(world, pair.b));
 }
 
@@ -75,7 +75,7 @@ KERNEL bool has_warm_impulse(const World& world, Key key) {
 KERNEL void drop_far_pairs(World& world) {
   const Real energy = twice_kinetic_energy(world, [&](int body) {
     const BodyState& state = world.states[body];
-    return Velocity{state.velocity + world.parameters->gravity * world.schedule.dt,
+    return Velocity{state.velocity + world.parameters->gravity * world.options.dt,
                     state.angular_velocity};
   });
   world.far = {energy, kHuge, 0.0F, running(world)};

@@ -6,7 +6,7 @@
 
 namespace steel_sweep::kernels {
 
-SHARED_INLINE bool may_meet(const ShapeLink& a, const ShapeLink& b) {
+SHARED_INLINE bool may_meet(const ShapeInfo& a, const ShapeInfo& b) {
   if (a.part == b.part || a.group == 0 || b.group == 0) return false;
   if ((a.contype & b.conaffinity) == 0 && (b.contype & a.conaffinity) == 0) return false;
   return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;

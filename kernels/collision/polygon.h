@@ -92,10 +92,10 @@ KERNEL_INLINE Mask contest(Choice& best, Mask lanes, Real score, Real index) {
   return wins;
 }
 
-// The vertex farthest to the left of a line, or `fallback` if none is on that side.
+// The vertex farthest to the left of a line, or `default_value` if none is on that side.
 KERNEL Real farthest_left(const Polygon& polygon, const Vec2& origin, const Vec2& line,
-                          Real fallback) {
-  Choice best = {0.0F, fallback};
+                          Real default_value) {
+  Choice best = {0.0F, default_value};
   for (int i = 0; i < polygon.longest(); ++i)
     contest(best, polygon.has(i), cross(line, polygon[i] - origin), to_real(i));
   return best.index;

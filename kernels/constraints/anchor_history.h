@@ -165,7 +165,7 @@ KERNEL_INLINE Mask anchor_slides(const World& world, int index) {
   const Vec2& impulse = world.friction_rows[index].impulse;
   const Real limit = friction_limit(world, index);
   const Real noticeable =
-      1e-5F * patch_radius(world, world.contacts[index]) / world.schedule.dt;  // m/s
+      1e-5F * patch_radius(world, world.contacts[index]) / world.options.dt;  // m/s
   return limit > 0.0F && length_squared(impulse) >= square(0.95F * limit) &&
          dot(sliding_speed(world, index), impulse) < -limit * noticeable;
 }

@@ -27,13 +27,13 @@ KERNEL_INLINE ConeTrial select(Mask mask, const ConeTrial& yes, const ConeTrial&
 // stays put has its residual halved, or a bent f would hold the other end back.
 template <class Trial>
 KERNEL_INLINE ConeTrial find_cone_root(Real free_speed, Real diagonal, Mask lanes, Trial trial_at) {
-  constexpr int kMostTrials = 24;
+  constexpr int kMaxTrials = 24;
   ConeTrial low = {0.0F, zero2(), free_speed};
   ConeTrial high = low;
   ConeTrial best = low;
   Mask bracketed = false;
   Real next = -free_speed / diagonal;
-  for (int count = 0; count < kMostTrials && any(lanes); ++count) {
+  for (int count = 0; count < kMaxTrials && any(lanes); ++count) {
     best = select(lanes, trial_at(next, lanes), best);
     const Mask is_past = best.residual > 0.0F;
     low = select(is_past, {low.normal, low.friction, 0.5F * low.residual}, best);

@@ -30,7 +30,7 @@ KERNEL_INLINE Vec2 project(const Tangents& tangents, const Vec3& vector) {
 
 // Every contact near enough grips at its own witness points, with its own load.
 KERNEL void place_point_anchors(World& world) {
-  const bool shared = world.schedule.shared_anchor || world.schedule.friction_shared_anchor;
+  const bool shared = world.options.shared_anchor || world.options.friction_shared_anchor;
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Mask grips = contact.active && contact.separation <= world.parameters->friction_gap_max;
@@ -78,12 +78,12 @@ KERNEL_APART void build_friction_rows(World& world, int index) {
 // for its first one. A team does it now, when all its members can work.
 KERNEL void start_friction_rows(World& world) {
   const Real scale = world.parameters->friction_scale;
-  const Real stiffness = world.parameters->friction_anchor_beta / world.schedule.dt;
+  const Real stiffness = world.parameters->friction_anchor_beta / world.options.dt;
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Anchor& anchor = world.anchors[index];
     const Real mu =
-        combine(world.schedule.friction_combine, scale * world.shapes[contact.shape_a].mu,
+        combine(world.options.friction_combine, scale * world.shapes[contact.shape_a].mu,
                 scale * world.shapes[contact.shape_b].mu);
     world.normal_rows[index].has_friction = any(anchor.has_rows);
     world.normal_rows[index].friction_built = false;

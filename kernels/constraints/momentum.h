@@ -18,7 +18,7 @@ KERNEL_INLINE Vec3 impulses_of(const World& world, int index) {
 KERNEL void start_momentum(World& world) {
   for_each(world.contact_count, [&](int index) {
     world.trends[index] = {impulses_of(world, index), zero3(), 0.0F};
-    if (world.schedule.contacts.spin_friction)
+    if (world.options.contacts.spin_friction)
       world.spin_rows[index].previous_impulse = world.spin_rows[index].impulse;
   });
   for_each(world.body_count,
@@ -79,7 +79,7 @@ KERNEL Real extrapolate(World& world, Real age, bool restart) {
     world.trends[index] = {impulses, step, 0.0F};
     world.normal_rows[index].impulse = impulses.x + step.x;
     world.friction_rows[index].impulse = {impulses.y + step.y, impulses.z + step.z};
-    if (!world.schedule.contacts.spin_friction) return;
+    if (!world.options.contacts.spin_friction) return;
     SpinRows& spin = world.spin_rows[index];
     const Vec3 now = spin.impulse;
     spin.impulse += (now - spin.previous_impulse) * gamma;

@@ -25,7 +25,7 @@ KERNEL_INLINE Real depenetration_limit(const World& world, const Contact& contac
 // b = βφ/h in overlap, but no faster than either body's depenetration limit; b = sφ/h when open.
 KERNEL_INLINE Real position_bias(const World& world, const Contact& contact) {
   const Parameters& parameters = *world.parameters;
-  const Real closing = contact.separation / world.schedule.dt;
+  const Real closing = contact.separation / world.options.dt;
   return select(contact.separation < 0.0F,
                 max(parameters.baumgarte * closing, -depenetration_limit(world, contact)),
                 parameters.speculative_scale * closing);
@@ -35,7 +35,7 @@ KERNEL_INLINE Real position_bias(const World& world, const Contact& contact) {
 // c) and w = A/(A + 1/(h(hk + c))). It has no cfm, and no damper while open. Without k it stays
 // rigid.
 KERNEL_APART void add_compliance(const World& world, const Contact& contact, NormalRow& row) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   const Real stiffness = average_of(world, contact, &Shape::ke);
   const Real firmness = stiffness * dt + select(contact.separation > 0.0F, 0.0F,
                                                 average_of(world, contact, &Shape::kd));
@@ -48,7 +48,7 @@ KERNEL_APART void add_compliance(const World& world, const Contact& contact, Nor
 }
 
 KERNEL_INLINE Real restitution_of(const World& world, const Contact& contact) {
-  return combine(world.schedule.restitution_combine, world.shapes[contact.shape_a].restitution,
+  return combine(world.options.restitution_combine, world.shapes[contact.shape_a].restitution,
                  world.shapes[contact.shape_b].restitution);
 }
 
@@ -74,7 +74,7 @@ KERNEL void build_normal_rows(World& world) {
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     NormalRow& row = world.normal_rows[index];
-    const bool shared = world.schedule.shared_anchor;
+    const bool shared = world.options.shared_anchor;
     row.body_a = contact.body_a;
     row.body_b = contact.body_b;
     fill_jacobian(world, index, 0, contact.normal, shared ? position_of(contact) : contact.point_a,
@@ -82,11 +82,11 @@ KERNEL void build_normal_rows(World& world) {
     row.diagonal = response(world, contact, row.jacobian, row.jacobian) + parameters.cfm;
     row.impulse = 0.0F;
     row.bias = select(contact.active, position_bias(world, contact), 0.0F);
-    add_restitution(world, contact, row, contact.separation, world.schedule.dt,
+    add_restitution(world, contact, row, contact.separation, world.options.dt,
                     [&](int body) { return velocity_of(world, body); });
     set_weight(row, contact.active, parameters.relaxation,
                select(contact.separation <= 0.0F && !row.rebounds, overlap_weight, 1.0F));
-    if (world.schedule.contacts.compliance) add_compliance(world, contact, row);
+    if (world.options.contacts.compliance) add_compliance(world, contact, row);
     row.is_idle = !any(contact.active);
   });
 }
@@ -95,7 +95,7 @@ KERNEL void build_normal_rows(World& world) {
 KERNEL_INLINE Real gap_after_move(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   return world.contacts[index].separation +
-         world.schedule.dt * row_speed(row.jacobian, world.moving_velocities,
+         world.options.dt * row_speed(row.jacobian, world.moving_velocities,
                                        world.moving_axis_speeds, row.body_a, row.body_b);
 }
 
@@ -111,7 +111,7 @@ KERNEL void remove_normal_bias(World& world) {
     const Contact& contact = world.contacts[index];
     NormalRow& row = world.normal_rows[index];
     row.bias =
-        unpushed_bias(row, contact.separation, gap_after_move(world, index), world.schedule.dt);
+        unpushed_bias(row, contact.separation, gap_after_move(world, index), world.options.dt);
     set_weight(row, contact.active, world.parameters->relaxation, 1.0F);
   });
 }

@@ -18,7 +18,7 @@ KERNEL_INLINE bool stays_open(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   const Real gap = world.contacts[index].separation;
   // The velocity sweeps take the second.
-  const Real speed = min(row.bias, gap / world.schedule.dt);
+  const Real speed = min(row.bias, gap / world.options.dt);
   return row.is_idle || any(gap > kGapLeeway && speed > 0.0F &&
                             headroom_for(speed, row.diagonal) > world.far.headroom);
 }

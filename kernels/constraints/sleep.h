@@ -45,8 +45,8 @@ KERNEL Mask spread_over_contact(World& world, const Contact& contact) {
   const int shapes[2] = {contact.shape_a, contact.shape_b};
   Mask changed = false;
   for (int side = 0; side < 2; ++side) {
-    const ShapeLink& own = world.links[shapes[side]];
-    const ShapeLink& other = world.links[shapes[1 - side]];
+    const ShapeInfo& own = world.links[shapes[side]];
+    const ShapeInfo& other = world.links[shapes[1 - side]];
     if (own.part == kStaticBody) continue;
     const Island given =
         other.part != kStaticBody
@@ -69,7 +69,7 @@ KERNEL void put_islands_to_sleep(World& world) {
   for_each(world.body_count, [&](int body) {
     const Mask is_slow =
         is_slower_than(velocity_of(world, body), parameters.sleep_speed, parameters.sleep_spin);
-    world.islands[body] = {select(is_slow, world.sleep[body].quiet_time + world.schedule.dt, 0.0F),
+    world.islands[body] = {select(is_slow, world.sleep[body].quiet_time + world.options.dt, 0.0F),
                            false};
   });
   for_each(world.tree_count, [&](int tree) { gather_tree_island(world, world.trees[tree]); });
@@ -85,7 +85,7 @@ KERNEL void put_islands_to_sleep(World& world) {
     const Real quiet_time = select(island.supported, island.quiet_time, 0.0F);
     world.sleep[body] = {quiet_time, one_if(quiet_time >= parameters.sleep_time)};
   });
-  if (!world.schedule.contacts.sleepers_skip_rows) return;
+  if (!world.options.contacts.sleepers_skip_rows) return;
   for_each(world.contact_count, [&](int index) {
     Contact& contact = world.contacts[index];
     const int mover =

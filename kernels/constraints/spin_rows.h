@@ -10,7 +10,7 @@
 namespace KERNEL_NAMESPACE {
 
 KERNEL_INLINE bool has_spin_rows(const World& world, const Contact& contact) {
-  return world.schedule.contacts.spin_friction && !is_jointed(world, contact);
+  return world.options.contacts.spin_friction && !is_jointed(world, contact);
 }
 
 KERNEL_INLINE Real spin_row_count(const World& world, const Contact& contact) {

@@ -30,8 +30,8 @@ KERNEL_INLINE Key movers_key(const World& world, const Contact& contact) {
 
 // Takes every contact's turn after the ends of World::body_levels, and moves those on. Calls
 // place(item, level, levels of one body, of the other) before it does.
-template <class Place>
-KERNEL_INLINE void take_turns(World& world, int count, Place place) {
+template <class SourceLocation>
+KERNEL_INLINE void take_turns(World& world, int count, SourceLocation place) {
   for (int i = 0; i < count; ++i) {
     SortItem& item = world.sorting[i];
     Range& a = world.body_levels[item.key >> 32U];

@@ -15,8 +15,8 @@ namespace KERNEL_NAMESPACE {
 
 // Whether nothing comes between one sweep of the contacts and the next.
 KERNEL_INLINE bool overlaps_sweeps(const World& world) {
-  return kSharesWork && !world.schedule.momentum && world.tree_count == 0 &&
-         world.schedule.iterations > 2;
+  return kSharesWork && !world.options.momentum && world.tree_count == 0 &&
+         world.options.iterations > 2;
 }
 
 // The velocities before any row acts, and then the rows.
@@ -27,11 +27,11 @@ KERNEL void predict_and_build_rows(World& world) {
   enter(world, Stage::kRows);
   const Real joint_rows = build_internal_rows(world);
   gate_contacts(world);
-  if (world.schedule.contacts.sleeping) put_islands_to_sleep(world);
+  if (world.options.contacts.sleeping) put_islands_to_sleep(world);
   enter(world, Stage::kOrder);
   order_contacts(world);
   enter(world, Stage::kPatches);
-  if (world.schedule.patch_friction) {
+  if (world.options.patch_friction) {
     place_patch_anchors(world);
   } else {
     place_point_anchors(world);
@@ -40,7 +40,7 @@ KERNEL void predict_and_build_rows(World& world) {
   reserve_rows(world, joint_rows);
   build_normal_rows(world);
   start_friction_rows(world);
-  if (world.schedule.contacts.spin_friction) start_spin_rows(world);
+  if (world.options.contacts.spin_friction) start_spin_rows(world);
   enter(world, Stage::kOrder);
   if (skips_open_rows(world)) {
     group_acting_rows(world, overlaps_sweeps(world));
@@ -54,8 +54,8 @@ KERNEL void predict_and_build_rows(World& world) {
 // Only a team is given several sweeps at once.
 // It is the hottest loop, so all that it commonly calls is inlined.
 KERNEL_FLAT void sweep_contacts(World& world, int sweeps, int first_with_friction) {
-  const bool is_coupled = world.schedule.contacts.coupled_friction;
-  const bool has_spin = world.schedule.contacts.spin_friction;
+  const bool is_coupled = world.options.contacts.coupled_friction;
+  const bool has_spin = world.options.contacts.spin_friction;
   if (is_profiled(world)) count_sweep(world, first_with_friction <= 0);
   in_sweep_order(world, kSharesWork ? sweeps : 1, [&](int index, int sweep) {
     const bool with_friction = sweep >= first_with_friction;
@@ -74,8 +74,8 @@ KERNEL_FLAT void sweep_contacts(World& world, int sweeps, int first_with_frictio
 KERNEL void sweep_without_friction(World& world) { sweep_contacts(world, 1, 1); }
 
 KERNEL void run_sweeps(World& world, int count, int first_with_friction, bool with_drives) {
-  const bool momentum = world.schedule.momentum;
-  const bool with_joints = world.tree_count > 0 && !world.schedule.joints.contacts_first;
+  const bool momentum = world.options.momentum;
+  const bool with_joints = world.tree_count > 0 && !world.options.joints.contacts_first;
   if (momentum) start_momentum(world);
   Real age = 0.0F;
   for (int sweep = 0, together = 1; sweep < count; sweep += together) {
@@ -88,7 +88,7 @@ KERNEL void run_sweeps(World& world, int count, int first_with_friction, bool wi
     // A vast overshoot can cancel in the next sweep, and take every true digit with it.
     if (sweep == 0 && count > 1) freeze_blown_worlds(world, world.velocities, world.axis_speeds);
   }
-  for (int sweep = 0; sweep < count && world.schedule.joints.contacts_first; ++sweep) {
+  for (int sweep = 0; sweep < count && world.options.joints.contacts_first; ++sweep) {
     sweep_internal_rows(world, with_drives);
     sweep_speed_limits(world);
   }

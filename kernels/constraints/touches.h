@@ -35,7 +35,7 @@ KERNEL void report_touches(World& world) {
       [&](int first, int place) {
         world.touch_pairs[place] = {world.contacts[first].shape_a, world.contacts[first].shape_b};
         world.touches[place] = sum_touch(world, first);
-        if (world.schedule.lists_contacts) list_contacts(world, first, place);
+        if (world.options.lists_contacts) list_contacts(world, first, place);
       });
   publish(world.header->touch_count, count);
 }

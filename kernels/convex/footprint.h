@@ -8,7 +8,7 @@ namespace KERNEL_NAMESPACE::convex {
 
 // A face's corners in order, an edge's two ends, or nothing where the surface curves both ways.
 struct Outline {
-  static constexpr int kCapacity = 2 * kMostFaceCorners + 4;
+  static constexpr int kCapacity = 2 * kMaxFaceCorners + 4;
 
   Point points[kCapacity];
   int count = 0;
@@ -131,19 +131,19 @@ KERNEL_INLINE double rise_to(const Outline& window, const Point& point, const Po
 
 // Two edges have more than a point in common only if they lie side by side.
 KERNEL_INLINE bool run_together(const Outline& a, const Outline& b, const Point& normal) {
-  constexpr double kMostSine = 0.035;
+  constexpr double kMaxSine = 0.035;
   const Point first = a.points[1] - a.points[0];
   const Point second = b.points[1] - b.points[0];
   const double sizes = length(cross(first, normal)) * length(cross(second, normal));
   return sizes > 0.5 * length(first) * length(second) &&
-         size_of(dot(cross(first, second), normal)) <= kMostSine * sizes;
+         size_of(dot(cross(first, second), normal)) <= kMaxSine * sizes;
 }
 
 // Calls found(approach) for each corner of the footprint.
 template <class Found>
 KERNEL_INLINE void for_each_bearing(const Solid& a, const Solid& b, const Point& normal,
                                     Found found) {
-  constexpr double kLeastCosine = 0.5;  // A steeper face bears only along its rim.
+  constexpr double kMinCosine = 0.5;  // A steeper face bears only along its rim.
   Outline of_a;
   Outline of_b;
   find_outline(b, -normal, of_b);
@@ -151,7 +151,7 @@ KERNEL_INLINE void for_each_bearing(const Solid& a, const Solid& b, const Point&
   const bool is_plane = a.type == ShapeType::kPlane;
   if (!is_plane) find_outline(a, normal, of_a);
   const auto is_window = [&](const Outline& outline) {
-    return outline.count > 2 && size_of(dot(outline.normal, normal)) > kLeastCosine;
+    return outline.count > 2 && size_of(dot(outline.normal, normal)) > kMinCosine;
   };
   const bool has_edges = of_a.count == 2 && of_b.count == 2 && run_together(of_a, of_b, normal);
   const bool is_over_a = is_plane || has_edges || is_window(of_a);

@@ -1,7 +1,7 @@
 // A solid against a triangle mesh, which has two sides and need not be closed.
 #pragma once
 
-#include "kernels/convex/depth.h"
+#include "kernels/convex/epa.h"
 #include "kernels/convex/footprint.h"
 #include "kernels/convex/selection.h"
 

@@ -38,9 +38,9 @@ KERNEL_INLINE VectorOf<float> narrowed(const Point& a) {
   return {narrow(a.x), narrow(a.y), narrow(a.z)};
 }
 
-KERNEL_INLINE Point unit_or(const Point& a, const Point& fallback) {
+KERNEL_INLINE Point unit_or(const Point& a, const Point& default_value) {
   const double size = length(a);
-  return size > 1e-30 ? a * (1 / size) : fallback;
+  return size > 1e-30 ? a * (1 / size) : default_value;
 }
 
 // Some unit vector at right angles to `a`.

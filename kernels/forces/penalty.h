@@ -13,7 +13,7 @@ namespace KERNEL_NAMESPACE {
 
 // An open contact does nothing, unless it is kept until it closes.
 KERNEL_INLINE Real penalty_reach(const World& world) {
-  return world.schedule.collide_every > 1 ? kHuge : 0.0F;
+  return world.options.collide_every > 1 ? kHuge : 0.0F;
 }
 
 // On B.
@@ -39,7 +39,7 @@ KERNEL void sum_penalty_forces(World& world) {
     const Mask presses = contact.active && contact.separation < 0.0F;
     if (!any(presses)) return;
     const Vec3 force = select(presses, penalty_force(world, contact), zero3());
-    world.outcomes[index].impulse = force * world.schedule.dt;
+    world.outcomes[index].impulse = force * world.options.dt;
     push_along(world,
                sliding_jacobian(world, contact.body_a, contact.body_b, force, contact.point_a,
                                 contact.point_b),

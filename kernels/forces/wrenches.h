@@ -7,8 +7,8 @@
 namespace KERNEL_NAMESPACE {
 
 // No sweep depends on the order here, but it also decides when two boxes get a fifth contact.
-inline void find_contacts_as_newton(Schedule& schedule) {
-  schedule.contact_order = ContactOrder::kByPair;
+inline void find_contacts_as_newton(StepOptions& options) {
+  options.contact_order = ContactOrder::kByPair;
 }
 
 KERNEL void clear_wrenches(World& world) {

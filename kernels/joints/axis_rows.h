@@ -14,12 +14,12 @@ namespace KERNEL_NAMESPACE {
 
 // Returns how many rows Steel would allocate for the axis.
 KERNEL Real build_axis_rows(World& world, int index) {
-  const JointSchedule& schedule = world.schedule.joints;
+  const JointOptions& options = world.options.joints;
   const Parameters& parameters = *world.parameters;
   const Axis& axis = world.axes[index];
   const AxisState& state = world.axis_states[index];
   const bool is_scalar = world.axis_links[index].is_scalar != 0;
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   AxisRows& rows = world.axis_rows[index];
   rows.row = empty_row(world, world.axis_entries + place_of(index, world.widest_tree),
                        world.axis_links[index].tree, kNoTree);
@@ -29,12 +29,12 @@ KERNEL Real build_axis_rows(World& world, int index) {
   rows.inverse_diagonal = gain_for(1.0F, response + parameters.cfm);
   rows.drive_share = 1.0F / (1.0F + drive_inertia(axis, dt) * response);
 
-  const Mask driven = drive_inertia(axis, dt) > 0.0F && schedule.drive_rows;
+  const Mask driven = drive_inertia(axis, dt) > 0.0F && options.drive_rows;
   const Real distances[2] = {state.position - axis.lower, axis.upper - state.position};
-  Real count = one_if(driven) + one_if(axis.friction > 0.0F && schedule.friction);
+  Real count = one_if(driven) + one_if(axis.friction > 0.0F && options.friction);
   for (int side = 0; side < 2; ++side) {
     rows.has_limit[side] =
-        distances[side] <= parameters.limit_activation_gap && (schedule.limits && is_scalar);
+        distances[side] <= parameters.limit_activation_gap && (options.limits && is_scalar);
     rows.limit_bias[side] =
         select(distances[side] < 0.0F, parameters.baumgarte, 1.0F) * distances[side] / dt;
     count += one_if(rows.has_limit[side]);
@@ -42,7 +42,7 @@ KERNEL Real build_axis_rows(World& world, int index) {
   const Mask fused = has_fused_limit(world, index);
   rows.has_speed_limit =
       (fused || abs(state.speed) >= parameters.velocity_limit_activation * axis.velocity_limit) &&
-      (schedule.velocity_limits && is_scalar);
+      (options.velocity_limits && is_scalar);
   for (int kind = 0; kind < kAxisImpulseCount; ++kind) axis_impulse(world, index, kind) = 0.0F;
   return count + 2.0F * one_if(rows.has_speed_limit && !fused);
 }
@@ -57,7 +57,7 @@ KERNEL_INLINE void set_axis_impulse(World& world, int index, int kind, Real impu
 }
 
 KERNEL_INLINE void solve_drive_row(World& world, int index) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   const Axis& axis = world.axes[index];
   const Real share = world.axis_rows[index].drive_share;
   const Real wanted =
@@ -81,7 +81,7 @@ KERNEL_INLINE void solve_limit_rows(World& world, int index) {
 }
 
 KERNEL_INLINE void solve_joint_friction_row(World& world, int index) {
-  const Real bound = world.axes[index].friction * world.schedule.dt;
+  const Real bound = world.axes[index].friction * world.options.dt;
   const Real gain = world.parameters->relaxation * world.axis_rows[index].inverse_diagonal;
   const Real impulse =
       axis_impulse(world, index, kFrictionImpulse) - gain * world.axis_speeds[index];

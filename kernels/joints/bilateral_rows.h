@@ -44,7 +44,7 @@ class BilateralBuilder {
 
  private:
   KERNEL_INLINE Real bias_for(Real error) const {
-    return world_.parameters->baumgarte * error / world_.schedule.dt;
+    return world_.parameters->baumgarte * error / world_.options.dt;
   }
 
   KERNEL_INLINE bool can_move(int body) const {

@@ -65,7 +65,7 @@ KERNEL_INLINE void fill_matrix_row(World& world, const TreeLink& tree, int axis,
 
 // Between these steps a tree keeps its factors.
 KERNEL_INLINE bool renews_matrices(const World& world) {
-  return world.header->step % world.schedule.matrix_interval == 0;
+  return world.header->step % world.options.matrix_interval == 0;
 }
 
 // Fills the tree's matrix with H, and World::axis_speeds with -c. `applied` may be null.

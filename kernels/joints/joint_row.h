@@ -77,8 +77,8 @@ KERNEL_INLINE void eliminate(const World& world, int tree, Entry x, Offset offse
   const TreeLink& link = world.trees[tree];
   const BilateralRow* rows =
       world.bilateral_rows + link.first_row + link.row_count - link.eliminated_count;
-  const Real(&factor)[kMostEliminatedRows][kMostEliminatedRows] = world.eliminations[tree].factor;
-  Real z[kMostEliminatedRows];
+  const Real(&factor)[kMaxEliminatedRows][kMaxEliminatedRows] = world.eliminations[tree].factor;
+  Real z[kMaxEliminatedRows];
   for (int i = 0; i < link.eliminated_count; ++i) {
     z[i] = offset(rows[i]);
     for_each_entry(rows[i].row,

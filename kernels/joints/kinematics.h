@@ -118,7 +118,7 @@ KERNEL_INLINE Vec3 three_of(const Real* speeds) { return {speeds[0], speeds[1], 
 
 // q += h·q̇*, and q̇ takes q̇**, as for free bodies. Only a floating root is damped.
 KERNEL void integrate_trees(World& world) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   const Mask moves = running(world);
   for_each(world.tree_count, [&](int index) {
     const TreeLink& tree = world.trees[index];
@@ -152,7 +152,7 @@ KERNEL void move_world(World& world) {
   freeze_blown_worlds(world, world.moving_velocities, world.moving_axis_speeds);
   freeze_blown_worlds(world, world.velocities, world.axis_speeds);
   integrate(world);
-  if (!world.schedule.maximal_coordinates) integrate_trees(world);
+  if (!world.options.maximal_coordinates) integrate_trees(world);
   enter(world, Stage::kSolve);
 }
 

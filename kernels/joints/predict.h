@@ -22,9 +22,9 @@ KERNEL_INLINE Real drive_demand(const World& world, int axis) {
 
 // A drive's row holds its own speed limit, if the two are fused.
 KERNEL_INLINE Mask has_fused_limit(const World& world, int axis) {
-  const JointSchedule& schedule = world.schedule.joints;
-  return drive_inertia(world.axes[axis], world.schedule.dt) > 0.0F &&
-         (schedule.drive_rows && schedule.fused_velocity_limits);
+  const JointOptions& options = world.options.joints;
+  return drive_inertia(world.axes[axis], world.options.dt) > 0.0F &&
+         (options.drive_rows && options.fused_velocity_limits);
 }
 
 // Slows all of a tree's one-axis joints alike, until none is over its limit.
@@ -54,14 +54,14 @@ KERNEL_INLINE Real undriven_force(const World& world, int index) {
 }
 
 // Newton has these on each joint, with the same defaults.
-constexpr OptionFacts kLimitKeOption = {"joint_limit_ke",
+constexpr OptionInfo kLimitKeOption = {"joint_limit_ke",
                                         OptionKind::kNumber,
                                         1e4,
                                         0,
-                                        kVast,
+                                        kUnbounded,
                                         "N/m or N·m/rad",
                                         "The spring past a joint's limit."};
-constexpr OptionFacts kLimitKdOption = {"joint_limit_kd",     OptionKind::kNumber, 10, 0, kVast,
+constexpr OptionInfo kLimitKdOption = {"joint_limit_kd",     OptionKind::kNumber, 10, 0, kUnbounded,
                                         "N·s/m or N·m·s/rad", "Its damper."};
 
 // With the drive as it pulls now. Past a bound, a spring and a damper take the drive's place.
@@ -81,10 +81,10 @@ struct AxisLoad {
 
 // Only the explicit part of an augmented drive is held to the effort limit.
 KERNEL_INLINE AxisLoad implicit_load(const World& world, int index) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   const Axis& axis = world.axes[index];
   const AxisLoad passive = {undriven_force(world, index), axis.damping * dt};
-  if (world.schedule.joints.drive_rows) return passive;
+  if (world.options.joints.drive_rows) return passive;
   const Real drive =
       drive_demand(world, index) - (axis.ke * dt + axis.kd) * world.axis_states[index].speed;
   return {passive.force + clamp(drive, -axis.effort_limit, axis.effort_limit),
@@ -98,7 +98,7 @@ KERNEL_INLINE void predict_joint_speeds(World& world, const Wrench* applied, Loa
     const TreeLink& tree = world.trees[index];
     const int end = tree.first_axis + tree.axis_count;
     const bool renews = renews_matrices(world);
-    if (world.schedule.joints.velocity_limits) slow_to_limits(world, tree);
+    if (world.options.joints.velocity_limits) slow_to_limits(world, tree);
     assemble_dynamics(world, tree, applied);
     for (int axis = tree.first_axis; axis < end; ++axis) {
       const AxisLoad load = load_of(axis);
@@ -110,7 +110,7 @@ KERNEL_INLINE void predict_joint_speeds(World& world, const Wrench* applied, Loa
     // Adding zero rules out -0, as in predict_velocities.
     for (int axis = tree.first_axis; axis < end; ++axis)
       world.axis_speeds[axis] =
-          world.axis_states[axis].speed + world.axis_speeds[axis] * world.schedule.dt + 0.0F;
+          world.axis_states[axis].speed + world.axis_speeds[axis] * world.options.dt + 0.0F;
   });
 }
 

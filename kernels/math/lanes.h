@@ -17,8 +17,8 @@
 #define KERNEL_FLAT KERNEL
 #define KERNEL_APART __device__ __noinline__ inline
 #else
-#if defined(STEEL_SWEEP_REHEARSAL)
-#define KERNEL_NAMESPACE steel_sweep::kernels::rehearsal
+#if defined(STEEL_SWEEP_CUDA_EMULATOR)
+#define KERNEL_NAMESPACE steel_sweep::kernels::emulator
 #elif STEEL_SWEEP_LANES == 16
 #define KERNEL_NAMESPACE steel_sweep::kernels::lanes16
 #elif STEEL_SWEEP_LANES == 8

@@ -1,15 +1,15 @@
 // The quantities that measure bodies, in SI units. Positions are those of the body's frame.
 #pragma once
 
-#include "kernels/measure/watch.h"
+#include "kernels/measure/metrics_state.h"
 
 namespace steel_sweep::measure {
 
 // Everything that a sample may depend on.
 struct Observation {
-  const Watch& watch;
+  const MetricsState& metrics;
   const Model& model;
-  const Gauge& gauge;
+  const MetricSpec& spec;
   const FrameView& now;
   Posture start;
   Posture window_start;  // Until the window begins, it is now.
@@ -26,25 +26,25 @@ SHARED double height(const Observation& seen, std::size_t body) {
 
 SHARED double rise(const Observation& seen, std::size_t body) {
   return height(seen, body) -
-         seen.gauge.rest_z.value_or(position_in(seen, seen.start.states, body).z);
+         seen.spec.rest_z.value_or(position_in(seen, seen.start.states, body).z);
 }
 
 // A reference that has every step moves in a straight line from one to the next. Any other is
 // known only at its frames. Positions are rounded as its were, so that equal runs differ by
 // nothing.
 SHARED double deviation(const Observation& seen, std::size_t body) {
-  const Brief& brief = *seen.watch.brief;
-  if (seen.watch.reference.empty() || !brief.reference_poses) return kMissing;
-  const Cadence& poses = *brief.reference_poses;
+  const MetricsConfig& config = *seen.metrics.config;
+  if (seen.metrics.reference.empty() || !config.reference_poses) return kMissing;
+  const Cadence& poses = *config.reference_poses;
   const double place =
-      std::min(poses.is_every_step() ? seen.now.step * (poses.hz / brief.clock.samples.hz)
-                                     : brief.clock.frames.tick_at(seen.now.step),
+      std::min(poses.is_every_step() ? seen.now.step * (poses.hz / config.clock.samples.hz)
+                                     : config.clock.frames.tick_at(seen.now.step),
                poses.ticks - 1.0);
   const auto before = static_cast<std::size_t>(place);
   const double share = place - static_cast<double>(before);
   const auto position_at = [&](std::size_t tick) {
     const List<const float> pose =
-        seen.watch.reference.row(tick * seen.model.bodies.size() + body, kPoseWidth);
+        seen.metrics.reference.row(tick * seen.model.bodies.size() + body, kPoseWidth);
     return widen(kernels::VectorOf<float>{pose[0], pose[1], pose[2]});
   };
   const Vector theirs = share == 0
@@ -56,7 +56,7 @@ SHARED double deviation(const Observation& seen, std::size_t body) {
 SHARED double cloth_sag(const Observation& seen) {
   double deepest = -kInfinity;
   for (std::size_t i = 0; i < seen.now.particles.size(); ++i) {
-    const double rest = seen.gauge.rest_z.value_or(seen.watch.start_particles[i].position.z);
+    const double rest = seen.spec.rest_z.value_or(seen.metrics.start_particles[i].position.z);
     deepest = std::max(deepest, rest - seen.now.particles[i].position.z);
   }
   return deepest;
@@ -66,7 +66,7 @@ SHARED double cloth_sag(const Observation& seen) {
 SHARED double distance_since(const Observation& seen, const Posture& earlier, std::size_t body) {
   const auto relative_position = [&](List<const BodyState> states) {
     const Vector position = position_in(seen, states, body);
-    const int other = seen.gauge.relative_to;
+    const int other = seen.spec.relative_to;
     return other == kNoBody ? position : to_local(pose_in(seen.model, states, other), position);
   };
   return length(relative_position(seen.now.states) - relative_position(earlier.states));
@@ -84,9 +84,9 @@ SHARED double drift(const Observation& seen, std::size_t body) {
 }
 
 SHARED double rows(const Observation& seen) {
-  if (!seen.watch.brief->counts_rows) return kMissing;
+  if (!seen.metrics.config->counts_rows) return kMissing;
   const Watermarks& marks = seen.now.watermarks;
-  return seen.gauge.watermark ? marks[*seen.gauge.watermark]
+  return seen.spec.watermark ? marks[*seen.spec.watermark]
                               : marks[kRowsRequested] + marks[kJointRowsRequested];
 }
 
@@ -118,8 +118,8 @@ SHARED double side_of(const Observation& seen, const Touch& touch, std::size_t b
   const Shape& b = seen.model.shapes[touch.shape_b];
   const auto counts = [&](const Shape& own, const Shape& other) {
     if (own.link.body != static_cast<int>(body)) return false;
-    bool is_wanted = seen.gauge.against.empty();
-    for (const int owner : seen.gauge.against) is_wanted = is_wanted || owner == other.owner;
+    bool is_wanted = seen.spec.against.empty();
+    for (const int owner : seen.spec.against) is_wanted = is_wanted || owner == other.owner;
     return is_wanted;
   };
   if (counts(b, a)) return 1;
@@ -154,9 +154,9 @@ SHARED double expression(const Observation& seen, std::size_t body) {
       p.x,          p.y, p.z, p0.x, p0.y, p0.z, v.x, v.y,
       v.z,          w.x, w.y, w.z,  q.x,  q.y,  q.z, state.rotation.w,
       seen.now.time};
-  return formula::run(seen.gauge.expression, seen.watch.stack, [&](int variable) {
+  return formula::run(seen.spec.expression, seen.metrics.stack, [&](int variable) {
     return variable < kBodyVariableCount ? own[variable]
-                                         : at(seen.watch.samples, variable - kBodyVariableCount);
+                                         : at(seen.metrics.samples, variable - kBodyVariableCount);
   });
 }
 

@@ -11,29 +11,29 @@ constexpr double kSlideTolerance = 0.005;  // m
 constexpr double kRateTolerance = 0.1;     // A share of a velocity or effort limit.
 
 // From the monitor if it has seen every step that counts, or else from the samples.
-SHARED kernels::AxisPeaksOf<double> peaks_of(const Watch& watch, const FrameView& frame,
+SHARED kernels::AxisPeaksOf<double> peaks_of(const MetricsState& metrics, const FrameView& frame,
                                              std::size_t index) {
-  const Brief& brief = *watch.brief;
+  const MetricsConfig& config = *metrics.config;
   const auto [position, speed] = frame.axes[index];
-  kernels::AxisPeaksOf<double>& peaks = watch.peaks[index];
-  if (is_at_start(watch)) return peaks = {position, position, 0, 0};
-  if (is_screened(watch, frame)) {
+  kernels::AxisPeaksOf<double>& peaks = metrics.peaks[index];
+  if (is_at_start(metrics)) return peaks = {position, position, 0, 0};
+  if (is_screened(metrics, frame)) {
     const auto [lowest, highest, top_speed, effort] =
         gather<kernels::AxisMonitorOf<float>>(frame.lane, kernels::kAxisMonitors, index).peaks;
     return {widen(lowest), widen(highest), widen(top_speed), widen(effort)};
   }
-  const AxisControl& control = controls_at(brief, frame.step - 1).axes[index];
-  formulas::raise_peaks(peaks, drive_of(brief, brief.model.axes[index]), position, speed,
+  const AxisControl& control = controls_at(config, frame.step - 1).axes[index];
+  formulas::raise_peaks(peaks, drive_of(config, config.model.axes[index]), position, speed,
                         control.target - position, control.target_velocity - speed);
   return peaks;
 }
 
 // A joint that starts beyond a limit may come back from there, and must have by the end.
-SHARED Breach breach_of(const Watch& watch, const FrameView& frame, std::size_t index) {
-  const Axis& axis = watch.brief->model.axes[index];
-  const JudgedLimits& judged = watch.brief->judged_limits;
-  const AxisState& start = recall(watch, kStartRow).axes[index];
-  const kernels::AxisPeaksOf<double> peaks = peaks_of(watch, frame, index);
+SHARED Breach breach_of(const MetricsState& metrics, const FrameView& frame, std::size_t index) {
+  const Axis& axis = metrics.config->model.axes[index];
+  const JudgedLimits& judged = metrics.config->judged_limits;
+  const AxisState& start = recall(metrics, kStartRow).axes[index];
+  const kernels::AxisPeaksOf<double> peaks = peaks_of(metrics, frame, index);
   const double tolerance = axis.turns ? kTurnTolerance : kSlideTolerance;
   if (judged.position && peaks.lowest < std::min(axis.lower, start.position) - tolerance)
     return {BreachKind::kPosition, index, peaks.lowest};
@@ -45,7 +45,7 @@ SHARED Breach breach_of(const Watch& watch, const FrameView& frame, std::size_t 
   if (judged.velocity && exceeds(peaks.speed, std::max(axis.velocity_limit, std::abs(start.speed))))
     return {BreachKind::kVelocity, index, peaks.speed};
   const auto [position, speed] = frame.axes[index];
-  if (frame.step == watch.brief->clock.steps) {
+  if (frame.step == metrics.config->clock.steps) {
     if (judged.position && limit_excess(axis, position) > tolerance)
       return {BreachKind::kPosition, index, position};
     if (judged.velocity && exceeds(std::abs(speed), axis.velocity_limit))
@@ -58,18 +58,18 @@ SHARED Breach breach_of(const Watch& watch, const FrameView& frame, std::size_t 
 
 // A coupling that starts broken may stay as broken as that. Couplings give way in every impact, so
 // only what would be plain to see counts.
-SHARED Breach find_broken_coupling(const Watch& watch, const FrameView& frame) {
-  constexpr double kMostTurn = 0.2;  // rad
-  constexpr double kMostGap = 0.02;  // m, or a tenth of the body's radius if that is more
-  const Model& model = watch.brief->model;
-  const JudgedLimits& judged = watch.brief->judged_limits;
-  const Posture start = recall(watch, kStartRow);
+SHARED Breach find_broken_coupling(const MetricsState& metrics, const FrameView& frame) {
+  constexpr double kMaxTurn = 0.2;  // rad
+  constexpr double kMaxGap = 0.02;  // m, or a tenth of the body's radius if that is more
+  const Model& model = metrics.config->model;
+  const JudgedLimits& judged = metrics.config->judged_limits;
+  const Posture start = recall(metrics, kStartRow);
   const auto most_gap = [&](int body) {
-    return std::max(+kMostGap, at(model.bodies, body).radius / 10);
+    return std::max(+kMaxGap, at(model.bodies, body).radius / 10);
   };
   for (const ModelMimic& mimic : model.mimics) {
     const double error = std::abs(mimic_error(mimic, frame.axes));
-    const double most = at(model.axes, mimic.follower).turns ? kMostTurn : kMostGap;
+    const double most = at(model.axes, mimic.follower).turns ? kMaxTurn : kMaxGap;
     if (judged.mimics && error > most + std::abs(mimic_error(mimic, start.axes)))
       return {BreachKind::kMimic, static_cast<std::size_t>(mimic.follower), error};
   }
@@ -84,27 +84,27 @@ SHARED Breach find_broken_coupling(const Watch& watch, const FrameView& frame) {
     const double gap = length(fault.position);
     const double bend = 2 * length(fault.rotation.imaginary);
     if (gap > most_gap(static_cast<int>(body))) return {BreachKind::kJointGap, body, gap};
-    if (bend > kMostTurn) return {BreachKind::kJointBend, body, bend};
+    if (bend > kMaxTurn) return {BreachKind::kJointBend, body, bend};
   }
   return {};
 }
 
 // The first breach is the one that is reported, and for a limit the worst that its joint does.
-SHARED void follow_declared_limits(const Watch& watch, const FrameView& frame) {
-  const JudgedLimits& judged = watch.brief->judged_limits;
-  Breach& breach = watch.standing->breach;
+SHARED void follow_declared_limits(const MetricsState& metrics, const FrameView& frame) {
+  const JudgedLimits& judged = metrics.config->judged_limits;
+  Breach& breach = metrics.status->breach;
   if (breach.kind >= BreachKind::kMimic) return;
   if (breach.kind != BreachKind::kNone) {
-    breach = breach_of(watch, frame, breach.subject);
+    breach = breach_of(metrics, frame, breach.subject);
     return;
   }
   for (std::size_t index = 0;
        index < frame.axes.size() && (judged.position || judged.velocity || judged.effort);
        ++index) {
-    if (watch.brief->model.axes[index].is_scalar && breach.kind == BreachKind::kNone)
-      breach = breach_of(watch, frame, index);
+    if (metrics.config->model.axes[index].is_scalar && breach.kind == BreachKind::kNone)
+      breach = breach_of(metrics, frame, index);
   }
-  if (breach.kind == BreachKind::kNone) breach = find_broken_coupling(watch, frame);
+  if (breach.kind == BreachKind::kNone) breach = find_broken_coupling(metrics, frame);
 }
 
 }  // namespace steel_sweep::measure

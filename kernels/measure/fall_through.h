@@ -11,12 +11,12 @@
 
 #include "kernels/collision/pair_filter.h"
 #include "kernels/measure/crossings.h"
-#include "kernels/measure/watch.h"
+#include "kernels/measure/metrics_state.h"
 
 namespace steel_sweep::measure {
 
 // A plane and a mesh have no centre in their material.
-SHARED bool has_centre(const kernels::ShapeLink& link) {
+SHARED bool has_centre(const kernels::ShapeInfo& link) {
   return link.group != 0 && link.type != ShapeKind::kPlane && link.type != ShapeKind::kMesh;
 }
 
@@ -24,13 +24,13 @@ SHARED Placement placement_of(const Model& model, const Shape& shape, const Body
   return {pose_of(at(model.bodies, shape.link.body), state) * shape.pose, state.velocity};
 }
 
-SHARED Transform start_pose_of(const Watch& watch, const Shape& shape) {
-  return pose_in(watch.brief->model, recall(watch, kStartRow).states, shape.link.body) * shape.pose;
+SHARED Transform start_pose_of(const MetricsState& metrics, const Shape& shape) {
+  return pose_in(metrics.config->model, recall(metrics, kStartRow).states, shape.link.body) * shape.pose;
 }
 
 // The shapes at two times.
 struct Motion {
-  const Watch& watch;
+  const MetricsState& metrics;
   List<const Placement> before, now;
   int steps;    // Between the two.
   double time;  // s, now
@@ -44,7 +44,7 @@ struct Approach {
 
   SHARED bool is_centre() const { return probe == Vector{}; }
   SHARED Entry& entry() const {
-    return motion.watch.entries[mover + (is_centre() ? 0 : motion.now.size())];
+    return motion.metrics.entries[mover + (is_centre() ? 0 : motion.now.size())];
   }
   SHARED bool is_followed() const {
     return entry().is_inside && entry().other == other && entry().probe == probe;
@@ -58,11 +58,11 @@ struct Approach {
 // A point that starts near or in the other shape is inside only once it is deeper than it was, by
 // half its own shape's thickness.
 SHARED double surface_level(const Approach& approach) {
-  const Watch& watch = approach.motion.watch;
-  const Shape& mover = watch.brief->model.shapes[approach.mover];
-  const Shape& other = watch.brief->model.shapes[approach.other];
+  const MetricsState& metrics = approach.motion.metrics;
+  const Shape& mover = metrics.config->model.shapes[approach.mover];
+  const Shape& other = metrics.config->model.shapes[approach.other];
   const Vector start =
-      to_local(start_pose_of(watch, other), start_pose_of(watch, mover) * approach.probe);
+      to_local(start_pose_of(metrics, other), start_pose_of(metrics, mover) * approach.probe);
   return std::max(depth_in(other, start) + mover.thickness / 2, 0.0);
 }
 
@@ -79,14 +79,14 @@ SHARED void enter(const Approach& approach, const Crossing& crossing) {
                       0,
                       in_world(approach, crossing.normal),
                       approach.motion.time};
-  ++approach.motion.watch.balance->entry_count;
+  ++approach.motion.metrics.search->entry_count;
 }
 
 // Returns whether it left by the far side. A wheel that spins on a point has not passed it.
 SHARED bool leave(const Approach& approach, const Vector& normal) {
   Entry& entry = approach.entry();
   entry.is_inside = false;
-  --approach.motion.watch.balance->entry_count;
+  --approach.motion.metrics.search->entry_count;
   return approach.are_opposite(entry.normal, normal) &&
          (approach.is_centre() ||
           approach.are_opposite(entry.world_normal, in_world(approach, normal)));
@@ -95,7 +95,7 @@ SHARED bool leave(const Approach& approach, const Vector& normal) {
 // A rim that is pressed a little way into a soft side may slide along it, and out at its far end.
 SHARED bool is_graze(const Approach& approach, double depth) {
   return !approach.is_centre() &&
-         depth < approach.motion.watch.brief->model.shapes[approach.other].thickness / 2;
+         depth < approach.motion.metrics.config->model.shapes[approach.other].thickness / 2;
 }
 
 // The line between samples that are steps apart is the path only if the body was heading along it
@@ -104,10 +104,10 @@ SHARED bool is_straight(const Approach& approach) {
   constexpr double kAligned = 0.98;  // A cosine.
   const auto& [motion, mover, other, probe] = approach;
   if (motion.steps == 1) return true;
-  const Brief& brief = *motion.watch.brief;
+  const MetricsConfig& config = *motion.metrics.config;
   const Vector path = motion.now[mover].pose.position - motion.now[other].pose.position -
                       (motion.before[mover].pose.position - motion.before[other].pose.position);
-  const Vector fall = brief.model.gravity * (motion.steps * brief.clock.dt / 2);
+  const Vector fall = config.model.gravity * (motion.steps * config.clock.dt / 2);
   const auto along_path = [&](const Vector& velocity) {
     return dot(velocity, path) >= kAligned * length(velocity) * length(path);
   };
@@ -120,20 +120,20 @@ SHARED bool is_straight(const Approach& approach) {
 // so for one even a cut corner counts.
 SHARED bool jumps_through(const Approach& approach, double level, const Vector& from,
                           const Vector& to) {
-  const Brief& brief = *approach.motion.watch.brief;
-  const Shape& shape = brief.model.shapes[approach.other];
+  const MetricsConfig& config = *approach.motion.metrics.config;
+  const Shape& shape = config.model.shapes[approach.other];
   const Vector deepest = deepest_point(shape, from, to);
   const double depth = depth_in(shape, deepest) - level;
   if (depth <= 0 || is_graze(approach, depth)) return false;
-  return (approach.is_centre() && approach.motion.steps == 1 && depth > brief.fall_through_depth) ||
+  return (approach.is_centre() && approach.motion.steps == 1 && depth > config.fall_through_depth) ||
          approach.are_opposite(crossing_between(shape, level, from, deepest).normal,
                                crossing_between(shape, level, to, deepest).normal);
 }
 
 SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vector& to) {
   const auto& [motion, mover, other, probe] = approach;
-  const Brief& brief = *motion.watch.brief;
-  const Shape& shape = brief.model.shapes[other];
+  const MetricsConfig& config = *motion.metrics.config;
+  const Shape& shape = config.model.shapes[other];
   Entry& entry = approach.entry();
   const double first = depth_in(shape, from);
   const double last = depth_in(shape, to);
@@ -143,9 +143,9 @@ SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vec
   const double level = surface_level(approach);
   if (!is_followed && std::max(first, last) <= level) {
     // A thrown body's arc stands up to g·t²/8 above the line.
-    const double elapsed = motion.steps == 1 ? 0 : motion.steps * brief.clock.dt;
+    const double elapsed = motion.steps == 1 ? 0 : motion.steps * config.clock.dt;
     const Vector lift =
-        inverse(motion.now[other].pose.rotation) * brief.model.gravity * (-elapsed * elapsed / 8);
+        inverse(motion.now[other].pose.rotation) * config.model.gravity * (-elapsed * elapsed / 8);
     return is_straight(approach) && jumps_through(approach, level, from, to) &&
            jumps_through(approach, level, from + lift, to + lift);
   }
@@ -164,12 +164,12 @@ SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vec
 // A mesh has no inside, so one crossing is taken as the way in and the next as the way out.
 SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to) {
   constexpr double kClear = 1e-9;  // m
-  const Watch& watch = approach.motion.watch;
+  const MetricsState& metrics = approach.motion.metrics;
   const Entry& entry = approach.entry();
   if (entry.is_inside ? !approach.is_followed() : !is_straight(approach)) return false;
   for (int crossings = 0; crossings < 8; ++crossings) {
     const std::optional<Crossing> crossing =
-        first_piercing(watch.brief->model.shapes[approach.other], from, to);
+        first_piercing(metrics.config->model.shapes[approach.other], from, to);
     if (!crossing) break;
     if (!entry.is_inside) {
       enter(approach, {crossing->point, crossing->normal * -1});
@@ -185,7 +185,7 @@ SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to)
 SHARED bool passes_through(const Approach& approach) {
   constexpr double kTurnOfAPiece = 0.1;  // rad
   const auto& [motion, mover, other, probe] = approach;
-  const Shape& shape = motion.watch.brief->model.shapes[other];
+  const Shape& shape = motion.metrics.config->model.shapes[other];
   const Transform& before = motion.before[other].pose;
   const Transform& now = motion.now[other].pose;
   const Vector first = motion.before[mover].pose * probe - before.position;
@@ -224,11 +224,11 @@ SHARED Vector nearest_in_core(const Shape& shape, const Vector& point) {
 // A mesh has no core, so there two opposite corners of the mover's stand in.
 SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::size_t other) {
   constexpr int kProjections = 4;
-  const List<const Shape> shapes = motion.watch.brief->model.shapes;
+  const List<const Shape> shapes = motion.metrics.config->model.shapes;
   const auto passes = [&](const Vector& probe) {
     return !(probe == Vector{}) && passes_through({motion, mover, other, probe});
   };
-  const Entry& entry = motion.watch.entries[mover + shapes.size()];
+  const Entry& entry = motion.metrics.entries[mover + shapes.size()];
   if (entry.is_inside && entry.other == other) return passes(Vector(entry.probe));
   if (shapes[mover].core == Vector{}) return false;
   if (shapes[other].kind == ShapeKind::kMesh)
@@ -243,9 +243,9 @@ SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::si
 
 // Returns how far from a shape a centre of interest can be: as far as two can have moved apart.
 SHARED double sort_centres(const Motion& motion) {
-  for (Sorted& item : motion.watch.sorted_shapes)
+  for (Sorted& item : motion.metrics.sorted_shapes)
     item.place = sorting_place(motion.now[item.index].pose.position);
-  sort_by_place(motion.watch.sorted_shapes);
+  sort_by_place(motion.metrics.sorted_shapes);
   double squared = 0;
   for (std::size_t shape = 0; shape < motion.now.size(); ++shape) {
     const Vector shift = motion.now[shape].pose.position - motion.before[shape].pose.position;
@@ -268,7 +268,7 @@ SHARED Fault fall_of(const Model& model, std::size_t mover, std::size_t other) {
 
 // Each pair is taken once, when `other` is the larger.
 SHARED bool cores_pass(const Motion& motion, std::size_t mover, std::size_t other, double margin) {
-  const List<const Shape> shapes = motion.watch.brief->model.shapes;
+  const List<const Shape> shapes = motion.metrics.config->model.shapes;
   if (motion.steps > 1 || shapes[other].kind == ShapeKind::kPlane) return false;
   if (shapes[other].kind != ShapeKind::kMesh &&
       (shapes[mover].radius > shapes[other].radius ||
@@ -280,8 +280,8 @@ SHARED bool cores_pass(const Motion& motion, std::size_t mover, std::size_t othe
 }
 
 SHARED Fault find_passage(const Motion& motion) {
-  const Model& model = motion.watch.brief->model;
-  const List<Sorted> centres = motion.watch.sorted_shapes;
+  const Model& model = motion.metrics.config->model;
+  const List<Sorted> centres = motion.metrics.sorted_shapes;
   const auto count = static_cast<int>(centres.size());
   const double margin = sort_centres(motion);
   for (std::size_t other = 0; other < model.shapes.size(); ++other) {
@@ -305,12 +305,12 @@ SHARED Fault find_passage(const Motion& motion) {
 // of its points right through a mesh. At the run's end it has had only half as long. The fault's
 // amount is how long that was.
 SHARED Fault find_sunken(const Motion& motion, bool is_last) {
-  const Watch& watch = motion.watch;
-  const Model& model = watch.brief->model;
-  const double allowed = watch.brief->recovery_time * (is_last ? 0.5 : 1);
-  for (std::size_t index = 0; index < watch.entries.size() && watch.balance->entry_count > 0;
+  const MetricsState& metrics = motion.metrics;
+  const Model& model = metrics.config->model;
+  const double allowed = metrics.config->recovery_time * (is_last ? 0.5 : 1);
+  for (std::size_t index = 0; index < metrics.entries.size() && metrics.search->entry_count > 0;
        ++index) {
-    const Entry& entry = watch.entries[index];
+    const Entry& entry = metrics.entries[index];
     if (!entry.is_inside || motion.time - entry.time < allowed) continue;
     const std::size_t mover = index % model.shapes.size();
     const Shape& other = model.shapes[entry.other];
@@ -320,7 +320,7 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
                              ? dot(entry.point - centre, entry.normal) -
                                    (index != mover ? model.shapes[mover].radius : 0)
                              : depth_in(other, centre);
-    if (depth <= watch.brief->fall_through_depth) continue;
+    if (depth <= metrics.config->fall_through_depth) continue;
     Fault fault = fall_of(model, mover, entry.other);
     fault.amount = motion.time - entry.time;
     return fault;
@@ -329,40 +329,40 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
 }
 
 // The monitor keeps the poses from before the latest step. Without it, the last sample's serve.
-SHARED BodyState state_before(const Watch& watch, const FrameView& frame, std::size_t body) {
-  if (!is_screened(watch, frame)) return recall(watch, kPreviousRow).states[body];
+SHARED BodyState state_before(const MetricsState& metrics, const FrameView& frame, std::size_t body) {
+  if (!is_screened(metrics, frame)) return recall(metrics, kPreviousRow).states[body];
   const auto monitor =
       gather<kernels::BodyMonitorOf<float>>(frame.lane, kernels::kBodyMonitors, body);
   return widen(
       kernels::BodyStateOf<float>{monitor.previous_position, monitor.previous_orientation, {}, {}});
 }
 
-SHARED Fault find_fall_through(const Watch& watch, const FrameView& frame) {
-  const Brief& brief = *watch.brief;
-  const Model& model = brief.model;
+SHARED Fault find_fall_through(const MetricsState& metrics, const FrameView& frame) {
+  const MetricsConfig& config = *metrics.config;
+  const Model& model = config.model;
   for (const Particle& particle : frame.particles) {
     if (particle.position.z < model.cloth_floor) return {FaultKind::kClothFall};
   }
-  const List<Placement> before = watch.placements.row(0, model.shapes.size());
-  const List<Placement> now = watch.placements.row(1, model.shapes.size());
+  const List<Placement> before = metrics.placements.row(0, model.shapes.size());
+  const List<Placement> now = metrics.placements.row(1, model.shapes.size());
   for (std::size_t index = 0, next = 0; index < model.shapes.size(); ++index) {
     const Shape& shape = model.shapes[index];
-    if (is_at_start(watch)) {
+    if (is_at_start(metrics)) {
       before[index] = now[index] = {shape.pose, {}};
-      if (has_centre(shape.link)) watch.sorted_shapes[next++].index = index;
+      if (has_centre(shape.link)) metrics.sorted_shapes[next++].index = index;
     } else if (shape.link.body != kNoBody && shape.link.group != 0) {
       const auto body = static_cast<std::size_t>(shape.link.body);
-      before[index] = placement_of(model, shape, state_before(watch, frame, body));
+      before[index] = placement_of(model, shape, state_before(metrics, frame, body));
       now[index] = placement_of(model, shape, frame.states[body]);
     }
   }
-  if (is_at_start(watch)) return {};
-  const Motion motion = {watch, before, now,
-                         is_screened(watch, frame) ? 1 : frame.step - watch.balance->step_before,
+  if (is_at_start(metrics)) return {};
+  const Motion motion = {metrics, before, now,
+                         is_screened(metrics, frame) ? 1 : frame.step - metrics.search->step_before,
                          frame.time};
   const Fault fault = find_passage(motion);
   return fault.kind != FaultKind::kNone ? fault
-                                        : find_sunken(motion, frame.step == brief.clock.steps);
+                                        : find_sunken(motion, frame.step == config.clock.steps);
 }
 
 }  // namespace steel_sweep::measure

@@ -2,45 +2,45 @@
 // another gains. Islands only ever merge.
 #pragma once
 
-#include "kernels/measure/watch.h"
+#include "kernels/measure/metrics_state.h"
 
 namespace steel_sweep::measure {
 
-SHARED std::size_t island_of(const Watch& watch, std::size_t body) {
-  const List<Account> accounts = watch.accounts;
-  while (accounts[body].island != body)
-    body = accounts[body].island = accounts[accounts[body].island].island;
+SHARED std::size_t island_of(const MetricsState& metrics, std::size_t body) {
+  const List<BodyEnergy> energies = metrics.energies;
+  while (energies[body].island != body)
+    body = energies[body].island = energies[energies[body].island].island;
   return body;
 }
 
-SHARED void merge_islands(const Watch& watch, std::size_t first, std::size_t second) {
-  const std::size_t root = island_of(watch, first);
-  const std::size_t other = island_of(watch, second);
+SHARED void merge_islands(const MetricsState& metrics, std::size_t first, std::size_t second) {
+  const std::size_t root = island_of(metrics, first);
+  const std::size_t other = island_of(metrics, second);
   if (root == other) return;
-  watch.accounts[other].island = root;
-  watch.accounts[root].top_kinetic += watch.accounts[other].top_kinetic;
-  watch.accounts[root].is_pushed =
-      watch.accounts[root].is_pushed || watch.accounts[other].is_pushed;
-  --watch.balance->island_count;
+  metrics.energies[other].island = root;
+  metrics.energies[root].top_kinetic += metrics.energies[other].top_kinetic;
+  metrics.energies[root].is_pushed =
+      metrics.energies[root].is_pushed || metrics.energies[other].is_pushed;
+  --metrics.search->island_count;
 }
 
 SHARED bool can_be_pushed(const ModelBody& body) { return body.part != kNoBody; }
 
 // Each body is alone, but for the links that joints, loops and mimics tie together.
-SHARED void start_islands(const Watch& watch) {
-  const Model& model = watch.brief->model;
+SHARED void start_islands(const MetricsState& metrics) {
+  const Model& model = metrics.config->model;
   std::size_t count = 0;
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-    watch.accounts[body].island = body;
-    if (can_be_pushed(model.bodies[body])) watch.sorted_bodies[count++].index = body;
+    metrics.energies[body].island = body;
+    if (can_be_pushed(model.bodies[body])) metrics.sorted_bodies[count++].index = body;
   }
-  watch.balance->island_count = count;
+  metrics.search->island_count = count;
   const auto tie = [&](int first, int second) {
     if (first != kNoBody && second != kNoBody && can_be_pushed(at(model.bodies, first)) &&
         can_be_pushed(at(model.bodies, second)))
-      merge_islands(watch, static_cast<std::size_t>(first), static_cast<std::size_t>(second));
+      merge_islands(metrics, static_cast<std::size_t>(first), static_cast<std::size_t>(second));
   };
-  for (const Sorted& item : watch.sorted_bodies) {
+  for (const Sorted& item : metrics.sorted_bodies) {
     const kernels::BodyLink& link = model.bodies[item.index].link;
     if (link.role >= Role::kJointed) tie(link.parent, static_cast<int>(item.index));
   }
@@ -51,10 +51,10 @@ SHARED void start_islands(const Watch& watch) {
 }
 
 // Drives have energy to spare, so a free body shares in it only once a link has pushed it.
-SHARED bool may_have_met(const Watch& watch, const FrameView& frame, std::size_t a, std::size_t b) {
+SHARED bool may_have_met(const MetricsState& metrics, const FrameView& frame, std::size_t a, std::size_t b) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
   const auto is_free = [&](std::size_t body) {
-    return watch.brief->model.bodies[body].link.role == Role::kFree;
+    return metrics.config->model.bodies[body].link.role == Role::kFree;
   };
   if (!frame.is_monitored() || is_free(a) == is_free(b)) return true;
   return number_in<BodyMonitor>(frame.lane, kernels::kBodyMonitors, is_free(a) ? a : b,
@@ -62,10 +62,10 @@ SHARED bool may_have_met(const Watch& watch, const FrameView& frame, std::size_t
 }
 
 // By bounding spheres. `travel` is the most that any body can have moved since the last call.
-SHARED void merge_near_islands(const Watch& watch, const FrameView& frame, double travel) {
-  if (watch.balance->island_count <= 1) return;
-  const Model& model = watch.brief->model;
-  const List<Sorted> sorted = watch.sorted_bodies;
+SHARED void merge_near_islands(const MetricsState& metrics, const FrameView& frame, double travel) {
+  if (metrics.search->island_count <= 1) return;
+  const Model& model = metrics.config->model;
+  const List<Sorted> sorted = metrics.sorted_bodies;
   double largest = 0;
   for (Sorted& item : sorted) {
     item.place = sorting_place(frame.states[item.index].centre);
@@ -80,8 +80,8 @@ SHARED void merge_near_islands(const Watch& watch, const FrameView& frame, doubl
       const std::size_t b = sorted[j].index;
       const Vector apart = frame.states[b].centre - frame.states[a].centre;
       const double range = reach + model.bodies[b].radius;
-      if (dot(apart, apart) <= range * range && may_have_met(watch, frame, a, b))
-        merge_islands(watch, a, b);
+      if (dot(apart, apart) <= range * range && may_have_met(metrics, frame, a, b))
+        merge_islands(metrics, a, b);
     }
   }
 }

@@ -23,31 +23,31 @@ struct Move {
   double past;  // From the goal to where the joint is now.
 };
 
-// `place` is among the gauge's subjects.
+// `place` is among the metric's subjects.
 SHARED Move move_of(const Observation& seen, std::size_t place) {
-  const double goal = seen.gauge.goals[place];
-  const std::size_t axis = seen.gauge.subjects[place];
+  const double goal = seen.spec.goals[place];
+  const std::size_t axis = seen.spec.subjects[place];
   return {goal - seen.window_start.axes[axis].position, seen.now.axes[axis].position - goal};
 }
 
 SHARED double overshoot(const Observation& seen, std::size_t place) {
   const auto [size, past] = move_of(seen, place);
-  return formulas::overshoot(size, past, seen.gauge.is_share);
+  return formulas::overshoot(size, past, seen.spec.is_share);
 }
 
 SHARED double unsettled(const Observation& seen, std::size_t place) {
   const auto [size, past] = move_of(seen, place);
-  return formulas::unsettled(size, past, seen.gauge.band.value_or(-1));
+  return formulas::unsettled(size, past, seen.spec.band.value_or(-1));
 }
 
-SHARED Controls controls_at(const Brief& brief, int step) {
-  return brief.controls.at_tick(brief.clock.controls.tick_at(step));
+SHARED Controls controls_at(const MetricsConfig& config, int step) {
+  return config.controls.at_tick(config.clock.controls.tick_at(step));
 }
 
 SHARED double tracking_error(const Observation& seen, std::size_t axis) {
-  const double target = controls_at(*seen.watch.brief, seen.now.step).axes[axis].target;
+  const double target = controls_at(*seen.metrics.config, seen.now.step).axes[axis].target;
   return std::abs(seen.now.axes[axis].position -
-                  fixed_goal_of(seen.gauge, seen.model.axes[axis]).value_or(target));
+                  fixed_goal_of(seen.spec, seen.model.axes[axis]).value_or(target));
 }
 
 SHARED double limit_excess(const Axis& axis, double position) {

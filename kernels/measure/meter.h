@@ -5,12 +5,12 @@
 
 namespace steel_sweep::measure {
 
-// `place` is among the gauge's subjects.
+// `place` is among the metric's subjects.
 // clang-format off
 SHARED double sample_of(const Observation& seen, std::size_t place) {
   const FrameView& now = seen.now;
-  const std::size_t subject = seen.gauge.subjects[place];
-  switch (seen.gauge.quantity) {
+  const std::size_t subject = seen.spec.subjects[place];
+  switch (seen.spec.quantity) {
     case Quantity::kSag: return 0 - rise(seen, subject);
     case Quantity::kClothSag: return cloth_sag(seen);
     case Quantity::kRise: return rise(seen, subject);
@@ -72,15 +72,15 @@ SHARED double time_in_window(const Cadence& samples, const Window& window, int s
 
 // What the monitor has made of the window's steps before this one.
 SHARED Reduction tracked_so_far(const Observation& seen, std::size_t tracker_index) {
-  const Gauge& gauge = seen.gauge;
+  const MetricSpec& spec = seen.spec;
   const auto tracker =
       gather<kernels::TrackerOf<float>>(seen.now.lane, kernels::kTrackers, tracker_index);
   const auto& [speed, apex, impacts, falling, has_risen, past_apex] = tracker.bounce;
-  double value = (widen(tracker.value) - widen(tracker.rounding)) * gauge.scale;
-  if (gauge.reduce == Reduce::kSettling)
-    value = widen(tracker.value) / seen.watch.brief->clock.samples.hz * gauge.scale;
+  double value = (widen(tracker.value) - widen(tracker.rounding)) * spec.scale;
+  if (spec.reduce == Reduce::kSettling)
+    value = widen(tracker.value) / seen.metrics.config->clock.samples.hz * spec.scale;
   return {value,
-          seen.now.step - gauge.window.first_step,
+          seen.now.step - spec.window.first_step,
           {widen(speed), widen(apex), widen(impacts), widen(falling), widen(has_risen),
            widen(past_apex)}};
 }
@@ -88,91 +88,91 @@ SHARED Reduction tracked_so_far(const Observation& seen, std::size_t tracker_ind
 // `sample` is in SI units.
 SHARED void reduce(const Observation& seen, std::size_t place, Reduction& reduction,
                    double sample) {
-  const Gauge& gauge = seen.gauge;
+  const MetricSpec& spec = seen.spec;
   const bool is_first = reduction.count++ == 0;
-  const double scaled = sample * gauge.scale;
+  const double scaled = sample * spec.scale;
   double& value = reduction.value;
-  if (gauge.reduce == Reduce::kSettling) {
+  if (spec.reduce == Reduce::kSettling) {
     if (sample != 0) value = kMissing;
     if (sample == 0 && (is_first || std::isnan(value)))
-      value = time_in_window(seen.watch.brief->clock.samples, gauge.window, seen.now.step) *
-              gauge.scale;
-  } else if (is_first || gauge.reduce == Reduce::kFinal || gauge.reduce == Reduce::kApex) {
+      value = time_in_window(seen.metrics.config->clock.samples, spec.window, seen.now.step) *
+              spec.scale;
+  } else if (is_first || spec.reduce == Reduce::kFinal || spec.reduce == Reduce::kApex) {
     value = scaled;
-  } else if (gauge.reduce == Reduce::kMean) {
+  } else if (spec.reduce == Reduce::kMean) {
     value += scaled;
   } else {
-    value = gauge.reduce == Reduce::kMax ? larger(value, scaled) : smaller(value, scaled);
+    value = spec.reduce == Reduce::kMax ? larger(value, scaled) : smaller(value, scaled);
   }
-  if (gauge.reduce == Reduce::kApex) {
-    formulas::follow_bounce(reduction.bounce, seen.now.states[gauge.subjects[place]].velocity.z,
-                            sample, static_cast<double>(gauge.impact));
+  if (spec.reduce == Reduce::kApex) {
+    formulas::follow_bounce(reduction.bounce, seen.now.states[spec.subjects[place]].velocity.z,
+                            sample, static_cast<double>(spec.impact));
   }
 }
 
-SHARED double figure_of(const Gauge& gauge, const Reduction& reduction) {
+SHARED double figure_of(const MetricSpec& spec, const Reduction& reduction) {
   double figure = reduction.value;
-  if (gauge.reduce == Reduce::kMean) figure /= static_cast<double>(reduction.count);
-  if (gauge.reduce == Reduce::kApex && !std::isnan(figure)) {
+  if (spec.reduce == Reduce::kMean) figure /= static_cast<double>(reduction.count);
+  if (spec.reduce == Reduce::kApex && !std::isnan(figure)) {
     const kernels::BounceOf<double>& bounce = reduction.bounce;
     const bool has_apex =
-        bounce.past_apex > 0 || bounce.impacts > static_cast<double>(gauge.impact);
-    figure = has_apex ? bounce.apex * gauge.scale : kMissing;
+        bounce.past_apex > 0 || bounce.impacts > static_cast<double>(spec.impact);
+    figure = has_apex ? bounce.apex * spec.scale : kMissing;
   }
   return std::isfinite(figure) ? figure + 0.0 : kMissing;
 }
 
 // Whether the figure takes in this step's sample.
 SHARED bool is_reduced(const Observation& seen) {
-  const Gauge& gauge = seen.gauge;
-  const Brief& brief = *seen.watch.brief;
-  const bool lacks_reference = gauge.quantity == Quantity::kDeviation && brief.reference_poses &&
-                               !brief.reference_poses->is_every_step() &&
-                               !brief.clock.frames.ticks_at(seen.now.step);
-  return gauge.window.holds(seen.now.step) && (!gauge.is_rate || seen.elapsed != 0) &&
+  const MetricSpec& spec = seen.spec;
+  const MetricsConfig& config = *seen.metrics.config;
+  const bool lacks_reference = spec.quantity == Quantity::kDeviation && config.reference_poses &&
+                               !config.reference_poses->is_every_step() &&
+                               !config.clock.frames.ticks_at(seen.now.step);
+  return spec.window.holds(seen.now.step) && (!spec.is_rate || seen.elapsed != 0) &&
          !lacks_reference;
 }
 
-SHARED void read_gauge(const Watch& watch, std::size_t index, const FrameView& frame) {
-  const Brief& brief = *watch.brief;
-  const Gauge& gauge = brief.gauges[index];
-  if (is_at_start(watch)) watch.figures[index] = {kMissing, kMissing};
-  if (frame.step == gauge.window.first_step && gauge.start_row != kStartRow)
-    remember(watch, gauge.start_row, frame);
-  const bool has_begun = frame.step >= gauge.window.first_step;
+SHARED void sample_metric(const MetricsState& metrics, std::size_t index, const FrameView& frame) {
+  const MetricsConfig& config = *metrics.config;
+  const MetricSpec& spec = config.specs[index];
+  if (is_at_start(metrics)) metrics.figures[index] = {kMissing, kMissing};
+  if (frame.step == spec.window.first_step && spec.start_row != kStartRow)
+    remember(metrics, spec.start_row, frame);
+  const bool has_begun = frame.step >= spec.window.first_step;
   const Observation seen = {
-      watch,
-      brief.model,
-      gauge,
+      metrics,
+      config.model,
+      spec,
       frame,
-      recall(watch, kStartRow),
-      has_begun ? recall(watch, gauge.start_row) : Posture{frame.states, frame.axes},
-      has_begun ? frame.time - gauge.window.first_step * brief.clock.dt : 0};
+      recall(metrics, kStartRow),
+      has_begun ? recall(metrics, spec.start_row) : Posture{frame.states, frame.axes},
+      has_begun ? frame.time - spec.window.first_step * config.clock.dt : 0};
   const bool reduces = is_reduced(seen);
   Extremes samples = kNoExtremes;
   Extremes figures = kNoExtremes;
-  for (std::size_t place = 0; place < gauge.subjects.size(); ++place) {
+  for (std::size_t place = 0; place < spec.subjects.size(); ++place) {
     const double sample = frame.blown_up ? kMissing : sample_of(seen, place);
-    samples = including(samples, sample * gauge.scale);
+    samples = including(samples, sample * spec.scale);
     if (!reduces) continue;
-    Reduction& reduction = watch.reductions[gauge.first_reduction + place];
-    if (gauge.first_tracker && frame.is_monitored())
+    Reduction& reduction = metrics.reductions[spec.first_reduction + place];
+    if (spec.first_tracker && frame.is_monitored())
       reduction = tracked_so_far(
-          seen, *gauge.first_tracker + (gauge.tracks_every_axis ? gauge.subjects[place] : place));
+          seen, *spec.first_tracker + (spec.tracks_every_axis ? spec.subjects[place] : place));
     reduce(seen, place, reduction, sample);
-    figures = including(figures, figure_of(gauge, reduction));
+    figures = including(figures, figure_of(spec, reduction));
   }
-  watch.samples[index] = worst_of(those_that_count(samples, gauge.across), gauge.reduce);
-  if (reduces) watch.figures[index] = those_that_count(figures, gauge.across);
+  metrics.samples[index] = worst_of(those_that_count(samples, spec.across), spec.reduce);
+  if (reduces) metrics.figures[index] = those_that_count(figures, spec.across);
 }
 
 // Whether the figure can no longer come within its bounds.
-SHARED bool is_past(const Watch& watch, const Bound& bound) {
-  if (!bound.gauge) return true;
-  const Reduce kind = watch.brief->gauges[*bound.gauge].reduce;
-  const Extremes& so_far = watch.figures[*bound.gauge];
-  return (kind == Reduce::kMax && bound.max && so_far.greatest > *bound.max) ||
-         (kind == Reduce::kMin && bound.min && so_far.least < *bound.min);
+SHARED bool is_past(const MetricsState& metrics, const MetricLimit& limit) {
+  if (!limit.spec) return true;
+  const Reduce kind = metrics.config->specs[*limit.spec].reduce;
+  const Extremes& so_far = metrics.figures[*limit.spec];
+  return (kind == Reduce::kMax && limit.max && so_far.greatest > *limit.max) ||
+         (kind == Reduce::kMin && limit.min && so_far.least < *limit.min);
 }
 
 }  // namespace steel_sweep::measure

@@ -14,10 +14,10 @@ constexpr double kExplicitSwing = 50;
 
 SHARED double drive_swing(bool is_explicit) { return is_explicit ? kExplicitSwing : 1; }
 
-SHARED formulas::Drive<double> drive_of(const Brief& brief, const Axis& axis) {
+SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Axis& axis) {
   return {axis.ke, axis.kd,
-          brief.limits_effort ? axis.effort_limit : widen(formulas::kUnlimitedEffort),
-          drive_swing(brief.has_explicit_drives)};
+          config.limits_effort ? axis.effort_limit : widen(formulas::kUnlimitedEffort),
+          drive_swing(config.has_explicit_drives)};
 }
 
 // Of all of a tree's links, were the axis to move them at unit speed: a bound on its inertia.
@@ -39,24 +39,24 @@ SHARED double inertia_bound(const Model& model, const FrameView& frame, int inde
 }
 
 // Besides what is stored, whatever starts out of place may be put right within one step.
-SHARED void add_supply_at_start(const Watch& watch, const FrameView& start) {
-  const Brief& brief = *watch.brief;
-  const Model& model = brief.model;
+SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& start) {
+  const MetricsConfig& config = *metrics.config;
+  const Model& model = config.model;
   const auto thrown = [&](double inertia, double error) {
-    return inertia * (error / brief.clock.dt) * (error / brief.clock.dt) / 2;
+    return inertia * (error / config.clock.dt) * (error / config.clock.dt) / 2;
   };
   const auto throw_along = [&](int axis, double error) {
     if (error != 0)
-      watch.accounts[at(model.axes, axis).body].supplied +=
+      metrics.energies[at(model.axes, axis).body].supplied +=
           thrown(inertia_bound(model, start, axis), error);
   };
-  const Controls controls = brief.controls.at_tick(0);
+  const Controls controls = config.controls.at_tick(0);
   for (std::size_t index = 0; index < model.axes.size(); ++index) {
     const Axis& axis = model.axes[index];
-    const formulas::Drive<double> drive = drive_of(brief, axis);
+    const formulas::Drive<double> drive = drive_of(config, axis);
     const auto [q, speed] = start.axes[index];
     const double spring = axis.stiffness * (q - axis.rest_q) * (q - axis.rest_q);
-    watch.accounts[axis.body].supplied +=
+    metrics.energies[axis.body].supplied +=
         drive.swing * formulas::stored_in_drive(drive, controls.axes[index].target - q) +
         (kExplicitSwing * spring + axis.armature * speed * speed) / 2;
     throw_along(static_cast<int>(index), limit_excess(axis, q));
@@ -67,43 +67,43 @@ SHARED void add_supply_at_start(const Watch& watch, const FrameView& start) {
     const double gap = gap_of(model, start.states, loop);
     for (std::size_t body = 0; body < model.bodies.size(); ++body) {
       if (model.bodies[body].link.tree == loop.tree)
-        watch.accounts[body].supplied += thrown(model.bodies[body].mass, gap);
+        metrics.energies[body].supplied += thrown(model.bodies[body].mass, gap);
     }
   }
 }
 
 // For a world without a monitor. Between samples, each joint is taken to move steadily.
-SHARED void add_sampled_supply(const Watch& watch, const FrameView& frame) {
-  const Brief& brief = *watch.brief;
-  const int first = watch.balance->step_before;
-  const List<const AxisState> before = recall(watch, kPreviousRow).axes;
+SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& frame) {
+  const MetricsConfig& config = *metrics.config;
+  const int first = metrics.search->step_before;
+  const List<const AxisState> before = recall(metrics, kPreviousRow).axes;
   for (int step = first, end = 0; step < frame.step && !frame.axes.empty(); step = end) {
-    end = brief.controls.varies() ? std::min(brief.clock.controls.next_step_after(step), frame.step)
+    end = config.controls.varies() ? std::min(config.clock.controls.next_step_after(step), frame.step)
                                   : frame.step;
-    const Controls held = controls_at(brief, step);
-    const Controls next = controls_at(brief, end);
+    const Controls held = controls_at(config, step);
+    const Controls next = controls_at(config, end);
     for (std::size_t index = 0; index < frame.axes.size(); ++index) {
-      const Axis& axis = brief.model.axes[index];
-      const formulas::Drive<double> drive = drive_of(brief, axis);
+      const Axis& axis = config.model.axes[index];
+      const formulas::Drive<double> drive = drive_of(config, axis);
       const AxisControl& control = held.axes[index];
       const double each_step =
           (frame.axes[index].position - before[index].position) / (frame.step - first);
       const double q = before[index].position + each_step * (end - first);
-      watch.accounts[axis.body].supplied +=
+      metrics.energies[axis.body].supplied +=
           formulas::driving_work(drive, control.target_velocity, control.force,
-                                 each_step * (end - step), each_step / brief.clock.dt) +
+                                 each_step * (end - step), each_step / config.clock.dt) +
           formulas::retargeting_work(drive, control.target - q, next.axes[index].target - q);
     }
   }
 }
 
 // J, so far, by the body's own joint and by the kinematic bodies that have pushed it.
-SHARED double supplied_to(const Watch& watch, const FrameView& frame, std::size_t body) {
+SHARED double supplied_to(const MetricsState& metrics, const FrameView& frame, std::size_t body) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
   using AxisMonitor = kernels::AxisMonitorOf<float>;
-  double supplied = watch.accounts[body].supplied;
+  double supplied = metrics.energies[body].supplied;
   if (!frame.is_monitored()) return supplied;
-  const kernels::BodyLink& link = watch.brief->model.bodies[body].link;
+  const kernels::BodyLink& link = metrics.config->model.bodies[body].link;
   for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis)
     supplied += widen(number_in<AxisMonitor>(frame.lane, kernels::kAxisMonitors,
                                              static_cast<std::size_t>(axis),

@@ -35,7 +35,7 @@ KERNEL Mask monitor_before_step(World& world) {
 }
 
 KERNEL void account_for_drives(World& world) {
-  const Real rate = 1.0F / world.schedule.dt;
+  const Real rate = 1.0F / world.options.dt;
   for_each(world.axis_count, [&](int index) {
     if (world.axis_links[index].is_scalar == 0) return;
     const Axis& axis = world.axes[index];

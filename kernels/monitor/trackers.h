@@ -61,7 +61,7 @@ KERNEL Real tracked_force(const World& world, const TrackerLink& link) {
   for_each_tracked_touch(world, link, [&](const Touch& touch, float sign) {
     impulse = select(touch.present > 0.0F, impulse + touch.impulse * sign, impulse);
   });
-  return sqrt(length_squared(impulse)) / world.schedule.dt;
+  return sqrt(length_squared(impulse)) / world.options.dt;
 }
 
 KERNEL_INLINE Real tracked_gap(const World& world, int loop) {

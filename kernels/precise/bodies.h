@@ -118,10 +118,10 @@ SHARED Vector world_axis(int index) {
 }
 
 // Where a link's joint puts it, given its parent's state. Calls place(axis, line) for its axes.
-template <class AnyModel, class Place>
+template <class AnyModel, class SourceLocation>
 SHARED Transform pose_by_joint(const AnyModel& model, List<const BodyState> states,
                                List<const AxisState> axes, std::size_t body,
-                               const Rotation& ball_turn, Place place) {
+                               const Rotation& ball_turn, SourceLocation place) {
   const ModelBody& own = model.bodies[body];
   const kernels::BodyLink& link = own.link;
   if (link.role == Role::kFloatingRoot) {

@@ -41,7 +41,7 @@ struct Particle {
   Vector position, velocity;
 };
 
-struct FrameFacts {
+struct FrameInfo {
   int step = 0;
   double time = 0;  // s
   Watermarks watermarks{};
@@ -51,7 +51,7 @@ struct FrameFacts {
 };
 
 // The lists are those of the library's Frame.
-struct FrameView : FrameFacts {
+struct FrameView : FrameInfo {
   List<const BodyState> states;
   List<const AxisState> axes;
   List<const Touch> touches;

@@ -10,7 +10,7 @@ namespace KERNEL_NAMESPACE {
 struct Featherstone {
   enum Option : int { kLimitKe, kLimitKd };
 
-  static constexpr SolverFacts kFacts = {
+  static constexpr SolverInfo kInfo = {
       "featherstone",
       "Reduced coordinates with penalty contacts and explicit drives, like Newton's "
       "SolverFeatherstone.",

@@ -1,6 +1,6 @@
 // Every solver of our own. Each is a struct with:
 //
-//   kFacts               Its name, options and features.
+//   kInfo               Its name, options and features.
 //   reach(world)         How far apart two shapes may be, at most, for it to need their contacts.
 //   step(world, report)  One step, from contacts already found. With `report`, it ends by
 //                        reporting the touches; that must change nothing else.
@@ -16,16 +16,16 @@ namespace KERNEL_NAMESPACE {
 
 template <class... Solver>
 struct SolverList {
-  static constexpr const SolverFacts* kFacts[] = {&Solver::kFacts..., nullptr};
+  static constexpr const SolverInfo* kInfo[] = {&Solver::kInfo..., nullptr};
 
   static KERNEL void set_reach(World& world) {
     int place = 0;
-    ((place++ == world.schedule.solver ? publish(world.reach, Solver::reach(world)) : void()), ...);
+    ((place++ == world.options.solver ? publish(world.reach, Solver::reach(world)) : void()), ...);
   }
 
   static KERNEL void step(World& world, bool report) {
     int place = 0;
-    ((place++ == world.schedule.solver ? Solver::step(world, report) : void()), ...);
+    ((place++ == world.options.solver ? Solver::step(world, report) : void()), ...);
   }
 };
 

@@ -11,19 +11,19 @@ namespace KERNEL_NAMESPACE {
 struct SemiImplicit {
   enum Option : int { kAttachKe, kAttachKd, kMimicKe, kMimicKd, kLimitKe, kLimitKd };
 
-  static constexpr SolverFacts kFacts = {
+  static constexpr SolverInfo kInfo = {
       "semi_implicit",
       "Symplectic Euler with penalty contacts and joints, like Newton's SolverSemiImplicit.",
       0.05,
       true,
       true,
-      {{"joint_attach_ke", OptionKind::kNumber, 1e4, 0, kVast, "N/m or N·m/rad",
+      {{"joint_attach_ke", OptionKind::kNumber, 1e4, 0, kUnbounded, "N/m or N·m/rad",
         "The spring that holds a joint together."},
-       {"joint_attach_kd", OptionKind::kNumber, 100, 0, kVast, "N·s/m",
+       {"joint_attach_kd", OptionKind::kNumber, 100, 0, kUnbounded, "N·s/m",
         "Its damper. Against turning it is a hundredth of this."},
-       {"joint_mimic_ke", OptionKind::kNumber, 100, 0, kVast, "N/m or N·m/rad",
+       {"joint_mimic_ke", OptionKind::kNumber, 100, 0, kUnbounded, "N/m or N·m/rad",
         "The spring of a mimic joint."},
-       {"joint_mimic_kd", OptionKind::kNumber, 1, 0, kVast, "N·s/m or N·m·s/rad", "Its damper."},
+       {"joint_mimic_kd", OptionKind::kNumber, 1, 0, kUnbounded, "N·s/m or N·m·s/rad", "Its damper."},
        kLimitKeOption,
        kLimitKdOption},
       {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,

@@ -25,12 +25,12 @@ struct SoftStep {
     kSpeculativeDistance
   };
 
-  static void adjust(Schedule& schedule) {
-    schedule.warm_start = true;
-    schedule.joints = {true, true, true, true, true, true, false};
+  static void adjust(StepOptions& options) {
+    options.warm_start = true;
+    options.joints = {true, true, true, true, true, true, false};
   }
 
-  static constexpr SolverFacts kFacts = {
+  static constexpr SolverInfo kInfo = {
       "soft_step",
       "Small steps over soft, warm-started constraints. It imitates nothing, and is the most "
       "accurate for its cost.",
@@ -45,7 +45,7 @@ struct SoftStep {
         "In a scene with joints, both counts are multiplied by this."},
        {"impact_iterations", OptionKind::kCount, 16, 0, 1e6, "",
         "Further sweeps, without friction, in an inner step that has an impact."},
-       {"contact_hertz", OptionKind::kNumber, 1000, 1e-3, kVast, "Hz",
+       {"contact_hertz", OptionKind::kNumber, 1000, 1e-3, kUnbounded, "Hz",
         "A contact's own frequency, held to a quarter of the inner steps' rate."},
        {"contact_damping_ratio", OptionKind::kNumber, 10, 0, 1e6, "", "Its damping ratio."},
        {"max_push_speed", OptionKind::kNumber, 0.3, 0, 1e6, "m/s",
@@ -86,7 +86,7 @@ struct SoftStep {
 
   // An impact can double a speed, and two bodies can meet head on.
   static KERNEL Real reach(const World& world) {
-    const Real time = to_real(world.schedule.collide_every) * world.schedule.dt;
+    const Real time = to_real(world.options.collide_every) * world.options.dt;
     Real fastest = 0.0F;
     for (int body = 0; body < world.body_count; ++body) {
       const Velocity velocity = velocity_of(world, body);
@@ -204,7 +204,7 @@ struct SoftStep {
   static KERNEL void solve_and_move(World& world, int count, bool report) {
     constexpr float kMatchLeeway = 0.25F;
     const float share = 1.0F / static_cast<float>(count);
-    const float h = world.schedule.dt * share;
+    const float h = world.options.dt * share;
     const int repeats = world.tree_count > 0 ? own_count(world, kJointIterations) : 1;
     predict_and_build_rows(world);
     start_inner_steps(world, share);
@@ -224,7 +224,7 @@ struct SoftStep {
       run_sweeps(world, repeats * own_count(world, kRelaxIterations), 0, true);
       if (report) add_inner_impulses(world);
     }
-    if (world.schedule.patch_friction) remember_anchors(world);
+    if (world.options.patch_friction) remember_anchors(world);
     remember_impulses(world);
     if (report) report_touches(world);
     move_world(world);
@@ -236,9 +236,9 @@ struct SoftStep {
     const int count = own_count(world, kInnerSteps);
     clear_outcomes(world);
     if (world.tree_count == 0) return solve_and_move(world, count, report);
-    const float dt = world.schedule.dt;
+    const float dt = world.options.dt;
     hold_contacts_for_this_step(world);
-    publish(world.schedule.dt, dt / static_cast<float>(count));
+    publish(world.options.dt, dt / static_cast<float>(count));
     for (int inner = 0; inner < count; ++inner) {
       if (inner > 0) {
         place_bodies(world);
@@ -247,7 +247,7 @@ struct SoftStep {
       }
       solve_and_move(world, 1, report);
     }
-    publish(world.schedule.dt, dt);
+    publish(world.options.dt, dt);
   }
 };
 

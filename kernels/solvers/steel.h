@@ -9,7 +9,7 @@ namespace KERNEL_NAMESPACE {
 
 struct Steel {
   // Its options are those of the shared stages, in lib/settings/steel_options.cpp.
-  static constexpr SolverFacts kFacts = {
+  static constexpr SolverInfo kInfo = {
       "steel",
       "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
       0.05,
@@ -51,18 +51,18 @@ struct Steel {
   // The position sweeps give the velocities that move the bodies. The velocity sweeps then take out
   // what only served to correct overlap, and their result is what the bodies keep.
   static KERNEL void solve_velocities(World& world) {
-    const Schedule& schedule = world.schedule;
-    const int late = schedule.friction_iterations;
-    if (schedule.warm_start) warm_start(world, 0.0F);
+    const StepOptions& options = world.options;
+    const int late = options.friction_iterations;
+    if (options.warm_start) warm_start(world, 0.0F);
     project_eliminated_rows(world);
-    run_sweeps(world, schedule.iterations, late < 0 ? 0 : schedule.iterations - late, true);
-    if (schedule.contacts.sleeping) hold_sleepers_still(world);
+    run_sweeps(world, options.iterations, late < 0 ? 0 : options.iterations - late, true);
+    if (options.contacts.sleeping) hold_sleepers_still(world);
     move_with_present_velocities(world);
-    if (schedule.velocity_iterations == 0) return;
+    if (options.velocity_iterations == 0) return;
     remove_normal_bias(world);
     remove_friction_bias(world);
     remove_internal_bias(world);
-    run_sweeps(world, schedule.velocity_iterations, 0, schedule.joints.drives_in_velocity_sweeps);
+    run_sweeps(world, options.velocity_iterations, 0, options.joints.drives_in_velocity_sweeps);
   }
 
   static KERNEL void step(World& world, bool report) {
@@ -72,8 +72,8 @@ struct Steel {
       if (!skips_open_rows(world) || open_rows_stayed_idle(world)) break;
       restart_with_every_row(world, overlaps_sweeps(world));
     }
-    if (world.schedule.patch_friction) remember_anchors(world);
-    if (world.schedule.warm_start) remember_impulses(world);
+    if (world.options.patch_friction) remember_anchors(world);
+    if (world.options.warm_start) remember_impulses(world);
     if (report) report_rows(world);
     move_world(world);
   }

@@ -22,7 +22,7 @@ struct Xpbd {
     kRestitutionIterations
   };
 
-  static constexpr SolverFacts kFacts = {
+  static constexpr SolverInfo kInfo = {
       "xpbd",
       "Extended position-based dynamics, like Newton's SolverXPBD.",
       0,
@@ -30,17 +30,17 @@ struct Xpbd {
       false,
       {{"iterations", OptionKind::kCount, 2, 0, 1e6, "",
         "Passes a step, over the contacts and then the joints."},
-       {"rigid_contact_relaxation", OptionKind::kNumber, 0.8, 0, kVast, "",
+       {"rigid_contact_relaxation", OptionKind::kNumber, 0.8, 0, kUnbounded, "",
         "The share of a contact's error that a pass removes."},
        {"rigid_contact_con_weighting", OptionKind::kSwitch, 1, 0, 1, "",
         "A body takes the mean of its contacts' corrections, not their sum."},
-       {"joint_linear_relaxation", OptionKind::kNumber, 0.7, 0, kVast, "",
+       {"joint_linear_relaxation", OptionKind::kNumber, 0.7, 0, kUnbounded, "",
         "Scales how far joints shift their bodies."},
-       {"joint_angular_relaxation", OptionKind::kNumber, 0.4, 0, kVast, "",
+       {"joint_angular_relaxation", OptionKind::kNumber, 0.4, 0, kUnbounded, "",
         "Scales how far they turn them."},
-       {"joint_linear_compliance", OptionKind::kNumber, 0, 0, kVast, "m/N",
+       {"joint_linear_compliance", OptionKind::kNumber, 0, 0, kUnbounded, "m/N",
         "Of what a joint holds together, and of a slide's limits."},
-       {"joint_angular_compliance", OptionKind::kNumber, 0, 0, kVast, "rad/(N·m)",
+       {"joint_angular_compliance", OptionKind::kNumber, 0, 0, kUnbounded, "rad/(N·m)",
         "Of what it holds in line, and of a hinge's limits."},
        {"enable_restitution", OptionKind::kSwitch, 0, 0, 1, "",
         "Sets the speed of each contact that pushed, after the passes."},
@@ -72,7 +72,7 @@ struct Xpbd {
   static KERNEL Real correct(World& world, const Contact& contact, const Jacobian& row, Real error,
                              Real bound) {
     const Real gain = gain_for(own_number(world, kContactRelaxation),
-                               response(world, contact, row, row) * world.schedule.dt);
+                               response(world, contact, row, row) * world.options.dt);
     const Real impulse = select(contact.active, min(gain * error, bound), 0.0F);
     push_along(world, row, contact.body_a, contact.body_b, impulse, impulse);
     return impulse;
@@ -91,7 +91,7 @@ struct Xpbd {
   static KERNEL void correct_spin(World& world, const Contact& contact, Real load) {
     const Vec3 turn =
         (velocity_of(world, contact.body_b).angular - velocity_of(world, contact.body_a).angular) *
-        world.schedule.dt;
+        world.options.dt;
     const Vec3 roll = tangential(turn, contact.normal);
     const auto resist = [&](const Vec3& part, Real Shape::*resists, Real Shape::*mu) {
       const Opposite back = opposite_of(part, contact.active);
@@ -122,7 +122,7 @@ struct Xpbd {
     const Real grip =
         correct(world, contact, sliding_jacobian(world, a, b, back.direction, on_a, on_b),
                 back.size, average_of(world, contact, &Shape::mu) * load);
-    if (world.schedule.contacts.spin_friction) correct_spin(world, contact, load);
+    if (world.options.contacts.spin_friction) correct_spin(world, contact, load);
     anchor.impulse = contact.normal * load + back.direction * grip;
     const Real counted = one_if(contact.active && own_count(world, kWeighting) != 0);
     world.push_counts[b] += counted;
@@ -145,7 +145,7 @@ struct Xpbd {
   // λ = -(C + γ·Ċ)/((h + γ)·J M⁻¹ Jᵀ + α/h). A drive has α = 1/ke and γ = kd/ke, or without ke,
   // α = 1/kd and γ = 1. Past a limit, that takes the drive's place.
   static KERNEL void correct_coordinate(World& world, const Coordinate& coordinate) {
-    const float dt = world.schedule.dt;
+    const float dt = world.options.dt;
     Real error = coordinate.value;
     Real compliance = own_number(world, coordinate.turns ? kAngularCompliance : kLinearCompliance);
     Real gamma = 0.0F;
@@ -176,12 +176,12 @@ struct Xpbd {
         own_number(world, follower.turns ? kAngularRelaxation : kLinearRelaxation);
     push_mimic(
         world, follower, leader, mimic,
-        gain_for(-relaxation * mimic_error(follower, leader, mimic), response * world.schedule.dt));
+        gain_for(-relaxation * mimic_error(follower, leader, mimic), response * world.options.dt));
   }
 
   // The wrenches are impulses. Δω also pays for the change that it makes to the gyroscopic torque.
   static KERNEL void apply_corrections(World& world) {
-    const float dt = world.schedule.dt;
+    const float dt = world.options.dt;
     for_each(world.body_count, [&](int body) {
       BodyState& state = world.states[body];
       const Matrix& inverse_inertia = world.frames[body].inverse_inertia;
@@ -211,7 +211,7 @@ struct Xpbd {
     fill_jacobian(world, index, 0, contact.normal, contact.point_a, contact.point_b, row.jacobian);
     row.diagonal = response(world, contact, row.jacobian, row.jacobian);
     const Real threshold =
-        2.0F * sqrt(length_squared(world.parameters->gravity)) * world.schedule.dt;
+        2.0F * sqrt(length_squared(world.parameters->gravity)) * world.options.dt;
     const Real before =
         row_speed(row.jacobian, world.moving_velocities, nullptr, row.body_a, row.body_b);
     const Real now = row_speed(world, row.jacobian, row.body_a, row.body_b);

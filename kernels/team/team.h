@@ -14,7 +14,7 @@
 // but not write to it.
 #pragma once
 
-#if defined(__CUDACC__) || defined(STEEL_SWEEP_REHEARSAL)
+#if defined(__CUDACC__) || defined(STEEL_SWEEP_CUDA_EMULATOR)
 #include "kernels/team/warp.h"
 #else
 #include "kernels/team/solo.h"
@@ -49,12 +49,12 @@ KERNEL_INLINE Real total_of(int count, Count count_of) {
 }
 
 // Calls store(i, place) for each i that is `wanted`, with places rising from 0, and counts them.
-template <class Wanted, class Store>
-KERNEL_INLINE int compact(int count, Wanted wanted, Store store) {
+template <class Wanted, class Arena>
+KERNEL_INLINE int compact(int count, Wanted wanted, Arena arena) {
   return running_sum<int>(
       count, [&](int i) { return Amount<int>{wanted(i) ? 1 : 0}; },
       [&](int i, const Amount<int>& item, int place) {
-        if (item.amount != 0) store(i, place);
+        if (item.amount != 0) arena(i, place);
       });
 }
 

@@ -26,8 +26,8 @@ KERNEL_INLINE void for_each(int count, Work work) {
   __syncwarp(team_members());
 }
 
-template <class Number, class Measure, class Store>
-KERNEL_INLINE Number running_sum(int count, Measure measure, Store store) {
+template <class Number, class Measure, class Arena>
+KERNEL_INLINE Number running_sum(int count, Measure measure, Arena arena) {
   const unsigned members = team_members();
   __syncwarp(members);
   Number total = {};
@@ -41,7 +41,7 @@ KERNEL_INLINE Number running_sum(int count, Measure measure, Store store) {
       const Number earlier = __shfl_up_sync(members, sum, distance, team_size());
       if (team_rank() >= distance) sum += earlier;
     }
-    if (i < count) store(i, item, total + (sum - own));
+    if (i < count) arena(i, item, total + (sum - own));
     total += __shfl_sync(members, sum, team_size() - 1, team_size());
   }
   __syncwarp(members);

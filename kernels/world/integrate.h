@@ -48,7 +48,7 @@ KERNEL Vec3 precess(const Body& body, const Matrix& axes, const Vec3& spin, floa
 
 // v̂ = v + h·g, and ω̂ from the gyroscopic term.
 KERNEL void predict_velocities(World& world) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   for_each(world.body_count, [&](int index) {
     const BodyState& state = world.states[index];
     const Role role = world.body_links[index].role;
@@ -70,7 +70,7 @@ KERNEL void predict_velocities(World& world) {
 
 // Symplectic Euler under World::wrenches: v̂ = v + h(F/m + g),  ω̂ = ω + h·I⁻¹(T - ω × Iω).
 KERNEL void predict_from_wrenches(World& world) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   for_each(world.body_count, [&](int index) {
     const Body& body = world.bodies[index];
     const Wrench& wrench = world.wrenches[index];
@@ -85,7 +85,7 @@ KERNEL void predict_from_wrenches(World& world) {
 KERNEL void move_with_present_velocities(World& world) {
   for_each(world.body_count,
            [&](int body) { world.moving_velocities[body] = world.velocities[body]; });
-  for_each(world.schedule.maximal_coordinates ? 0 : world.axis_count,
+  for_each(world.options.maximal_coordinates ? 0 : world.axis_count,
            [&](int axis) { world.moving_axis_speeds[axis] = world.axis_speeds[axis]; });
 }
 
@@ -111,7 +111,7 @@ KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
 KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities, const Real* axis_speeds) {
   Real wild =
       total_of(world.body_count, [&](int body) { return one_if(!is_tame(velocities[body])); });
-  if (world.axis_count > 0 && !world.schedule.maximal_coordinates)
+  if (world.axis_count > 0 && !world.options.maximal_coordinates)
 
     wild += total_of(world.axis_count,
                      [&](int axis) { return one_if(!(abs(axis_speeds[axis]) < kFreezeSpeed)); });
@@ -128,7 +128,7 @@ KERNEL_INLINE BodyState moved(BodyState state, const Velocity& velocity, float d
 
 // Moves with v*, then keeps v**, damped.
 KERNEL void integrate(World& world) {
-  const float dt = world.schedule.dt;
+  const float dt = world.options.dt;
   for_each(world.body_count, [&](int index) {
     if (is_link(world, index)) return;
     BodyState& state = world.states[index];

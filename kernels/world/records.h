@@ -172,7 +172,7 @@ enum AxisImpulse : int {
 };
 
 struct Elimination {
-  Real factor[kMostEliminatedRows][kMostEliminatedRows];
+  Real factor[kMaxEliminatedRows][kMaxEliminatedRows];
 };
 
 // One row J of the constraint Jacobian, and the angular parts of its response M⁻¹Jᵀ. A link takes

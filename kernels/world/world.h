@@ -7,9 +7,9 @@
 namespace KERNEL_NAMESPACE {
 
 struct World : Topology {
-  Schedule schedule;
+  StepOptions options;
   int body_count, shape_count, pair_capacity;
-  const ShapeLink* links;
+  const ShapeInfo* links;
   MonitorLinks monitor_links;
   const Backend* wide;
   Profile* profile;
@@ -124,13 +124,13 @@ KERNEL_INLINE int contact_row_width(const World& world) {
   return world.tree_count > 1 ? 2 * world.widest_tree : world.widest_tree;
 }
 
-KERNEL_INLINE bool has_axis_rows(const JointSchedule& schedule) {
-  return schedule.drive_rows || schedule.limits || schedule.velocity_limits || schedule.friction;
+KERNEL_INLINE bool has_axis_rows(const JointOptions& options) {
+  return options.drive_rows || options.limits || options.velocity_limits || options.friction;
 }
 
 KERNEL_INLINE int joint_impulse_count(const World& world) {
   return world.bilateral_count +
-         (has_axis_rows(world.schedule.joints) ? kAxisImpulseCount * world.axis_count : 0);
+         (has_axis_rows(world.options.joints) ? kAxisImpulseCount * world.axis_count : 0);
 }
 KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
   return world.joint_impulses[row];
@@ -143,7 +143,7 @@ template <class StateVisitor, class ScratchVisitor>
 KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
   const int links = world.tree_count > 0 ? world.body_count : 0;
   const int axes = world.axis_count;
-  const bool momentum = world.schedule.momentum;
+  const bool momentum = world.options.momentum;
   state(kJoints, world.joints, links);
   state(kAxes, world.axes, axes);
   state(kControls, world.controls, axes);
@@ -155,7 +155,7 @@ KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVi
   state(kMatrices, world.matrices, world.matrix_entries);
 
   scratch(world.subtrees, links);
-  scratch(world.axis_coordinates, world.schedule.maximal_coordinates ? axes : 0);
+  scratch(world.axis_coordinates, world.options.maximal_coordinates ? axes : 0);
   scratch(world.axis_speeds, axes);
   scratch(world.moving_axis_speeds, axes);
   scratch(world.previous_axis_speeds, momentum ? axes : 0);
@@ -183,10 +183,10 @@ KERNEL_INLINE void visit_monitor_arrays(World& world, StateVisitor state) {
 // Calls state(id, array, length) for each lasting array and scratch(array, length) for the rest.
 template <class StateVisitor, class ScratchVisitor>
 KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
-  const Schedule& schedule = world.schedule;
+  const StepOptions& options = world.options;
   const int contacts = world.pair_capacity * kMaxManifoldPoints;
-  const bool is_steel = schedule.solver == 0;
-  const int sleepers = schedule.contacts.sleeping ? world.body_count : 0;
+  const bool is_steel = options.solver == 0;
+  const int sleepers = options.contacts.sleeping ? world.body_count : 0;
   state(kHeader, world.header, 1);
   state(kParameters, world.parameters, 1);
   state(kTally, world.tally, 1);
@@ -197,11 +197,11 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   state(kSleep, world.sleep, sleepers);
   state(kTouchPairs, world.touch_pairs, world.pair_capacity);
   state(kTouches, world.touches, world.pair_capacity);
-  state(kStartContacts, world.start_contacts, schedule.lists_contacts ? contacts : 0);
+  state(kStartContacts, world.start_contacts, options.lists_contacts ? contacts : 0);
   state(kMotions, world.motions, world.body_count);
-  state(kAnchorHistory, world.past_anchors, schedule.patch_friction ? contacts : 0);
-  state(kWarmContacts, world.warm_contacts, schedule.warm_start ? contacts : 0);
-  state(kHeldContacts, world.held_contacts, is_steel && schedule.collide_every == 1 ? 0 : contacts);
+  state(kAnchorHistory, world.past_anchors, options.patch_friction ? contacts : 0);
+  state(kWarmContacts, world.warm_contacts, options.warm_start ? contacts : 0);
+  state(kHeldContacts, world.held_contacts, is_steel && options.collide_every == 1 ? 0 : contacts);
 
   scratch(world.frames, world.body_count);
   scratch(world.velocities, world.body_count);
@@ -211,7 +211,7 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.wrenches, is_steel ? 0 : world.body_count);
   scratch(world.push_counts, is_steel ? 0 : world.body_count);
   scratch(world.islands, sleepers);
-  scratch(world.energy_gains, schedule.contacts.skips_open_rows ? world.body_count : 0);
+  scratch(world.energy_gains, options.contacts.skips_open_rows ? world.body_count : 0);
   scratch(world.body_levels, world.body_count);
   scratch(world.shape_poses, world.shape_count);
   scratch(world.shape_bounds, world.shape_count);
@@ -224,9 +224,9 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.anchors, contacts);
   scratch(world.normal_rows, contacts);
   scratch(world.friction_rows, contacts);
-  scratch(world.spin_rows, schedule.contacts.spin_friction ? contacts : 0);
+  scratch(world.spin_rows, options.contacts.spin_friction ? contacts : 0);
   scratch(world.outcomes, contacts);
-  scratch(world.trends, schedule.momentum ? contacts : 0);
+  scratch(world.trends, options.momentum ? contacts : 0);
   scratch(world.body_pair_starts, world.pair_capacity);
   scratch(world.turns, contacts);
   scratch(world.group_ends, contacts);
@@ -234,18 +234,18 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   visit_monitor_arrays(world, state);
 }
 
-KERNEL_INLINE World sized_world(const Program& program, int pair_capacity) {
+KERNEL_INLINE World sized_world(const KernelArgs& args, int pair_capacity) {
   World world = {};
-  static_cast<Topology&>(world) = program.topology;
-  world.schedule = program.schedule;
-  world.body_count = program.body_count;
-  world.shape_count = program.shape_count;
+  static_cast<Topology&>(world) = args.topology;
+  world.options = args.options;
+  world.body_count = args.body_count;
+  world.shape_count = args.shape_count;
   world.pair_capacity = pair_capacity;
-  world.links = program.shapes;
-  world.monitor_links = program.monitor;
-  world.wide = program.wide;
-  world.profile = program.profile;
-  world.keeps_link_poses = program.keeps_link_poses;
+  world.links = args.shapes;
+  world.monitor_links = args.monitor;
+  world.wide = args.wide;
+  world.profile = args.profile;
+  world.keeps_link_poses = args.keeps_link_poses;
   world.reach = kHuge;
   return world;
 }
@@ -257,8 +257,8 @@ KERNEL_INLINE Segment append_segment(std::size_t& total, std::size_t bytes) {
 }
 
 // The lasting arrays lie in the order of StateArray, so that the library's are one stretch.
-KERNEL Layout plan_memory(const Program& program, int pair_capacity) {
-  World world = sized_world(program, pair_capacity);
+KERNEL Layout plan_memory(const KernelArgs& args, int pair_capacity) {
+  World world = sized_world(args, pair_capacity);
   Layout layout = {};
   layout.pair_capacity = pair_capacity;
   Segment* next_scratch = layout.scratch;
@@ -280,8 +280,8 @@ KERNEL_INLINE void point_at(Record*& array, std::byte* memory, const Segment& se
   array = reinterpret_cast<Record*>(memory + segment.offset);
 }
 
-KERNEL_INLINE World open_world(const Program& program, const Layout& layout, PackMemory memory) {
-  World world = sized_world(program, layout.pair_capacity);
+KERNEL_INLINE World open_world(const KernelArgs& args, const Layout& layout, PackMemory memory) {
+  World world = sized_world(args, layout.pair_capacity);
   const Segment* next_scratch = layout.scratch;
   visit_arrays(
       world,
@@ -293,7 +293,7 @@ KERNEL_INLINE World open_world(const Program& program, const Layout& layout, Pac
 KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
 
 KERNEL_INLINE bool skips_open_rows(const World& world) {
-  return kSharesWork && world.schedule.contacts.skips_open_rows;
+  return kSharesWork && world.options.contacts.skips_open_rows;
 }
 
 // An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ). A member of a team adds that
@@ -303,11 +303,11 @@ KERNEL_INLINE void add_to_energy_bound(World& world, int body, Real change) {
   if (skips_open_rows(world)) world.energy_gains[body] += max(0.0F, change);
 }
 
-// A solver's own options, by their place in its SolverFacts.
+// A solver's own options, by their place in its SolverInfo.
 KERNEL_INLINE Real own_number(const World& world, int option) {
   return world.parameters->own[option];
 }
-KERNEL_INLINE int own_count(const World& world, int option) { return world.schedule.own[option]; }
+KERNEL_INLINE int own_count(const World& world, int option) { return world.options.own[option]; }
 
 KERNEL_INLINE Velocity velocity_of(const World& world, int body) {
   if (body == kStaticBody) return {zero3(), zero3()};
@@ -316,7 +316,7 @@ KERNEL_INLINE Velocity velocity_of(const World& world, int body) {
 
 // Whether the body moves in joint space.
 KERNEL_INLINE bool is_link(const World& world, int body) {
-  return world.tree_count > 0 && !world.schedule.maximal_coordinates && body != kStaticBody &&
+  return world.tree_count > 0 && !world.options.maximal_coordinates && body != kStaticBody &&
          world.body_links[body].tree != kNoTree;
 }
 

@@ -42,7 +42,7 @@ std::array<CapSetting, 9>& caps() {
   return settings;
 }
 
-void refuse_excess(Cap which, const Place& place, const std::string& excess,
+void refuse_excess(Cap which, const SourceLocation& place, const std::string& excess,
                    const std::string& remedy) {
   const CapSetting& setting = caps().at(static_cast<std::size_t>(which));
   throw InputError(place,
@@ -53,7 +53,7 @@ void refuse_excess(Cap which, const Place& place, const std::string& excess,
                        : remedy);
 }
 
-void check_memory(double bytes, const Place& place, const std::string& what,
+void check_memory(double bytes, const SourceLocation& place, const std::string& what,
                   const std::string& remedy) {
   if (bytes > 1e6 * cap(Cap::kMemoryMb))
     refuse_excess(Cap::kMemoryMb, place,

@@ -33,11 +33,11 @@ std::array<CapSetting, 9>& caps();
 inline double cap(Cap which) { return caps().at(static_cast<std::size_t>(which)).value; }
 
 // Throws InputError. `excess` is as in "the grid has 9e6 runs".
-[[noreturn]] void refuse_excess(Cap which, const Place& place, const std::string& excess,
+[[noreturn]] void refuse_excess(Cap which, const SourceLocation& place, const std::string& excess,
                                 const std::string& remedy);
 
 // `what` completes "... would take 9 GB".
-void check_memory(double bytes, const Place& place, const std::string& what,
+void check_memory(double bytes, const SourceLocation& place, const std::string& what,
                   const std::string& remedy);
 
 // "3.2 GB"

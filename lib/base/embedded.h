@@ -10,8 +10,8 @@ struct EmbeddedFile {
   std::string_view name, text;
 };
 
-std::span<const EmbeddedFile> worker_files();   // lib/external/worker/
-std::span<const EmbeddedFile> page_files();     // lib/page/web/, three.js and Chart.js
+std::span<const EmbeddedFile> worker_files();   // python/steel_sweep/worker/
+std::span<const EmbeddedFile> page_files();     // web/, three.js and Chart.js
 std::span<const EmbeddedFile> example_files();  // scenes/ and sweeps/
 
 }  // namespace steel_sweep

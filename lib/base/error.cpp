@@ -10,7 +10,7 @@
 namespace steel_sweep {
 namespace {
 
-std::string_view line_of(const Place& place) {
+std::string_view line_of(const SourceLocation& place) {
   std::string_view rest = place.source->text;
   for (int line = 1; line < place.line; ++line) {
     const std::size_t end = rest.find('\n');
@@ -20,12 +20,12 @@ std::string_view line_of(const Place& place) {
   return rest.substr(0, rest.find('\n'));
 }
 
-std::string_view text_before(const Place& place) {
+std::string_view text_before(const SourceLocation& place) {
   return line_of(place).substr(0, static_cast<std::size_t>(std::max(place.column - 1, 0)));
 }
 
 // The source line with a caret under the place.
-std::string excerpt(const Place& place) {
+std::string excerpt(const SourceLocation& place) {
   constexpr std::size_t kLongestLine = 160;
   if (!place.source || place.line == 0) return {};
   const std::string_view line = line_of(place);
@@ -36,18 +36,18 @@ std::string excerpt(const Place& place) {
 
 }  // namespace
 
-Place place_named(std::string name) {
+SourceLocation place_named(std::string name) {
   return {std::make_shared<const Source>(Source{std::move(name), {}}), 0, 0};
 }
 
-std::string describe(const Place& place) {
+std::string describe(const SourceLocation& place) {
   if (!place.source) return "steel-sweep";
   if (place.line == 0) return printable(place.source->name);
   return fmt::format("{}:{}:{}", printable(place.source->name), place.line,
                      character_count(text_before(place)) + 1);
 }
 
-InputError::InputError(const Place& place, const std::string& cause, const std::string& remedy)
+InputError::InputError(const SourceLocation& place, const std::string& cause, const std::string& remedy)
     : InputError(Names{fmt::format("{}: error: {}{}\n  {}", describe(place), printable(cause),
                                    excerpt(place), printable(remedy))}) {}
 
@@ -56,12 +56,12 @@ InputError::InputError(Names messages)
       messages_(std::make_shared<const Names>(std::move(messages))) {}
 
 void ErrorList::add(const InputError& error) {
-  constexpr std::size_t kMostErrors = 20;
+  constexpr std::size_t kMaxErrors = 20;
   for (const std::string& message : error.messages()) {
-    if (!contains(messages_, message) && messages_.size() < kMostErrors)
+    if (!contains(messages_, message) && messages_.size() < kMaxErrors)
       messages_.push_back(message);
   }
-  if (messages_.size() == kMostErrors) raise();
+  if (messages_.size() == kMaxErrors) raise();
 }
 
 void ErrorList::raise() const {

@@ -15,21 +15,21 @@ struct Source {
 };
 
 // Lines and columns count from 1, columns in bytes; line 0 means the source as a whole.
-struct Place {
+struct SourceLocation {
   std::shared_ptr<const Source> source;
   int line = 0;
   int column = 0;
 };
 
-Place place_named(std::string name);
+SourceLocation place_named(std::string name);
 
 // "file:line:column"
-std::string describe(const Place& place);
+std::string describe(const SourceLocation& place);
 
 // Bad usage or input. `what()` gives the place, the cause, the source line and the remedy.
 class InputError : public std::runtime_error {
  public:
-  InputError(const Place& place, const std::string& cause, const std::string& remedy);
+  InputError(const SourceLocation& place, const std::string& cause, const std::string& remedy);
 
   // More than one if an ErrorList threw it.
   const std::vector<std::string>& messages() const { return *messages_; }

@@ -35,7 +35,7 @@ std::string remedy_for_missing(const fs::path& path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path, const Place& named_at) {
+std::string read_file(const fs::path& path, const SourceLocation& named_at) {
   std::error_code error;
   if (fs::is_directory(path, error)) {
     throw InputError(named_at, fmt::format("`{}` is a folder", path.string()), "name a YAML file");

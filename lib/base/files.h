@@ -11,7 +11,7 @@
 namespace steel_sweep {
 
 // The bytes of an input file. Throws InputError at `named_at`.
-std::string read_file(const std::filesystem::path& path, const Place& named_at);
+std::string read_file(const std::filesystem::path& path, const SourceLocation& named_at);
 
 // A path as a file in `folder` gives it, made one that holds from the current folder.
 std::filesystem::path path_from(const std::filesystem::path& folder, std::string written);

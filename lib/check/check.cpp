@@ -80,16 +80,16 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
   find_joint_faults(run, *check.mechanics, findings);
   find_contact_faults(run, *check.mechanics, findings);
   check.findings = findings.list();
-  if (const Node* dropped = run.subject->document->find("dropped")) {
+  if (const Node* dropped = run.compiled->document->find("dropped")) {
     for (const Node* item : one_or_many(*dropped)) {
-      check.findings.push_back({Level::kError, "dropped", run.subject->scene_name,
+      check.findings.push_back({Level::kError, "dropped", run.compiled->scene_name,
                                 read_text(*item) + "; so this is not the model of that file",
                                 item->place});
     }
   }
   for (const std::string& line : describe_dropped_physics(run))
-    check.findings.push_back({Level::kError, "ignored-by-solver", run.subject->scene_name, line,
-                              run.subject->document->place});
+    check.findings.push_back({Level::kError, "ignored-by-solver", run.compiled->scene_name, line,
+                              run.compiled->document->place});
   for (Finding& finding : check.findings) {
     if (finding.level == Level::kError)
       check.errors.push_back(
@@ -104,13 +104,13 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
 }  // namespace
 
 CheckReport check_plan(const Plan& plan, bool in_full) {
-  constexpr std::size_t kMostCached = 256;
+  constexpr std::size_t kMaxCached = 256;
   CheckReport report;
-  std::map<const Subject*, std::shared_ptr<const Mechanics>> cache;
+  std::map<const CompiledScene*, std::shared_ptr<const Mechanics>> cache;
   std::map<std::tuple<std::string, std::string, std::string, Level>, std::size_t> places;
   for (const Run& run : plan.runs) {
-    if (cache.size() > kMostCached) cache.clear();
-    std::shared_ptr<const Mechanics>& mechanics = cache[run.subject.get()];
+    if (cache.size() > kMaxCached) cache.clear();
+    std::shared_ptr<const Mechanics>& mechanics = cache[run.compiled.get()];
     if (!mechanics) mechanics = std::make_shared<const Mechanics>(analyse(run));
     RunCheck& check = report.runs.emplace_back(check_run(run, mechanics));
     if (in_full)
@@ -118,8 +118,8 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
     if (!in_full) check.mechanics.reset();
     for (const Finding& finding : check.findings) {
       const auto [entry, is_new] = places.try_emplace(
-          {run.subject->scene_name, finding.code,
-           finding.where == run.subject->scene_name ? finding.message : finding.where,
+          {run.compiled->scene_name, finding.code,
+           finding.where == run.compiled->scene_name ? finding.message : finding.where,
            finding.level},
           report.findings.size());
       if (is_new) report.findings.push_back({finding, report.runs.size() - 1, 0});
@@ -137,14 +137,14 @@ void add_checks(Plan& plan) {
     plan.runs[run].errors = report.runs[run].errors;
   }
   // Many of a kind would bury the results.
-  constexpr int kMostOfAKind = 3;
+  constexpr int kMaxOfAKind = 3;
   std::map<std::pair<std::string, Level>, int> said;
   for (const SharedFinding& finding : report.findings) {
     const int count = ++said[{finding.code, finding.level}];
-    if (count > kMostOfAKind + 1) continue;
+    if (count > kMaxOfAKind + 1) continue;
     plan.notes.push_back(fmt::format(
         "{} [{}: {}]",
-        count <= kMostOfAKind ? describe(finding, plan)
+        count <= kMaxOfAKind ? describe(finding, plan)
                               : "there is more of this kind, which `steel-sweep check` lists",
         name_of(finding.level), finding.code));
   }

@@ -22,7 +22,7 @@ struct Finding {
   std::string code;
   std::string where;    // The body or joint.
   std::string message;  // The cause and the remedy.
-  Place place;
+  SourceLocation place;
 };
 
 // Of the copies that `repeat` made, only the first is reported for each fault.
@@ -42,8 +42,8 @@ class Findings {
 
  private:
   bool is_new(const std::string& code, const SceneBody& body) {
-    constexpr int kMostOfAKind = 20;
-    return seen_.emplace(code, body.group).second && ++counts_[code] <= kMostOfAKind;
+    constexpr int kMaxOfAKind = 20;
+    return seen_.emplace(code, body.group).second && ++counts_[code] <= kMaxOfAKind;
   }
 
   std::set<std::pair<std::string, std::string>> seen_;

@@ -11,7 +11,7 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr std::size_t kMostShapesPaired =
+constexpr std::size_t kMaxShapesPaired =
     200;  // With more, distant pairs are only those of the first.
 
 Index local(const ModelTree& tree, int axis) { return axis - static_cast<Index>(tree.first_axis); }
@@ -162,7 +162,7 @@ class Analysis {
 
   void add_distant_contacts() {
     const std::size_t count = model_->shapes.size();
-    for (std::size_t a = 0; a < (count <= kMostShapesPaired ? count : 1); ++a) {
+    for (std::size_t a = 0; a < (count <= kMaxShapesPaired ? count : 1); ++a) {
       for (std::size_t b = a + 1; b < count; ++b) {
         if (may_collide(*model_, a, b))
           offer(a, b, greatest_response(a) + greatest_response(b), kAnyStep);

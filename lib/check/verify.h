@@ -8,9 +8,9 @@
 namespace steel_sweep {
 
 // Runs that differ only in their step share a measurement, and only so many are made.
-constexpr std::size_t kMostVerified = 32;
+constexpr std::size_t kMaxVerified = 32;
 
 // Fills in the report's `measured`, and adds a finding for each run whose own step is too long.
-void verify(const Plan& plan, const Workshop& workshop, CheckReport& report);
+void verify(const Plan& plan, const RunContext& context, CheckReport& report);
 
 }  // namespace steel_sweep

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMostIdleRounds = 3;  // Submissions in a row that finish no more runs.
+constexpr int kMaxIdleRounds = 3;  // Submissions in a row that finish no more runs.
 constexpr const char* kSlurmLog = "slurm.log";
 
 // Every path and label reaches these as an argument, so the shell never reads one.
@@ -91,7 +91,7 @@ class Campaign {
   }
 
   MergeOutcome run() {
-    for (int idle = 0; idle < kMostIdleRounds;) {
+    for (int idle = 0; idle < kMaxIdleRounds;) {
       const std::size_t before = runs_done();
       const std::size_t missing_before = missing_tasks().size();
       submit_and_wait();
@@ -112,7 +112,7 @@ class Campaign {
     const fs::path log = own(missing.empty() ? "merge.log" : missing[0] + ".log");
     throw RunError(fmt::format(
         "{} submissions in a row got no further; see `{}` and `{}`, and then use --resume",
-        kMostIdleRounds, log.string(), own(kSlurmLog).string()));
+        kMaxIdleRounds, log.string(), own(kSlurmLog).string()));
   }
 
  private:
@@ -211,12 +211,12 @@ class Campaign {
 
   // Such as that a task ran out of memory or time.
   void pass_on_slurm_messages() {
-    constexpr int kMostLines = 10;
+    constexpr int kMaxLines = 10;
     const std::string log = text_of(own(kSlurmLog));
     std::istringstream lines(log.substr(std::min(log_bytes_read_, log.size())));
     log_bytes_read_ = log.size();
     int count = 0;
-    for (std::string line; std::getline(lines, line) && count < kMostLines; ++count)
+    for (std::string line; std::getline(lines, line) && count < kMaxLines; ++count)
       request_.note("Slurm says: " + line);
   }
 

@@ -72,7 +72,7 @@ StoredRun read_stored_run(const Stored& json) {
 }
 
 StoredResults load_results(const std::filesystem::path& path) {
-  return read_results_file(path, [](const Stored& json, const Place& /*place*/) {
+  return read_results_file(path, [](const Stored& json, const SourceLocation& /*place*/) {
     StoredResults results;
     std::map<std::string, std::size_t> places;
     for (const Stored& run : json.at("runs")) {

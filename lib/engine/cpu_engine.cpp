@@ -31,7 +31,7 @@ class CpuBatch : public Batch {
   // Full packs take the widest back end; the last takes the narrowest that holds what is left.
   CpuBatch(const std::vector<const Backend*>& backends, std::span<const WorldStart> worlds,
            int threads, Profiler* profiler)
-      : program_(*worlds[0].run, worlds[0].is_judged),
+      : args_(*worlds[0].run, worlds[0].is_judged),
         profiler_(profiler),
         widest_(backends.back()),
         width_(static_cast<std::size_t>(backends.back()->lanes)),
@@ -41,7 +41,7 @@ class CpuBatch : public Batch {
       const std::span<const WorldStart> own =
           worlds.subspan(first, std::min(width_, worlds.size() - first));
       const auto fits = [&](const Backend* backend) { return backend->lanes >= std::ssize(own); };
-      packs_.emplace_back(**std::ranges::find_if(backends, fits), program_.program(), own);
+      packs_.emplace_back(**std::ranges::find_if(backends, fits), args_.args(), own);
     }
   }
 
@@ -49,18 +49,18 @@ class CpuBatch : public Batch {
     parallel_for(packs_.size(), static_cast<int>(workspaces_.size()),
                  [&](std::size_t pack, std::size_t thread) {
                    std::optional<Profiler::Session> session;
-                   kernels::Program program = program_.program();
-                   if (widest_->lanes > 1) program.wide = widest_;
+                   kernels::KernelArgs args = args_.args();
+                   if (widest_->lanes > 1) args.wide = widest_;
                    if (profiler_ != nullptr && !profiler_->is_paused())
-                     program.profile = &session.emplace(*profiler_);
-                   packs_[pack].advance(program, workspaces_[thread], last_step);
+                     args.profile = &session.emplace(*profiler_);
+                   packs_[pack].advance(args, workspaces_[thread], last_step);
                  });
   }
 
-  bool take_watches(List<const measure::Watch> watches) override {
-    for (std::size_t first = 0; first < watches.size(); first += width_)
-      packs_[first / width_].take_watches(
-          watches.slice(first, std::min(width_, watches.size() - first)));
+  bool take_metrics_states(List<const measure::MetricsState> metrics_states) override {
+    for (std::size_t first = 0; first < metrics_states.size(); first += width_)
+      packs_[first / width_].take_metrics_states(
+          metrics_states.slice(first, std::min(width_, metrics_states.size() - first)));
     return true;
   }
 
@@ -76,7 +76,7 @@ class CpuBatch : public Batch {
   }
 
  private:
-  PackProgram program_;
+  PackArgs args_;
   Profiler* profiler_;
   const Backend* widest_;
   std::size_t width_;
@@ -90,7 +90,7 @@ class CpuEngine : public Engine {
   CpuEngine(std::vector<const Backend*> backends, Profiler* profiler)
       : backends_(std::move(backends)), profiler_(profiler) {}
 
-  std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
+  std::string batch_key(const Run& run) const override { return PackArgs(run).key(); }
   std::size_t batch_size(const Run& /*run*/) const override {
     return static_cast<std::size_t>(backends_.back()->lanes);
   }
@@ -124,8 +124,8 @@ class Probe {
  public:
   explicit Probe(const Run& run)
       : run_(with_default_solver(run)),
-        program_(listing(run_)),
-        pack_(kernels::kScalarBackend, program_.program(),
+        args_(listing(run_)),
+        pack_(kernels::kScalarBackend, args_.args(),
               std::array<WorldStart, 1>{{{&run_, start_states(run.model(), {}, 0)}}}) {}
   Probe(const Probe&) = delete;
   Probe& operator=(const Probe&) = delete;
@@ -134,9 +134,9 @@ class Probe {
 
   // Links are where their joints have them, or else where their own states do.
   std::vector<StartContact> collide(bool follows_joints) {
-    kernels::Program program = program_.program();
-    program.keeps_link_poses = !follows_joints;
-    pack_.advance(program, workspace_, 0);
+    kernels::KernelArgs args = args_.args();
+    args.keeps_link_poses = !follows_joints;
+    pack_.advance(args, workspace_, 0);
     return read_start_contacts(lane());
   }
 
@@ -144,18 +144,18 @@ class Probe {
   static Run with_default_solver(Run run) {
     run.automatic = {kFreeBodyRows, kArticulationRows};
     run.solver = Catalog().find(solvers()[0].name, {});
-    for (const Option& option : run.solver->options) run.settings.set(option.name, option.fallback);
+    for (const Option& option : run.solver->options) run.settings.set(option.name, option.default_value);
     return run;
   }
 
-  static PackProgram listing(const Run& run) {
-    PackProgram program(run, false);
-    program.list_contacts();
-    return program;
+  static PackArgs listing(const Run& run) {
+    PackArgs args(run, false);
+    args.list_contacts();
+    return args;
   }
 
   Run run_;
-  PackProgram program_;
+  PackArgs args_;
   Pack pack_;
   Workspace workspace_;
 };

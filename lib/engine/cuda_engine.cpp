@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "lib/engine/device_memory.h"
-#include "lib/engine/pace.h"
+#include "lib/engine/step_chunker.h"
 #include "lib/engine/packing.h"
 
 namespace steel_sweep {
@@ -10,7 +10,7 @@ namespace {
 
 namespace cuda = kernels::cuda;
 
-// A whole warp steps one world soonest. Once there are more worlds than the card has warps for,
+// A whole warp steps one world soonest. Once there are more worlds than the GPU has warps for,
 // small teams do more.
 int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
   const int warps = multiprocessors * cuda::kResidentWarps;
@@ -22,13 +22,13 @@ int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
 class CudaBatch : public Batch {
  public:
   CudaBatch(std::span<const WorldStart> worlds, int team_size)
-      : program_(*worlds[0].run, worlds[0].is_judged) {
-    launch_.program = program_.program(store_.borrow(program_.wiring()).data());
-    launch_.layout = kernels::kScalarBackend.plan_memory(program_.program(), 0);
+      : args_(*worlds[0].run, worlds[0].is_judged) {
+    launch_.args = args_.args(arena_.borrow(args_.topology_buffer()).data());
+    launch_.layout = kernels::kScalarBackend.plan_memory(args_.args(), 0);
     launch_.team_size = team_size;
     launch_.clock = worlds[0].run->clock;
     launch_.first_step = worlds[0].first_step;
-    launch_.pairs_needed = store_.zeros<int>(1).data();
+    launch_.pairs_needed = arena_.zeros<int>(1).data();
 
     const std::size_t pitch = layout().state_bytes;
     std::vector<std::byte> staged(worlds.size() * pitch);
@@ -36,9 +36,9 @@ class CudaBatch : public Batch {
     for (const WorldStart& world : worlds) {
       write_world({staged.data() + runs_.size() * pitch, &layout(), 1, 0}, world, true);
       runs_.push_back(world.run);
-      controls.push_back(track_in(store_, *world.run->controls));
+      controls.push_back(track_in(arena_, *world.run->controls));
     }
-    launch_.controls = store_.copy(controls);
+    launch_.controls = arena_.copy(controls);
     state_ = allocate_on_device(staged.size());
     copy_across(state_.get(), staged.data(), staged.size(), "sending the worlds");
   }
@@ -48,18 +48,18 @@ class CudaBatch : public Batch {
   double timed_advance(int last_step) override {
     double seconds = 0;
     do {
-      pace_.stride(last_step, [&](int step) {
+      chunker_.advance_chunk(last_step, [&](int step) {
         const double own = launch_until_done(step);
         seconds += own;
         return own;
       });
-    } while (pace_.step() < last_step);
+    } while (chunker_.step() < last_step);
     return seconds;
   }
 
-  Store* store() override { return &store_; }
-  bool take_watches(List<const measure::Watch> watches) override {
-    launch_.watches = watches;
+  Arena* arena() override { return &arena_; }
+  bool take_metrics_states(List<const measure::MetricsState> metrics_states) override {
+    launch_.metrics_states = metrics_states;
     return true;
   }
 
@@ -69,7 +69,7 @@ class CudaBatch : public Batch {
   }
 
   std::size_t memory_bytes() const override {
-    return runs_.size() * (layout().state_bytes + layout().scratch_bytes) + store_.bytes();
+    return runs_.size() * (layout().state_bytes + layout().scratch_bytes) + arena_.bytes();
   }
 
  private:
@@ -95,7 +95,7 @@ class CudaBatch : public Batch {
   double launch_until_done(int last_step) {
     mirror_.clear();
     launch_.last_step = last_step;
-    store_.send();
+    arena_.send();
     for (double seconds = 0;;) {
       if (working_.empty()) make_working_room();
       float milliseconds = 0;
@@ -104,7 +104,7 @@ class CudaBatch : public Batch {
       int needed = 0;
       copy_across(&needed, launch_.pairs_needed, sizeof needed, "fetching progress");
       if (needed <= layout().pair_capacity) return seconds;
-      move_to(kernels::kScalarBackend.plan_memory(program_.program(), capacity_for(needed)));
+      move_to(kernels::kScalarBackend.plan_memory(args_.args(), capacity_for(needed)));
     }
   }
 
@@ -117,13 +117,13 @@ class CudaBatch : public Batch {
   void make_working_room() {
     launch_.memory = {state_.get(),
                       working_list<std::byte>(runs_.size() * layout().scratch_bytes).data()};
-    const std::size_t watches = launch_.watches.size();
+    const std::size_t metrics_states = launch_.metrics_states.size();
     const Model& model = runs_[0]->model();
     const bool sleeps = layout().state[kernels::kSleep].bytes > 0;
-    launch_.room = {working_list<BodyState>(watches * model.bodies.size()),
-                    working_list<AxisState>(watches * model.axes.size()),
-                    working_list<Touch>(watches * static_cast<std::size_t>(layout().pair_capacity)),
-                    working_list<int>(sleeps ? watches * model.bodies.size() : 0)};
+    launch_.room = {working_list<BodyState>(metrics_states * model.bodies.size()),
+                    working_list<AxisState>(metrics_states * model.axes.size()),
+                    working_list<Touch>(metrics_states * static_cast<std::size_t>(layout().pair_capacity)),
+                    working_list<int>(sleeps ? metrics_states * model.bodies.size() : 0)};
   }
 
   void move_to(const kernels::Layout& wider) {
@@ -140,11 +140,11 @@ class CudaBatch : public Batch {
     launch_.layout = wider;
   }
 
-  PackProgram program_;
+  PackArgs args_;
   std::vector<const Run*> runs_;
   cuda::Launch launch_{};
-  Pace pace_;
-  DeviceStore store_;
+  StepChunker chunker_;
+  DeviceArena arena_;
   DeviceBuffer state_;
   std::vector<DeviceBuffer> working_;  // It carries nothing from one launch to the next.
   std::vector<std::byte> mirror_;      // Empty if it is out of date.
@@ -156,18 +156,18 @@ class CudaEngine : public Engine {
     check_cuda(cuda::describe_device(info_), "looking for a GPU and its driver");
   }
 
-  std::string batch_key(const Run& run) const override { return PackProgram(run).key(); }
+  std::string batch_key(const Run& run) const override { return PackArgs(run).key(); }
 
   // As many as fit in half the free memory, if each shape has as many neighbours as in a packed
   // pile. The other half is for metrics and recordings, and for moving to a wider layout.
   std::size_t batch_size(const Run& run) const override {
     constexpr int kPairsPerShape = 16;
-    constexpr std::size_t kMostWorlds = 65536;
-    const PackProgram pack(run);
+    constexpr std::size_t kMaxWorlds = 65536;
+    const PackArgs pack(run);
     const kernels::Layout layout = kernels::kScalarBackend.plan_memory(
-        pack.program(), kPairsPerShape * pack.program().shape_count);
+        pack.args(), kPairsPerShape * pack.args().shape_count);
     return std::clamp<std::size_t>(
-        info_.free_bytes / 2 / (layout.state_bytes + layout.scratch_bytes), 1, kMostWorlds);
+        info_.free_bytes / 2 / (layout.state_bytes + layout.scratch_bytes), 1, kMaxWorlds);
   }
 
   int concurrent_batches(int /*threads*/) const override { return 1; }

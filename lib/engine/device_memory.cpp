@@ -28,7 +28,7 @@ DeviceBuffer allocate_on_device(std::size_t bytes) {
                   format_rounded(static_cast<double>(bytes) / 1e6, 3)));
 }
 
-DeviceStore::Block& DeviceStore::block_with_room(std::size_t bytes, Use use) {
+DeviceArena::Block& DeviceArena::block_with_room(std::size_t bytes, Use use) {
   constexpr std::size_t kSmallest = std::size_t{1} << 14U;
   constexpr std::size_t kLargest = std::size_t{1} << 26U;
   Block*& block = latest_[use];
@@ -42,14 +42,14 @@ DeviceStore::Block& DeviceStore::block_with_room(std::size_t bytes, Use use) {
   return *block;
 }
 
-void* DeviceStore::zero_bytes(std::size_t bytes, Use use) {
+void* DeviceArena::zero_bytes(std::size_t bytes, Use use) {
   if (bytes == 0) return nullptr;
   bytes = (bytes + kAlignment - 1) / kAlignment * kAlignment;
   Block& block = block_with_room(bytes, use);
   return block.memory.get() + std::exchange(block.used, block.used + bytes);
 }
 
-const void* DeviceStore::copy_bytes(const void* source, std::size_t bytes) {
+const void* DeviceArena::copy_bytes(const void* source, std::size_t bytes) {
   const auto* address = static_cast<std::byte*>(zero_bytes(bytes, Use::kGiven));
   if (address == nullptr) return nullptr;
   Block& block = *latest_[Use::kGiven];
@@ -57,19 +57,19 @@ const void* DeviceStore::copy_bytes(const void* source, std::size_t bytes) {
   return address;
 }
 
-const void* DeviceStore::borrow_bytes(const void* source, std::size_t bytes) {
+const void* DeviceArena::borrow_bytes(const void* source, std::size_t bytes) {
   const void*& address = borrowed_[{source, bytes}];
   if (address == nullptr) address = copy_bytes(source, bytes);
   return address;
 }
 
-const void* DeviceStore::host_address(const void* address) const {
+const void* DeviceArena::host_address(const void* address) const {
   const auto* place = static_cast<const std::byte*>(address);
   const auto& [start, block] = *std::prev(blocks_.upper_bound(place));
   return block.mirror.data() + (place - start);
 }
 
-void DeviceStore::send() {
+void DeviceArena::send() {
   for (auto& [address, block] : blocks_) {
     if (block.use != Use::kGiven) continue;
     const std::size_t first = std::exchange(block.sent, block.used);
@@ -78,13 +78,13 @@ void DeviceStore::send() {
   }
 }
 
-void DeviceStore::fetch(Use use) {
+void DeviceArena::fetch(Use use) {
   for (auto& [address, block] : blocks_) {
     if (block.use == use) copy_across(block.mirror.data(), address, block.used, "fetching results");
   }
 }
 
-std::size_t DeviceStore::bytes() const {
+std::size_t DeviceArena::bytes() const {
   std::size_t total = 0;
   for (const auto& [address, block] : blocks_) total += block.capacity;
   return total;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/backends/cuda.h"
-#include "lib/engine/store.h"
+#include "lib/engine/arena.h"
 
 namespace steel_sweep {
 
@@ -21,11 +21,11 @@ struct DeviceRelease {
 };
 using DeviceBuffer = std::unique_ptr<std::byte, DeviceRelease>;
 
-// Zeroed. Throws BatchTooLarge if the card is full.
+// Zeroed. Throws BatchTooLarge if the GPU is full.
 DeviceBuffer allocate_on_device(std::size_t bytes);
 
 // Lists of one use lie together in a few large blocks, so that they cross in a few copies.
-class DeviceStore : public Store {
+class DeviceArena : public Arena {
  public:
   // Sends what has been borrowed or copied since the last time.
   void send();

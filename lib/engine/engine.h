@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "kernels/measure/watch.h"
+#include "kernels/measure/metrics_state.h"
 #include "lib/base/stopwatch.h"
 #include "lib/model/frame.h"
 #include "lib/model/kinematics.h"
@@ -20,7 +20,7 @@ struct WorldStart {
   AxisStates axes = {};  // The scene's own if empty.
   int first_step = 0;    // Of the run's clock, for what varies in time. A batch's worlds share it.
   bool is_judged =
-      false;  // It will be given a watch, from step 0. A batch's worlds share this too.
+      false;  // The world will be measured, from step 0. A batch's worlds share this too.
 };
 
 // Every axis of a start, with the speeds that follow from its states.
@@ -42,7 +42,7 @@ class BatchTooLarge : public RunError {
   using RunError::RunError;
 };
 
-class Store;
+class Arena;
 
 // Worlds that step together. Any of its functions may throw EngineFailure or BatchTooLarge.
 class Batch {
@@ -60,12 +60,12 @@ class Batch {
     return stopwatch.seconds();
   }
 
-  // Where its watches must be made, if not on the host.
-  virtual Store* store() { return nullptr; }
+  // Where the worlds' MetricsStates must be allocated, if not on the host.
+  virtual Arena* arena() { return nullptr; }
 
-  // Offers it a watch for each world, before the first `advance`. If it takes them, it judges its
+  // Offers the batch a MetricsState for each world, before the first `advance`. If it takes them, it judges its
   // own worlds as it steps them, and stops those that want no more.
-  virtual bool take_watches(List<const measure::Watch> /*watches*/) { return false; }
+  virtual bool take_metrics_states(List<const measure::MetricsState> /*metrics_states*/) { return false; }
 
   // Only after `advance`.
   virtual void read(std::size_t world, Frame& frame) = 0;

@@ -119,17 +119,17 @@ bool measures_from_window(const Metric& metric) {
 }
 
 bool is_tracked(const Metric& metric, const Run& run) {
-  constexpr int kMostCountedSteps = 1 << 24;  // A tracker counts in floats.
+  constexpr int kMaxCountedSteps = 1 << 24;  // A tracker counts in floats.
   return needs_every_sample(metric) && has_tracker(metric.kind->quantity) &&
-         run.clock.samples.is_every_step() && run.clock.steps < kMostCountedSteps;
+         run.clock.samples.is_every_step() && run.clock.steps < kMaxCountedSteps;
 }
 
 bool tracks_every_axis(const Metric& metric, const Run& run) {
-  constexpr std::size_t kMostTrackers = 2048;
+  constexpr std::size_t kMaxTrackers = 2048;
   const Quantity quantity = metric.kind->quantity;
   return run.has_other_variants && quantity >= Quantity::kJointPosition &&
          quantity <= Quantity::kLimitExcess &&
-         run.metrics().size() * run.model().axes.size() <= kMostTrackers;
+         run.metrics().size() * run.model().axes.size() <= kMaxTrackers;
 }
 
 std::vector<std::size_t> tracked_subjects(const Metric& metric, const Run& run) {
@@ -158,15 +158,15 @@ MonitorArrays monitor_arrays(const Run& run) {
     return std::ranges::any_of(model.bodies,
                                [&](const ModelBody& body) { return body.link.role == role; });
   };
-  const bool accounts =
+  const bool energies =
       has_role(Role::kKinematic) || (has_role(Role::kFree) && !model.trees.empty());
   // A solver in maximal coordinates works out its axes only along with the touches.
   const bool needs_axes = run.solver->maximal_coordinates && !model.axes.empty();
   MonitorArrays arrays;
   arrays.links.is_on = 1;
   arrays.links.screens = run.clock.samples.is_every_step() ? 1 : 0;
-  arrays.links.needs_touches = accounts || needs_axes ? 1 : 0;
-  arrays.links.accounts_for_touches = accounts ? 1 : 0;
+  arrays.links.needs_touches = energies || needs_axes ? 1 : 0;
+  arrays.links.accounts_for_touches = energies ? 1 : 0;
   for (const Metric& metric : run.metrics()) {
     if (is_tracked(metric, run)) add_trackers(metric, run, arrays);
   }

@@ -7,10 +7,10 @@
 
 namespace steel_sweep {
 
-Pack::Pack(const kernels::Backend& backend, const kernels::Program& program,
+Pack::Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
            std::span<const WorldStart> worlds)
     : backend_(&backend),
-      layout_(backend.plan_memory(program, 0)),
+      layout_(backend.plan_memory(args, 0)),
       state_(layout_.state_bytes),
       first_step_(worlds[0].first_step) {
   for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
@@ -23,68 +23,68 @@ Pack::Pack(const kernels::Backend& backend, const kernels::Program& program,
   if (std::ranges::none_of(controls_, &ControlTrack::varies)) controls_.clear();
 }
 
-void Pack::advance(const kernels::Program& program, Workspace& workspace, int last_step) {
+void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   // Another pack may have used the workspace since.
   stretch_.end = header().step;
-  if (watches_.empty()) return steer_to(program, workspace, last_step);
-  if (measure::is_at_start(watches_[0])) {
-    steer_to(program, workspace, 0);
+  if (metrics_states_.empty()) return steer_to(args, workspace, last_step);
+  if (measure::is_at_start(metrics_states_[0])) {
+    steer_to(args, workspace, 0);
     judge(workspace.frame);
   }
   while (header().step < last_step && is_wanted()) {
     int next = last_step;
-    for (const measure::Watch& watch : watches_) {
-      if (measure::wants_frames(watch)) next = std::min(next, watch.standing->next_step);
+    for (const measure::MetricsState& metrics : metrics_states_) {
+      if (measure::wants_frames(metrics)) next = std::min(next, metrics.status->next_step);
     }
-    steer_to(program, workspace, next);
+    steer_to(args, workspace, next);
     judge(workspace.frame);
   }
 }
 
 // A run that stops early is over once any of its worlds has failed.
 bool Pack::is_wanted() const {
-  return std::ranges::any_of(watches_, [&](const measure::Watch& watch) {
-    const auto ends_run = [&](const measure::Watch& other) {
-      return other.brief == watch.brief && other.stops_early && other.standing->has_failed_for_good;
+  return std::ranges::any_of(metrics_states_, [&](const measure::MetricsState& metrics) {
+    const auto ends_run = [&](const measure::MetricsState& other) {
+      return other.config == metrics.config && other.stops_early && other.status->has_failed_for_good;
     };
-    return measure::wants_frames(watch) &&
-           (!watch.stops_early || std::ranges::none_of(watches_, ends_run));
+    return measure::wants_frames(metrics) &&
+           (!metrics.stops_early || std::ranges::none_of(metrics_states_, ends_run));
   });
 }
 
 void Pack::judge(Frame& frame) {
-  for (std::size_t index = 0; index < watches_.size(); ++index) {
-    if (!measure::must_observe(watches_[index], lane(index))) continue;
+  for (std::size_t index = 0; index < metrics_states_.size(); ++index) {
+    if (!measure::must_observe(metrics_states_[index], lane(index))) continue;
     read_world(lane(index), *runs_[index], frame);
     FrameView view = frame.view();
     view.lane = lane(index);
-    measure::observe(watches_[index], view);
+    measure::observe(metrics_states_[index], view);
   }
 }
 
-void Pack::steer_to(const kernels::Program& program, Workspace& workspace, int last_step) {
+void Pack::steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   // Only free bodies have far pairs, and nothing steers those.
-  if (program.schedule.contacts.skips_far_pairs) return skip_to(program, workspace, last_step);
+  if (args.options.contacts.skips_far_pairs) return skip_to(args, workspace, last_step);
   if (controls_.empty() || last_step == header().step)
-    return step_to(program, workspace.scratch, last_step);
+    return step_to(args, workspace.scratch, last_step);
   const auto steer = [&](int tick) {
     for (std::size_t index = 0; index < controls_.size(); ++index)
       write_controls(lane(index), controls_[index].at_tick(tick));
   };
   follow_controls(runs_[0]->clock.controls, first_step_ + header().step, first_step_ + last_step,
                   steer, [&](int step) {
-                    step_to(program, workspace.scratch, step - first_step_);
+                    step_to(args, workspace.scratch, step - first_step_);
                     return header().wants_judge == 0;
                   });
 }
 
 // In stretches. One in which a far pair might have mattered is taken again with every pair, as are
 // more and more of those that follow while that keeps happening.
-void Pack::skip_to(const kernels::Program& program, Workspace& workspace, int last_step) {
+void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   constexpr int kStretch = 32;  // Steps.
-  constexpr int kMostRests = 8;
-  kernels::Program whole = program;
-  whole.schedule.contacts.skips_far_pairs = false;
+  constexpr int kMaxRests = 8;
+  kernels::KernelArgs whole = args;
+  whole.options.contacts.skips_far_pairs = false;
   if (last_step == 0) return step_to(whole, workspace.scratch, 0);
   while (header().step < last_step) {
     const int judged = header().step;
@@ -96,25 +96,25 @@ void Pack::skip_to(const kernels::Program& program, Workspace& workspace, int la
       stretch_.layout = layout_;
       if (stretch_.skips) workspace.checkpoint = state_;
     }
-    step_to(stretch_.skips ? program : whole, workspace.scratch, std::min(stretch_.end, last_step));
+    step_to(stretch_.skips ? args : whole, workspace.scratch, std::min(stretch_.end, last_step));
     if (header().is_void == 0 && header().wants_judge != 0) return;
     if (header().is_void == 0) continue;
     state_ = workspace.checkpoint;
     layout_ = stretch_.layout;
     stretch_.skips = false;
     stretch_.rests =
-        std::exchange(stretch_.next_rests, std::min(2 * stretch_.next_rests + 1, kMostRests));
+        std::exchange(stretch_.next_rests, std::min(2 * stretch_.next_rests + 1, kMaxRests));
     while (header().step < judged) step_to(whole, workspace.scratch, judged);
   }
 }
 
-void Pack::step_to(const kernels::Program& program, Buffer& scratch, int last_step) {
+void Pack::step_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step) {
   while (true) {
     if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
-    backend_->advance(program, layout_, {state_.data(), scratch.data()}, last_step);
+    backend_->advance(args, layout_, {state_.data(), scratch.data()}, last_step);
     const int needed = header().pairs_needed;
     if (needed <= layout_.pair_capacity) return;
-    move_to(backend_->plan_memory(program, capacity_for(needed)));
+    move_to(backend_->plan_memory(args, capacity_for(needed)));
   }
 }
 

@@ -31,7 +31,7 @@ struct Workspace {
 class Pack {
  public:
   // The runs must outlive it.
-  Pack(const kernels::Backend& backend, const kernels::Program& program,
+  Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
        std::span<const WorldStart> worlds);
 
   Lane lane(std::size_t index) {
@@ -40,9 +40,9 @@ class Pack {
   std::size_t bytes() const { return state_.size(); }
 
   // One for each world, which `advance` then judges. The pack must have a monitor.
-  void take_watches(List<const measure::Watch> watches) { watches_ = watches; }
+  void take_metrics_states(List<const measure::MetricsState> metrics_states) { metrics_states_ = metrics_states; }
 
-  void advance(const kernels::Program& program, Workspace& workspace, int last_step);
+  void advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
 
  private:
   const kernels::PackHeader& header() { return header_of(lane(0)); }
@@ -50,9 +50,9 @@ class Pack {
   void judge(Frame& frame);
 
   // These stop early after a step for which the monitor wants the judge.
-  void steer_to(const kernels::Program& program, Workspace& workspace, int last_step);
-  void skip_to(const kernels::Program& program, Workspace& workspace, int last_step);
-  void step_to(const kernels::Program& program, Buffer& scratch, int last_step);
+  void steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+  void skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+  void step_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step);
 
   void move_to(const kernels::Layout& layout);
 
@@ -62,7 +62,7 @@ class Pack {
   int first_step_;
   std::vector<const Run*> runs_;        // Of the lanes in use.
   std::vector<ControlTrack> controls_;  // Likewise, or empty if none varies.
-  List<const measure::Watch> watches_;
+  List<const measure::MetricsState> metrics_states_;
 
   // Of the skipping of far pairs.
   struct Stretch {

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "lib/engine/monitor.h"
-#include "lib/engine/schedule.h"
-#include "lib/engine/store.h"
+#include "lib/engine/step_options.h"
+#include "lib/engine/arena.h"
 
 namespace steel_sweep {
 namespace {
@@ -117,22 +117,22 @@ void write_trees(const Lane& lane, const WorldStart& start) {
 
 }  // namespace
 
-PackProgram::PackProgram(const Run& run, bool is_monitored)
-    : schedule_(schedule_of(run)),
+PackArgs::PackArgs(const Run& run, bool is_monitored)
+    : options_(step_options_of(run)),
       body_count_(static_cast<int>(run.model().bodies.size())),
       shape_count_(static_cast<int>(run.model().shapes.size())),
-      wiring_(run, is_monitored) {}
+      topology_buffer_(run, is_monitored) {}
 
-kernels::Program PackProgram::program(const std::byte* copy) const {
-  kernels::Program program = {schedule_, body_count_, shape_count_, nullptr, {},
+kernels::KernelArgs PackArgs::args(const std::byte* copy) const {
+  kernels::KernelArgs args = {options_, body_count_, shape_count_, nullptr, {},
                               {},        nullptr,     nullptr,      false};
-  wiring_.attach(program, copy != nullptr ? copy : wiring().data());
-  return program;
+  topology_buffer_.attach(args, copy != nullptr ? copy : topology_buffer().data());
+  return args;
 }
 
-std::string PackProgram::key() const {
-  std::string key = key_of(schedule_);
-  key.append(reinterpret_cast<const char*>(wiring().data()), wiring().size());
+std::string PackArgs::key() const {
+  std::string key = key_of(options_);
+  key.append(reinterpret_cast<const char*>(topology_buffer().data()), topology_buffer().size());
   return key;
 }
 
@@ -192,21 +192,21 @@ void read_world(const Lane& lane, const Run& run, Frame& frame) {
   frame.awake.resize(lane.layout->state[kernels::kSleep].bytes > 0 ? frame.states.size() : 0);
   const FrameView view =
       read_frame(lane, run.clock.dt, {frame.states, frame.axes, frame.touches, frame.awake});
-  static_cast<FrameFacts&>(frame) = view;
+  static_cast<FrameInfo&>(frame) = view;
   frame.touches.resize(view.touches.size());
 }
 
-ControlTrack track_in(Store& store, const Timeline& timeline) {
+ControlTrack track_in(Arena& arena, const Timeline& timeline) {
   ControlTrack track = timeline.track();
-  track.all = {store.borrow(timeline.axes), store.borrow(timeline.bodies)};
+  track.all = {arena.borrow(timeline.axes), arena.borrow(timeline.bodies)};
   return track;
 }
 
 PackBytes pack_bytes(const Run& run) {
   if (!is_native(run)) return {1e3 * static_cast<double>(run.model().shapes.size()), 0};
-  const PackProgram pack(run);
+  const PackArgs pack(run);
   const kernels::Layout layout =
-      kernels::kScalarBackend.plan_memory(pack.program(), 3 * pack.program().shape_count);
+      kernels::kScalarBackend.plan_memory(pack.args(), 3 * pack.args().shape_count);
   return {static_cast<double>(layout.state_bytes), static_cast<double>(layout.scratch_bytes)};
 }
 

@@ -12,23 +12,23 @@
 namespace steel_sweep {
 
 // What the lanes of a pack have in common.
-class PackProgram {
+class PackArgs {
  public:
-  explicit PackProgram(const Run& run, bool is_monitored = true);
+  explicit PackArgs(const Run& run, bool is_monitored = true);
 
-  // With its arrays here, or in a copy of `wiring`.
-  kernels::Program program(const std::byte* copy = nullptr) const;
-  std::span<const std::byte> wiring() const { return wiring_.bytes(); }
-  void list_contacts() { schedule_.lists_contacts = true; }
+  // With its arrays here, or in a copy of `topology_buffer`.
+  kernels::KernelArgs args(const std::byte* copy = nullptr) const;
+  std::span<const std::byte> topology_buffer() const { return topology_buffer_.bytes(); }
+  void list_contacts() { options_.lists_contacts = true; }
 
   // Equal for runs that can share a pack.
   std::string key() const;
 
  private:
-  kernels::Schedule schedule_;
+  kernels::StepOptions options_;
   int body_count_;
   int shape_count_;
-  Wiring wiring_;
+  TopologyBuffer topology_buffer_;
 };
 
 // An unused lane still needs sound numbers, so write it too, as not `running`.
@@ -38,7 +38,7 @@ void write_gaps(const Lane& lane, std::size_t shapes, double gap);
 std::vector<StartContact> read_start_contacts(const Lane& lane);
 void read_world(const Lane& lane, const Run& run, Frame& frame);
 
-ControlTrack track_in(Store& store, const Timeline& timeline);
+ControlTrack track_in(Arena& arena, const Timeline& timeline);
 
 struct PackBytes {
   double state, scratch;  // Of one lane.

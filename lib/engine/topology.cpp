@@ -6,7 +6,7 @@
 #include <map>
 
 #include "lib/engine/monitor.h"
-#include "lib/engine/schedule.h"
+#include "lib/engine/step_options.h"
 #include "lib/plan/automatic.h"
 
 namespace steel_sweep {
@@ -55,7 +55,7 @@ TreeArrays list_trees(const Run& run, kernels::Topology& counts) {
 
 }  // namespace
 
-kernels::ShapeLink link_of(const Model& model, const ModelShape& shape, int mesh) {
+kernels::ShapeInfo link_of(const Model& model, const ModelShape& shape, int mesh) {
   return {shape.kind,
           shape.body,
           group_of(shape),
@@ -74,9 +74,9 @@ std::vector<kernels::BodyPairLink> exclusion_links(const Model& model) {
 std::string obstacle_to_elimination(const Run& run) {
   if (run.settings.integer("velocity_iterations") > 0) return "there are `velocity_iterations`";
   for (const ModelTree& tree : run.model().trees) {
-    if (const int rows = eliminable_rows(tree, run.settings); rows > kernels::kMostEliminatedRows)
+    if (const int rows = eliminable_rows(tree, run.settings); rows > kernels::kMaxEliminatedRows)
       return fmt::format("one articulation has {} such rows, and {} is the most", rows,
-                         kernels::kMostEliminatedRows);
+                         kernels::kMaxEliminatedRows);
     for (const ModelLoop& loop : tree.loops) {
       if (loop.parent == kNoBody)
         return fmt::format("the loop `{}` ends on the world and not on a link", loop.name);
@@ -86,7 +86,7 @@ std::string obstacle_to_elimination(const Run& run) {
 }
 
 template <class Record>
-std::size_t Wiring::append(const std::vector<Record>& records) {
+std::size_t TopologyBuffer::append(const std::vector<Record>& records) {
   const std::size_t first = words_.size();
   words_.resize(first + records.size() * sizeof(Record) / sizeof(int));
   if (!records.empty())
@@ -94,9 +94,9 @@ std::size_t Wiring::append(const std::vector<Record>& records) {
   return first * sizeof(int);
 }
 
-Wiring::Wiring(const Run& run, bool is_monitored) {
+TopologyBuffer::TopologyBuffer(const Run& run, bool is_monitored) {
   const Model& model = run.model();
-  std::vector<kernels::ShapeLink> shapes;
+  std::vector<kernels::ShapeInfo> shapes;
   std::vector<int> meshes;
   std::map<const Mesh*, int> places = {{nullptr, kernels::kNoMesh}};
   for (const ModelShape& shape : model.shapes) {
@@ -129,13 +129,13 @@ Wiring::Wiring(const Run& run, bool is_monitored) {
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));
 }
 
-void Wiring::attach(kernels::Program& program, const std::byte* copy) const {
-  kernels::Topology& topology = program.topology = counts_;
+void TopologyBuffer::attach(kernels::KernelArgs& args, const std::byte* copy) const {
+  kernels::Topology& topology = args.topology = counts_;
   std::size_t next = 0;
   const auto point = [&]<class Record>(const Record*& array) {
     array = reinterpret_cast<const Record*>(copy + offsets_[next++]);
   };
-  point(program.shapes);
+  point(args.shapes);
   point(topology.body_links);
   point(topology.axis_links);
   point(topology.trees);
@@ -144,9 +144,9 @@ void Wiring::attach(kernels::Program& program, const std::byte* copy) const {
   point(topology.loop_links);
   point(topology.exclusions);
   point(topology.meshes);
-  program.monitor = monitor_;
-  point(program.monitor.trackers);
-  point(program.monitor.shape_flags);
+  args.monitor = monitor_;
+  point(args.monitor.trackers);
+  point(args.monitor.shape_flags);
 }
 
 }  // namespace steel_sweep

@@ -10,14 +10,14 @@
 namespace steel_sweep {
 
 // Every array in one block of integers, so that a device gets them in one copy.
-class Wiring {
+class TopologyBuffer {
  public:
-  Wiring(const Run& run, bool is_monitored);
+  TopologyBuffer(const Run& run, bool is_monitored);
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
 
   // Points the program at a copy of those bytes.
-  void attach(kernels::Program& program, const std::byte* copy) const;
+  void attach(kernels::KernelArgs& args, const std::byte* copy) const;
 
  private:
   template <class Record>
@@ -29,7 +29,7 @@ class Wiring {
   kernels::MonitorLinks monitor_{};
 };
 
-kernels::ShapeLink link_of(const Model& model, const ModelShape& shape,
+kernels::ShapeInfo link_of(const Model& model, const ModelShape& shape,
                            int mesh = kernels::kNoMesh);
 std::vector<kernels::BodyPairLink> exclusion_links(const Model& model);
 

@@ -181,7 +181,7 @@ bool is_model_file(const fs::path& file) {
   return contains({".urdf", ".xml", ".mjcf", ".xacro"}, to_lower(file.extension().string()));
 }
 
-Document scene_importing(const fs::path& file, const Place& named_at) {
+Document scene_importing(const fs::path& file, const SourceLocation& named_at) {
   Node root = map_node(
       {{"import", list_node({map_node({{"file", text_node(file.filename().string())}})})}});
   place_all(root, place_named(file.string()));

@@ -46,7 +46,7 @@ const Names& import_keys();
 bool is_model_file(const std::filesystem::path& file);
 
 // A scene whose only key imports the file.
-Document scene_importing(const std::filesystem::path& file, const Place& named_at = {});
+Document scene_importing(const std::filesystem::path& file, const SourceLocation& named_at = {});
 
 // Replaces the scene's `import` with what the models hold, and makes each mesh's path one that
 // holds from the current folder. Files are named from `folder`. Those read are added to `inputs`.

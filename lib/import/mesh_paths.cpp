@@ -32,7 +32,7 @@ std::vector<fs::path> roots_for(const fs::path& folder, const Names& given) {
 }  // namespace
 
 fs::path find_mesh(const std::string& reference, const fs::path& folder, const Names& search_roots,
-                   const Place& place) {
+                   const SourceLocation& place) {
   std::string written = reference;
   std::ranges::replace(written, '\\', '/');
   const bool is_packaged = written.starts_with("package://") || written.starts_with("model://");

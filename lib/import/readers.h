@@ -14,7 +14,7 @@ Node read_mjcf(const std::filesystem::path& file, const std::shared_ptr<const So
 // The file that a model's reference names: a path, or a package:// or file:// address. Throws
 // InputError.
 std::filesystem::path find_mesh(const std::string& reference, const std::filesystem::path& folder,
-                                const Names& search_roots, const Place& place);
+                                const Names& search_roots, const SourceLocation& place);
 
 // Adds the two keys where they are not zero.
 void put_pose(Node& map, const Transform& pose, const std::string& position_key = "position",

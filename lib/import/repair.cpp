@@ -16,14 +16,14 @@ Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal_axes(const Tensor& iner
 }  // namespace
 
 std::optional<Tensor> repaired_as_in_newton(const Tensor& inertia) {
-  constexpr double kLeastMoment = 1e-10;  // kg·m²
+  constexpr double kMinMoment = 1e-10;  // kg·m²
   constexpr double kExtra = 1e-6;         // kg·m²
   constexpr auto kRounding = static_cast<double>(std::numeric_limits<float>::epsilon());
   const Eigen::Vector3d given = principal_axes(inertia).eigenvalues();  // Ascending.
-  const double least = std::max(1e-6 * given[2], kLeastMoment);
+  const double least = std::max(1e-6 * given[2], kMinMoment);
   double shift = given[0] < least ? least - given[0] + kExtra : 0;
   const double deficit = given[2] - given[0] - given[1] - shift;
-  if (deficit > std::max(kRounding * (given[2] + shift), kLeastMoment)) shift += deficit + kExtra;
+  if (deficit > std::max(kRounding * (given[2] + shift), kMinMoment)) shift += deficit + kExtra;
   if (shift == 0) return std::nullopt;
   return Tensor{inertia[0] + Vector{shift, 0, 0}, inertia[1] + Vector{0, shift, 0},
                 inertia[2] + Vector{0, 0, shift}};

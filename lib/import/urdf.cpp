@@ -186,7 +186,7 @@ class UrdfReader {
     note_repair(link, "its joint moved no mass, so it has 0.1 g and an inertia of 1e-6 kg·m²");
   }
 
-  Node shape_of(const urdf::Collision& collision, const Place& place) const {
+  Node shape_of(const urdf::Collision& collision, const SourceLocation& place) const {
     Node shape = map_node();
     const urdf::Geometry* form = collision.geometry.get();
     if (const auto* sphere = dynamic_cast<const urdf::Sphere*>(form))
@@ -244,7 +244,7 @@ class UrdfReader {
                     {"offset", number_node(joint.mimic->offset)}}));
   }
 
-  void expect_leader(const urdf::Joint& joint, const Place& place) const {
+  void expect_leader(const urdf::Joint& joint, const SourceLocation& place) const {
     const std::string& leader = joint.mimic->joint_name;
     if (file_.joints.contains(leader)) return;
     Names joints;

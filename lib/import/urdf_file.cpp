@@ -105,7 +105,7 @@ class Preparation {
   }
 
  private:
-  Place place_of(const Element& element) const { return {source_, element.GetLineNum(), 1}; }
+  SourceLocation place_of(const Element& element) const { return {source_, element.GetLineNum(), 1}; }
 
   void keep_only(Element& parent, const Names& kept) {
     for (Element* child : children_of(parent)) {
@@ -116,7 +116,7 @@ class Preparation {
     }
   }
 
-  void name_once(const Element& element, std::map<std::string, Place>& places) const {
+  void name_once(const Element& element, std::map<std::string, SourceLocation>& places) const {
     const std::string name = attribute(element, "name");
     if (name.empty())
       throw InputError(place_of(element), fmt::format("this <{}> has no name", element.Name()),
@@ -169,7 +169,7 @@ class Preparation {
 };
 
 // urdfdom names a link or joint in brackets, or else quotes the text that it could not read.
-Place place_blamed(const std::string& complaint, const UrdfFile& file,
+SourceLocation place_blamed(const std::string& complaint, const UrdfFile& file,
                    const std::shared_ptr<const Source>& source) {
   for (std::size_t open = complaint.find('['); open != std::string::npos;
        open = complaint.find('[', open + 1)) {

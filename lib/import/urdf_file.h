@@ -12,8 +12,8 @@ namespace steel_sweep {
 
 struct UrdfFile {
   std::shared_ptr<urdf::ModelInterface> model;
-  std::map<std::string, Place> links, joints;  // By name.
-  std::map<std::string, Place> meshes;         // By the file's name as written.
+  std::map<std::string, SourceLocation> links, joints;  // By name.
+  std::map<std::string, SourceLocation> meshes;         // By the file's name as written.
   Names notes;                                 // Of what is left out.
 };
 

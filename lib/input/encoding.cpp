@@ -53,7 +53,7 @@ std::string as_unicode(std::string_view bytes) {
   return text;
 }
 
-Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset) {
+SourceLocation place_at(const std::shared_ptr<const Source>& source, std::size_t offset) {
   const std::string_view before = std::string_view(source->text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;  // npos + 1 is 0.
   return {source, static_cast<int>(std::ranges::count(before, '\n')) + 1,

@@ -17,6 +17,6 @@ std::shared_ptr<const Source> decode_source(std::string name, std::string_view b
 std::string as_unicode(std::string_view bytes);
 
 // The place of a byte of the source's text.
-Place place_at(const std::shared_ptr<const Source>& source, std::size_t offset);
+SourceLocation place_at(const std::shared_ptr<const Source>& source, std::size_t offset);
 
 }  // namespace steel_sweep

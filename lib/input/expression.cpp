@@ -104,7 +104,7 @@ std::size_t read_literal(std::string_view text, double& value) {
 // muParser's grammar with our own arithmetic: its `^` calls the C library, and its `=` assigns.
 class Formula {
  public:
-  Formula(const std::string& text, const Place& place) {
+  Formula(const std::string& text, const SourceLocation& place) {
     define_language();
     try {
       parser_.SetExpr(text);
@@ -220,7 +220,7 @@ class Formula {
   }
 
   InputError explain(const std::string& text, const mu::ParserError& error,
-                     const Place& place) const {
+                     const SourceLocation& place) const {
     for (const auto& [name, value] : variables_) {
       if (text.find(name + "(") != std::string::npos) {
         return {place, fmt::format("there is no function `{}`", name),
@@ -242,15 +242,15 @@ class Formula {
 };
 
 // Parsing costs far more than evaluating, and a sweep meets the same few texts again and again.
-Formula& compiled(const std::string& text, const Place& place) {
-  constexpr std::size_t kMostCached = 1024;
+Formula& compiled(const std::string& text, const SourceLocation& place) {
+  constexpr std::size_t kMaxCached = 1024;
   thread_local std::unordered_map<std::string, std::unique_ptr<Formula>> cache;
   if (const auto found = cache.find(text); found != cache.end()) return *found->second;
-  if (cache.size() >= kMostCached) cache.clear();
+  if (cache.size() >= kMaxCached) cache.clear();
   return *cache.emplace(text, std::make_unique<Formula>(text, place)).first->second;
 }
 
-[[noreturn]] void refuse_name(const std::string& name, const Scope& scope, const Place& place) {
+[[noreturn]] void refuse_name(const std::string& name, const Scope& scope, const SourceLocation& place) {
   if (contains({"inf", ".inf", "infinity", "nan", ".nan"}, to_lower(name))) {
     throw InputError(place, fmt::format("`{}` is not a finite number", name),
                      "give a finite value; a limit that can be switched off takes `none`");
@@ -278,7 +278,7 @@ const double* Scope::find(std::string_view name) const {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
-double evaluate(const std::string& text, const Scope& scope, const Place& place) {
+double evaluate(const std::string& text, const Scope& scope, const SourceLocation& place) {
   const bool negative = text.starts_with('-');
   const std::string_view digits = std::string_view(text).substr(negative ? 1 : 0);
   double literal = 0;
@@ -294,18 +294,18 @@ double evaluate(const std::string& text, const Scope& scope, const Place& place)
   return formula.value();
 }
 
-std::vector<Instruction> compile_expression(const std::string& text, const Place& place,
+std::vector<Instruction> compile_expression(const std::string& text, const SourceLocation& place,
                                             const LoadVariable& load) {
   return compiled(text, place).code(load);
 }
 
-Names names_in(const std::string& text, const Place& place) {
+Names names_in(const std::string& text, const SourceLocation& place) {
   Names names;
   for (const auto& entry : compiled(text, place).variables()) names.push_back(entry.first);
   return names;
 }
 
-void check_variable_name(const std::string& name, const Place& place) {
+void check_variable_name(const std::string& name, const SourceLocation& place) {
   if (name.empty() || is_digit(name[0]) || name.find('.') != std::string::npos ||
       name.find_first_not_of(kNameCharacters) != std::string::npos) {
     throw InputError(place, fmt::format("`{}` cannot be used as a name in expressions", name),

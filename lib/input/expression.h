@@ -27,17 +27,17 @@ class Scope {
 };
 
 // Throws InputError at `place` for bad syntax or an unknown name. The result may be non-finite.
-double evaluate(const std::string& text, const Scope& scope, const Place& place);
+double evaluate(const std::string& text, const Scope& scope, const SourceLocation& place);
 
 // For formula::run, which gives the same bits as `evaluate`.
 using LoadVariable = std::function<formula::Instruction(const std::string& name)>;
-std::vector<formula::Instruction> compile_expression(const std::string& text, const Place& place,
+std::vector<formula::Instruction> compile_expression(const std::string& text, const SourceLocation& place,
                                                      const LoadVariable& load);
 
 // The variables that an expression uses.
-Names names_in(const std::string& text, const Place& place);
+Names names_in(const std::string& text, const SourceLocation& place);
 
 // Throws unless `name` can stand for a number in expressions.
-void check_variable_name(const std::string& name, const Place& place);
+void check_variable_name(const std::string& name, const SourceLocation& place);
 
 }  // namespace steel_sweep

@@ -22,7 +22,7 @@ std::string to_text(const Node& node) {
   return (node.is_map() ? "{" : "[") + join(parts, ", ") + (node.is_map() ? "}" : "]");
 }
 
-void set_key(Node& node, const std::string& key, const Place& key_place) {
+void set_key(Node& node, const std::string& key, const SourceLocation& key_place) {
   node.key = key;
   node.key_place = key_place;
   if (!node.is_list()) return;

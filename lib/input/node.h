@@ -13,11 +13,11 @@ struct Node {
   enum class Kind { kEmpty, kScalar, kList, kMap };
 
   Kind kind = Kind::kEmpty;
-  Place place;
+  SourceLocation place;
   std::string text;         // Of a scalar, as written. Its type is for the reader to decide.
   std::vector<Node> items;  // Of a list or a map, in order.
   std::string key;          // Within a map. The items of a list take the list's, for messages.
-  Place key_place;
+  SourceLocation key_place;
 
   bool is_scalar() const { return kind == Kind::kScalar; }
   bool is_list() const { return kind == Kind::kList; }
@@ -31,6 +31,6 @@ struct Node {
 std::string to_text(const Node& node);
 
 // Renames a value, and the items of a list with it.
-void set_key(Node& node, const std::string& key, const Place& key_place);
+void set_key(Node& node, const std::string& key, const SourceLocation& key_place);
 
 }  // namespace steel_sweep

@@ -14,7 +14,7 @@ namespace {
 // The library's own builder, with the checks that it lacks. Its callback interface is quadratic.
 class StrictBuilder : public nlohmann::detail::json_sax_dom_parser<Stored> {
  public:
-  StrictBuilder(Stored& tree, const Place& place, const std::string& remedy)
+  StrictBuilder(Stored& tree, const SourceLocation& place, const std::string& remedy)
       : json_sax_dom_parser(tree), place_(&place), remedy_(&remedy) {}
 
   bool start_object(std::size_t size) { return open() && json_sax_dom_parser::start_object(size); }
@@ -23,14 +23,14 @@ class StrictBuilder : public nlohmann::detail::json_sax_dom_parser<Stored> {
   bool end_array() { return close() && json_sax_dom_parser::end_array(); }
 
   bool key(std::string& name) {
-    constexpr std::size_t kMostKeys = 20'000;  // Each is looked for among those before it.
+    constexpr std::size_t kMaxKeys = 20'000;  // Each is looked for among those before it.
     std::vector<std::size_t>& seen = keys_.back();
     const std::size_t hash = std::hash<std::string>()(name);
     if (std::ranges::find(seen, hash) != seen.end())
       throw InputError(*place_, fmt::format("the key `{}` is given twice in one object", name),
                        *remedy_);
-    if (seen.size() == kMostKeys)
-      throw InputError(*place_, fmt::format("an object has over {} keys", kMostKeys), *remedy_);
+    if (seen.size() == kMaxKeys)
+      throw InputError(*place_, fmt::format("an object has over {} keys", kMaxKeys), *remedy_);
     seen.push_back(hash);
     return json_sax_dom_parser::key(name);
   }
@@ -48,14 +48,14 @@ class StrictBuilder : public nlohmann::detail::json_sax_dom_parser<Stored> {
     return true;
   }
 
-  const Place* place_;
+  const SourceLocation* place_;
   const std::string* remedy_;
   std::vector<std::vector<std::size_t>> keys_;
 };
 
 }  // namespace
 
-Stored parse_stored(std::string_view text, const Place& place, const std::string& remedy) {
+Stored parse_stored(std::string_view text, const SourceLocation& place, const std::string& remedy) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     throw InputError(place, "it is UTF-16, as `>` in Windows PowerShell writes",
                      "save it as UTF-8");
@@ -85,7 +85,7 @@ long long whole_number(const Stored& json) {
   return is_whole ? json.get<long long>() : json.get_ref<const Stored::number_integer_t&>();
 }
 
-void check_format(const Stored& json, int newest, const Place& place) {
+void check_format(const Stored& json, int newest, const SourceLocation& place) {
   const Stored& format = json.at("format");
   if (format.is_number_integer() && format >= 1 && format <= newest) return;
   throw InputError(place,
@@ -96,7 +96,7 @@ void check_format(const Stored& json, int newest, const Place& place) {
 
 std::string read_stored_file(const std::filesystem::path& file, const std::string& remedy) {
   constexpr double kGrowth = 6;  // From text to a tree.
-  const Place place = place_named(file.string());
+  const SourceLocation place = place_named(file.string());
   std::error_code error;
   if (const std::uintmax_t size = std::filesystem::file_size(file, error); !error)
     check_memory(kGrowth * static_cast<double>(size), place, "reading it",
@@ -113,7 +113,7 @@ std::string read_stored_file(const std::filesystem::path& file, const std::strin
   return text;
 }
 
-void refuse_stored(const std::exception& fault, const Place& place, const std::string& remedy) {
+void refuse_stored(const std::exception& fault, const SourceLocation& place, const std::string& remedy) {
   const std::string_view words = fault.what();
   throw InputError(place,
                    fmt::format("something in it is missing or of the wrong type ({})",

@@ -13,23 +13,23 @@ namespace steel_sweep {
 using Stored = nlohmann::ordered_json;
 
 // Refuses duplicate keys, NULs and deep nesting too. Throws InputError.
-Stored parse_stored(std::string_view text, const Place& place, const std::string& remedy);
+Stored parse_stored(std::string_view text, const SourceLocation& place, const std::string& remedy);
 
 // The library would cast any number, however vast. This throws as it does for a wrong type.
 long long whole_number(const Stored& json);
 
 // Throws InputError unless its `format` is from 1 to `newest`.
-void check_format(const Stored& json, int newest, const Place& place);
+void check_format(const Stored& json, int newest, const SourceLocation& place);
 
 // Not subject to the limit on the size of an input, but to that on memory.
 std::string read_stored_file(const std::filesystem::path& file, const std::string& remedy);
 
-[[noreturn]] void refuse_stored(const std::exception& fault, const Place& place,
+[[noreturn]] void refuse_stored(const std::exception& fault, const SourceLocation& place,
                                 const std::string& remedy);
 
 // Returns use(json). Whatever is missing or of the wrong type there becomes an InputError.
 template <class Use>
-auto read_stored(std::string_view text, const Place& place, const std::string& remedy, Use use) {
+auto read_stored(std::string_view text, const SourceLocation& place, const std::string& remedy, Use use) {
   try {
     return use(parse_stored(text, place, remedy));
   } catch (const nlohmann::json::exception& fault) {
@@ -46,7 +46,7 @@ auto read_results_file(const std::filesystem::path& path, Use use) {
   std::error_code error;
   const std::filesystem::path file =
       std::filesystem::is_directory(path, error) ? path / "results.json" : path;
-  const Place place = place_named(file.string());
+  const SourceLocation place = place_named(file.string());
   return read_stored(read_stored_file(file, kRemedy), place, kRemedy, [&](const Stored& stored) {
     check_format(stored, kResultsFormat, place);
     return use(stored, place);

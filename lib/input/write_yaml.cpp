@@ -75,13 +75,13 @@ Node* entry_of(Node& map, std::string_view key) {
 }
 
 Node& put(Node& map, const std::string& key, Node value) {
-  const Place key_place = value.key_place;
+  const SourceLocation key_place = value.key_place;
   set_key(value, key, key_place);
   const auto old = std::ranges::find(map.items, key, &Node::key);
   return (old != map.items.end() ? *old : map.items.emplace_back()) = std::move(value);
 }
 
-void place_all(Node& node, const Place& place) {
+void place_all(Node& node, const SourceLocation& place) {
   if (!node.place.source) node.place = place;
   if (!node.key_place.source) node.key_place = node.place;
   for (Node& item : node.items) place_all(item, node.place);

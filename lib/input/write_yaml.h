@@ -19,7 +19,7 @@ Node& put(Node& map, const std::string& key, Node value);
 Node* entry_of(Node& map, std::string_view key);  // Null if it has none.
 
 // Gives a place to it and to all in it that have none.
-void place_all(Node& node, const Place& place);
+void place_all(Node& node, const SourceLocation& place);
 
 // Quoted unless it is plainly a word or a number.
 std::string yaml_scalar(const std::string& text);

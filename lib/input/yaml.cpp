@@ -125,7 +125,7 @@ class TreeBuilder : public YAML::EventHandler {
     std::unordered_map<std::string, int> key_lines;
   };
 
-  Place place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1, mark.column + 1}; }
+  SourceLocation place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1, mark.column + 1}; }
 
   void admit(std::size_t values, std::size_t depth, const YAML::Mark& mark) {
     values_ += values;
@@ -278,7 +278,7 @@ Node parse_yaml(std::string name, std::string_view bytes) {
   return builder.take_root();
 }
 
-Document load_yaml(const std::filesystem::path& path, const Place& named_at) {
+Document load_yaml(const std::filesystem::path& path, const SourceLocation& named_at) {
   const std::string bytes = read_file(path, named_at);
   return {path, sha256_hex(bytes), parse_yaml(path.string(), bytes)};
 }

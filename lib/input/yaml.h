@@ -17,6 +17,6 @@ struct Document {
 
 // `name` is how messages call the text. Both throw InputError.
 Node parse_yaml(std::string name, std::string_view bytes);
-Document load_yaml(const std::filesystem::path& path, const Place& named_at);
+Document load_yaml(const std::filesystem::path& path, const SourceLocation& named_at);
 
 }  // namespace steel_sweep

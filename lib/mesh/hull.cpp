@@ -30,7 +30,7 @@ Surface run_qhull(const std::vector<Vector>& points) {
                                                                 std::fclose);
   std::string options = fmt::format(
       "qhull Qt Q12 Pp {}",
-      std::ssize(points) > kMostHullPoints ? fmt::format("Q9 TA{}", kMostHullPoints - 4) : "");
+      std::ssize(points) > kMaxHullPoints ? fmt::format("Q9 TA{}", kMaxHullPoints - 4) : "");
   const auto qh = std::make_unique<qhT>();
   qh_zero(qh.get(), silence.get());
   Surface hull;
@@ -128,7 +128,7 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
       areas.push_back(dot(normal, area_of(hull, {ring[(place + ring.size() - 1) % ring.size()],
                                                  ring[place], ring[(place + 1) % ring.size()]})));
     const auto least = std::ranges::min_element(areas);
-    if (*least > 1e-9 * hull.radius * hull.radius && ring.size() <= kernels::kMostFaceCorners)
+    if (*least > 1e-9 * hull.radius * hull.radius && ring.size() <= kernels::kMaxFaceCorners)
       break;
     ring.erase(ring.begin() + (least - areas.begin()));
   }
@@ -168,7 +168,7 @@ void add_faces(Mesh& hull, const std::vector<Vector>& given) {
 
 }  // namespace
 
-Mesh make_hull(const Surface& given, const Place& place) {
+Mesh make_hull(const Surface& given, const SourceLocation& place) {
   const Surface surface = welded(given);
   Mesh hull;
   if (surface.points.size() >= 4) static_cast<Surface&>(hull) = run_qhull(surface.points);

@@ -70,7 +70,7 @@ Surface welded(const Surface& given) {
   return surface;
 }
 
-void check_triangle_count(double count, const Place& place) {
+void check_triangle_count(double count, const SourceLocation& place) {
   if (count > cap(Cap::kTriangles))
     refuse_excess(Cap::kTriangles, place, fmt::format("this mesh has {:.0f} triangles", count),
                   "use a coarser one for collision");
@@ -87,7 +87,7 @@ void centre_on(Mesh& mesh, const Vector& centre) {
   mesh.half = box.high;
 }
 
-Mesh make_triangle_mesh(const Surface& given, const Place& place) {
+Mesh make_triangle_mesh(const Surface& given, const SourceLocation& place) {
   Mesh mesh;
   static_cast<Surface&>(mesh) = welded(given);
   std::erase_if(mesh.triangles, [&](const Triangle& triangle) {

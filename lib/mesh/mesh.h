@@ -33,19 +33,19 @@ struct Mesh : Surface {
       0;  // m, the most that a given point lies outside, where it has been simplified
 };
 
-constexpr int kMostHullPoints = 256;
+constexpr int kMaxHullPoints = 256;
 
 // All three throw InputError at `place`.
-Mesh make_hull(const Surface& given, const Place& place);
-Mesh make_triangle_mesh(const Surface& given, const Place& place);
+Mesh make_hull(const Surface& given, const SourceLocation& place);
+Mesh make_triangle_mesh(const Surface& given, const SourceLocation& place);
 
 // OBJ, STL or DAE, in the file's own axes, and with a DAE's unit applied.
 Surface read_surface(const std::filesystem::path& file, const std::string& bytes,
-                     const Place& place);
+                     const SourceLocation& place);
 
 // For the two makers.
 Surface welded(const Surface& given);
-void check_triangle_count(double count, const Place& place);
+void check_triangle_count(double count, const SourceLocation& place);
 void centre_on(Mesh& mesh, const Vector& centre);
 
 }  // namespace steel_sweep

@@ -12,7 +12,7 @@
 namespace steel_sweep {
 
 Surface read_surface(const std::filesystem::path& file, const std::string& bytes,
-                     const Place& place) {
+                     const SourceLocation& place) {
   const std::string kind = to_lower(file.extension().string());
   const auto refuse = [&](const std::string& cause) {
     return InputError(place, fmt::format("cannot read the mesh `{}`: {}", file.string(), cause),

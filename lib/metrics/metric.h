@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/measure/brief.h"
+#include "kernels/measure/metrics_config.h"
 #include "lib/input/node.h"
 #include "lib/model/controls.h"
 #include "lib/model/frame.h"
@@ -20,7 +20,7 @@ struct MetricKind;
 struct Metric : measure::Rule {
   std::string name;
   const MetricKind* kind = nullptr;
-  Place place;
+  SourceLocation place;
   std::string unit;
   std::optional<double> from, to;  // s
   // In Model::bodies, or for a kind that measures them, axes or loops.

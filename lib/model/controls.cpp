@@ -72,7 +72,7 @@ void take_tick(const Model& model, Timeline& controls, int tick, const Cadence& 
 }  // namespace
 
 Timeline make_timeline(const Model& model, const Cadence& cadence) {
-  constexpr double kMostEntries = 2e7;
+  constexpr double kMaxEntries = 2e7;
   Timeline controls;  // Of one tick.
   const SceneBody* varying = nullptr;
   for (const ModelAxis& axis : model.axes) {
@@ -89,10 +89,10 @@ Timeline make_timeline(const Model& model, const Cadence& cadence) {
   }
   if (varying != nullptr &&
       cadence.ticks * static_cast<double>(controls.axes.size() + controls.bodies.size()) >
-          kMostEntries) {
+          kMaxEntries) {
     throw InputError(varying->place,
                      fmt::format("`{}` varies in time, and the run has over {} controls times axes",
-                                 varying->name, kMostEntries),
+                                 varying->name, kMaxEntries),
                      "set a lower `control_hz`, or shorten `duration`");
   }
   Timeline timeline = {{}, {}, varying != nullptr ? cadence.ticks : 1, cadence.hz};

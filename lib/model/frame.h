@@ -24,7 +24,7 @@ constexpr std::array<const char*, kWatermarkCount> kWatermarkNames = {
     "articulation_dropped_contact_rows_high_water",
     "articulation_overflow_world_steps"};
 
-struct Frame : FrameFacts {
+struct Frame : FrameInfo {
   States states;
   AxisStates axes;  // An external engine gives only those that are scalar.
   std::vector<Touch> touches;

@@ -17,7 +17,7 @@ using Eigen::Vector3d;
 // Within these, the solver's products of masses and inertias stay inside float's range.
 constexpr double kLightest = 1e-12;        // kg
 constexpr double kHeaviest = 1e12;         // kg
-constexpr double kLeastInertia = 1e-24;    // kg·m²
+constexpr double kMinInertia = 1e-24;    // kg·m²
 constexpr double kGreatestInertia = 1e24;  // kg·m²
 
 Vector3d to_eigen(const Vector& vector) { return {vector.x, vector.y, vector.z}; }
@@ -56,7 +56,7 @@ void check_mass(const SceneBody& body, double mass) {
 }
 
 void check_inertia(const SceneBody& body, const Matrix3d& inertia) {
-  const Matrix3d excess = inertia - kLeastInertia * Matrix3d::Identity();
+  const Matrix3d excess = inertia - kMinInertia * Matrix3d::Identity();
   if (excess.llt().info() == Eigen::Success && inertia.trace() <= kGreatestInertia) return;
   throw InertiaError(body, fmt::format("`{}` has an inertia that cannot be simulated", body.name),
                      "each principal moment must be from 1e-24 to 1e24 kg·m²");

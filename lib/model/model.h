@@ -73,7 +73,7 @@ class InertiaError : public InputError {
         words(cause + "; " + remedy) {}
 
   std::string name;
-  Place place;
+  SourceLocation place;
   std::string words;
 };
 

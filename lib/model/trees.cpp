@@ -14,7 +14,7 @@ namespace {
 using kernels::kNoAxis;
 using kernels::kNoTree;
 
-constexpr std::size_t kMostTreeAxes = 1024;  // A tree's matrix and rows grow as its square.
+constexpr std::size_t kMaxTreeAxes = 1024;  // A tree's matrix and rows grow as its square.
 
 class Joiner {
  public:
@@ -169,8 +169,8 @@ class Joiner {
     for (std::size_t body = 0; body < model_->bodies.size(); ++body) {
       const SceneBody& other = model_->source_of(body);
       if (!other.joint || other.joint->own_name.empty()) continue;
-      const bool is_twin = other.joint->own_name == reference.name && other.copy == source.copy;
-      if (is_twin || joint_name(other) == reference.name) return static_cast<int>(body);
+      const bool is_equivalent = other.joint->own_name == reference.name && other.copy == source.copy;
+      if (is_equivalent || joint_name(other) == reference.name) return static_cast<int>(body);
     }
     return tied_body(reference, fmt::format("what the joint `{}` mimics", joint_name(source)),
                      &source);
@@ -211,10 +211,10 @@ class Joiner {
       ModelTree& tree = model_->trees.emplace_back(ModelTree{links, model_->axes.size()});
       for (const std::size_t body : links) add_axes(body);
       tree.axis_count = model_->axes.size() - tree.first_axis;
-      if (tree.axis_count <= kMostTreeAxes) continue;
+      if (tree.axis_count <= kMaxTreeAxes) continue;
       const SceneBody& root = model_->source_of(links[0]);
       throw InputError(
-          root.place, fmt::format("`{}` and its links have over {} axes", root.name, kMostTreeAxes),
+          root.place, fmt::format("`{}` and its links have over {} axes", root.name, kMaxTreeAxes),
           "use fewer links");
     }
   }

@@ -14,7 +14,7 @@ constexpr const char* kRecordAgain = "the file is damaged; record it again";
 
 class VariantCheck {
  public:
-  VariantCheck(const JsonTree& variant, std::size_t index, Place place)
+  VariantCheck(const JsonTree& variant, std::size_t index, SourceLocation place)
       : variant_(variant), place_(std::move(place)), name_(fmt::format("variant {}", index)) {
     if (!variant.is_object()) fail("it is not an object");
     if (!member(variant, "label").is_string()) fail("`label` is not text");
@@ -140,13 +140,13 @@ class VariantCheck {
   }
 
   const JsonTree& variant_;
-  Place place_;
+  SourceLocation place_;
   std::string name_;
 };
 
 }  // namespace
 
-void check_replay(const JsonTree& replay, const Place& place) {
+void check_replay(const JsonTree& replay, const SourceLocation& place) {
   if (!replay.is_object() || !replay.contains("variants"))
     throw InputError(place, "it has no `variants` and no `runs`",
                      "name a results folder, its results.json, or a replay");
@@ -160,7 +160,7 @@ void check_replay(const JsonTree& replay, const Place& place) {
   if (!timing.is_null()) check_cost_rows(timing.at("rows"), place);
 }
 
-void check_cost_rows(const JsonTree& rows, const Place& place) {
+void check_cost_rows(const JsonTree& rows, const SourceLocation& place) {
   const auto is_sound = [](const JsonTree& row) {
     return row.is_object() && row.value("label", JsonTree()).is_string() &&
            row.value("worlds", JsonTree()).is_number();

@@ -40,7 +40,7 @@ JsonTree replay_beside(const fs::path& path, const JsonTree& results) {
   std::error_code error;
   const fs::path file = (is_directory(path, error) ? path : path.parent_path()) / "replay.json";
   if (!exists(file, error)) return nullptr;
-  const Place place = place_named(file.string());
+  const SourceLocation place = place_named(file.string());
   return read_stored(read_stored_file(file, kViewRemedy), place, kViewRemedy, [&](JsonTree replay) {
     check_replay(replay, place);
     std::set<JsonTree> ids;
@@ -54,7 +54,7 @@ JsonTree replay_beside(const fs::path& path, const JsonTree& results) {
 }
 
 JsonTree data_of(const JsonTree& results, const fs::path& path) {
-  constexpr std::size_t kMostRunsShown = 20'000;
+  constexpr std::size_t kMaxRunsShown = 20'000;
   check_cost_rows(results.value("cost", JsonTree::array()), place_named(path.string()));
   JsonTree replay = replay_beside(path, results);
   std::set<JsonTree> recorded;
@@ -63,7 +63,7 @@ JsonTree data_of(const JsonTree& results, const fs::path& path) {
   RunDigest digest;
   const JsonTree& runs = results.at("runs");
   for (std::size_t run = 0; run < runs.size(); ++run) {
-    if (run % (1 + (runs.size() - 1) / kMostRunsShown) == 0 ||
+    if (run % (1 + (runs.size() - 1) / kMaxRunsShown) == 0 ||
         recorded.contains(runs.at(run).at("id")))
       digest.add(runs.at(run));
   }
@@ -73,25 +73,25 @@ JsonTree data_of(const JsonTree& results, const fs::path& path) {
   return data;
 }
 
-// A row for each case of the entrant, with the result of its worst trial.
-void add_entrant(const Entrant& entrant, const std::string& label, Plan& plan, Results& results,
-                 std::vector<const Entrant*>& owners) {
-  if (std::ranges::count(owners, entrant.candidate->label,
-                         [](const Entrant* one) { return one->candidate->label; }) > 0)
+// A row for each case of the candidate, with the result of its worst trial.
+void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label, Plan& plan, Results& results,
+                 std::vector<const EvaluatedCandidate*>& owners) {
+  if (std::ranges::count(owners, evaluated.candidate->label,
+                         [](const EvaluatedCandidate* one) { return one->candidate->label; }) > 0)
     return;
-  for (Run run : entrant.candidate->cases) {
+  for (Run run : evaluated.candidate->cases) {
     const Trial* worst = nullptr;
-    for (const Trial& trial : entrant.trials) {
+    for (const Trial& trial : evaluated.trials) {
       if (trial.run.id == run.id &&
           (worst == nullptr || least_margin(run, trial.result) < least_margin(run, worst->result)))
         worst = &trial;
     }
     if (worst == nullptr) continue;
-    run.label = entrant.candidate->cases.size() > 1 ? label + ": " + run.label : label;
-    run.modelled_cost = entrant.candidate->cost;
+    run.label = evaluated.candidate->cases.size() > 1 ? label + ": " + run.label : label;
+    run.modelled_cost = evaluated.candidate->cost;
     plan.runs.push_back(std::move(run));
     results.runs.push_back(worst->result);
-    owners.push_back(&entrant);
+    owners.push_back(&evaluated);
   }
 }
 
@@ -101,7 +101,7 @@ std::string results_page(const Plan& plan, const Results& results) {
   return assemble_page(data_of(plan, results));
 }
 
-std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Workshop& workshop) {
+std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const RunContext& context) {
   Plan plan = space.written();
   plan.name += ", tuned";
   plan.runs.clear();
@@ -109,17 +109,17 @@ std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Wo
   plan.cost.reset();
   plan.notes.insert(plan.notes.end(), tuning.findings.begin(), tuning.findings.end());
   Results results;
-  std::vector<const Entrant*> owners;
-  for (const Entrant& entrant : tuning.finalists)
-    add_entrant(entrant, entrant.candidate->label, plan, results, owners);
+  std::vector<const EvaluatedCandidate*> owners;
+  for (const EvaluatedCandidate& evaluated : tuning.finalists)
+    add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
   if (tuning.nearest_miss)
-    add_entrant(*tuning.nearest_miss, tuning.nearest_miss->candidate->label, plan, results, owners);
-  if (tuning.defaults) add_entrant(*tuning.defaults, "the defaults", plan, results, owners);
-  for (const Entrant& entrant : tuning.front)
-    add_entrant(entrant, entrant.candidate->label, plan, results, owners);
-  record_and_time(plan, workshop, Record::kAuto, results);
+    add_evaluated(*tuning.nearest_miss, tuning.nearest_miss->candidate->label, plan, results, owners);
+  if (tuning.defaults) add_evaluated(*tuning.defaults, "the defaults", plan, results, owners);
+  for (const EvaluatedCandidate& evaluated : tuning.front)
+    add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
+  record_and_time(plan, context, Record::kAuto, results);
   results.gate_holds = tuning.winner.has_value();
-  results.machine = machine_of(workshop);
+  results.machine = machine_of(context);
 
   JsonTree data = data_of(plan, results);
   JsonTree& shown = data["results"];
@@ -146,7 +146,7 @@ std::string stored_page(const fs::path& path) {
     file /= exists(path / "results.json", error) || !exists(path / "replay.json", error)
                 ? "results.json"
                 : "replay.json";
-  const Place place = place_named(file.string());
+  const SourceLocation place = place_named(file.string());
   return assemble_page(
       read_stored(read_stored_file(file, kViewRemedy), place, kViewRemedy, [&](JsonTree json) {
         if (json.contains("runs")) {
@@ -165,10 +165,10 @@ std::string stored_page(const fs::path& path) {
 
 std::string comparison_page(const Comparison& comparison, const fs::path& before,
                             const fs::path& after) {
-  JsonTree data = read_results_file(after, [&](const JsonTree& results, const Place& /*place*/) {
+  JsonTree data = read_results_file(after, [&](const JsonTree& results, const SourceLocation& /*place*/) {
     return data_of(results, after);
   });
-  data["before"] = read_results_file(before, [&](const JsonTree& results, const Place& /*place*/) {
+  data["before"] = read_results_file(before, [&](const JsonTree& results, const SourceLocation& /*place*/) {
     return replay_beside(before, results);
   });
   if (!data["before"].is_null()) trim_replay(data["before"], 20'000'000);

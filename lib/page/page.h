@@ -13,7 +13,7 @@ constexpr const char* kPageName = "report.html";
 std::string results_page(const Plan& plan, const Results& results);
 
 // It steps the winner and its rivals once more, to record them.
-std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Workshop& workshop);
+std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const RunContext& context);
 
 // Of a results folder, a results.json or any replay file. Throws InputError.
 std::string stored_page(const std::filesystem::path& path);

@@ -38,8 +38,8 @@ class RunDigest {
 std::size_t trim_replay(JsonTree& replay, std::size_t most_bytes);
 
 // Throws InputError, saying what is wrong, unless the page can draw it.
-void check_replay(const JsonTree& replay, const Place& place);
-void check_cost_rows(const JsonTree& rows, const Place& place);
+void check_replay(const JsonTree& replay, const SourceLocation& place);
+void check_cost_rows(const JsonTree& rows, const SourceLocation& place);
 
 // Has the keys `title`, and `results` or `replay` or both.
 std::string assemble_page(const JsonTree& data);

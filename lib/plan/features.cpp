@@ -118,7 +118,7 @@ void add_idle_features(const Run& run, Names& lines) {
   Names idle;
   if (run.settings.integer("collide_every") > 1) idle.emplace_back("collide_every");
   for (const Option& option : solver.options) {
-    if (option.route == Route::kCollision && run.settings.at(option.name) != option.fallback)
+    if (option.route == Route::kCollision && run.settings.at(option.name) != option.default_value)
       idle.push_back(option.name);
   }
   for (const std::string& name : idle) {
@@ -193,14 +193,14 @@ const std::vector<FeatureRule>& feature_rules() {
   return rules;
 }
 
-void refuse_missing_features(const Run& run, const Place& place) {
+void refuse_missing_features(const Run& run, const SourceLocation& place) {
   if (run.settings.is_on("contact_compliance") && run.settings.is_on("enable_restitution") &&
       any_material(run, [](const Material& material) { return material.restitution > 0; })) {
     throw InputError(
         place,
         fmt::format(
             "`{}` rejects `contact_compliance` together with the `restitution` in the scene `{}`",
-            run.solver->name, run.subject->scene_name),
+            run.solver->name, run.compiled->scene_name),
         "set `enable_restitution: false`, and lower `kd` to get a bounce");
   }
 
@@ -212,7 +212,7 @@ void refuse_missing_features(const Run& run, const Place& place) {
     }
     throw InputError(place,
                      fmt::format("the scene `{}` has {}, which the `{}` solver cannot simulate",
-                                 run.subject->scene_name, rule.words, run.solver->name),
+                                 run.compiled->scene_name, rule.words, run.solver->name),
                      "set `solver` to one that can: " + join(able, ", "));
   }
 }

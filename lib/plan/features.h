@@ -18,7 +18,7 @@ struct FeatureRule {
 const std::vector<FeatureRule>& feature_rules();
 
 // Throws InputError at `place` if the solver lacks something that the run cannot do without.
-void refuse_missing_features(const Run& run, const Place& place);
+void refuse_missing_features(const Run& run, const SourceLocation& place);
 
 // One line for each key of the bodies or materials without which the motion is another.
 Names describe_dropped_physics(const Run& run);

@@ -86,20 +86,20 @@ class Planner {
  private:
   // Looks a little further into each variant, for errors of its own.
   void refuse_with_the_rest(ErrorList& errors) {
-    constexpr std::size_t kMostPoints = 256;
+    constexpr std::size_t kMaxPoints = 256;
     constexpr double kPatience = 0.3;  // s
-    const Stopwatch watch;
+    const Stopwatch metrics;
     for (; !is_finished(); ++next_variant_, next_point_ = 0) {
       const Layer& variant = *variants_[next_variant_];
       const Grid grid(sweep_.top, variant, command_line_);
       forget_scenes();
       for (std::size_t point = next_point_;
-           point < std::min(grid.size(), next_point_ + kMostPoints) && watch.seconds() < kPatience;
+           point < std::min(grid.size(), next_point_ + kMaxPoints) && metrics.seconds() < kPatience;
            ++point)
         errors.attempt([&] { check_point(variant, grid.point(point)); });
-      if (!subjects_.empty() && subjects_.begin()->second) {
+      if (!compiled_scenes_.empty() && compiled_scenes_.begin()->second) {
         Names names;
-        for (const Metric& metric : subjects_.begin()->second->metrics)
+        for (const Metric& metric : compiled_scenes_.begin()->second->metrics)
           names.push_back(metric.name);
         errors.attempt([&] { check_limited_metrics(variant, names); });
         if (variants_.size() == 1)
@@ -114,8 +114,8 @@ class Planner {
     ErrorList errors;
     if (errors.attempt([&] { add_point(variant, point); })) return;
     errors.attempt([&] {
-      const auto subject = subject_for(variant, point.assignments, kDefaultAngularDamping);
-      read_limits(sweep_.top, variant, subject->model.scene.params, subject->metrics);
+      const auto compiled = compiled_scene_for(variant, point.assignments, kDefaultAngularDamping);
+      read_limits(sweep_.top, variant, compiled->model.scene.params, compiled->metrics);
     });
     check_metric_keys(metric_blocks(variant), errors);
     errors.raise();
@@ -127,7 +127,7 @@ class Planner {
   }
 
   void forget_scenes() {
-    subjects_.clear();
+    compiled_scenes_.clear();
     timelines_.clear();
     bodies_ = 0;
   }
@@ -138,7 +138,7 @@ class Planner {
       all_metrics_.insert(metrics_->begin(), metrics_->end());
     }
     metrics_.reset();
-    subjects_.clear();
+    compiled_scenes_.clear();
     grid_.reset();
     next_point_ = 0;
     if (++next_variant_ == variants_.size() && searched_ == nullptr) end_sweep();
@@ -170,7 +170,7 @@ class Planner {
     run.worlds = static_cast<int>(run.settings.integer("worlds"));
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
-    run.subject = subject_for(variant, point.assignments, run.solver->angular_damping);
+    run.compiled = compiled_scene_for(variant, point.assignments, run.solver->angular_damping);
     resolve_automatic(run, point.assignments);
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
     check_solver_settings(run.settings, point.assignments);
@@ -220,31 +220,31 @@ class Planner {
     }
   }
 
-  std::shared_ptr<const Subject> subject_for(const Layer& variant, const Assignments& assignments,
+  std::shared_ptr<const CompiledScene> compiled_scene_for(const Layer& variant, const Assignments& assignments,
                                              double angular_damping) {
     Assignments overrides = assignments;
     std::erase_if(overrides, [](const Node* node) { return !is_scene_setting(node->key); });
-    std::shared_ptr<const Subject>& shared = subjects_[{overrides, angular_damping}];
+    std::shared_ptr<const CompiledScene>& shared = compiled_scenes_[{overrides, angular_damping}];
     if (!shared) {
       const Node& root = variant.scene->root;
-      Subject subject = {variant.scene->name,
+      CompiledScene compiled = {variant.scene->name,
                          variant.scene->fingerprint,
                          compile_model(read_scene(root, overrides, angular_damping)),
                          {},
                          {variant.scene, &root}};
       const std::vector<const Node*> blocks = metric_blocks(variant);
-      subject.metrics = read_metrics(blocks, subject.model);
+      compiled.metrics = read_metrics(blocks, compiled.model);
       for (const Node* block : {blocks[1], blocks[2]})
-        subject.metrics_fingerprint += block != nullptr ? to_text(*block) : "";
-      bodies_ += subject.model.scene.bodies.size();
-      shared = std::make_shared<const Subject>(std::move(subject));
+        compiled.metrics_fingerprint += block != nullptr ? to_text(*block) : "";
+      bodies_ += compiled.model.scene.bodies.size();
+      shared = std::make_shared<const CompiledScene>(std::move(compiled));
     }
     return shared;
   }
 
   std::shared_ptr<const Timeline> timeline_for(const Run& run) {
     std::shared_ptr<const Timeline>& shared =
-        timelines_[{run.subject, run.clock.controls.hz, run.clock.controls.ticks}];
+        timelines_[{run.compiled, run.clock.controls.hz, run.clock.controls.ticks}];
     if (shared) return shared;
     // Scenes that differ in their gains or masses have the same controls.
     Timeline timeline = make_timeline(run.model(), run.clock.controls);
@@ -272,7 +272,7 @@ class Planner {
   }
 
   std::string id_for(const Run& run) {
-    std::string identity = run.subject->fingerprint;
+    std::string identity = run.compiled->fingerprint;
     for (const auto& [name, value] : run.settings.entries())
       identity += "\n" + name + "=" + to_text(value);
     std::string id;
@@ -302,8 +302,8 @@ class Planner {
   std::size_t bodies_ = 0;  // In the scenes of those.
 
   // Of the current variant, by their overrides and their solver's default damping.
-  std::map<std::pair<Assignments, double>, std::shared_ptr<const Subject>> subjects_;
-  std::map<std::tuple<std::shared_ptr<const Subject>, double, int>, std::shared_ptr<const Timeline>>
+  std::map<std::pair<Assignments, double>, std::shared_ptr<const CompiledScene>> compiled_scenes_;
+  std::map<std::tuple<std::shared_ptr<const CompiledScene>, double, int>, std::shared_ptr<const Timeline>>
       timelines_;
   std::set<const Node*> used_exclusions_;
   std::set<std::string> setting_names_;
@@ -322,8 +322,8 @@ bool RunSource::is_finished() const { return planner_->is_finished(); }
 const Plan& RunSource::outline() const { return planner_->outline(); }
 
 std::vector<Run> RunSource::next(std::size_t count) {
-  constexpr std::size_t kMostBodies = 500'000;
-  return planner_->next(count, kMostBodies);
+  constexpr std::size_t kMaxBodies = 500'000;
+  return planner_->next(count, kMaxBodies);
 }
 
 Plan make_plan(const Sweep& sweep, const Names& overrides, const Catalog& catalog) {

@@ -16,7 +16,7 @@
 namespace steel_sweep {
 
 // What a run simulates and measures. Runs that override the scene alike share one.
-struct Subject {
+struct CompiledScene {
   std::string scene_name;
   std::string fingerprint;  // Of the scene's content, whatever its comments and layout.
   Model model;
@@ -46,7 +46,7 @@ struct Run {
   std::string id;  // Follows from the scene and the settings.
   std::string label;
   Settings settings;
-  std::shared_ptr<const Subject> subject;
+  std::shared_ptr<const CompiledScene> compiled;
   std::vector<Limit> limits;
   Clock clock;
   int worlds = 1;
@@ -64,8 +64,8 @@ struct Run {
   std::optional<double> modelled_cost;   // ms for a simulated second; see lib/run/cost_model.h.
   std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.
 
-  const Model& model() const { return subject->model; }
-  const Metrics& metrics() const { return subject->metrics; }
+  const Model& model() const { return compiled->model; }
+  const Metrics& metrics() const { return compiled->metrics; }
 };
 
 inline bool is_native(const Run& run) {

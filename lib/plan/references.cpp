@@ -7,7 +7,7 @@
 namespace steel_sweep {
 namespace {
 
-constexpr std::size_t kMostSuggested = 20;
+constexpr std::size_t kMaxSuggested = 20;
 
 // What follows the name in the other's label must be in the run's too.
 bool shares_grid_point(const Run& run, const Run& other, const std::string& name) {
@@ -27,7 +27,7 @@ const Run& run_named(const Run& run, const Metric& metric, const Plan& plan) {
   for (const Run& other : plan.runs) {
     if (other.label == name) return other;
     if (other.label.starts_with(name + " ")) named.push_back(&other);
-    if (labels.size() < kMostSuggested) labels.push_back(other.label);
+    if (labels.size() < kMaxSuggested) labels.push_back(other.label);
   }
   if (named.empty())
     throw InputError(metric.place, fmt::format("no run has the label `{}`", name),
@@ -84,7 +84,7 @@ void offer_as_reference(const Run& run, const Names& names, Plan& candidates) {
   const auto fits = [&](const std::string& name) {
     return run.label == name || run.label.starts_with(name + " ");
   };
-  if (candidates.runs.size() < kMostSuggested || std::ranges::any_of(names, fits))
+  if (candidates.runs.size() < kMaxSuggested || std::ranges::any_of(names, fits))
     candidates.runs.push_back(run);
 }
 

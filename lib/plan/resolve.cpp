@@ -124,7 +124,7 @@ std::shared_ptr<const Solver> choose_solver(const Assignments& assignments,
                            : catalog.find(solvers()[0].name, {});
 }
 
-Place place_of_solver(const Assignments& assignments, const Node& scene) {
+SourceLocation place_of_solver(const Assignments& assignments, const Node& scene) {
   const Node* chosen = last_of(assignments, {"solver"});
   return chosen != nullptr ? chosen->place : scene.place;
 }
@@ -132,8 +132,8 @@ Place place_of_solver(const Assignments& assignments, const Node& scene) {
 Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params,
                           const Solver& solver, const Catalog& catalog) {
   Settings settings;
-  for (const Option& option : run_options()) settings.set(option.name, option.fallback);
-  for (const Option& option : solver.options) settings.set(option.name, option.fallback);
+  for (const Option& option : run_options()) settings.set(option.name, option.default_value);
+  for (const Option& option : solver.options) settings.set(option.name, option.default_value);
   settings.set("angular_damping", solver.angular_damping);
   if (const Node* duration = scene.find("duration")) {
     settings.set("duration",
@@ -148,7 +148,7 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
       if (const Option* option = declaration_of(name, solver)) {
         const Value value = read_value(*option, *assignment, params);
         settings.set(name,
-                     option->is_automatic && value == Value(kAutomatic) ? option->fallback : value);
+                     option->is_automatic && value == Value(kAutomatic) ? option->default_value : value);
       } else if (!is_scene_setting(name)) {
         refuse_setting(*assignment, solver, scene, catalog);
       } else if (!name.starts_with("params.")) {
@@ -159,7 +159,7 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
   errors.raise();
   for (const auto& [option, implied, value] : solver.implications) {
     const Option* cause = find_option(solver.options, option);
-    if (cause != nullptr && settings.at(option) != cause->fallback &&
+    if (cause != nullptr && settings.at(option) != cause->default_value &&
         settings.find(implied) != nullptr && last_of(assignments, {implied}) == nullptr)
       settings.set(implied, value);
   }
@@ -180,7 +180,7 @@ void check_solver_settings(const Settings& settings, const Assignments& assignme
 
     const Node* blamed = last_of(assignments, {first.option, second.option});
     throw InputError(
-        blamed != nullptr ? blamed->key_place : Place{},
+        blamed != nullptr ? blamed->key_place : SourceLocation{},
         fmt::format("`{}` rejects {} together with {}", solver.name, first.words, second.words),
         "change one of them, or leave such runs out with `exclude`");
   }
@@ -200,7 +200,7 @@ Clock make_clock(const Settings& settings, const Node& scene, const Assignments&
     return make_clock(rates, duration);
   const Node* blamed = last_of(assignments, {"duration", "fps", "dt", "substeps", "sample_hz"});
   if (blamed == nullptr) blamed = scene.find("duration");
-  const Place& place = blamed != nullptr ? blamed->place : scene.place;
+  const SourceLocation& place = blamed != nullptr ? blamed->place : scene.place;
   const std::string cause =
       fmt::format("a run of {} s at {} frames a second would take {} steps",
                   format_rounded(duration), format_rounded(rates.fps), format_rounded(steps));

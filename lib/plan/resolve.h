@@ -10,7 +10,7 @@ namespace steel_sweep {
 std::shared_ptr<const Solver> choose_solver(const Assignments& assignments, const Catalog& catalog);
 
 // Where the solver is named, or else the scene.
-Place place_of_solver(const Assignments& assignments, const Node& scene);
+SourceLocation place_of_solver(const Assignments& assignments, const Node& scene);
 
 // Every setting with its value, in a form that is valid as a sweep's `set`. Those at `auto` have
 // the engine's default for now. Throws InputError for an unknown name or a bad value.

@@ -69,7 +69,7 @@ void add_errors_of_runs(const Sweep& sweep, ErrorList& errors) {
   }
 }
 
-Document load_document(const fs::path& file, const Place& named_at) {
+Document load_document(const fs::path& file, const SourceLocation& named_at) {
   return is_model_file(file) ? scene_importing(file, named_at) : load_yaml(file, named_at);
 }
 
@@ -205,7 +205,7 @@ class SweepReader {
 
 // A value from the command line: text, or a bracketed list or range. It is not YAML, so that an
 // expression needs no second layer of quotes.
-Node read_argument_value(std::string_view text, const Place& place, int depth = 0) {
+Node read_argument_value(std::string_view text, const SourceLocation& place, int depth = 0) {
   if (text.empty() || depth > 3) {
     throw InputError(place, text.empty() ? "a value is empty" : "the brackets nest too deeply",
                      "write KEY=VALUE, or KEY=1,2,4 for several; is a shell variable unset?");
@@ -243,7 +243,7 @@ const Names& finding_codes() {
   return codes;
 }
 
-void allow(Sweep& sweep, const std::string& code, const Place& place) {
+void allow(Sweep& sweep, const std::string& code, const SourceLocation& place) {
   if (!contains(finding_codes(), code))
     throw InputError(place, fmt::format("there is no finding `{}` to allow", code),
                      suggest(code, finding_codes()));

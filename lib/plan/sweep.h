@@ -24,7 +24,7 @@ struct Layer {
   std::vector<Node> exclude;
   std::vector<Node> limits;
   std::optional<Node> metrics;
-  Place place;
+  SourceLocation place;
 };
 
 struct Sweep {
@@ -42,7 +42,7 @@ struct Sweep {
 const Names& finding_codes();
 
 // Adds to Sweep::allowed. Throws InputError at `place` for a code that there is not.
-void allow(Sweep& sweep, const std::string& code, const Place& place);
+void allow(Sweep& sweep, const std::string& code, const SourceLocation& place);
 
 const Names& sweep_keys();
 const Names& variant_keys();

@@ -87,7 +87,7 @@ Table spring_table(const Run& run, const RunCheck& check) {
 }
 
 Table contact_table(const Run& run, const RunCheck& check) {
-  constexpr std::size_t kMostListed = 12;
+  constexpr std::size_t kMaxListed = 12;
   Table table = {"Contacts",
                  with_oscillator({{"between"}, {"gap (mm)", true}, {"effective mass", true}}),
                  {},
@@ -99,7 +99,7 @@ Table contact_table(const Run& run, const RunCheck& check) {
   });
   const bool is_spring = check.explicit_parts.contacts;
   for (const ContactFigures& contact :
-       std::span(contacts).first(std::min(contacts.size(), kMostListed))) {
+       std::span(contacts).first(std::min(contacts.size(), kMaxListed))) {
     Cell verdict = {run.solver->has(Feature::kContactStiffness) ? "implicit" : "rigid",
                     Tone::kGood};
     if (is_spring)
@@ -115,7 +115,7 @@ Table contact_table(const Run& run, const RunCheck& check) {
                                           gap},
                                          contact, run.clock.dt, verdict));
   }
-  if (contacts.size() > kMostListed)
+  if (contacts.size() > kMaxListed)
     table.footnotes.push_back(
         {fmt::format("The nearest and lightest of {}; --format json has all.", contacts.size()),
          Tone::kFaint});
@@ -169,7 +169,7 @@ Table summary_table(const Plan& plan, const CheckReport& report) {
                                report.runs[0].measured.value_or(Boundary()).failure + "."});
   if (is_verified && !report.runs.back().measured)
     table.footnotes.push_back(
-        {fmt::format("Only the first {} different settings are measured.", kMostVerified),
+        {fmt::format("Only the first {} different settings are measured.", kMaxVerified),
          Tone::kFaint});
   return table;
 }

@@ -32,7 +32,7 @@ Cell result_cell(const Run& run, const RunResult& result) {
   Cell cell = verdict_cell(result);
   if (run.metrics().empty()) return cell;
   const std::string& name = run.limits.empty() ? run.metrics()[0].name : run.limits[0].metric;
-  const Figure* figure = find_figure(run, result, name);
+  const MetricStats* figure = find_figure(run, result, name);
   if (figure != nullptr && !std::isnan(figure->mean)) {
     cell.text += fmt::format(", {} {}", name, format_rounded(figure->mean, 3));
   }

@@ -70,7 +70,7 @@ JsonTree variant_json(const Run& run, const RunResult& result, const Recording& 
           {"fps", whole_if_it_is(run.clock.frames.hz)},
           {"ghost", false},
           {"slot", nullptr},
-          {"scene", run.subject->scene_name},
+          {"scene", run.compiled->scene_name},
           {"bodies", run.model().bodies.size()},
           {"frames", recording.samples.size()},
           {"poses", base64_floats(recording.poses)},

@@ -8,7 +8,7 @@
 namespace steel_sweep {
 namespace {
 
-std::string scene_key(const Run& run) { return run.subject->fingerprint.substr(0, 12); }
+std::string scene_key(const Run& run) { return run.compiled->fingerprint.substr(0, 12); }
 
 // Scalars stay text, since they may be expressions.
 JsonTree document_json(const Node& node) {
@@ -32,7 +32,7 @@ JsonTree run_json(const Run& run) {
   }
   return {{"id", run.id},
           {"label", run.label},
-          {"scene", run.subject->scene_name},
+          {"scene", run.compiled->scene_name},
           {"scene_key", scene_key(run)},
           {"settings", std::move(settings)},
           {"limits", limits}};
@@ -154,7 +154,7 @@ std::string results_json_tail(const Plan& plan, const Results& results, const Pl
   JsonTree json = summary_tree(plan, results);
   for (const Run& run : outline.runs) {
     JsonTree& scene = json["scenes"][scene_key(run)];
-    if (scene.is_null()) scene = document_json(*run.subject->document);
+    if (scene.is_null()) scene = document_json(*run.compiled->document);
   }
   return "\n ],\n" + members_of(json) + "\n}\n";
 }

@@ -16,7 +16,7 @@ namespace {
 // Scenes may give one name different units, and those do not share a column.
 struct MetricColumn {
   std::string name, unit;
-  std::vector<const Figure*> figures;  // For each run; null if it lacks the metric.
+  std::vector<const MetricStats*> figures;  // For each run; null if it lacks the metric.
 };
 
 // The columns are those of the outline's runs.
@@ -27,7 +27,7 @@ std::vector<MetricColumn> metric_columns(const Plan& plan, const Results& result
   for (const Run& run : outline.runs) {
     for (const Metric& metric : run.metrics()) {
       if (places.try_emplace({metric.name, metric.unit}, columns.size()).second)
-        columns.push_back({metric.name, metric.unit, std::vector<const Figure*>(plan.runs.size())});
+        columns.push_back({metric.name, metric.unit, std::vector<const MetricStats*>(plan.runs.size())});
     }
   }
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
@@ -42,10 +42,10 @@ std::vector<MetricColumn> metric_columns(const Plan& plan, const Results& result
 }
 
 // Enough for three digits of the smallest figure, but at most five, or three beside large ones.
-int decimals_for(const std::vector<const Figure*>& figures) {
+int decimals_for(const std::vector<const MetricStats*>& figures) {
   int decimals = 0;
   std::vector<double> sizes;
-  for (const Figure* figure : figures) {
+  for (const MetricStats* figure : figures) {
     if (figure == nullptr || std::isnan(figure->mean)) continue;
     sizes.push_back(std::abs(figure->mean));
     if (figure->mean == std::round(figure->mean)) continue;
@@ -63,7 +63,7 @@ std::string fixed(double value, int decimals) {
                      decimals);
 }
 
-Cell figure_cell(const Figure* figure, int decimals) {
+Cell figure_cell(const MetricStats* figure, int decimals) {
   if (figure == nullptr) return {};
   if (std::isnan(figure->mean)) return {"none", Tone::kFaint};
   if (figure->min == figure->max) return {fixed(figure->mean, decimals)};
@@ -75,7 +75,7 @@ void add_metric_column(Table& table, const MetricColumn& column) {
   const bool says_unit = column.unit.empty() || column.name.ends_with("_" + column.unit);
   table.columns.push_back(
       {says_unit ? column.name : fmt::format("{} ({})", column.name, column.unit), true});
-  const std::vector<const Figure*>& figures = column.figures;
+  const std::vector<const MetricStats*>& figures = column.figures;
   const int decimals = decimals_for(figures);
   for (std::size_t run = 0; run < figures.size(); ++run)
     table.rows[run].push_back(figure_cell(figures[run], decimals));
@@ -175,7 +175,7 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
   add_coverage(table, plan, results);
 }
 
-Cell exact_cell(const Figure* figure, double Figure::*member) {
+Cell exact_cell(const MetricStats* figure, double MetricStats::*member) {
   return {figure == nullptr || std::isnan(figure->*member) ? "" : format_exact(figure->*member)};
 }
 
@@ -251,13 +251,13 @@ Table flat_table(const Plan& plan, const Results& results, const Plan& outline) 
     std::vector<Cell>& row =
         table.rows.emplace_back(std::vector<Cell>{{run.id},
                                                   {run.label},
-                                                  {run.subject->scene_name},
+                                                  {run.compiled->scene_name},
                                                   {name_of(result.diagnosis.status)},
                                                   {result.passed() ? "true" : "false"},
                                                   {reason_for(result)}});
     for (const MetricColumn& metric : metrics) {
-      const Figure* figure = metric.figures[index];
-      for (const auto member : {&Figure::mean, &Figure::min, &Figure::max})
+      const MetricStats* figure = metric.figures[index];
+      for (const auto member : {&MetricStats::mean, &MetricStats::min, &MetricStats::max})
         row.push_back(exact_cell(figure, member));
     }
   }
@@ -280,7 +280,7 @@ Table plan_table(const Plan& plan, const Forecast& forecast) {
   for (const Run& run : plan.runs) {
     table.rows.push_back({{run.id, Tone::kFaint},
                           {run.label},
-                          {run.subject->scene_name},
+                          {run.compiled->scene_name},
                           {std::to_string(run.model().bodies.size())},
                           {std::to_string(run.worlds)},
                           {std::to_string(run.clock.steps)},

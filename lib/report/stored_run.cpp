@@ -9,7 +9,7 @@
 namespace steel_sweep {
 namespace {
 
-const Stored& pick_run(const Stored& runs, const std::string& wanted, const Place& place) {
+const Stored& pick_run(const Stored& runs, const std::string& wanted, const SourceLocation& place) {
   std::vector<const Stored*> found;
   Names listing;
   for (const Stored& run : runs) {
@@ -42,7 +42,7 @@ void migrate_rates(Stored& sweep) {
 
 Run load_run(const std::filesystem::path& results, const std::string& wanted,
              const Catalog& catalog) {
-  return read_results_file(results, [&](const Stored& stored, const Place& place) {
+  return read_results_file(results, [&](const Stored& stored, const SourceLocation& place) {
     const Stored& run = pick_run(stored.at("runs"), wanted, place);
     // JSON is YAML.
     Stored sweep = {{"scene", stored.at("scenes").at(run.at("scene_key").get<std::string>())},

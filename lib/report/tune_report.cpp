@@ -24,14 +24,14 @@ struct LimitRoom {
   double worst, margin;
 };
 
-std::vector<LimitRoom> rooms_of(const Entrant& entrant) {
+std::vector<LimitRoom> rooms_of(const EvaluatedCandidate& evaluated) {
   std::vector<LimitRoom> rooms;
-  for (const Trial& trial : entrant.trials) {
+  for (const Trial& trial : evaluated.trials) {
     for (const Limit& limit : trial.run.limits) {
-      const Figure* figure = find_figure(trial.result, limit);
+      const MetricStats* figure = find_figure(trial.result, limit);
       const double margin = margin_of(limit, figure);
       const bool is_upper = limit.max && margin_of({limit.metric, {}, limit.max}, figure) == margin;
-      const Figure ends = figure != nullptr ? *figure : Figure{kMissing, kMissing, kMissing};
+      const MetricStats ends = figure != nullptr ? *figure : MetricStats{kMissing, kMissing, kMissing};
       const LimitRoom room = {&trial.run, &limit, is_upper ? ends.greatest : ends.least, margin};
       const auto same = std::ranges::find_if(rooms, [&](const LimitRoom& old) {
         return old.run->id == trial.run.id && old.limit->metric == limit.metric;
@@ -83,7 +83,7 @@ std::string describe_objective(Objective objective) {
                                         "for one world on one CPU thread.";
 }
 
-void add_gain(Table& table, const Entrant& winner, const Entrant& defaults) {
+void add_gain(Table& table, const EvaluatedCandidate& winner, const EvaluatedCandidate& defaults) {
   const auto ratio = [](double value) { return fmt::format("{:.2f}×", value); };
   const double measured = winner.measured_cost / defaults.measured_cost;
   table.footnotes.push_back(
@@ -100,15 +100,15 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
                  {},
                  {}};
   if (!engine.empty()) table.columns.push_back({engine});
-  const auto add = [&](const Entrant& entrant, const std::string& label, const std::string& good) {
+  const auto add = [&](const EvaluatedCandidate& evaluated, const std::string& label, const std::string& good) {
     table.rows.push_back({{label},
-                          {shown(entrant.candidate->cost)},
-                          {shown(entrant.measured_cost)},
-                          {percent(entrant.margin())},
-                          trial_verdict(entrant.trials, good)});
+                          {shown(evaluated.candidate->cost)},
+                          {shown(evaluated.measured_cost)},
+                          {percent(evaluated.margin())},
+                          trial_verdict(evaluated.trials, good)});
     if (!engine.empty())
       table.rows.back().push_back(
-          entrant.confirmation.empty() ? Cell{} : trial_verdict(entrant.confirmation, "holds"));
+          evaluated.confirmation.empty() ? Cell{} : trial_verdict(evaluated.confirmation, "holds"));
   };
   for (std::size_t place = 0; place < tuning.finalists.size(); ++place)
     add(tuning.finalists[place], tuning.finalists[place].candidate->label,
@@ -126,7 +126,7 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
          Tone::kBad});
     return table;
   }
-  const Entrant& winner = tuning.finalists[*tuning.winner];
+  const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
   table.footnotes.push_back({"Winner: " + winner.candidate->label, Tone::kGood});
   table.footnotes.push_back(
       {fmt::format("Its step is {} ms.", shown(1e3 * winner.candidate->cases[0].clock.dt))});
@@ -134,9 +134,9 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
   return table;
 }
 
-Table room_table(const std::string& title, const Entrant& entrant) {
+Table room_table(const std::string& title, const EvaluatedCandidate& evaluated) {
   Table table = {title, {{"run"}, {"limit"}, {"worst world", true}, {"margin", true}}, {}, {}};
-  for (const auto& [run, limit, worst, margin] : rooms_of(entrant))
+  for (const auto& [run, limit, worst, margin] : rooms_of(evaluated))
     table.rows.push_back({{run->label},
                           {describe_limit(*limit)},
                           {std::isnan(worst) ? "none" : shown(worst)},
@@ -144,7 +144,7 @@ Table room_table(const std::string& title, const Entrant& entrant) {
   return table;
 }
 
-Table winner_table(const Entrant& winner) {
+Table winner_table(const EvaluatedCandidate& winner) {
   Table table = room_table("The winner's margins", winner);
   const auto jittered =
       std::ranges::find_if(winner.trials, [](const Trial& trial) { return trial.worlds > 1; });
@@ -162,17 +162,17 @@ Table winner_table(const Entrant& winner) {
 }
 
 // Its first case, with the row capacities that all of that case's trials needed.
-Names lines_for_newton(const Entrant& entrant) {
-  Run run = entrant.candidate->cases[0];
-  for (const Trial& trial : entrant.trials) {
+Names lines_for_newton(const EvaluatedCandidate& evaluated) {
+  Run run = evaluated.candidate->cases[0];
+  for (const Trial& trial : evaluated.trials) {
     if (trial.run.id == run.id) settle_capacities(run, trial.result);
   }
   return newton_lines(run);
 }
 
-Cell fresh_verdict(const Entrant& entrant) {
-  if (!entrant.stages_passed || *entrant.stages_passed == 0) return {"not tried", Tone::kFaint};
-  return *entrant.stages_passed == kStageCount ? Cell{"holds", Tone::kGood}
+Cell fresh_verdict(const EvaluatedCandidate& evaluated) {
+  if (!evaluated.stages_passed || *evaluated.stages_passed == 0) return {"not tried", Tone::kFaint};
+  return *evaluated.stages_passed == kStageCount ? Cell{"holds", Tone::kGood}
                                                : Cell{"FAIL", Tone::kBad};
 }
 
@@ -182,15 +182,15 @@ Table front_table(const Tuning& tuning) {
       {{"settings"}, {"model", true}, {"margin", true}, {"nearest limit"}, {"on fresh starts"}},
       {},
       {}};
-  for (const Entrant& entrant : tuning.front) {
-    const std::vector<LimitRoom> rooms = rooms_of(entrant);
+  for (const EvaluatedCandidate& evaluated : tuning.front) {
+    const std::vector<LimitRoom> rooms = rooms_of(evaluated);
     if (rooms.empty()) continue;
     const LimitRoom& nearest = *std::ranges::min_element(rooms, {}, &LimitRoom::margin);
-    table.rows.push_back({{entrant.candidate->label},
-                          {shown(entrant.candidate->cost)},
+    table.rows.push_back({{evaluated.candidate->label},
+                          {shown(evaluated.candidate->cost)},
                           {percent(nearest.margin), nearest.margin < 0 ? Tone::kBad : Tone::kPlain},
                           {nearest.limit->metric + " " + shown(nearest.worst)},
-                          fresh_verdict(entrant)});
+                          fresh_verdict(evaluated)});
   }
   table.footnotes.push_back(
       {"These margins are of the screening starts alone. A margin is the share of a limit that is "
@@ -199,7 +199,7 @@ Table front_table(const Tuning& tuning) {
   return table;
 }
 
-Table miss_table(const SearchSpace& space, const Entrant& miss, const Names& findings) {
+Table miss_table(const SearchSpace& space, const EvaluatedCandidate& miss, const Names& findings) {
   Table table = room_table("Tuning " + space.written().name + ": the nearest miss", miss);
   table.footnotes.push_back({fmt::format("None of {} meets the limits.",
                                          count_of(std::ssize(space.candidates()), "candidate")),
@@ -213,22 +213,22 @@ Table miss_table(const SearchSpace& space, const Entrant& miss, const Names& fin
   return table;
 }
 
-nlohmann::ordered_json entrant_json(const Entrant& entrant) {
-  const Candidate& candidate = *entrant.candidate;
+nlohmann::ordered_json evaluated_json(const EvaluatedCandidate& evaluated) {
+  const Candidate& candidate = *evaluated.candidate;
   nlohmann::ordered_json json = {{"label", candidate.label},
                                  {"settings", nlohmann::ordered_json::parse(settings_json(
                                                   candidate.cases[0].settings, candidate.keys))},
                                  {"modelled_cost", candidate.cost},
-                                 {"measured_cost", entrant.measured_cost},
-                                 {"passed", entrant.passed()},
-                                 {"worlds", worlds_in(entrant.trials)},
-                                 {"margin", entrant.margin()},
+                                 {"measured_cost", evaluated.measured_cost},
+                                 {"passed", evaluated.passed()},
+                                 {"worlds", worlds_in(evaluated.trials)},
+                                 {"margin", evaluated.margin()},
                                  {"limits", nlohmann::ordered_json::array()}};
-  for (const auto& [run, limit, worst, margin] : rooms_of(entrant))
+  for (const auto& [run, limit, worst, margin] : rooms_of(evaluated))
     json["limits"].push_back(
         {{"run", run->label}, {"metric", limit->metric}, {"worst", worst}, {"margin", margin}});
-  if (!entrant.passed()) json["blocked_by"] = first_failure(entrant.trials);
-  if (!entrant.confirmation.empty()) json["confirmed"] = entrant.is_confirmed();
+  if (!evaluated.passed()) json["blocked_by"] = first_failure(evaluated.trials);
+  if (!evaluated.confirmation.empty()) json["confirmed"] = evaluated.is_confirmed();
   return json;
 }
 
@@ -238,7 +238,7 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
   if (tuning.nearest_miss) return {miss_table(space, *tuning.nearest_miss, tuning.findings)};
   std::vector<Table> tables = {finalist_table(space, tuning)};
   if (!tuning.winner) return tables;
-  const Entrant& winner = tuning.finalists[*tuning.winner];
+  const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
   tables.insert(tables.end(), {winner_table(winner), front_table(tuning)});
   const Run& first = winner.candidate->cases[0];
   if (Table drives = drive_table(first); !drives.rows.empty()) {
@@ -251,8 +251,8 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
 }
 
 std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
-  const auto optional = [](const std::optional<Entrant>& entrant) {
-    return entrant ? entrant_json(*entrant) : JsonTree();
+  const auto optional = [](const std::optional<EvaluatedCandidate>& evaluated) {
+    return evaluated ? evaluated_json(*evaluated) : JsonTree();
   };
   JsonTree json = {
       {"format", 1},
@@ -272,12 +272,12 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
       {"front", JsonTree::array()},
       {"wall_s", tuning.wall_seconds}};
   if (tuning.winner) {
-    json["winner"] = entrant_json(tuning.finalists[*tuning.winner]);
+    json["winner"] = evaluated_json(tuning.finalists[*tuning.winner]);
     json["winner"]["newton"] = lines_for_newton(tuning.finalists[*tuning.winner]);
   }
-  for (const Entrant& entrant : tuning.finalists)
-    json["finalists"].push_back(entrant_json(entrant));
-  for (const Entrant& entrant : tuning.front) json["front"].push_back(entrant_json(entrant));
+  for (const EvaluatedCandidate& evaluated : tuning.finalists)
+    json["finalists"].push_back(evaluated_json(evaluated));
+  for (const EvaluatedCandidate& evaluated : tuning.front) json["front"].push_back(evaluated_json(evaluated));
   return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
 }
 

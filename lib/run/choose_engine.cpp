@@ -13,20 +13,20 @@ namespace steel_sweep {
 namespace {
 
 // From the table in docs/gpu.md: a full GPU does the work of three to six CPU threads.
-constexpr long long kLeastWorldsPerThread = 1024;
-constexpr int kMostThreadsBeaten = 4;
+constexpr long long kMinWorldsPerThread = 1024;
+constexpr int kMaxThreadsBeaten = 4;
 
 // The first run of each scene and solver, cut to a few short frames. They are jittered, so that
 // a team cannot pass by reading its neighbour's world.
 std::vector<Run> trial_runs(std::span<const Run> runs) {
-  constexpr std::size_t kMostTrials = 8;
+  constexpr std::size_t kMaxTrials = 8;
   constexpr int kFrames = 5;
   constexpr int kStepsPerFrame = 4;
   std::vector<Run> trials;
   std::set<std::pair<std::string, std::string>> seen;
   for (const Run& run : runs) {
-    if (trials.size() == kMostTrials) break;
-    if (!is_native(run) || !seen.emplace(run.subject->scene_name, run.solver->name).second)
+    if (trials.size() == kMaxTrials) break;
+    if (!is_native(run) || !seen.emplace(run.compiled->scene_name, run.solver->name).second)
       continue;
     Run& trial = trials.emplace_back(run);
     const double period = kStepsPerFrame * run.clock.dt;
@@ -50,7 +50,7 @@ bool are_same(const std::vector<Number>& first, const std::vector<Number>& secon
 }
 
 bool results_agree(const RunResult& a, const RunResult& b) {
-  const auto same_figure = [](const Figure& one, const Figure& other) {
+  const auto same_figure = [](const MetricStats& one, const MetricStats& other) {
     return are_same<double>({one.least, one.greatest}, {other.least, other.greatest});
   };
   return a.diagnosis.message == b.diagnosis.message && a.watermarks == b.watermarks &&
@@ -79,10 +79,10 @@ std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_siz
 }
 
 EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads) {
-  const long long wanted = kLeastWorldsPerThread * threads;
+  const long long wanted = kMinWorldsPerThread * threads;
   long long all_worlds = 0;
   for (const Run& run : runs) all_worlds += run.worlds;
-  if (threads > kMostThreadsBeaten || all_worlds < wanted) return {std::move(cpu), ""};
+  if (threads > kMaxThreadsBeaten || all_worlds < wanted) return {std::move(cpu), ""};
   std::map<std::string, long long> worlds;
   const bool has_enough = std::ranges::any_of(runs, [&](const Run& run) {
     return is_native(run) && (worlds[cpu->batch_key(run)] += run.worlds) >= wanted;

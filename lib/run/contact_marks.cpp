@@ -5,10 +5,10 @@ namespace steel_sweep {
 
 void add_contact_marks(const Run& run, Recording& recording) {
   constexpr double kTouching = 1e-3;  // m
-  constexpr std::size_t kMostMarks = 50'000;
-  constexpr double kMostPosesMarked = 1e5;
+  constexpr std::size_t kMaxMarks = 50'000;
+  constexpr double kMaxPosesMarked = 1e5;
   const Model& model = run.model();
-  if (model.bodies.empty() || pose_count(run) > kMostPosesMarked) return;
+  if (model.bodies.empty() || pose_count(run) > kMaxPosesMarked) return;
   const ContactFinder find = make_contact_finder(run, kTouching / 2);
   States states(model.bodies.size());
   std::vector<int> counts;
@@ -27,7 +27,7 @@ void add_contact_marks(const Run& run, Recording& recording) {
         for (const double number : vector.components()) marks.push_back(static_cast<float>(number));
       }
     }
-    if (marks.size() > 6 * kMostMarks) return;
+    if (marks.size() > 6 * kMaxMarks) return;
   }
   recording.contact_counts = std::move(counts);
   recording.contacts = std::move(marks);

@@ -8,12 +8,12 @@ namespace steel_sweep {
 namespace {
 
 constexpr double kLongestWarmUp = 2;      // Simulated seconds, as in Steel's tutorials.
-constexpr int kMostStepsPerRound = 160;   // Likewise.
+constexpr int kMaxStepsPerRound = 160;   // Likewise.
 constexpr int kDistinctWorlds = 32;       // Of a jittered run.
 constexpr double kTableSeconds = 6;       // The aim for all rounds together.
 constexpr double kShortestRound = 0.002;  // s
 constexpr double kLongestRound = 0.05;    // s
-constexpr std::size_t kMostBytesAtOnce = std::size_t{2} << 30U;
+constexpr std::size_t kMaxBytesAtOnce = std::size_t{2} << 30U;
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -23,7 +23,7 @@ double median(std::vector<double> values) {
 // One cell of the table.
 class Contender {
  public:
-  Contender(CostRow row, const Run& run, const SettledRun& settled, const Workshop& workshop,
+  Contender(CostRow row, const Run& run, const SettledRun& settled, const RunContext& context,
             double round_seconds)
       : row_(std::move(row)) {
     row_.failure = settled.failure();
@@ -33,11 +33,11 @@ class Contender {
       return period * static_cast<int>(std::ceil(steps / period));
     };
     attempt([&] {
-      batch_ = workshop.engine.make_batch(settled.starts(row_.worlds), workshop.threads);
+      batch_ = context.engine.make_batch(settled.starts(row_.worlds), context.threads);
       // The first steps take the memory and rebuild the friction history; the next size the rounds.
       time_steps(whole_periods(4));
       const double wanted = round_seconds / time_steps(whole_periods(2));
-      row_.steps_per_round = whole_periods(std::clamp<double>(wanted, 1, kMostStepsPerRound));
+      row_.steps_per_round = whole_periods(std::clamp<double>(wanted, 1, kMaxStepsPerRound));
       bytes_ = batch_->memory_bytes();
     });
     row_.rows_ok = !settled.dropped_rows();
@@ -65,7 +65,7 @@ class Contender {
   }
 
  private:
-  // An engine that fails, or a card that is full, costs this cell alone.
+  // An engine that fails, or a GPU that is full, costs this cell alone.
   void attempt(const std::function<void()>& work) {
     try {
       if (row_.failure.empty()) work();
@@ -122,13 +122,13 @@ std::vector<WorldStart> SettledRun::starts(int worlds) const {
 }
 
 std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostRequest& request,
-                                  const Workshop& workshop) {
+                                  const RunContext& context) {
   std::vector<std::unique_ptr<SettledRun>> settled(runs.size());
-  parallel_for(runs.size(), workshop.engine.concurrent_batches(workshop.threads),
+  parallel_for(runs.size(), context.engine.concurrent_batches(context.threads),
                [&](std::size_t run, std::size_t /*thread*/) {
-                 workshop.progress("warming up",
+                 context.progress("warming up",
                                    static_cast<double>(run) / static_cast<double>(runs.size()));
-                 settled[run] = std::make_unique<SettledRun>(runs[run], workshop.engine);
+                 settled[run] = std::make_unique<SettledRun>(runs[run], context.engine);
                });
 
   const double all_rounds =
@@ -142,16 +142,16 @@ std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostReques
   const std::size_t cells = runs.size() * request.worlds.size();
   for (std::size_t cell = 0; cell < cells;) {
     std::vector<Contender> heat;
-    for (std::size_t bytes = 0; cell < cells && bytes < kMostBytesAtOnce; ++cell) {
-      workshop.progress("timing", rounds_done / all_rounds);
+    for (std::size_t bytes = 0; cell < cells && bytes < kMaxBytesAtOnce; ++cell) {
+      context.progress("timing", rounds_done / all_rounds);
       const CostRow row = {cell % runs.size(), request.worlds[cell / runs.size()]};
       bytes +=
-          heat.emplace_back(row, runs[row.run], *settled[row.run], workshop, round_seconds).bytes();
+          heat.emplace_back(row, runs[row.run], *settled[row.run], context, round_seconds).bytes();
     }
     for (int round = 0; round < request.rounds; ++round) {
       for (Contender& contender : heat) {
         contender.run_round();
-        workshop.progress("timing", ++rounds_done / all_rounds);
+        context.progress("timing", ++rounds_done / all_rounds);
       }
     }
     for (Contender& contender : heat) rows.push_back(contender.finish());

@@ -7,7 +7,7 @@
 namespace steel_sweep {
 
 std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostRequest& request,
-                                  const Workshop& workshop);
+                                  const RunContext& context);
 
 // A run's first few worlds after the warm-up time, from which any number of worlds can be started.
 // Warming up a thousand worlds for as long would take far more time than timing them.

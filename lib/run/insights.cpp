@@ -51,7 +51,7 @@ std::vector<Group> groups_along(const SweptAxis& axis, const std::vector<SweptAx
     for (const SweptAxis& other : all) {
       if (&other != &axis) others.push_back(other.levels[run]);
     }
-    found[{plan.runs[run].subject->fingerprint, others}].push_back(run);
+    found[{plan.runs[run].compiled->fingerprint, others}].push_back(run);
   }
   std::vector<Group> groups;
   for (const auto& entry : found) {
@@ -107,7 +107,7 @@ class InsightFinder {
  private:
   bool is_uniform(const Group& group) const {
     const RunResult& first = results_->runs[group[0]];
-    const auto same = [](const Figure& a, const Figure& b) {
+    const auto same = [](const MetricStats& a, const MetricStats& b) {
       return (std::isnan(a.mean) && std::isnan(b.mean)) ||
              (a.mean == b.mean && a.min == b.min && a.max == b.max);
     };
@@ -120,7 +120,7 @@ class InsightFinder {
 
   // Of the leading metric. A run that is not `ok` has none.
   double figure_of(std::size_t run) const {
-    const Figure* figure = find_figure(plan_->runs[run], results_->runs[run], metric_);
+    const MetricStats* figure = find_figure(plan_->runs[run], results_->runs[run], metric_);
     return figure != nullptr && results_->runs[run].diagnosis.status == Status::kOk ? figure->mean
                                                                                     : kMissing;
   }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "kernels/measure/observe.h"
-#include "lib/engine/schedule.h"
+#include "lib/engine/step_options.h"
 #include "lib/plan/automatic.h"
 
 namespace steel_sweep {
@@ -43,15 +43,15 @@ std::string describe_coupling(const Model& model, const measure::Breach& breach)
 
 }  // namespace
 
-Observer::Observer(Briefing& briefing, const Run& run, const WatchOrder& order)
+Observer::Observer(MetricsFactory& factory, const Run& run, const MetricsRequest& order)
     : run_(&run),
-      store_(&briefing.store()),
-      watch_(briefing.make_watch(run, order)),
+      arena_(&factory.arena()),
+      metrics_(factory.make_state(run, order)),
       records_(order.records) {}
 
 void Observer::observe(const Frame& frame) {
   if (full_capacity_.empty()) full_capacity_ = frame.full_capacity;
-  measure::observe(watch_, frame.view());
+  measure::observe(metrics_, frame.view());
 }
 
 std::string Observer::describe(const measure::Fault& fault) const {
@@ -59,7 +59,7 @@ std::string Observer::describe(const measure::Fault& fault) const {
   const Model& model = run_->model();
   switch (fault.kind) {
     case kOverflow:
-      if (is_native(*run_)) return "rows were dropped" + rows_wanted(*run_, standing().watermarks);
+      if (is_native(*run_)) return "rows were dropped" + rows_wanted(*run_, status().watermarks);
       return full_capacity_.empty() ? "rows were dropped"
                                     : "rows or contacts were dropped; raise " + full_capacity_;
     case kBlowUp:
@@ -117,21 +117,21 @@ std::string Observer::describe(const measure::Breach& breach) const {
 }
 
 Diagnosis Observer::diagnosis() const {
-  const measure::Fault& fault = standing().fault;
+  const measure::Fault& fault = status().fault;
   if (fault.kind == measure::FaultKind::kNone &&
-      standing().breach.kind != measure::BreachKind::kNone)
-    return {Status::kInvalid, describe(standing().breach)};
+      status().breach.kind != measure::BreachKind::kNone)
+    return {Status::kInvalid, describe(status().breach)};
   if (fault.kind == measure::FaultKind::kNone) return {};
   return {fault.kind == measure::FaultKind::kOverflow ? Status::kOverflow : Status::kDiverged,
-          fmt::format("at {} s {}", format_rounded(standing().fault_time, 3), describe(fault))};
+          fmt::format("at {} s {}", format_rounded(status().fault_time, 3), describe(fault))};
 }
 
 WorldOutcome Observer::outcome() const {
-  const List<const measure::Extremes> figures = store_->on_host(watch_.figures);
-  const Watermarks& marks = standing().watermarks;
+  const List<const measure::Extremes> figures = arena_->on_host(metrics_.figures);
+  const Watermarks& marks = status().watermarks;
   const bool are_whole = !is_native(*run_) || has_overflowed(marks) || counts_rows(*run_);
   return {diagnosis(),
-          standing().has_started
+          status().has_started
               ? std::vector(figures.begin(), figures.end())
               : std::vector(figures.size(), measure::Extremes{kMissing, kMissing}),
           are_whole ? marks : Watermarks{},
@@ -139,19 +139,19 @@ WorldOutcome Observer::outcome() const {
 }
 
 std::optional<Recording> Observer::recording() const {
-  const auto frames = static_cast<std::size_t>(standing().frames);
+  const auto frames = static_cast<std::size_t>(status().frames);
   if (!records_ || frames == 0) return std::nullopt;
   const auto frames_of = [&](auto list, std::size_t first, std::size_t count) {
     const std::size_t width = list.size() / static_cast<std::size_t>(run_->clock.frames.ticks);
-    const auto own = store_->on_host(list).slice(first * width, count * width);
+    const auto own = arena_->on_host(list).slice(first * width, count * width);
     return std::vector(own.begin(), own.end());
   };
-  const measure::Tape& tape = watch_.tape;
-  Recording recording = {frames_of(tape.poses, 0, frames), {}};
-  recording.particles = frames_of(tape.particles, 0, frames);
+  const measure::RecordingBuffers& buffers = metrics_.buffers;
+  Recording recording = {frames_of(buffers.poses, 0, frames), {}};
+  recording.particles = frames_of(buffers.particles, 0, frames);
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    recording.samples.push_back(frames_of(tape.samples, frame, 1));
-    if (!tape.awake.empty()) recording.awake.push_back(frames_of(tape.awake, frame, 1));
+    recording.samples.push_back(frames_of(buffers.samples, frame, 1));
+    if (!buffers.awake.empty()) recording.awake.push_back(frames_of(buffers.awake, frame, 1));
   }
   return recording;
 }

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "lib/run/briefing.h"
+#include "lib/run/metrics_factory.h"
 
 namespace steel_sweep {
 namespace {
@@ -16,7 +16,7 @@ std::string track_key(const Run& run, int world) {
 
 }  // namespace
 
-ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const Workshop& workshop) {
+ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const RunContext& context) {
   std::deque<Run> runs;
   std::vector<Job> wanted;
   std::vector<std::vector<float>*> places;
@@ -32,7 +32,7 @@ ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const Workshop& w
     }
   }
   if (wanted.empty()) return;
-  std::vector<RunResult> results = simulate(wanted, workshop, "running references");
+  std::vector<RunResult> results = simulate(wanted, context, "running references");
   for (std::size_t index = 0; index < results.size(); ++index) {
     std::optional<Recording>& recording = results[index].recording;
     if (results[index].diagnosis.status == Status::kOk && recording)

@@ -10,7 +10,7 @@ namespace steel_sweep {
 class ReferenceTracks {
  public:
   // Simulates each reference from every start that a job will have.
-  ReferenceTracks(const std::vector<Job>& jobs, const Workshop& workshop);
+  ReferenceTracks(const std::vector<Job>& jobs, const RunContext& context);
 
   // As in Recording. Empty if the run has no reference, or if that was not `ok`.
   std::span<const float> poses_for(const Run& run, int world) const;

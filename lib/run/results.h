@@ -36,14 +36,14 @@ struct Recording {
 };
 
 // One metric over a run's worlds. All are NaN if any world has no figure.
-struct Figure {
+struct MetricStats {
   double mean = 0, min = 0, max = 0;
   double least = min, greatest = max;  // Of any one body, joint or loop. Limits hold these.
 };
 
 struct RunResult {
   Diagnosis diagnosis;
-  std::vector<Figure> figures;  // In the order of the run's metrics.
+  std::vector<MetricStats> figures;  // In the order of the run's metrics.
   Watermarks watermarks{};
   Names broken_limits;
   double wall_seconds = 0;  // Of the batch that held world 0; not a benchmark.

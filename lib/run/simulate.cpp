@@ -9,7 +9,7 @@
 
 #include "lib/base/parallel.h"
 #include "lib/base/stopwatch.h"
-#include "lib/engine/pace.h"
+#include "lib/engine/step_chunker.h"
 #include "lib/plan/automatic.h"
 #include "lib/run/observer.h"
 #include "lib/run/reference_tracks.h"
@@ -18,13 +18,13 @@
 namespace steel_sweep {
 namespace {
 
-struct Seat {
+struct WorldSlot {
   std::size_t job;
   int world;
 };
 
 struct BatchPlan {
-  std::vector<Seat> seats;
+  std::vector<WorldSlot> slots;
   double work = 0;  // Bodies times steps, a rough guide to its time.
 };
 
@@ -47,11 +47,11 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
                     run.clock.controls.hz, run.clock.samples.hz, engine.batch_key(run));
     const auto [open, is_new] = filling.emplace(key, 0);
     for (int world = 0; world < jobs[job].worlds; ++world) {
-      if ((is_new && world == 0) || batches[open->second].seats.size() >= size) {
+      if ((is_new && world == 0) || batches[open->second].slots.size() >= size) {
         open->second = batches.size();
         batches.push_back({{}, work_of(run)});
       }
-      batches[open->second].seats.push_back({job, world});
+      batches[open->second].slots.push_back({job, world});
     }
   }
   std::ranges::stable_sort(batches, std::greater<>(), &BatchPlan::work);
@@ -67,87 +67,87 @@ WorldOutcome after_failure(WorldOutcome outcome, const EngineFailure& failure) {
 
 class Simulation {
  public:
-  Simulation(const std::vector<Job>& jobs, const Workshop& workshop, std::string_view activity,
+  Simulation(const std::vector<Job>& jobs, const RunContext& context, std::string_view activity,
              const Finished& finished)
       : jobs_(jobs),
-        workshop_(workshop),
+        context_(context),
         activity_(activity),
         finished_(finished),
-        references_(jobs, workshop),
+        references_(jobs, context),
         results_(jobs.size()),
         worlds_done_(jobs.size()) {
     for (const Job& job : jobs) outcomes_.emplace_back(static_cast<std::size_t>(job.worlds));
   }
 
   std::vector<RunResult> run() {
-    const std::vector<BatchPlan> batches = plan_batches(jobs_, workshop_.engine);
+    const std::vector<BatchPlan> batches = plan_batches(jobs_, context_.engine);
     for (const BatchPlan& batch : batches) total_work_ += batch.work;
-    parallel_for(batches.size(), workshop_.engine.concurrent_batches(workshop_.threads),
+    parallel_for(batches.size(), context_.engine.concurrent_batches(context_.threads),
                  [&](std::size_t index, std::size_t /*thread*/) { run_in_parts(batches[index]); });
     return std::move(results_);
   }
 
  private:
-  // A batch on its way.
-  struct Passage {
+  // A batch that is being stepped, with its worlds' progress.
+  struct ActiveBatch {
     const BatchPlan& plan;
     const Clock& clock;
     Batch& batch;
     std::vector<Observer> observers = {};
-    Pace pace = {};
+    StepChunker chunker = {};
     std::set<std::size_t> given_up = {};  // Jobs.
 
-    bool is_wanted(const Seat& seat) const { return !given_up.contains(seat.job); }
+    bool is_wanted(const WorldSlot& slot) const { return !given_up.contains(slot.job); }
     bool is_wanted() const {
-      return std::ranges::any_of(plan.seats, [&](const Seat& seat) { return is_wanted(seat); });
+      return std::ranges::any_of(plan.slots, [&](const WorldSlot& slot) { return is_wanted(slot); });
     }
     double work_of(int steps) const { return plan.work * steps / clock.steps; }
   };
 
-  void stride(Passage& passage, int last_step) {
-    const int steps = passage.pace.stride(last_step, [&](int step) {
+  void advance_chunk(ActiveBatch& active, int last_step) {
+    const int steps = active.chunker.advance_chunk(last_step, [&](int step) {
       const Stopwatch stopwatch;
-      passage.batch.advance(step);
+      active.batch.advance(step);
       return stopwatch.seconds();
     });
-    workshop_.progress(activity_, (work_done_ += passage.work_of(steps)) / total_work_);
+    context_.progress(activity_, (work_done_ += active.work_of(steps)) / total_work_);
   }
 
-  void give_up_on_failures(Passage& passage) const {
-    for (std::size_t world = 0; world < passage.observers.size(); ++world) {
-      const std::size_t job = passage.plan.seats[world].job;
-      if (jobs_[job].stops_early && passage.observers[world].has_failed_for_good())
-        passage.given_up.insert(job);
+  void give_up_on_failures(ActiveBatch& active) const {
+    for (std::size_t world = 0; world < active.observers.size(); ++world) {
+      const std::size_t job = active.plan.slots[world].job;
+      if (jobs_[job].stops_early && active.observers[world].has_failed_for_good())
+        active.given_up.insert(job);
     }
   }
 
-  void measure_here(Passage& passage) {
+  void measure_here(ActiveBatch& active) {
     Frame frame;
-    for (int step = 0; passage.is_wanted();) {
-      do stride(passage, step);
-      while (passage.pace.step() < step);
-      for (std::size_t world = 0; world < passage.observers.size(); ++world) {
-        if (!passage.is_wanted(passage.plan.seats[world])) continue;
-        passage.batch.read(world, frame);
-        passage.observers[world].observe(frame);
-        step = passage.observers[world].next_step();
+    for (int step = 0; active.is_wanted();) {
+      do advance_chunk(active, step);
+      while (active.chunker.step() < step);
+      for (std::size_t world = 0; world < active.observers.size(); ++world) {
+        if (!active.is_wanted(active.plan.slots[world])) continue;
+        active.batch.read(world, frame);
+        active.observers[world].observe(frame);
+        step = active.observers[world].next_step();
       }
-      give_up_on_failures(passage);
-      if (frame.step == passage.clock.steps) return;
+      give_up_on_failures(active);
+      if (frame.step == active.clock.steps) return;
     }
   }
 
-  void measure_in_batch(Passage& passage, Store& store) {
+  void measure_in_batch(ActiveBatch& active, Arena& arena) {
     const bool may_stop = std::ranges::any_of(
-        passage.plan.seats, [&](const Seat& seat) { return jobs_[seat.job].stops_early; });
+        active.plan.slots, [&](const WorldSlot& slot) { return jobs_[slot.job].stops_early; });
     do {
-      stride(passage, passage.clock.steps);
+      advance_chunk(active, active.clock.steps);
       if (!may_stop) continue;
-      store.fetch(Store::Use::kVerdict);
-      give_up_on_failures(passage);
-    } while (passage.pace.step() < passage.clock.steps && passage.is_wanted());
-    store.fetch(Store::Use::kVerdict);
-    store.fetch(Store::Use::kRecording);
+      arena.fetch(Arena::Use::kVerdict);
+      give_up_on_failures(active);
+    } while (active.chunker.step() < active.clock.steps && active.is_wanted());
+    arena.fetch(Arena::Use::kVerdict);
+    arena.fetch(Arena::Use::kRecording);
   }
 
   // No world depends on its neighbours, so a batch that outgrows the device can start again in
@@ -156,55 +156,55 @@ class Simulation {
     try {
       run_batch(plan);
     } catch (const BatchTooLarge&) {
-      if (plan.seats.size() == 1) throw;
-      const auto middle = plan.seats.begin() + std::ssize(plan.seats) / 2;
-      run_in_parts({{plan.seats.begin(), middle}, plan.work / 2});
-      return run_in_parts({{middle, plan.seats.end()}, plan.work / 2});
+      if (plan.slots.size() == 1) throw;
+      const auto middle = plan.slots.begin() + std::ssize(plan.slots) / 2;
+      run_in_parts({{plan.slots.begin(), middle}, plan.work / 2});
+      return run_in_parts({{middle, plan.slots.end()}, plan.work / 2});
     }
     finish_jobs(plan);
   }
 
   void run_batch(const BatchPlan& plan) {
     const Stopwatch stopwatch;
-    const auto world_of = [&](const Seat& seat) {
-      return jobs_[seat.job].first_world + seat.world;
+    const auto world_of = [&](const WorldSlot& slot) {
+      return jobs_[slot.job].first_world + slot.world;
     };
     std::vector<WorldStart> starts;
-    for (const Seat& seat : plan.seats) {
-      const Run& run = *jobs_[seat.job].run;
-      starts.push_back({&run, start_states(run.model(), run.jitter, world_of(seat)), {}, 0, true});
+    for (const WorldSlot& slot : plan.slots) {
+      const Run& run = *jobs_[slot.job].run;
+      starts.push_back({&run, start_states(run.model(), run.jitter, world_of(slot)), {}, 0, true});
     }
-    const std::unique_ptr<Batch> batch = workshop_.engine.make_batch(starts, 1);
-    HostStore host;
-    Store& store = batch->store() != nullptr ? *batch->store() : host;
-    Briefing briefing(store);
-    std::vector<measure::Watch> watches;
-    Passage passage = {plan, starts[0].run->clock, *batch};
-    for (const Seat& seat : plan.seats) {
-      const Job& job = jobs_[seat.job];
-      passage.observers.emplace_back(briefing, *job.run,
-                                     WatchOrder{references_.poses_for(*job.run, world_of(seat)),
-                                                job.record && seat.world == 0, job.stops_early});
-      watches.push_back(passage.observers.back().watch());
+    const std::unique_ptr<Batch> batch = context_.engine.make_batch(starts, 1);
+    HostArena host;
+    Arena& arena = batch->arena() != nullptr ? *batch->arena() : host;
+    MetricsFactory factory(arena);
+    std::vector<measure::MetricsState> metrics_states;
+    ActiveBatch active = {plan, starts[0].run->clock, *batch};
+    for (const WorldSlot& slot : plan.slots) {
+      const Job& job = jobs_[slot.job];
+      active.observers.emplace_back(factory, *job.run,
+                                     MetricsRequest{references_.poses_for(*job.run, world_of(slot)),
+                                                job.record && slot.world == 0, job.stops_early});
+      metrics_states.push_back(active.observers.back().metrics());
     }
     std::optional<EngineFailure> failure;
     try {
-      batch->take_watches(store.copy(watches)) ? measure_in_batch(passage, store)
-                                               : measure_here(passage);
+      batch->take_metrics_states(arena.copy(metrics_states)) ? measure_in_batch(active, arena)
+                                               : measure_here(active);
     } catch (const EngineFailure& caught) {
       failure = caught;
     } catch (const BatchTooLarge&) {
-      work_done_ -= passage.work_of(passage.pace.step());
+      work_done_ -= active.work_of(active.chunker.step());
       throw;
     }
-    work_done_ += passage.work_of(passage.clock.steps - passage.pace.step());
-    for (std::size_t world = 0; world < plan.seats.size(); ++world) {
-      const Seat& seat = plan.seats[world];
-      const Observer& observer = passage.observers[world];
-      outcomes_[seat.job][static_cast<std::size_t>(seat.world)] =
+    work_done_ += active.work_of(active.clock.steps - active.chunker.step());
+    for (std::size_t world = 0; world < plan.slots.size(); ++world) {
+      const WorldSlot& slot = plan.slots[world];
+      const Observer& observer = active.observers[world];
+      outcomes_[slot.job][static_cast<std::size_t>(slot.world)] =
           failure ? after_failure(observer.outcome(), *failure) : observer.outcome();
-      if (seat.world != 0) continue;
-      RunResult& result = results_[seat.job];
+      if (slot.world != 0) continue;
+      RunResult& result = results_[slot.job];
       result.wall_seconds = stopwatch.seconds();
       result.warnings = batch->warnings();
       result.recording = observer.recording();
@@ -212,20 +212,20 @@ class Simulation {
   }
 
   void finish_jobs(const BatchPlan& plan) {
-    for (const Seat& seat : plan.seats) {
-      const Job& job = jobs_[seat.job];
-      if (++worlds_done_[seat.job] < job.worlds) continue;
-      judge(*job.run, outcomes_[seat.job], results_[seat.job]);
-      if (results_[seat.job].diagnosis.status == Status::kOverflow && !is_native(*job.run))
-        try_more_rows(job, results_[seat.job]);
-      if (finished_) finished_(job, results_[seat.job]);
+    for (const WorldSlot& slot : plan.slots) {
+      const Job& job = jobs_[slot.job];
+      if (++worlds_done_[slot.job] < job.worlds) continue;
+      judge(*job.run, outcomes_[slot.job], results_[slot.job]);
+      if (results_[slot.job].diagnosis.status == Status::kOverflow && !is_native(*job.run))
+        try_more_rows(job, results_[slot.job]);
+      if (finished_) finished_(job, results_[slot.job]);
     }
   }
 
   // Our own capacities grow as they step. Newton's are fixed, so its run starts again.
   void try_more_rows(Job job, RunResult& result) const {
     constexpr long long kGrowth = 4;
-    constexpr long long kMostRows = 1 << 20;
+    constexpr long long kMaxRows = 1 << 20;
     if (result.diagnosis.message.find("_constraint_max") == std::string::npos) return;
     Run roomier = *job.run;
     const Model& model = roomier.model();
@@ -235,17 +235,17 @@ class Simulation {
          {std::pair(kFreeBodyRows, std::ranges::any_of(model.bodies, is_free)),
           std::pair(kArticulationRows, !model.trees.empty())}) {
       if (!is_used) continue;
-      if (!contains(roomier.automatic, name) || roomier.settings.integer(name) >= kMostRows) return;
+      if (!contains(roomier.automatic, name) || roomier.settings.integer(name) >= kMaxRows) return;
       roomier.settings.set(name, grown[name] = kGrowth * roomier.settings.integer(name));
     }
     if (grown.empty()) return;
     job.run = &roomier;
-    result = simulate({job}, workshop_, activity_)[0];
+    result = simulate({job}, context_, activity_)[0];
     result.grown_capacities.merge(grown);
   }
 
   const std::vector<Job>& jobs_;
-  const Workshop& workshop_;
+  const RunContext& context_;
   std::string_view activity_;
   const Finished& finished_;
   ReferenceTracks references_;
@@ -260,9 +260,9 @@ class Simulation {
 
 }  // namespace
 
-std::vector<RunResult> simulate(const std::vector<Job>& jobs, const Workshop& workshop,
+std::vector<RunResult> simulate(const std::vector<Job>& jobs, const RunContext& context,
                                 std::string_view activity, const Finished& finished) {
-  return Simulation(jobs, workshop, activity, finished).run();
+  return Simulation(jobs, context, activity, finished).run();
 }
 
 }  // namespace steel_sweep

@@ -14,7 +14,7 @@ namespace steel_sweep {
 // thread, and may throw Interrupted to end the work.
 using Progress = std::function<void(std::string_view activity, double done)>;
 
-struct Workshop {
+struct RunContext {
   const Engine& engine;
   int threads = 1;
   Progress progress = [](std::string_view /*activity*/, double /*done*/) {};
@@ -34,7 +34,7 @@ struct Job {
 using Finished = std::function<void(const Job& job, const RunResult& result)>;
 
 // One result for each job. None depends on the other jobs, the thread count or the lane width.
-std::vector<RunResult> simulate(const std::vector<Job>& jobs, const Workshop& workshop,
+std::vector<RunResult> simulate(const std::vector<Job>& jobs, const RunContext& context,
                                 std::string_view activity = "running",
                                 const Finished& finished = {});
 

@@ -10,8 +10,8 @@
 namespace steel_sweep {
 namespace {
 
-Figure summarise(const std::vector<WorldOutcome>& worlds, std::size_t metric, Reduce reduce) {
-  Figure figure = {0, kInfinity, -kInfinity};
+MetricStats summarise(const std::vector<WorldOutcome>& worlds, std::size_t metric, Reduce reduce) {
+  MetricStats figure = {0, kInfinity, -kInfinity};
   for (const WorldOutcome& world : worlds) {
     const measure::Extremes& extremes = world.figures[metric];
     const double value = measure::worst_of(extremes, reduce);
@@ -72,7 +72,7 @@ std::optional<double> lower_bound_of(const Run& run, const Limit& limit) {
 }
 
 // Empty if the limit holds for every body or joint of every world.
-std::string breach_of(const Run& run, const Limit& limit, const Figure* figure) {
+std::string breach_of(const Run& run, const Limit& limit, const MetricStats* figure) {
   if (figure == nullptr) return limit.metric + " is not in this scene";
   if (std::isnan(figure->mean)) return limit.metric + " has no figure";
   // The figure is that of the greatest, or of the least.
@@ -133,14 +133,14 @@ void settle_capacities(Run& run, const RunResult& result) {
     run.settings.set(name, std::max(rows, run.settings.integer(name)));
 }
 
-const Figure* find_figure(const Run& run, const RunResult& result, const std::string& metric) {
+const MetricStats* find_figure(const Run& run, const RunResult& result, const std::string& metric) {
   for (std::size_t index = 0; index < run.metrics().size(); ++index) {
     if (run.metrics()[index].name == metric) return &result.figures[index];
   }
   return nullptr;
 }
 
-double margin_of(const Limit& limit, const Figure* figure) {
+double margin_of(const Limit& limit, const MetricStats* figure) {
   double least = std::numeric_limits<double>::infinity();
   if (figure == nullptr || std::isnan(figure->mean)) return -least;
   const auto consider = [&](double room, double bound) {
@@ -155,7 +155,7 @@ double least_margin(const Run& run, const RunResult& result) {
   double least = std::numeric_limits<double>::infinity();
   if (result.diagnosis.status != Status::kOk) return -least;
   for (Limit limit : run.limits) {
-    const Figure* figure = find_figure(result, limit);
+    const MetricStats* figure = find_figure(result, limit);
     const std::optional<double> lower = lower_bound_of(run, limit);
     if (figure != nullptr && figure->least < lower) limit.min = lower;
     least = std::min(least, margin_of(limit, figure));

@@ -1,7 +1,7 @@
 // Whether a run passes, and whether the sweep's gate holds.
 #pragma once
 
-#include "kernels/measure/watch.h"
+#include "kernels/measure/metrics_state.h"
 #include "lib/plan/plan.h"
 #include "lib/run/results.h"
 
@@ -24,16 +24,16 @@ void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& r
 void settle_capacities(Run& run, const RunResult& result);
 
 // The limited metric's figure, or null if the run does not have that metric.
-inline const Figure* find_figure(const RunResult& result, const Limit& limit) {
+inline const MetricStats* find_figure(const RunResult& result, const Limit& limit) {
   return limit.place ? &result.figures.at(*limit.place) : nullptr;
 }
 
 // The named metric's figure, or null if the run does not have that metric.
-const Figure* find_figure(const Run& run, const RunResult& result, const std::string& metric);
+const MetricStats* find_figure(const Run& run, const RunResult& result, const std::string& metric);
 
 // How far the worst world is inside the limit's nearer bound, as a share of that bound, or in the
 // metric's unit if the bound is zero. Negative outside it, and minus infinity without a figure.
-double margin_of(const Limit& limit, const Figure* figure);
+double margin_of(const Limit& limit, const MetricStats* figure);
 
 // Over the run's limits. Minus infinity unless its status is `ok`.
 double least_margin(const Run& run, const RunResult& result);

@@ -17,7 +17,7 @@ struct Signal {
   double start = 0;             // At t = 0.
   std::string expression = {};  // Empty if it does not vary.
   std::shared_ptr<const Scope> scope = {};
-  Place place = {};
+  SourceLocation place = {};
 
   bool varies() const { return !expression.empty(); }
   bool is_set() const { return start != 0 || varies(); }
@@ -29,7 +29,7 @@ struct Signal {
 // Another body's name, and where it was written.
 struct Reference {
   std::string name;
-  Place place;
+  SourceLocation place;
 };
 
 struct SceneAxis : AxisNumbers {
@@ -52,7 +52,7 @@ struct SceneMimic {
 struct SceneJoint {
   std::string own_name;
   JointType type = JointType::kFixed;
-  Place place;
+  SourceLocation place;
   Reference parent = {"world", {}};
   bool chain = false;  // Each copy but a chain's first hangs from the copy before.
   bool collide_parent = false;
@@ -66,7 +66,7 @@ struct SceneJoint {
 
 struct SceneLoop {
   std::string name;
-  Place place;
+  SourceLocation place;
   JointType type = JointType::kBall;
   Reference child, parent = {"world", {}};
   Vector child_anchor;                  // m

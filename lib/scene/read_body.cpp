@@ -165,7 +165,7 @@ struct Repeat {
   long long copies = 1;
 };
 
-Repeat read_repeat(const Node* node, const Scene& scene, const Place& body_place) {
+Repeat read_repeat(const Node* node, const Scene& scene, const SourceLocation& body_place) {
   constexpr long long kVastCount = 2'000'000'000;
   Repeat repeat;
   if (node != nullptr) {

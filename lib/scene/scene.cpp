@@ -37,7 +37,7 @@ bool matches_axis(const SceneBody& body, const SceneAxis& axis, const std::strin
                         (!axis.own_name.empty() && matches(body, axis.own_name, pattern)));
 }
 
-void expect_joint_name(const Scene& scene, const std::string& pattern, const Place& place) {
+void expect_joint_name(const Scene& scene, const std::string& pattern, const SourceLocation& place) {
   Names known;
   for (const SceneBody& body : scene.bodies) {
     if (!body.joint) continue;
@@ -55,7 +55,7 @@ void expect_joint_name(const Scene& scene, const std::string& pattern, const Pla
 }
 
 std::vector<std::size_t> select_bodies(const Scene& scene, const std::string& pattern,
-                                       const Place& place) {
+                                       const SourceLocation& place) {
   std::vector<std::size_t> indices;
   for (std::size_t index = 0; index < scene.bodies.size(); ++index) {
     if (matches(scene.bodies[index], pattern)) indices.push_back(index);

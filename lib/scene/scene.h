@@ -32,7 +32,7 @@ struct Material {
   double mu_rolling = 0.0001;   // m
   int condim = 3;
   bool collide = true;
-  int collision_group = 1;           // See kernels::ShapeLink.
+  int collision_group = 1;           // See kernels::ShapeInfo.
   int contype = 1, conaffinity = 1;  // The same.
 
   bool resists_twist() const { return condim >= 4; }
@@ -58,7 +58,7 @@ struct SceneBody {
   std::string group;  // "box"
   bool last_of_group = true;
   bool is_static = false;
-  Place place;
+  SourceLocation place;
   Transform frame;  // That its pose was given in, and that stands for the world to its joint.
   Transform pose;
   Vector velocity;  // m/s, of the centre of mass
@@ -117,10 +117,10 @@ std::string joint_name(const SceneBody& body);
 bool matches_axis(const SceneBody& body, const SceneAxis& axis, const std::string& pattern);
 
 // Throws InputError at `place` unless the pattern names a joint, an axis or a body.
-void expect_joint_name(const Scene& scene, const std::string& pattern, const Place& place);
+void expect_joint_name(const Scene& scene, const std::string& pattern, const SourceLocation& place);
 
 // The indices of the matching bodies. Throws InputError at `place` if there are none.
 std::vector<std::size_t> select_bodies(const Scene& scene, const std::string& pattern,
-                                       const Place& place);
+                                       const SourceLocation& place);
 
 }  // namespace steel_sweep

@@ -19,7 +19,7 @@ double recorded_poses(const std::vector<Run>& runs, Record record) {
   double poses = 0;
   for (const Run& run : runs) poses += pose_count(run);
   if (record == Record::kNone) return 0;
-  return record == Record::kAll ? poses : std::min(poses, kMostPoses);
+  return record == Record::kAll ? poses : std::min(poses, kMaxPoses);
 }
 
 double memory_for(const std::vector<Run>& runs, const std::optional<CostRequest>& cost, int threads,
@@ -38,19 +38,19 @@ double memory_for(const std::vector<Run>& runs, const std::optional<CostRequest>
       std::min<double>(std::max(worlds, timed), threads * available_lanes().back());
   const double start = sizeof(BodyState) * static_cast<double>(largest->model().bodies.size());
   return kProgramBytes + kRunBytes * static_cast<double>(runs.size()) +
-         kOutcomeBytes * std::min(worlds, std::max<double>(largest->worlds, kMostWorldsAtOnce)) +
+         kOutcomeBytes * std::min(worlds, std::max<double>(largest->worlds, kMaxWorldsAtOnce)) +
          lanes * (2 * state + scratch) + timed * (state + start) +
          kPoseBytes * recorded_poses(runs, record);
 }
 
 }  // namespace
 
-void check_memory_for(const Survey& survey, const MemoryUse& use) {
-  const Plan& outline = survey.outline();
+void check_memory_for(const RunStream& run_stream, const MemoryUse& use) {
+  const Plan& outline = run_stream.outline();
   const std::optional<CostRequest> cost = use.timed ? outline.cost : std::nullopt;
   const Record record =
-      survey.is_whole() || use.record == Record::kNone ? use.record : Record::kAuto;
-  check_memory(std::max(memory_for(survey.first_runs(), cost, use.threads, record),
+      run_stream.is_whole() || use.record == Record::kNone ? use.record : Record::kAuto;
+  check_memory(std::max(memory_for(run_stream.first_runs(), cost, use.threads, record),
                         memory_for(outline.runs, cost, use.threads, record)),
                place_named(outline.inputs[0].path), "this sweep",
                "use fewer bodies, worlds or threads, or `--record none`");

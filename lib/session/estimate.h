@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/run/run_plan.h"
-#include "lib/session/survey.h"
+#include "lib/session/run_stream.h"
 
 namespace steel_sweep {
 
@@ -26,6 +26,6 @@ struct MemoryUse {
 };
 
 // Throws InputError if the sweep would need more than the limit. It steps nothing.
-void check_memory_for(const Survey& survey, const MemoryUse& use);
+void check_memory_for(const RunStream& run_stream, const MemoryUse& use);
 
 }  // namespace steel_sweep

@@ -19,8 +19,8 @@ constexpr std::size_t kCheckDigits = 8;
 
 // Limits are not part of it: a recalled run is judged anew.
 std::string key_of(const Run& run) {
-  std::string identity = fmt::format("{}\n{}\n{}", solver_version(), run.subject->fingerprint,
-                                     run.subject->metrics_fingerprint);
+  std::string identity = fmt::format("{}\n{}\n{}", solver_version(), run.compiled->fingerprint,
+                                     run.compiled->metrics_fingerprint);
   for (const auto& [name, value] : run.settings.entries())
     identity += fmt::format("\n{}={}", name, to_text(value));
   for (const auto& [package, version] : run.solver->versions)
@@ -100,7 +100,7 @@ std::optional<RunResult> result_in(const Stored& json, const Run& run) {
   return result;
 }
 
-JournalHeading heading_in(const Stored& json, const Place& place) {
+JournalHeading heading_in(const Stored& json, const SourceLocation& place) {
   check_format(json, kJournalFormat, place);
   JournalHeading heading = {json.at("solver_version"),
                             json.at("directory"),
@@ -170,7 +170,7 @@ std::string difference_between(const JournalHeading& a, const JournalHeading& b)
 }
 
 JournalReader::JournalReader(const std::filesystem::path& file) : stream_(file, std::ios::binary) {
-  const Place place = place_named(file.string());
+  const SourceLocation place = place_named(file.string());
   std::streamoff offset = 0;
   for (std::string line; std::getline(stream_, line); offset += std::ssize(line) + 1) {
     if (line.starts_with(kRunStart)) {

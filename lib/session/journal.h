@@ -50,7 +50,7 @@ class JournalReader {
       places_;  // Sorted, by a key's first digits.
 };
 
-class Journal : public Ledger {
+class Journal : public ResultCache {
  public:
   enum class Mode { kAfresh, kResume, kMerge };
 

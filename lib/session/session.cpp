@@ -34,59 +34,59 @@ bool is_undecided(Gate gate, const Coverage& coverage) {
 
 }  // namespace
 
-Session::Session(Survey& survey, const std::filesystem::path& folder, SessionRequest request)
-    : survey_(&survey),
+Session::Session(RunStream& run_stream, const std::filesystem::path& folder, SessionRequest request)
+    : run_stream_(&run_stream),
       request_(std::move(request)),
       folder_(folder),
-      files_(folder_, survey.outline(), request_.record != Record::kNone),
-      journal_(open_journal(folder_, survey.outline(), request_)),
-      coverage_{survey.run_count(), 0, 0, 0, request_.shard} {}
+      files_(folder_, run_stream.outline(), request_.record != Record::kNone),
+      journal_(open_journal(folder_, run_stream.outline(), request_)),
+      coverage_{run_stream.run_count(), 0, 0, 0, request_.shard} {}
 
-void Session::run(const Workshop& workshop) {
+void Session::run(const RunContext& context) {
   const Stopwatch stopwatch;
-  plan_ = survey_->outline();
+  plan_ = run_stream_->outline();
   plan_.runs.clear();
   // Times from different machines cannot share a table, so the merge takes them.
   if (!request_.timed || request_.shard.count > 1) plan_.cost.reset();
   try {
-    survey_->for_each_stretch(request_.shard, [&](Plan& stretch) {
+    run_stream_->for_each_stretch(request_.shard, [&](Plan& stretch) {
       pass_on(stretch.notes);
-      survey_->is_whole() ? run_whole(stretch, workshop) : run_stretch(stretch, workshop);
+      run_stream_->is_whole() ? run_whole(stretch, context) : run_stretch(stretch, context);
       if (coverage_.is_interrupted) throw Interrupted();
     });
   } catch (const Interrupted&) {
     coverage_.is_interrupted = true;
   }
-  if (!survey_->is_whole()) finish_selection(workshop);
+  if (!run_stream_->is_whole()) finish_selection(context);
   coverage_.recalled = request_.resume ? journal_.recalled() : 0;
   plan_.notes = notes_;
   results_.coverage = coverage_;
   results_.is_undecided = is_undecided(plan_.gate, coverage_);
   results_.gate_holds =
       !coverage_.is_interrupted && !results_.is_undecided && gate_holds(plan_.gate, coverage_);
-  results_.machine = machine_of(workshop);
+  results_.machine = machine_of(context);
   results_.wall_seconds = stopwatch.seconds();
 }
 
 // Each stretch has the findings of its own runs, so a finding counts as said whichever run it
 // names.
 void Session::pass_on(const Names& notes) {
-  constexpr std::size_t kMostNotes = 1000;
+  constexpr std::size_t kMaxNotes = 1000;
   const auto subject_of = [&](const std::string& note) {
     const std::size_t code = note.rfind(" [");
-    if (survey_->is_whole() || code == std::string::npos) return note;
+    if (run_stream_->is_whole() || code == std::string::npos) return note;
     return note.substr(0, note.find("`: ")) + note.substr(code);
   };
   for (const std::string& note : notes) {
-    if (notes_.size() < kMostNotes && std::ranges::count(notes_, subject_of(note), subject_of) == 0)
+    if (notes_.size() < kMaxNotes && std::ranges::count(notes_, subject_of(note), subject_of) == 0)
       request_.note(notes_.emplace_back(note));
   }
 }
 
-Results Session::run_until_interrupted(Plan& plan, const Workshop& workshop, Record record) {
+Results Session::run_until_interrupted(Plan& plan, const RunContext& context, Record record) {
   Results results;
   try {
-    results = run_plan(plan, workshop, record, &journal_);
+    results = run_plan(plan, context, record, &journal_);
     journal_.take_latest();
   } catch (const Interrupted&) {
     coverage_.is_interrupted = true;
@@ -102,19 +102,19 @@ Results Session::run_until_interrupted(Plan& plan, const Workshop& workshop, Rec
   return results;
 }
 
-void Session::run_whole(Plan& plan, const Workshop& workshop) {
+void Session::run_whole(Plan& plan, const RunContext& context) {
   plan_.runs = std::move(plan.runs);
-  results_ = run_until_interrupted(plan_, workshop, request_.record);
+  results_ = run_until_interrupted(plan_, context, request_.record);
 }
 
-void Session::run_stretch(Plan& stretch, const Workshop& workshop) {
+void Session::run_stretch(Plan& stretch, const RunContext& context) {
   const auto share = [&](std::size_t runs) {
     return static_cast<double>(runs * request_.shard.count) /
            static_cast<double>(coverage_.planned);
   };
-  const Workshop counting = {
-      workshop.engine, workshop.threads, [&](std::string_view activity, double done) {
-        workshop.progress(activity, share(coverage_.finished) + done * share(stretch.runs.size()));
+  const RunContext counting = {
+      context.engine, context.threads, [&](std::string_view activity, double done) {
+        context.progress(activity, share(coverage_.finished) + done * share(stretch.runs.size()));
       }};
   stretch.cost.reset();
   Results results = run_until_interrupted(stretch, counting, Record::kNone);
@@ -144,21 +144,21 @@ void Session::keep_selection(Plan& stretch, Results& results) {
   kept_ = std::move(kept);
 }
 
-void Session::finish_selection(const Workshop& workshop) {
+void Session::finish_selection(const RunContext& context) {
   std::ranges::sort(kept_, {}, &Kept::place);
   for (Kept& one : kept_) {
     plan_.runs.push_back(std::move(one.run));
     results_.runs.push_back(std::move(one.result));
   }
   try {
-    if (!coverage_.is_interrupted) record_and_time(plan_, workshop, request_.record, results_);
+    if (!coverage_.is_interrupted) record_and_time(plan_, context, request_.record, results_);
   } catch (const Interrupted&) {
     coverage_.is_interrupted = true;
   }
 }
 
 void Session::write() {
-  if (survey_->is_whole()) files_.add(plan_, results_);
+  if (run_stream_->is_whole()) files_.add(plan_, results_);
   files_.finish(plan_, results_);
   if (!coverage_.is_interrupted) journal_.finish();
 }

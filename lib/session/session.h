@@ -1,9 +1,9 @@
-// One sweep from its survey to its folder: journalled, and streamed if it is vast.
+// Runs a sweep and saves each result as it ends. Over 20,000 runs are streamed, not held in memory.
 #pragma once
 
 #include "lib/session/journal.h"
 #include "lib/session/results_folder.h"
-#include "lib/session/survey.h"
+#include "lib/session/run_stream.h"
 
 namespace steel_sweep {
 
@@ -20,10 +20,10 @@ struct SessionRequest {
 class Session {
  public:
   // Takes the folder. Throws RunError if it is in use, or a file of another's is in the way.
-  Session(Survey& survey, const std::filesystem::path& folder, SessionRequest request);
+  Session(RunStream& run_stream, const std::filesystem::path& folder, SessionRequest request);
 
   // If it is interrupted, the results are of the runs that finished.
-  void run(const Workshop& workshop);
+  void run(const RunContext& context);
   void write();
 
   // Of a streamed sweep, the best runs and a spread of the rest.
@@ -31,11 +31,11 @@ class Session {
   const Results& results() const { return results_; }
 
  private:
-  void run_whole(Plan& plan, const Workshop& workshop);
-  void run_stretch(Plan& stretch, const Workshop& workshop);
-  Results run_until_interrupted(Plan& plan, const Workshop& workshop, Record record);
+  void run_whole(Plan& plan, const RunContext& context);
+  void run_stretch(Plan& stretch, const RunContext& context);
+  Results run_until_interrupted(Plan& plan, const RunContext& context, Record record);
   void keep_selection(Plan& stretch, Results& results);
-  void finish_selection(const Workshop& workshop);
+  void finish_selection(const RunContext& context);
   void pass_on(const Names& notes);
 
   struct Kept {
@@ -45,7 +45,7 @@ class Session {
     RunResult result;
   };
 
-  Survey* survey_;
+  RunStream* run_stream_;
   SessionRequest request_;
   OutputFolder folder_;
   ResultFiles files_;

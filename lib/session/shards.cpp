@@ -10,7 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 JournalHeading heading_of_shard(const fs::path& folder) {
-  const Place place = place_named(folder.string());
+  const SourceLocation place = place_named(folder.string());
   const std::optional<JournalHeading> heading = JournalReader(folder / kJournalName).heading();
   if (!heading)
     throw InputError(place, fmt::format("there is no {} here", kJournalName),
@@ -28,7 +28,7 @@ JournalHeading check_shards(const std::vector<fs::path>& folders) {
   JournalHeading first = heading_of_shard(folders.at(0));
   std::map<std::size_t, fs::path> seen;
   for (const fs::path& folder : folders) {
-    const Place place = place_named(folder.string());
+    const SourceLocation place = place_named(folder.string());
     const JournalHeading heading = heading_of_shard(folder);
     if (const std::string difference = difference_between(first, heading); !difference.empty())
       throw InputError(

@@ -14,8 +14,8 @@ Value read_word_or_integer(const Node& node) {
 }
 
 Value read_list(const Option& option, const Node& node, const Scope& scope) {
-  const auto* fallback = std::get_if<std::vector<double>>(&option.fallback);
-  return read_numbers(node, fallback != nullptr ? fallback->size() : 3, "a list of numbers", scope);
+  const auto* default_value = std::get_if<std::vector<double>>(&option.default_value);
+  return read_numbers(node, default_value != nullptr ? default_value->size() : 3, "a list of numbers", scope);
 }
 
 }  // namespace
@@ -39,9 +39,9 @@ bool is_numeric(const Value& value) {
          std::holds_alternative<long long>(value) || std::holds_alternative<double>(value);
 }
 
-Option number_option(std::string name, double fallback, std::string unit, Interval range,
+Option number_option(std::string name, double default_value, std::string unit, Interval range,
                      std::string help) {
-  return {std::move(name), Option::Type::kNumber, fallback, std::move(unit), range, {},
+  return {std::move(name), Option::Type::kNumber, default_value, std::move(unit), range, {},
           std::move(help)};
 }
 
@@ -51,17 +51,17 @@ Option optional_number_option(std::string name, std::string unit, Interval range
           std::move(help)};
 }
 
-Option integer_option(std::string name, long long fallback, Interval range, std::string help) {
-  return {std::move(name), Option::Type::kInteger, fallback, "", range, {}, std::move(help)};
+Option integer_option(std::string name, long long default_value, Interval range, std::string help) {
+  return {std::move(name), Option::Type::kInteger, default_value, "", range, {}, std::move(help)};
 }
 
-Option boolean_option(std::string name, bool fallback, std::string help) {
-  return {std::move(name), Option::Type::kBoolean, fallback, "", kAnyNumber, {}, std::move(help)};
+Option boolean_option(std::string name, bool default_value, std::string help) {
+  return {std::move(name), Option::Type::kBoolean, default_value, "", kAnyNumber, {}, std::move(help)};
 }
 
 Option choice_option(std::string name, Names choices, std::string help) {
-  Value fallback = choices.front();
-  return {std::move(name), Option::Type::kChoice, std::move(fallback), "",
+  Value default_value = choices.front();
+  return {std::move(name), Option::Type::kChoice, std::move(default_value), "",
           kAnyNumber,      std::move(choices),    std::move(help)};
 }
 

@@ -30,12 +30,12 @@ struct Option {
 
   std::string name;
   Type type = Type::kNumber;
-  Value fallback;
+  Value default_value;
   std::string unit;
   Interval range;
   Names choices;
   std::string help;
-  // It defaults to `auto`, which lib/plan/automatic.h resolves. `fallback` is the engine's default.
+  // It defaults to `auto`, which lib/plan/automatic.h resolves. `default_value` is the engine's default.
   bool is_automatic = false;
 
   // The rest is for external engines.
@@ -47,11 +47,11 @@ struct Option {
 
 using Options = std::vector<Option>;
 
-Option number_option(std::string name, double fallback, std::string unit, Interval range,
+Option number_option(std::string name, double default_value, std::string unit, Interval range,
                      std::string help);
 Option optional_number_option(std::string name, std::string unit, Interval range, std::string help);
-Option integer_option(std::string name, long long fallback, Interval range, std::string help);
-Option boolean_option(std::string name, bool fallback, std::string help);
+Option integer_option(std::string name, long long default_value, Interval range, std::string help);
+Option boolean_option(std::string name, bool default_value, std::string help);
 // The first choice is the default.
 Option choice_option(std::string name, Names choices, std::string help);
 
@@ -64,7 +64,7 @@ inline Option automatic(Option option) {
 
 // What a run has if it does not set the option.
 inline Value default_of(const Option& option) {
-  return option.is_automatic ? Value(kAutomatic) : option.fallback;
+  return option.is_automatic ? Value(kAutomatic) : option.default_value;
 }
 
 const Option* find_option(const Options& options, std::string_view name);

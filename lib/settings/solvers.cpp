@@ -6,26 +6,26 @@ namespace steel_sweep {
 
 namespace {
 
-Option option_from(const kernels::OptionFacts& facts) {
-  const Interval range = {facts.low, facts.high};
-  if (facts.kind == kernels::OptionKind::kSwitch)
-    return boolean_option(facts.name, facts.fallback != 0, facts.help);
-  if (facts.kind == kernels::OptionKind::kCount)
-    return integer_option(facts.name, static_cast<long long>(facts.fallback), range, facts.help);
-  return number_option(facts.name, facts.fallback, facts.unit, range, facts.help);
+Option option_from(const kernels::OptionInfo& info) {
+  const Interval range = {info.low, info.high};
+  if (info.kind == kernels::OptionKind::kSwitch)
+    return boolean_option(info.name, info.default_value != 0, info.help);
+  if (info.kind == kernels::OptionKind::kCount)
+    return integer_option(info.name, static_cast<long long>(info.default_value), range, info.help);
+  return number_option(info.name, info.default_value, info.unit, range, info.help);
 }
 
 Solver solver_at(int place) {
-  const kernels::SolverFacts& facts = *kernels::kSolverFacts[place];
-  Solver solver = {facts.name, facts.summary, {}, {}};
-  for (const kernels::OptionFacts& option : facts.options) {
+  const kernels::SolverInfo& info = *kernels::kSolverInfos[place];
+  Solver solver = {info.name, info.summary, {}, {}};
+  for (const kernels::OptionInfo& option : info.options) {
     if (option.name != nullptr) solver.options.push_back(option_from(option));
   }
-  solver.features.assign(facts.features, std::ranges::find(facts.features, Feature::kNone));
-  solver.angular_damping = facts.angular_damping;
-  const bool all = facts.is_explicit;
+  solver.features.assign(info.features, std::ranges::find(info.features, Feature::kNone));
+  solver.angular_damping = info.angular_damping;
+  const bool all = info.is_explicit;
   solver.explicit_parts = {all, all, solver.has(Feature::kJointSpring), all, all};
-  solver.maximal_coordinates = facts.maximal_coordinates;
+  solver.maximal_coordinates = info.maximal_coordinates;
   solver.place = place;
   if (place == 0) add_steel_options(solver);
   return solver;
@@ -36,7 +36,7 @@ Solver solver_at(int place) {
 const std::vector<Solver>& solvers() {
   static const std::vector<Solver> all = [] {
     std::vector<Solver> made;
-    for (int place = 0; kernels::kSolverFacts[place] != nullptr; ++place)
+    for (int place = 0; kernels::kSolverInfos[place] != nullptr; ++place)
       made.push_back(solver_at(place));
     return made;
   }();
@@ -56,7 +56,7 @@ Names solver_names() {
   return names;
 }
 
-const Solver& solver_named(const std::string& name, const Place& place) {
+const Solver& solver_named(const std::string& name, const SourceLocation& place) {
   for (const Solver* solver : all_solvers()) {
     if (solver->name == name) return *solver;
   }
@@ -126,7 +126,7 @@ Names other_owners_of(const std::string& option) {
   return owners;
 }
 
-std::shared_ptr<const Solver> Catalog::find(const std::string& name, const Place& place) const {
+std::shared_ptr<const Solver> Catalog::find(const std::string& name, const SourceLocation& place) const {
   const Solver& solver = solver_named(name, place);
   if (solver.family != Family::kNative)
     throw RunError(fmt::format("the `{}` solver needs a plan that is made with Engines", name));

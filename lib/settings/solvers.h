@@ -51,9 +51,9 @@ struct Solver {
   double angular_damping = kDefaultAngularDamping;  // 1/s, its default
   Explicit explicit_parts = {};
   bool maximal_coordinates = false;
-  std::vector<Condition> unbuilt = {};  // What its Newton twin has, and it has not.
+  std::vector<Condition> unbuilt = {};  // What its equivalent in Newton has, and it has not.
   std::vector<Implication> implications = {};
-  int place = 0;  // In kernels::kSolverFacts.
+  int place = 0;  // In kernels::kSolverInfos.
 
   // The rest is for external solvers.
   Family family = Family::kNative;
@@ -78,7 +78,7 @@ std::vector<const Solver*> all_solvers();
 Names solver_names();
 
 // Throws InputError at `place` if there is none.
-const Solver& solver_named(const std::string& name, const Place& place);
+const Solver& solver_named(const std::string& name, const SourceLocation& place);
 
 const Options& run_options();
 
@@ -101,7 +101,7 @@ class Catalog {
 
   // With its options. Throws InputError at `place` for an unknown name, and RunError for a solver
   // that cannot run here.
-  virtual std::shared_ptr<const Solver> find(const std::string& name, const Place& place) const;
+  virtual std::shared_ptr<const Solver> find(const std::string& name, const SourceLocation& place) const;
 
   // The solvers that have an option of this name.
   virtual Names owners_of(const std::string& option) const;

@@ -8,21 +8,21 @@
 namespace steel_sweep {
 namespace {
 
-constexpr double kMostIterations = 1e6;
-constexpr double kMostRows = 1 << 24;  // The kernels count rows in floats.
+constexpr double kMaxIterations = 1e6;
+constexpr double kMaxRows = 1 << 24;  // The kernels count rows in floats.
 
 Names combine_modes() { return {"average", "min", "multiply", "max"}; }
 
 Options sweep_options() {
   return {
-      integer_option("iterations", 12, {0, kMostIterations}, "Gauss-Seidel sweeps a step."),
+      integer_option("iterations", 12, {0, kMaxIterations}, "Gauss-Seidel sweeps a step."),
       number_option("relaxation", 1, "", kAnyNumber,
                     "Scales each row's update. Above 1 stiffens stacks and dulls bounces."),
       number_option("cfm", 1e-6, "1/kg", kAnyNumber,
                     "Added to each row's diagonal. It slows the sweep and softens only "
                     "regularized rows."),
       number_option("baumgarte", 0.2, "", kAnyNumber, "The share of an overlap removed each step."),
-      integer_option("velocity_iterations", 0, {0, kMostIterations},
+      integer_option("velocity_iterations", 0, {0, kMaxIterations},
                      "Further sweeps without bias, so that removing overlap leaves no velocity."),
       boolean_option("nesterov_momentum", false, "Extrapolates the impulses between sweeps."),
       boolean_option("contact_warmstart", false, "Starts each step from the last one's impulses."),
@@ -30,7 +30,7 @@ Options sweep_options() {
       choice_option(
           "contact_order", {"interleaved", "by_pair", "shuffled"},
           "The order of contacts in a sweep. Ours alone: Steel's varies from run to run."),
-      automatic(integer_option("free_body_constraint_max", 512, {1, kMostRows},
+      automatic(integer_option("free_body_constraint_max", 512, {1, kMaxRows},
                                "Rows a world for free bodies. `auto` is 512 or as many as the run "
                                "needs. Given a number, a run that needs more is an `overflow`.")),
       boolean_option("row_watermark", false, "Adds the run's row watermarks to results.json.")};
@@ -53,7 +53,7 @@ Options contact_options() {
                     "How two shapes' restitutions combine."),
       number_option("friction_anchor_beta", 0.2, "", kNotNegative,
                     "The share of a patch's slip pulled back each step. 0 gives point friction."),
-      integer_option("contact_friction_position_iterations", -1, {-1, kMostIterations},
+      integer_option("contact_friction_position_iterations", -1, {-1, kMaxIterations},
                      "Solves friction in only this many last sweeps. -1 means in all."),
       optional_number_option("contact_friction_gap_max", "m", kAnyNumber,
                              "Contacts open wider than this get no friction rows."),
@@ -65,10 +65,10 @@ Options contact_options() {
 
 Options joint_options() {
   Option capacity =
-      integer_option("articulation_constraint_max", 0, {1, kMostRows},
+      integer_option("articulation_constraint_max", 0, {1, kMaxRows},
                      "Rows a world for joints and for contacts with links. With "
                      "none, 256 or what the joints alone can take; `auto` grows from there.");
-  capacity.fallback = {};
+  capacity.default_value = {};
   capacity.nullable = true;
   return {
       automatic(

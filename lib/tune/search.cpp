@@ -14,8 +14,8 @@ constexpr double kWaveSpread =
     1.5;  // Of their costs, so that none far dearer than the answer is run.
 
 // Just enough to break the symmetry that lets a square tower stand.
-constexpr double kLeastShift = 1e-4;                     // m
-constexpr double kLeastYaw = 0.1 * portable::kPi / 180;  // rad
+constexpr double kMinShift = 1e-4;                     // m
+constexpr double kMinYaw = 0.1 * portable::kPi / 180;  // rad
 
 // The one that topples most comes first.
 constexpr std::array<const char*, 3> kOrders = {"by_pair", "interleaved", "shuffled"};
@@ -28,14 +28,14 @@ std::uint64_t fresh_seed(const Run& run, int stage) {
 
 // Runs the stage on those of the wave that have passed all before it.
 void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage,
-               const Workshop& workshop) {
+               const RunContext& context) {
   std::vector<std::vector<Trial>> trials(wave.size());
   std::vector<Trial*> all;
   for (std::size_t index = 0; index < wave.size(); ++index) {
     if (passed[index] == stage) trials[index] = trials_of(wave[index].cases, stage);
     for (Trial& trial : trials[index]) all.push_back(&trial);
   }
-  run_trials(all, workshop, true);
+  run_trials(all, context, true);
   for (std::size_t index = 0; index < wave.size(); ++index) {
     if (passed[index] == stage &&
         std::ranges::all_of(trials[index], &RunResult::passed, &Trial::result))
@@ -49,7 +49,7 @@ std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage) {
   std::vector<Trial> trials;
   for (Run run : cases) {
     if (run.jitter.xy == 0 && run.jitter.yaw == 0)
-      run.jitter = {kLeastShift, kLeastYaw, run.jitter.seed};
+      run.jitter = {kMinShift, kMinYaw, run.jitter.seed};
     const bool varies =
         start_states(run.model(), run.jitter, 1) != start_states(run.model(), run.jitter, 0);
     if (stage == 0) {
@@ -67,18 +67,18 @@ std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage) {
   return trials;
 }
 
-void run_trials(const std::vector<Trial*>& trials, const Workshop& workshop, bool stops_early) {
+void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early) {
   std::vector<Job> jobs;
   jobs.reserve(trials.size());
   for (const Trial* trial : trials)
     jobs.push_back({&trial->run, trial->worlds, false, trial->first_world, stops_early});
-  std::vector<RunResult> results = simulate(jobs, workshop, "testing");
+  std::vector<RunResult> results = simulate(jobs, context, "testing");
   for (std::size_t index = 0; index < trials.size(); ++index)
     trials[index]->result = std::move(results[index]);
 }
 
 std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
-                        const Workshop& workshop) {
+                        const RunContext& context) {
   std::vector<int> passed;
   while (passed.size() < candidates.size() &&
          static_cast<std::size_t>(std::ranges::count(passed, kStageCount)) < wanted) {
@@ -88,9 +88,9 @@ std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wa
     while (candidates[end - 1].cost > kWaveSpread * candidates[begin].cost) --end;
     while (end < candidates.size() && candidates[end].cost == candidates[end - 1].cost) ++end;
     passed.resize(end);
-    const Workshop counting = {
-        workshop.engine, workshop.threads, [&](std::string_view, double) {
-          workshop.progress("searching",
+    const RunContext counting = {
+        context.engine, context.threads, [&](std::string_view, double) {
+          context.progress("searching",
                             static_cast<double>(begin) / static_cast<double>(candidates.size()));
         }};
     for (int stage = 0; stage < kStageCount; ++stage)

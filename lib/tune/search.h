@@ -25,11 +25,11 @@ constexpr int kStageCount = 4;
 std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage);
 
 // Fills in the results.
-void run_trials(const std::vector<Trial*>& trials, const Workshop& workshop, bool stops_early);
+void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early);
 
 // For the candidates from the cheapest on, as many as were tried: the stages that each passed. It
 // stops once `wanted` have passed them all.
 std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
-                        const Workshop& workshop);
+                        const RunContext& context);
 
 }  // namespace steel_sweep

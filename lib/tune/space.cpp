@@ -76,7 +76,7 @@ void drop_repeats(std::vector<Run>& cases, const Sweep& sweep) {
   std::set<std::string> seen;
   std::erase_if(cases, [&](const Run& run) {
     const Layer& variant = sweep.variants[run.variant];
-    std::string key = run.subject->fingerprint + (variant.metrics ? to_text(*variant.metrics) : "");
+    std::string key = run.compiled->fingerprint + (variant.metrics ? to_text(*variant.metrics) : "");
     for (const Node& limit : variant.limits) key += limit.key + to_text(limit);
     for (const auto& entry : run.settings.entries()) key += entry.first + to_text(entry.second);
     return !seen.insert(key).second;
@@ -136,7 +136,7 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
       request_(std::move(request)),
       catalog_(&catalog),
       written_(make_plan(sweep_, request_.overrides, catalog)) {
-  const Place file = place_named(sweep_.inputs[0].path);
+  const SourceLocation file = place_named(sweep_.inputs[0].path);
   if (std::ranges::all_of(written_.runs, [](const Run& run) { return run.limits.empty(); })) {
     const Metrics& metrics = written_.runs[0].metrics();
     throw InputError(file, "there are no limits, so there is nothing to tune for",
@@ -244,12 +244,12 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
     return candidate.cases.size() < most ||
            !std::ranges::includes(cases_in(candidate.cases, replaced), cases);
   });
-  std::map<const Subject*, Workload> loads;
+  std::map<const CompiledScene*, Workload> loads;
   for (Candidate& candidate : found) {
     drop_repeats(candidate.cases, sweep_);
     for (const Run& run : candidate.cases) {
-      if (!loads.contains(run.subject.get())) loads[run.subject.get()] = workload_of(run);
-      candidate.cost += modelled_cost(run, loads[run.subject.get()], request_.objective);
+      if (!loads.contains(run.compiled.get())) loads[run.compiled.get()] = workload_of(run);
+      candidate.cost += modelled_cost(run, loads[run.compiled.get()], request_.objective);
     }
   }
   return found;

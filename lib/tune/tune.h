@@ -6,7 +6,7 @@
 namespace steel_sweep {
 
 // A candidate, with trials that ran to their end.
-struct Entrant {
+struct EvaluatedCandidate {
   const Candidate* candidate = nullptr;
   std::vector<Trial> trials;
   double measured_cost = kMissing;  // ms for a simulated second of one world, on one thread
@@ -20,16 +20,16 @@ struct Entrant {
 
 struct Tuning {
   std::size_t tried = 0, screened = 0, accepted = 0;
-  std::vector<Entrant> finalists;     // Accepted. The cheapest first, then by margin.
+  std::vector<EvaluatedCandidate> finalists;     // Accepted. The cheapest first, then by margin.
   std::optional<std::size_t> winner;  // The first of them that is confirmed.
-  std::optional<Entrant> defaults;
-  std::vector<Entrant> front;  // Screened only. Each costs more than the last, and has more margin.
-  std::optional<Entrant> nearest_miss;  // If none was accepted.
+  std::optional<EvaluatedCandidate> defaults;
+  std::vector<EvaluatedCandidate> front;  // Screened only. Each costs more than the last, and has more margin.
+  std::optional<EvaluatedCandidate> nearest_miss;  // If none was accepted.
   Names findings;                       // Of `check`, on that miss.
   double wall_seconds = 0;
 };
 
 // The result points into `space`.
-Tuning tune(const SearchSpace& space, const Workshop& workshop);
+Tuning tune(const SearchSpace& space, const RunContext& context);
 
 }  // namespace steel_sweep

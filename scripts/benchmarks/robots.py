@@ -75,7 +75,7 @@ def survey(model: Path, folder: Path) -> Outcome:
 
 
 def main() -> int:
-    outcomes = []
+    outcomes: list[Outcome] = []
     print("| Robot | Joints | Worst pass, ° | `init`, s | `tune`, s | Winner, or the fault |")
     print("|---|--:|--:|--:|--:|---|")
     for model in sorted(Path(sys.argv[3]).resolve().rglob("*.urdf")):

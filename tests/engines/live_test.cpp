@@ -147,16 +147,16 @@ metrics:
   pusher_x: {kind: expression, body: pusher, value: x + qz}
 )";
 
-// Beside its twin, or else `steel`.
+// Beside its built-in equivalent, or else `steel`.
 void expect_our_joints(const std::string& solver, double tolerance) {
   SCOPED_TRACE(solver);
-  const std::string twin = solver.substr(solver.find('.') + 1);
-  const bool has_twin = twin != solver && contains(solver_names(), twin) && twin != "mujoco";
-  Names overrides = {"angular_damping=0", twin == "semi_implicit" ? "substeps=512" : "substeps=64",
-                     "solver=" + (has_twin ? twin : "steel")};
+  const std::string equivalent = solver.substr(solver.find('.') + 1);
+  const bool has_equivalent = equivalent != solver && contains(solver_names(), equivalent) && equivalent != "mujoco";
+  Names overrides = {"angular_damping=0", equivalent == "semi_implicit" ? "substeps=512" : "substeps=64",
+                     "solver=" + (has_equivalent ? equivalent : "steel")};
   const Outcome ours = run_text(kJoints, overrides);
   overrides.back() = "solver=" + solver;
-  if (twin == "vbd") overrides.emplace_back("iterations=50");
+  if (equivalent == "vbd") overrides.emplace_back("iterations=50");
   const Outcome theirs = run_live(kJoints, overrides);
   ASSERT_TRUE(theirs.passed()) << theirs.message();
   for (const Metric& metric : ours.plan.runs[0].metrics())

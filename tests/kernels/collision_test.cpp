@@ -201,8 +201,8 @@ TEST(BoxBox, TiltDecidesHowManyContacts) {
 }
 
 TEST(BoxBox, AFaceThinnerThanASliverKeepsBothItsSides) {
-  const Box card = {{{0, 0, 0.15}, {}}, {0.001, 0.05, 0.05}};
-  EXPECT_EQ(collide({{}, {0.3, 0.3, 0.1}}, card).points.longest(), 4);
+  const Box gpu = {{{0, 0, 0.15}, {}}, {0.001, 0.05, 0.05}};
+  EXPECT_EQ(collide({{}, {0.3, 0.3, 0.1}}, gpu).points.longest(), 4);
 }
 
 // The heights of the corners within reach: the down-most face's first, then the lowest of the rest.
@@ -327,7 +327,7 @@ TEST(Capsules, MatchBruteForceAgainstBoxes) {
 
 // Nodes visited by the broad phase, and the pairs that it finds.
 std::pair<int, int> search_cost(const steel_sweep::Run& run) {
-  const PackProgram pack(run);
+  const PackArgs pack(run);
   const kernels::Layout layout = scalar::plan_memory(pack.program(), 0);
   std::vector<std::byte> state(layout.state_bytes);
   std::vector<std::byte> scratch(layout.scratch_bytes);

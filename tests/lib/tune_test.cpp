@@ -17,7 +17,7 @@ struct Tuned {
               {{}, Objective::kCpu, "", false, /*timed=*/false}, catalog),
         tuning(tune(space, {*engine, threads})) {}
 
-  const Entrant& winner() const { return tuning.finalists.at(tuning.winner.value_or(SIZE_MAX)); }
+  const EvaluatedCandidate& winner() const { return tuning.finalists.at(tuning.winner.value_or(SIZE_MAX)); }
 
   TemporaryFolder folder;
   Catalog catalog;
@@ -160,8 +160,8 @@ TEST(Tune, TheWinnerServesEverySceneAndKeepsTheirPhysics) {
   const Tuned both(head + light + heavy);
   EXPECT_EQ(both.winner().candidate->label, Tuned(head + heavy).winner().candidate->label);
   EXPECT_NE(both.winner().candidate->label, Tuned(head + light).winner().candidate->label);
-  EXPECT_EQ(both.winner().candidate->cases.at(1).subject->fingerprint,
-            both.space.written().runs.at(1).subject->fingerprint);
+  EXPECT_EQ(both.winner().candidate->cases.at(1).compiled->fingerprint,
+            both.space.written().runs.at(1).compiled->fingerprint);
 }
 
 // The ball falls 50 mm in the first of 10 seconds.

@@ -9,7 +9,7 @@ namespace {
 
 struct Comparison {
   std::string name;
-  Figure theirs, ours;
+  MetricStats theirs, ours;
 
   bool is_within(double share, double least) const {
     return std::abs(ours.mean - theirs.mean) <= std::max(share * std::abs(theirs.mean), least);

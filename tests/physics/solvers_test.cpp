@@ -1,4 +1,4 @@
-// The solvers besides `steel`, against closed forms and against their twins' recorded figures.
+// The solvers besides `steel`, against closed forms and against figures recorded from Newton.
 #include <nlohmann/json.hpp>
 
 #include "lib/check/verify.h"
@@ -9,9 +9,9 @@ namespace {
 
 // Every verdict must agree. The figures that miss are of towers as they topple; see
 // docs/fidelity.md.
-void expect_twin(const std::string& solver, const Names& known_misses) {
+void expect_same_as_newton(const std::string& solver, const Names& known_misses) {
   const auto recorded = nlohmann::json::parse(
-      contents_of(source_path("tests/data/twins-reference.json")))["solvers"][solver];
+      contents_of(source_path("tests/data/equivalents-reference.json")))["solvers"][solver];
   const Outcome outcome = run_file("sweeps/twins.yaml", {"solver=" + solver});
   ASSERT_EQ(outcome.plan.runs.size(), recorded.size());
   Names misses;
@@ -28,9 +28,9 @@ void expect_twin(const std::string& solver, const Names& known_misses) {
   EXPECT_EQ(misses, known_misses);
 }
 
-TEST(Twins, Xpbd) { expect_twin("xpbd", {"stack substeps=8", "mass-ratio substeps=16"}); }
-TEST(Twins, SemiImplicit) { expect_twin("semi_implicit", {"stack substeps=48"}); }
-TEST(Twins, Featherstone) { expect_twin("featherstone", {"stack substeps=48"}); }
+TEST(NewtonEquivalents, Xpbd) { expect_same_as_newton("xpbd", {"stack substeps=8", "mass-ratio substeps=16"}); }
+TEST(NewtonEquivalents, SemiImplicit) { expect_same_as_newton("semi_implicit", {"stack substeps=48"}); }
+TEST(NewtonEquivalents, Featherstone) { expect_same_as_newton("featherstone", {"stack substeps=48"}); }
 
 // Each face has four springs, and carries all that is above it: 1 + 2 + 3 kg in all.
 TEST(Solvers, SpringContactsSagByTheSpringFormula) {

@@ -163,9 +163,9 @@ TEST_F(LongSweep, StreamedInStretchesItWritesTheSameRuns) {
               "variants: [{label: a, set: {material.mu: 0.5}}, {label: b}]");
   run({"s.yaml", "--out=whole"});
   const Catalog catalog;
-  Survey survey(read_sweep(path("s.yaml")), {}, catalog, 16);
-  ASSERT_FALSE(survey.is_whole());
-  Session session(survey, path("o"), {});
+  RunStream run_stream(read_sweep(path("s.yaml")), {}, catalog, 16);
+  ASSERT_FALSE(run_stream.is_whole());
+  Session session(run_stream, path("o"), {});
   session.run({*make_cpu_engine(), 2});
   session.write();
   EXPECT_LT(session.plan().runs.size(), 110U);

@@ -11,14 +11,14 @@ namespace steel_sweep {
 namespace {
 
 TEST(EngineOptions, AVastDefaultIsNeverCastToAnInteger) {
-  const auto fallback = [](const char* type, double value) {
+  const auto default_value = [](const char* type, double value) {
     const Stored option = {{"name", "a"}, {"type", type}, {"default", value}};
-    return read_engine_options(Stored::array({option})).at(0).fallback;
+    return read_engine_options(Stored::array({option})).at(0).default_value;
   };
-  EXPECT_EQ(fallback("unknown", 1e102), Value(1e102));
-  EXPECT_EQ(fallback("integer", 1e6), Value(1'000'000LL));
-  EXPECT_THROW(fallback("integer", 1e102), Stored::exception);
-  EXPECT_THROW(fallback("integer", 0.5), Stored::exception);
+  EXPECT_EQ(default_value("unknown", 1e102), Value(1e102));
+  EXPECT_EQ(default_value("integer", 1e6), Value(1'000'000LL));
+  EXPECT_THROW(default_value("integer", 1e102), Stored::exception);
+  EXPECT_THROW(default_value("integer", 0.5), Stored::exception);
 }
 
 constexpr const char* kFalling = R"(

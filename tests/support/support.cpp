@@ -50,7 +50,7 @@ std::string error_of(const std::string& yaml, const Names& overrides) {
 }
 
 double Outcome::figure(const std::string& metric, std::size_t run) const {
-  const Figure* found = find_figure(plan.runs.at(run), results.runs.at(run), metric);
+  const MetricStats* found = find_figure(plan.runs.at(run), results.runs.at(run), metric);
   if (found == nullptr) throw std::out_of_range("no metric " + metric);
   return found->mean;
 }
@@ -104,7 +104,7 @@ Frame frame_after(const std::string& yaml, int steps, const Names& overrides) {
 std::string bits_of(const RunResult& result, bool with_figures) {
   std::string bits = sha256_hex(base64_floats(result.recording.value_or(Recording()).poses));
   if (!with_figures) return bits;
-  for (const Figure& figure : result.figures) {
+  for (const MetricStats& figure : result.figures) {
     bits += " " + format_exact(figure.mean) + " " + format_exact(figure.min) + " " +
             format_exact(figure.max);
   }

@@ -1,0 +1,125 @@
+// What measuring needs to know of a run. It is plain data, so that a GPU can measure its own
+// worlds.
+#pragma once
+
+#include <optional>
+
+#include "kernels/precise/clock.h"
+#include "kernels/precise/controls.h"
+#include "kernels/precise/formula.h"
+#include "kernels/precise/frame.h"
+#include "kernels/precise/solid.h"
+
+namespace steel_sweep::measure {
+
+struct Shape : Solid {
+  Transform pose;  // On its body, or in the world.
+  kernels::ShapeInfo link;
+  int owner;         // In the scene's bodies. The ground has none.
+  double thickness;  // m, from the centre to the nearest surface
+  Vector core;       // m, the half extents of a box about the centre that lies well inside it
+};
+
+struct Axis : AxisNumbers {
+  std::size_t body;
+  bool is_scalar;
+  bool has_target_velocity;
+};
+
+struct Loop {
+  int tree, parent, child;
+  Transform parent_anchor, child_anchor;
+};
+
+struct Model {
+  Vector gravity;  // m/s²
+  List<const ModelBody> bodies;
+  List<const double> depenetration_limits;  // m/s, of each body
+  List<const Shape> shapes;
+  List<const Axis> axes;
+  List<const ModelMimic> mimics;
+  List<const Loop> loops;
+  List<const kernels::BodyPairLink> exclusions;
+  bool has_trees;
+  double contact_range;  // m. Shapes that are farther apart never push each other.
+  double cloth_floor;    // m. A particle below it has fallen through the ground.
+};
+
+using kernels::Quantity;
+using kernels::Reduce;
+
+// The first and last steps that a metric samples. Without any, the first is the greater.
+struct Window {
+  int first_step, last_step;
+
+  SHARED bool holds(int step) const { return step >= first_step && step <= last_step; }
+};
+
+// Which of a metric's bodies, joints or loops count.
+enum class Across : int { kEach, kMax, kMin };
+
+// The keys of a metric that are used as they were read.
+struct Rule {
+  double scale = 1;  // From SI to its unit.
+  Reduce reduce = Reduce::kFinal;
+  Across across = Across::kEach;
+  std::optional<double> target, band;  // m or rad
+  std::optional<double> rest_z;        // m
+  long long impact = 1;
+  std::optional<Watermark> watermark;
+};
+
+// An expression's variables are numbered: these first, and then the samples of the metrics.
+constexpr std::array<const char*, 17> kBodyVariables = {"x",  "y",  "z",  "x0", "y0", "z0",
+                                                        "vx", "vy", "vz", "wx", "wy", "wz",
+                                                        "qx", "qy", "qz", "qw", "t"};
+constexpr int kBodyVariableCount = kBodyVariables.size();
+
+// One metric.
+struct MetricSpec : Rule {
+  Quantity quantity;
+  Window window;
+  bool is_rate;                      // It has no sample until some time has passed in its window.
+  bool is_share;                     // Of the joint's move.
+  int relative_to;                   // A body, or kNoBody for the world.
+  List<const std::size_t> subjects;  // Bodies, axes or loops.
+  List<const int> against;           // Values of Shape::owner; empty means any.
+  List<const double> goals;          // Of each subject, in the window's last step.
+  List<const formula::Instruction> expression;
+  std::size_t first_reduction;               // In MetricsState::reductions.
+  std::size_t start_row;                     // Of MetricsState::earlier_states, for the window's start.
+  std::optional<std::size_t> first_tracker;  // In the monitor, if that reduces the metric.
+  bool tracks_every_axis;                    // And not just its subjects.
+};
+
+// Which of the joints' declared limits and couplings a run is invalid for breaking.
+struct JudgedLimits {
+  bool position, velocity, effort;
+  bool mimics, joints, loops;
+};
+
+struct MetricLimit {
+  std::optional<std::size_t> spec;  // None if the run lacks the limit's metric.
+  std::optional<double> min, max;
+};
+
+struct MetricsConfig {
+  Model model;
+  Clock clock;
+  ControlTrack controls;
+  List<const MetricSpec> specs;
+  List<const MetricLimit> limits;
+  double speed_limit;                // m/s
+  double cloth_energy_limit;         // J/kg
+  List<const double> energy_limits;  // J/kg, of each body
+  double fall_through_depth;         // m
+  double recovery_time;              // s, for which a centre may be deeper than that
+  bool has_explicit_drives;
+  bool limits_effort;
+  bool counts_rows;
+  JudgedLimits judged_limits;
+  bool samples_untracked;                  // Some metric needs every sample, and has no tracker.
+  std::optional<Cadence> reference_poses;  // At what rate MetricsState::reference has them.
+};
+
+}  // namespace steel_sweep::measure

@@ -1,0 +1,198 @@
+// What is kept of one world from sample to sample. All of it starts as zeros.
+#pragma once
+
+#include "kernels/math/ordering.h"
+#include "kernels/measure/metrics_config.h"
+
+namespace steel_sweep::measure {
+
+enum class FaultKind : int {
+  kNone,
+  kOverflow,
+  kBlowUp,
+  kClothSpeed,
+  kClothEnergy,
+  kClothFall,
+  kBodySpeed,
+  kBodyEnergy,
+  kFallThrough
+};
+
+struct Fault {
+  FaultKind kind = FaultKind::kNone;
+  double amount = 0;                  // m/s, J, J/kg, or the s since a shape went in
+  std::size_t first = 0, second = 0;  // A body; or a shape, and the one that it entered.
+};
+
+enum class BreachKind : int {
+  kNone,
+  kPosition,
+  kVelocity,
+  kEffort,
+  kMimic,
+  kJointGap,
+  kJointBend,
+  kLoopGap
+};
+
+// A joint's declared limit, or a coupling, that did not hold.
+struct Breach {
+  BreachKind kind;
+  std::size_t subject;  // An axis; for a joint's gap or bend a body; or a loop.
+  double worst;         // The position, speed, force or error.
+};
+
+// What the host asks about.
+struct WorldStatus {
+  bool has_started;
+  bool has_ended;
+  bool has_failed_for_good;  // No later sample could make it pass.
+  int frames;                // Of the replay, so far.
+  int next_step;             // That it must be shown, whatever the monitor says.
+  int next_sample_step;      // At which the metrics must be sampled.
+  Fault fault;               // The first, since later ones follow from it.
+  double fault_time;         // s
+  Breach breach;             // The first.
+  Watermarks watermarks;
+};
+
+// One metric of one body, axis or loop, so far.
+struct Reduction {
+  double value;
+  long long count;
+  kernels::BounceOf<double> bounce;
+};
+
+// Of a metric's subjects, each reduced on its own.
+struct Extremes {
+  double least, greatest;
+};
+
+// One body's energy. Bodies that may have touched form an island, whose root has its totals.
+struct BodyEnergy {
+  double start_energy;     // J
+  double top_speed;        // m/s, so far
+  double throw_speed;      // m/s, that the start's overlaps explain
+  double supplied;         // J, by the start's overlaps, and by joints that no monitor watches
+  std::size_t island;      // A body nearer to the root, or else itself.
+  double top_kinetic;      // J, so far
+  double gained, kinetic;  // J, now
+  double push_speed;       // m/s, of the fastest kinematic body that may be touching it now
+  bool is_pushed;          // One whose work has no bound may have touched it.
+};
+
+struct FaultSearch {
+  int step_before;            // At which faults were last looked for.
+  double top_speed_before;    // m/s, of any body then
+  double cloth_start_energy;  // J/kg
+  std::size_t island_count;
+  std::size_t entry_count;  // Of MetricsState::entries, those that are inside.
+};
+
+struct Placement {
+  Transform pose;
+  Vector velocity;  // m/s, of the shape's body
+};
+
+// A shape or a body, in a list that is sorted along a line.
+struct Sorted {
+  double place;  // m
+  std::size_t index;
+};
+
+// Where a point of a shape went into another shape, in that one's frame.
+struct Entry {
+  bool is_inside;
+  std::size_t other;
+  Vector probe;          // The point, in its own shape's frame.
+  Vector point, normal;  // The normal points out.
+  double deepest;        // m, so far
+  Vector world_normal;   // As it was then.
+  double time;           // s
+};
+
+// The lists of the library's Recording; empty if the world is not recorded.
+struct RecordingBuffers {
+  List<float> poses;
+  List<double> samples;
+  List<int> awake;
+  List<float> particles;
+};
+
+constexpr std::size_t kPoseWidth = 7;
+
+struct MetricsState {
+  const MetricsConfig* config;
+  List<const float> reference;  // The poses of the run that a `deviation` names, or empty.
+  bool stops_early;             // Once it has failed for good.
+  bool samples_each_frame;      // Even if the final figures do not need that.
+
+  WorldStatus* status;
+  List<Extremes> figures;  // For each metric, in its unit, or kMissing.
+  RecordingBuffers buffers;
+
+  // A row for the start, one for the last search for faults, and those of MetricSpec::start_row.
+  List<BodyState> earlier_states;
+  List<AxisState> earlier_axes;
+  List<Particle> start_particles;
+
+  List<double> samples;
+  List<Reduction> reductions;
+  List<double> stack;
+
+  FaultSearch* search;
+  List<BodyEnergy> energies;
+  List<kernels::AxisPeaksOf<double>> peaks;
+  List<Sorted> sorted_bodies;  // Those that can be pushed.
+  List<Placement> placements;  // A row for before, and one for now.
+  List<Sorted> sorted_shapes;  // Those whose centres are followed.
+  List<Entry> entries;         // A row for the shapes' centres, and one for other points.
+};
+
+struct Posture {
+  List<const BodyState> states;
+  List<const AxisState> axes;
+};
+
+constexpr std::size_t kStartRow = 0;
+constexpr std::size_t kPreviousRow = 1;
+constexpr std::size_t kFixedRows = 2;
+
+SHARED Posture recall(const MetricsState& metrics, std::size_t row) {
+  const Model& model = metrics.config->model;
+  return {metrics.earlier_states.row(row, model.bodies.size()),
+          metrics.earlier_axes.row(row, model.axes.size())};
+}
+
+template <class Item>
+SHARED void copy_list(List<const Item> source, List<Item> target) {
+  for (std::size_t index = 0; index < target.size(); ++index) target[index] = source[index];
+}
+
+SHARED void remember(const MetricsState& metrics, std::size_t row, const FrameView& frame) {
+  copy_list(frame.states, metrics.earlier_states.row(row, frame.states.size()));
+  copy_list(frame.axes, metrics.earlier_axes.row(row, frame.axes.size()));
+}
+
+SHARED bool is_at_start(const MetricsState& metrics) { return !metrics.status->has_started; }
+
+SHARED bool wants_frames(const MetricsState& metrics) {
+  return !metrics.status->has_ended && !(metrics.stops_early && metrics.status->has_failed_for_good);
+}
+
+// Whether a monitor tracks every step, and shows the judge each one that may be a fault.
+SHARED bool is_screened(const MetricsState& metrics, const FrameView& frame) {
+  return frame.is_monitored() && metrics.config->clock.samples.is_every_step();
+}
+
+// Along a line that is askew, so that no tower, row or wall projects to one point.
+SHARED double sorting_place(const Vector& point) { return dot(point, {0.36, 0.48, 0.8}); }
+
+SHARED void sort_by_place(List<Sorted> items) {
+  kernels::shell_sort(items.data(), static_cast<int>(items.size()),
+                      [](const Sorted& a, const Sorted& b) {
+                        return a.place > b.place || (a.place == b.place && a.index > b.index);
+                      });
+}
+
+}  // namespace steel_sweep::measure
