@@ -1,9 +1,9 @@
 // The one header through which the library sees the kernels.
 //
-// A pack is up to `lanes` worlds that step together. They share a KernelArgs; every other number may
-// differ by lane. Records named `...Of<T>` hold nothing but T, so the same record is one world's
-// numbers with T = float and a whole pack's with T = a SIMD vector: word k of lane l lies at float
-// index k * lanes + l.
+// A pack is up to `lanes` worlds that step together. They share a KernelArgs; every other number
+// may differ by lane. Records named `...Of<T>` hold nothing but T, so the same record is one
+// world's numbers with T = float and a whole pack's with T = a SIMD vector: word k of lane l lies
+// at float index k * lanes + l.
 //
 // Only plain data belongs here. A function, even a default member initialiser, would be compiled
 // once per instruction set, and the linker could hand the AVX2 copy to a processor without AVX2.
@@ -14,7 +14,7 @@
 
 #include "kernels/monitor/interface.h"
 #include "kernels/shape_data.h"
-#include "kernels/solver_facts.h"
+#include "kernels/solver_info.h"
 
 namespace steel_sweep::kernels {
 
@@ -205,7 +205,7 @@ struct ParametersOf {
   T velocity_limit_activation;            // A share of the limit.
   T sleep_speed, sleep_spin;              // m/s, rad/s
   T sleep_time;                           // s
-  T own[kMaxOwnOptions];                 // The solver's numbers, by their place among its options.
+  T own[kMaxOwnOptions];                  // The solver's numbers, by their place among its options.
 };
 
 template <class T>

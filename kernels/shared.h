@@ -1,6 +1,8 @@
 // Marks code that does not depend on the lane width, and that the host and a GPU both run.
 #pragma once
 
+#include "kernels/assert.h"
+
 #if defined(__CUDACC__)
 #define SHARED __device__ inline
 #define SHARED_INLINE __device__ __forceinline__

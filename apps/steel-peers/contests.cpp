@@ -117,7 +117,8 @@ void compare_steps(const std::string& sweep, const Names& externals, int lanes) 
       if (ours.model().trees.empty())
         runs.push_back(run_for(peer, ours, iterations, kPositionSteps));
     }
-    for (const std::string& name : externals) runs.push_back(external_equivalent(ours, name, engines));
+    for (const std::string& name : externals)
+      runs.push_back(external_equivalent(ours, name, engines));
     print_steps(ours.label, runs, plan.cost.value_or(CostRequest{}), *engine);
   }
   fmt::print("\n{}, {}, one thread.\n", engine->device(), engine->instruction_set());

@@ -123,9 +123,9 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
   const bool is_merge = !arguments.shard_folders.empty();
   check_memory_for(run_stream, {arguments.threads, arguments.record, !arguments.no_cost});
   Profiler profiler;
-  const std::unique_ptr<Engine> engine =
-      engines.beside(make_native_engine(is_merge ? run_stream.outline().runs : run_stream.first_runs(),
-                                        arguments, arguments.profile ? &profiler : nullptr));
+  const std::unique_ptr<Engine> engine = engines.beside(
+      make_native_engine(is_merge ? run_stream.outline().runs : run_stream.first_runs(), arguments,
+                         arguments.profile ? &profiler : nullptr));
   const fs::path folder = folder_for(arguments, run_stream.outline());
   catch_interrupts();
   Session session(run_stream, folder,

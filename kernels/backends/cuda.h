@@ -42,10 +42,10 @@ struct Launch {
   Clock clock;
   int first_step;  // Of the clock, at which the packs' own count began.
   int last_step;
-  List<const ControlTrack> controls;   // For each world.
+  List<const ControlTrack> controls;                 // For each world.
   List<const measure::MetricsState> metrics_states;  // For each world, or none.
-  FrameRoom room;                      // A row for each MetricsState.
-  int* pairs_needed;                   // Raised to the most that any world has needed.
+  FrameRoom room;                                    // A row for each MetricsState.
+  int* pairs_needed;  // Raised to the most that any world has needed.
 };
 
 // Waits for the end, and gives the time between two of the device's own events.

@@ -31,7 +31,9 @@ KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index,
 }
 
 KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) {
-  const auto own = [&](auto list) { return list.row(index, list.size() / launch.metrics_states.size()); };
+  const auto own = [&](auto list) {
+    return list.row(index, list.size() / launch.metrics_states.size());
+  };
   const FrameRoom& room = launch.room;
   const measure::MetricsState& metrics = launch.metrics_states[index];
   FrameView frame =
@@ -49,10 +51,11 @@ KERNEL_INLINE void run_world(const cuda::Launch& launch, std::size_t index, Worl
                        {lane_of(launch, index).state,
                         launch.memory.scratch + index * launch.layout.scratch_bytes});
   });
-  const measure::MetricsState* metrics = launch.metrics_states.empty() ? nullptr : &launch.metrics_states[index];
+  const measure::MetricsState* metrics =
+      launch.metrics_states.empty() ? nullptr : &launch.metrics_states[index];
   while (metrics == nullptr || measure::wants_frames(*metrics)) {
     const int next = metrics == nullptr ? launch.last_step
-                                      : std::min(metrics->status->next_step, launch.last_step);
+                                        : std::min(metrics->status->next_step, launch.last_step);
     if (metrics != nullptr && metrics->status->has_started && world.header->step >= next) return;
     if (!steer_and_step(launch, index, world, next) || metrics == nullptr) return;
     once([&] {

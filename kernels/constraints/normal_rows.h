@@ -96,7 +96,7 @@ KERNEL_INLINE Real gap_after_move(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   return world.contacts[index].separation +
          world.options.dt * row_speed(row.jacobian, world.moving_velocities,
-                                       world.moving_axis_speeds, row.body_a, row.body_b);
+                                      world.moving_axis_speeds, row.body_a, row.body_b);
 }
 
 // b = 0, except that a rebound keeps its target and a contact that stays open keeps φ/h.

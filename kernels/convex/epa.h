@@ -86,7 +86,9 @@ class Expansion {
       for (int side = 0; side < 3; ++side) {
         const Edge edge = {face.corners[side], face.corners[(side + 1) % 3]};
         int equivalent = 0;
-        while (equivalent < rim_count && (rim[equivalent].from != edge.to || rim[equivalent].to != edge.from)) ++equivalent;
+        while (equivalent < rim_count &&
+               (rim[equivalent].from != edge.to || rim[equivalent].to != edge.from))
+          ++equivalent;
         if (equivalent == kMaxFaces) return false;
         rim[equivalent] = equivalent < rim_count ? rim[--rim_count] : (++rim_count, edge);
       }

@@ -55,14 +55,14 @@ KERNEL_INLINE Real undriven_force(const World& world, int index) {
 
 // Newton has these on each joint, with the same defaults.
 constexpr OptionInfo kLimitKeOption = {"joint_limit_ke",
-                                        OptionKind::kNumber,
-                                        1e4,
-                                        0,
-                                        kUnbounded,
-                                        "N/m or N·m/rad",
-                                        "The spring past a joint's limit."};
-constexpr OptionInfo kLimitKdOption = {"joint_limit_kd",     OptionKind::kNumber, 10, 0, kUnbounded,
-                                        "N·s/m or N·m·s/rad", "Its damper."};
+                                       OptionKind::kNumber,
+                                       1e4,
+                                       0,
+                                       kUnbounded,
+                                       "N/m or N·m/rad",
+                                       "The spring past a joint's limit."};
+constexpr OptionInfo kLimitKdOption = {"joint_limit_kd", OptionKind::kNumber,  10,           0,
+                                       kUnbounded,       "N·s/m or N·m·s/rad", "Its damper."};
 
 // With the drive as it pulls now. Past a bound, a spring and a damper take the drive's place.
 KERNEL Real explicit_force(const World& world, int index, Real limit_ke, Real limit_kd) {

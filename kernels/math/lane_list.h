@@ -1,6 +1,7 @@
 // A short list whose length differs from lane to lane.
 #pragma once
 
+#include "kernels/assert.h"
 #include "kernels/math/vector.h"
 
 namespace KERNEL_NAMESPACE {
@@ -13,8 +14,14 @@ class LaneList {
   KERNEL_INLINE int longest() const { return longest_; }
   KERNEL_INLINE Real size() const { return size_; }
   KERNEL_INLINE Mask has(int index) const { return size_ > to_real(index); }
-  KERNEL_INLINE const Item& operator[](int index) const { return items_[index]; }
-  KERNEL_INLINE Item& operator[](int index) { return items_[index]; }
+  KERNEL_INLINE const Item& operator[](int index) const {
+    KERNEL_ASSERT(index >= 0 && index < kCapacity);
+    return items_[index];
+  }
+  KERNEL_INLINE Item& operator[](int index) {
+    KERNEL_ASSERT(index >= 0 && index < kCapacity);
+    return items_[index];
+  }
 
   // Appends `item` in the given lanes.
   KERNEL_INLINE void push(Mask lanes, const Item& item) {

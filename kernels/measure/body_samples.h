@@ -87,7 +87,7 @@ SHARED double rows(const Observation& seen) {
   if (!seen.metrics.config->counts_rows) return kMissing;
   const Watermarks& marks = seen.now.watermarks;
   return seen.spec.watermark ? marks[*seen.spec.watermark]
-                              : marks[kRowsRequested] + marks[kJointRowsRequested];
+                             : marks[kRowsRequested] + marks[kJointRowsRequested];
 }
 
 SHARED double awake_bodies(const Observation& seen) {

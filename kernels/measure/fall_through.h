@@ -25,7 +25,8 @@ SHARED Placement placement_of(const Model& model, const Shape& shape, const Body
 }
 
 SHARED Transform start_pose_of(const MetricsState& metrics, const Shape& shape) {
-  return pose_in(metrics.config->model, recall(metrics, kStartRow).states, shape.link.body) * shape.pose;
+  return pose_in(metrics.config->model, recall(metrics, kStartRow).states, shape.link.body) *
+         shape.pose;
 }
 
 // The shapes at two times.
@@ -71,6 +72,7 @@ SHARED Vector in_world(const Approach& approach, const Vector& normal) {
 }
 
 SHARED void enter(const Approach& approach, const Crossing& crossing) {
+  KERNEL_ASSERT(!approach.entry().is_inside);
   approach.entry() = {true,
                       approach.other,
                       approach.probe,
@@ -85,6 +87,7 @@ SHARED void enter(const Approach& approach, const Crossing& crossing) {
 // Returns whether it left by the far side. A wheel that spins on a point has not passed it.
 SHARED bool leave(const Approach& approach, const Vector& normal) {
   Entry& entry = approach.entry();
+  KERNEL_ASSERT(entry.is_inside && approach.motion.metrics.search->entry_count > 0);
   entry.is_inside = false;
   --approach.motion.metrics.search->entry_count;
   return approach.are_opposite(entry.normal, normal) &&
@@ -125,7 +128,8 @@ SHARED bool jumps_through(const Approach& approach, double level, const Vector& 
   const Vector deepest = deepest_point(shape, from, to);
   const double depth = depth_in(shape, deepest) - level;
   if (depth <= 0 || is_graze(approach, depth)) return false;
-  return (approach.is_centre() && approach.motion.steps == 1 && depth > config.fall_through_depth) ||
+  return (approach.is_centre() && approach.motion.steps == 1 &&
+          depth > config.fall_through_depth) ||
          approach.are_opposite(crossing_between(shape, level, from, deepest).normal,
                                crossing_between(shape, level, to, deepest).normal);
 }
@@ -329,7 +333,8 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
 }
 
 // The monitor keeps the poses from before the latest step. Without it, the last sample's serve.
-SHARED BodyState state_before(const MetricsState& metrics, const FrameView& frame, std::size_t body) {
+SHARED BodyState state_before(const MetricsState& metrics, const FrameView& frame,
+                              std::size_t body) {
   if (!is_screened(metrics, frame)) return recall(metrics, kPreviousRow).states[body];
   const auto monitor =
       gather<kernels::BodyMonitorOf<float>>(frame.lane, kernels::kBodyMonitors, body);

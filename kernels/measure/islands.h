@@ -51,7 +51,8 @@ SHARED void start_islands(const MetricsState& metrics) {
 }
 
 // Drives have energy to spare, so a free body shares in it only once a link has pushed it.
-SHARED bool may_have_met(const MetricsState& metrics, const FrameView& frame, std::size_t a, std::size_t b) {
+SHARED bool may_have_met(const MetricsState& metrics, const FrameView& frame, std::size_t a,
+                         std::size_t b) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
   const auto is_free = [&](std::size_t body) {
     return metrics.config->model.bodies[body].link.role == Role::kFree;

@@ -115,8 +115,7 @@ SHARED double figure_of(const MetricSpec& spec, const Reduction& reduction) {
   if (spec.reduce == Reduce::kMean) figure /= static_cast<double>(reduction.count);
   if (spec.reduce == Reduce::kApex && !std::isnan(figure)) {
     const kernels::BounceOf<double>& bounce = reduction.bounce;
-    const bool has_apex =
-        bounce.past_apex > 0 || bounce.impacts > static_cast<double>(spec.impact);
+    const bool has_apex = bounce.past_apex > 0 || bounce.impacts > static_cast<double>(spec.impact);
     figure = has_apex ? bounce.apex * spec.scale : kMissing;
   }
   return std::isfinite(figure) ? figure + 0.0 : kMissing;

@@ -86,8 +86,8 @@ struct MetricSpec : Rule {
   List<const int> against;           // Values of Shape::owner; empty means any.
   List<const double> goals;          // Of each subject, in the window's last step.
   List<const formula::Instruction> expression;
-  std::size_t first_reduction;               // In MetricsState::reductions.
-  std::size_t start_row;                     // Of MetricsState::earlier_states, for the window's start.
+  std::size_t first_reduction;  // In MetricsState::reductions.
+  std::size_t start_row;        // Of MetricsState::earlier_states, for the window's start.
   std::optional<std::size_t> first_tracker;  // In the monitor, if that reduces the metric.
   bool tracks_every_axis;                    // And not just its subjects.
 };

@@ -177,7 +177,8 @@ SHARED void remember(const MetricsState& metrics, std::size_t row, const FrameVi
 SHARED bool is_at_start(const MetricsState& metrics) { return !metrics.status->has_started; }
 
 SHARED bool wants_frames(const MetricsState& metrics) {
-  return !metrics.status->has_ended && !(metrics.stops_early && metrics.status->has_failed_for_good);
+  return !metrics.status->has_ended &&
+         !(metrics.stops_early && metrics.status->has_failed_for_good);
 }
 
 // Whether a monitor tracks every step, and shows the judge each one that may be a fault.

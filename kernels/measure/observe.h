@@ -113,6 +113,7 @@ SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
     remember(metrics, kStartRow, frame);
     copy_list(frame.particles, metrics.start_particles);
   }
+  KERNEL_ASSERT(!status.has_ended && frame.step <= status.next_step);
   status.watermarks = frame.watermarks;
   if (clock.samples.ticks_at(frame.step)) {
     look_for_faults(metrics, frame);
@@ -123,10 +124,10 @@ SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
       status.next_sample_step = next_sample_step(metrics, frame);
     }
   }
-  for (;
-       status.frames < clock.frames.ticks && clock.frames.step_at(status.frames) == frame.step;
+  for (; status.frames < clock.frames.ticks && clock.frames.step_at(status.frames) == frame.step;
        ++status.frames) {
-    if (!metrics.buffers.poses.empty() || !metrics.buffers.particles.empty()) record(metrics, frame);
+    if (!metrics.buffers.poses.empty() || !metrics.buffers.particles.empty())
+      record(metrics, frame);
   }
   status.has_failed_for_good =
       status.fault.kind != FaultKind::kNone || status.breach.kind != BreachKind::kNone;
@@ -136,9 +137,9 @@ SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
   status.has_ended = frame.step == clock.steps;
   const bool follows_entry = is_screened(metrics, frame) && metrics.search->entry_count > 0 &&
                              status.fault.kind == FaultKind::kNone;
-  status.next_step =
-      follows_entry ? frame.step + 1
-                    : std::min(status.next_sample_step, clock.frames.step_at(status.frames));
+  status.next_step = follows_entry
+                         ? frame.step + 1
+                         : std::min(status.next_sample_step, clock.frames.step_at(status.frames));
 }
 
 // For a lane of a monitored pack that has come to this step.

@@ -21,7 +21,8 @@ SHARED bool pass_on_throw(const MetricsState& metrics, const Touch& touch) {
   double speed = -touch.separation / dt;
   for_each_body([&](const BodyEnergy&, double limit) { speed = std::min(speed, limit); });
   for_each_body([&](const BodyEnergy& body_energy, double) {
-    if (body_energy.throw_speed * dt >= touch.separation) speed = std::max(speed, body_energy.throw_speed);
+    if (body_energy.throw_speed * dt >= touch.separation)
+      speed = std::max(speed, body_energy.throw_speed);
   });
   bool has_risen = false;
   for_each_body([&](BodyEnergy& body_energy, double) {
@@ -40,14 +41,16 @@ SHARED void start_energies(const MetricsState& metrics, const FrameView& start) 
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     BodyEnergy& body_energy = metrics.energies[body];
     body_energy.start_energy = energy_of(model.bodies[body], start.states[body], model.gravity);
-    body_energy.supplied = model.bodies[body].mass * body_energy.throw_speed * body_energy.throw_speed / 2;
+    body_energy.supplied =
+        model.bodies[body].mass * body_energy.throw_speed * body_energy.throw_speed / 2;
   }
   add_supply_at_start(metrics, start);
   start_islands(metrics);
 }
 
 // Sets BodyEnergy::push_speed.
-SHARED void find_pushed_islands(const MetricsState& metrics, const FrameView& frame, double elapsed) {
+SHARED void find_pushed_islands(const MetricsState& metrics, const FrameView& frame,
+                                double elapsed) {
   const Model& model = metrics.config->model;
   const List<const BodyState> before = recall(metrics, kPreviousRow).states;
   for (const Shape& shape : model.shapes) {

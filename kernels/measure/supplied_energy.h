@@ -78,8 +78,9 @@ SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& fra
   const int first = metrics.search->step_before;
   const List<const AxisState> before = recall(metrics, kPreviousRow).axes;
   for (int step = first, end = 0; step < frame.step && !frame.axes.empty(); step = end) {
-    end = config.controls.varies() ? std::min(config.clock.controls.next_step_after(step), frame.step)
-                                  : frame.step;
+    end = config.controls.varies()
+              ? std::min(config.clock.controls.next_step_after(step), frame.step)
+              : frame.step;
     const Controls held = controls_at(config, step);
     const Controls next = controls_at(config, end);
     for (std::size_t index = 0; index < frame.axes.size(); ++index) {

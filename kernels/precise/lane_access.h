@@ -24,9 +24,17 @@ SHARED_INLINE const kernels::PackHeader& header_of(const Lane& lane) {
   return *array_in<kernels::PackHeader>(lane, kernels::kHeader);
 }
 
+// For assertions.
+template <class Record>
+SHARED_INLINE bool has_item(const Lane& lane, kernels::StateArray array, std::size_t item) {
+  return lane.index < lane.width &&
+         (item + 1) * sizeof(Record) * lane.width <= lane.layout->state[array].bytes;
+}
+
 template <class Record>
 SHARED_INLINE void scatter(const Lane& lane, kernels::StateArray array, std::size_t item,
                            const Record& record) {
+  KERNEL_ASSERT(has_item<Record>(lane, array, item));
   constexpr std::size_t kWords = sizeof(Record) / sizeof(float);
   float words[kWords];
   std::memcpy(words, &record, sizeof record);
@@ -36,6 +44,7 @@ SHARED_INLINE void scatter(const Lane& lane, kernels::StateArray array, std::siz
 
 template <class Record>
 SHARED_INLINE Record gather(const Lane& lane, kernels::StateArray array, std::size_t item) {
+  KERNEL_ASSERT(has_item<Record>(lane, array, item));
   constexpr std::size_t kWords = sizeof(Record) / sizeof(float);
   float words[kWords];
   for (std::size_t word = 0; word < kWords; ++word)
@@ -73,6 +82,7 @@ SHARED BodyState widen(const kernels::BodyStateOf<float>& state) {
 template <class Record>
 SHARED_INLINE float& number_in(const Lane& lane, kernels::StateArray array, std::size_t item,
                                std::size_t offset) {
+  KERNEL_ASSERT(has_item<Record>(lane, array, item));
   return array_in<float>(
       lane, array)[(item * sizeof(Record) + offset) / sizeof(float) * lane.width + lane.index];
 }

@@ -36,10 +36,8 @@ class List {
   }
 
   constexpr List slice(std::size_t first, std::size_t count) const {
-#if defined(STEEL_SWEEP_SANITIZE)
     // Lists lie side by side in one allocation, where AddressSanitizer sees no border.
-    if (first > count_ || count > count_ - first) __builtin_trap();
-#endif
+    KERNEL_ASSERT(first <= count_ && count <= count_ - first);
     return {items_ + first, count};
   }
 

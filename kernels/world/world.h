@@ -1,6 +1,7 @@
 // A pack's memory: how it is laid out, and the typed view of it that every stage takes.
 #pragma once
 
+#include "kernels/assert.h"
 #include "kernels/team/team.h"
 #include "kernels/world/records.h"
 
@@ -133,9 +134,11 @@ KERNEL_INLINE int joint_impulse_count(const World& world) {
          (has_axis_rows(world.options.joints) ? kAxisImpulseCount * world.axis_count : 0);
 }
 KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
+  KERNEL_ASSERT(row >= 0 && row < world.bilateral_count);
   return world.joint_impulses[row];
 }
 KERNEL_INLINE Real& axis_impulse(const World& world, int axis, int kind) {
+  KERNEL_ASSERT(axis >= 0 && axis < world.axis_count && kind < kAxisImpulseCount);
   return world.joint_impulses[world.bilateral_count + kAxisImpulseCount * axis + kind];
 }
 
@@ -265,9 +268,11 @@ KERNEL Layout plan_memory(const KernelArgs& args, int pair_capacity) {
   visit_arrays(
       world,
       [&](StateArray id, auto* array, int length) {
+        KERNEL_ASSERT(length >= 0 && layout.state[id].bytes == 0);
         layout.state[id].bytes = sizeof *array * static_cast<std::size_t>(length);
       },
       [&](auto* array, auto length) {
+        KERNEL_ASSERT(next_scratch < layout.scratch + kMaxScratchArrays);
         *next_scratch++ =
             append_segment(layout.scratch_bytes, sizeof *array * static_cast<std::size_t>(length));
       });
@@ -277,6 +282,7 @@ KERNEL Layout plan_memory(const KernelArgs& args, int pair_capacity) {
 
 template <class Record>
 KERNEL_INLINE void point_at(Record*& array, std::byte* memory, const Segment& segment) {
+  KERNEL_ASSERT(segment.offset % kAlignment == 0 && segment.bytes % sizeof *array == 0);
   array = reinterpret_cast<Record*>(memory + segment.offset);
 }
 
@@ -305,6 +311,7 @@ KERNEL_INLINE void add_to_energy_bound(World& world, int body, Real change) {
 
 // A solver's own options, by their place in its SolverInfo.
 KERNEL_INLINE Real own_number(const World& world, int option) {
+  KERNEL_ASSERT(option >= 0 && option < kMaxOwnOptions);
   return world.parameters->own[option];
 }
 KERNEL_INLINE int own_count(const World& world, int option) { return world.options.own[option]; }

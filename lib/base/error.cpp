@@ -47,7 +47,8 @@ std::string describe(const SourceLocation& place) {
                      character_count(text_before(place)) + 1);
 }
 
-InputError::InputError(const SourceLocation& place, const std::string& cause, const std::string& remedy)
+InputError::InputError(const SourceLocation& place, const std::string& cause,
+                       const std::string& remedy)
     : InputError(Names{fmt::format("{}: error: {}{}\n  {}", describe(place), printable(cause),
                                    excerpt(place), printable(remedy))}) {}
 

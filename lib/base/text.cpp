@@ -27,7 +27,8 @@ char32_t next_character(std::string_view text, std::size_t& index) {
     code = code << 6U | (byte & 0x3FU);
   }
   constexpr std::array<char32_t, 4> kMinimum = {0, 0x80, 0x800, 0x10000};
-  if (code < kMinimum[tail] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return kInvalid;
+  if (code < kMinimum[tail] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
+    return kInvalid;
   index += tail;
   return code;
 }

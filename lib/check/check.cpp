@@ -145,7 +145,7 @@ void add_checks(Plan& plan) {
     plan.notes.push_back(fmt::format(
         "{} [{}: {}]",
         count <= kMaxOfAKind ? describe(finding, plan)
-                              : "there is more of this kind, which `steel-sweep check` lists",
+                             : "there is more of this kind, which `steel-sweep check` lists",
         name_of(finding.level), finding.code));
   }
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <fstream>
 
 #include "lib/base/parallel.h"
@@ -58,6 +59,7 @@ class CpuBatch : public Batch {
   }
 
   bool take_metrics_states(List<const measure::MetricsState> metrics_states) override {
+    assert(metrics_states.size() == runs_.size());
     for (std::size_t first = 0; first < metrics_states.size(); first += width_)
       packs_[first / width_].take_metrics_states(
           metrics_states.slice(first, std::min(width_, metrics_states.size() - first)));
@@ -65,6 +67,7 @@ class CpuBatch : public Batch {
   }
 
   void read(std::size_t world, Frame& frame) override {
+    assert(world < runs_.size());
     read_world(packs_[world / width_].lane(world % width_), *runs_[world], frame);
   }
 
@@ -144,7 +147,8 @@ class Probe {
   static Run with_default_solver(Run run) {
     run.automatic = {kFreeBodyRows, kArticulationRows};
     run.solver = Catalog().find(solvers()[0].name, {});
-    for (const Option& option : run.solver->options) run.settings.set(option.name, option.default_value);
+    for (const Option& option : run.solver->options)
+      run.settings.set(option.name, option.default_value);
     return run;
   }
 

@@ -2,8 +2,8 @@
 #include <bit>
 
 #include "lib/engine/device_memory.h"
-#include "lib/engine/step_chunker.h"
 #include "lib/engine/packing.h"
+#include "lib/engine/step_chunker.h"
 
 namespace steel_sweep {
 namespace {
@@ -120,10 +120,11 @@ class CudaBatch : public Batch {
     const std::size_t metrics_states = launch_.metrics_states.size();
     const Model& model = runs_[0]->model();
     const bool sleeps = layout().state[kernels::kSleep].bytes > 0;
-    launch_.room = {working_list<BodyState>(metrics_states * model.bodies.size()),
-                    working_list<AxisState>(metrics_states * model.axes.size()),
-                    working_list<Touch>(metrics_states * static_cast<std::size_t>(layout().pair_capacity)),
-                    working_list<int>(sleeps ? metrics_states * model.bodies.size() : 0)};
+    launch_.room = {
+        working_list<BodyState>(metrics_states * model.bodies.size()),
+        working_list<AxisState>(metrics_states * model.axes.size()),
+        working_list<Touch>(metrics_states * static_cast<std::size_t>(layout().pair_capacity)),
+        working_list<int>(sleeps ? metrics_states * model.bodies.size() : 0)};
   }
 
   void move_to(const kernels::Layout& wider) {
@@ -164,8 +165,8 @@ class CudaEngine : public Engine {
     constexpr int kPairsPerShape = 16;
     constexpr std::size_t kMaxWorlds = 65536;
     const PackArgs pack(run);
-    const kernels::Layout layout = kernels::kScalarBackend.plan_memory(
-        pack.args(), kPairsPerShape * pack.args().shape_count);
+    const kernels::Layout layout =
+        kernels::kScalarBackend.plan_memory(pack.args(), kPairsPerShape * pack.args().shape_count);
     return std::clamp<std::size_t>(
         info_.free_bytes / 2 / (layout.state_bytes + layout.scratch_bytes), 1, kMaxWorlds);
   }

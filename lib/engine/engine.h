@@ -63,9 +63,11 @@ class Batch {
   // Where the worlds' MetricsStates must be allocated, if not on the host.
   virtual Arena* arena() { return nullptr; }
 
-  // Offers the batch a MetricsState for each world, before the first `advance`. If it takes them, it judges its
-  // own worlds as it steps them, and stops those that want no more.
-  virtual bool take_metrics_states(List<const measure::MetricsState> /*metrics_states*/) { return false; }
+  // Offers the batch a MetricsState for each world, before the first `advance`. If it takes them,
+  // it judges its own worlds as it steps them, and stops those that want no more.
+  virtual bool take_metrics_states(List<const measure::MetricsState> /*metrics_states*/) {
+    return false;
+  }
 
   // Only after `advance`.
   virtual void read(std::size_t world, Frame& frame) = 0;

@@ -1,6 +1,7 @@
 #include "lib/engine/pack.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 
 #include "kernels/measure/observe.h"
@@ -13,8 +14,11 @@ Pack::Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
       layout_(backend.plan_memory(args, 0)),
       state_(layout_.state_bytes),
       first_step_(worlds[0].first_step) {
+  assert(std::ssize(worlds) <= backend.lanes);
   for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
     const bool used = index < worlds.size();
+    assert(!used || (worlds[index].first_step == first_step_ &&
+                     worlds[index].is_judged == worlds[0].is_judged));
     write_world(lane(index), worlds[used ? index : 0], used);
     if (!used) continue;
     runs_.push_back(worlds[index].run);
@@ -45,7 +49,8 @@ void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int la
 bool Pack::is_wanted() const {
   return std::ranges::any_of(metrics_states_, [&](const measure::MetricsState& metrics) {
     const auto ends_run = [&](const measure::MetricsState& other) {
-      return other.config == metrics.config && other.stops_early && other.status->has_failed_for_good;
+      return other.config == metrics.config && other.stops_early &&
+             other.status->has_failed_for_good;
     };
     return measure::wants_frames(metrics) &&
            (!metrics.stops_early || std::ranges::none_of(metrics_states_, ends_run));
@@ -122,6 +127,7 @@ void Pack::move_to(const kernels::Layout& layout) {
   Buffer state(layout.state_bytes);
   for (int array = 0; array < kernels::kStateArrayCount; ++array) {
     const kernels::Segment& old = layout_.state[array];
+    assert(old.bytes <= layout.state[array].bytes);
     std::memcpy(state.data() + layout.state[array].offset, state_.data() + old.offset, old.bytes);
   }
   state_ = std::move(state);

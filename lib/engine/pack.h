@@ -40,7 +40,9 @@ class Pack {
   std::size_t bytes() const { return state_.size(); }
 
   // One for each world, which `advance` then judges. The pack must have a monitor.
-  void take_metrics_states(List<const measure::MetricsState> metrics_states) { metrics_states_ = metrics_states; }
+  void take_metrics_states(List<const measure::MetricsState> metrics_states) {
+    metrics_states_ = metrics_states;
+  }
 
   void advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "lib/engine/arena.h"
 #include "lib/engine/monitor.h"
 #include "lib/engine/step_options.h"
-#include "lib/engine/arena.h"
 
 namespace steel_sweep {
 namespace {
@@ -125,7 +125,7 @@ PackArgs::PackArgs(const Run& run, bool is_monitored)
 
 kernels::KernelArgs PackArgs::args(const std::byte* copy) const {
   kernels::KernelArgs args = {options_, body_count_, shape_count_, nullptr, {},
-                              {},        nullptr,     nullptr,      false};
+                              {},       nullptr,     nullptr,      false};
   topology_buffer_.attach(args, copy != nullptr ? copy : topology_buffer().data());
   return args;
 }

@@ -17,7 +17,7 @@ Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> principal_axes(const Tensor& iner
 
 std::optional<Tensor> repaired_as_in_newton(const Tensor& inertia) {
   constexpr double kMinMoment = 1e-10;  // kg·m²
-  constexpr double kExtra = 1e-6;         // kg·m²
+  constexpr double kExtra = 1e-6;       // kg·m²
   constexpr auto kRounding = static_cast<double>(std::numeric_limits<float>::epsilon());
   const Eigen::Vector3d given = principal_axes(inertia).eigenvalues();  // Ascending.
   const double least = std::max(1e-6 * given[2], kMinMoment);

@@ -105,7 +105,9 @@ class Preparation {
   }
 
  private:
-  SourceLocation place_of(const Element& element) const { return {source_, element.GetLineNum(), 1}; }
+  SourceLocation place_of(const Element& element) const {
+    return {source_, element.GetLineNum(), 1};
+  }
 
   void keep_only(Element& parent, const Names& kept) {
     for (Element* child : children_of(parent)) {
@@ -170,7 +172,7 @@ class Preparation {
 
 // urdfdom names a link or joint in brackets, or else quotes the text that it could not read.
 SourceLocation place_blamed(const std::string& complaint, const UrdfFile& file,
-                   const std::shared_ptr<const Source>& source) {
+                            const std::shared_ptr<const Source>& source) {
   for (std::size_t open = complaint.find('['); open != std::string::npos;
        open = complaint.find('[', open + 1)) {
     const std::string name = complaint.substr(open + 1, complaint.find(']', open) - open - 1);

@@ -14,7 +14,7 @@ struct UrdfFile {
   std::shared_ptr<urdf::ModelInterface> model;
   std::map<std::string, SourceLocation> links, joints;  // By name.
   std::map<std::string, SourceLocation> meshes;         // By the file's name as written.
-  Names notes;                                 // Of what is left out.
+  Names notes;                                          // Of what is left out.
 };
 
 // urdfdom has no capsule, so one comes as a cylinder whose collision has this name.

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "lib/input/write_yaml.h"
 #include "lib/init/robot_scene.h"
+#include "lib/input/write_yaml.h"
 
 namespace steel_sweep {
 namespace {

@@ -7,11 +7,11 @@
 #include "lib/base/files.h"
 #include "lib/check/check.h"
 #include "lib/import/urdf_file.h"
+#include "lib/init/exercises.h"
+#include "lib/init/project.h"
+#include "lib/init/robot_scene.h"
 #include "lib/input/write_yaml.h"
 #include "lib/plan/sweep.h"
-#include "lib/init/exercises.h"
-#include "lib/init/robot_scene.h"
-#include "lib/init/project.h"
 
 namespace steel_sweep {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "lib/base/embedded.h"
 #include "lib/base/files.h"
-#include "lib/report/schemas.h"
 #include "lib/init/project.h"
+#include "lib/report/schemas.h"
 
 namespace steel_sweep {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "lib/check/mechanics.h"
+#include "lib/init/reach.h"
 #include "lib/model/kinematics.h"
 #include "lib/model/solids.h"
-#include "lib/init/reach.h"
 
 namespace steel_sweep {
 namespace {

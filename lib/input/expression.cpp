@@ -250,7 +250,8 @@ Formula& compiled(const std::string& text, const SourceLocation& place) {
   return *cache.emplace(text, std::make_unique<Formula>(text, place)).first->second;
 }
 
-[[noreturn]] void refuse_name(const std::string& name, const Scope& scope, const SourceLocation& place) {
+[[noreturn]] void refuse_name(const std::string& name, const Scope& scope,
+                              const SourceLocation& place) {
   if (contains({"inf", ".inf", "infinity", "nan", ".nan"}, to_lower(name))) {
     throw InputError(place, fmt::format("`{}` is not a finite number", name),
                      "give a finite value; a limit that can be switched off takes `none`");

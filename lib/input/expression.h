@@ -31,7 +31,8 @@ double evaluate(const std::string& text, const Scope& scope, const SourceLocatio
 
 // For formula::run, which gives the same bits as `evaluate`.
 using LoadVariable = std::function<formula::Instruction(const std::string& name)>;
-std::vector<formula::Instruction> compile_expression(const std::string& text, const SourceLocation& place,
+std::vector<formula::Instruction> compile_expression(const std::string& text,
+                                                     const SourceLocation& place,
                                                      const LoadVariable& load);
 
 // The variables that an expression uses.

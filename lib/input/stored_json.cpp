@@ -11,18 +11,32 @@
 namespace steel_sweep {
 namespace {
 
-// The library's own builder, with the checks that it lacks. Its callback interface is quadratic.
-class StrictBuilder : public nlohmann::detail::json_sax_dom_parser<Stored> {
+// The checks that the library's parser lacks. Its callback interface could make them in the same
+// pass, but takes quadratic time.
+class StrictChecker : public Stored::json_sax_t {
  public:
-  StrictBuilder(Stored& tree, const SourceLocation& place, const std::string& remedy)
-      : json_sax_dom_parser(tree), place_(&place), remedy_(&remedy) {}
+  StrictChecker(const SourceLocation& place, const std::string& remedy)
+      : place_(&place), remedy_(&remedy) {}
 
-  bool start_object(std::size_t size) { return open() && json_sax_dom_parser::start_object(size); }
-  bool start_array(std::size_t size) { return open() && json_sax_dom_parser::start_array(size); }
-  bool end_object() { return close() && json_sax_dom_parser::end_object(); }
-  bool end_array() { return close() && json_sax_dom_parser::end_array(); }
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(std::size_t /*size*/) override { return open(); }
+  bool start_array(std::size_t /*size*/) override { return open(); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
 
-  bool key(std::string& name) {
+  // The parse that follows throws it.
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Stored::exception& /*fault*/) override {
+    return false;
+  }
+
+  bool key(std::string& name) override {
     constexpr std::size_t kMaxKeys = 20'000;  // Each is looked for among those before it.
     std::vector<std::size_t>& seen = keys_.back();
     const std::size_t hash = std::hash<std::string>()(name);
@@ -32,7 +46,7 @@ class StrictBuilder : public nlohmann::detail::json_sax_dom_parser<Stored> {
     if (seen.size() == kMaxKeys)
       throw InputError(*place_, fmt::format("an object has over {} keys", kMaxKeys), *remedy_);
     seen.push_back(hash);
-    return json_sax_dom_parser::key(name);
+    return true;
   }
 
  private:
@@ -61,10 +75,10 @@ Stored parse_stored(std::string_view text, const SourceLocation& place, const st
                      "save it as UTF-8");
   if (text.find('\0') != std::string::npos)
     throw InputError(place, "it holds a NUL byte, so it is not JSON", remedy);
-  Stored json;
-  StrictBuilder builder(json, place, remedy);
+  StrictChecker checker(place, remedy);
   try {
-    Stored::sax_parse(text, &builder);
+    Stored::sax_parse(text, &checker);
+    return Stored::parse(text);
   } catch (const nlohmann::json::exception& fault) {
     const std::string_view words = fault.what();
     const bool is_cut = words.find("unexpected end of input") != std::string::npos ||
@@ -75,7 +89,6 @@ Stored parse_stored(std::string_view text, const SourceLocation& place, const st
                : fmt::format("it is not valid JSON ({})", words.substr(words.find(']') + 2, 200)),
         remedy);
   }
-  return json;
 }
 
 long long whole_number(const Stored& json) {
@@ -113,7 +126,8 @@ std::string read_stored_file(const std::filesystem::path& file, const std::strin
   return text;
 }
 
-void refuse_stored(const std::exception& fault, const SourceLocation& place, const std::string& remedy) {
+void refuse_stored(const std::exception& fault, const SourceLocation& place,
+                   const std::string& remedy) {
   const std::string_view words = fault.what();
   throw InputError(place,
                    fmt::format("something in it is missing or of the wrong type ({})",

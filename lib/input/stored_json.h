@@ -29,7 +29,8 @@ std::string read_stored_file(const std::filesystem::path& file, const std::strin
 
 // Returns use(json). Whatever is missing or of the wrong type there becomes an InputError.
 template <class Use>
-auto read_stored(std::string_view text, const SourceLocation& place, const std::string& remedy, Use use) {
+auto read_stored(std::string_view text, const SourceLocation& place, const std::string& remedy,
+                 Use use) {
   try {
     return use(parse_stored(text, place, remedy));
   } catch (const nlohmann::json::exception& fault) {

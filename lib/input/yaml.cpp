@@ -125,7 +125,9 @@ class TreeBuilder : public YAML::EventHandler {
     std::unordered_map<std::string, int> key_lines;
   };
 
-  SourceLocation place_of(const YAML::Mark& mark) const { return {source_, mark.line + 1, mark.column + 1}; }
+  SourceLocation place_of(const YAML::Mark& mark) const {
+    return {source_, mark.line + 1, mark.column + 1};
+  }
 
   void admit(std::size_t values, std::size_t depth, const YAML::Mark& mark) {
     values_ += values;

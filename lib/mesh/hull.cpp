@@ -128,8 +128,7 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
       areas.push_back(dot(normal, area_of(hull, {ring[(place + ring.size() - 1) % ring.size()],
                                                  ring[place], ring[(place + 1) % ring.size()]})));
     const auto least = std::ranges::min_element(areas);
-    if (*least > 1e-9 * hull.radius * hull.radius && ring.size() <= kernels::kMaxFaceCorners)
-      break;
+    if (*least > 1e-9 * hull.radius * hull.radius && ring.size() <= kernels::kMaxFaceCorners) break;
     ring.erase(ring.begin() + (least - areas.begin()));
   }
   return ring;

@@ -17,7 +17,7 @@ using Eigen::Vector3d;
 // Within these, the solver's products of masses and inertias stay inside float's range.
 constexpr double kLightest = 1e-12;        // kg
 constexpr double kHeaviest = 1e12;         // kg
-constexpr double kMinInertia = 1e-24;    // kg·m²
+constexpr double kMinInertia = 1e-24;      // kg·m²
 constexpr double kGreatestInertia = 1e24;  // kg·m²
 
 Vector3d to_eigen(const Vector& vector) { return {vector.x, vector.y, vector.z}; }

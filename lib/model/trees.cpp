@@ -169,7 +169,8 @@ class Joiner {
     for (std::size_t body = 0; body < model_->bodies.size(); ++body) {
       const SceneBody& other = model_->source_of(body);
       if (!other.joint || other.joint->own_name.empty()) continue;
-      const bool is_equivalent = other.joint->own_name == reference.name && other.copy == source.copy;
+      const bool is_equivalent =
+          other.joint->own_name == reference.name && other.copy == source.copy;
       if (is_equivalent || joint_name(other) == reference.name) return static_cast<int>(body);
     }
     return tied_body(reference, fmt::format("what the joint `{}` mimics", joint_name(source)),
@@ -213,9 +214,9 @@ class Joiner {
       tree.axis_count = model_->axes.size() - tree.first_axis;
       if (tree.axis_count <= kMaxTreeAxes) continue;
       const SceneBody& root = model_->source_of(links[0]);
-      throw InputError(
-          root.place, fmt::format("`{}` and its links have over {} axes", root.name, kMaxTreeAxes),
-          "use fewer links");
+      throw InputError(root.place,
+                       fmt::format("`{}` and its links have over {} axes", root.name, kMaxTreeAxes),
+                       "use fewer links");
     }
   }
 

@@ -74,8 +74,8 @@ JsonTree data_of(const JsonTree& results, const fs::path& path) {
 }
 
 // A row for each case of the candidate, with the result of its worst trial.
-void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label, Plan& plan, Results& results,
-                 std::vector<const EvaluatedCandidate*>& owners) {
+void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label, Plan& plan,
+                   Results& results, std::vector<const EvaluatedCandidate*>& owners) {
   if (std::ranges::count(owners, evaluated.candidate->label,
                          [](const EvaluatedCandidate* one) { return one->candidate->label; }) > 0)
     return;
@@ -113,7 +113,8 @@ std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Ru
   for (const EvaluatedCandidate& evaluated : tuning.finalists)
     add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
   if (tuning.nearest_miss)
-    add_evaluated(*tuning.nearest_miss, tuning.nearest_miss->candidate->label, plan, results, owners);
+    add_evaluated(*tuning.nearest_miss, tuning.nearest_miss->candidate->label, plan, results,
+                  owners);
   if (tuning.defaults) add_evaluated(*tuning.defaults, "the defaults", plan, results, owners);
   for (const EvaluatedCandidate& evaluated : tuning.front)
     add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
@@ -165,12 +166,14 @@ std::string stored_page(const fs::path& path) {
 
 std::string comparison_page(const Comparison& comparison, const fs::path& before,
                             const fs::path& after) {
-  JsonTree data = read_results_file(after, [&](const JsonTree& results, const SourceLocation& /*place*/) {
-    return data_of(results, after);
-  });
-  data["before"] = read_results_file(before, [&](const JsonTree& results, const SourceLocation& /*place*/) {
-    return replay_beside(before, results);
-  });
+  JsonTree data =
+      read_results_file(after, [&](const JsonTree& results, const SourceLocation& /*place*/) {
+        return data_of(results, after);
+      });
+  data["before"] =
+      read_results_file(before, [&](const JsonTree& results, const SourceLocation& /*place*/) {
+        return replay_beside(before, results);
+      });
   if (!data["before"].is_null()) trim_replay(data["before"], 20'000'000);
   data["comparison"] = JsonTree::parse(comparison_json(comparison));
   return assemble_page(data);

@@ -220,18 +220,19 @@ class Planner {
     }
   }
 
-  std::shared_ptr<const CompiledScene> compiled_scene_for(const Layer& variant, const Assignments& assignments,
-                                             double angular_damping) {
+  std::shared_ptr<const CompiledScene> compiled_scene_for(const Layer& variant,
+                                                          const Assignments& assignments,
+                                                          double angular_damping) {
     Assignments overrides = assignments;
     std::erase_if(overrides, [](const Node* node) { return !is_scene_setting(node->key); });
     std::shared_ptr<const CompiledScene>& shared = compiled_scenes_[{overrides, angular_damping}];
     if (!shared) {
       const Node& root = variant.scene->root;
       CompiledScene compiled = {variant.scene->name,
-                         variant.scene->fingerprint,
-                         compile_model(read_scene(root, overrides, angular_damping)),
-                         {},
-                         {variant.scene, &root}};
+                                variant.scene->fingerprint,
+                                compile_model(read_scene(root, overrides, angular_damping)),
+                                {},
+                                {variant.scene, &root}};
       const std::vector<const Node*> blocks = metric_blocks(variant);
       compiled.metrics = read_metrics(blocks, compiled.model);
       for (const Node* block : {blocks[1], blocks[2]})
@@ -303,7 +304,8 @@ class Planner {
 
   // Of the current variant, by their overrides and their solver's default damping.
   std::map<std::pair<Assignments, double>, std::shared_ptr<const CompiledScene>> compiled_scenes_;
-  std::map<std::tuple<std::shared_ptr<const CompiledScene>, double, int>, std::shared_ptr<const Timeline>>
+  std::map<std::tuple<std::shared_ptr<const CompiledScene>, double, int>,
+           std::shared_ptr<const Timeline>>
       timelines_;
   std::set<const Node*> used_exclusions_;
   std::set<std::string> setting_names_;

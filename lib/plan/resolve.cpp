@@ -147,8 +147,9 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
     errors.attempt([&] {
       if (const Option* option = declaration_of(name, solver)) {
         const Value value = read_value(*option, *assignment, params);
-        settings.set(name,
-                     option->is_automatic && value == Value(kAutomatic) ? option->default_value : value);
+        settings.set(name, option->is_automatic && value == Value(kAutomatic)
+                               ? option->default_value
+                               : value);
       } else if (!is_scene_setting(name)) {
         refuse_setting(*assignment, solver, scene, catalog);
       } else if (!name.starts_with("params.")) {

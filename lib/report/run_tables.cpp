@@ -27,7 +27,8 @@ std::vector<MetricColumn> metric_columns(const Plan& plan, const Results& result
   for (const Run& run : outline.runs) {
     for (const Metric& metric : run.metrics()) {
       if (places.try_emplace({metric.name, metric.unit}, columns.size()).second)
-        columns.push_back({metric.name, metric.unit, std::vector<const MetricStats*>(plan.runs.size())});
+        columns.push_back(
+            {metric.name, metric.unit, std::vector<const MetricStats*>(plan.runs.size())});
     }
   }
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {

@@ -31,7 +31,8 @@ std::vector<LimitRoom> rooms_of(const EvaluatedCandidate& evaluated) {
       const MetricStats* figure = find_figure(trial.result, limit);
       const double margin = margin_of(limit, figure);
       const bool is_upper = limit.max && margin_of({limit.metric, {}, limit.max}, figure) == margin;
-      const MetricStats ends = figure != nullptr ? *figure : MetricStats{kMissing, kMissing, kMissing};
+      const MetricStats ends =
+          figure != nullptr ? *figure : MetricStats{kMissing, kMissing, kMissing};
       const LimitRoom room = {&trial.run, &limit, is_upper ? ends.greatest : ends.least, margin};
       const auto same = std::ranges::find_if(rooms, [&](const LimitRoom& old) {
         return old.run->id == trial.run.id && old.limit->metric == limit.metric;
@@ -100,7 +101,8 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
                  {},
                  {}};
   if (!engine.empty()) table.columns.push_back({engine});
-  const auto add = [&](const EvaluatedCandidate& evaluated, const std::string& label, const std::string& good) {
+  const auto add = [&](const EvaluatedCandidate& evaluated, const std::string& label,
+                       const std::string& good) {
     table.rows.push_back({{label},
                           {shown(evaluated.candidate->cost)},
                           {shown(evaluated.measured_cost)},
@@ -173,7 +175,7 @@ Names lines_for_newton(const EvaluatedCandidate& evaluated) {
 Cell fresh_verdict(const EvaluatedCandidate& evaluated) {
   if (!evaluated.stages_passed || *evaluated.stages_passed == 0) return {"not tried", Tone::kFaint};
   return *evaluated.stages_passed == kStageCount ? Cell{"holds", Tone::kGood}
-                                               : Cell{"FAIL", Tone::kBad};
+                                                 : Cell{"FAIL", Tone::kBad};
 }
 
 Table front_table(const Tuning& tuning) {
@@ -277,7 +279,8 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
   }
   for (const EvaluatedCandidate& evaluated : tuning.finalists)
     json["finalists"].push_back(evaluated_json(evaluated));
-  for (const EvaluatedCandidate& evaluated : tuning.front) json["front"].push_back(evaluated_json(evaluated));
+  for (const EvaluatedCandidate& evaluated : tuning.front)
+    json["front"].push_back(evaluated_json(evaluated));
   return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
 }
 

@@ -8,7 +8,7 @@ namespace steel_sweep {
 namespace {
 
 constexpr double kLongestWarmUp = 2;      // Simulated seconds, as in Steel's tutorials.
-constexpr int kMaxStepsPerRound = 160;   // Likewise.
+constexpr int kMaxStepsPerRound = 160;    // Likewise.
 constexpr int kDistinctWorlds = 32;       // Of a jittered run.
 constexpr double kTableSeconds = 6;       // The aim for all rounds together.
 constexpr double kShortestRound = 0.002;  // s
@@ -127,7 +127,7 @@ std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostReques
   parallel_for(runs.size(), context.engine.concurrent_batches(context.threads),
                [&](std::size_t run, std::size_t /*thread*/) {
                  context.progress("warming up",
-                                   static_cast<double>(run) / static_cast<double>(runs.size()));
+                                  static_cast<double>(run) / static_cast<double>(runs.size()));
                  settled[run] = std::make_unique<SettledRun>(runs[run], context.engine);
                });
 

@@ -118,8 +118,7 @@ std::string Observer::describe(const measure::Breach& breach) const {
 
 Diagnosis Observer::diagnosis() const {
   const measure::Fault& fault = status().fault;
-  if (fault.kind == measure::FaultKind::kNone &&
-      status().breach.kind != measure::BreachKind::kNone)
+  if (fault.kind == measure::FaultKind::kNone && status().breach.kind != measure::BreachKind::kNone)
     return {Status::kInvalid, describe(status().breach)};
   if (fault.kind == measure::FaultKind::kNone) return {};
   return {fault.kind == measure::FaultKind::kOverflow ? Status::kOverflow : Status::kDiverged,
@@ -131,9 +130,8 @@ WorldOutcome Observer::outcome() const {
   const Watermarks& marks = status().watermarks;
   const bool are_whole = !is_native(*run_) || has_overflowed(marks) || counts_rows(*run_);
   return {diagnosis(),
-          status().has_started
-              ? std::vector(figures.begin(), figures.end())
-              : std::vector(figures.size(), measure::Extremes{kMissing, kMissing}),
+          status().has_started ? std::vector(figures.begin(), figures.end())
+                               : std::vector(figures.size(), measure::Extremes{kMissing, kMissing}),
           are_whole ? marks : Watermarks{},
           {marks[kRowsRequested], marks[kJointRowsRequested]}};
 }

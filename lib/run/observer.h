@@ -24,7 +24,9 @@ class Observer {
   std::optional<Recording> recording() const;
 
  private:
-  const measure::WorldStatus& status() const { return arena_->on_host(List(metrics_.status, 1))[0]; }
+  const measure::WorldStatus& status() const {
+    return arena_->on_host(List(metrics_.status, 1))[0];
+  }
   std::string describe(const measure::Fault& fault) const;
   std::string describe(const measure::Breach& breach) const;
   Diagnosis diagnosis() const;

@@ -56,8 +56,8 @@ bool records_all(const Plan& plan, Record record) {
 }
 
 // In slices, since every world's outcome is held until its run is judged.
-void run_jobs(const Plan& plan, std::span<const Job> jobs, const RunContext& context, ResultCache* cache,
-              std::vector<RunResult>& results) {
+void run_jobs(const Plan& plan, std::span<const Job> jobs, const RunContext& context,
+              ResultCache* cache, std::vector<RunResult>& results) {
   const Finished keep = [&](const Job& job, const RunResult& result) {
     if (cache != nullptr) cache->keep(*job.run, result);
   };

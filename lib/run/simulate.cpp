@@ -99,7 +99,8 @@ class Simulation {
 
     bool is_wanted(const WorldSlot& slot) const { return !given_up.contains(slot.job); }
     bool is_wanted() const {
-      return std::ranges::any_of(plan.slots, [&](const WorldSlot& slot) { return is_wanted(slot); });
+      return std::ranges::any_of(plan.slots,
+                                 [&](const WorldSlot& slot) { return is_wanted(slot); });
     }
     double work_of(int steps) const { return plan.work * steps / clock.steps; }
   };
@@ -183,14 +184,14 @@ class Simulation {
     for (const WorldSlot& slot : plan.slots) {
       const Job& job = jobs_[slot.job];
       active.observers.emplace_back(factory, *job.run,
-                                     MetricsRequest{references_.poses_for(*job.run, world_of(slot)),
-                                                job.record && slot.world == 0, job.stops_early});
+                                    MetricsRequest{references_.poses_for(*job.run, world_of(slot)),
+                                                   job.record && slot.world == 0, job.stops_early});
       metrics_states.push_back(active.observers.back().metrics());
     }
     std::optional<EngineFailure> failure;
     try {
       batch->take_metrics_states(arena.copy(metrics_states)) ? measure_in_batch(active, arena)
-                                               : measure_here(active);
+                                                             : measure_here(active);
     } catch (const EngineFailure& caught) {
       failure = caught;
     } catch (const BatchTooLarge&) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 
 #include "kernels/measure/meter.h"
 #include "lib/plan/automatic.h"
@@ -104,6 +105,7 @@ Diagnosis first_error_finding(const Run& run) {
 }
 
 void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result) {
+  assert(!worlds.empty() && result.figures.empty());
   result.diagnosis = first_fault(worlds);
   if (result.diagnosis.status == Status::kOk) result.diagnosis = first_error_finding(run);
   grow_capacities(run, worlds, result);

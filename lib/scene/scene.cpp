@@ -37,7 +37,8 @@ bool matches_axis(const SceneBody& body, const SceneAxis& axis, const std::strin
                         (!axis.own_name.empty() && matches(body, axis.own_name, pattern)));
 }
 
-void expect_joint_name(const Scene& scene, const std::string& pattern, const SourceLocation& place) {
+void expect_joint_name(const Scene& scene, const std::string& pattern,
+                       const SourceLocation& place) {
   Names known;
   for (const SceneBody& body : scene.bodies) {
     if (!body.joint) continue;

@@ -20,7 +20,8 @@ bool is_in_shard(std::size_t run, std::size_t run_count, const Shard& shard) {
 
 }  // namespace
 
-RunStream::RunStream(Sweep sweep, const Names& overrides, const Catalog& catalog, std::size_t most_held)
+RunStream::RunStream(Sweep sweep, const Names& overrides, const Catalog& catalog,
+                     std::size_t most_held)
     : sweep_(std::move(sweep)),
       catalog_(&catalog),
       stretch_length_(std::min<std::size_t>(most_held, 4096)) {

@@ -16,7 +16,7 @@ class RunStream {
 
   // Throws InputError. The catalog must outlive it.
   RunStream(Sweep sweep, const Names& overrides, const Catalog& catalog,
-         std::size_t most_held = kMaxRunsHeld);
+            std::size_t most_held = kMaxRunsHeld);
 
   // Narrows it to the runs with these ids or labels.
   void keep_only(const Names& wanted);

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "kernels/solver_facts.h"
+#include "kernels/solver_info.h"
 
 namespace steel_sweep {
 

@@ -15,7 +15,8 @@ Value read_word_or_integer(const Node& node) {
 
 Value read_list(const Option& option, const Node& node, const Scope& scope) {
   const auto* default_value = std::get_if<std::vector<double>>(&option.default_value);
-  return read_numbers(node, default_value != nullptr ? default_value->size() : 3, "a list of numbers", scope);
+  return read_numbers(node, default_value != nullptr ? default_value->size() : 3,
+                      "a list of numbers", scope);
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ Option integer_option(std::string name, long long default_value, Interval range,
 }
 
 Option boolean_option(std::string name, bool default_value, std::string help) {
-  return {std::move(name), Option::Type::kBoolean, default_value, "", kAnyNumber, {}, std::move(help)};
+  return {std::move(name), Option::Type::kBoolean, default_value, "", kAnyNumber, {},
+          std::move(help)};
 }
 
 Option choice_option(std::string name, Names choices, std::string help) {

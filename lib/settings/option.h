@@ -35,7 +35,8 @@ struct Option {
   Interval range;
   Names choices;
   std::string help;
-  // It defaults to `auto`, which lib/plan/automatic.h resolves. `default_value` is the engine's default.
+  // It defaults to `auto`, which lib/plan/automatic.h resolves. `default_value` is the engine's
+  // default.
   bool is_automatic = false;
 
   // The rest is for external engines.

@@ -126,7 +126,8 @@ Names other_owners_of(const std::string& option) {
   return owners;
 }
 
-std::shared_ptr<const Solver> Catalog::find(const std::string& name, const SourceLocation& place) const {
+std::shared_ptr<const Solver> Catalog::find(const std::string& name,
+                                            const SourceLocation& place) const {
   const Solver& solver = solver_named(name, place);
   if (solver.family != Family::kNative)
     throw RunError(fmt::format("the `{}` solver needs a plan that is made with Engines", name));

@@ -101,7 +101,8 @@ class Catalog {
 
   // With its options. Throws InputError at `place` for an unknown name, and RunError for a solver
   // that cannot run here.
-  virtual std::shared_ptr<const Solver> find(const std::string& name, const SourceLocation& place) const;
+  virtual std::shared_ptr<const Solver> find(const std::string& name,
+                                             const SourceLocation& place) const;
 
   // The solvers that have an option of this name.
   virtual Names owners_of(const std::string& option) const;

@@ -91,7 +91,7 @@ std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wa
     const RunContext counting = {
         context.engine, context.threads, [&](std::string_view, double) {
           context.progress("searching",
-                            static_cast<double>(begin) / static_cast<double>(candidates.size()));
+                           static_cast<double>(begin) / static_cast<double>(candidates.size()));
         }};
     for (int stage = 0; stage < kStageCount; ++stage)
       run_stage(std::span(candidates).subspan(begin, end - begin), std::span(passed).subspan(begin),

@@ -76,7 +76,8 @@ void drop_repeats(std::vector<Run>& cases, const Sweep& sweep) {
   std::set<std::string> seen;
   std::erase_if(cases, [&](const Run& run) {
     const Layer& variant = sweep.variants[run.variant];
-    std::string key = run.compiled->fingerprint + (variant.metrics ? to_text(*variant.metrics) : "");
+    std::string key =
+        run.compiled->fingerprint + (variant.metrics ? to_text(*variant.metrics) : "");
     for (const Node& limit : variant.limits) key += limit.key + to_text(limit);
     for (const auto& entry : run.settings.entries()) key += entry.first + to_text(entry.second);
     return !seen.insert(key).second;

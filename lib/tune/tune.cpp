@@ -20,8 +20,8 @@ EvaluatedCandidate evaluation_of(const Candidate& candidate, int first_stage, in
   return evaluated;
 }
 
-void run_in_full(std::span<EvaluatedCandidate> evaluations, std::vector<Trial> EvaluatedCandidate::*list,
-                 const RunContext& context) {
+void run_in_full(std::span<EvaluatedCandidate> evaluations,
+                 std::vector<Trial> EvaluatedCandidate::*list, const RunContext& context) {
   std::vector<Trial*> trials;
   for (EvaluatedCandidate& evaluated : evaluations) {
     for (Trial& trial : evaluated.*list) trials.push_back(&trial);
@@ -35,8 +35,9 @@ void rank(std::vector<EvaluatedCandidate>& evaluations) {
   });
 }
 
-std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space, const std::vector<int>& passed,
-                                    const RunContext& context) {
+std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space,
+                                               const std::vector<int>& passed,
+                                               const RunContext& context) {
   constexpr std::size_t kMaxTied = 64;
   const std::size_t count = space.request().exhaustive ? kMaxTimed : kFinalists;
   std::vector<EvaluatedCandidate> finalists;
@@ -54,7 +55,7 @@ std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space, const s
 
 // Of the best's neighbours along each axis, those that nothing cheaper beats.
 std::vector<EvaluatedCandidate> find_front(const SearchSpace& space, const Candidate& best,
-                                const RunContext& context) {
+                                           const RunContext& context) {
   constexpr double kWidestRatio = 3;
   std::vector<EvaluatedCandidate> near;
   for (const Candidate& candidate : space.candidates()) {
@@ -77,7 +78,7 @@ std::vector<EvaluatedCandidate> find_front(const SearchSpace& space, const Candi
 
 // Among those that came furthest, a spread from the cheapest to the dearest.
 EvaluatedCandidate find_nearest_miss(const SearchSpace& space, const std::vector<int>& passed,
-                          const RunContext& context) {
+                                     const RunContext& context) {
   const int stage = std::ranges::max(passed);
   std::vector<const Candidate*> furthest;
   for (std::size_t index = passed.size(); index-- > 0;) {
@@ -98,7 +99,8 @@ Names findings_on(const Candidate& candidate) {
 }
 
 // Without jitter, so that one warmed-up world serves a whole pack.
-void time_candidates(const std::vector<EvaluatedCandidate*>& evaluations, const RunContext& context) {
+void time_candidates(const std::vector<EvaluatedCandidate*>& evaluations,
+                     const RunContext& context) {
   const CostRequest request = {{8}, evaluations.size() > kFinalists + 1 ? 15 : 3};
   std::vector<Run> runs;
   std::vector<EvaluatedCandidate*> owners;
@@ -113,7 +115,8 @@ void time_candidates(const std::vector<EvaluatedCandidate*>& evaluations, const 
     owners[row.run]->measured_cost += row.ms_per_step / runs[row.run].clock.dt / row.worlds;
 }
 
-void confirm(const SearchSpace& space, std::span<EvaluatedCandidate> finalists, const RunContext& context) {
+void confirm(const SearchSpace& space, std::span<EvaluatedCandidate> finalists,
+             const RunContext& context) {
   for (EvaluatedCandidate& finalist : finalists) {
     const std::vector<Run> cases = space.cases_to_confirm(*finalist.candidate);
     for (const int stage : {0, 1})

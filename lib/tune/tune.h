@@ -20,12 +20,13 @@ struct EvaluatedCandidate {
 
 struct Tuning {
   std::size_t tried = 0, screened = 0, accepted = 0;
-  std::vector<EvaluatedCandidate> finalists;     // Accepted. The cheapest first, then by margin.
-  std::optional<std::size_t> winner;  // The first of them that is confirmed.
+  std::vector<EvaluatedCandidate> finalists;  // Accepted. The cheapest first, then by margin.
+  std::optional<std::size_t> winner;          // The first of them that is confirmed.
   std::optional<EvaluatedCandidate> defaults;
-  std::vector<EvaluatedCandidate> front;  // Screened only. Each costs more than the last, and has more margin.
+  std::vector<EvaluatedCandidate>
+      front;  // Screened only. Each costs more than the last, and has more margin.
   std::optional<EvaluatedCandidate> nearest_miss;  // If none was accepted.
-  Names findings;                       // Of `check`, on that miss.
+  Names findings;                                  // Of `check`, on that miss.
   double wall_seconds = 0;
 };
 

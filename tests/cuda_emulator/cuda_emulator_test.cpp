@@ -15,8 +15,8 @@
 namespace steel_sweep {
 namespace {
 
-using kernels::cuda::Launch;
 using emulator::Order;
+using kernels::cuda::Launch;
 
 class CudaEmulator : public testing::Test {
  protected:

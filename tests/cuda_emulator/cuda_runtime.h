@@ -99,7 +99,7 @@ template <class Number>
 Number __shfl_sync(unsigned mask, Number value, int rank, int width, int line = __builtin_LINE()) {
   const auto own = static_cast<int>(emulator::own_lane());
   return emulator::exchange(mask, line, value,
-                           static_cast<unsigned>(own - own % width + rank % width));
+                            static_cast<unsigned>(own - own % width + rank % width));
 }
 
 template <class Number>

@@ -189,7 +189,7 @@ cudaError_t cudaMemcpy2D(void* target, std::size_t target_pitch, const void* sou
                   static_cast<const std::byte*>(source) + row * source_pitch, bytes);
   };
   const bool fits = gpu->with_access({target, (rows - 1) * target_pitch + bytes},
-                                      {source, (rows - 1) * source_pitch + bytes}, copy);
+                                     {source, (rows - 1) * source_pitch + bytes}, copy);
   return fits ? cudaSuccess : cudaErrorInvalidValue;
 }
 

@@ -151,8 +151,10 @@ metrics:
 void expect_our_joints(const std::string& solver, double tolerance) {
   SCOPED_TRACE(solver);
   const std::string equivalent = solver.substr(solver.find('.') + 1);
-  const bool has_equivalent = equivalent != solver && contains(solver_names(), equivalent) && equivalent != "mujoco";
-  Names overrides = {"angular_damping=0", equivalent == "semi_implicit" ? "substeps=512" : "substeps=64",
+  const bool has_equivalent =
+      equivalent != solver && contains(solver_names(), equivalent) && equivalent != "mujoco";
+  Names overrides = {"angular_damping=0",
+                     equivalent == "semi_implicit" ? "substeps=512" : "substeps=64",
                      "solver=" + (has_equivalent ? equivalent : "steel")};
   const Outcome ours = run_text(kJoints, overrides);
   overrides.back() = "solver=" + solver;

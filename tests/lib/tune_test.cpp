@@ -17,7 +17,9 @@ struct Tuned {
               {{}, Objective::kCpu, "", false, /*timed=*/false}, catalog),
         tuning(tune(space, {*engine, threads})) {}
 
-  const EvaluatedCandidate& winner() const { return tuning.finalists.at(tuning.winner.value_or(SIZE_MAX)); }
+  const EvaluatedCandidate& winner() const {
+    return tuning.finalists.at(tuning.winner.value_or(SIZE_MAX));
+  }
 
   TemporaryFolder folder;
   Catalog catalog;

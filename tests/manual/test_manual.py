@@ -89,6 +89,15 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
+def test_the_readme_shows_what_its_first_command_prints(project):
+    shell("steel-sweep sweeps/stack.yaml --no-cost > printed", project)
+    printed = [line.split() for line in (project / "printed").read_text().splitlines()]
+    shown = [line.split() for line in blocks(ROOT / "README.md", "text")[0].splitlines()]
+    rows = [row for row in shown[2:] if row != ["..."]]
+    assert len(rows) >= 3
+    assert [row for row in rows if row not in printed] == []
+
+
 def test_what_init_writes_fits_its_schema(project):
     shell("steel-sweep init scenes/robot/arm.urdf --floating --out robot", project)
     files = list(project.rglob("*.yaml"))

@@ -68,11 +68,9 @@ class FidelitySweep {
 TEST(Fidelity, ByPairFollowsNewtonOnACpu) {
   const FidelitySweep sweep("by_pair");
   sweep.expect_exact_figures_rows_and_verdicts();
-  Names misses;
-  for (const Comparison& figure : sweep.figures("settled")) {
-    if (!figure.is_within(0.15, 0.01)) misses.push_back(figure.name);
-  }
-  EXPECT_EQ(misses, (Names{"slope-point settled_slip", "slope-3 settled_slip"}));
+  const Names known_misses = {"slope-point settled_slip", "slope-3 settled_slip"};
+  for (const Comparison& figure : sweep.figures("settled"))
+    EXPECT_TRUE(figure.is_within(0.15, 0.01) || contains(known_misses, figure.name)) << figure.name;
 }
 
 // It imitates a GPU's order, so it misses the CPU's sag and slip more often.

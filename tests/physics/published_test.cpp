@@ -20,13 +20,15 @@ TEST(Published, StackAtOtherIterationCounts) {
   EXPECT_NEAR(momentum.figure("sag_mm", 1), 0.63, 0.06);
 }
 
-// Published means: 0.5 mm, and 1.0 mm with decay. The chatter is chaotic, so only the size is held.
+// Published: 7.0 mm cold, 0.5 mm warm, and 1.0 mm with decay. The chatter is chaotic, so ours are
+// means over 32 starts. Without decay ours is lower than Steel's; see docs/fidelity.md.
 TEST(Published, WarmStartTakesOutMostOfTheSag) {
-  const Outcome warm = run_file("scenes/stack.yaml", {"iterations=4", "contact_warmstart=true",
-                                                      "contact_warmstart_decay=1,0.9"});
-  EXPECT_NEAR(warm.figure("sag_mm", 0), 0.5, 0.5);
-  EXPECT_NEAR(warm.figure("sag_mm", 1), 1.0, 0.5);
-  EXPECT_LT(warm.figure("sag_mm", 0), warm.figure("sag_mm", 1));
+  const Outcome warm = run_file("scenes/stack.yaml",
+                                {"iterations=4", "contact_warmstart=true",
+                                 "contact_warmstart_decay=1,0.9", "worlds=32", "jitter_xy=1e-6"});
+  EXPECT_GT(warm.figure("sag_mm", 0), 0);
+  EXPECT_LE(warm.figure("sag_mm", 0), 0.5);
+  EXPECT_NEAR(warm.figure("sag_mm", 1), 1.0, 0.2);
 }
 
 TEST(Published, PileRowsInTheFirstFrame) {

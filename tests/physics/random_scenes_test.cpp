@@ -70,22 +70,24 @@ class SceneMaker {
   std::mt19937 random_;
 };
 
-TEST(RandomScenes, AreNeverOkWithANonFiniteState) {
+TEST(RandomScenes, NeverPassAfterBlowingUpOrRunningAway) {
   Names names;
   for (const Solver& solver : solvers()) names.push_back(solver.name);
   std::array<int, 2> counts{};
   for (unsigned seed = 0; seed < (kIsSanitized ? 60U : 300U); ++seed) {
     const std::string scene = SceneMaker(seed).scene();
     SCOPED_TRACE(fmt::format("seed {}:\n{}", seed, scene));
-    const Outcome outcome =
-        outcome_of(plan_of(scene, {"solver=" + join(names, ",")}), Record::kAll);
-    for (const RunResult& result : outcome.results.runs) {
-      ASSERT_NE(result.diagnosis.status, Status::kError) << result.diagnosis.message;
-      ++counts.at(result.passed() ? 1 : 0);
-      if (!result.passed()) continue;
-      const std::vector<float> poses = result.recording.value_or(Recording()).poses;
-      ASSERT_FALSE(poses.empty());
-      EXPECT_TRUE(std::ranges::all_of(poses, [](float number) { return std::isfinite(number); }));
+    const Outcome outcome = run_text(scene, {"solver=" + join(names, ",")});
+    for (std::size_t run = 0; run < names.size(); ++run) {
+      ASSERT_NE(outcome.status(run), Status::kError) << outcome.message(run);
+      ++counts.at(outcome.passed(run) ? 1 : 0);
+      if (!outcome.passed(run)) continue;
+      // Stepped again with no judge, since a replay repeats the last finite pose.
+      const Frame end = frame_after(outcome.plan.runs[run], outcome.plan.runs[run].clock.steps);
+      EXPECT_FALSE(end.blown_up) << names[run];
+      for (const BodyState& state : end.states)
+        EXPECT_LE(length(state.velocity), outcome.plan.runs[run].settings.number("runaway_speed"))
+            << names[run];
     }
   }
   EXPECT_GT(std::ranges::min(counts), 30);

@@ -14,23 +14,27 @@ void expect_same_as_newton(const std::string& solver, const Names& known_misses)
       contents_of(source_path("tests/data/equivalents-reference.json")))["solvers"][solver];
   const Outcome outcome = run_file("sweeps/twins.yaml", {"solver=" + solver});
   ASSERT_EQ(outcome.plan.runs.size(), recorded.size());
-  Names misses;
   for (std::size_t run = 0; run < recorded.size(); ++run) {
     const std::string& label = outcome.plan.runs[run].label;
     const nlohmann::json& theirs = recorded.at(label);
     EXPECT_EQ(outcome.status(run), theirs.is_null() ? Status::kDiverged : Status::kOk) << label;
     if (theirs.is_null()) continue;
     const double wanted = theirs;
-    if (!(std::abs(outcome.figure("figure", run) - wanted) <=
-          std::max(0.15 * std::abs(wanted), 0.01)))
-      misses.push_back(label);
+    if (contains(known_misses, label)) continue;
+    EXPECT_NEAR(outcome.figure("figure", run), wanted, std::max(0.15 * std::abs(wanted), 0.01))
+        << label;
   }
-  EXPECT_EQ(misses, known_misses);
 }
 
-TEST(NewtonEquivalents, Xpbd) { expect_same_as_newton("xpbd", {"stack substeps=8", "mass-ratio substeps=16"}); }
-TEST(NewtonEquivalents, SemiImplicit) { expect_same_as_newton("semi_implicit", {"stack substeps=48"}); }
-TEST(NewtonEquivalents, Featherstone) { expect_same_as_newton("featherstone", {"stack substeps=48"}); }
+TEST(NewtonEquivalents, Xpbd) {
+  expect_same_as_newton("xpbd", {"stack substeps=8", "mass-ratio substeps=16"});
+}
+TEST(NewtonEquivalents, SemiImplicit) {
+  expect_same_as_newton("semi_implicit", {"stack substeps=48"});
+}
+TEST(NewtonEquivalents, Featherstone) {
+  expect_same_as_newton("featherstone", {"stack substeps=48"});
+}
 
 // Each face has four springs, and carries all that is above it: 1 + 2 + 3 kg in all.
 TEST(Solvers, SpringContactsSagByTheSpringFormula) {
