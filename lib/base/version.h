@@ -8,6 +8,6 @@ constexpr const char* kVersion = "0.1.0";
 
 // Of a set of runs that takes every branch of our solvers. A test holds it to them, so it changes
 // whenever their results do, and a journal's runs are then made anew.
-constexpr const char* kPhysicsHash = "9b03b4a861e3e064";
+constexpr const char* kPhysicsHash = "558fd47b3ab7bf38";
 
 }  // namespace steel_sweep

@@ -47,3 +47,22 @@ variants:
     grid: {material.kd: [10, 1e9]}
   - {scene: ../../scenes/trough.yaml, set: {duration: 0.6}, grid: {bodies.cone.mu: [0.1, 1]}}
   - {scene: ../../scenes/robot/arm.urdf, set: {duration: 0.6, solver: soft_step}}
+  - set: {iterations: 7, baumgarte: 0.4, row_watermark: true, restitution_velocity_threshold: 0.1, contact_friction_scale: 0.7,
+          contact_friction_shared_anchor: true, material.condim: 4, free_rigid_torsional_friction: 0.02}
+  - set: {enable_sleeping: true, sleep_skip_constraints: false, sleep_linear_threshold: 0.5, sleep_angular_threshold: 5, sleep_quiet_time: 0.05}
+  - scene: machine.yaml
+    set: {drive_mode: augmented, enable_joint_limits: false, enable_joint_velocity_limits: false, enable_joint_friction: false}
+  - scene: machine.yaml
+    set: {fuse_joint_velocity_limits: false, velocity_limit_activation_fraction: 0.5, enable_joint_friction: false,
+          enable_bilateral_preelimination: true, bilateral_preelimination_include_mimics: false}
+  - scene: machine.yaml
+    set: {solver: soft_step, substeps: 2, inner_steps: 3, iterations: 2, relax_iterations: 2, joint_iterations: 2, impact_iterations: 1,
+          contact_damping_ratio: 2, max_push_speed: 0.5, speculative_distance: 0.007, friction_anchor_beta: 0.1,
+          restitution_velocity_threshold: 0.1}
+  - scene: machine.yaml
+    set: {solver: xpbd, iterations: 3, enable_restitution: true, rigid_contact_restitution_iterations: 3, rigid_contact_con_weighting: false,
+          joint_linear_relaxation: 0.6, joint_angular_relaxation: 0.6, joint_linear_compliance: 1e-6, joint_angular_compliance: 1e-5}
+  - scene: machine.yaml
+    set: {solver: semi_implicit, substeps: 32, duration: 0.2, material.density: 1e6, joint_attach_ke: 5000, joint_mimic_ke: 50,
+          joint_mimic_kd: 2, joint_limit_ke: 500, joint_limit_kd: 1}
+  - {scene: ../../scenes/gripper.yaml, set: {solver: featherstone, substeps: 48, duration: 0.3, joint_limit_ke: 500, joint_limit_kd: 1}}

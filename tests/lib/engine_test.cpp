@@ -17,6 +17,21 @@ Plan every_option(const Names& overrides = {}) {
   return make_plan(source_path("tests/data/every-option.yaml"), overrides);
 }
 
+TEST(IdenticalBits, TheirSweepSetsEveryOptionOfEverySolver) {
+  const Plan plan = every_option();
+  Names missing;
+  for (const Solver& solver : solvers()) {
+    for (const Option& option : solver.options) {
+      const bool is_varied = std::ranges::any_of(plan.runs, [&](const steel_sweep::Run& run) {
+        return run.solver->name == solver.name && contains(run.assigned, option.name) &&
+               run.settings.at(option.name) != option.default_value;
+      });
+      if (!is_varied) missing.push_back(solver.name + " " + option.name);
+    }
+  }
+  EXPECT_EQ(join(missing, ", "), "") << "add them to tests/data/every-option.yaml";
+}
+
 TEST(IdenticalBits, AtEveryLaneWidthAndThreadCount) {
   const Results alone = outcome_of(every_option(), Record::kAll, 1, 1).results;
   for (const int lanes : available_lanes()) {
@@ -128,6 +143,21 @@ TEST(Profile, CountsLanesAndRows) {
   EXPECT_EQ(profile.count(kernels::Work::kSteps).used, 3 * 240);
   EXPECT_EQ(profile.count(kernels::Work::kSteps).carried, 4 * 240);
   EXPECT_EQ(profile.count(kernels::Work::kRows).used, 3 * 240 * 5 * 3);
+}
+
+// A change that makes a step do more work shows here on any machine, as no timing could.
+TEST(Profile, TheStandardScenesTakeNoMoreWork) {
+  for (const auto& [scene, steps, rows] : {std::tuple{"stack", 960, 754008},
+                                           {"pile", 720, 7971610},
+                                           {"quadruped", 960, 552960},
+                                           {"gripper", 1680, 600000}}) {
+    Profiler profiler;
+    run_plan(make_plan(source_path(std::string("scenes/") + scene + ".yaml"), {}),
+             {*make_cpu_engine(1, &profiler)}, Record::kNone);
+    const Profile profile = profiler.take();
+    EXPECT_LE(profile.count(kernels::Work::kSteps).used, steps) << scene;
+    EXPECT_LE(profile.count(kernels::Work::kRows).used, rows) << scene;
+  }
 }
 
 TEST(IdenticalBits, OnAGpu) {
