@@ -28,7 +28,9 @@ function boundsOfAction(actors) {
   const reach = box
     .clone()
     .expandByScalar(Math.max(1.5 * box.getSize(new THREE.Vector3()).length(), 0.5));
-  for (const actor of actors.filter(({ recording }) => ["ok", "invalid"].includes(recording.status))) {
+  for (const actor of actors.filter(({ recording }) =>
+    ["ok", "invalid"].includes(recording.status),
+  )) {
     for (let eighth = 1; eighth <= 8; eighth++)
       box.union(actor.boundsAt((actor.recording.duration * eighth) / 8).intersect(reach));
   }

@@ -270,17 +270,17 @@ SHARED Fault fall_of(const Model& model, std::size_t mover, std::size_t other) {
                                                   : Fault{FaultKind::kFallThrough, 0, mover, other};
 }
 
-// Each pair is taken once, when `other` is the larger.
-SHARED bool cores_pass(const Motion& motion, std::size_t mover, std::size_t other, double margin) {
+// Each pair is taken once, when `large` is indeed the larger.
+SHARED bool cores_pass(const Motion& motion, std::size_t small, std::size_t large, double margin) {
   const List<const Shape> shapes = motion.metrics.config->model.shapes;
-  if (motion.steps > 1 || shapes[other].kind == ShapeKind::kPlane) return false;
-  if (shapes[other].kind != ShapeKind::kMesh &&
-      (shapes[mover].radius > shapes[other].radius ||
-       (shapes[mover].radius == shapes[other].radius && mover > other)))
+  if (motion.steps > 1 || shapes[large].kind == ShapeKind::kPlane) return false;
+  if (shapes[large].kind != ShapeKind::kMesh &&
+      (shapes[small].radius > shapes[large].radius ||
+       (shapes[small].radius == shapes[large].radius && small > large)))
     return false;
-  const Vector apart = motion.now[mover].pose.position - motion.now[other].pose.position;
-  if (length(apart) > shapes[mover].radius + shapes[other].radius + margin) return false;
-  return core_passes_through(motion, mover, other) || core_passes_through(motion, other, mover);
+  const Vector apart = motion.now[small].pose.position - motion.now[large].pose.position;
+  if (length(apart) > shapes[small].radius + shapes[large].radius + margin) return false;
+  return core_passes_through(motion, small, large) || core_passes_through(motion, large, small);
 }
 
 SHARED Fault find_passage(const Motion& motion) {

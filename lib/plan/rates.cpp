@@ -33,8 +33,8 @@ Rates rates_of(const Settings& settings) {
 
 // One that is sampled at its frames lasts whole frames, as Steel's tutorials do.
 double steps_in(const Rates& rates, double duration) {
-  const Cadence unit =
-      at_most_every_step(rates.sample_hz == rates.fps ? rates.fps : kInfinity, rates.dt);
+  if (rates.sample_hz != rates.fps) return std::round(duration * snapped(1 / rates.dt));
+  const Cadence unit = at_most_every_step(rates.fps, rates.dt);
   return std::round(std::round(duration * unit.hz) * unit.steps_per_tick);
 }
 
