@@ -24,6 +24,9 @@ SHARED_INLINE const kernels::PackHeader& header_of(const Lane& lane) {
   return *array_in<kernels::PackHeader>(lane, kernels::kHeader);
 }
 
+// A record is floats throughout, and each of them is interleaved with the other lanes'.
+constexpr std::size_t kWordBytes = sizeof(float);
+
 // For assertions.
 template <class Record>
 SHARED_INLINE bool has_item(const Lane& lane, kernels::StateArray array, std::size_t item) {
@@ -35,7 +38,7 @@ template <class Record>
 SHARED_INLINE void scatter(const Lane& lane, kernels::StateArray array, std::size_t item,
                            const Record& record) {
   KERNEL_ASSERT(has_item<Record>(lane, array, item));
-  constexpr std::size_t kWords = sizeof(Record) / sizeof(float);
+  constexpr std::size_t kWords = sizeof(Record) / kWordBytes;
   float words[kWords];
   std::memcpy(words, &record, sizeof record);
   for (std::size_t word = 0; word < kWords; ++word)
@@ -45,7 +48,7 @@ SHARED_INLINE void scatter(const Lane& lane, kernels::StateArray array, std::siz
 template <class Record>
 SHARED_INLINE Record gather(const Lane& lane, kernels::StateArray array, std::size_t item) {
   KERNEL_ASSERT(has_item<Record>(lane, array, item));
-  constexpr std::size_t kWords = sizeof(Record) / sizeof(float);
+  constexpr std::size_t kWords = sizeof(Record) / kWordBytes;
   float words[kWords];
   for (std::size_t word = 0; word < kWords; ++word)
     words[word] = array_in<float>(lane, array)[(item * kWords + word) * lane.width + lane.index];

@@ -112,6 +112,28 @@ class ProjectWriter {
     if (!step.variants.empty()) add_sweep(step, needed);
   }
 
+  // Tries each failing variant's joint in one direction. Those that pass go into `step`, and out of
+  // `failing`.
+  void try_steps(const std::vector<const RobotJoint*>& movers, std::size_t way, int fineness,
+                 Exercise& step, std::map<std::size_t, std::string>& failing) const {
+    Exercise trial = step;
+    trial.variants.clear();
+    std::vector<std::size_t> tried;
+    for (const auto& [index, reason] : failing) {
+      if (way >= movers[index]->steps.size()) continue;
+      tried.push_back(index);
+      trial.variants.push_back(step_variant(*movers[index], movers[index]->steps[way]));
+    }
+    if (tried.empty()) return;
+    const std::vector<RunResult> results = try_out(trial, fineness);
+    for (std::size_t run = 0; run < tried.size(); ++run) {
+      if (way == 0) failing[tried[run]] = reason_for(results[run]);
+      if (!results[run].passed()) continue;
+      failing.erase(tried[run]);
+      step.variants[tried[run]] = trial.variants[run];
+    }
+  }
+
   // Each joint steps the way that it can, since the other may be into another link. Returns the
   // fineness that all of them need. Without one at which the robot holds, nothing is tried.
   int add_steps(const Robot& robot, Exercise& step, std::optional<int> holding) {
@@ -129,24 +151,9 @@ class ProjectWriter {
     for (std::size_t index = 0; index < movers.size(); ++index) failing[index] = "";
     int needed = *holding;
     for (int fineness = needed; fineness <= kLastFineness && !failing.empty(); fineness *= 2) {
-      for (const std::size_t way : {0U, 1U}) {
-        Exercise trial = step_exercise(robot);
-        std::vector<std::size_t> tried;
-        for (const auto& [index, reason] : failing) {
-          if (way >= movers[index]->steps.size()) continue;
-          tried.push_back(index);
-          trial.variants.push_back(step_variant(*movers[index], movers[index]->steps[way]));
-        }
-        if (tried.empty()) continue;
-        const std::vector<RunResult> results = try_out(trial, fineness);
-        for (std::size_t run = 0; run < tried.size(); ++run) {
-          if (way == 0) failing[tried[run]] = reason_for(results[run]);
-          if (!results[run].passed()) continue;
-          failing.erase(tried[run]);
-          step.variants[tried[run]] = trial.variants[run];
-          needed = fineness;
-        }
-      }
+      const std::size_t before = failing.size();
+      for (const std::size_t way : {0U, 1U}) try_steps(movers, way, fineness, step, failing);
+      if (failing.size() < before) needed = fineness;
     }
     for (const auto& [index, reason] : failing)
       warn(
