@@ -64,8 +64,10 @@ TEST_F(KeptResults, OutliveOtherSweepsShardsAndSelections) {
 
 TEST_F(KeptResults, ATuningThatFindsNothingKeepsTheLastAnswer) {
   const auto tune_within = [&](const std::string& limit) {
-    write("s.yaml", "scene: " + ball() +
-                        "\nsearch: {iterations: [4, 8]}\nlimits: {bounce_mm: " + limit + "}");
+    write("s.yaml", R"(scene: {bodies: [{sphere: 1}], metrics: {fall_mm: {kind: sag}}}
+search: {iterations: [4, 8]}
+limits: {fall_mm: )" + limit +
+                        "}");
     return run({"tune", "s.yaml", "--no-cost"}).code;
   };
   ASSERT_EQ(tune_within("{min: 1}"), 0);
