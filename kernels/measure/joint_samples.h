@@ -13,7 +13,8 @@ namespace formulas = kernels::formulas;
 SHARED std::optional<double> fixed_goal_of(const Rule& rule, const Axis& axis) {
   if (rule.target) return rule.target;
   if (axis.ke > 0) return std::nullopt;
-  return axis.kd > 0 && axis.has_target_velocity ? kMissing : axis.rest_q;
+  // A copy, since device code cannot refer to a host constant.
+  return axis.kd > 0 && axis.has_target_velocity ? double{kMissing} : axis.rest_q;
 }
 
 // From where the joint was as the window began, to what is asked of it in the window's last step,
