@@ -25,7 +25,7 @@ SHARED bool misses_ball(double radius, const Vector& from, const Vector& to) {
 }
 
 // Depth is concave in a convex solid, so a ternary search finds its peak.
-SHARED Vector deepest_point(const Solid& solid, Vector from, Vector to) {
+SHARED_APART Vector deepest_point(const Solid& solid, Vector from, Vector to) {
   for (int round = 0; round < 40; ++round) {
     const Vector first = between(from, to, 1.0 / 3);
     const Vector second = between(from, to, 2.0 / 3);
@@ -49,7 +49,8 @@ SHARED Vector outward_normal(const Solid& solid, const Vector& point) {
 }
 
 // Where the line between the two is `level` deep.
-SHARED Crossing crossing_between(const Solid& solid, double level, Vector outside, Vector inside) {
+SHARED_APART Crossing crossing_between(const Solid& solid, double level, Vector outside,
+                                       Vector inside) {
   for (int halving = 0; halving < 24; ++halving) {
     const Vector middle = between(outside, inside, 0.5);
     (depth_in(solid, middle) > level ? inside : outside) = middle;

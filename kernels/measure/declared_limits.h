@@ -58,7 +58,7 @@ SHARED Breach breach_of(const MetricsState& metrics, const FrameView& frame, std
 
 // A coupling that starts broken may stay as broken as that. Couplings give way in every impact, so
 // only what would be plain to see counts.
-SHARED Breach find_broken_coupling(const MetricsState& metrics, const FrameView& frame) {
+SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const FrameView& frame) {
   constexpr double kMaxTurn = 0.2;  // rad
   constexpr double kMaxGap = 0.02;  // m, or a tenth of the body's radius if that is more
   const Model& model = metrics.config->model;

@@ -186,7 +186,7 @@ SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to)
 }
 
 // In the other shape's frame the path is curved if that turns, so it is taken in pieces.
-SHARED bool passes_through(const Approach& approach) {
+SHARED_APART bool passes_through(const Approach& approach) {
   constexpr double kTurnOfAPiece = 0.1;  // rad
   const auto& [motion, mover, other, probe] = approach;
   const Shape& shape = motion.metrics.config->model.shapes[other];
@@ -342,7 +342,7 @@ SHARED BodyState state_before(const MetricsState& metrics, const FrameView& fram
       kernels::BodyStateOf<float>{monitor.previous_position, monitor.previous_orientation, {}, {}});
 }
 
-SHARED Fault find_fall_through(const MetricsState& metrics, const FrameView& frame) {
+SHARED_APART Fault find_fall_through(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
   const Model& model = config.model;
   for (const Particle& particle : frame.particles) {

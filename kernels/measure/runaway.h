@@ -170,7 +170,7 @@ SHARED Fault find_energy_gain(const MetricsState& metrics, const FrameView& fram
   return {};
 }
 
-SHARED Fault find_runaway_bodies(const MetricsState& metrics, const FrameView& frame) {
+SHARED_APART Fault find_runaway_bodies(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
   FaultSearch& search = *metrics.search;
   if (is_at_start(metrics)) start_energies(metrics, frame);
