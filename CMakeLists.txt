@@ -19,7 +19,7 @@ include(cmake/embed.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(lib)
-add_subdirectory(sim)
+add_subdirectory(library)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(apps)
   add_subdirectory(packaging)

@@ -1,4 +1,4 @@
-# embed(TARGET FUNCTION BASE FILE...) defines one of the functions of lib/base/embedded.h. A file
+# embed(TARGET FUNCTION BASE FILE...) defines one of the functions of lib/io/files/embedded.h. A file
 # under the folder BASE is named by its path from there, and any other by its own name.
 function(embed target function base)
   list(JOIN ARGN "|" joined)
@@ -12,7 +12,7 @@ endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE)
   string(REPLACE "|" ";" files "${FILES}")
-  set(text "#include \"lib/base/embedded.h\"\n\nusing namespace std::literals;\n\n")
+  set(text "#include \"lib/io/files/embedded.h\"\n\nusing namespace std::literals;\n\n")
   string(APPEND text "std::span<const steel_sweep::EmbeddedFile> steel_sweep::${FUNCTION}() {\n")
   string(APPEND text "  static constexpr EmbeddedFile kFiles[] = {\n")
   foreach(path IN LISTS files)

@@ -19,8 +19,8 @@
 namespace steel_sweep::kernels {
 
 constexpr int kStaticBody = -1;
-constexpr int kNoTree = -1;
-constexpr int kNoAxis = -1;
+constexpr int kNoArticulation = -1;
+constexpr int kNoDof = -1;
 constexpr int kMaxEliminatedRows = 8;  // Of one tree, as in Steel.
 constexpr int kMaxLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
@@ -46,60 +46,60 @@ enum class Role : int { kFree, kKinematic, kFloatingRoot, kJointed, kBall };
 
 // A joint is a run of axes: none if it is fixed, three for a ball, and for a floating root three
 // slides and then three turns. A tree's axes are numbered together, parents first.
-struct BodyLink {
+struct BodyInfo {
   Role role;
-  int tree, parent;
-  int first_axis, axis_count;
-  int last_axis;  // The nearest that moves it: its own last, or an ancestor's.
+  int articulation, parent;
+  int first_dof, dof_count;
+  int last_dof;  // The nearest that moves it: its own last, or an ancestor's.
 };
 
-struct AxisLink {
-  int tree, parent;
-  int turns;      // 1, or 0 for a slide
-  int is_scalar;  // 1 if it has a coordinate of its own, unlike a ball's or a root's
+struct DofInfo {
+  int articulation, parent;
+  int is_angular;  // 1, or 0 for a slide
+  int is_scalar;   // 1 if it has a coordinate of its own, unlike a ball's or a root's
 };
 
 // Links that share a mass matrix. It may have several roots.
-struct TreeLink {
-  int first_link, link_count;  // In Topology::tree_members.
-  int first_axis, axis_count;
+struct ArticulationInfo {
+  int first_link, link_count;  // In Topology::articulation_links.
+  int first_dof, dof_count;
   int first_entry;  // Of its square matrix.
   int first_mimic, mimic_count;
   int first_loop, loop_count;
   int first_row, row_count, eliminated_count;  // Of the mimics and loops, in that order.
 };
 
-struct MimicLink {
+struct MimicInfo {
   int follower, leader;  // Axes.
 };
 
-struct LoopLink {
+struct LoopInfo {
   int parent, child;
   int row_count;  // 3 for a ball, 5 for a hinge, 6 for a weld
 };
 
-struct BodyPairLink {
+struct ExcludedPair {
   int low, high;
 };
 
 // How the bodies are joined. The arrays per body are there even if nothing is.
 struct Topology {
-  int tree_count, axis_count, mimic_count, loop_count, exclusion_count;
+  int articulation_count, dof_count, mimic_count, loop_count, exclusion_count;
   int bilateral_count, matrix_entries;
-  int widest_tree;  // In axes.
-  const BodyLink* body_links;
-  const AxisLink* axis_links;
-  const TreeLink* trees;
-  const int* tree_members;
-  const MimicLink* mimic_links;
-  const LoopLink* loop_links;
-  const BodyPairLink* exclusions;  // Sorted. Bodies that do not collide.
+  int widest_articulation;  // In axes.
+  const BodyInfo* body_infos;
+  const DofInfo* dof_infos;
+  const ArticulationInfo* articulations;
+  const int* articulation_links;
+  const MimicInfo* mimic_infos;
+  const LoopInfo* loop_infos;
+  const ExcludedPair* exclusions;  // Sorted. Bodies that do not collide.
   const int* meshes;
 };
 
 struct JointOptions {
   bool drive_rows;
-  bool drives_in_velocity_sweeps;
+  bool drives_in_velocity_iterations;
   bool limits;
   bool velocity_limits;
   bool fused_velocity_limits;
@@ -177,7 +177,7 @@ struct KernelArgs {
   int shape_count;
   const ShapeInfo* shapes;
   Topology topology;
-  MonitorLinks monitor;
+  MonitorInfo monitor;
   const Backend* wide;    // If not null, a lone world may borrow its lanes.
   Profile* profile;       // May be null.
   bool keeps_link_poses;  // At step 0. Otherwise the joints place the links.
@@ -261,10 +261,10 @@ struct JointOf {
 
 // Units are a slide's; for a turn, read rad for m and N·m for N.
 template <class T>
-struct AxisOf {
+struct DofOf {
   VectorOf<T> direction;  // Unit, in the joint's frame.
   T armature;             // kg
-  T stiffness, rest;      // N/m, m
+  T stiffness, rest_q;    // N/m, m
   T damping;              // N·s/m
   T friction;             // N
   T ke, kd;               // N/m, N·s/m
@@ -274,7 +274,7 @@ struct AxisOf {
 };
 
 template <class T>
-struct AxisStateOf {
+struct DofStateOf {
   T position, speed;
 };
 
@@ -296,15 +296,15 @@ struct LoopOf {
 
 // Counts are floats so that they live in lanes; they are exact up to 2^24.
 template <class T>
-struct RowTallyOf {
+struct RowCountersOf {
   T requested_high_water, kept_high_water, over_capacity_high_water, dropped_high_water;
   T overflow_steps;
 };
 
 template <class T>
-struct TallyOf {
+struct CountersOf {
   T running;  // 1, or 0 for an unused lane and for a world frozen at its last finite state
-  RowTallyOf<T> free_body, articulation;
+  RowCountersOf<T> free_body, articulation;
   T contact_high_water;
 };
 
@@ -339,34 +339,34 @@ struct PackHeader {
   int wants_judge;  // 1 if any lane's WorldMonitorOf does.
 };
 
-// The arrays that last from step to step. The library fills those up to kAxisStates and reads those
+// The arrays that last from step to step. The library fills those up to kDofStates and reads those
 // up to kStartContacts; the rest are the solver's own and start as zeros.
 enum StateArray : int {
   kHeader,
   kParameters,
-  kTally,
+  kCounters,
   kBodies,
   kShapes,
   kJoints,
-  kAxes,
+  kDofs,
   kControls,
   kMimics,
   kLoops,
-  kBallTurns,
+  kBallRotations,
   kWorldMonitor,
   kBodyMonitors,
   kSafeDepths,
-  kAxisMonitors,
+  kDofMonitors,
   kTrackers,
   kStates,
-  kAxisStates,
+  kDofStates,
   kSleep,
 
   kTouchPairs,
   kTouches,
   kStartContacts,
   kMotions,
-  kAxisFrames,
+  kDofFrames,
   kLinkAccelerations,
   kMatrices,
 

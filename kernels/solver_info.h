@@ -5,7 +5,7 @@ namespace steel_sweep::kernels {
 
 struct StepOptions;
 
-// lib/plan/features.cpp says what each one means, and how to tell that a run uses it.
+// lib/study/sweep/features.cpp says what each one means, and how to tell that a run uses it.
 enum class Feature {
   kNone,
   kBodies,

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 add_library(steel_sweep STATIC ${sources})
 group_by_folder(steel_sweep)
 set_target_properties(steel_sweep PROPERTIES CXX_VISIBILITY_PRESET hidden)

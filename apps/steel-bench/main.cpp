@@ -6,10 +6,10 @@
 #include <fmt/core.h>
 
 #include "lib/base/parallel.h"
-#include "lib/check/check.h"
-#include "lib/engine/profile.h"
-#include "lib/run/cost.h"
-#include "lib/run/run_plan.h"
+#include "lib/sim/profile.h"
+#include "lib/study/check/check.h"
+#include "lib/study/run/cost.h"
+#include "lib/study/run/run_plan.h"
 
 namespace steel_sweep {
 namespace {

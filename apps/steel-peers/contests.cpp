@@ -6,9 +6,9 @@
 #include <map>
 
 #include "apps/steel-peers/peers.h"
-#include "lib/external/engines.h"
-#include "lib/plan/rates.h"
-#include "lib/run/cost.h"
+#include "lib/remote/engines.h"
+#include "lib/study/run/cost.h"
+#include "lib/study/sweep/rates.h"
 
 namespace steel_sweep {
 namespace {
@@ -114,7 +114,7 @@ void compare_steps(const std::string& sweep, const Names& externals, int lanes) 
     runs[0].label = "`" + ours.solver->name + "`";
     const auto iterations = static_cast<int>(ours.settings.integer("iterations"));
     for (const Peer& peer : {jolt_peer(), bullet_peer()}) {
-      if (ours.model().trees.empty())
+      if (ours.model().articulations.empty())
         runs.push_back(run_for(peer, ours, iterations, kPositionSteps));
     }
     for (const std::string& name : externals)

@@ -100,7 +100,7 @@ std::vector<PeerBody> peer_bodies(const WorldStart& start) {
     }
     if (shape.body != kNoBody) {
       const ModelBody& own = model.body_of(shape);
-      if (own.link.role != Role::kFree || shape.body != moving++ ||
+      if (own.info.role != Role::kFree || shape.body != moving++ ||
           shape.pose.rotation != Rotation{})
         throw RunError("a peer takes only free bodies of one shape, which is not turned");
       const SceneBody& source = model.source_of(static_cast<std::size_t>(shape.body));

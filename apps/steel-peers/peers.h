@@ -1,7 +1,7 @@
 // Other engines, to be timed beside our solvers. They take free and static boxes and spheres.
 #pragma once
 
-#include "lib/engine/engine.h"
+#include "lib/sim/engine.h"
 
 namespace steel_sweep {
 

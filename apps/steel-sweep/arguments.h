@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "lib/compare/compare.h"
-#include "lib/external/setup.h"
-#include "lib/run/run_plan.h"
-#include "lib/tune/space.h"
+#include "lib/remote/setup.h"
+#include "lib/report/compare/compare.h"
+#include "lib/study/run/run_plan.h"
+#include "lib/study/tune/space.h"
 
 namespace steel_sweep {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "apps/steel-sweep/arguments.h"
-#include "lib/external/engines.h"
-#include "lib/report/table.h"
+#include "lib/remote/engines.h"
+#include "lib/report/tables/table.h"
 
 namespace steel_sweep {
 

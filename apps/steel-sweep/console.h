@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "lib/base/stopwatch.h"
-#include "lib/report/table.h"
+#include "lib/report/tables/table.h"
 
 namespace steel_sweep {
 

@@ -3,8 +3,8 @@
 
 #include "apps/steel-sweep/commands.h"
 #include "apps/steel-sweep/console.h"
-#include "lib/base/output_folder.h"
-#include "lib/init/project.h"
+#include "lib/io/files/output_folder.h"
+#include "lib/study/init/project.h"
 
 namespace steel_sweep {
 namespace {

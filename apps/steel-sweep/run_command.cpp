@@ -5,13 +5,13 @@
 
 #include "apps/steel-sweep/commands.h"
 #include "apps/steel-sweep/console.h"
-#include "lib/cluster/slurm.h"
-#include "lib/engine/profile.h"
-#include "lib/report/json.h"
-#include "lib/report/tables.h"
-#include "lib/session/estimate.h"
-#include "lib/session/session.h"
-#include "lib/session/shards.h"
+#include "lib/report/json/json.h"
+#include "lib/report/tables/tables.h"
+#include "lib/sim/profile.h"
+#include "lib/study/checkpoint/estimate.h"
+#include "lib/study/checkpoint/shards.h"
+#include "lib/study/checkpoint/sweep_runner.h"
+#include "lib/study/slurm/slurm.h"
 
 namespace steel_sweep {
 namespace {
@@ -100,7 +100,7 @@ ExitCode run_on_cluster(const RunStream& run_stream, const Arguments& arguments)
 }
 
 // The files come first, in case a pipe is closed on us; the table is shown even if they fail.
-void write_and_print(Session& session, const fs::path& folder, const Arguments& arguments) {
+void write_and_print(SweepRunner& session, const fs::path& folder, const Arguments& arguments) {
   const auto print_tables = [&] {
     print_result(render(result_tables(session.plan(), session.results()), arguments.format));
   };
@@ -128,13 +128,13 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
                          arguments.profile ? &profiler : nullptr));
   const fs::path folder = folder_for(arguments, run_stream.outline());
   catch_interrupts();
-  Session session(run_stream, folder,
-                  {arguments.record,
-                   !arguments.no_cost,
-                   arguments.resume,
-                   arguments.shard,
-                   {arguments.shard_folders.begin(), arguments.shard_folders.end()},
-                   print_note});
+  SweepRunner session(run_stream, folder,
+                      {arguments.record,
+                       !arguments.no_cost,
+                       arguments.resume,
+                       arguments.shard,
+                       {arguments.shard_folders.begin(), arguments.shard_folders.end()},
+                       print_note});
   {
     ProgressLine line;
     session.run({*engine, arguments.threads, [&](std::string_view activity, double done) {

@@ -42,7 +42,7 @@ struct Launch {
   Clock clock;
   int first_step;  // Of the clock, at which the packs' own count began.
   int last_step;
-  List<const ControlTrack> controls;                 // For each world.
+  List<const ControlTableView> controls;             // For each world.
   List<const measure::MetricsState> metrics_states;  // For each world, or none.
   FrameRoom room;                                    // A row for each MetricsState.
   int* pairs_needed;  // Raised to the most that any world has needed.

@@ -14,7 +14,7 @@ KERNEL_INLINE Lane lane_of(const cuda::Launch& launch, std::size_t index) {
 // Returns false if the world needs more room. It stops early for the judge.
 KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index, World& world,
                                   int last_step) {
-  const ControlTrack& controls = launch.controls[index];
+  const ControlTableView& controls = launch.controls[index];
   const auto advance_to = [&](int step) {
     advance_world(world, step - launch.first_step);
     return world.header->pairs_needed <= world.pair_capacity && world.header->wants_judge == 0;
@@ -38,7 +38,7 @@ KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) 
   const measure::MetricsState& metrics = launch.metrics_states[index];
   FrameView frame =
       read_frame(lane_of(launch, index), launch.clock.dt,
-                 {own(room.states), own(room.axes), own(room.touches), own(room.awake)});
+                 {own(room.states), own(room.dofs), own(room.touches), own(room.awake)});
   frame.lane = lane_of(launch, index);
   measure::observe(metrics, frame);
 }

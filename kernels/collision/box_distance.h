@@ -160,9 +160,9 @@ KERNEL DeepestPoint find_deepest(const BoxPair& boxes, const SeparatingAxis& axi
   const Witness closest =
       ClosestPointSearch(apart, {axis.direction, axis.separation + shift}, lanes).run();
 
-  const Mask along_axis = touching || closest.separation - axis.separation <= kAlongAxis;
+  const Mask along_dof = touching || closest.separation - axis.separation <= kAlongAxis;
   const Vec3 normal =
-      select(along_axis, axis.direction, (closest.b - closest.a) * (1.0F / closest.separation));
+      select(along_dof, axis.direction, (closest.b - closest.a) * (1.0F / closest.separation));
   const Vec3 on_b = closest.b - axis.direction * shift;
   return {normal, {closest.a, on_b, dot(normal, on_b - closest.a)}};
 }

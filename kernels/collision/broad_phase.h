@@ -11,9 +11,9 @@ namespace KERNEL_NAMESPACE {
 
 // Sorts by body pair, then by shape pair. Shape A has the lower type, then the lower index.
 KERNEL_INLINE Key pair_key(const World& world, int low, int high) {
-  const bool swap = world.links[high].type < world.links[low].type;
-  const auto first = static_cast<Key>(world.links[low].body + 1LL);
-  const auto second = static_cast<Key>(world.links[high].body + 1LL);
+  const bool swap = world.shape_infos[high].type < world.shape_infos[low].type;
+  const auto first = static_cast<Key>(world.shape_infos[low].body + 1LL);
+  const auto second = static_cast<Key>(world.shape_infos[high].body + 1LL);
   const Key bodies = first < second ? first << 16U | second : second << 16U | first;
   return bodies << 32U | static_cast<Key>(swap ? high : low) << 16U |
          static_cast<Key>(swap ? low : high);
@@ -90,7 +90,7 @@ KERNEL void build_tree(World& world) {
   const int first_leaf = tree_node_count(world.shape_count) / 2;
   for_each(world.shape_count, [&](int shape) {
     world.leaves[shape] = {0, shape};
-    world.shape_bounds[shape] = bounds_of(world.links[shape].type, world.shapes[shape],
+    world.shape_bounds[shape] = bounds_of(world.shape_infos[shape].type, world.shapes[shape],
                                           world.shape_poses[shape], world.reach);
   });
   for (int width = 1; width < first_leaf; width *= 2) {
@@ -113,12 +113,12 @@ KERNEL void build_tree(World& world) {
 KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
   for (int leaf = range.begin; leaf < range.end; ++leaf) {
     const int other = world.leaves[leaf].index;
-    if (other <= shape || !may_meet(world.links[shape], world.links[other])) continue;
+    if (other <= shape || !may_meet(world.shape_infos[shape], world.shape_infos[other])) continue;
     if (!any(running(world) && overlap(world.shape_bounds[shape], world.shape_bounds[other]))) {
       continue;
     }
-    if (is_excluded(world.exclusions, world.exclusion_count, world.links[shape].body,
-                    world.links[other].body))
+    if (is_excluded(world.exclusions, world.exclusion_count, world.shape_infos[shape].body,
+                    world.shape_infos[other].body))
       continue;
     const int place = take_ticket(world.pair_count);
     if (place < world.pair_capacity) world.pairs[place] = {pair_key(world, shape, other), 0};
@@ -148,7 +148,7 @@ KERNEL void find_pairs(World& world) {
   build_tree(world);
   publish(world.pair_count, 0);
   for_each(world.shape_count, [&](int shape) {
-    if (world.links[shape].group != 0) pair_with_tree(world, shape);
+    if (world.shape_infos[shape].group != 0) pair_with_tree(world, shape);
   });
   if (world.pair_count <= world.pair_capacity) sort_together(world.pairs, world.pair_count);
 }

@@ -6,7 +6,7 @@
 
 #include "kernels/collision/broad_phase.h"
 #include "kernels/collision/convex_pairs.h"
-#include "kernels/constraints/sweep_order.h"
+#include "kernels/constraints/solve_order.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -44,9 +44,9 @@ KERNEL void order_by_colour(World& world) {
 
 // Newton finds the contacts that have a closed form in one pass, and the rest in a later one.
 KERNEL_INLINE bool is_found_late(const World& world, ShapePair pair) {
-  if (is_convex_pair(world, pair)) return world.links[pair.a].type != ShapeType::kPlane;
-  return world.links[pair.a].type >= ShapeType::kCapsule &&
-         world.links[pair.b].type == ShapeType::kBox;
+  if (is_convex_pair(world, pair)) return world.shape_infos[pair.a].type != ShapeType::kPlane;
+  return world.shape_infos[pair.a].type >= ShapeType::kCapsule &&
+         world.shape_infos[pair.b].type == ShapeType::kBox;
 }
 
 KERNEL_INLINE Key order_key(const World& world, Key key) {
@@ -80,7 +80,8 @@ KERNEL void order_all_contacts(World& world) {
     return world.sorting[interleaved ? pair_count - 1 - turn : turn];
   };
   const auto stays_whole = [&](int turn) {
-    return !interleaved || world.links[shapes_of(pair_at(turn).key).a].type == ShapeType::kPlane;
+    return !interleaved ||
+           world.shape_infos[shapes_of(pair_at(turn).key).a].type == ShapeType::kPlane;
   };
   int placed = running_sum<int>(
       pair_count,
@@ -107,7 +108,7 @@ KERNEL void order_contacts(World& world) {
   if (world.options.contacts.colored) return order_by_colour(world);
 
   order_all_contacts(world);
-  if (world.tree_count == 0) return;
+  if (world.articulation_count == 0) return;
   const int count = world.contact_count;
   for_each(count, [&](int place) { world.sorting[place].index = world.order[place]; });
   const auto jointed = [&](int place) {

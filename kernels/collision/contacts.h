@@ -23,9 +23,9 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   const Vec3& size_b = world.shapes[pair.b].size;
   const Pose b = pose_of_b(world, pair);
   if (is_convex_pair(world, pair)) return collide_convex_pair(world, pair, b, query, manifold);
-  const bool b_is_box = world.links[pair.b].type == ShapeType::kBox;
-  const bool b_is_capsule = world.links[pair.b].type == ShapeType::kCapsule;
-  switch (world.links[pair.a].type) {
+  const bool b_is_box = world.shape_infos[pair.b].type == ShapeType::kBox;
+  const bool b_is_capsule = world.shape_infos[pair.b].type == ShapeType::kCapsule;
+  switch (world.shape_infos[pair.a].type) {
     case ShapeType::kPlane:
       if (b_is_capsule) return collide_plane_capsule(b, size_b, query, manifold);
       return b_is_box ? collide_plane_box(b, size_b, query, manifold)
@@ -67,7 +67,7 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
   const Shape& a = world.shapes[pair.a];
   const Shape& b = world.shapes[pair.b];
   const Pose& frame = world.shape_poses[pair.a];
-  const bool flip = world.links[pair.b].body < world.links[pair.a].body;
+  const bool flip = world.shape_infos[pair.b].body < world.shape_infos[pair.a].body;
   for (int slot = 0; slot < manifold.points.longest(); ++slot) {
     const Witness& point = manifold.points[slot];
     const Mask active = manifold.points.has(slot);
@@ -85,8 +85,8 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
     contact.key = key;
     contact.shape_a = flip ? pair.b : pair.a;
     contact.shape_b = flip ? pair.a : pair.b;
-    contact.body_a = world.links[contact.shape_a].body;
-    contact.body_b = world.links[contact.shape_b].body;
+    contact.body_a = world.shape_infos[contact.shape_a].body;
+    contact.body_b = world.shape_infos[contact.shape_b].body;
     contact.slot = slot;
   }
 }
@@ -95,7 +95,7 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
 KERNEL void collide_on_borrowed_lanes(World& world) {
   const auto shapes_at = [&](int pair) { return shapes_of(world.pairs[pair].key); };
   const auto are_boxes = [&](int pair) {
-    return world.links[shapes_at(pair).a].type == ShapeType::kBox &&
+    return world.shape_infos[shapes_at(pair).a].type == ShapeType::kBox &&
            !is_convex_pair(world, shapes_at(pair));
   };
   BoxBatch batch(*world.wide);
@@ -153,7 +153,7 @@ KERNEL bool find_contacts(World& world) {
 // round shape it is the core that rides, or the point would roll away from the contact.
 KERNEL_INLINE Vec3 rounding_offset(const World& world, int shape, const Vec3& normal) {
   const Shape& numbers = world.shapes[shape];
-  const ShapeType type = world.links[shape].type;
+  const ShapeType type = world.shape_infos[shape].type;
   const bool is_round = type == ShapeType::kSphere || type == ShapeType::kCapsule;
   return normal * (is_round ? numbers.margin + numbers.size.x : numbers.margin);
 }

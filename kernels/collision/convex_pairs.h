@@ -15,7 +15,8 @@ KERNEL_INLINE bool is_primitive(ShapeType type) {
 }
 
 KERNEL_INLINE bool is_convex_pair(const World& world, ShapePair pair) {
-  return !is_primitive(world.links[pair.a].type) || !is_primitive(world.links[pair.b].type);
+  return !is_primitive(world.shape_infos[pair.a].type) ||
+         !is_primitive(world.shape_infos[pair.b].type);
 }
 
 KERNEL_INLINE VectorOf<float> in_lane(const Vec3& vector, int lane) {
@@ -34,7 +35,7 @@ KERNEL_APART void collide_convex_pair(const World& world, ShapePair pair, const 
   for (int lane = 0; lane < STEEL_SWEEP_LANES; ++lane) {
     if (!holds_in(query.lanes, lane)) continue;
     const auto side = [&](int shape) {
-      const ShapeInfo& link = world.links[shape];
+      const ShapeInfo& link = world.shape_infos[shape];
       return ConvexSide{link.type, in_lane(world.shapes[shape].size, lane),
                         in_lane(world.shapes[shape].radius, lane),
                         link.mesh == kNoMesh ? nullptr : world.meshes + link.mesh};

@@ -45,15 +45,16 @@ KERNEL void renew_energy_bound(World& world) {
 
 // D ≤ 1/m + r²·trace(I⁻¹) on each side.
 KERNEL_INLINE Real greatest_response(const World& world, int shape) {
-  if (world.links[shape].body == kStaticBody) return 0.0F;
-  const Body& body = world.bodies[world.links[shape].body];
+  if (world.shape_infos[shape].body == kStaticBody) return 0.0F;
+  const Body& body = world.bodies[world.shape_infos[shape].body];
   return body.inverse_mass + square(body.radius) * trace(body.inverse_inertia);
 }
 
 // From a gap that is a little short, in case of rounding.
 KERNEL Real headroom_of(const World& world, ShapePair pair) {
   const auto tight_bounds = [&](int shape) {
-    return bounds_of(world.links[shape].type, world.shapes[shape], world.shape_poses[shape], 0.0F);
+    return bounds_of(world.shape_infos[shape].type, world.shapes[shape], world.shape_poses[shape],
+                     0.0F);
   };
   const Bounds a = tight_bounds(pair.a);
   const Bounds b = tight_bounds(pair.b);
@@ -89,10 +90,11 @@ KERNEL void drop_far_pairs(World& world) {
       headroom = has_warm_impulse(world, world.pairs[end].key)
                      ? Real(0.0F)
                      : min(headroom, headroom_of(world, pair));
-      const bool is_one_point = world.links[pair.a].type == ShapeType::kSphere ||
-                                world.links[pair.b].type == ShapeType::kSphere;
-      points +=
-          is_one_point && world.links[pair.b].type != ShapeType::kMesh ? 1 : kMaxManifoldPoints;
+      const bool is_one_point = world.shape_infos[pair.a].type == ShapeType::kSphere ||
+                                world.shape_infos[pair.b].type == ShapeType::kSphere;
+      points += is_one_point && world.shape_infos[pair.b].type != ShapeType::kMesh
+                    ? 1
+                    : kMaxManifoldPoints;
     }
     if (any(running(world) && !(headroom > kCaution * energy))) {
       for (int pair = begin; pair < end; ++pair) world.pairs[kept++] = world.pairs[pair];
@@ -112,7 +114,7 @@ KERNEL void drop_far_pairs(World& world) {
 KERNEL_INLINE Real grown_row_capacity(const World& world) {
   Real capacity = world.parameters->row_capacity;
   const Real needed = select(world.parameters->grows_rows > 0.0F,
-                             world.tally->free_body.requested_high_water, 0.0F);
+                             world.counters->free_body.requested_high_water, 0.0F);
   while (any(capacity < needed)) capacity = select(capacity < needed, 2.0F * capacity, capacity);
   return capacity;
 }

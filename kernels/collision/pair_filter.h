@@ -13,12 +13,12 @@ SHARED_INLINE bool may_meet(const ShapeInfo& a, const ShapeInfo& b) {
 }
 
 // The list is sorted, as in Topology.
-SHARED_INLINE bool is_excluded(const BodyPairLink* exclusions, int count, int first, int second) {
+SHARED_INLINE bool is_excluded(const ExcludedPair* exclusions, int count, int first, int second) {
   const int low = first < second ? first : second;
   const int high = first < second ? second : first;
   const int place = bisect(
       count, [&](int index) __attribute__((always_inline)) {
-        const BodyPairLink& pair = exclusions[index];
+        const ExcludedPair& pair = exclusions[index];
         return pair.low < low || (pair.low == low && pair.high < high);
       });
   return place < count && exclusions[place].low == low && exclusions[place].high == high;

@@ -8,7 +8,7 @@ namespace KERNEL_NAMESPACE {
 KERNEL void gate_contacts(World& world) {
   const Real count = total_of(world.contact_count,
                               [&](int index) { return one_if(world.contacts[index].active); });
-  publish(world.tally->contact_high_water, max(world.tally->contact_high_water, count));
+  publish(world.counters->contact_high_water, max(world.counters->contact_high_water, count));
   for_each(world.contact_count, [&](int index) {
     Contact& contact = world.contacts[index];
     contact.active = contact.active && contact.separation <= world.parameters->gap_gate;
@@ -25,7 +25,8 @@ KERNEL_INLINE Real rows_of(const World& world, int index) {
 // A contact takes one row, two more with friction and up to three for spin, in sweep order. The
 // first that does not fit is dropped whole, and so is every later one. Each lane counts only its
 // own rows. `places` is a stretch of World::order, and `taken` rows come before it.
-KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity, RowTally& tally) {
+KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity,
+                           RowCounters& counters) {
   const int* order = world.order + places.begin;
   const int count = places.end - places.begin;
   const Real requested =
@@ -45,11 +46,12 @@ KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity
     kept = taken + total_of(count, [&](int place) { return rows_of(world, order[place]); });
   const Mask counts = running(world);
   once([&] {
-    tally.kept_high_water = max(tally.kept_high_water, min(kept, capacity));
-    tally.requested_high_water = max(tally.requested_high_water, requested);
-    tally.over_capacity_high_water = max(tally.over_capacity_high_water, requested - capacity);
-    tally.dropped_high_water = max(tally.dropped_high_water, requested - kept);
-    tally.overflow_steps += one_if(counts && requested > capacity);
+    counters.kept_high_water = max(counters.kept_high_water, min(kept, capacity));
+    counters.requested_high_water = max(counters.requested_high_water, requested);
+    counters.over_capacity_high_water =
+        max(counters.over_capacity_high_water, requested - capacity);
+    counters.dropped_high_water = max(counters.dropped_high_water, requested - kept);
+    counters.overflow_steps += one_if(counts && requested > capacity);
   });
 }
 
@@ -57,15 +59,15 @@ KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity
 // either way.
 KERNEL void reserve_rows(World& world, Real joint_rows) {
   const Parameters& parameters = *world.parameters;
-  if (world.tree_count > 0) {
+  if (world.articulation_count > 0) {
     reserve_budget(
         world, {0, world.jointed_count}, select(running(world), joint_rows, 0.0F),
         select(parameters.grows_articulation_rows > 0.0F, kHuge, parameters.articulation_capacity),
-        world.tally->articulation);
+        world.counters->articulation);
   }
   reserve_budget(world, {world.jointed_count, world.contact_count}, 0.0F,
                  select(parameters.grows_rows > 0.0F, kHuge, parameters.row_capacity),
-                 world.tally->free_body);
+                 world.counters->free_body);
 }
 
 }  // namespace KERNEL_NAMESPACE

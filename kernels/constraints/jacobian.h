@@ -14,8 +14,8 @@ KERNEL_APART JointRow make_joint_row(const World& world, int index, int slot, co
                                      const Vec3& point_a, const Vec3& point_b) {
   const Contact& contact = world.contacts[index];
   RowEntry* entries = world.contact_entries + place_of(3 * index + slot, contact_row_width(world));
-  const JointRow row =
-      empty_row(world, entries, tree_of(world, contact.body_a), tree_of(world, contact.body_b));
+  const JointRow row = empty_row(world, entries, articulation_of(world, contact.body_a),
+                                 articulation_of(world, contact.body_b));
   add_wrench(world, row, contact.body_b, direction, zero3(), point_b);
   add_wrench(world, row, contact.body_a, -direction, zero3(), point_a);
   find_response(world, row, true);
@@ -26,20 +26,22 @@ KERNEL_INLINE Jacobian sliding_jacobian(const World& world, int body_a, int body
                                         const Vec3& direction, const Vec3& point_a,
                                         const Vec3& point_b) {
   const BodyFrame& b = world.frames[body_b];
-  const Vec3 lever_b = cross(point_b - b.pose.origin, direction);
-  Jacobian row = {direction, zero3(), lever_b, zero3(), b.inverse_inertia * lever_b, {}};
+  const Vec3 r_cross_n_b = cross(point_b - b.pose.origin, direction);
+  Jacobian row = {direction, zero3(), r_cross_n_b, zero3(), b.inverse_inertia * r_cross_n_b, {}};
   if (body_a != kStaticBody) {
     const BodyFrame& a = world.frames[body_a];
-    row.lever_a = cross(point_a - a.pose.origin, direction);
-    row.turn_a = a.inverse_inertia * row.lever_a;
+    row.r_cross_n_a = cross(point_a - a.pose.origin, direction);
+    row.inv_inertia_r_cross_n_a = a.inverse_inertia * row.r_cross_n_a;
   }
   return row;
 }
 
 // J·v = axis·(ω_B - ω_A)
 KERNEL Jacobian turning_jacobian(const World& world, int body_a, int body_b, const Vec3& axis) {
-  const Vec3 turn_a = body_a == kStaticBody ? zero3() : world.frames[body_a].inverse_inertia * axis;
-  return {zero3(), axis, axis, turn_a, world.frames[body_b].inverse_inertia * axis, {}};
+  const Vec3 inv_inertia_r_cross_n_a =
+      body_a == kStaticBody ? zero3() : world.frames[body_a].inverse_inertia * axis;
+  return {zero3(), axis, axis, inv_inertia_r_cross_n_a, world.frames[body_b].inverse_inertia * axis,
+          {}};
 }
 
 // In place, because a copy would be read in wider pieces than it was written in, and stall.
@@ -57,25 +59,26 @@ KERNEL_INLINE Real response(const World& world, const Contact& contact, const Ja
   Real inverse_mass = world.bodies[contact.body_b].inverse_mass;
   if (contact.body_a != kStaticBody) inverse_mass += world.bodies[contact.body_a].inverse_mass;
   const Real sum = inverse_mass * dot(first.direction, second.direction) +
-                   dot(first.lever_a, second.turn_a) + dot(first.lever_b, second.turn_b);
+                   dot(first.r_cross_n_a, second.inv_inertia_r_cross_n_a) +
+                   dot(first.r_cross_n_b, second.inv_inertia_r_cross_n_b);
   return first.joints.entries == nullptr ? sum : sum + joint_response(first.joints, second.joints);
 }
 
 KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity& a, const Velocity& b) {
   return dot(row.direction, b.linear - a.linear) +
-         (dot(row.lever_b, b.angular) - dot(row.lever_a, a.angular));
+         (dot(row.r_cross_n_b, b.angular) - dot(row.r_cross_n_a, a.angular));
 }
 
 KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity* velocities,
-                             const Real* axis_speeds, int body_a, int body_b) {
+                             const Real* dof_speeds, int body_a, int body_b) {
   const Real speed = body_a == kStaticBody ? row_speed(row, {zero3(), zero3()}, velocities[body_b])
                                            : row_speed(row, velocities[body_a], velocities[body_b]);
-  return row.joints.entries == nullptr ? speed : speed + joint_speed(row.joints, axis_speeds);
+  return row.joints.entries == nullptr ? speed : speed + joint_speed(row.joints, dof_speeds);
 }
 
 // As the sweeps have it now.
 KERNEL_INLINE Real row_speed(const World& world, const Jacobian& row, int body_a, int body_b) {
-  return row_speed(row, world.velocities, world.axis_speeds, body_a, body_b);
+  return row_speed(row, world.velocities, world.dof_speeds, body_a, body_b);
 }
 
 // v += M⁻¹ Jᵀ Δλ
@@ -84,11 +87,11 @@ KERNEL_INLINE void apply_impulse(World& world, const Jacobian& row, int body_a, 
   if (row.joints.entries != nullptr) apply_joint_impulse(world, row.joints, impulse);
   Velocity& b = world.velocities[body_b];
   b.linear += row.direction * (world.bodies[body_b].inverse_mass * impulse);
-  b.angular += row.turn_b * impulse;
+  b.angular += row.inv_inertia_r_cross_n_b * impulse;
   if (body_a == kStaticBody) return;
   Velocity& a = world.velocities[body_a];
   a.linear -= row.direction * (world.bodies[body_a].inverse_mass * impulse);
-  a.angular -= row.turn_a * impulse;
+  a.angular -= row.inv_inertia_r_cross_n_a * impulse;
 }
 
 KERNEL_INLINE Real combine(Combine mode, Real a, Real b) {

@@ -26,8 +26,8 @@ KERNEL void start_momentum(World& world) {
   for_each(joint_impulse_count(world), [&](int index) {
     world.joint_trends[index] = {world.joint_impulses[index], 0.0F};
   });
-  for_each(world.axis_count,
-           [&](int axis) { world.previous_axis_speeds[axis] = world.axis_speeds[axis]; });
+  for_each(world.dof_count,
+           [&](int dof) { world.previous_dof_speeds[dof] = world.dof_speeds[dof]; });
 }
 
 KERNEL void extrapolate_velocities(World& world, Real gamma) {
@@ -47,10 +47,10 @@ KERNEL void extrapolate_joints(World& world, Real gamma) {
     trend = {impulse, (impulse - trend.previous) * gamma};
     impulse += trend.extrapolation;
   });
-  for_each(world.axis_count, [&](int axis) {
-    const Real now = world.axis_speeds[axis];
-    world.axis_speeds[axis] = now + (now - world.previous_axis_speeds[axis]) * gamma;
-    world.previous_axis_speeds[axis] = now;
+  for_each(world.dof_count, [&](int dof) {
+    const Real now = world.dof_speeds[dof];
+    world.dof_speeds[dof] = now + (now - world.previous_dof_speeds[dof]) * gamma;
+    world.previous_dof_speeds[dof] = now;
   });
 }
 

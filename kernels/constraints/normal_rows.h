@@ -13,7 +13,7 @@ constexpr float kClosedGap = 1e-6F;  // m
 
 KERNEL_INLINE void set_weight(NormalRow& row, Mask active, Real relaxation, Real weight) {
   row.retention = 1.0F - relaxation * (1.0F - weight);
-  row.gain = select(active, gain_for(relaxation * weight, row.diagonal), 0.0F);
+  row.effective_mass = select(active, effective_mass_for(relaxation * weight, row.diagonal), 0.0F);
 }
 
 KERNEL_INLINE Real depenetration_limit(const World& world, const Contact& contact) {
@@ -96,7 +96,7 @@ KERNEL_INLINE Real gap_after_move(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   return world.contacts[index].separation +
          world.options.dt * row_speed(row.jacobian, world.moving_velocities,
-                                      world.moving_axis_speeds, row.body_a, row.body_b);
+                                      world.moving_dof_speeds, row.body_a, row.body_b);
 }
 
 // b = 0, except that a rebound keeps its target and a contact that stays open keeps φ/h.
@@ -119,7 +119,8 @@ KERNEL void remove_normal_bias(World& world) {
 KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
   const Real speed = row_speed(world, row.jacobian, row.body_a, row.body_b);
   // With zero first, `max` passes a NaN on, to be caught at the end of the step.
-  const Real impulse = max(0.0F, row.retention * row.impulse - row.gain * (speed + row.bias));
+  const Real impulse =
+      max(0.0F, row.retention * row.impulse - row.effective_mass * (speed + row.bias));
   const Real change = impulse - row.impulse;
   if (!any(change != 0.0F)) return;
   row.impulse = impulse;

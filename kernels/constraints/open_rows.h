@@ -8,7 +8,7 @@
 #include "kernels/collision/far_pairs.h"
 #include "kernels/constraints/friction_rows.h"
 #include "kernels/constraints/normal_rows.h"
-#include "kernels/constraints/sweep_order.h"
+#include "kernels/constraints/solve_order.h"
 #include "kernels/world/integrate.h"
 
 namespace KERNEL_NAMESPACE {
@@ -44,7 +44,7 @@ KERNEL void group_acting_rows(World& world, bool overlaps) {
 }
 
 KERNEL_APART void restart_with_every_row(World& world, bool overlaps) {
-  publish(world.tally->running, one_if(world.far.lanes));
+  publish(world.counters->running, one_if(world.far.lanes));
   predict_velocities(world);
   build_normal_rows(world);
   start_friction_rows(world);

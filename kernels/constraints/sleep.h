@@ -5,7 +5,7 @@
 // supported, with every body slow, for the quiet time.
 #pragma once
 
-#include "kernels/constraints/sweep_order.h"
+#include "kernels/constraints/solve_order.h"
 #include "kernels/joints/kinematics.h"
 
 namespace KERNEL_NAMESPACE {
@@ -24,16 +24,17 @@ KERNEL_INLINE Mask join_island(Island& whole, const Island& part, Mask lanes) {
 }
 
 // A tree with a drive, a spring, an applied force, a mimic joint or a loop never sleeps.
-KERNEL void gather_tree_island(World& world, const TreeLink& tree) {
-  Island& whole = world.islands[world.tree_members[tree.first_link]];
-  Mask is_busy = tree.row_count > 0;
-  for (int index = tree.first_axis; index < tree.first_axis + tree.axis_count; ++index) {
-    const Axis& axis = world.axes[index];
+KERNEL void gather_articulation_island(World& world, const ArticulationInfo& articulation) {
+  Island& whole = world.islands[world.articulation_links[articulation.first_link]];
+  Mask is_busy = articulation.row_count > 0;
+  for (int index = articulation.first_dof; index < articulation.first_dof + articulation.dof_count;
+       ++index) {
+    const Dof& dof = world.dofs[index];
     is_busy =
-        is_busy || axis.ke + axis.kd + axis.stiffness > 0.0F || world.controls[index].force != 0.0F;
+        is_busy || dof.ke + dof.kd + dof.stiffness > 0.0F || world.controls[index].force != 0.0F;
   }
-  for_each_link(world, tree, [&](int body) {
-    const BodyLink& link = world.body_links[body];
+  for_each_link(world, articulation, [&](int body) {
+    const BodyInfo& link = world.body_infos[body];
     const bool is_mounted = link.role != Role::kFloatingRoot && link.parent == kStaticBody;
     join_island(whole, {select(is_busy, 0.0F, world.islands[body].quiet_time), is_mounted}, true);
   });
@@ -45,8 +46,8 @@ KERNEL Mask spread_over_contact(World& world, const Contact& contact) {
   const int shapes[2] = {contact.shape_a, contact.shape_b};
   Mask changed = false;
   for (int side = 0; side < 2; ++side) {
-    const ShapeInfo& own = world.links[shapes[side]];
-    const ShapeInfo& other = world.links[shapes[1 - side]];
+    const ShapeInfo& own = world.shape_infos[shapes[side]];
+    const ShapeInfo& other = world.shape_infos[shapes[1 - side]];
     if (own.part == kStaticBody) continue;
     const Island given =
         other.part != kStaticBody
@@ -72,7 +73,9 @@ KERNEL void put_islands_to_sleep(World& world) {
     world.islands[body] = {select(is_slow, world.sleep[body].quiet_time + world.options.dt, 0.0F),
                            false};
   });
-  for_each(world.tree_count, [&](int tree) { gather_tree_island(world, world.trees[tree]); });
+  for_each(world.articulation_count, [&](int articulation) {
+    gather_articulation_island(world, world.articulations[articulation]);
+  });
   once([&] {
     for (Mask changed = true; any(changed);) {
       changed = false;
@@ -89,7 +92,7 @@ KERNEL void put_islands_to_sleep(World& world) {
   for_each(world.contact_count, [&](int index) {
     Contact& contact = world.contacts[index];
     const int mover =
-        world.links[contact.shape_a].part == kStaticBody ? contact.body_b : contact.body_a;
+        world.shape_infos[contact.shape_a].part == kStaticBody ? contact.body_b : contact.body_a;
     contact.active = contact.active && !is_asleep(world, mover);
   });
 }
@@ -100,9 +103,9 @@ KERNEL void hold_sleepers_still(World& world) {
     Velocity& velocity = world.velocities[body];
     velocity = {select(asleep, zero3(), velocity.linear),
                 select(asleep, zero3(), velocity.angular)};
-    const BodyLink& link = world.body_links[body];
-    for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis)
-      world.axis_speeds[axis] = select(asleep, 0.0F, world.axis_speeds[axis]);
+    const BodyInfo& link = world.body_infos[body];
+    for (int dof = link.first_dof; dof < link.first_dof + link.dof_count; ++dof)
+      world.dof_speeds[dof] = select(asleep, 0.0F, world.dof_speeds[dof]);
   });
 }
 

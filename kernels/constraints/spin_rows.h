@@ -49,7 +49,7 @@ KERNEL_APART void solve_spin_rows(World& world, int index) {
   }
   const auto wanted = [&](int i, Real diagonal) {
     return component(rows.impulse, i) -
-           gain_for(world.parameters->relaxation, diagonal) *
+           effective_mass_for(world.parameters->relaxation, diagonal) *
                row_speed(world, jacobians[i], contact.body_a, contact.body_b);
   };
   const auto apply = [&](int i, Real impulse) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/constraints/anchor_history.h"
-#include "kernels/constraints/sweep_order.h"
+#include "kernels/constraints/solve_order.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -40,7 +40,7 @@ KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact, fl
 KERNEL void warm_start(World& world, float leeway) {
   const Real decay = world.parameters->warm_start_decay;
   // A shape pair's contacts share their bodies, so they claim one after another.
-  in_sweep_order(world, [&](int index) {
+  in_solve_order(world, [&](int index) {
     const WarmImpulses old = claim_warm_impulses(world, world.contacts[index], leeway);
     NormalRow& row = world.normal_rows[index];
     Anchor& anchor = world.anchors[index];
@@ -49,7 +49,7 @@ KERNEL void warm_start(World& world, float leeway) {
     anchor.impulse = select(anchor.inherited, anchor.impulse, old.friction);
   });
   // Friction comes second because its limit needs the whole region's load.
-  in_sweep_order(world, [&](int index) {
+  in_solve_order(world, [&](int index) {
     const Real limit = friction_limit(world, index);
     if (!any(limit > 0.0F)) return;
     if (!world.normal_rows[index].friction_built) build_friction_rows(world, index);

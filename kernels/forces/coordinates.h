@@ -8,31 +8,31 @@
 
 namespace KERNEL_NAMESPACE {
 
-constexpr int kLooseAxis = -2;  // Free, and with no record: the pin of a loop.
+constexpr int kLooseDof = -2;  // Free, and with no record: the pin of a loop.
 
 // Three directions at right angles in the joint's frame, and which axis of the joint each one is.
 struct Basis {
   Vec3 direction[3];
-  int axis[3];
+  int dof[3];
 };
 
 KERNEL_INLINE Basis locked_basis() {
-  return {{unit_axis(0), unit_axis(1), unit_axis(2)}, {kNoAxis, kNoAxis, kNoAxis}};
+  return {{unit_axis(0), unit_axis(1), unit_axis(2)}, {kNoDof, kNoDof, kNoDof}};
 }
 
-KERNEL_INLINE Basis basis_about(const Vec3& direction, int axis) {
+KERNEL_INLINE Basis basis_about(const Vec3& direction, int dof) {
   const Tangents across = tangents_of(direction);
-  return {{across.second, across.first, direction}, {kNoAxis, kNoAxis, axis}};
+  return {{across.second, across.first, direction}, {kNoDof, kNoDof, dof}};
 }
 
 // The middle Euler angle is singular at a right angle, so it is a locked one if there is any.
 KERNEL Basis basis_of(const World& world, int first, int count) {
   if (count == 0) return locked_basis();
-  const Vec3& start = world.axes[first].direction;
+  const Vec3& start = world.dofs[first].direction;
   if (count == 1) return basis_about(start, first);
-  const Vec3& next = world.axes[first + 1].direction;
-  if (count == 2) return {{start, cross(next, start), next}, {first, kNoAxis, first + 1}};
-  return {{start, next, world.axes[first + 2].direction}, {first, first + 1, first + 2}};
+  const Vec3& next = world.dofs[first + 1].direction;
+  if (count == 2) return {{start, cross(next, start), next}, {first, kNoDof, first + 1}};
+  return {{start, next, world.dofs[first + 2].direction}, {first, first + 1, first + 2}};
 }
 
 struct JointLayout {
@@ -44,12 +44,12 @@ struct JointLayout {
 };
 
 KERNEL JointLayout layout_of_joint(const World& world, int body) {
-  const BodyLink& link = world.body_links[body];
+  const BodyInfo& link = world.body_infos[body];
   int slides = 0;
-  while (slides < link.axis_count && world.axis_links[link.first_axis + slides].turns == 0)
+  while (slides < link.dof_count && world.dof_infos[link.first_dof + slides].is_angular == 0)
     ++slides;
-  return {basis_of(world, link.first_axis, slides),
-          basis_of(world, link.first_axis + slides, link.axis_count - slides),
+  return {basis_of(world, link.first_dof, slides),
+          basis_of(world, link.first_dof + slides, link.dof_count - slides),
           &world.joints[body],
           link.parent,
           body,
@@ -57,11 +57,11 @@ KERNEL JointLayout layout_of_joint(const World& world, int body) {
 }
 
 KERNEL JointLayout layout_of_loop(const World& world, int loop) {
-  const LoopLink& link = world.loop_links[loop];
+  const LoopInfo& link = world.loop_infos[loop];
   const bool is_ball = link.row_count == 3;
   Basis turns =
-      link.row_count == 5 ? basis_about(world.loops[loop].axis, kLooseAxis) : locked_basis();
-  for (int& axis : turns.axis) axis = is_ball ? kLooseAxis : axis;
+      link.row_count == 5 ? basis_about(world.loops[loop].axis, kLooseDof) : locked_basis();
+  for (int& dof : turns.dof) dof = is_ball ? kLooseDof : dof;
   return {locked_basis(), turns, &world.loops[loop].joint, link.parent, link.child, is_ball};
 }
 
@@ -75,7 +75,7 @@ KERNEL void measure_slides(const World& world, const JointLayout& layout, Coordi
     const Vec3 direction = rotate(frame, layout.slides.direction[i]);
     slides[i].jacobian.direction = direction;
     slides[i].value = dot(on_child - anchor, direction);
-    if (layout.slides.axis[i] != kNoAxis) on_parent += direction * slides[i].value;
+    if (layout.slides.dof[i] != kNoDof) on_parent += direction * slides[i].value;
   }
   for (int i = 0; i < 3; ++i)
     slides[i].jacobian = sliding_jacobian(world, layout.parent, layout.child,
@@ -120,16 +120,16 @@ KERNEL void measure_joint(World& world, const JointLayout& layout, Coordinate* s
     Coordinate& own = six[i];
     own.parent = layout.parent;
     own.child = layout.child;
-    own.turns = i >= 3;
-    own.axis = own.turns ? layout.turns.axis[i - 3] : layout.slides.axis[i];
+    own.is_angular = i >= 3;
+    own.dof = own.is_angular ? layout.turns.dof[i - 3] : layout.slides.dof[i];
     own.speed =
         row_speed(own.jacobian, velocity_of(world, own.parent), velocity_of(world, own.child));
-    if (own.axis < 0) continue;
-    AxisState& state = world.axis_states[own.axis];
-    if (own.turns) own.value += kTurn * nearest_whole((state.position - own.value) / kTurn);
+    if (own.dof < 0) continue;
+    DofState& state = world.dof_states[own.dof];
+    if (own.is_angular) own.value += kTurn * nearest_whole((state.position - own.value) / kTurn);
     state = {select(running(world), own.value, state.position),
              select(running(world), own.speed, state.speed)};
-    world.axis_coordinates[own.axis] = own;
+    world.dof_coordinates[own.dof] = own;
   }
 }
 
@@ -137,28 +137,29 @@ KERNEL void measure_joint(World& world, const JointLayout& layout, Coordinate* s
 // numbers). Either may push on its coordinates' bodies.
 template <class Visit, class VisitMimic>
 KERNEL_INLINE void for_each_coordinate(World& world, Visit visit, VisitMimic visit_mimic) {
-  for_each(world.tree_count, [&](int index) {
-    const TreeLink& tree = world.trees[index];
-    for (int i = 0; i < tree.link_count + tree.loop_count; ++i) {
-      const bool is_loop = i >= tree.link_count;
-      const int place =
-          is_loop ? tree.first_loop + i - tree.link_count : world.tree_members[tree.first_link + i];
-      if (!is_loop && world.body_links[place].role == Role::kFloatingRoot) continue;
+  for_each(world.articulation_count, [&](int index) {
+    const ArticulationInfo& articulation = world.articulations[index];
+    for (int i = 0; i < articulation.link_count + articulation.loop_count; ++i) {
+      const bool is_loop = i >= articulation.link_count;
+      const int place = is_loop ? articulation.first_loop + i - articulation.link_count
+                                : world.articulation_links[articulation.first_link + i];
+      if (!is_loop && world.body_infos[place].role == Role::kFloatingRoot) continue;
       Coordinate six[6];
       measure_joint(world, is_loop ? layout_of_loop(world, place) : layout_of_joint(world, place),
                     six);
       for (const Coordinate& coordinate : six) {
-        if (coordinate.axis != kLooseAxis) visit(coordinate);
+        if (coordinate.dof != kLooseDof) visit(coordinate);
       }
     }
-    for (int i = tree.first_mimic; i < tree.first_mimic + tree.mimic_count; ++i)
-      visit_mimic(world.axis_coordinates[world.mimic_links[i].follower],
-                  world.axis_coordinates[world.mimic_links[i].leader], world.mimics[i]);
+    for (int i = articulation.first_mimic; i < articulation.first_mimic + articulation.mimic_count;
+         ++i)
+      visit_mimic(world.dof_coordinates[world.mimic_infos[i].follower],
+                  world.dof_coordinates[world.mimic_infos[i].leader], world.mimics[i]);
   });
 }
 
 // For the metrics, from World::frames.
-KERNEL void measure_axes(World& world) {
+KERNEL void measure_dofs(World& world) {
   for_each_coordinate(
       world, [](const Coordinate&) {}, [](const Coordinate&, const Coordinate&, const Mimic&) {});
 }
@@ -182,14 +183,15 @@ KERNEL_INLINE void push_mimic(World& world, const Coordinate& follower, const Co
 KERNEL Real coupling_of(const World& world, const Coordinate& first, const Coordinate& second) {
   const Jacobian& one = first.jacobian;
   const Jacobian& two = second.jacobian;
-  const auto through = [&](int body, int other, const Vec3& lever, const Vec3& turn) -> Real {
+  const auto through = [&](int body, int other, const Vec3& r_cross_n, const Vec3& turn) -> Real {
     if (body != other || body == kStaticBody) return 0.0F;
-    return world.bodies[body].inverse_mass * dot(one.direction, two.direction) + dot(lever, turn);
+    return world.bodies[body].inverse_mass * dot(one.direction, two.direction) +
+           dot(r_cross_n, turn);
   };
-  return through(first.child, second.child, one.lever_b, two.turn_b) +
-         through(first.parent, second.parent, one.lever_a, two.turn_a) -
-         through(first.child, second.parent, one.lever_b, two.turn_a) -
-         through(first.parent, second.child, one.lever_a, two.turn_b);
+  return through(first.child, second.child, one.r_cross_n_b, two.inv_inertia_r_cross_n_b) +
+         through(first.parent, second.parent, one.r_cross_n_a, two.inv_inertia_r_cross_n_a) -
+         through(first.child, second.parent, one.r_cross_n_b, two.inv_inertia_r_cross_n_a) -
+         through(first.parent, second.child, one.r_cross_n_a, two.inv_inertia_r_cross_n_b);
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -34,7 +34,7 @@ KERNEL void sum_penalty_forces(World& world) {
   clear_wrenches(world);
   clear_outcomes(world);
   order_contacts_as_found(world);
-  in_sweep_order(world, [&](int index) {
+  in_solve_order(world, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Mask presses = contact.active && contact.separation < 0.0F;
     if (!any(presses)) return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/constraints/jacobian.h"
-#include "kernels/constraints/sweep_order.h"
+#include "kernels/constraints/solve_order.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -29,10 +29,10 @@ KERNEL void order_contacts_as_found(World& world) {
 KERNEL void push_along(World& world, const Jacobian& row, int body_a, int body_b, Real linear,
                        Real angular) {
   Wrench& b = world.wrenches[body_b];
-  b = {b.force + row.direction * linear, b.torque + row.lever_b * angular};
+  b = {b.force + row.direction * linear, b.torque + row.r_cross_n_b * angular};
   if (body_a == kStaticBody) return;
   Wrench& a = world.wrenches[body_a];
-  a = {a.force - row.direction * linear, a.torque - row.lever_a * angular};
+  a = {a.force - row.direction * linear, a.torque - row.r_cross_n_a * angular};
 }
 
 KERNEL_INLINE Vec3 point_velocity(const World& world, int body, const Vec3& point) {

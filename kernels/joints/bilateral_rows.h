@@ -10,21 +10,21 @@ namespace KERNEL_NAMESPACE {
 
 class BilateralBuilder {
  public:
-  KERNEL_INLINE BilateralBuilder(World& world, int tree)
-      : world_(world), tree_(tree), next_(world.trees[tree].first_row) {}
+  KERNEL_INLINE BilateralBuilder(World& world, int articulation)
+      : world_(world), tree_(articulation), next_(world.articulations[articulation].first_row) {}
 
   // φ = q_follower - ratio·q_leader - offset
-  KERNEL void add_mimic(const MimicLink& link, const Mimic& mimic) {
+  KERNEL void add_mimic(const MimicInfo& link, const Mimic& mimic) {
     BilateralRow& row = start_row();
     entry_at(row.row, link.follower).weight = 1.0F;
     entry_at(row.row, link.leader).weight = -mimic.ratio;
-    row.bias = bias_for(world_.axis_states[link.follower].position -
-                        mimic.ratio * world_.axis_states[link.leader].position - mimic.offset);
+    row.bias = bias_for(world_.dof_states[link.follower].position -
+                        mimic.ratio * world_.dof_states[link.leader].position - mimic.offset);
   }
 
   // Three rows hold the anchors together. They act midway if both sides can move, so that an open
   // loop feels no couple.
-  KERNEL void add_closure(const LoopLink& link, const Joint& joint, const Vec3& axis) {
+  KERNEL void add_closure(const LoopInfo& link, const Joint& joint, const Vec3& axis) {
     const Vec3 on_parent = point_to_world(world_, link.parent, joint.parent_anchor);
     const Vec3 on_child = point_to_world(world_, link.child, joint.child_anchor);
     const bool midway = can_move(link.parent) && can_move(link.child);
@@ -48,19 +48,20 @@ class BilateralBuilder {
   }
 
   KERNEL_INLINE bool can_move(int body) const {
-    return body != kStaticBody && world_.body_links[body].last_axis != kNoAxis;
+    return body != kStaticBody && world_.body_infos[body].last_dof != kNoDof;
   }
 
   KERNEL_INLINE BilateralRow& start_row() {
     BilateralRow& row = world_.bilateral_rows[next_];
-    row.row = empty_row(world_, world_.bilateral_entries + place_of(next_++, world_.widest_tree),
-                        tree_, kNoTree);
+    row.row =
+        empty_row(world_, world_.bilateral_entries + place_of(next_++, world_.widest_articulation),
+                  tree_, kNoArticulation);
     return row;
   }
 
   // Two rows about directions across the axis turn the child's axis to the parent's, or to its
   // reverse if that is nearer.
-  KERNEL void add_hinge_rows(const LoopLink& link, const Quaternion& parent,
+  KERNEL void add_hinge_rows(const LoopInfo& link, const Quaternion& parent,
                              const Quaternion& child, const Vec3& axis) {
     const Vec3 of_parent = rotate(parent, axis);
     const Vec3 of_child = rotate(child, axis);
@@ -74,7 +75,7 @@ class BilateralBuilder {
 
   // The row is scaled to |J| = 1. One that the tree already holds, as across a planar loop, is
   // inert.
-  KERNEL void add_closure_row(const LoopLink& link, const Velocity& wrench, const Vec3& on_parent,
+  KERNEL void add_closure_row(const LoopInfo& link, const Velocity& wrench, const Vec3& on_parent,
                               const Vec3& on_child, Real error) {
     constexpr float kInert = 1e-8F;  // |J|²
     BilateralRow& row = start_row();
@@ -93,9 +94,9 @@ class BilateralBuilder {
 };
 
 // S = J_B·Y_B, with a thousandth of each diagonal entry and at least 1e-7 added, by Cholesky.
-KERNEL void factor_eliminated_rows(World& world, int tree, const BilateralRow* rows) {
-  auto& factor = world.eliminations[tree].factor;
-  for (int i = 0; i < world.trees[tree].eliminated_count; ++i) {
+KERNEL void factor_eliminated_rows(World& world, int articulation, const BilateralRow* rows) {
+  auto& factor = world.eliminations[articulation].factor;
+  for (int i = 0; i < world.articulations[articulation].eliminated_count; ++i) {
     for (int j = 0; j <= i; ++j) {
       Real entry = joint_response(rows[i].row, rows[j].row);
       if (i == j) entry += 1e-3F * entry + max(world.parameters->cfm, 1e-7F);
@@ -106,42 +107,43 @@ KERNEL void factor_eliminated_rows(World& world, int tree, const BilateralRow* r
 }
 
 // The rows that are eliminated are the tree's last.
-KERNEL void build_bilateral_rows(World& world, int tree) {
-  const TreeLink& link = world.trees[tree];
-  BilateralBuilder builder(world, tree);
+KERNEL void build_bilateral_rows(World& world, int articulation) {
+  const ArticulationInfo& link = world.articulations[articulation];
+  BilateralBuilder builder(world, articulation);
   for (int i = link.first_mimic; i < link.first_mimic + link.mimic_count; ++i)
-    builder.add_mimic(world.mimic_links[i], world.mimics[i]);
+    builder.add_mimic(world.mimic_infos[i], world.mimics[i]);
   for (int i = link.first_loop; i < link.first_loop + link.loop_count; ++i)
-    builder.add_closure(world.loop_links[i], world.loops[i].joint, world.loops[i].axis);
+    builder.add_closure(world.loop_infos[i], world.loops[i].joint, world.loops[i].axis);
 
   BilateralRow* rows = world.bilateral_rows + link.first_row;
   const int iterated = link.row_count - link.eliminated_count;
   for (int i = iterated; i < link.row_count; ++i) find_response(world, rows[i].row, false);
-  if (link.eliminated_count > 0) factor_eliminated_rows(world, tree, rows + iterated);
+  if (link.eliminated_count > 0) factor_eliminated_rows(world, articulation, rows + iterated);
   for (int i = 0; i < link.row_count; ++i) {
     if (i < iterated) find_response(world, rows[i].row, true);
     const Real response = joint_response(rows[i].row, rows[i].row);
-    rows[i].gain =
-        select(response != 0.0F,
-               gain_for(world.parameters->relaxation, response + world.parameters->cfm), 0.0F);
+    rows[i].effective_mass = select(
+        response != 0.0F,
+        effective_mass_for(world.parameters->relaxation, response + world.parameters->cfm), 0.0F);
     bilateral_impulse(world, link.first_row + i) = 0.0F;
   }
 }
 
 // Once a step, before the sweeps.
 KERNEL void project_eliminated_rows(World& world) {
-  for_each(world.tree_count, [&](int tree) {
-    if (world.trees[tree].eliminated_count == 0) return;
+  for_each(world.articulation_count, [&](int articulation) {
+    if (world.articulations[articulation].eliminated_count == 0) return;
     eliminate(
-        world, tree, [&](int axis) -> Real& { return world.axis_speeds[axis]; },
+        world, articulation, [&](int dof) -> Real& { return world.dof_speeds[dof]; },
         [](const BilateralRow& row) { return row.bias; });
   });
 }
 
-KERNEL_INLINE void solve_bilateral_rows(World& world, const TreeLink& tree) {
-  for (int index = tree.first_row; index < tree.first_row + tree.row_count; ++index) {
+KERNEL_INLINE void solve_bilateral_rows(World& world, const ArticulationInfo& articulation) {
+  for (int index = articulation.first_row; index < articulation.first_row + articulation.row_count;
+       ++index) {
     const BilateralRow& row = world.bilateral_rows[index];
-    const Real change = -row.gain * (joint_speed(row.row, world.axis_speeds) + row.bias);
+    const Real change = -row.effective_mass * (joint_speed(row.row, world.dof_speeds) + row.bias);
     bilateral_impulse(world, index) += change;
     apply_joint_impulse(world, row.row, change);
   }

@@ -8,10 +8,10 @@
 namespace KERNEL_NAMESPACE {
 
 // What a wrench about `point` does along an axis.
-KERNEL_INLINE Real along_axis(const World& world, int axis, const Vec3& force, const Vec3& torque,
-                              const Vec3& point) {
-  const AxisFrame& frame = world.axis_frames[axis];
-  if (world.axis_links[axis].turns == 0) return dot(frame.direction, force);
+KERNEL_INLINE Real along_dof(const World& world, int dof, const Vec3& force, const Vec3& torque,
+                             const Vec3& point) {
+  const DofFrame& frame = world.dof_frames[dof];
+  if (world.dof_infos[dof].is_angular == 0) return dot(frame.direction, force);
   return dot(frame.direction, torque + cross(point - frame.point, force));
 }
 
@@ -44,23 +44,26 @@ KERNEL_INLINE void absorb(Subtree& whole, const Subtree& part) {
 }
 
 // Row i of the tree's matrix, indexed by axis. Only entries of i's ancestors and i itself are used.
-KERNEL_INLINE Real& matrix_entry(const World& world, const TreeLink& tree, int row, int column) {
-  return world.matrices[tree.first_entry + (row - tree.first_axis) * tree.axis_count +
-                        (column - tree.first_axis)];
+KERNEL_INLINE Real& matrix_entry(const World& world, const ArticulationInfo& articulation, int row,
+                                 int column) {
+  return world
+      .matrices[articulation.first_entry + (row - articulation.first_dof) * articulation.dof_count +
+                (column - articulation.first_dof)];
 }
 
 // Row i of H is the momentum of the subtree when axis i moves at unit speed, along each axis above.
-KERNEL_INLINE void fill_matrix_row(World& world, const TreeLink& tree, int axis,
+KERNEL_INLINE void fill_matrix_row(World& world, const ArticulationInfo& articulation, int dof,
                                    const Subtree& moved) {
-  const AxisFrame& frame = world.axis_frames[axis];
-  const bool turns = world.axis_links[axis].turns != 0;
+  const DofFrame& frame = world.dof_frames[dof];
+  const bool is_angular = world.dof_infos[dof].is_angular != 0;
   const Vec3 linear =
-      (turns ? cross(frame.direction, moved.centre - frame.point) : frame.direction) * moved.mass;
-  const Vec3 angular = turns ? moved.inertia * frame.direction : zero3();
-  for (int above = axis; above != kNoAxis; above = world.axis_links[above].parent)
-    matrix_entry(world, tree, axis, above) =
-        along_axis(world, above, linear, angular, moved.centre);
-  matrix_entry(world, tree, axis, axis) += world.axes[axis].armature;
+      (is_angular ? cross(frame.direction, moved.centre - frame.point) : frame.direction) *
+      moved.mass;
+  const Vec3 angular = is_angular ? moved.inertia * frame.direction : zero3();
+  for (int above = dof; above != kNoDof; above = world.dof_infos[above].parent)
+    matrix_entry(world, articulation, dof, above) =
+        along_dof(world, above, linear, angular, moved.centre);
+  matrix_entry(world, articulation, dof, dof) += world.dofs[dof].armature;
 }
 
 // Between these steps a tree keeps its factors.
@@ -68,58 +71,59 @@ KERNEL_INLINE bool renews_matrices(const World& world) {
   return world.header->step % world.options.matrix_interval == 0;
 }
 
-// Fills the tree's matrix with H, and World::axis_speeds with -c. `applied` may be null.
-KERNEL void assemble_dynamics(World& world, const TreeLink& tree, const Wrench* applied) {
+// Fills the tree's matrix with H, and World::dof_speeds with -c. `applied` may be null.
+KERNEL void assemble_dynamics(World& world, const ArticulationInfo& articulation,
+                              const Wrench* applied) {
   const bool renews = renews_matrices(world);
-  for_each_link(world, tree, [&](int body) {
+  for_each_link(world, articulation, [&](int body) {
     Subtree& own = world.subtrees[body] = lone_link(world, body);
     if (applied == nullptr) return;
     own.force -= applied[body].force;
     own.torque -= applied[body].torque;
   });
-  for (int i = tree.link_count - 1; i >= 0; --i) {
-    const int body = world.tree_members[tree.first_link + i];
-    const BodyLink& link = world.body_links[body];
+  for (int i = articulation.link_count - 1; i >= 0; --i) {
+    const int body = world.articulation_links[articulation.first_link + i];
+    const BodyInfo& link = world.body_infos[body];
     const Subtree& subtree = world.subtrees[body];
-    for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis) {
-      if (renews) fill_matrix_row(world, tree, axis, subtree);
-      world.axis_speeds[axis] =
-          -along_axis(world, axis, subtree.force, subtree.torque, subtree.centre);
+    for (int dof = link.first_dof; dof < link.first_dof + link.dof_count; ++dof) {
+      if (renews) fill_matrix_row(world, articulation, dof, subtree);
+      world.dof_speeds[dof] = -along_dof(world, dof, subtree.force, subtree.torque, subtree.centre);
     }
     if (link.parent != kStaticBody) absorb(world.subtrees[link.parent], subtree);
   }
 }
 
 // In place: L below the diagonal, and 1/D on it.
-KERNEL void factor_matrix(World& world, const TreeLink& tree) {
-  const AxisLink* links = world.axis_links;
-  for (int k = tree.first_axis + tree.axis_count - 1; k >= tree.first_axis; --k) {
-    const Real inverse = 1.0F / matrix_entry(world, tree, k, k);
-    for (int i = links[k].parent; i != kNoAxis; i = links[i].parent) {
-      const Real factor = matrix_entry(world, tree, k, i) * inverse;
-      for (int j = i; j != kNoAxis; j = links[j].parent)
-        matrix_entry(world, tree, i, j) -= factor * matrix_entry(world, tree, k, j);
-      matrix_entry(world, tree, k, i) = factor;
+KERNEL void factor_matrix(World& world, const ArticulationInfo& articulation) {
+  const DofInfo* links = world.dof_infos;
+  for (int k = articulation.first_dof + articulation.dof_count - 1; k >= articulation.first_dof;
+       --k) {
+    const Real inverse = 1.0F / matrix_entry(world, articulation, k, k);
+    for (int i = links[k].parent; i != kNoDof; i = links[i].parent) {
+      const Real factor = matrix_entry(world, articulation, k, i) * inverse;
+      for (int j = i; j != kNoDof; j = links[j].parent)
+        matrix_entry(world, articulation, i, j) -= factor * matrix_entry(world, articulation, k, j);
+      matrix_entry(world, articulation, k, i) = factor;
     }
-    matrix_entry(world, tree, k, k) = inverse;
+    matrix_entry(world, articulation, k, k) = inverse;
   }
 }
 
 // x ← H⁻¹x, where x(axis) is a reference to that axis's entry.
 template <class Entry>
-KERNEL_INLINE void solve_matrix(const World& world, const TreeLink& tree, Entry x) {
-  const AxisLink* links = world.axis_links;
-  const int end = tree.first_axis + tree.axis_count;
-  for (int i = end - 1; i >= tree.first_axis; --i) {
+KERNEL_INLINE void solve_matrix(const World& world, const ArticulationInfo& articulation, Entry x) {
+  const DofInfo* links = world.dof_infos;
+  const int end = articulation.first_dof + articulation.dof_count;
+  for (int i = end - 1; i >= articulation.first_dof; --i) {
     const Real value = x(i);
     if (!any(value != 0.0F)) continue;  // A contact's row is zero on the other branches.
-    for (int j = links[i].parent; j != kNoAxis; j = links[j].parent)
-      x(j) -= matrix_entry(world, tree, i, j) * value;
+    for (int j = links[i].parent; j != kNoDof; j = links[j].parent)
+      x(j) -= matrix_entry(world, articulation, i, j) * value;
   }
-  for (int i = tree.first_axis; i < end; ++i) {
-    Real value = x(i) * matrix_entry(world, tree, i, i);
-    for (int j = links[i].parent; j != kNoAxis; j = links[j].parent)
-      value -= matrix_entry(world, tree, i, j) * x(j);
+  for (int i = articulation.first_dof; i < end; ++i) {
+    Real value = x(i) * matrix_entry(world, articulation, i, i);
+    for (int j = links[i].parent; j != kNoDof; j = links[j].parent)
+      value -= matrix_entry(world, articulation, i, j) * x(j);
     x(i) = value;
   }
 }

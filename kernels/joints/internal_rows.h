@@ -1,45 +1,45 @@
 // All the rows within the trees, in Steel's order. No row joins two trees, so each is a task.
 #pragma once
 
-#include "kernels/joints/axis_rows.h"
 #include "kernels/joints/bilateral_rows.h"
+#include "kernels/joints/dof_rows.h"
 
 namespace KERNEL_NAMESPACE {
 
 // Returns the number of rows.
 KERNEL Real build_internal_rows(World& world) {
-  if (world.tree_count == 0) return 0.0F;
-  for_each(world.tree_count, [&](int tree) { build_bilateral_rows(world, tree); });
+  if (world.articulation_count == 0) return 0.0F;
+  for_each(world.articulation_count,
+           [&](int articulation) { build_bilateral_rows(world, articulation); });
   const Real bilateral = to_real(world.bilateral_count);
-  if (!has_axis_rows(world.options.joints)) return bilateral;
-  return bilateral +
-         total_of(world.axis_count, [&](int axis) { return build_axis_rows(world, axis); });
+  if (!has_dof_rows(world.options.joints)) return bilateral;
+  return bilateral + total_of(world.dof_count, [&](int dof) { return build_dof_rows(world, dof); });
 }
 
-KERNEL void sweep_internal_rows(World& world, bool with_drives) {
+KERNEL void solve_internal_rows(World& world, bool with_drives) {
   const JointOptions& options = world.options.joints;
-  for_each(world.tree_count, [&](int index) {
-    const TreeLink& tree = world.trees[index];
-    const Range axes = axes_of(tree);
-    for (int axis = axes.begin; axis < axes.end && options.drive_rows && with_drives; ++axis)
-      solve_drive_row(world, axis);
-    solve_bilateral_rows(world, tree);
-    for (int axis = axes.begin; axis < axes.end && options.limits; ++axis)
-      solve_limit_rows(world, axis);
-    for (int axis = axes.begin; axis < axes.end && options.friction; ++axis)
-      solve_joint_friction_row(world, axis);
+  for_each(world.articulation_count, [&](int index) {
+    const ArticulationInfo& articulation = world.articulations[index];
+    const Range dofs = dofs_of(articulation);
+    for (int dof = dofs.begin; dof < dofs.end && options.drive_rows && with_drives; ++dof)
+      solve_drive_row(world, dof);
+    solve_bilateral_rows(world, articulation);
+    for (int dof = dofs.begin; dof < dofs.end && options.limits; ++dof)
+      solve_limit_rows(world, dof);
+    for (int dof = dofs.begin; dof < dofs.end && options.friction; ++dof)
+      solve_joint_friction_row(world, dof);
   });
 }
 
 // The limits that have rows of their own, then those fused with a drive.
-KERNEL void sweep_speed_limits(World& world) {
+KERNEL void solve_speed_limits(World& world) {
   if (!world.options.joints.velocity_limits) return;
-  for_each(world.tree_count, [&](int tree) {
-    const Range axes = axes_of(world.trees[tree]);
-    for (int axis = axes.begin; axis < axes.end; ++axis)
-      solve_speed_limit(world, axis, !has_fused_limit(world, axis));
-    for (int axis = axes.begin; axis < axes.end; ++axis)
-      solve_speed_limit(world, axis, has_fused_limit(world, axis));
+  for_each(world.articulation_count, [&](int articulation) {
+    const Range dofs = dofs_of(world.articulations[articulation]);
+    for (int dof = dofs.begin; dof < dofs.end; ++dof)
+      solve_speed_limit(world, dof, !has_fused_limit(world, dof));
+    for (int dof = dofs.begin; dof < dofs.end; ++dof)
+      solve_speed_limit(world, dof, has_fused_limit(world, dof));
   });
 }
 
@@ -47,8 +47,8 @@ KERNEL void sweep_speed_limits(World& world) {
 KERNEL void remove_internal_bias(World& world) {
   for_each(world.bilateral_count, [&](int row) { world.bilateral_rows[row].bias = 0.0F; });
   if (!world.options.joints.limits) return;
-  for_each(world.axis_count, [&](int axis) {
-    for (Real& bias : world.axis_rows[axis].limit_bias) bias = max(bias, 0.0F);
+  for_each(world.dof_count, [&](int dof) {
+    for (Real& bias : world.dof_rows[dof].limit_bias) bias = max(bias, 0.0F);
   });
 }
 

@@ -30,13 +30,13 @@ KERNEL_INLINE void add_spin(MovingFrame& frame, const Vec3& spin) {
   frame.state.angular_velocity += spin;
 }
 
-KERNEL_INLINE void pass_axis(World& world, int axis, MovingFrame& frame) {
-  const Vec3& local = world.axes[axis].direction;
-  const AxisState& coordinate = world.axis_states[axis];
+KERNEL_INLINE void pass_axis(World& world, int dof, MovingFrame& frame) {
+  const Vec3& local = world.dofs[dof].direction;
+  const DofState& coordinate = world.dof_states[dof];
   const Vec3 direction = rotate(frame.state.orientation, local);
-  world.axis_frames[axis] = {direction, frame.state.position};
+  world.dof_frames[dof] = {direction, frame.state.position};
   const Vec3 rate = direction * coordinate.speed;
-  if (world.axis_links[axis].turns != 0) {
+  if (world.dof_infos[dof].is_angular != 0) {
     add_spin(frame, rate);
     frame.state.orientation = frame.state.orientation * rotation_about(local, coordinate.position);
     return;
@@ -49,28 +49,28 @@ KERNEL_INLINE void pass_axis(World& world, int axis, MovingFrame& frame) {
 // A ball's three axes are those of its parent's anchor.
 KERNEL_INLINE void pass_ball(World& world, int body, MovingFrame& frame) {
   const Matrix axes = rotation_matrix(frame.state.orientation);
-  const int first = world.body_links[body].first_axis;
+  const int first = world.body_infos[body].first_dof;
   Vec3 spin = zero3();
   for (int i = 0; i < 3; ++i) {
-    world.axis_frames[first + i] = {axes.column[i], frame.state.position};
-    spin += axes.column[i] * world.axis_states[first + i].speed;
+    world.dof_frames[first + i] = {axes.column[i], frame.state.position};
+    spin += axes.column[i] * world.dof_states[first + i].speed;
   }
   add_spin(frame, spin);
-  frame.state.orientation = frame.state.orientation * world.ball_turns[body];
+  frame.state.orientation = frame.state.orientation * world.ball_rotations[body];
 }
 
 // A floating root keeps its own pose. Its axes are the world's, through its centre of mass.
 KERNEL_INLINE MovingFrame floating_frame(World& world, int body, BodyState state) {
-  const int first = world.body_links[body].first_axis;
-  const AxisState* own = world.axis_states + first;
-  for (int i = 0; i < 6; ++i) world.axis_frames[first + i] = {unit_axis(i % 3), state.position};
+  const int first = world.body_infos[body].first_dof;
+  const DofState* own = world.dof_states + first;
+  for (int i = 0; i < 6; ++i) world.dof_frames[first + i] = {unit_axis(i % 3), state.position};
   state.velocity = {own[0].speed, own[1].speed, own[2].speed};
   state.angular_velocity = {own[3].speed, own[4].speed, own[5].speed};
   return {state, {zero3(), zero3()}};
 }
 
 KERNEL_INLINE MovingFrame jointed_frame(World& world, int body) {
-  const BodyLink& link = world.body_links[body];
+  const BodyInfo& link = world.body_infos[body];
   const Joint& joint = world.joints[body];
   MovingFrame frame = {{joint.parent_anchor, joint.parent_frame, zero3(), zero3()},
                        {zero3(), zero3()}};
@@ -82,7 +82,7 @@ KERNEL_INLINE MovingFrame jointed_frame(World& world, int body) {
   if (link.role == Role::kBall) {
     pass_ball(world, body, frame);
   } else {
-    for (int i = 0; i < link.axis_count; ++i) pass_axis(world, link.first_axis + i, frame);
+    for (int i = 0; i < link.dof_count; ++i) pass_axis(world, link.first_dof + i, frame);
   }
   frame.state.orientation = normalize(frame.state.orientation * conjugate(joint.child_frame));
   shift(frame, -rotate(frame.state.orientation, joint.child_anchor));
@@ -91,16 +91,18 @@ KERNEL_INLINE MovingFrame jointed_frame(World& world, int body) {
 
 // Calls visit(body) for each link of a tree, parents first.
 template <class Visit>
-KERNEL_INLINE void for_each_link(const World& world, const TreeLink& tree, Visit visit) {
-  for (int i = 0; i < tree.link_count; ++i) visit(world.tree_members[tree.first_link + i]);
+KERNEL_INLINE void for_each_link(const World& world, const ArticulationInfo& articulation,
+                                 Visit visit) {
+  for (int i = 0; i < articulation.link_count; ++i)
+    visit(world.articulation_links[articulation.first_link + i]);
 }
 
 // A frozen world keeps the states that it has. `root_pose(body)` places a floating root.
 template <class RootPose>
-KERNEL_INLINE void place_tree(World& world, const TreeLink& tree, bool has_moved,
-                              RootPose root_pose) {
-  for_each_link(world, tree, [&](int body) {
-    const MovingFrame frame = world.body_links[body].role == Role::kFloatingRoot
+KERNEL_INLINE void place_articulation(World& world, const ArticulationInfo& articulation,
+                                      bool has_moved, RootPose root_pose) {
+  for_each_link(world, articulation, [&](int body) {
+    const MovingFrame frame = world.body_infos[body].role == Role::kFloatingRoot
                                   ? floating_frame(world, body, root_pose(body))
                                   : jointed_frame(world, body);
     const BodyState next = select(running(world), frame.state, world.states[body]);
@@ -110,26 +112,26 @@ KERNEL_INLINE void place_tree(World& world, const TreeLink& tree, bool has_moved
   });
 }
 
-KERNEL void place_tree_as_it_is(World& world, const TreeLink& tree) {
-  place_tree(world, tree, false, [&](int body) { return world.states[body]; });
+KERNEL void forward_kinematics(World& world, const ArticulationInfo& articulation) {
+  place_articulation(world, articulation, false, [&](int body) { return world.states[body]; });
 }
 
 KERNEL_INLINE Vec3 three_of(const Real* speeds) { return {speeds[0], speeds[1], speeds[2]}; }
 
 // q += h·q̇*, and q̇ takes q̇**, as for free bodies. Only a floating root is damped.
-KERNEL void integrate_trees(World& world) {
+KERNEL void integrate_articulations(World& world) {
   const float dt = world.options.dt;
   const Mask moves = running(world);
-  for_each(world.tree_count, [&](int index) {
-    const TreeLink& tree = world.trees[index];
-    for_each_link(world, tree, [&](int body) {
-      const BodyLink& link = world.body_links[body];
-      const Real* moving = world.moving_axis_speeds + link.first_axis;
+  for_each(world.articulation_count, [&](int index) {
+    const ArticulationInfo& articulation = world.articulations[index];
+    for_each_link(world, articulation, [&](int body) {
+      const BodyInfo& link = world.body_infos[body];
+      const Real* moving = world.moving_dof_speeds + link.first_dof;
       if (link.role == Role::kBall)
-        world.ball_turns[body] = spun(world.ball_turns[body], three_of(moving), dt);
-      for (int i = 0; i < link.axis_count; ++i) {
-        AxisState& state = world.axis_states[link.first_axis + i];
-        Real speed = world.axis_speeds[link.first_axis + i];
+        world.ball_rotations[body] = spun(world.ball_rotations[body], three_of(moving), dt);
+      for (int i = 0; i < link.dof_count; ++i) {
+        DofState& state = world.dof_states[link.first_dof + i];
+        Real speed = world.dof_speeds[link.first_dof + i];
         if (link.role == Role::kFloatingRoot) {
           const Body& numbers = world.bodies[body];
           speed = speed * decay(i < 3 ? numbers.linear_damping : numbers.angular_damping, dt);
@@ -139,8 +141,8 @@ KERNEL void integrate_trees(World& world) {
         state = {select(moves, position, state.position), select(moves, speed, state.speed)};
       }
     });
-    place_tree(world, tree, true, [&](int body) {
-      const Real* moving = world.moving_axis_speeds + world.body_links[body].first_axis;
+    place_articulation(world, articulation, true, [&](int body) {
+      const Real* moving = world.moving_dof_speeds + world.body_infos[body].first_dof;
       return moved(world.states[body], {three_of(moving), three_of(moving + 3)}, dt);
     });
   });
@@ -149,10 +151,10 @@ KERNEL void integrate_trees(World& world) {
 // Ends a step: moves all that has not blown up.
 KERNEL void move_world(World& world) {
   enter(world, Stage::kIntegration);
-  freeze_blown_worlds(world, world.moving_velocities, world.moving_axis_speeds);
-  freeze_blown_worlds(world, world.velocities, world.axis_speeds);
+  freeze_blown_worlds(world, world.moving_velocities, world.moving_dof_speeds);
+  freeze_blown_worlds(world, world.velocities, world.dof_speeds);
   integrate(world);
-  if (!world.options.maximal_coordinates) integrate_trees(world);
+  if (!world.options.maximal_coordinates) integrate_articulations(world);
   enter(world, Stage::kSolve);
 }
 

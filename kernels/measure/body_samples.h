@@ -98,18 +98,18 @@ SHARED double awake_bodies(const Observation& seen) {
 }
 
 SHARED double total_energy(const Model& model, List<const BodyState> states,
-                           List<const AxisState> axes) {
+                           List<const DofState> dofs) {
   double energy = 0;
   for (std::size_t body = 0; body < states.size(); ++body)
     energy += energy_of(model.bodies[body], states[body], model.gravity);
-  for (std::size_t axis = 0; axis < axes.size(); ++axis)
-    energy += model.axes[axis].armature * axes[axis].speed * axes[axis].speed / 2;
+  for (std::size_t dof = 0; dof < dofs.size(); ++dof)
+    energy += model.dofs[dof].armature * dofs[dof].speed * dofs[dof].speed / 2;
   return energy;
 }
 
 SHARED double energy_gain(const Observation& seen) {
-  return total_energy(seen.model, seen.now.states, seen.now.axes) -
-         total_energy(seen.model, seen.start.states, seen.start.axes);
+  return total_energy(seen.model, seen.now.states, seen.now.dofs) -
+         total_energy(seen.model, seen.start.states, seen.start.dofs);
 }
 
 // +1 if the body is the touch's side b, -1 if side a, and 0 if the metric does not count the touch.
@@ -117,7 +117,7 @@ SHARED double side_of(const Observation& seen, const Touch& touch, std::size_t b
   const Shape& a = seen.model.shapes[touch.shape_a];
   const Shape& b = seen.model.shapes[touch.shape_b];
   const auto counts = [&](const Shape& own, const Shape& other) {
-    if (own.link.body != static_cast<int>(body)) return false;
+    if (own.info.body != static_cast<int>(body)) return false;
     bool is_wanted = seen.spec.against.empty();
     for (const int owner : seen.spec.against) is_wanted = is_wanted || owner == other.owner;
     return is_wanted;

@@ -11,47 +11,47 @@ constexpr double kSlideTolerance = 0.005;  // m
 constexpr double kRateTolerance = 0.1;     // A share of a velocity or effort limit.
 
 // From the monitor if it has seen every step that counts, or else from the samples.
-SHARED kernels::AxisPeaksOf<double> peaks_of(const MetricsState& metrics, const FrameView& frame,
-                                             std::size_t index) {
+SHARED kernels::DofPeaksOf<double> peaks_of(const MetricsState& metrics, const FrameView& frame,
+                                            std::size_t index) {
   const MetricsConfig& config = *metrics.config;
-  const auto [position, speed] = frame.axes[index];
-  kernels::AxisPeaksOf<double>& peaks = metrics.peaks[index];
+  const auto [position, speed] = frame.dofs[index];
+  kernels::DofPeaksOf<double>& peaks = metrics.peaks[index];
   if (is_at_start(metrics)) return peaks = {position, position, 0, 0};
   if (is_screened(metrics, frame)) {
     const auto [lowest, highest, top_speed, effort] =
-        gather<kernels::AxisMonitorOf<float>>(frame.lane, kernels::kAxisMonitors, index).peaks;
+        gather<kernels::DofMonitorOf<float>>(frame.lane, kernels::kDofMonitors, index).peaks;
     return {widen(lowest), widen(highest), widen(top_speed), widen(effort)};
   }
-  const AxisControl& control = controls_at(config, frame.step - 1).axes[index];
-  formulas::raise_peaks(peaks, drive_of(config, config.model.axes[index]), position, speed,
+  const DofControl& control = controls_at(config, frame.step - 1).dofs[index];
+  formulas::raise_peaks(peaks, drive_of(config, config.model.dofs[index]), position, speed,
                         control.target - position, control.target_velocity - speed);
   return peaks;
 }
 
 // A joint that starts beyond a limit may come back from there, and must have by the end.
 SHARED Breach breach_of(const MetricsState& metrics, const FrameView& frame, std::size_t index) {
-  const Axis& axis = metrics.config->model.axes[index];
+  const Dof& dof = metrics.config->model.dofs[index];
   const JudgedLimits& judged = metrics.config->judged_limits;
-  const AxisState& start = recall(metrics, kStartRow).axes[index];
-  const kernels::AxisPeaksOf<double> peaks = peaks_of(metrics, frame, index);
-  const double tolerance = axis.turns ? kTurnTolerance : kSlideTolerance;
-  if (judged.position && peaks.lowest < std::min(axis.lower, start.position) - tolerance)
+  const DofState& start = recall(metrics, kStartRow).dofs[index];
+  const kernels::DofPeaksOf<double> peaks = peaks_of(metrics, frame, index);
+  const double tolerance = dof.is_angular ? kTurnTolerance : kSlideTolerance;
+  if (judged.position && peaks.lowest < std::min(dof.lower, start.position) - tolerance)
     return {BreachKind::kPosition, index, peaks.lowest};
-  if (judged.position && peaks.highest > std::max(axis.upper, start.position) + tolerance)
+  if (judged.position && peaks.highest > std::max(dof.upper, start.position) + tolerance)
     return {BreachKind::kPosition, index, peaks.highest};
   const auto exceeds = [](double peak, double limit) {
     return limit < kNoLimit && peak > (1 + kRateTolerance) * limit;
   };
-  if (judged.velocity && exceeds(peaks.speed, std::max(axis.velocity_limit, std::abs(start.speed))))
+  if (judged.velocity && exceeds(peaks.speed, std::max(dof.velocity_limit, std::abs(start.speed))))
     return {BreachKind::kVelocity, index, peaks.speed};
-  const auto [position, speed] = frame.axes[index];
+  const auto [position, speed] = frame.dofs[index];
   if (frame.step == metrics.config->clock.steps) {
-    if (judged.position && limit_excess(axis, position) > tolerance)
+    if (judged.position && limit_excess(dof, position) > tolerance)
       return {BreachKind::kPosition, index, position};
-    if (judged.velocity && exceeds(std::abs(speed), axis.velocity_limit))
+    if (judged.velocity && exceeds(std::abs(speed), dof.velocity_limit))
       return {BreachKind::kVelocity, index, std::abs(speed)};
   }
-  if (judged.effort && exceeds(peaks.effort, axis.effort_limit))
+  if (judged.effort && exceeds(peaks.effort, dof.effort_limit))
     return {BreachKind::kEffort, index, peaks.effort};
   return {};
 }
@@ -68,9 +68,9 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
     return std::max(+kMaxGap, at(model.bodies, body).radius / 10);
   };
   for (const ModelMimic& mimic : model.mimics) {
-    const double error = std::abs(mimic_error(mimic, frame.axes));
-    const double most = at(model.axes, mimic.follower).turns ? kMaxTurn : kMaxGap;
-    if (judged.mimics && error > most + std::abs(mimic_error(mimic, start.axes)))
+    const double error = std::abs(mimic_error(mimic, frame.dofs));
+    const double most = at(model.dofs, mimic.follower).is_angular ? kMaxTurn : kMaxGap;
+    if (judged.mimics && error > most + std::abs(mimic_error(mimic, start.dofs)))
       return {BreachKind::kMimic, static_cast<std::size_t>(mimic.follower), error};
   }
   for (std::size_t index = 0; index < model.loops.size() && judged.loops; ++index) {
@@ -99,9 +99,9 @@ SHARED void follow_declared_limits(const MetricsState& metrics, const FrameView&
     return;
   }
   for (std::size_t index = 0;
-       index < frame.axes.size() && (judged.position || judged.velocity || judged.effort);
+       index < frame.dofs.size() && (judged.position || judged.velocity || judged.effort);
        ++index) {
-    if (metrics.config->model.axes[index].is_scalar && breach.kind == BreachKind::kNone)
+    if (metrics.config->model.dofs[index].is_scalar && breach.kind == BreachKind::kNone)
       breach = breach_of(metrics, frame, index);
   }
   if (breach.kind == BreachKind::kNone) breach = find_broken_coupling(metrics, frame);

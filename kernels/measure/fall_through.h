@@ -21,11 +21,11 @@ SHARED bool has_centre(const kernels::ShapeInfo& link) {
 }
 
 SHARED Placement placement_of(const Model& model, const Shape& shape, const BodyState& state) {
-  return {pose_of(at(model.bodies, shape.link.body), state) * shape.pose, state.velocity};
+  return {pose_of(at(model.bodies, shape.info.body), state) * shape.pose, state.velocity};
 }
 
 SHARED Transform start_pose_of(const MetricsState& metrics, const Shape& shape) {
-  return pose_in(metrics.config->model, recall(metrics, kStartRow).states, shape.link.body) *
+  return pose_in(metrics.config->model, recall(metrics, kStartRow).states, shape.info.body) *
          shape.pose;
 }
 
@@ -259,14 +259,14 @@ SHARED double sort_centres(const Motion& motion) {
 }
 
 SHARED bool may_collide(const Model& model, const Shape& a, const Shape& b) {
-  return kernels::may_meet(a.link, b.link) &&
+  return kernels::may_meet(a.info, b.info) &&
          !kernels::is_excluded(model.exclusions.data(), static_cast<int>(model.exclusions.size()),
-                               a.link.body, b.link.body);
+                               a.info.body, b.info.body);
 }
 
 // The message names the shape that can move as the one that fell.
 SHARED Fault fall_of(const Model& model, std::size_t mover, std::size_t other) {
-  return model.shapes[mover].link.part == kNoBody ? Fault{FaultKind::kFallThrough, 0, other, mover}
+  return model.shapes[mover].info.part == kNoBody ? Fault{FaultKind::kFallThrough, 0, other, mover}
                                                   : Fault{FaultKind::kFallThrough, 0, mover, other};
 }
 
@@ -290,7 +290,7 @@ SHARED Fault find_passage(const Motion& motion) {
   const double margin = sort_centres(motion);
   for (std::size_t other = 0; other < model.shapes.size(); ++other) {
     const Shape& shape = model.shapes[other];
-    if (shape.link.group == 0) continue;
+    if (shape.info.group == 0) continue;
     const double reach = shape.kind == ShapeKind::kPlane ? kInfinity : 2 * shape.radius + margin;
     const double place = sorting_place(motion.now[other].pose.position);
     for (int next =
@@ -354,9 +354,9 @@ SHARED_APART Fault find_fall_through(const MetricsState& metrics, const FrameVie
     const Shape& shape = model.shapes[index];
     if (is_at_start(metrics)) {
       before[index] = now[index] = {shape.pose, {}};
-      if (has_centre(shape.link)) metrics.sorted_shapes[next++].index = index;
-    } else if (shape.link.body != kNoBody && shape.link.group != 0) {
-      const auto body = static_cast<std::size_t>(shape.link.body);
+      if (has_centre(shape.info)) metrics.sorted_shapes[next++].index = index;
+    } else if (shape.info.body != kNoBody && shape.info.group != 0) {
+      const auto body = static_cast<std::size_t>(shape.info.body);
       before[index] = placement_of(model, shape, state_before(metrics, frame, body));
       now[index] = placement_of(model, shape, frame.states[body]);
     }

@@ -41,13 +41,13 @@ SHARED void start_islands(const MetricsState& metrics) {
       merge_islands(metrics, static_cast<std::size_t>(first), static_cast<std::size_t>(second));
   };
   for (const Sorted& item : metrics.sorted_bodies) {
-    const kernels::BodyLink& link = model.bodies[item.index].link;
+    const kernels::BodyInfo& link = model.bodies[item.index].info;
     if (link.role >= Role::kJointed) tie(link.parent, static_cast<int>(item.index));
   }
   for (const Loop& loop : model.loops) tie(loop.parent, loop.child);
   for (const ModelMimic& mimic : model.mimics)
-    tie(static_cast<int>(at(model.axes, mimic.leader).body),
-        static_cast<int>(at(model.axes, mimic.follower).body));
+    tie(static_cast<int>(at(model.dofs, mimic.leader).body),
+        static_cast<int>(at(model.dofs, mimic.follower).body));
 }
 
 // Drives have energy to spare, so a free body shares in it only once a link has pushed it.
@@ -55,7 +55,7 @@ SHARED bool may_have_met(const MetricsState& metrics, const FrameView& frame, st
                          std::size_t b) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
   const auto is_free = [&](std::size_t body) {
-    return metrics.config->model.bodies[body].link.role == Role::kFree;
+    return metrics.config->model.bodies[body].info.role == Role::kFree;
   };
   if (!frame.is_monitored() || is_free(a) == is_free(b)) return true;
   return number_in<BodyMonitor>(frame.lane, kernels::kBodyMonitors, is_free(a) ? a : b,

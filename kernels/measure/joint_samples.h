@@ -10,11 +10,11 @@ namespace formulas = kernels::formulas;
 
 // Without a drive's stiffness a joint heads for the rest of its spring, and one that is told to
 // keep moving heads for no place. Empty if it heads for its drive's target.
-SHARED std::optional<double> fixed_goal_of(const Rule& rule, const Axis& axis) {
+SHARED std::optional<double> fixed_goal_of(const Rule& rule, const Dof& dof) {
   if (rule.target) return rule.target;
-  if (axis.ke > 0) return std::nullopt;
+  if (dof.ke > 0) return std::nullopt;
   // A copy, since device code cannot refer to a host constant.
-  return axis.kd > 0 && axis.has_target_velocity ? double{kMissing} : axis.rest_q;
+  return dof.kd > 0 && dof.has_target_velocity ? double{kMissing} : dof.rest_q;
 }
 
 // From where the joint was as the window began, to what is asked of it in the window's last step,
@@ -27,8 +27,8 @@ struct Move {
 // `place` is among the metric's subjects.
 SHARED Move move_of(const Observation& seen, std::size_t place) {
   const double goal = seen.spec.goals[place];
-  const std::size_t axis = seen.spec.subjects[place];
-  return {goal - seen.window_start.axes[axis].position, seen.now.axes[axis].position - goal};
+  const std::size_t dof = seen.spec.subjects[place];
+  return {goal - seen.window_start.dofs[dof].position, seen.now.dofs[dof].position - goal};
 }
 
 SHARED double overshoot(const Observation& seen, std::size_t place) {
@@ -45,29 +45,29 @@ SHARED Controls controls_at(const MetricsConfig& config, int step) {
   return config.controls.at_tick(config.clock.controls.tick_at(step));
 }
 
-SHARED double tracking_error(const Observation& seen, std::size_t axis) {
-  const double target = controls_at(*seen.metrics.config, seen.now.step).axes[axis].target;
-  return std::abs(seen.now.axes[axis].position -
-                  fixed_goal_of(seen.spec, seen.model.axes[axis]).value_or(target));
+SHARED double tracking_error(const Observation& seen, std::size_t dof) {
+  const double target = controls_at(*seen.metrics.config, seen.now.step).dofs[dof].target;
+  return std::abs(seen.now.dofs[dof].position -
+                  fixed_goal_of(seen.spec, seen.model.dofs[dof]).value_or(target));
 }
 
-SHARED double limit_excess(const Axis& axis, double position) {
-  return formulas::limit_excess(axis.lower, axis.upper, position);
+SHARED double limit_excess(const Dof& dof, double position) {
+  return formulas::limit_excess(dof.lower, dof.upper, position);
 }
 
 // From where its joint would put a link to where it is.
 SHARED Transform joint_fault(const Model& model, const FrameView& frame, std::size_t body) {
   const ModelBody& link = model.bodies[body];
-  if (link.link.role < Role::kJointed) return {};
+  if (link.info.role < Role::kJointed) return {};
   const Transform wanted =
-      pose_by_joint(model, frame.states, frame.axes, body, turn_of(model, frame.states, body),
-                    [](int, const AxisLine&) {});
+      pose_by_joint(model, frame.states, frame.dofs, body,
+                    joint_rotation_of(model, frame.states, body), [](int, const DofLine&) {});
   return inverse(wanted * link.child_anchor) * pose_of(link, frame.states[body]) *
          link.child_anchor;
 }
 
-SHARED double mimic_error(const ModelMimic& mimic, List<const AxisState> axes) {
-  return at(axes, mimic.follower).position - mimic.ratio * at(axes, mimic.leader).position -
+SHARED double mimic_error(const ModelMimic& mimic, List<const DofState> dofs) {
+  return at(dofs, mimic.follower).position - mimic.ratio * at(dofs, mimic.leader).position -
          mimic.offset;
 }
 

@@ -28,13 +28,13 @@ SHARED double sample_of(const Observation& seen, std::size_t place) {
     case Quantity::kEnergyGain: return energy_gain(seen);
     case Quantity::kContactForce: return contact_force(seen, subject);
     case Quantity::kExpression: return expression(seen, subject);
-    case Quantity::kJointPosition: return now.axes[subject].position;
-    case Quantity::kJointVelocity: return now.axes[subject].speed;
-    case Quantity::kJointSpeed: return std::abs(now.axes[subject].speed);
+    case Quantity::kJointPosition: return now.dofs[subject].position;
+    case Quantity::kJointVelocity: return now.dofs[subject].speed;
+    case Quantity::kJointSpeed: return std::abs(now.dofs[subject].speed);
     case Quantity::kOvershoot: return overshoot(seen, place);
     case Quantity::kUnsettled: return unsettled(seen, place);
     case Quantity::kTrackingError: return tracking_error(seen, subject);
-    case Quantity::kLimitExcess: return limit_excess(seen.model.axes[subject], now.axes[subject].position);
+    case Quantity::kLimitExcess: return limit_excess(seen.model.dofs[subject], now.dofs[subject].position);
     case Quantity::kLoopGap: return gap_of(seen.model, now.states, seen.model.loops[subject]);
     case Quantity::kJointGap: return length(joint_fault(seen.model, now, subject).position);
     case Quantity::kJointBend: return length(rotation_vector(joint_fault(seen.model, now, subject).rotation));
@@ -145,7 +145,7 @@ SHARED void sample_metric(const MetricsState& metrics, std::size_t index, const 
       spec,
       frame,
       recall(metrics, kStartRow),
-      has_begun ? recall(metrics, spec.start_row) : Posture{frame.states, frame.axes},
+      has_begun ? recall(metrics, spec.start_row) : Posture{frame.states, frame.dofs},
       has_begun ? frame.time - spec.window.first_step * config.clock.dt : 0};
   const bool reduces = is_reduced(seen);
   Extremes samples = kNoExtremes;
@@ -157,7 +157,7 @@ SHARED void sample_metric(const MetricsState& metrics, std::size_t index, const 
     Reduction& reduction = metrics.reductions[spec.first_reduction + place];
     if (spec.first_tracker && frame.is_monitored())
       reduction = tracked_so_far(
-          seen, *spec.first_tracker + (spec.tracks_every_axis ? spec.subjects[place] : place));
+          seen, *spec.first_tracker + (spec.tracks_every_dof ? spec.subjects[place] : place));
     reduce(seen, place, reduction, sample);
     figures = including(figures, figure_of(spec, reduction));
   }

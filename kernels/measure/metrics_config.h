@@ -14,20 +14,20 @@ namespace steel_sweep::measure {
 
 struct Shape : Solid {
   Transform pose;  // On its body, or in the world.
-  kernels::ShapeInfo link;
+  kernels::ShapeInfo info;
   int owner;         // In the scene's bodies. The ground has none.
   double thickness;  // m, from the centre to the nearest surface
   Vector core;       // m, the half extents of a box about the centre that lies well inside it
 };
 
-struct Axis : AxisNumbers {
+struct Dof : DofNumbers {
   std::size_t body;
   bool is_scalar;
   bool has_target_velocity;
 };
 
 struct Loop {
-  int tree, parent, child;
+  int articulation, parent, child;
   Transform parent_anchor, child_anchor;
 };
 
@@ -36,11 +36,11 @@ struct Model {
   List<const ModelBody> bodies;
   List<const double> depenetration_limits;  // m/s, of each body
   List<const Shape> shapes;
-  List<const Axis> axes;
+  List<const Dof> dofs;
   List<const ModelMimic> mimics;
   List<const Loop> loops;
-  List<const kernels::BodyPairLink> exclusions;
-  bool has_trees;
+  List<const kernels::ExcludedPair> exclusions;
+  bool has_articulations;
   double contact_range;  // m. Shapes that are farther apart never push each other.
   double cloth_floor;    // m. A particle below it has fallen through the ground.
 };
@@ -89,7 +89,7 @@ struct MetricSpec : Rule {
   std::size_t first_reduction;  // In MetricsState::reductions.
   std::size_t start_row;        // Of MetricsState::earlier_states, for the window's start.
   std::optional<std::size_t> first_tracker;  // In the monitor, if that reduces the metric.
-  bool tracks_every_axis;                    // And not just its subjects.
+  bool tracks_every_dof;                     // And not just its subjects.
 };
 
 // Which of the joints' declared limits and couplings a run is invalid for breaking.
@@ -106,7 +106,7 @@ struct MetricLimit {
 struct MetricsConfig {
   Model model;
   Clock clock;
-  ControlTrack controls;
+  ControlTableView controls;
   List<const MetricSpec> specs;
   List<const MetricLimit> limits;
   double speed_limit;                // m/s

@@ -133,7 +133,7 @@ struct MetricsState {
 
   // A row for the start, one for the last search for faults, and those of MetricSpec::start_row.
   List<BodyState> earlier_states;
-  List<AxisState> earlier_axes;
+  List<DofState> earlier_dofs;
   List<Particle> start_particles;
 
   List<double> samples;
@@ -142,7 +142,7 @@ struct MetricsState {
 
   FaultSearch* search;
   List<BodyEnergy> energies;
-  List<kernels::AxisPeaksOf<double>> peaks;
+  List<kernels::DofPeaksOf<double>> peaks;
   List<Sorted> sorted_bodies;  // Those that can be pushed.
   List<Placement> placements;  // A row for before, and one for now.
   List<Sorted> sorted_shapes;  // Those whose centres are followed.
@@ -151,7 +151,7 @@ struct MetricsState {
 
 struct Posture {
   List<const BodyState> states;
-  List<const AxisState> axes;
+  List<const DofState> dofs;
 };
 
 constexpr std::size_t kStartRow = 0;
@@ -161,7 +161,7 @@ constexpr std::size_t kFixedRows = 2;
 SHARED Posture recall(const MetricsState& metrics, std::size_t row) {
   const Model& model = metrics.config->model;
   return {metrics.earlier_states.row(row, model.bodies.size()),
-          metrics.earlier_axes.row(row, model.axes.size())};
+          metrics.earlier_dofs.row(row, model.dofs.size())};
 }
 
 template <class Item>
@@ -171,7 +171,7 @@ SHARED void copy_list(List<const Item> source, List<Item> target) {
 
 SHARED void remember(const MetricsState& metrics, std::size_t row, const FrameView& frame) {
   copy_list(frame.states, metrics.earlier_states.row(row, frame.states.size()));
-  copy_list(frame.axes, metrics.earlier_axes.row(row, frame.axes.size()));
+  copy_list(frame.dofs, metrics.earlier_dofs.row(row, frame.dofs.size()));
 }
 
 SHARED bool is_at_start(const MetricsState& metrics) { return !metrics.status->has_started; }

@@ -14,7 +14,7 @@ SHARED bool pass_on_throw(const MetricsState& metrics, const Touch& touch) {
   const double dt = metrics.config->clock.dt;
   const auto for_each_body = [&](auto visit) {
     for (const std::size_t shape : {touch.shape_a, touch.shape_b}) {
-      const int body = model.shapes[shape].link.body;
+      const int body = model.shapes[shape].info.body;
       if (body != kNoBody) visit(at(metrics.energies, body), at(model.depenetration_limits, body));
     }
   };
@@ -54,9 +54,9 @@ SHARED void find_pushed_islands(const MetricsState& metrics, const FrameView& fr
   const Model& model = metrics.config->model;
   const List<const BodyState> before = recall(metrics, kPreviousRow).states;
   for (const Shape& shape : model.shapes) {
-    const int pusher = shape.link.body;
-    if (pusher == kNoBody || at(model.bodies, pusher).link.role != Role::kKinematic ||
-        shape.link.group == 0)
+    const int pusher = shape.info.body;
+    if (pusher == kNoBody || at(model.bodies, pusher).info.role != Role::kKinematic ||
+        shape.info.group == 0)
       continue;
     const BodyState& state = at(frame.states, pusher);
     const double travel =
@@ -95,7 +95,7 @@ SHARED void add_pushed_supply(const MetricsState& metrics, const FrameView& fram
     const double kick = length(now.velocity - before.velocity - model.gravity * elapsed) +
                         length(now.angular_velocity - before.angular_velocity) * body.radius / 2;
     metrics.energies[item.index].supplied += kAllowance * body.mass * kick * island.push_speed;
-    island.is_pushed = island.is_pushed || body.link.role != Role::kFree ||
+    island.is_pushed = island.is_pushed || body.info.role != Role::kFree ||
                        frame.step > metrics.search->step_before + 1;
   }
 }
@@ -160,7 +160,7 @@ SHARED Fault find_energy_gain(const MetricsState& metrics, const FrameView& fram
   // A whipping chain adds far more, since its centrifugal forces are explicit.
   constexpr double kImpactShare = 0.1;
   constexpr double kWhipShare = 0.6;
-  const double share = metrics.config->model.has_trees ? kWhipShare : kImpactShare;
+  const double share = metrics.config->model.has_articulations ? kWhipShare : kImpactShare;
   for (std::size_t body = 0; body < metrics.energies.size(); ++body) {
     BodyEnergy& island = metrics.energies[body];
     island.top_kinetic = std::max(island.top_kinetic, island.kinetic);

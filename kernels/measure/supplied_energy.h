@@ -14,25 +14,25 @@ constexpr double kExplicitSwing = 50;
 
 SHARED double drive_swing(bool is_explicit) { return is_explicit ? kExplicitSwing : 1; }
 
-SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Axis& axis) {
-  return {axis.ke, axis.kd,
-          config.limits_effort ? axis.effort_limit : widen(formulas::kUnlimitedEffort),
+SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Dof& dof) {
+  return {dof.ke, dof.kd,
+          config.limits_effort ? dof.effort_limit : widen(formulas::kUnlimitedEffort),
           drive_swing(config.has_explicit_drives)};
 }
 
 // Of all of a tree's links, were the axis to move them at unit speed: a bound on its inertia.
 SHARED double inertia_bound(const Model& model, const FrameView& frame, int index) {
-  const Axis& axis = at(model.axes, index);
+  const Dof& dof = at(model.dofs, index);
   Vector pivot;
-  pose_by_joint(model, frame.states, frame.axes, axis.body, {},
-                [&](int placed, const AxisLine& line) {
+  pose_by_joint(model, frame.states, frame.dofs, dof.body, {},
+                [&](int placed, const DofLine& line) {
                   if (placed == index) pivot = line.point;
                 });
-  double inertia = axis.armature;
+  double inertia = dof.armature;
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     const ModelBody& link = model.bodies[body];
-    if (link.link.tree != model.bodies[axis.body].link.tree) continue;
-    const double arm = axis.turns ? length(frame.states[body].centre - pivot) + link.radius : 1;
+    if (link.info.articulation != model.bodies[dof.body].info.articulation) continue;
+    const double arm = dof.is_angular ? length(frame.states[body].centre - pivot) + link.radius : 1;
     inertia += link.mass * arm * arm;
   }
   return inertia;
@@ -45,28 +45,28 @@ SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& st
   const auto thrown = [&](double inertia, double error) {
     return inertia * (error / config.clock.dt) * (error / config.clock.dt) / 2;
   };
-  const auto throw_along = [&](int axis, double error) {
+  const auto throw_along = [&](int dof, double error) {
     if (error != 0)
-      metrics.energies[at(model.axes, axis).body].supplied +=
-          thrown(inertia_bound(model, start, axis), error);
+      metrics.energies[at(model.dofs, dof).body].supplied +=
+          thrown(inertia_bound(model, start, dof), error);
   };
   const Controls controls = config.controls.at_tick(0);
-  for (std::size_t index = 0; index < model.axes.size(); ++index) {
-    const Axis& axis = model.axes[index];
-    const formulas::Drive<double> drive = drive_of(config, axis);
-    const auto [q, speed] = start.axes[index];
-    const double spring = axis.stiffness * (q - axis.rest_q) * (q - axis.rest_q);
-    metrics.energies[axis.body].supplied +=
-        drive.swing * formulas::stored_in_drive(drive, controls.axes[index].target - q) +
-        (kExplicitSwing * spring + axis.armature * speed * speed) / 2;
-    throw_along(static_cast<int>(index), limit_excess(axis, q));
+  for (std::size_t index = 0; index < model.dofs.size(); ++index) {
+    const Dof& dof = model.dofs[index];
+    const formulas::Drive<double> drive = drive_of(config, dof);
+    const auto [q, speed] = start.dofs[index];
+    const double spring = dof.stiffness * (q - dof.rest_q) * (q - dof.rest_q);
+    metrics.energies[dof.body].supplied +=
+        drive.swing * formulas::stored_in_drive(drive, controls.dofs[index].target - q) +
+        (kExplicitSwing * spring + dof.armature * speed * speed) / 2;
+    throw_along(static_cast<int>(index), limit_excess(dof, q));
   }
   for (const ModelMimic& mimic : model.mimics)
-    throw_along(mimic.follower, mimic_error(mimic, start.axes));
+    throw_along(mimic.follower, mimic_error(mimic, start.dofs));
   for (const Loop& loop : model.loops) {
     const double gap = gap_of(model, start.states, loop);
     for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-      if (model.bodies[body].link.tree == loop.tree)
+      if (model.bodies[body].info.articulation == loop.articulation)
         metrics.energies[body].supplied += thrown(model.bodies[body].mass, gap);
     }
   }
@@ -76,24 +76,24 @@ SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& st
 SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
   const int first = metrics.search->step_before;
-  const List<const AxisState> before = recall(metrics, kPreviousRow).axes;
-  for (int step = first, end = 0; step < frame.step && !frame.axes.empty(); step = end) {
+  const List<const DofState> before = recall(metrics, kPreviousRow).dofs;
+  for (int step = first, end = 0; step < frame.step && !frame.dofs.empty(); step = end) {
     end = config.controls.varies()
               ? std::min(config.clock.controls.next_step_after(step), frame.step)
               : frame.step;
     const Controls held = controls_at(config, step);
     const Controls next = controls_at(config, end);
-    for (std::size_t index = 0; index < frame.axes.size(); ++index) {
-      const Axis& axis = config.model.axes[index];
-      const formulas::Drive<double> drive = drive_of(config, axis);
-      const AxisControl& control = held.axes[index];
+    for (std::size_t index = 0; index < frame.dofs.size(); ++index) {
+      const Dof& dof = config.model.dofs[index];
+      const formulas::Drive<double> drive = drive_of(config, dof);
+      const DofControl& control = held.dofs[index];
       const double each_step =
-          (frame.axes[index].position - before[index].position) / (frame.step - first);
+          (frame.dofs[index].position - before[index].position) / (frame.step - first);
       const double q = before[index].position + each_step * (end - first);
-      metrics.energies[axis.body].supplied +=
+      metrics.energies[dof.body].supplied +=
           formulas::driving_work(drive, control.target_velocity, control.force,
                                  each_step * (end - step), each_step / config.clock.dt) +
-          formulas::retargeting_work(drive, control.target - q, next.axes[index].target - q);
+          formulas::retargeting_work(drive, control.target - q, next.dofs[index].target - q);
     }
   }
 }
@@ -101,14 +101,14 @@ SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& fra
 // J, so far, by the body's own joint and by the kinematic bodies that have pushed it.
 SHARED double supplied_to(const MetricsState& metrics, const FrameView& frame, std::size_t body) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
-  using AxisMonitor = kernels::AxisMonitorOf<float>;
+  using DofMonitor = kernels::DofMonitorOf<float>;
   double supplied = metrics.energies[body].supplied;
   if (!frame.is_monitored()) return supplied;
-  const kernels::BodyLink& link = metrics.config->model.bodies[body].link;
-  for (int axis = link.first_axis; axis < link.first_axis + link.axis_count; ++axis)
-    supplied += widen(number_in<AxisMonitor>(frame.lane, kernels::kAxisMonitors,
-                                             static_cast<std::size_t>(axis),
-                                             offsetof(AxisMonitor, supplied)));
+  const kernels::BodyInfo& link = metrics.config->model.bodies[body].info;
+  for (int dof = link.first_dof; dof < link.first_dof + link.dof_count; ++dof)
+    supplied +=
+        widen(number_in<DofMonitor>(frame.lane, kernels::kDofMonitors,
+                                    static_cast<std::size_t>(dof), offsetof(DofMonitor, supplied)));
   return supplied + widen(number_in<BodyMonitor>(frame.lane, kernels::kBodyMonitors, body,
                                                  offsetof(BodyMonitor, supplied)));
 }

@@ -125,7 +125,7 @@ SHARED_INLINE Number driving_work(const Drive<Number>& drive, Number target_velo
 
 // The errors are the target less the joint's position, and likewise for its speed.
 template <class Number>
-SHARED_INLINE void raise_peaks(AxisPeaksOf<Number>& peaks, const Drive<Number>& drive,
+SHARED_INLINE void raise_peaks(DofPeaksOf<Number>& peaks, const Drive<Number>& drive,
                                Number position, Number speed, Number error, Number speed_error) {
   peaks = {lesser(peaks.lowest, position), greater(peaks.highest, position),
            greater(peaks.speed, magnitude(speed)),

@@ -24,25 +24,25 @@ enum class Reduce : int { kFinal, kMax, kMin, kMean, kApex, kSettling };
 constexpr int kAnyShape = -1;
 
 // A tracker reduces one metric of one body, axis or loop. This part is the same in every lane.
-struct TrackerLink {
+struct TrackerInfo {
   Quantity quantity;
   Reduce reduce;
   int subject;
   int relative_to;           // A body, or kStaticBody.
-  int against;               // Its row of MonitorLinks::shape_flags, or kAnyShape.
+  int against;               // Its row of MonitorInfo::shape_flags, or kAnyShape.
   int origin_step;           // When TrackerOf::origin is taken.
   int first_step, end_step;  // The judge samples `end_step` itself.
   int has_level;             // Otherwise heights are from the origin, and errors from the target.
   int is_share;              // Of the joint's move.
 };
 
-struct MonitorLinks {
+struct MonitorInfo {
   int is_on;
   int screens;               // It asks for the judge between frames.
   int needs_touches;         // Of every step.
   int accounts_for_touches;  // Of kinematic bodies, and between links and other bodies.
   int tracker_count;
-  const TrackerLink* trackers;
+  const TrackerInfo* trackers;
   const int* shape_flags;  // 1 for each shape that a tracker's contacts may be with, else 0.
 };
 
@@ -83,15 +83,15 @@ struct BodyMonitorOf {
 
 // Over the steps so far, in the axis's own units.
 template <class T>
-struct AxisPeaksOf {
+struct DofPeaksOf {
   T lowest, highest, speed, effort;
 };
 
 template <class T>
-struct AxisMonitorOf {
+struct DofMonitorOf {
   T previous_position, previous_target;
   T supplied;  // J, by the drive and the applied force so far
-  AxisPeaksOf<T> peaks;
+  DofPeaksOf<T> peaks;
 };
 
 template <class T>

@@ -9,10 +9,10 @@ KERNEL void start_monitor(World& world) {
   for_each(world.body_count, [&](int body) {
     world.body_monitors[body].start_position = world.states[body].position;
   });
-  for_each(world.axis_count, [&](int axis) {
-    const Real position = world.axis_states[axis].position;
-    world.axis_monitors[axis] = {
-        position, world.controls[axis].target, 0.0F, {position, position, 0.0F, 0.0F}};
+  for_each(world.dof_count, [&](int dof) {
+    const Real position = world.dof_states[dof].position;
+    world.dof_monitors[dof] = {
+        position, world.controls[dof].target, 0.0F, {position, position, 0.0F, 0.0F}};
   });
 }
 
@@ -21,7 +21,7 @@ KERNEL void start_monitor(World& world) {
 KERNEL Mask monitor_before_step(World& world) {
   if (world.header->step == 0) start_monitor(world);
   run_trackers(world);
-  if (world.monitor_links.screens == 0) return Real(0.0F) > 0.0F;
+  if (world.monitor_info.screens == 0) return Real(0.0F) > 0.0F;
   for_each(world.body_count, [&](int body) {
     world.body_monitors[body].previous_position = world.states[body].position;
     world.body_monitors[body].previous_orientation = world.states[body].orientation;
@@ -36,15 +36,15 @@ KERNEL Mask monitor_before_step(World& world) {
 
 KERNEL void account_for_drives(World& world) {
   const Real rate = 1.0F / world.options.dt;
-  for_each(world.axis_count, [&](int index) {
-    if (world.axis_links[index].is_scalar == 0) return;
-    const Axis& axis = world.axes[index];
+  for_each(world.dof_count, [&](int index) {
+    if (world.dof_infos[index].is_scalar == 0) return;
+    const Dof& dof = world.dofs[index];
     const Control& control = world.controls[index];
-    const AxisState& state = world.axis_states[index];
-    AxisMonitor& monitor = world.axis_monitors[index];
+    const DofState& state = world.dof_states[index];
+    DofMonitor& monitor = world.dof_monitors[index];
     const formulas::Drive<Real> drive = {
-        axis.ke, axis.kd,
-        select(world.monitor->limits_effort > 0.0F, axis.effort_limit, formulas::kUnlimitedEffort),
+        dof.ke, dof.kd,
+        select(world.monitor->limits_effort > 0.0F, dof.effort_limit, formulas::kUnlimitedEffort),
         world.monitor->drive_swing};
     const Mask is_retargeted = control.target != monitor.previous_target;
     if (any(is_retargeted)) {
@@ -72,11 +72,11 @@ KERNEL_INLINE void account_for_push(World& world, int pusher, int body, const To
   if (pusher == kStaticBody || body == kStaticBody) return;
   BodyMonitor& monitor = world.body_monitors[body];
   const Mask is_present = touch.present > 0.0F;
-  if (world.body_links[pusher].tree != kNoTree) {
+  if (world.body_infos[pusher].articulation != kNoArticulation) {
     const Mask acts = length_squared(touch.impulse) > 0.0F || touch.separation < 0.0F;
     monitor.has_met_link = select(is_present && acts, 1.0F, monitor.has_met_link);
   }
-  if (world.body_links[pusher].role != Role::kKinematic) return;
+  if (world.body_infos[pusher].role != Role::kKinematic) return;
   const BodyState& state = world.states[pusher];
   const Real work = max(dot(touch.impulse, state.velocity) * sign, 0.0F) +
                     sqrt(length_squared(cross(touch.impulse, state.angular_velocity))) *
@@ -87,8 +87,8 @@ KERNEL_INLINE void account_for_push(World& world, int pusher, int body, const To
 KERNEL void account_for_touches(World& world) {
   once([&] {
     for (int index = 0; index < world.header->touch_count; ++index) {
-      const int a = world.links[world.touch_pairs[index].a].body;
-      const int b = world.links[world.touch_pairs[index].b].body;
+      const int a = world.shape_infos[world.touch_pairs[index].a].body;
+      const int b = world.shape_infos[world.touch_pairs[index].b].body;
       account_for_push(world, a, b, world.touches[index], 1.0F);
       account_for_push(world, b, a, world.touches[index], -1.0F);
     }
@@ -120,12 +120,12 @@ KERNEL Mask may_have_jumped(World& world) {
                                        square(world.body_monitors[body].safe_travel));
                        }) > 0.0F;
   // Without joints far pairs may be left out, and which they are depends on the other lanes.
-  if (world.tree_count == 0 || !any(is_fast)) return is_fast;
+  if (world.articulation_count == 0 || !any(is_fast)) return is_fast;
   for_each(world.body_count, [&](int body) {
     world.body_monitors[body].travel = sqrt(squared_travel_of(world, body));
   });
   const auto travel_of = [&](int shape) {
-    const int body = world.links[shape].body;
+    const int body = world.shape_infos[shape].body;
     return body == kStaticBody ? Real(0.0F) : world.body_monitors[body].travel;
   };
   const Real unseen = total_of(world.body_count, [&](int body) {
@@ -164,9 +164,9 @@ KERNEL void screen_step(World& world, Mask has_deep_contact) {
 }
 
 KERNEL void monitor_after_step(World& world, Mask has_deep_contact) {
-  if (world.axis_count > 0) account_for_drives(world);
-  if (world.monitor_links.accounts_for_touches != 0) account_for_touches(world);
-  if (world.monitor_links.screens != 0) screen_step(world, has_deep_contact);
+  if (world.dof_count > 0) account_for_drives(world);
+  if (world.monitor_info.accounts_for_touches != 0) account_for_touches(world);
+  if (world.monitor_info.screens != 0) screen_step(world, has_deep_contact);
 }
 
 }  // namespace KERNEL_NAMESPACE

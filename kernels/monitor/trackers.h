@@ -10,7 +10,7 @@ KERNEL_INLINE Vec3 frame_origin(const World& world, int body) {
   return to_outer(world.frames[body].pose, -world.body_monitors[body].centre);
 }
 
-KERNEL_INLINE Vec3 tracked_position(const World& world, const TrackerLink& link) {
+KERNEL_INLINE Vec3 tracked_position(const World& world, const TrackerInfo& link) {
   const Vec3 position = frame_origin(world, link.subject);
   if (link.relative_to == kStaticBody) return position;
   return transpose_times(world.frames[link.relative_to].pose.axes,
@@ -27,19 +27,19 @@ KERNEL Real mechanical_energy(const World& world) {
                   (0.5F * length_squared(state.velocity) - dot(world.parameters->gravity, shift)) +
               0.5F * dot(state.angular_velocity, momentum_of(world, body, state.angular_velocity));
   }
-  for (int axis = 0; axis < world.axis_count; ++axis)
-    energy += 0.5F * world.axes[axis].armature * square(world.axis_states[axis].speed);
+  for (int dof = 0; dof < world.dof_count; ++dof)
+    energy += 0.5F * world.dofs[dof].armature * square(world.dof_states[dof].speed);
   return energy;
 }
 
 // Calls visit(touch, sign) for the subject's touches. The sign turns an impulse into the one on it.
 template <class Visit>
-KERNEL_INLINE void for_each_tracked_touch(const World& world, const TrackerLink& link,
+KERNEL_INLINE void for_each_tracked_touch(const World& world, const TrackerInfo& link,
                                           Visit visit) {
   const auto counts = [&](int own, int other) {
-    return world.links[own].body == link.subject &&
+    return world.shape_infos[own].body == link.subject &&
            (link.against == kAnyShape ||
-            world.monitor_links.shape_flags[link.against * world.shape_count + other] != 0);
+            world.monitor_info.shape_flags[link.against * world.shape_count + other] != 0);
   };
   for (int index = 0; index < world.header->touch_count; ++index) {
     const ShapePair pair = world.touch_pairs[index];
@@ -48,7 +48,7 @@ KERNEL_INLINE void for_each_tracked_touch(const World& world, const TrackerLink&
   }
 }
 
-KERNEL Real tracked_penetration(const World& world, const TrackerLink& link) {
+KERNEL Real tracked_penetration(const World& world, const TrackerInfo& link) {
   Real depth = 0.0F;
   for_each_tracked_touch(world, link, [&](const Touch& touch, float) {
     depth = select(touch.present > 0.0F, max(-touch.separation, depth), depth);
@@ -56,7 +56,7 @@ KERNEL Real tracked_penetration(const World& world, const TrackerLink& link) {
   return depth;
 }
 
-KERNEL Real tracked_force(const World& world, const TrackerLink& link) {
+KERNEL Real tracked_force(const World& world, const TrackerInfo& link) {
   Vec3 impulse = zero3();
   for_each_tracked_touch(world, link, [&](const Touch& touch, float sign) {
     impulse = select(touch.present > 0.0F, impulse + touch.impulse * sign, impulse);
@@ -65,14 +65,14 @@ KERNEL Real tracked_force(const World& world, const TrackerLink& link) {
 }
 
 KERNEL_INLINE Real tracked_gap(const World& world, int loop) {
-  const LoopLink& link = world.loop_links[loop];
+  const LoopInfo& link = world.loop_infos[loop];
   const Joint& joint = world.loops[loop].joint;
   return sqrt(length_squared(point_to_world(world, link.parent, joint.parent_anchor) -
                              point_to_world(world, link.child, joint.child_anchor)));
 }
 
-KERNEL_INLINE Real joint_sample(const World& world, const TrackerLink& link, Tracker& tracker) {
-  const AxisState& state = world.axis_states[link.subject];
+KERNEL_INLINE Real joint_sample(const World& world, const TrackerInfo& link, Tracker& tracker) {
+  const DofState& state = world.dof_states[link.subject];
   if (world.header->step == link.origin_step) tracker.origin.x = state.position;
   const Real goal = link.has_level != 0 ? tracker.level : world.controls[link.subject].target;
   const Real move = goal - tracker.origin.x;
@@ -91,12 +91,12 @@ KERNEL_INLINE Real joint_sample(const World& world, const TrackerLink& link, Tra
     case Quantity::kTrackingError:
       return abs(past);
     default:
-      return formulas::limit_excess(world.axes[link.subject].lower, world.axes[link.subject].upper,
+      return formulas::limit_excess(world.dofs[link.subject].lower, world.dofs[link.subject].upper,
                                     state.position);
   }
 }
 
-KERNEL_INLINE Real position_sample(const World& world, const TrackerLink& link, Tracker& tracker) {
+KERNEL_INLINE Real position_sample(const World& world, const TrackerInfo& link, Tracker& tracker) {
   const Vec3 position = tracked_position(world, link);
   if (world.header->step == link.origin_step) tracker.origin = position;
   const Vec3 shift = position - tracker.origin;
@@ -116,7 +116,7 @@ KERNEL_INLINE Real position_sample(const World& world, const TrackerLink& link, 
 }
 
 // In SI units. At its origin step, it also takes the tracker's origin.
-KERNEL_INLINE Real tracked_sample(const World& world, const TrackerLink& link, Tracker& tracker) {
+KERNEL_INLINE Real tracked_sample(const World& world, const TrackerInfo& link, Tracker& tracker) {
   switch (link.quantity) {
     case Quantity::kSpeed:
       return sqrt(length_squared(world.states[link.subject].velocity));
@@ -139,7 +139,7 @@ KERNEL_INLINE Real tracked_sample(const World& world, const TrackerLink& link, T
   }
 }
 
-KERNEL_INLINE void reduce_sample(const World& world, const TrackerLink& link, Tracker& tracker,
+KERNEL_INLINE void reduce_sample(const World& world, const TrackerInfo& link, Tracker& tracker,
                                  Real sample) {
   const int taken = world.header->step - link.first_step;
   if (link.reduce == Reduce::kMean) {
@@ -164,8 +164,8 @@ KERNEL_INLINE void reduce_sample(const World& world, const TrackerLink& link, Tr
 // Samples the state from which the step starts, once the bodies are placed.
 KERNEL void run_trackers(World& world) {
   const int step = world.header->step;
-  for_each(world.monitor_links.tracker_count, [&](int index) {
-    const TrackerLink& link = world.monitor_links.trackers[index];
+  for_each(world.monitor_info.tracker_count, [&](int index) {
+    const TrackerInfo& link = world.monitor_info.trackers[index];
     const bool in_window = step >= link.first_step && step < link.end_step;
     if (!in_window && step != link.origin_step) return;
     const Real sample = tracked_sample(world, link, world.trackers[index]);

@@ -23,7 +23,7 @@ struct MassProperties {
 struct ModelBody : MassProperties {
   std::size_t scene_index = 0;
   double radius = 0;  // m, bounds every shape from the centre of mass
-  kernels::BodyLink link{};
+  kernels::BodyInfo info{};
   int part = 0;  // The first body of those fixed to each other, or kNoBody if nothing can push it.
   // The joint's frame in the parent's frame, or in the world, and in the body's own.
   Transform parent_anchor = {}, child_anchor = {};
@@ -34,8 +34,8 @@ constexpr double kNoBound = 1e10;
 constexpr double kNoLimit = 1e6;
 
 // Units are a slide's; for a hinge, read rad for m and N·m for N.
-struct AxisNumbers {
-  bool turns = true;
+struct DofNumbers {
+  bool is_angular = true;
   Vector direction = {0, 0, 1};                // Unit, in the joint's frame.
   double q = 0, qd = 0;                        // m, m/s
   double lower = -kNoBound, upper = kNoBound;  // m
@@ -66,16 +66,16 @@ SHARED bool operator==(const BodyState& a, const BodyState& b) {
          a.angular_velocity == b.angular_velocity;
 }
 
-struct AxisState {
+struct DofState {
   double position = 0, speed = 0;
 };
 
-SHARED bool operator==(const AxisState& a, const AxisState& b) {
+SHARED bool operator==(const DofState& a, const DofState& b) {
   return a.position == b.position && a.speed == b.speed;
 }
 
 // An axis as placed in the world.
-struct AxisLine {
+struct DofLine {
   Vector direction, point;
 };
 
@@ -107,9 +107,10 @@ SHARED Transform pose_in(const AnyModel& model, List<const BodyState> states, in
 
 // How far a link's joint frame is turned from its parent's.
 template <class AnyModel>
-SHARED Rotation turn_of(const AnyModel& model, List<const BodyState> states, std::size_t body) {
+SHARED Rotation joint_rotation_of(const AnyModel& model, List<const BodyState> states,
+                                  std::size_t body) {
   const ModelBody& link = model.bodies[body];
-  return inverse(pose_in(model, states, link.link.parent).rotation * link.parent_anchor.rotation) *
+  return inverse(pose_in(model, states, link.info.parent).rotation * link.parent_anchor.rotation) *
          states[body].rotation * link.child_anchor.rotation;
 }
 
@@ -118,27 +119,27 @@ SHARED Vector world_axis(int index) {
 }
 
 // Where a link's joint puts it, given its parent's state. Calls place(axis, line) for its axes.
-template <class AnyModel, class SourceLocation>
+template <class AnyModel, class Place>
 SHARED Transform pose_by_joint(const AnyModel& model, List<const BodyState> states,
-                               List<const AxisState> axes, std::size_t body,
-                               const Rotation& ball_turn, SourceLocation place) {
+                               List<const DofState> dofs, std::size_t body,
+                               const Rotation& ball_rotation, Place place) {
   const ModelBody& own = model.bodies[body];
-  const kernels::BodyLink& link = own.link;
+  const kernels::BodyInfo& link = own.info;
   if (link.role == Role::kFloatingRoot) {
     for (int i = 0; i < 6; ++i)
-      place(link.first_axis + i, AxisLine{world_axis(i % 3), states[body].centre});
+      place(link.first_dof + i, DofLine{world_axis(i % 3), states[body].centre});
     return pose_of(own, states[body]);
   }
   Transform frame = pose_in(model, states, link.parent) * own.parent_anchor;
-  for (int index = link.first_axis; index < link.first_axis + link.axis_count; ++index) {
-    const auto& axis = at(model.axes, index);
-    place(index, AxisLine{frame.rotation * axis.direction, frame.position});
-    if (!axis.is_scalar) continue;
-    const double q = at(axes, index).position;
-    frame = frame * (axis.turns ? Transform{{}, rotation_about(axis.direction, q)}
-                                : Transform{axis.direction * q, {}});
+  for (int index = link.first_dof; index < link.first_dof + link.dof_count; ++index) {
+    const auto& dof = at(model.dofs, index);
+    place(index, DofLine{frame.rotation * dof.direction, frame.position});
+    if (!dof.is_scalar) continue;
+    const double q = at(dofs, index).position;
+    frame = frame * (dof.is_angular ? Transform{{}, rotation_about(dof.direction, q)}
+                                    : Transform{dof.direction * q, {}});
   }
-  if (link.role == Role::kBall) frame.rotation = frame.rotation * ball_turn;
+  if (link.role == Role::kBall) frame.rotation = frame.rotation * ball_rotation;
   return frame * inverse(own.child_anchor);
 }
 

@@ -7,38 +7,38 @@
 
 namespace steel_sweep {
 
-struct AxisControl {
+struct DofControl {
   double target = 0, target_velocity = 0, force = 0;
 };
 
-SHARED bool operator==(const AxisControl& a, const AxisControl& b) {
+SHARED bool operator==(const DofControl& a, const DofControl& b) {
   return a.target == b.target && a.target_velocity == b.target_velocity && a.force == b.force;
 }
 
 // A kinematic body, at a tick.
-struct SteeredBody {
+struct KinematicBody {
   std::size_t body = 0;  // In the model's.
   BodyState state;
 };
 
-SHARED bool operator==(const SteeredBody& a, const SteeredBody& b) {
+SHARED bool operator==(const KinematicBody& a, const KinematicBody& b) {
   return a.body == b.body && a.state == b.state;
 }
 
 struct Controls {
-  List<const AxisControl> axes;
-  List<const SteeredBody> bodies;
+  List<const DofControl> dofs;
+  List<const KinematicBody> bodies;
 };
 
-struct ControlTrack {
+struct ControlTableView {
   Controls all;   // Tick after tick.
   int ticks = 1;  // Only one if nothing ever changes.
-  std::size_t axis_count = 0, body_count = 0;
+  std::size_t dof_count = 0, body_count = 0;
 
   SHARED bool varies() const { return ticks > 1; }
   SHARED Controls at_tick(int tick) const {
     const auto row = static_cast<std::size_t>(std::min(tick, ticks - 1));
-    return {all.axes.row(row, axis_count), all.bodies.row(row, body_count)};
+    return {all.dofs.row(row, dof_count), all.bodies.row(row, body_count)};
   }
 };
 

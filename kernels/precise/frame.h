@@ -53,7 +53,7 @@ struct FrameInfo {
 // The lists are those of the library's Frame.
 struct FrameView : FrameInfo {
   List<const BodyState> states;
-  List<const AxisState> axes;
+  List<const DofState> dofs;
   List<const Touch> touches;
   List<const int> awake;
   List<const Particle> particles;

@@ -7,9 +7,9 @@
 namespace steel_sweep {
 
 SHARED_INLINE void write_controls(const Lane& lane, const Controls& controls) {
-  for (std::size_t axis = 0; axis < controls.axes.size(); ++axis) {
-    const auto& [target, velocity, force] = controls.axes[axis];
-    scatter(lane, kernels::kControls, axis,
+  for (std::size_t dof = 0; dof < controls.dofs.size(); ++dof) {
+    const auto& [target, velocity, force] = controls.dofs[dof];
+    scatter(lane, kernels::kControls, dof,
             kernels::ControlOf<float>{narrow(target), narrow(velocity), narrow(force)});
   }
   for (const auto& [body, state] : controls.bodies)
@@ -17,20 +17,20 @@ SHARED_INLINE void write_controls(const Lane& lane, const Controls& controls) {
 }
 
 // The first four of each kind of row come in the same order.
-SHARED void read_row_tally(const kernels::RowTallyOf<float>& tally, Watermark first,
-                           Watermark steps, Watermarks& marks) {
-  marks[first] = widen(tally.requested_high_water);
-  marks[first + 1] = widen(tally.kept_high_water);
-  marks[first + 2] = widen(tally.over_capacity_high_water);
-  marks[first + 3] = widen(tally.dropped_high_water);
-  marks[steps] = widen(tally.overflow_steps);
+SHARED void read_row_counters(const kernels::RowCountersOf<float>& counters, Watermark first,
+                              Watermark steps, Watermarks& marks) {
+  marks[first] = widen(counters.requested_high_water);
+  marks[first + 1] = widen(counters.kept_high_water);
+  marks[first + 2] = widen(counters.over_capacity_high_water);
+  marks[first + 3] = widen(counters.dropped_high_water);
+  marks[steps] = widen(counters.overflow_steps);
 }
 
 // Where read_frame writes. There must be room for PackHeader::touch_count touches, and `awake` is
 // empty unless bodies can sleep.
 struct FrameRoom {
   List<BodyState> states;
-  List<AxisState> axes;
+  List<DofState> dofs;
   List<Touch> touches;
   List<int> awake;
 };
@@ -51,20 +51,21 @@ SHARED_INLINE List<Touch> read_touches(const Lane& lane, double dt, List<Touch> 
 SHARED_INLINE FrameView read_frame(const Lane& lane, double dt, const FrameRoom& room) {
   for (std::size_t body = 0; body < room.states.size(); ++body)
     room.states[body] = widen(gather<kernels::BodyStateOf<float>>(lane, kernels::kStates, body));
-  for (std::size_t axis = 0; axis < room.axes.size(); ++axis) {
-    const auto state = gather<kernels::AxisStateOf<float>>(lane, kernels::kAxisStates, axis);
-    room.axes[axis] = {widen(state.position), widen(state.speed)};
+  for (std::size_t dof = 0; dof < room.dofs.size(); ++dof) {
+    const auto state = gather<kernels::DofStateOf<float>>(lane, kernels::kDofStates, dof);
+    room.dofs[dof] = {widen(state.position), widen(state.speed)};
   }
   for (std::size_t body = 0; body < room.awake.size(); ++body)
     room.awake[body] =
         gather<kernels::SleepOf<float>>(lane, kernels::kSleep, body).asleep > 0 ? 0 : 1;
   const int step = header_of(lane).step;
-  FrameView frame = {{step, step * dt}, room.states, room.axes, {}, room.awake, {}};
-  const auto tally = gather<kernels::TallyOf<float>>(lane, kernels::kTally, 0);
-  frame.blown_up = tally.running == 0;
-  read_row_tally(tally.free_body, kRowsRequested, kOverflowSteps, frame.watermarks);
-  read_row_tally(tally.articulation, kJointRowsRequested, kJointOverflowSteps, frame.watermarks);
-  frame.watermarks[kContacts] = widen(tally.contact_high_water);
+  FrameView frame = {{step, step * dt}, room.states, room.dofs, {}, room.awake, {}};
+  const auto counters = gather<kernels::CountersOf<float>>(lane, kernels::kCounters, 0);
+  frame.blown_up = counters.running == 0;
+  read_row_counters(counters.free_body, kRowsRequested, kOverflowSteps, frame.watermarks);
+  read_row_counters(counters.articulation, kJointRowsRequested, kJointOverflowSteps,
+                    frame.watermarks);
+  frame.watermarks[kContacts] = widen(counters.contact_high_water);
   if (!frame.blown_up) frame.touches = read_touches(lane, dt, room.touches);
   return frame;
 }

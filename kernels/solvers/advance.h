@@ -8,7 +8,9 @@ namespace KERNEL_NAMESPACE {
 
 KERNEL void advance_world(World& world, int last_step) {
   if (world.header->step == 0 && !world.keeps_link_poses)
-    for_each(world.tree_count, [&](int tree) { place_tree_as_it_is(world, world.trees[tree]); });
+    for_each(world.articulation_count, [&](int articulation) {
+      forward_kinematics(world, world.articulations[articulation]);
+    });
   for (int step = world.header->step; step < last_step || last_step == 0; ++step) {
     enter(world, Stage::kBroadPhase);
     if (last_step > 0) Solvers::set_reach(world);
@@ -19,11 +21,11 @@ KERNEL void advance_world(World& world, int last_step) {
       return report_touches(world);
     }
     if (is_profiled(world)) count_work(world, Work::kSteps, one_if(running(world)), 1);
-    const bool is_monitored = world.monitor_links.is_on != 0;
+    const bool is_monitored = world.monitor_info.is_on != 0;
     enter(world, Stage::kBookkeeping);
     const Mask has_deep_contact = is_monitored ? monitor_before_step(world) : Real(0.0F) > 0.0F;
     enter(world, Stage::kSolve);
-    Solvers::step(world, step + 1 == last_step || world.monitor_links.needs_touches != 0);
+    Solvers::step(world, step + 1 == last_step || world.monitor_info.needs_touches != 0);
     enter(world, Stage::kBookkeeping);
     if (skips_far_pairs(world) && !far_pairs_stayed_idle(world))
       return publish(world.header->is_void, 1);

@@ -31,17 +31,18 @@ struct Featherstone {
   static KERNEL Real reach(const World& world) { return penalty_reach(world); }
 
   static KERNEL void step(World& world, bool report) {
-    constexpr int kMimicSweeps = 16;
+    constexpr int kMimicIterations = 16;
     sum_penalty_forces(world);
-    predict_joint_speeds(world, world.wrenches, [&](int axis) {
-      return AxisLoad{
-          explicit_force(world, axis, own_number(world, kLimitKe), own_number(world, kLimitKd)),
+    predict_joint_speeds(world, world.wrenches, [&](int dof) {
+      return DofLoad{
+          explicit_force(world, dof, own_number(world, kLimitKe), own_number(world, kLimitKd)),
           0.0F};
     });
     predict_from_wrenches(world);
     if (world.mimic_count > 0) {
       build_internal_rows(world);
-      for (int sweep = 0; sweep < kMimicSweeps; ++sweep) sweep_internal_rows(world, false);
+      for (int iteration = 0; iteration < kMimicIterations; ++iteration)
+        solve_internal_rows(world, false);
     }
     move_explicitly(world, report);
   }

@@ -37,10 +37,10 @@ struct SemiImplicit {
   static KERNEL Real reach(const World& world) { return penalty_reach(world); }
 
   static KERNEL Real force_along(const World& world, const Coordinate& coordinate) {
-    if (coordinate.axis != kNoAxis)
-      return explicit_force(world, coordinate.axis, own_number(world, kLimitKe),
+    if (coordinate.dof != kNoDof)
+      return explicit_force(world, coordinate.dof, own_number(world, kLimitKe),
                             own_number(world, kLimitKd));
-    const Real damping = own_number(world, kAttachKd) * (coordinate.turns ? 0.01F : 1.0F);
+    const Real damping = own_number(world, kAttachKd) * (coordinate.is_angular ? 0.01F : 1.0F);
     return -own_number(world, kAttachKe) * coordinate.value - damping * coordinate.speed;
   }
 
@@ -59,7 +59,7 @@ struct SemiImplicit {
         });
     predict_from_wrenches(world);
     move_explicitly(world, report);
-    if (report) measure_axes(world);
+    if (report) measure_dofs(world);
   }
 };
 

@@ -6,7 +6,7 @@
 // only at the end, by the mean of the inner velocities; until then a gap follows from that mean.
 #pragma once
 
-#include "kernels/constraints/sweeps.h"
+#include "kernels/constraints/iterations.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/constraints/warm_start.h"
 
@@ -148,8 +148,8 @@ struct SoftStep {
   static KERNEL void resolve_impacts(World& world, Mask struck) {
     if (!any(struck)) return;
     make_rigid(world, struck);
-    for (int sweep = 0; sweep < own_count(world, kImpactIterations); ++sweep)
-      sweep_without_friction(world);
+    for (int iteration = 0; iteration < own_count(world, kImpactIterations); ++iteration)
+      solve_without_friction(world);
   }
 
   static KERNEL void make_rigid(World& world, Mask lanes) {
@@ -189,8 +189,8 @@ struct SoftStep {
       world.moving_velocities[body].linear += world.velocities[body].linear * share;
       world.moving_velocities[body].angular += world.velocities[body].angular * share;
     });
-    for_each(world.axis_count,
-             [&](int axis) { world.moving_axis_speeds[axis] = world.axis_speeds[axis]; });
+    for_each(world.dof_count,
+             [&](int dof) { world.moving_dof_speeds[dof] = world.dof_speeds[dof]; });
   }
 
   // A blow may come in any inner step, so a step's contact force is the mean of them all.
@@ -205,7 +205,7 @@ struct SoftStep {
     constexpr float kMatchLeeway = 0.25F;
     const float share = 1.0F / static_cast<float>(count);
     const float h = world.options.dt * share;
-    const int repeats = world.tree_count > 0 ? own_count(world, kJointIterations) : 1;
+    const int repeats = world.articulation_count > 0 ? own_count(world, kJointIterations) : 1;
     predict_and_build_rows(world);
     start_inner_steps(world, share);
     warm_start(world, kMatchLeeway);
@@ -215,13 +215,13 @@ struct SoftStep {
       const Mask struck = find_impacts(world);
       resolve_impacts(world, struck);
       aim_to_push(world, h);
-      run_sweeps(world, repeats * own_count(world, kIterations), 0, true);
+      run_iterations(world, repeats * own_count(world, kIterations), 0, true);
       add_inner_move(world, share);
       aim_to_relax(world, h);
       resolve_impacts(world, struck);
       make_rigid(world, true);
       remove_internal_bias(world);
-      run_sweeps(world, repeats * own_count(world, kRelaxIterations), 0, true);
+      run_iterations(world, repeats * own_count(world, kRelaxIterations), 0, true);
       if (report) add_inner_impulses(world);
     }
     if (world.options.patch_friction) remember_anchors(world);
@@ -235,7 +235,7 @@ struct SoftStep {
   static KERNEL void step(World& world, bool report) {
     const int count = own_count(world, kInnerSteps);
     clear_outcomes(world);
-    if (world.tree_count == 0) return solve_and_move(world, count, report);
+    if (world.articulation_count == 0) return solve_and_move(world, count, report);
     const float dt = world.options.dt;
     hold_contacts_for_this_step(world);
     publish(world.options.dt, dt / static_cast<float>(count));

@@ -1,14 +1,14 @@
 // The `steel` solver: projected Gauss-Seidel on velocities, as in Newton's SolverSteel.
 #pragma once
 
-#include "kernels/constraints/sweeps.h"
+#include "kernels/constraints/iterations.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/constraints/warm_start.h"
 
 namespace KERNEL_NAMESPACE {
 
 struct Steel {
-  // Its options are those of the shared stages, in lib/settings/steel_options.cpp.
+  // Its options are those of the shared stages, in lib/sim/steel_options.cpp.
   static constexpr SolverInfo kInfo = {
       "steel",
       "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
@@ -55,14 +55,15 @@ struct Steel {
     const int late = options.friction_iterations;
     if (options.warm_start) warm_start(world, 0.0F);
     project_eliminated_rows(world);
-    run_sweeps(world, options.iterations, late < 0 ? 0 : options.iterations - late, true);
+    run_iterations(world, options.iterations, late < 0 ? 0 : options.iterations - late, true);
     if (options.contacts.sleeping) hold_sleepers_still(world);
     move_with_present_velocities(world);
     if (options.velocity_iterations == 0) return;
     remove_normal_bias(world);
     remove_friction_bias(world);
     remove_internal_bias(world);
-    run_sweeps(world, options.velocity_iterations, 0, options.joints.drives_in_velocity_sweeps);
+    run_iterations(world, options.velocity_iterations, 0,
+                   options.joints.drives_in_velocity_iterations);
   }
 
   static KERNEL void step(World& world, bool report) {
@@ -70,7 +71,7 @@ struct Steel {
     while (true) {
       solve_velocities(world);
       if (!skips_open_rows(world) || open_rows_stayed_idle(world)) break;
-      restart_with_every_row(world, overlaps_sweeps(world));
+      restart_with_every_row(world, overlaps_iterations(world));
     }
     if (world.options.patch_friction) remember_anchors(world);
     if (world.options.warm_start) remember_impulses(world);

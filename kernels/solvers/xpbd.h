@@ -3,7 +3,7 @@
 // its velocity. As in Newton, no pass remembers the one before, so each acts as a further spring.
 #pragma once
 
-#include "kernels/constraints/sweeps.h"
+#include "kernels/constraints/iterations.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/forces/coordinates.h"
 
@@ -71,9 +71,10 @@ struct Xpbd {
   // λ = min(ρ·error/(h·J M⁻¹ Jᵀ), bound), along the row. Returns λ.
   static KERNEL Real correct(World& world, const Contact& contact, const Jacobian& row, Real error,
                              Real bound) {
-    const Real gain = gain_for(own_number(world, kContactRelaxation),
-                               response(world, contact, row, row) * world.options.dt);
-    const Real impulse = select(contact.active, min(gain * error, bound), 0.0F);
+    const Real effective_mass =
+        effective_mass_for(own_number(world, kContactRelaxation),
+                           response(world, contact, row, row) * world.options.dt);
+    const Real impulse = select(contact.active, min(effective_mass * error, bound), 0.0F);
     push_along(world, row, contact.body_a, contact.body_b, impulse, impulse);
     return impulse;
   }
@@ -135,8 +136,8 @@ struct Xpbd {
       const Contact& contact = world.contacts[index];
       const Real of_a = contact.body_a == kStaticBody ? 0.0F : world.push_counts[contact.body_a];
       const Real of_b = world.push_counts[contact.body_b];
-      const bool a_moves = world.links[contact.shape_a].part != kStaticBody;
-      const bool b_moves = world.links[contact.shape_b].part != kStaticBody;
+      const bool a_moves = world.shape_infos[contact.shape_a].part != kStaticBody;
+      const bool b_moves = world.shape_infos[contact.shape_b].part != kStaticBody;
       const Real count = 0.5F * ((a_moves ? of_a : of_b) + (b_moves ? of_b : of_a));
       world.outcomes[index].impulse += world.anchors[index].impulse * (1.0F / max(count, 1.0F));
     });
@@ -147,20 +148,21 @@ struct Xpbd {
   static KERNEL void correct_coordinate(World& world, const Coordinate& coordinate) {
     const float dt = world.options.dt;
     Real error = coordinate.value;
-    Real compliance = own_number(world, coordinate.turns ? kAngularCompliance : kLinearCompliance);
+    Real compliance =
+        own_number(world, coordinate.is_angular ? kAngularCompliance : kLinearCompliance);
     Real gamma = 0.0F;
-    if (coordinate.axis != kNoAxis) {
-      const Axis& axis = world.axes[coordinate.axis];
-      const Control& control = world.controls[coordinate.axis];
-      error -= clamp(coordinate.value, axis.lower, axis.upper);
-      const Mask drives = error == 0.0F && axis.ke + axis.kd > 0.0F;
-      compliance = select(drives, 1.0F / select(axis.ke > 0.0F, axis.ke, axis.kd), compliance);
-      gamma = select(drives, compliance * axis.kd, 0.0F);
-      error = select(drives && axis.ke > 0.0F,
-                     coordinate.value - clamp(control.target, axis.lower, axis.upper), error) +
+    if (coordinate.dof != kNoDof) {
+      const Dof& dof = world.dofs[coordinate.dof];
+      const Control& control = world.controls[coordinate.dof];
+      error -= clamp(coordinate.value, dof.lower, dof.upper);
+      const Mask drives = error == 0.0F && dof.ke + dof.kd > 0.0F;
+      compliance = select(drives, 1.0F / select(dof.ke > 0.0F, dof.ke, dof.kd), compliance);
+      gamma = select(drives, compliance * dof.kd, 0.0F);
+      error = select(drives && dof.ke > 0.0F,
+                     coordinate.value - clamp(control.target, dof.lower, dof.upper), error) +
               gamma * (coordinate.speed - control.target_velocity);
     }
-    const Real impulse = gain_for(
+    const Real impulse = effective_mass_for(
         -error, (dt + gamma) * coupling_of(world, coordinate, coordinate) + compliance / dt);
     push_along(world, coordinate.jacobian, coordinate.parent, coordinate.child,
                impulse * own_number(world, kLinearRelaxation),
@@ -173,10 +175,10 @@ struct Xpbd {
                           2.0F * mimic.ratio * coupling_of(world, follower, leader) +
                           square(mimic.ratio) * coupling_of(world, leader, leader);
     const Real relaxation =
-        own_number(world, follower.turns ? kAngularRelaxation : kLinearRelaxation);
-    push_mimic(
-        world, follower, leader, mimic,
-        gain_for(-relaxation * mimic_error(follower, leader, mimic), response * world.options.dt));
+        own_number(world, follower.is_angular ? kAngularRelaxation : kLinearRelaxation);
+    push_mimic(world, follower, leader, mimic,
+               effective_mass_for(-relaxation * mimic_error(follower, leader, mimic),
+                                  response * world.options.dt));
   }
 
   // The wrenches are impulses. Δω also pays for the change that it makes to the gyroscopic torque.
@@ -221,18 +223,19 @@ struct Xpbd {
         lanes && world.anchors[index].present && (target != 0.0F || abs(now) > threshold);
     set_weight(row, acts, 1.0F, 1.0F);
     row.bias = select(acts, -target, 0.0F);
-    row.impulse = max((now - target) * row.gain, 0.0F);
+    row.impulse = max((now - target) * row.effective_mass, 0.0F);
     row.is_idle = !any(acts);
   }
 
   static KERNEL void apply_restitution(World& world) {
-    constexpr int kSweepsInARound = 8;
+    constexpr int kIterationsInARound = 8;
     const Mask lanes = total_of(world.shape_count, [&](int shape) {
                          return one_if(world.shapes[shape].restitution > 0.0F);
                        }) > 0.0F;
     for_each(world.contact_count, [&](int index) { start_restitution_row(world, index, lanes); });
-    for (int sweep = 0; sweep < kSweepsInARound * own_count(world, kRestitutionIterations); ++sweep)
-      sweep_without_friction(world);
+    for (int iteration = 0;
+         iteration < kIterationsInARound * own_count(world, kRestitutionIterations); ++iteration)
+      solve_without_friction(world);
   }
 
   // A world that has blown up goes back to where the step found it.
@@ -258,8 +261,8 @@ struct Xpbd {
     for_each_coordinate(
         world,
         [&](const Coordinate& coordinate) {
-          if (coordinate.axis != kNoAxis)
-            push_along(world, coordinate, world.controls[coordinate.axis].force);
+          if (coordinate.dof != kNoDof)
+            push_along(world, coordinate, world.controls[coordinate.dof].force);
         },
         [](const Coordinate&, const Coordinate&, const Mimic&) {});
     predict_from_wrenches(world);
@@ -268,10 +271,10 @@ struct Xpbd {
     place_bodies(world);
     clear_wrenches(world);
     for (int pass = 0; pass < own_count(world, kIterations); ++pass) {
-      in_sweep_order(world, [&](int index) { correct_contact(world, index); });
+      in_solve_order(world, [&](int index) { correct_contact(world, index); });
       if (report) add_up_impulses(world);
       apply_corrections(world);
-      if (world.tree_count == 0) continue;
+      if (world.articulation_count == 0) continue;
       for_each_coordinate(
           world, [&](const Coordinate& coordinate) { correct_coordinate(world, coordinate); },
           [&](const Coordinate& follower, const Coordinate& leader, const Mimic& mimic) {
@@ -282,7 +285,7 @@ struct Xpbd {
     settle_velocities(world);
     if (!report) return;
     report_held_contacts(world);
-    measure_axes(world);
+    measure_dofs(world);
   }
 };
 

@@ -35,7 +35,7 @@ KERNEL_INLINE Vec3 momentum_of(const World& world, int body, const Vec3& spin) {
 KERNEL void place_shapes(World& world) {
   for_each(world.shape_count, [&](int index) {
     const Shape& shape = world.shapes[index];
-    const int body = world.links[index].body;
+    const int body = world.shape_infos[index].body;
     const Quaternion orientation = body == kStaticBody
                                        ? shape.orientation
                                        : world.states[body].orientation * shape.orientation;

@@ -51,7 +51,7 @@ KERNEL void predict_velocities(World& world) {
   const float dt = world.options.dt;
   for_each(world.body_count, [&](int index) {
     const BodyState& state = world.states[index];
-    const Role role = world.body_links[index].role;
+    const Role role = world.body_infos[index].role;
     if (role != Role::kFree) {
       const Velocity given = {state.velocity + zero3(), state.angular_velocity + zero3()};
       world.velocities[index] = role == Role::kKinematic ? given : Velocity{zero3(), zero3()};
@@ -85,8 +85,8 @@ KERNEL void predict_from_wrenches(World& world) {
 KERNEL void move_with_present_velocities(World& world) {
   for_each(world.body_count,
            [&](int body) { world.moving_velocities[body] = world.velocities[body]; });
-  for_each(world.options.maximal_coordinates ? 0 : world.axis_count,
-           [&](int axis) { world.moving_axis_speeds[axis] = world.axis_speeds[axis]; });
+  for_each(world.options.maximal_coordinates ? 0 : world.dof_count,
+           [&](int dof) { world.moving_dof_speeds[dof] = world.dof_speeds[dof]; });
 }
 
 // The screw motion that carries one pose to the next. With θ the rotation vector, the part of Δp
@@ -108,14 +108,14 @@ KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
 
 // Stops any world whose step has blown up. It keeps its last finite state and leaves collision,
 // so that it costs its neighbours nothing; the library reports it as diverged.
-KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities, const Real* axis_speeds) {
+KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities, const Real* dof_speeds) {
   Real wild =
       total_of(world.body_count, [&](int body) { return one_if(!is_tame(velocities[body])); });
-  if (world.axis_count > 0 && !world.options.maximal_coordinates)
+  if (world.dof_count > 0 && !world.options.maximal_coordinates)
 
-    wild += total_of(world.axis_count,
-                     [&](int axis) { return one_if(!(abs(axis_speeds[axis]) < kFreezeSpeed)); });
-  if (any(wild > 0.0F)) publish(world.tally->running, one_if(running(world) && wild == 0.0F));
+    wild += total_of(world.dof_count,
+                     [&](int dof) { return one_if(!(abs(dof_speeds[dof]) < kFreezeSpeed)); });
+  if (any(wild > 0.0F)) publish(world.counters->running, one_if(running(world) && wild == 0.0F));
 }
 
 KERNEL_INLINE Real decay(Real damping, float dt) { return max(1.0F - dt * damping, 0.0F); }

@@ -23,7 +23,7 @@ KERNEL_INLINE void count_work(const World& world, Work work, Real used, int carr
   count.carried += static_cast<double>(carried) * STEEL_SWEEP_LANES;
 }
 
-KERNEL_APART void count_sweep(const World& world, bool with_friction) {
+KERNEL_APART void count_iteration(const World& world, bool with_friction) {
   Real used = 0.0F;
   int carried = 0;
   for (int index = 0; index < world.contact_count; ++index) {

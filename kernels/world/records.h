@@ -10,21 +10,21 @@ using Parameters = ParametersOf<Real>;
 using Body = BodyOf<Real>;
 using Shape = ShapeOf<Real>;
 using BodyState = BodyStateOf<Real>;
-using Tally = TallyOf<Real>;
+using Counters = CountersOf<Real>;
 using Touch = TouchOf<Real>;
 
-using RowTally = RowTallyOf<Real>;
+using RowCounters = RowCountersOf<Real>;
 using StartContact = StartContactOf<Real>;
 using Joint = JointOf<Real>;
-using Axis = AxisOf<Real>;
-using AxisState = AxisStateOf<Real>;
+using Dof = DofOf<Real>;
+using DofState = DofStateOf<Real>;
 using Control = ControlOf<Real>;
 using Mimic = MimicOf<Real>;
 using Loop = LoopOf<Real>;
 using Sleep = SleepOf<Real>;
 using WorldMonitor = WorldMonitorOf<Real>;
 using BodyMonitor = BodyMonitorOf<Real>;
-using AxisMonitor = AxisMonitorOf<Real>;
+using DofMonitor = DofMonitorOf<Real>;
 using Tracker = TrackerOf<Real>;
 
 KERNEL_INLINE BodyState select(Mask mask, const BodyState& yes, const BodyState& no) {
@@ -84,8 +84,8 @@ struct FarPairs {
   Mask lanes;                   // Running as the step began.
 };
 
-// A contact's place in the sweeps, and their extent. See sweep_order.h.
-struct Turn {
+// A contact's place in the sweeps, and their extent. See solve_order.h.
+struct ScheduledContact {
   int index;
   int lag;  // Its level over the period.
 };
@@ -128,7 +128,7 @@ struct WarmContact {
 };
 
 // An axis as placed in the world.
-struct AxisFrame {
+struct DofFrame {
   Vec3 direction, point;
 };
 
@@ -152,10 +152,10 @@ struct JointRow {
 
 struct BilateralRow {
   JointRow row;
-  Real gain, bias;
+  Real effective_mass, bias;
 };
 
-struct AxisRows {
+struct DofRows {
   Real inverse_diagonal, drive_share;
   Real limit_bias[2];  // Lower, then upper.
   JointRow row;
@@ -163,12 +163,12 @@ struct AxisRows {
   Mask has_speed_limit;
 };
 
-enum AxisImpulse : int {
+enum DofImpulse : int {
   kDriveImpulse,
   kLowerImpulse,
   kUpperImpulse,
   kFrictionImpulse,
-  kAxisImpulseCount
+  kDofImpulseCount
 };
 
 struct Elimination {
@@ -179,8 +179,8 @@ struct Elimination {
 // its part through `joints`.
 struct Jacobian {
   Vec3 direction;
-  Vec3 lever_a, lever_b;  // r × direction
-  Vec3 turn_a, turn_b;    // I⁻¹(r × direction)
+  Vec3 r_cross_n_a, r_cross_n_b;                          // r × direction
+  Vec3 inv_inertia_r_cross_n_a, inv_inertia_r_cross_n_b;  // I⁻¹(r × direction)
   JointRow joints;
 };
 
@@ -188,7 +188,7 @@ struct Jacobian {
 struct NormalRow {
   Jacobian jacobian;
   Real impulse;  // N·s
-  Real retention, gain;
+  Real retention, effective_mass;
   Real bias;      // m/s
   Real diagonal;  // 1/kg
   Real region;    // Contacts of one body pair with the same value pool their load.
@@ -221,8 +221,8 @@ struct Coordinate {
   Jacobian jacobian;
   Real value, speed;
   int parent, child;
-  int axis;  // kNoAxis if the joint holds it at zero.
-  bool turns;
+  int dof;  // kNoDof if the joint holds it at zero.
+  bool is_angular;
 };
 
 // What all the bodies that touch have in common.

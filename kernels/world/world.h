@@ -10,8 +10,8 @@ namespace KERNEL_NAMESPACE {
 struct World : Topology {
   StepOptions options;
   int body_count, shape_count, pair_capacity;
-  const ShapeInfo* links;
-  MonitorLinks monitor_links;
+  const ShapeInfo* shape_infos;
+  MonitorInfo monitor_info;
   const Backend* wide;
   Profile* profile;
   bool keeps_link_poses;
@@ -21,7 +21,7 @@ struct World : Topology {
   // State, which lasts.
   PackHeader* header;
   Parameters* parameters;
-  Tally* tally;
+  Counters* counters;
   Body* bodies;
   Shape* shapes;
   BodyState* states;
@@ -38,31 +38,31 @@ struct World : Topology {
   WorldMonitor* monitor;
   BodyMonitor* body_monitors;
   Real* safe_depths;  // m. While its contacts are shallower, a shape's centre is clear of others.
-  AxisMonitor* axis_monitors;
+  DofMonitor* dof_monitors;
   Tracker* trackers;
 
   // State of the trees. Joints, turns and accelerations are per body.
   Joint* joints;
-  Axis* axes;
+  Dof* dofs;
   Control* controls;
   Mimic* mimics;
   Loop* loops;
-  Quaternion* ball_turns;
-  AxisState* axis_states;
-  AxisFrame* axis_frames;
+  Quaternion* ball_rotations;
+  DofState* dof_states;
+  DofFrame* dof_frames;
   Velocity* link_accelerations;
   Real* matrices;
 
   // Scratch of the trees. A link's own entry in `velocities` stays zero.
   Subtree* subtrees;
-  Coordinate* axis_coordinates;
-  Real* axis_speeds;
-  Real* moving_axis_speeds;
-  Real* previous_axis_speeds;
-  AxisRows* axis_rows;
+  Coordinate* dof_coordinates;
+  Real* dof_speeds;
+  Real* moving_dof_speeds;
+  Real* previous_dof_speeds;
+  DofRows* dof_rows;
   BilateralRow* bilateral_rows;
   Elimination* eliminations;
-  RowEntry* axis_entries;
+  RowEntry* dof_entries;
   RowEntry* bilateral_entries;
   RowEntry* contact_entries;
   Real* joint_impulses;
@@ -98,9 +98,9 @@ struct World : Topology {
   ImpulseTrend* trends;
   ContactOutcome* outcomes;
 
-  int* body_pair_starts;  // The first contact of each body pair.
-  Turn* turns;            // See sweep_order.h.
-  int* group_ends;        // In `turns`.
+  int* body_pair_starts;       // The first contact of each body pair.
+  ScheduledContact* schedule;  // See solve_order.h.
+  int* group_ends;             // In `turns`.
   Levels levels;
   int pair_count, contact_count, body_pair_count;
   int jointed_count;  // The contacts that touch a link, which come first in `order`.
@@ -122,51 +122,52 @@ KERNEL_INLINE std::size_t place_of(int index, int width) {
 
 // Each of a contact's three rows may span two trees.
 KERNEL_INLINE int contact_row_width(const World& world) {
-  return world.tree_count > 1 ? 2 * world.widest_tree : world.widest_tree;
+  return world.articulation_count > 1 ? 2 * world.widest_articulation : world.widest_articulation;
 }
 
-KERNEL_INLINE bool has_axis_rows(const JointOptions& options) {
+KERNEL_INLINE bool has_dof_rows(const JointOptions& options) {
   return options.drive_rows || options.limits || options.velocity_limits || options.friction;
 }
 
 KERNEL_INLINE int joint_impulse_count(const World& world) {
   return world.bilateral_count +
-         (has_axis_rows(world.options.joints) ? kAxisImpulseCount * world.axis_count : 0);
+         (has_dof_rows(world.options.joints) ? kDofImpulseCount * world.dof_count : 0);
 }
 KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
   KERNEL_ASSERT(row >= 0 && row < world.bilateral_count);
   return world.joint_impulses[row];
 }
-KERNEL_INLINE Real& axis_impulse(const World& world, int axis, int kind) {
-  KERNEL_ASSERT(axis >= 0 && axis < world.axis_count && kind < kAxisImpulseCount);
-  return world.joint_impulses[world.bilateral_count + kAxisImpulseCount * axis + kind];
+KERNEL_INLINE Real& dof_impulse(const World& world, int dof, int kind) {
+  KERNEL_ASSERT(dof >= 0 && dof < world.dof_count && kind < kDofImpulseCount);
+  return world.joint_impulses[world.bilateral_count + kDofImpulseCount * dof + kind];
 }
 
 template <class StateVisitor, class ScratchVisitor>
-KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
-  const int links = world.tree_count > 0 ? world.body_count : 0;
-  const int axes = world.axis_count;
+KERNEL_INLINE void visit_articulation_arrays(World& world, StateVisitor state,
+                                             ScratchVisitor scratch) {
+  const int links = world.articulation_count > 0 ? world.body_count : 0;
+  const int dofs = world.dof_count;
   const bool momentum = world.options.momentum;
   state(kJoints, world.joints, links);
-  state(kAxes, world.axes, axes);
-  state(kControls, world.controls, axes);
+  state(kDofs, world.dofs, dofs);
+  state(kControls, world.controls, dofs);
   state(kMimics, world.mimics, world.mimic_count);
   state(kLoops, world.loops, world.loop_count);
-  state(kBallTurns, world.ball_turns, links);
-  state(kAxisFrames, world.axis_frames, axes);
+  state(kBallRotations, world.ball_rotations, links);
+  state(kDofFrames, world.dof_frames, dofs);
   state(kLinkAccelerations, world.link_accelerations, links);
   state(kMatrices, world.matrices, world.matrix_entries);
 
   scratch(world.subtrees, links);
-  scratch(world.axis_coordinates, world.options.maximal_coordinates ? axes : 0);
-  scratch(world.axis_speeds, axes);
-  scratch(world.moving_axis_speeds, axes);
-  scratch(world.previous_axis_speeds, momentum ? axes : 0);
-  scratch(world.axis_rows, axes);
+  scratch(world.dof_coordinates, world.options.maximal_coordinates ? dofs : 0);
+  scratch(world.dof_speeds, dofs);
+  scratch(world.moving_dof_speeds, dofs);
+  scratch(world.previous_dof_speeds, momentum ? dofs : 0);
+  scratch(world.dof_rows, dofs);
   scratch(world.bilateral_rows, world.bilateral_count);
-  scratch(world.eliminations, world.bilateral_count > 0 ? world.tree_count : 0);
-  scratch(world.axis_entries, place_of(axes, world.widest_tree));
-  scratch(world.bilateral_entries, place_of(world.bilateral_count, world.widest_tree));
+  scratch(world.eliminations, world.bilateral_count > 0 ? world.articulation_count : 0);
+  scratch(world.dof_entries, place_of(dofs, world.widest_articulation));
+  scratch(world.bilateral_entries, place_of(world.bilateral_count, world.widest_articulation));
   scratch(world.contact_entries,
           place_of(world.pair_capacity, kMaxManifoldPoints * 3 * contact_row_width(world)));
   scratch(world.joint_impulses, joint_impulse_count(world));
@@ -175,12 +176,12 @@ KERNEL_INLINE void visit_tree_arrays(World& world, StateVisitor state, ScratchVi
 
 template <class StateVisitor>
 KERNEL_INLINE void visit_monitor_arrays(World& world, StateVisitor state) {
-  const int is_on = world.monitor_links.is_on;
+  const int is_on = world.monitor_info.is_on;
   state(kWorldMonitor, world.monitor, is_on);
   state(kBodyMonitors, world.body_monitors, is_on * world.body_count);
   state(kSafeDepths, world.safe_depths, is_on * world.shape_count);
-  state(kAxisMonitors, world.axis_monitors, is_on * world.axis_count);
-  state(kTrackers, world.trackers, world.monitor_links.tracker_count);
+  state(kDofMonitors, world.dof_monitors, is_on * world.dof_count);
+  state(kTrackers, world.trackers, world.monitor_info.tracker_count);
 }
 
 // Calls state(id, array, length) for each lasting array and scratch(array, length) for the rest.
@@ -192,11 +193,11 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   const int sleepers = options.contacts.sleeping ? world.body_count : 0;
   state(kHeader, world.header, 1);
   state(kParameters, world.parameters, 1);
-  state(kTally, world.tally, 1);
+  state(kCounters, world.counters, 1);
   state(kBodies, world.bodies, world.body_count);
   state(kShapes, world.shapes, world.shape_count);
   state(kStates, world.states, world.body_count);
-  state(kAxisStates, world.axis_states, world.axis_count);
+  state(kDofStates, world.dof_states, world.dof_count);
   state(kSleep, world.sleep, sleepers);
   state(kTouchPairs, world.touch_pairs, world.pair_capacity);
   state(kTouches, world.touches, world.pair_capacity);
@@ -231,9 +232,9 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   scratch(world.outcomes, contacts);
   scratch(world.trends, options.momentum ? contacts : 0);
   scratch(world.body_pair_starts, world.pair_capacity);
-  scratch(world.turns, contacts);
+  scratch(world.schedule, contacts);
   scratch(world.group_ends, contacts);
-  visit_tree_arrays(world, state, scratch);
+  visit_articulation_arrays(world, state, scratch);
   visit_monitor_arrays(world, state);
 }
 
@@ -244,8 +245,8 @@ KERNEL_INLINE World sized_world(const KernelArgs& args, int pair_capacity) {
   world.body_count = args.body_count;
   world.shape_count = args.shape_count;
   world.pair_capacity = pair_capacity;
-  world.links = args.shapes;
-  world.monitor_links = args.monitor;
+  world.shape_infos = args.shapes;
+  world.monitor_info = args.monitor;
   world.wide = args.wide;
   world.profile = args.profile;
   world.keeps_link_poses = args.keeps_link_poses;
@@ -296,7 +297,7 @@ KERNEL_INLINE World open_world(const KernelArgs& args, const Layout& layout, Pac
   return world;
 }
 
-KERNEL_INLINE Mask running(const World& world) { return world.tally->running > 0.0F; }
+KERNEL_INLINE Mask running(const World& world) { return world.counters->running > 0.0F; }
 
 KERNEL_INLINE bool skips_open_rows(const World& world) {
   return kSharesWork && world.options.contacts.skips_open_rows;
@@ -323,8 +324,8 @@ KERNEL_INLINE Velocity velocity_of(const World& world, int body) {
 
 // Whether the body moves in joint space.
 KERNEL_INLINE bool is_link(const World& world, int body) {
-  return world.tree_count > 0 && !world.options.maximal_coordinates && body != kStaticBody &&
-         world.body_links[body].tree != kNoTree;
+  return world.articulation_count > 0 && !world.options.maximal_coordinates &&
+         body != kStaticBody && world.body_infos[body].articulation != kNoArticulation;
 }
 
 KERNEL_INLINE bool is_jointed(const World& world, const Contact& contact) {

@@ -2,27 +2,28 @@
 
 namespace steel_sweep {
 
-std::vector<AxisLine> axis_lines(const Model& model, const States& states, const AxisStates& axes) {
-  std::vector<AxisLine> lines(model.axes.size());
-  const auto place = [&](int axis, const AxisLine& line) { at(lines, axis) = line; };
-  for (const ModelTree& tree : model.trees) {
-    for (const std::size_t body : tree.links) pose_by_joint(model, states, axes, body, {}, place);
+std::vector<DofLine> dof_lines(const Model& model, const States& states, const DofStates& dofs) {
+  std::vector<DofLine> lines(model.dofs.size());
+  const auto place = [&](int dof, const DofLine& line) { at(lines, dof) = line; };
+  for (const Articulation& articulation : model.articulations) {
+    for (const std::size_t body : articulation.links)
+      pose_by_joint(model, states, dofs, body, {}, place);
   }
   return lines;
 }
 
-AxisStates start_axes(const Model& model) {
-  AxisStates axes;
-  for (const ModelAxis& axis : model.axes) axes.push_back({axis.q, axis.qd});
-  return axes;
+DofStates start_dofs(const Model& model) {
+  DofStates dofs;
+  for (const ModelDof& dof : model.dofs) dofs.push_back({dof.q, dof.qd});
+  return dofs;
 }
 
-AxisStates with_derived_speeds(const Model& model, const States& states, AxisStates axes) {
+DofStates with_derived_speeds(const Model& model, const States& states, DofStates dofs) {
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-    const kernels::BodyLink& link = model.bodies[body].link;
+    const kernels::BodyInfo& link = model.bodies[body].info;
     const auto store = [&](int first, const Vector& speeds) {
       for (int i = 0; i < 3; ++i)
-        at(axes, link.first_axis + first + i) = {0, dot(speeds, world_axis(i))};
+        at(dofs, link.first_dof + first + i) = {0, dot(speeds, world_axis(i))};
     };
     if (link.role == Role::kFloatingRoot) {
       store(0, states[body].velocity);
@@ -33,7 +34,7 @@ AxisStates with_derived_speeds(const Model& model, const States& states, AxisSta
     store(0, inverse(parent.rotation * model.bodies[body].parent_anchor.rotation) *
                  (states[body].angular_velocity - parent.angular_velocity));
   }
-  return axes;
+  return dofs;
 }
 
 }  // namespace steel_sweep

@@ -7,26 +7,26 @@
 
 namespace steel_sweep {
 
-inline const ModelTree& tree_of(const Model& model, std::size_t axis) {
-  return at(model.trees, model.bodies[model.axes[axis].body].link.tree);
+inline const Articulation& articulation_of(const Model& model, std::size_t dof) {
+  return at(model.articulations, model.bodies[model.dofs[dof].body].info.articulation);
 }
 
 // Whether the axis mimics another.
-inline bool is_follower(const Model& model, std::size_t axis) {
-  return std::ranges::count(tree_of(model, axis).mimics, static_cast<int>(axis),
+inline bool is_follower(const Model& model, std::size_t dof) {
+  return std::ranges::count(articulation_of(model, dof).mimics, static_cast<int>(dof),
                             &ModelMimic::follower) > 0;
 }
 
-std::vector<AxisLine> axis_lines(const Model& model, const States& states, const AxisStates& axes);
+std::vector<DofLine> dof_lines(const Model& model, const States& states, const DofStates& dofs);
 
 // The velocity of a point for unit speed along an axis.
-inline Vector velocity_along(const ModelAxis& axis, const AxisLine& line, const Vector& point) {
-  return axis.turns ? cross(line.direction, point - line.point) : line.direction;
+inline Vector velocity_along(const ModelDof& dof, const DofLine& line, const Vector& point) {
+  return dof.is_angular ? cross(line.direction, point - line.point) : line.direction;
 }
 
-AxisStates start_axes(const Model& model);
+DofStates start_dofs(const Model& model);
 
 // Works out the speeds of balls and floating roots, which follow from the bodies' states.
-AxisStates with_derived_speeds(const Model& model, const States& states, AxisStates axes);
+DofStates with_derived_speeds(const Model& model, const States& states, DofStates dofs);
 
 }  // namespace steel_sweep

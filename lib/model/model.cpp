@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <random>
 
+#include "lib/io/scene/compile_scene.h"
 #include "lib/model/kinematics.h"
 #include "lib/model/solids.h"
-#include "lib/model/trees.h"
 
 namespace steel_sweep {
 namespace {
@@ -42,11 +42,11 @@ void check_parts(const Model& model) {
   for (const ModelBody& body : model.bodies) {
     if (body.part != kNoBody) at(masses, body.part) += body.mass;
   }
-  for (const ModelTree& tree : model.trees) {
-    for (std::size_t link = tree.links.size(); link-- > 0;) {
-      const ModelBody& body = model.bodies[tree.links[link]];
-      if (body.link.parent == kNoBody || body.part == kNoBody) continue;
-      const int above = at(model.bodies, body.link.parent).part;
+  for (const Articulation& articulation : model.articulations) {
+    for (std::size_t link = articulation.links.size(); link-- > 0;) {
+      const ModelBody& body = model.bodies[articulation.links[link]];
+      if (body.info.parent == kNoBody || body.part == kNoBody) continue;
+      const int above = at(model.bodies, body.info.parent).part;
       if (above == kNoBody || at(masses, above) > 0) continue;
       const SceneBody& frame = model.source_of(static_cast<std::size_t>(above));
       if (frame.joint && frame.shapes.empty() && frame.mass == 0)
@@ -69,28 +69,27 @@ void check_parts(const Model& model) {
 
 // Puts each link where its joint has it, moving as its axes do.
 void place_links(const Model& model, States& states) {
-  const AxisStates axes = start_axes(model);
-  std::vector<AxisLine> lines(axes.size());
-  for (const ModelTree& tree : model.trees) {
-    for (const std::size_t index : tree.links) {
+  const DofStates dofs = start_dofs(model);
+  std::vector<DofLine> lines(dofs.size());
+  for (const Articulation& articulation : model.articulations) {
+    for (const std::size_t index : articulation.links) {
       const ModelBody& body = model.bodies[index];
-      const bool is_root = body.link.role == Role::kFloatingRoot;
+      const bool is_root = body.info.role == Role::kFloatingRoot;
       const Transform pose = pose_by_joint(
-          model, states, axes, index, is_root ? Rotation{} : model.joint_of(index).turn,
-          [&](int axis, const AxisLine& line) { at(lines, axis) = line; });
+          model, states, dofs, index, is_root ? Rotation{} : model.joint_of(index).turn,
+          [&](int dof, const DofLine& line) { at(lines, dof) = line; });
       if (is_root) continue;
-      BodyState state = body.link.parent == kNoBody ? BodyState{} : at(states, body.link.parent);
+      BodyState state = body.info.parent == kNoBody ? BodyState{} : at(states, body.info.parent);
       const Vector centre = pose * body.centre;
       state = {centre, pose.rotation,
                state.velocity + cross(state.angular_velocity, centre - state.centre),
                state.angular_velocity};
-      for (int axis = body.link.first_axis; axis < body.link.first_axis + body.link.axis_count;
-           ++axis) {
-        const ModelAxis& numbers = at(model.axes, axis);
+      for (int dof = body.info.first_dof; dof < body.info.first_dof + body.info.dof_count; ++dof) {
+        const ModelDof& numbers = at(model.dofs, dof);
         state.velocity =
-            state.velocity + velocity_along(numbers, at(lines, axis), centre) * numbers.qd;
-        if (numbers.turns)
-          state.angular_velocity = state.angular_velocity + at(lines, axis).direction * numbers.qd;
+            state.velocity + velocity_along(numbers, at(lines, dof), centre) * numbers.qd;
+        if (numbers.is_angular)
+          state.angular_velocity = state.angular_velocity + at(lines, dof).direction * numbers.qd;
       }
       states[index] = state;
     }
@@ -126,8 +125,8 @@ const SceneJoint& Model::joint_of(std::size_t body) const {
 
 std::vector<const ModelLoop*> all_loops(const Model& model) {
   std::vector<const ModelLoop*> loops;
-  for (const ModelTree& tree : model.trees) {
-    for (const ModelLoop& loop : tree.loops) loops.push_back(&loop);
+  for (const Articulation& articulation : model.articulations) {
+    for (const ModelLoop& loop : articulation.loops) loops.push_back(&loop);
   }
   return loops;
 }

@@ -4,14 +4,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "lib/scene/scene.h"
+#include "lib/io/scene/scene.h"
 
 namespace steel_sweep {
 
-struct ModelAxis : SceneAxis {
+struct ModelDof : SceneAxis {
   std::string name;  // The joint's, with a number if it has several.
   std::size_t body = 0;
-  int parent = kernels::kNoAxis;
+  int parent = kernels::kNoDof;
   bool is_scalar = true;  // It has a coordinate, unlike a ball's or a floating root's.
 };
 
@@ -24,9 +24,9 @@ struct ModelLoop {
 };
 
 // Links that share a mass matrix.
-struct ModelTree {
+struct Articulation {
   std::vector<std::size_t> links;  // Parents first.
-  std::size_t first_axis = 0, axis_count = 0;
+  std::size_t first_dof = 0, dof_count = 0;
   std::vector<ModelMimic> mimics = {};
   std::vector<ModelLoop> loops = {};
 };
@@ -42,8 +42,8 @@ struct Model {
   Scene scene;
   std::vector<ModelBody> bodies;
   std::vector<ModelShape> shapes;  // The ground first, then in the scene's order.
-  std::vector<ModelTree> trees = {};
-  std::vector<ModelAxis> axes = {};
+  std::vector<Articulation> articulations = {};
+  std::vector<ModelDof> dofs = {};
   std::vector<std::pair<int, int>> exclusions = {};  // Sorted. Bodies that do not collide.
 
   const SceneBody& source_of(std::size_t body) const {
@@ -94,7 +94,7 @@ bool groups_meet(const ModelShape& a, const ModelShape& b);
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
 
 using States = std::vector<BodyState>;
-using AxisStates = std::vector<AxisState>;
+using DofStates = std::vector<DofState>;
 
 struct Jitter {
   double xy = 0;   // m

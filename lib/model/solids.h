@@ -1,7 +1,7 @@
 // The geometry of each kind of shape, in its own frame.
 #pragma once
 
-#include "lib/scene/scene.h"
+#include "lib/io/scene/scene.h"
 
 namespace steel_sweep {
 

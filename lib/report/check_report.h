@@ -1,8 +1,8 @@
 // What `steel-sweep check` prints.
 #pragma once
 
-#include "lib/check/check.h"
-#include "lib/report/table.h"
+#include "lib/report/tables/table.h"
+#include "lib/study/check/check.h"
 
 namespace steel_sweep {
 

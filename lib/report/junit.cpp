@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <tinyxml2.h>
 
-#include "lib/base/output_folder.h"
+#include "lib/io/files/output_folder.h"
 
 namespace steel_sweep {
 namespace {

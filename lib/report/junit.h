@@ -1,8 +1,8 @@
 // JUnit XML, which most CI services can show.
 #pragma once
 
-#include "lib/plan/plan.h"
-#include "lib/run/results.h"
+#include "lib/study/run/results.h"
+#include "lib/study/sweep/plan.h"
 
 namespace steel_sweep {
 

@@ -7,8 +7,8 @@
 
 #include "kernels/backends/cuda.h"
 #include "kernels/team/team.h"
-#include "lib/run/choose_engine.h"
-#include "lib/run/cost.h"
+#include "lib/study/run/choose_engine.h"
+#include "lib/study/run/cost.h"
 #include "tests/cuda_emulator/emulated_gpu.h"
 #include "tests/support/support.h"
 
@@ -81,13 +81,13 @@ TEST_F(CudaEmulator, LeavingOutOpenRowsAndOverlappingSweepsSaveMeetings) {
     make_untried_cuda_engine(32)->make_batch(settled.starts(1), 1)->advance(32);
     return static_cast<double>(gpu.meetings) / 32;
   };
-  const auto levels_a_sweep = [&](int fewer, int more, bool skips) {
+  const auto levels_per_iteration = [&](int fewer, int more, bool skips) {
     return (meetings_for(more, skips) - meetings_for(fewer, skips)) / (more - fewer) / 2;
   };
   // A box has four or five contacts on each side, so no order can take under eight turns.
-  EXPECT_LT(levels_a_sweep(12, 24, true), 12);
-  EXPECT_GT(levels_a_sweep(12, 24, false), 20);
-  EXPECT_GT(levels_a_sweep(1, 2, true), 14) << "so few do not overlap";
+  EXPECT_LT(levels_per_iteration(12, 24, true), 12);
+  EXPECT_GT(levels_per_iteration(12, 24, false), 20);
+  EXPECT_GT(levels_per_iteration(1, 2, true), 14) << "so few do not overlap";
 }
 
 TEST_F(CudaEmulator, EveryMetricAndFault) {

@@ -1,7 +1,7 @@
 // The real Newton and MuJoCo. `Live` is short enough for CI; `EverySolver` compiles every solver.
 #include <sstream>
 
-#include "lib/external/engines.h"
+#include "lib/remote/engines.h"
 #include "tests/support/program.h"
 
 namespace steel_sweep {

@@ -4,18 +4,18 @@
 #include <map>
 
 #include "lib/base/caps.h"
-#include "lib/base/files.h"
-#include "lib/check/check.h"
-#include "lib/external/protocol.h"
-#include "lib/external/read_options.h"
-#include "lib/import/readers.h"
-#include "lib/input/encoding.h"
-#include "lib/input/fields.h"
-#include "lib/input/write_yaml.h"
-#include "lib/page/page.h"
-#include "lib/report/compare_report.h"
-#include "lib/run/run_plan.h"
-#include "lib/session/journal.h"
+#include "lib/io/files/encoding.h"
+#include "lib/io/files/files.h"
+#include "lib/io/import/readers.h"
+#include "lib/io/yaml/read_values.h"
+#include "lib/io/yaml/write_yaml.h"
+#include "lib/remote/protocol.h"
+#include "lib/remote/read_options.h"
+#include "lib/report/compare/compare_report.h"
+#include "lib/report/page/page.h"
+#include "lib/study/check/check.h"
+#include "lib/study/checkpoint/journal.h"
+#include "lib/study/run/run_plan.h"
 
 namespace steel_sweep {
 namespace {

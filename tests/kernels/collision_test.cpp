@@ -6,7 +6,7 @@
 #include <set>
 
 #include "kernels/collision/contacts.h"
-#include "lib/engine/packing.h"
+#include "lib/sim/packing.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

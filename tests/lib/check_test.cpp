@@ -1,5 +1,5 @@
 // The checks: their figures against closed forms, and each finding beside a case that lacks it.
-#include "lib/check/verify.h"
+#include "lib/study/check/verify.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -31,7 +31,7 @@ TEST(Check, TheCoupledLimitIsBelowEachJointsOwn) {
   EXPECT_NEAR(check.mechanics->springs.at(0).inertia, 1, 1e-9);
   EXPECT_NEAR(check.mechanics->springs.at(1).inertia, 0.5, 1e-9);
   EXPECT_NEAR(check.solver_limit.dt, coupled_limit(), 1e-6);
-  EXPECT_EQ(check.solver_limit.axis, 1U);
+  EXPECT_EQ(check.solver_limit.dof, 1U);
   EXPECT_LT(check.solver_limit.dt, check.mechanics->springs[1].explicit_max_dt());
 }
 

@@ -3,11 +3,11 @@
 #include <cstring>
 #include <random>
 
-#include "lib/base/digest.h"
 #include "lib/base/version.h"
-#include "lib/engine/profile.h"
-#include "lib/run/choose_engine.h"
-#include "lib/run/cost.h"
+#include "lib/io/files/digest.h"
+#include "lib/sim/profile.h"
+#include "lib/study/run/choose_engine.h"
+#include "lib/study/run/cost.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

@@ -1,8 +1,8 @@
 // Files as people type and save them: the right value, or a message that names the cause.
 #include <random>
 
-#include "lib/input/fields.h"
-#include "lib/input/yaml.h"
+#include "lib/io/yaml/read_values.h"
+#include "lib/io/yaml/yaml.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

@@ -1,7 +1,7 @@
 // Every step is steered and judged, and the lanes' running figures are those of the scalar judge.
 #include <fmt/core.h>
 
-#include "lib/engine/monitor.h"
+#include "lib/measure/monitor_setup.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

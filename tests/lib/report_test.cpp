@@ -1,5 +1,5 @@
 // Tables, from made-up results so that every character can be checked.
-#include "lib/report/tables.h"
+#include "lib/report/tables/tables.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

@@ -1,5 +1,5 @@
 // A wrong run never passes, and a right one is not accused.
-#include "lib/run/verdict.h"
+#include "lib/study/run/verdict.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

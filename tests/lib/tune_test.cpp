@@ -1,5 +1,5 @@
 // The search, its acceptance rule and its cost model.
-#include "lib/tune/tune.h"
+#include "lib/study/tune/tune.h"
 
 #include <algorithm>
 #include <set>

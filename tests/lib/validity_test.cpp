@@ -1,7 +1,7 @@
 // Limits hold for all that they measure, a model is run as declared, and nothing falls through.
 #include <fmt/core.h>
 
-#include "lib/check/check.h"
+#include "lib/study/check/check.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -169,8 +169,8 @@ TEST(Declared, LimitsAndFrictionAreEnforcedUnlessSwitchedOff) {
 }
 
 TEST(Declared, ABrokenLimitMakesTheRunInvalid) {
-  const Names no_sweeps = {"joints.arm.limits=[-0.1,0.1]", "iterations=0"};
-  const Outcome outcome = run_text(kLoadedArm, no_sweeps);
+  const Names no_iterations = {"joints.arm.limits=[-0.1,0.1]", "iterations=0"};
+  const Outcome outcome = run_text(kLoadedArm, no_iterations);
   EXPECT_EQ(outcome.status(), Status::kInvalid);
   EXPECT_TRUE(has(outcome.message(), "past its `limits` of 0.1"));
   for (const char* declared : {"joints.arm.velocity_limit=0.05", "joints.arm.effort_limit=5"}) {

@@ -68,10 +68,11 @@ class Chain {
   // Between `body` and whatever is below it, each at its own surface.
   void add_contact(Eigen::Index body, const Vector& normal, double overlap) {
     const auto fill = [&](MatrixXd& rows, Eigen::Index row, const Vector& d) {
-      const Vector lever = cross(normal * -kRadius, d);
-      rows.row(row).segment(6 * body, 6) << d.x, d.y, d.z, lever.x, lever.y, lever.z;
+      const Vector r_cross_n = cross(normal * -kRadius, d);
+      rows.row(row).segment(6 * body, 6) << d.x, d.y, d.z, r_cross_n.x, r_cross_n.y, r_cross_n.z;
       if (body > 0)
-        rows.row(row).segment(6 * body - 6, 6) << -d.x, -d.y, -d.z, lever.x, lever.y, lever.z;
+        rows.row(row).segment(6 * body - 6, 6) << -d.x, -d.y, -d.z, r_cross_n.x, r_cross_n.y,
+            r_cross_n.z;
     };
     const Vector across = cross(normal, {0.6, 0.8, 0});
     fill(normal_rows, body, normal);
@@ -152,7 +153,7 @@ struct Sweeps {
 };
 
 // Projected Gauss-Seidel written out on the dense matrix, with no velocities in sight.
-VectorXd dense_sweeps(const Chain& chain, const Sweeps& sweeps, int count) {
+VectorXd dense_iterations(const Chain& chain, const Sweeps& sweeps, int count) {
   const MatrixXd response = chain.response(chain.normal_rows);
   const VectorXd speeds = chain.normal_rows * chain.predicted + chain.bias;
   const double weight = 1 / (1 + sweeps.regularization);
@@ -189,7 +190,7 @@ TEST(DenseSolve, UnconvergedSweepsFollowTheStatedOrderAndUpdate) {
     for (auto [settings, sweeps] : cases) {
       settings.insert(settings.end(), {"material.mu=0", "iterations=6"});
       const VectorXd expected =
-          chain.velocity_after(chain.normal_rows, dense_sweeps(chain, sweeps, 6));
+          chain.velocity_after(chain.normal_rows, dense_iterations(chain, sweeps, 6));
       EXPECT_LT(error_of_step(chain, expected, settings), 1e-5)
           << "seed " << seed << ", " << settings[0];
     }

@@ -1,7 +1,7 @@
 // The solver against figures recorded from the real Steel. scripts/record-fidelity renews them.
 #include <nlohmann/json.hpp>
 
-#include "lib/run/verdict.h"
+#include "lib/study/run/verdict.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

@@ -2,7 +2,7 @@
 #include <Eigen/Dense>
 #include <nlohmann/json.hpp>
 
-#include "lib/check/mechanics.h"
+#include "lib/study/check/mechanics.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -13,17 +13,17 @@ class RecordedTree {
   explicit RecordedTree(nlohmann::json recorded)
       : recorded_(std::move(recorded)), plan_(plan_of(scene_of(recorded_["bodies"]))) {
     const Model& model = run().model();
-    for (const nlohmann::json& axis : recorded_["axes"]) {
-      const std::size_t body = std::stoul(axis[0].get<std::string>().substr(1));
-      axes_.push_back(static_cast<std::size_t>(model.bodies[body].link.first_axis) +
-                      axis[1].get<std::size_t>());
+    for (const nlohmann::json& dof : recorded_["axes"]) {
+      const std::size_t body = std::stoul(dof[0].get<std::string>().substr(1));
+      axes_.push_back(static_cast<std::size_t>(model.bodies[body].info.first_dof) +
+                      dof[1].get<std::size_t>());
     }
   }
 
   const Run& run() const { return plan_.runs[0]; }
   Eigen::Index size() const { return static_cast<Eigen::Index>(axes_.size()); }
-  std::size_t axis(Eigen::Index index) const { return axes_[static_cast<std::size_t>(index)]; }
-  bool lists_every_axis() const { return axes_.size() == run().model().axes.size(); }
+  std::size_t dof(Eigen::Index index) const { return axes_[static_cast<std::size_t>(index)]; }
+  bool lists_every_axis() const { return axes_.size() == run().model().dofs.size(); }
 
   Eigen::VectorXd vector(const std::string& name) const { return to_vector(recorded_[name]); }
   Eigen::MatrixXd mass() const {
@@ -35,14 +35,14 @@ class RecordedTree {
 
   // Over one step of the kernels.
   Eigen::VectorXd acceleration(const Eigen::VectorXd& force) const {
-    Timeline controls = holding(run().controls->at_tick(0));
-    for (Eigen::Index i = 0; i < size(); ++i) controls.axes[axis(i)].force = force[i];
+    ControlTable controls = holding(run().controls->at_tick(0));
+    for (Eigen::Index i = 0; i < size(); ++i) controls.dofs[dof(i)].force = force[i];
     Run pushed = run();
-    pushed.controls = std::make_shared<const Timeline>(controls);
+    pushed.controls = std::make_shared<const ControlTable>(controls);
     const Frame frame = frame_after(pushed, 1);
     Eigen::VectorXd change(size());
     for (Eigen::Index i = 0; i < size(); ++i)
-      change[i] = frame.axes[axis(i)].speed - run().model().axes[axis(i)].qd;
+      change[i] = frame.dofs[dof(i)].speed - run().model().dofs[dof(i)].qd;
     return change / run().clock.dt;
   }
 
@@ -67,10 +67,11 @@ std::vector<RecordedTree> recorded_trees() {
 }
 
 TEST(TreesBesideMujoco, AccelerateAlikeWithEveryKindOfJointAndBase) {
-  for (const RecordedTree& tree : recorded_trees()) {
-    const Eigen::VectorXd expected = tree.vector("acceleration");
-    EXPECT_LT((tree.acceleration(Eigen::VectorXd::Zero(tree.size())) - expected).norm(),
-              1e-4 * expected.norm());
+  for (const RecordedTree& articulation : recorded_trees()) {
+    const Eigen::VectorXd expected = articulation.vector("acceleration");
+    EXPECT_LT(
+        (articulation.acceleration(Eigen::VectorXd::Zero(articulation.size())) - expected).norm(),
+        1e-4 * expected.norm());
   }
 }
 
@@ -78,36 +79,42 @@ TEST(TreesBesideMujoco, AccelerateAlikeWithEveryKindOfJointAndBase) {
 TEST(TreesBesideMujoco, HaveTheSameMassMatrixAndBiasForces) {
   constexpr double kForce = 100;
   int compared = 0;
-  for (const RecordedTree& tree : recorded_trees()) {
-    if (!tree.lists_every_axis()) continue;
-    const Eigen::VectorXd falling = tree.acceleration(Eigen::VectorXd::Zero(tree.size()));
-    Eigen::MatrixXd inverse(tree.size(), tree.size());
-    for (Eigen::Index i = 0; i < tree.size(); ++i)
+  for (const RecordedTree& articulation : recorded_trees()) {
+    if (!articulation.lists_every_axis()) continue;
+    const Eigen::VectorXd falling =
+        articulation.acceleration(Eigen::VectorXd::Zero(articulation.size()));
+    Eigen::MatrixXd inverse(articulation.size(), articulation.size());
+    for (Eigen::Index i = 0; i < articulation.size(); ++i)
       inverse.col(i) =
-          (tree.acceleration(Eigen::VectorXd::Unit(tree.size(), i) * kForce) - falling) / kForce;
+          (articulation.acceleration(Eigen::VectorXd::Unit(articulation.size(), i) * kForce) -
+           falling) /
+          kForce;
     const Eigen::MatrixXd mass = inverse.inverse();
-    EXPECT_LT((mass - tree.mass()).norm(), 1e-4 * tree.mass().norm());
-    EXPECT_LT((mass * falling + tree.vector("bias")).norm(), 1e-4 * tree.vector("bias").norm());
+    EXPECT_LT((mass - articulation.mass()).norm(), 1e-4 * articulation.mass().norm());
+    EXPECT_LT((mass * falling + articulation.vector("bias")).norm(),
+              1e-4 * articulation.vector("bias").norm());
     ++compared;
   }
   EXPECT_GE(compared, 4);
 }
 
 TEST(TreesBesideMujoco, GiveCheckTheSameMassMatrix) {
-  for (const RecordedTree& tree : recorded_trees()) {
-    const Model& model = tree.run().model();
-    const Mechanics mechanics = analyse(tree.run());
-    const auto tree_of = [&](Eigen::Index i) {
-      return model.bodies[model.axes[tree.axis(i)].body].link.tree;
+  for (const RecordedTree& articulation : recorded_trees()) {
+    const Model& model = articulation.run().model();
+    const Mechanics mechanics = analyse(articulation.run());
+    const auto articulation_of = [&](Eigen::Index i) {
+      return model.bodies[model.dofs[articulation.dof(i)].body].info.articulation;
     };
     const auto entry = [&](Eigen::Index i, Eigen::Index j) {
-      const ModelTree& own = at(model.trees, tree_of(i));
-      if (tree_of(i) != tree_of(j)) return 0.0;
-      return at(mechanics.mass_matrices, tree_of(i))
-          .at((tree.axis(i) - own.first_axis) * own.axis_count + tree.axis(j) - own.first_axis);
+      const Articulation& own = at(model.articulations, articulation_of(i));
+      if (articulation_of(i) != articulation_of(j)) return 0.0;
+      return at(mechanics.mass_matrices, articulation_of(i))
+          .at((articulation.dof(i) - own.first_dof) * own.dof_count + articulation.dof(j) -
+              own.first_dof);
     };
-    const Eigen::MatrixXd mass = Eigen::MatrixXd::NullaryExpr(tree.size(), tree.size(), entry);
-    EXPECT_LT((mass - tree.mass()).norm(), 1e-7 * tree.mass().norm());
+    const Eigen::MatrixXd mass =
+        Eigen::MatrixXd::NullaryExpr(articulation.size(), articulation.size(), entry);
+    EXPECT_LT((mass - articulation.mass()).norm(), 1e-7 * articulation.mass().norm());
   }
 }
 

@@ -96,8 +96,8 @@ bodies:
   - {sphere: 0.1, mass: 3, position: [0, 1, 0],
      joint: {type: prismatic, axis: x, q: 0.5, mimic: {joint: leader, ratio: -2, offset: 0.5}}})",
                                   240);
-  EXPECT_NEAR(frame.axes[0].speed, 1, 1e-4);
-  EXPECT_NEAR(frame.axes[1].position, 0.5 - 2 * frame.axes[0].position, 1e-4);
+  EXPECT_NEAR(frame.dofs[0].speed, 1, 1e-4);
+  EXPECT_NEAR(frame.dofs[1].position, 0.5 - 2 * frame.dofs[0].position, 1e-4);
 }
 
 TEST(Joints, AFloatingBaseKeepsItsMomentumWhateverItsDrivesDo) {

@@ -4,9 +4,9 @@
 #include <map>
 #include <random>
 
-#include "lib/check/mechanics.h"
 #include "lib/model/kinematics.h"
 #include "lib/model/solids.h"
+#include "lib/study/check/mechanics.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

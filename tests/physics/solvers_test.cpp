@@ -1,7 +1,7 @@
 // The solvers besides `steel`, against closed forms and against figures recorded from Newton.
 #include <nlohmann/json.hpp>
 
-#include "lib/check/verify.h"
+#include "lib/study/check/verify.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {

@@ -1,6 +1,6 @@
 // Faults that users of other engines have reported. Each gets the right answer here, or fails
 // openly.
-#include "lib/check/check.h"
+#include "lib/study/check/check.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -75,7 +75,7 @@ TEST(UserCases, GainsFarTooStiffForAnExplicitStepSettleWithoutAlarm) {
 TEST(UserCases, MoreDampingDoesNotExplodeThoughAnExplicitStepWould) {
   for (const char* keys : {"qd: 1, kd: 2", "qd: 1, damping: 2"}) {
     const Plan plan = plan_of(hinge("1e-3", keys));
-    EXPECT_NEAR(frame_after(plan.runs[0], 1).axes[0].speed, 0.2, 1e-6) << keys;
+    EXPECT_NEAR(frame_after(plan.runs[0], 1).dofs[0].speed, 0.2, 1e-6) << keys;
     EXPECT_NEAR(check_plan(plan).runs[0].explicit_limit.dt, 0.001, 1e-6) << keys;
   }
 }

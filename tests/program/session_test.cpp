@@ -4,7 +4,7 @@
 #include <random>
 #include <thread>
 
-#include "lib/session/session.h"
+#include "lib/study/checkpoint/sweep_runner.h"
 #include "tests/support/program.h"
 
 namespace steel_sweep {
@@ -165,7 +165,7 @@ TEST_F(LongSweep, StreamedInStretchesItWritesTheSameRuns) {
   const Catalog catalog;
   RunStream run_stream(read_sweep(path("s.yaml")), {}, catalog, 16);
   ASSERT_FALSE(run_stream.is_whole());
-  Session session(run_stream, path("o"), {});
+  SweepRunner session(run_stream, path("o"), {});
   session.run({*make_cpu_engine(), 2});
   session.write();
   EXPECT_LT(session.plan().runs.size(), 110U);

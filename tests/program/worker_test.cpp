@@ -3,8 +3,8 @@
 #include <sstream>
 #include <thread>
 
-#include "lib/external/read_options.h"
-#include "lib/input/stored_json.h"
+#include "lib/io/files/stored_json.h"
+#include "lib/remote/read_options.h"
 #include "tests/support/program.h"
 
 namespace steel_sweep {

@@ -4,11 +4,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "lib/base/digest.h"
-#include "lib/run/verdict.h"
+#include "lib/io/files/digest.h"
+#include "lib/study/run/verdict.h"
 
-#include "lib/check/check.h"
-#include "lib/report/tables.h"
+#include "lib/report/tables/tables.h"
+#include "lib/study/check/check.h"
 
 namespace steel_sweep {
 

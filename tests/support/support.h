@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-#include "lib/run/run_plan.h"
+#include "lib/study/run/run_plan.h"
 
 namespace steel_sweep {
 

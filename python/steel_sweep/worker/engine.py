@@ -1,4 +1,4 @@
-"""What the worker asks of an engine. lib/external/protocol.h describes the messages."""
+"""What the worker asks of an engine. lib/remote/protocol.h describes the messages."""
 
 from __future__ import annotations
 

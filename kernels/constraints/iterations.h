@@ -1,0 +1,97 @@
+// Building all of a step's rows, and the Gauss-Seidel sweeps over them.
+#pragma once
+
+#include "kernels/collision/contact_order.h"
+#include "kernels/collision/far_pairs.h"
+#include "kernels/constraints/capacity.h"
+#include "kernels/constraints/coupled_rows.h"
+#include "kernels/constraints/momentum.h"
+#include "kernels/constraints/open_rows.h"
+#include "kernels/constraints/patches.h"
+#include "kernels/constraints/sleep.h"
+#include "kernels/joints/internal_rows.h"
+
+namespace KERNEL_NAMESPACE {
+
+// Whether nothing comes between one sweep of the contacts and the next.
+KERNEL_INLINE bool overlaps_iterations(const World& world) {
+  return kSharesWork && !world.options.momentum && world.articulation_count == 0 &&
+         world.options.iterations > 2;
+}
+
+// The velocities before any row acts, and then the rows.
+KERNEL void predict_and_build_rows(World& world) {
+  enter(world, Stage::kDynamics);
+  predict_joint_speeds(world, nullptr, [&](int dof) { return implicit_load(world, dof); });
+  predict_velocities(world);
+  enter(world, Stage::kRows);
+  const Real joint_rows = build_internal_rows(world);
+  gate_contacts(world);
+  if (world.options.contacts.sleeping) put_islands_to_sleep(world);
+  enter(world, Stage::kOrder);
+  order_contacts(world);
+  enter(world, Stage::kPatches);
+  if (world.options.patch_friction) {
+    place_patch_anchors(world);
+  } else {
+    place_point_anchors(world);
+  }
+  enter(world, Stage::kRows);
+  reserve_rows(world, joint_rows);
+  build_normal_rows(world);
+  start_friction_rows(world);
+  if (world.options.contacts.spin_friction) start_spin_rows(world);
+  enter(world, Stage::kOrder);
+  if (skips_open_rows(world)) {
+    group_acting_rows(world, overlaps_iterations(world));
+  } else {
+    group_into_levels(world, overlaps_iterations(world));
+  }
+  enter(world, Stage::kSolve);
+}
+
+// Each contact's normal row, then at once its friction rows.
+// Only a team is given several sweeps at once.
+// It is the hottest loop, so all that it commonly calls is inlined.
+KERNEL_FLAT void solve_contacts(World& world, int iteration_count, int first_with_friction) {
+  const bool is_coupled = world.options.contacts.coupled_friction;
+  const bool has_spin = world.options.contacts.spin_friction;
+  if (is_profiled(world)) count_iteration(world, first_with_friction <= 0);
+  in_solve_order(world, kSharesWork ? iteration_count : 1, [&](int index, int iteration) {
+    const bool with_friction = iteration >= first_with_friction;
+    NormalRow& row = world.normal_rows[index];
+    if (row.is_idle) return;
+    if (is_coupled && with_friction && row.jacobian.joints.entries == nullptr) {
+      solve_coupled_rows(world, index);
+    } else {
+      solve_normal_row(world, row);
+      if (with_friction && row.has_friction) solve_friction_rows(world, index);
+    }
+    if (has_spin && with_friction && row.has_friction) solve_spin_rows(world, index);
+  });
+}
+
+KERNEL void solve_without_friction(World& world) { solve_contacts(world, 1, 1); }
+
+KERNEL void run_iterations(World& world, int count, int first_with_friction, bool with_drives) {
+  const bool momentum = world.options.momentum;
+  const bool with_joints = world.articulation_count > 0 && !world.options.joints.contacts_first;
+  if (momentum) start_momentum(world);
+  Real age = 0.0F;
+  for (int iteration = 0, together = 1; iteration < count; iteration += together) {
+    if (iteration > 0 && overlaps_iterations(world)) together = count - iteration;
+    if (momentum && iteration > 0) age = extrapolate(world, age, iteration == first_with_friction);
+    if (momentum || iteration == 0) renew_energy_bound(world);
+    if (with_joints) solve_internal_rows(world, with_drives);
+    solve_contacts(world, together, first_with_friction - iteration);
+    if (with_joints) solve_speed_limits(world);
+    // A vast overshoot can cancel in the next sweep, and take every true digit with it.
+    if (iteration == 0 && count > 1) freeze_blown_worlds(world, world.velocities, world.dof_speeds);
+  }
+  for (int iteration = 0; iteration < count && world.options.joints.contacts_first; ++iteration) {
+    solve_internal_rows(world, with_drives);
+    solve_speed_limits(world);
+  }
+}
+
+}  // namespace KERNEL_NAMESPACE

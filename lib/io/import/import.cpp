@@ -1,0 +1,231 @@
+#include "lib/io/import/import.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "lib/io/files/digest.h"
+#include "lib/io/files/encoding.h"
+#include "lib/io/files/output_folder.h"
+#include "lib/io/import/readers.h"
+#include "lib/io/import/urdf_file.h"
+#include "lib/io/yaml/read_values.h"
+#include "lib/io/yaml/write_yaml.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Node>& items_of(Node& map, const std::string& key) {
+  Node* list = entry_of(map, key);
+  if (list != nullptr && list->kind != Node::Kind::kEmpty) expect_list(*list, "a list");
+  return (list != nullptr && list->is_list() ? *list : put(map, key, list_node({}))).items;
+}
+
+std::string text_at(const Node& map, std::string_view key, const std::string& absent = "") {
+  return map.find(key) != nullptr ? map.find(key)->text : absent;
+}
+
+// The model's links as rigid parts, each known by its first link. Parents come first.
+class Parts {
+ public:
+  explicit Parts(const std::vector<Node>& bodies) {
+    for (const Node& body : bodies) {
+      const std::string name = text_at(body, "name");
+      const Node* joint = body.find("joint");
+      const std::string parent = joint != nullptr ? text_at(*joint, "parent") : "";
+      const bool is_welded =
+          joint != nullptr && text_at(*joint, "type") == "fixed" && part_.contains(parent);
+      part_[name] = is_welded ? part_[parent] : name;
+      root_[name] = root_.contains(parent) ? root_[parent] : name;
+      // A link that only carries one of a body's several joints stands between no neighbours.
+      const bool is_bare = carriers_.contains(parent);
+      if (!is_welded && part_.contains(parent))
+        above_[name] = is_bare ? above_[parent] : part_[parent];
+      if (body.find("carrier") != nullptr) carriers_.insert(name);
+    }
+  }
+
+  bool are_neighbours(const std::string& first, const std::string& second) const {
+    return hangs_from(first, part_.at(second)) || hangs_from(second, part_.at(first));
+  }
+  const std::string& root_of(const std::string& name) const { return root_.at(name); }
+
+ private:
+  bool hangs_from(const std::string& link, const std::string& part) const {
+    const auto above = above_.find(part_.at(link));
+    return above != above_.end() && above->second == part;
+  }
+
+  std::map<std::string, std::string> part_, above_, root_;
+  std::set<std::string> carriers_;
+};
+
+// As in MuJoCo, a part does not collide with the part that it hangs from, whatever is fixed to
+// either.
+void keep_apart(std::vector<Node>& bodies, bool self_collides) {
+  const Parts parts(bodies);
+  const auto is_solid_link = [](const Node& body) {
+    return body.find("shapes") != nullptr && body.find("type") == nullptr;
+  };
+  std::map<std::string, std::vector<std::string>> articulations;
+  for (Node& body : bodies) {
+    std::erase_if(body.items, [](const Node& entry) { return entry.key == "carrier"; });
+    if (!is_solid_link(body)) continue;
+    const std::string name = text_at(body, "name");
+    const std::string parent =
+        body.find("joint") != nullptr ? text_at(*body.find("joint"), "parent") : "";
+    for (const std::string& other : articulations[parts.root_of(name)]) {
+      if (other != parent && (!self_collides || parts.are_neighbours(name, other)))
+        items_of(body, "no_collide").push_back(text_node(other));
+    }
+    articulations[parts.root_of(name)].push_back(name);
+  }
+}
+
+void rename_all(Node& node, const std::string& prefix) {
+  const bool is_name =
+      contains({"name", "parent", "body", "joint", "no_collide"}, node.key) || node.key.empty();
+  if (node.is_scalar() && is_name)
+    node.text =
+        prefix + node.text + (contains({"world", "ground"}, prefix + node.text) ? "_link" : "");
+  for (Node& item : node.items) rename_all(item, prefix);
+}
+
+Node read_model(const Node& entry, const fs::path& folder, Importer importer,
+                std::vector<InputFile>& inputs) {
+  ImportOptions& options = importer.options;
+  read_import_options(entry, folder, options);
+  const Node& named = require(entry, "file", "name a URDF or MJCF file");
+  const fs::path file = path_from(folder, read_text(named));
+  const std::string bytes = read_file(file, named.place);
+  record_input(file, sha256_hex(bytes), inputs);
+  const std::shared_ptr<const Source> source = decode_source(file.string(), as_unicode(bytes));
+  const std::string root = root_element(source);
+  if (root != "robot" && root != "mujoco")
+    throw InputError({source, 1, 1}, fmt::format("its root element is <{}>", root),
+                     "a URDF's is <robot>, and an MJCF's is <mujoco>");
+  if (root == "robot" && !options.keyframe.empty())
+    throw InputError({source}, "a URDF has no keyframes",
+                     "set the joints' `q` under the scene's `joints`");
+  Node model =
+      root == "robot" ? read_urdf(file, source, options) : read_mjcf(file, source, importer);
+  for (const char* key : {"notes", "dropped"}) {
+    for (Node& note : items_of(model, key))
+      note.text = fmt::format("{}: {}", file.filename().string(), note.text);
+  }
+  const Node* self_collision = entry.find("self_collision");
+  keep_apart(items_of(model, "bodies"), self_collision == nullptr || read_boolean(*self_collision));
+  for (const char* key : {"bodies", "loops"}) {
+    for (Node& item : items_of(model, key))
+      rename_all(item, entry.find("prefix") != nullptr ? read_text(*entry.find("prefix")) : "");
+  }
+  place_all(model, {source});
+  return model;
+}
+
+// The placement goes with each body that hangs from no other, still as written, so that it can use
+// params.
+void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bodies) {
+  Node frame = entry;
+  std::erase_if(frame.items, [](const Node& own) {
+    return !contains({"position", "rpy", "quat"}, own.key);
+  });
+  for (Node& body : items_of(model, "bodies")) {
+    const Node* joint = body.find("joint");
+    if (!frame.items.empty() && (joint == nullptr || joint->find("parent") == nullptr))
+      put(body, "frame", frame);
+    bodies.push_back(std::move(body));
+  }
+  for (const char* key : {"loops", "notes", "dropped"}) {
+    for (Node& item : items_of(model, key)) items_of(scene, key).push_back(std::move(item));
+  }
+  for (const char* key : {"gravity", "ground"}) {
+    if (model.find(key) != nullptr && scene.find(key) == nullptr) put(scene, key, *model.find(key));
+  }
+}
+
+}  // namespace
+
+// Roll comes last, from what the other two leave, so the three are right even where pitch is 90°.
+void put_pose(Node& map, const Transform& pose, const std::string& position_key,
+              const std::string& rpy_key) {
+  const Vector x = pose.rotation * Vector{1, 0, 0};
+  const double level = length({x.x, x.y, 0});
+  const double yaw = level > 1e-9 ? portable::atan2(x.y, x.x) : 0;
+  const double pitch = portable::atan2(-x.z, level);
+  const Vector y =
+      inverse(from_roll_pitch_yaw({0, pitch, yaw})) * (pose.rotation * Vector{0, 1, 0});
+  const Vector angles = {portable::atan2(y.z, y.y), pitch, yaw};
+  if (length(pose.position) > 1e-12) put(map, position_key, vector_node(pose.position));
+  if (length(angles) <= 1e-12) return;
+  // Whole degrees read better, and lose no digits.
+  for (Node& angle : put(map, rpy_key, vector_node(angles)).items) {
+    const double degrees = std::stod(angle.text) * 180 / portable::kPi;
+    if (std::abs(degrees) > 0.5 && std::abs(degrees - std::round(degrees)) < 1e-7)
+      angle.text = fmt::format("{:.0f}*deg", degrees);
+  }
+}
+
+const Names& import_keys() {
+  static const Names keys = {"file",     "position",    "rpy",    "quat",
+                             "floating", "keyframe",    "prefix", "self_collision",
+                             "repair",   "package_path"};
+  return keys;
+}
+
+bool is_model_file(const fs::path& file) {
+  return contains({".urdf", ".xml", ".mjcf", ".xacro"}, to_lower(file.extension().string()));
+}
+
+Document scene_importing(const fs::path& file, const SourceLocation& named_at) {
+  Node root = map_node(
+      {{"import", list_node({map_node({{"file", text_node(file.filename().string())}})})}});
+  place_all(root, place_named(file.string()));
+  return {file, sha256_hex(read_file(file, named_at)), root};
+}
+
+void resolve_files(Node& scene, const fs::path& folder, const Importer& importer,
+                   std::vector<InputFile>& inputs) {
+  for_each_mesh(scene,
+                [&](Node& mesh) { pin_mesh(mesh, folder, importer.options.search_roots, inputs); });
+  if (scene.find("import") == nullptr) return;
+  const Node imports = *scene.find("import");
+  std::erase_if(scene.items, [](const Node& entry) { return entry.key == "import"; });
+  std::vector<Node> bodies;
+  for (const Node* item : one_or_many(imports)) {
+    Node entry = item->is_scalar() ? map_node({{"file", *item}}) : *item;
+    place_all(entry, item->place);
+    expect_keys(entry, import_keys(), "an import");
+    Node model = read_model(entry, folder, importer, inputs);
+    for (Node& body : items_of(model, "bodies"))
+      for_each_mesh(body,
+                    [&](Node& mesh) { pin_mesh(mesh, "", importer.options.search_roots, inputs); });
+    add_model(scene, entry, std::move(model), bodies);
+  }
+  std::vector<Node>& own = items_of(scene, "bodies");
+  own.insert(own.begin(), bodies.begin(), bodies.end());
+  put(scene, "bodies", *scene.find("bodies"));  // Which gives the new items the list's key.
+  place_all(scene, imports.place);
+}
+
+ImportedScene imported_scene(const fs::path& model, const fs::path& folder,
+                             const Importer& importer) {
+  Node scene = scene_importing(model).root;
+  std::vector<InputFile> inputs;
+  resolve_files(scene, model.parent_path(), importer, inputs);
+  Names notes;
+  for (const char* key : {"notes", "dropped"}) {
+    if (const Node* list = scene.find(key)) {
+      for (const Node& note : list->items) notes.push_back(note.text);
+    }
+  }
+  return {fmt::format("# {} import` from {}.\n{}", kWrittenByUs,
+                      yaml_scalar(model.filename().string()), yaml_block(seen_from(scene, folder))),
+          notes};
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,69 @@
+// Finds the meshes that a model names.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "lib/io/files/files.h"
+#include "lib/io/import/readers.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The given roots, those of ROS, and then the model's own folder and each above it.
+std::vector<fs::path> roots_for(const fs::path& folder, const Names& given) {
+  std::vector<fs::path> roots(given.begin(), given.end());
+  for (const auto& [variable, below] :
+       {std::pair("ROS_PACKAGE_PATH", ""), std::pair("AMENT_PREFIX_PATH", "share")}) {
+    const char* value = std::getenv(variable);
+    std::istringstream entries(value != nullptr ? value : "");
+    for (std::string entry; std::getline(entries, entry, ':');)
+      roots.push_back(fs::path(entry) / below);
+  }
+  const fs::path whole = fs::absolute(folder / ".");
+  fs::path above = folder;
+  for (auto depth = std::distance(whole.begin(), whole.end()); depth > 0; --depth, above /= "..")
+    roots.push_back(above);
+  return roots;
+}
+
+}  // namespace
+
+fs::path find_mesh(const std::string& reference, const fs::path& folder, const Names& search_roots,
+                   const SourceLocation& place) {
+  std::string written = reference;
+  std::ranges::replace(written, '\\', '/');
+  const bool is_packaged = written.starts_with("package://") || written.starts_with("model://");
+  if (is_packaged || written.starts_with("file://")) written.erase(0, written.find("//") + 2);
+  // Some exporters leave the package's name empty, as in package:///meshes/base.stl.
+  if (is_packaged) written.erase(0, written.find_first_not_of('/'));
+  std::vector<fs::path> candidates;
+  if (!is_packaged) candidates.push_back(folder / written);
+  const std::vector<fs::path> roots =
+      is_packaged ? roots_for(folder, search_roots)
+                  : std::vector<fs::path>(search_roots.begin(), search_roots.end());
+  for (const fs::path& root : roots) candidates.push_back(root / written);
+  // A package's folder need not bear its name. Beyond the model's near folders that would be a
+  // guess.
+  std::vector<fs::path> packages(search_roots.begin(), search_roots.end());
+  packages.insert(packages.end(), {folder, folder / "..", folder / "../.."});
+  for (const fs::path& package : packages) {
+    if (is_packaged) candidates.push_back(package / written.substr(written.find('/') + 1));
+  }
+  for (const fs::path& candidate : candidates) {
+    std::error_code error;
+    if (is_regular_file(candidate, error)) return tidied(candidate);
+  }
+  throw InputError(
+      place, fmt::format("cannot find the collision mesh `{}`", reference),
+      is_packaged
+          ? fmt::format("name the folder that holds `{}` with --package-path",
+                        written.substr(0, written.find('/')))
+          : fmt::format(
+                "it is not at `{}`; correct the path, or name its folder with --package-path",
+                (folder / written).string()));
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,50 @@
+// Takes the scene that the worker made of an MJCF file. See worker/mjcf_import.py.
+#include "lib/io/files/stored_json.h"
+#include "lib/io/import/readers.h"
+#include "lib/io/yaml/write_yaml.h"
+
+namespace steel_sweep {
+namespace {
+
+// An object's `line` is its place. A key that ends in `quat` becomes the same turn as `rpy`.
+Node node_of(const Stored& json, const std::shared_ptr<const Source>& source) {
+  if (json.is_number()) return number_node(json.get<double>());
+  if (!json.is_structured())
+    return text_node(json.is_string() ? json.get<std::string>() : json.dump());
+  Node node = json.is_array() ? list_node({}) : map_node();
+  for (const auto& entry : json.items()) {
+    const Stored& value = entry.value();
+    if (json.is_array()) {
+      node.items.push_back(node_of(value, source));
+    } else if (entry.key() == "line") {
+      node.place = {source, static_cast<int>(whole_number(value)), 1};
+    } else if (entry.key().ends_with("quat")) {
+      put_pose(node, {{}, {{value.at(0), value.at(1), value.at(2)}, value.at(3)}}, "",
+               entry.key().substr(0, entry.key().size() - 4) + "rpy");
+    } else {
+      put(node, entry.key(), node_of(value, source));
+    }
+  }
+  return node;
+}
+
+}  // namespace
+
+Node read_mjcf(const std::filesystem::path& file, const std::shared_ptr<const Source>& source,
+               const Importer& importer) {
+  if (!importer.compile_mjcf)
+    throw RunError("an MJCF model is read by MuJoCo, and no engines are given");
+  const char* remedy = "MuJoCo's own compiler reads the file, so correct it as that says";
+  return read_stored(
+      importer.compile_mjcf(file, importer.options), {source}, remedy, [&](const Stored& json) {
+        if (!json.contains("refusal")) return node_of(json, source);
+        const std::string cause = json["refusal"];
+        const bool is_of_inertia =
+            cause.find("inertia") != std::string::npos && !importer.options.repair;
+        throw InputError(
+            {source, static_cast<int>(whole_number(json.value("line", Stored(0)))), 1}, cause,
+            json.value("remedy", is_of_inertia ? "correct the inertia, or pass --repair" : remedy));
+      });
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,73 @@
+#include "lib/io/import/scene_files.h"
+
+#include <algorithm>
+
+#include "lib/io/files/digest.h"
+#include "lib/io/files/files.h"
+#include "lib/io/import/readers.h"
+#include "lib/io/yaml/read_values.h"
+#include "lib/io/yaml/write_yaml.h"
+
+namespace steel_sweep {
+
+namespace fs = std::filesystem;
+
+void record_input(const fs::path& file, const std::string& digest, std::vector<InputFile>& inputs) {
+  if (std::ranges::count(inputs, file.string(), &InputFile::path) == 0)
+    inputs.push_back({file.string(), digest});
+}
+
+void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit) {
+  for (Node& item : scene.items) {
+    if (scene.is_map() && (item.key == "hull" || item.key == "mesh")) {
+      visit(item);
+    } else if (item.key == "bodies" || item.key == "shapes") {
+      for_each_mesh(item, visit);
+    }
+  }
+}
+
+void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
+              std::vector<InputFile>& inputs) {
+  if (mesh.is_scalar()) {
+    Node map = map_node({{"file", mesh}});
+    place_all(map, mesh.place);
+    map.key = mesh.key;
+    mesh = std::move(map);
+  }
+  Node* file = entry_of(mesh, "file");
+  if (file == nullptr) return;
+  // A scene from a results file has been through here already. Its reader checks the digest.
+  const bool is_pinned = mesh.find("sha256") != nullptr;
+  if (std::error_code error; is_pinned && fs::is_regular_file(file->text, error)) return;
+  file->text = find_mesh(read_text(*file), folder, search_roots, file->place).string();
+  const auto known = std::ranges::find(inputs, file->text, &InputFile::path);
+  const std::string digest =
+      known != inputs.end() ? known->sha256 : sha256_hex(read_file(file->text, file->place));
+  record_input(file->text, digest, inputs);
+  if (!is_pinned) place_all(put(mesh, "sha256", text_node(digest)), mesh.place);
+}
+
+std::string fingerprint_of(Node scene) {
+  for_each_mesh(scene, [](Node& mesh) {
+    if (mesh.find("sha256") != nullptr)
+      std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "file"; });
+  });
+  return sha256_hex(to_text(scene));
+}
+
+Node seen_from(Node scene, const fs::path& folder) {
+  for_each_mesh(scene, [&](Node& mesh) {
+    Node* file = entry_of(mesh, "file");
+    if (file == nullptr) return;
+    file->text = path_seen_from(folder, file->text);
+    std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "sha256"; });
+    if (mesh.items.size() > 1) return;
+    Node plain = mesh.items[0];
+    plain.key = mesh.key;
+    mesh = std::move(plain);
+  });
+  return scene;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,33 @@
+// The files that a scene names: where they are, and what they hold.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "lib/base/text.h"
+#include "lib/io/yaml/node.h"
+
+namespace steel_sweep {
+
+struct InputFile {
+  std::string path;
+  std::string sha256;
+};
+
+void record_input(const std::filesystem::path& file, const std::string& digest,
+                  std::vector<InputFile>& inputs);
+
+// Gives a `hull` or `mesh` a path that holds from the current folder, and its file's digest.
+void pin_mesh(Node& mesh, const std::filesystem::path& folder, const Names& search_roots,
+              std::vector<InputFile>& inputs);
+
+// Calls visit(node) for each `hull` and `mesh` of the scene.
+void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit);
+
+// Of its content, wherever its meshes are kept.
+std::string fingerprint_of(Node scene);
+
+// A resolved scene, with its meshes named as a file in `folder` must name them.
+Node seen_from(Node scene, const std::filesystem::path& folder);
+
+}  // namespace steel_sweep

@@ -1,0 +1,106 @@
+#include "lib/io/scene/control_table.h"
+
+#include <fmt/core.h>
+
+namespace steel_sweep {
+namespace {
+
+using Signals = std::array<Signal, 3>;
+
+bool any_varies(const Signals& signals) { return std::ranges::any_of(signals, &Signal::varies); }
+Vector value_at(const Signals& signals, double time) {
+  return {signals[0].at(time), signals[1].at(time), signals[2].at(time)};
+}
+
+Rotation turned_by(const Vector& turn) {
+  return length(turn) == 0 ? Rotation{} : rotation_about(turn * (1 / length(turn)), length(turn));
+}
+
+// Gives the state the steady velocities that take it along the path over one period.
+void aim(BodyState& state, const Path& path, double time, double period) {
+  state.velocity = any_varies(path.position)
+                       ? (value_at(path.position, time + period) - state.centre) * (1 / period)
+                       : value_at(path.velocity, time);
+  state.angular_velocity =
+      any_varies(path.rpy)
+          ? rotation_vector(from_roll_pitch_yaw(value_at(path.rpy, time + period)) *
+                            inverse(state.rotation)) *
+                (1 / period)
+          : value_at(path.angular_velocity, time);
+}
+
+// Two poses cannot tell a turn of over half a circle from a shorter one. A jump is not a turn, so
+// the rate must last.
+void check_turning(const SceneBody& body, const Path& path, double time, double period) {
+  constexpr double kInstant = 1.0 / 1024;  // Of a period.
+  const auto turn_at = [&](double share) {
+    return length(value_at(path.rpy, time + (share + kInstant) * period) -
+                  value_at(path.rpy, time + share * period)) /
+           kInstant;
+  };
+  if (std::min(turn_at(0.3), turn_at(0.7)) < portable::kPi) return;
+  throw InputError(
+      body.place,
+      fmt::format("`{}` turns by over half a circle between two controls at {} s", body.name,
+                  format_rounded(time, 3)),
+      "give its `angular_velocity` in place of `rpy`, or shorten the step and raise `control_hz`");
+}
+
+// Moves the controls on to a tick's time. The last tick is never stepped, so it aims at nothing.
+void take_tick(const Model& model, ControlTable& controls, int tick, const Cadence& cadence) {
+  const double time = cadence.time_of(tick);
+  const double period = 1 / cadence.hz;
+  for (std::size_t index = 0; index < model.dofs.size(); ++index) {
+    const ModelDof& dof = model.dofs[index];
+    DofControl& control = controls.dofs[index];
+    const double reach = dof.target_rate * period;
+    control = {std::clamp(dof.target.at(time), control.target - reach, control.target + reach),
+               dof.target_velocity.at(time), dof.force.at(time)};
+  }
+  for (auto& [body, state] : controls.bodies) {
+    if (tick > 0) {
+      state.centre = state.centre + state.velocity * period;
+      state.rotation = turned_by(state.angular_velocity * period) * state.rotation;
+    }
+    if (tick + 1 == cadence.ticks) continue;
+    const Path path = model.source_of(body).path.value_or(Path());
+    check_turning(model.source_of(body), path, time, period);
+    aim(state, path, time, period);
+  }
+}
+
+}  // namespace
+
+ControlTable make_control_table(const Model& model, const Cadence& cadence) {
+  constexpr double kMaxEntries = 2e7;
+  ControlTable controls;  // Of one tick.
+  const SceneBody* varying = nullptr;
+  for (const ModelDof& dof : model.dofs) {
+    controls.dofs.push_back({dof.q});
+    if (any_varies({dof.target, dof.target_velocity, dof.force}) || std::isfinite(dof.target_rate))
+      varying = &model.source_of(dof.body);
+  }
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    const SceneBody& source = model.source_of(body);
+    if (!source.path) continue;
+    controls.bodies.push_back({body, {source.pose.position, source.pose.rotation, {}, {}}});
+    varying = &source;
+  }
+  if (varying != nullptr &&
+      cadence.ticks * static_cast<double>(controls.dofs.size() + controls.bodies.size()) >
+          kMaxEntries) {
+    throw InputError(varying->place,
+                     fmt::format("`{}` varies in time, and the run has over {} controls times axes",
+                                 varying->name, kMaxEntries),
+                     "set a lower `control_hz`, or shorten `duration`");
+  }
+  ControlTable table = {{}, {}, varying != nullptr ? cadence.ticks : 1, cadence.hz};
+  for (int tick = 0; tick < table.ticks; ++tick) {
+    take_tick(model, controls, tick, cadence);
+    table.dofs.insert(table.dofs.end(), controls.dofs.begin(), controls.dofs.end());
+    table.bodies.insert(table.bodies.end(), controls.bodies.begin(), controls.bodies.end());
+  }
+  return table;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,27 @@
+// A body's `joint`, a kinematic body's path, and a scene's `loops`.
+#pragma once
+
+#include "lib/io/scene/read_body.h"
+#include "lib/io/yaml/read_values.h"
+
+namespace steel_sweep {
+
+// The keys of a joint, which are those that an override may set.
+const Names& joint_keys();
+
+const Names& loop_keys();
+
+// In the order of JointType.
+const Names& joint_type_names();
+
+bool takes_key(JointType type, const std::string& key);
+
+// An override that names the joint reaches every axis, and passes over a joint that has no such
+// key. Errors name the joint.
+SceneJoint read_joint(const Node& map, const std::vector<BodyOverride>& overrides,
+                      const SceneBody& body, const Scope& scope);
+
+Path read_path(const Node& body, const Scope& scope);
+std::vector<SceneLoop> read_loops(const Node& list, const Scope& scope);
+
+}  // namespace steel_sweep

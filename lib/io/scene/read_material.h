@@ -1,0 +1,17 @@
+// The material keys, which may stand on the scene, the ground, a body or a shape.
+#pragma once
+
+#include "lib/io/scene/scene.h"
+#include "lib/io/yaml/read_values.h"
+
+namespace steel_sweep {
+
+const Names& material_keys();
+
+// Applies one entry, if its key is a material's.
+void apply_material_entry(Material& material, const Node& entry, const Scope& scope);
+
+// Applies a map's material keys and passes over the others.
+void apply_material(Material& material, const Node& map, const Scope& scope);
+
+}  // namespace steel_sweep

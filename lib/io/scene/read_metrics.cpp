@@ -1,0 +1,308 @@
+// From the `metrics` blocks of a scene and a sweep to Metrics.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "lib/io/yaml/read_values.h"
+#include "lib/measure/metric.h"
+
+namespace steel_sweep {
+namespace {
+
+std::size_t read_index(const Node& node, const Names& choices) {
+  return static_cast<std::size_t>(std::ranges::find(choices, read_choice(node, choices)) -
+                                  choices.begin());
+}
+
+const MetricKind& read_kind(const Node& map) {
+  expect_map(map, "a metric, such as {kind: sag, body: box}");
+  Names names;
+  for (const MetricKind& kind : metric_kinds()) names.push_back(kind.name);
+  const Node& node = require(map, "kind", "add `kind`, one of: " + join(names, ", "));
+
+  if (!contains(names, read_text(node))) {
+    throw InputError(node.place, fmt::format("there is no kind of metric `{}`", node.text),
+                     suggest(node.text, names));
+  }
+  return metric_kinds()[read_index(node, names)];
+}
+
+// Every moving body, unless `body` picks some.
+std::vector<std::size_t> read_bodies(const Node* node, const Model& model) {
+  std::vector<bool> chosen(model.scene.bodies.size(), node == nullptr);
+  if (node != nullptr) {
+    for (const Node* pattern : one_or_many(*node)) {
+      bool moves = false;
+      for (const std::size_t index :
+           select_bodies(model.scene, read_text(*pattern), pattern->place)) {
+        chosen[index] = true;
+        moves = moves || !model.scene.bodies[index].is_static;
+      }
+      if (moves) continue;
+      throw InputError(
+          pattern->place, fmt::format("`{}` is static", pattern->text),
+          "measure a moving body; a static one can go under `against` or `relative_to`");
+    }
+  }
+  std::vector<std::size_t> bodies;
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    if (chosen[model.bodies[body].scene_index]) bodies.push_back(body);
+  }
+  return bodies;
+}
+
+int read_relative_to(const Node& node, const Model& model) {
+  const Scene& scene = model.scene;
+  if (read_text(node) == "world" || node.text == "ground") return kNoBody;
+  const std::vector<std::size_t> found = select_bodies(scene, node.text, node.place);
+  if (found.size() == 1) {
+    const auto body = std::ranges::find(model.bodies, found[0], &ModelBody::scene_index);
+    return body == model.bodies.end() ? kNoBody : static_cast<int>(body - model.bodies.begin());
+  }
+  throw InputError(node.place,
+                   fmt::format("`{}` is {} bodies, and a frame is one", node.text, found.size()),
+                   fmt::format("name one, such as `{}`", scene.bodies[found[0]].name));
+}
+
+std::vector<int> read_against(const Node& node, const Scene& scene) {
+  std::vector<int> owners;
+  for (const Node* pattern : one_or_many(node)) {
+    if (read_text(*pattern) == "ground" && scene.ground) {
+      owners.push_back(kNoBody);
+      continue;
+    }
+    for (const std::size_t index : select_bodies(scene, pattern->text, pattern->place)) {
+      owners.push_back(static_cast<int>(index));
+    }
+  }
+  return owners;
+}
+
+// Every one-axis joint and every axis of a d6, unless `joint` and `axis` pick some.
+std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
+  const Node* joints = map.find("joint");
+  const Node* number = map.find("axis");
+  const long long wanted =
+      number != nullptr ? read_integer(*number, model.scene.params, {0, 5}) : -1;
+  std::vector<std::size_t> dofs;
+  for (const Node* pattern : joints != nullptr ? one_or_many(*joints) : std::vector{&map}) {
+    const std::size_t before = dofs.size();
+    if (joints != nullptr) expect_joint_name(model.scene, read_text(*pattern), pattern->place);
+    for (std::size_t index = 0; index < model.dofs.size(); ++index) {
+      const ModelDof& dof = model.dofs[index];
+      const bool is_named =
+          joints == nullptr || matches_axis(model.source_of(dof.body), dof, pattern->text);
+      const long long place = static_cast<long long>(index) - model.bodies[dof.body].info.first_dof;
+      if (dof.is_scalar && is_named && (wanted < 0 || place == wanted)) dofs.push_back(index);
+    }
+    if (dofs.size() > before) continue;
+    throw InputError(pattern->place,
+                     fmt::format("{} has no joint with such a coordinate",
+                                 joints != nullptr ? "`" + pattern->text + "`" : "the scene"),
+                     "measure a revolute, prismatic or d6 joint, since a ball has none; `axis` "
+                     "counts a d6's axes from 0");
+  }
+  return dofs;
+}
+
+// Unless told which, a metric of targets leaves out passive joints and followers beside driven
+// ones.
+std::vector<std::size_t> with_goals(std::vector<std::size_t> dofs, const Node& map,
+                                    const Model& model) {
+  const auto lacks_goal = [&](std::size_t dof) {
+    return model.dofs[dof].ke == 0 && model.dofs[dof].stiffness == 0;
+  };
+  const bool is_told = map.find("joint") != nullptr || map.find("target") != nullptr;
+  if (!is_told && !std::ranges::all_of(dofs, lacks_goal)) std::erase_if(dofs, lacks_goal);
+  return dofs;
+}
+
+std::vector<std::size_t> read_loop_numbers(const Node& map, const Model& model) {
+  Names names;
+  for (const ModelLoop* loop : all_loops(model)) names.push_back(loop->name);
+  if (names.empty())
+    throw InputError(map.place, "the scene has no loops", "close one under `loops`");
+  if (const Node* node = map.find("loop")) return {read_index(*node, names)};
+  std::vector<std::size_t> all(names.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+std::vector<std::size_t> read_subjects(const Node& map, const Names& keys, const Model& model) {
+  if (contains(keys, "target")) return with_goals(read_axes(map, model), map, model);
+  if (contains(keys, "joint")) return read_axes(map, model);
+  if (contains(keys, "loop")) return read_loop_numbers(map, model);
+  return contains(keys, "body") ? read_bodies(map.find("body"), model)
+                                : std::vector<std::size_t>{0};
+}
+
+std::vector<Unit> units_for(const Metric& metric, const Model& model, const Node* given) {
+  const std::vector<Unit>& units = metric.kind->units;
+  if (units.empty() || (units[0].name != kJointUnit && units[0].name != kJointRateUnit))
+    return units;
+  const bool is_angular = model.dofs[metric.bodies[0]].is_angular;
+  const bool is_share = metric.kind->name == "overshoot" && given != nullptr && given->text == "%";
+  if (is_share) return {{"%", 100}};
+  for (const std::size_t dof : metric.bodies) {
+    if (model.dofs[dof].is_angular == is_angular) continue;
+    throw InputError(metric.place,
+                     fmt::format("`{}` would mix the units of `{}` and `{}`", metric.name,
+                                 model.dofs[metric.bodies[0]].name, model.dofs[dof].name),
+                     "measure turning and sliding joints apart, with `joint` or `axis`");
+  }
+  return joint_units(is_angular, units[0].name == kJointRateUnit);
+}
+
+void read_unit(const Node* node, const Model& model, Metric& metric) {
+  const std::vector<Unit> units = units_for(metric, model, node);
+  if (units.empty()) {
+    if (node != nullptr) metric.unit = read_text(*node);
+    return;
+  }
+  Names names;
+  for (const Unit& unit : units) names.push_back(unit.name);
+  const Unit& unit = units[node == nullptr ? 0 : read_index(*node, names)];
+  metric.unit = unit.name;
+  metric.scale = unit.scale;
+}
+
+// The place of each metric that has been read.
+using MetricPlaces = std::map<std::string, int>;
+
+// An earlier metric hides a param of the same name.
+void read_expression(const Node& map, const Model& model, const MetricPlaces& earlier,
+                     Metric& metric) {
+  const Node& node = require(map, "value", "add the expression, as in `value: z - z0`");
+  metric.place = node.place;
+  const Names own(measure::kBodyVariables.begin(), measure::kBodyVariables.end());
+  const Scope& params = model.scene.params;
+  Scope known = params;
+  for (const std::string& name : own) known.set(name, 0);
+  for (const std::string& name : names_in(read_text(node), node.place)) {
+    if (earlier.contains(name)) known.set(name, 0);
+    if (known.find(name) != nullptr) continue;
+    for (const auto& other : earlier) known.set(other.first, 0);  // For the error to suggest.
+    break;
+  }
+  evaluate(node.text, known, node.place);  // For its errors.
+
+  metric.expression = compile_expression(node.text, node.place, [&](const std::string& name) {
+    const auto other = earlier.find(name);
+    if (contains(own, name) && (params.find(name) != nullptr || other != earlier.end())) {
+      throw InputError(node.place, fmt::format("`{}` has two meanings here", name),
+                       "rename the param or metric of that name");
+    }
+    if (other != earlier.end())
+      return formula::Instruction{formula::Action::kVariable,
+                                  measure::kBodyVariableCount + other->second};
+    if (!contains(own, name))
+      return formula::Instruction{formula::Action::kNumber, 0, *params.find(name)};
+    return formula::Instruction{formula::Action::kVariable,
+                                static_cast<int>(std::ranges::find(own, name) - own.begin())};
+  });
+}
+
+void read_entry(const Node& entry, const Model& model, Metric& metric) {
+  const Scope& params = model.scene.params;
+  if (entry.key == "reduce") metric.reduce = static_cast<Reduce>(read_index(entry, reduce_names()));
+  if (entry.key == "across")
+    metric.across = static_cast<measure::Across>(read_index(entry, across_names()));
+  if (entry.key == "from") metric.from = read_number(entry, params, kNotNegative);
+  if (entry.key == "to") metric.to = read_number(entry, params, kNotNegative);
+  if (entry.key == "rest_z") metric.rest_z = read_number(entry, params);
+  if (entry.key == "target") metric.target = read_number(entry, params);
+  if (entry.key == "band") metric.band = read_number(entry, params, kPositive);
+  if (entry.key == "n") metric.impact = read_integer(entry, params, {1, 1e6});
+  if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model);
+  if (entry.key == "reference") metric.reference = read_text(entry);
+  if (entry.key == "against") metric.against = read_against(entry, model.scene);
+  if (entry.key == "watermark") {
+    const Names names(kWatermarkNames.begin(), kWatermarkNames.end());
+    metric.watermark = static_cast<Watermark>(read_index(entry, names));
+  }
+}
+
+void check_subject(const Node& map, const MetricKind& kind, const Model& model) {
+  if (kind.name.starts_with("grasp_"))
+    require(map, "relative_to", "name the hand or finger that holds the body");
+  if (kind.name == "deviation")
+    require(map, "reference", "give the `label` of the variant that you trust");
+  if (kind.name == "cloth_sag" && !model.scene.cloth)
+    throw InputError(map.place, "the scene has no cloth", "for a body, use `kind: sag`");
+  if (kind.name != "cloth_sag" && model.bodies.empty()) {
+    throw InputError(
+        map.place,
+        fmt::format("a `{}` metric measures moving bodies, and the scene has none", kind.name),
+        "for the cloth, use {kind: cloth_sag}");
+  }
+}
+
+const MetricKind& read_outline(const Node& map) {
+  refuse_debris(map);
+  const MetricKind& kind = read_kind(map);
+  expect_keys(map, keys_of_metric(kind), fmt::format("a `{}` metric", kind.name));
+  return kind;
+}
+
+Metric read_metric(const Node& map, const Model& model, const MetricPlaces& earlier) {
+  const MetricKind& kind = read_outline(map);
+  const Names& keys = kind.keys;
+  check_subject(map, kind, model);
+
+  Metric metric;
+  metric.name = map.key;
+  metric.kind = &kind;
+  metric.place = map.key_place;
+  metric.reduce = kind.reduce;
+  metric.bodies = read_subjects(map, keys, model);
+  read_unit(map.find("unit"), model, metric);
+  for (const Node& entry : map.items) read_entry(entry, model, metric);
+  if (contains(keys, "value")) read_expression(map, model, earlier, metric);
+  if (metric.from && metric.to && *metric.from > *metric.to) {
+    throw InputError(map.find("to")->place, "the window ends before it begins",
+                     "swap `from` and `to`");
+  }
+  return metric;
+}
+
+}  // namespace
+
+Names keys_of_metric(const MetricKind& kind) {
+  Names keys = kind.keys;
+  keys.insert(keys.end(), {"kind", "from", "to", "across", "unit"});
+  if (kind.reduce < Reduce::kApex) keys.emplace_back("reduce");
+  return keys;
+}
+
+Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model) {
+  std::vector<const Node*> entries;
+  std::map<std::string, std::size_t> places;
+  for (const Node* block : blocks) {
+    if (block == nullptr) continue;
+    expect_map(*block, "names and their metrics");
+    for (const Node& entry : block->items) {
+      const auto [place, is_new] = places.emplace(entry.key, entries.size());
+      (is_new ? entries.emplace_back() : entries[place->second]) = &entry;
+    }
+  }
+  Metrics metrics;
+  MetricPlaces earlier;
+  ErrorList errors;
+  for (const Node* entry : entries) {
+    errors.attempt([&] { metrics.push_back(read_metric(*entry, model, earlier)); });
+    earlier.emplace(entry->key, earlier.size());
+  }
+  errors.raise();
+  return metrics;
+}
+
+void check_metric_keys(const std::vector<const Node*>& blocks, ErrorList& errors) {
+  for (const Node* block : blocks) {
+    if (block == nullptr || !block->is_map()) continue;
+    for (const Node& entry : block->items) errors.attempt([&] { read_outline(entry); });
+  }
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,293 @@
+#include "lib/io/scene/read_scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "lib/io/scene/read_body.h"
+#include "lib/io/scene/read_cloth.h"
+#include "lib/io/scene/read_joint.h"
+#include "lib/io/scene/read_material.h"
+
+namespace steel_sweep {
+namespace {
+
+void check_scene_keys(const Node& root) {
+  for (const Node& entry : root.items) {
+    if (!contains({"set", "grid", "variants", "limits", "gate", "cost"}, entry.key)) continue;
+    throw InputError(
+        entry.key_place, fmt::format("`{}` belongs to a sweep, not to a scene", entry.key),
+        "move it to a file that names this one under `scene`, or indent the scene under `scene:`");
+  }
+  expect_keys(root, scene_keys(), "a scene");
+}
+
+// A copy of the assignment under the last part of its name, which must be one of `known`.
+Node as_entry(const Node& assignment, const Names& known, const std::string& owner) {
+  const std::string key = assignment.key.substr(assignment.key.rfind('.') + 1);
+  if (!contains(known, key)) {
+    throw InputError(assignment.key_place, fmt::format("{} has no key `{}` to set", owner, key),
+                     suggest(key, known));
+  }
+  Node entry = assignment;
+  set_key(entry, key, assignment.key_place);
+  return entry;
+}
+
+// The scene's `material` or `ground` block, then the overrides of it.
+void read_material_block(const Node* block, const std::string& prefix,
+                         const Assignments& assignments, const Scope& params, Material& material) {
+  if (block != nullptr) {
+    expect_keys(*block, material_keys(), "a material");
+    apply_material(material, *block, params);
+  }
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with(prefix)) continue;
+    if (assignment->key.rfind('.') + 1 != prefix.size()) {
+      throw InputError(assignment->key_place,
+                       fmt::format("`{}` has a part too many", assignment->key),
+                       fmt::format("write `{}KEY`", prefix));
+    }
+    apply_material_entry(material, as_entry(*assignment, material_keys(), "a material"), params);
+  }
+}
+
+std::optional<Material> read_ground(const Node* node, Material material,
+                                    const Assignments& assignments, const Scope& params) {
+  if (node != nullptr && (node->is_map() || read_boolean(*node))) {
+    read_material_block(node->is_map() ? node : nullptr, "ground.", assignments, params, material);
+    return material;
+  }
+  for (const Node* assignment : assignments) {
+    if (assignment->key.starts_with("ground.")) {
+      throw InputError(assignment->key_place, "the scene has no ground",
+                       "add `ground: true` to it");
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Cloth> read_sheet(const Node* node, const Assignments& assignments,
+                                const Scope& params) {
+  Node map = node != nullptr ? *node : Node{};
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with("cloth.")) continue;
+    if (node == nullptr)
+      throw InputError(assignment->key_place, "the scene has no cloth", "add `cloth` to it");
+    overwrite(map, as_entry(*assignment, cloth_keys(), "a cloth"));
+  }
+  return node != nullptr ? std::optional(read_cloth(map, params)) : std::nullopt;
+}
+
+// The scene's own `joints` sets keys by a joint's name, as an imported model needs.
+std::vector<BodyOverride> joint_settings(const Node* block) {
+  std::vector<BodyOverride> overrides;
+  if (block == nullptr) return overrides;
+  expect_map(*block, "joints' names, each with the keys to set");
+  for (const Node& joint : block->items) {
+    expect_keys(joint, joint_keys(), "a joint");
+    for (const Node& entry : joint.items) overrides.push_back({joint.key, entry, true});
+  }
+  return overrides;
+}
+
+std::vector<BodyOverride> body_overrides(const Node& root, const Assignments& assignments) {
+  constexpr std::string_view kPrefix = "bodies.";
+  std::vector<BodyOverride> overrides = joint_settings(root.find("joints"));
+  for (const Node* assignment : assignments) {
+    const std::string& name = assignment->key;
+    const bool of_joint = name.starts_with("joints.");  // The same length.
+    if (!name.starts_with(kPrefix) && !of_joint) continue;
+    const std::size_t last_dot = name.rfind('.');
+    if (last_dot <= kPrefix.size()) {
+      throw InputError(assignment->key_place, fmt::format("`{}` needs a body and a key", name),
+                       fmt::format("write `{0}NAME.KEY`, or `{0}*.KEY` for all",
+                                   name.substr(0, kPrefix.size())));
+    }
+    overrides.push_back({name.substr(kPrefix.size(), last_dot - kPrefix.size()),
+                         of_joint ? as_entry(*assignment, joint_keys(), "a joint")
+                                  : as_entry(*assignment, adjustable_body_keys(), "a body"),
+                         of_joint});
+  }
+  return overrides;
+}
+
+void check_reach(const Scene& scene, const BodyOverride& change) {
+  const Node& entry = change.entry;
+  if (!change.of_joint) {
+    select_bodies(scene, change.pattern, entry.key_place);
+    return;
+  }
+  expect_joint_name(scene, change.pattern, entry.key_place);
+  for (const SceneBody& body : scene.bodies) {
+    if (!body.joint || !takes_key(body.joint->type, entry.key)) continue;
+    const auto is_named = [&](const SceneAxis& axis) {
+      return matches_axis(body, axis, change.pattern);
+    };
+    if (is_named({}) || std::ranges::any_of(body.joint->axes, is_named)) return;
+  }
+  throw InputError(entry.key_place,
+                   fmt::format("`{}` has no joint that takes `{}`", change.pattern, entry.key),
+                   "a joint without a `name` is named after the body that it is on");
+}
+
+void check_names_differ(const Scene& scene) {
+  std::unordered_map<std::string, const SceneBody*> seen;
+  for (const SceneBody& body : scene.bodies) {
+    Names names = {body.name};
+    if (body.last_of_group && body.group != body.name) names.push_back(body.group);
+    for (const std::string& name : names) {
+      const auto [first, is_new] = seen.emplace(name, &body);
+      if (is_new) continue;
+      throw InputError(
+          body.place,
+          fmt::format("`{}` already names the body on line {}", name, first->second->place.line),
+          "give each body its own name, or make copies with `repeat`");
+    }
+  }
+}
+
+void read_gravity_and_damping(const Node& root, const Assignments& assignments, Scene& scene,
+                              BodyDefaults& defaults) {
+  const Node* gravity = root.find("gravity");
+  for (const Node* node : assignments) {
+    if (node->key == "gravity") gravity = node;
+    if (node->key == "linear_damping") defaults.linear_damping = read_number(*node, scene.params);
+    if (node->key == "angular_damping") defaults.angular_damping = read_number(*node, scene.params);
+  }
+  if (gravity != nullptr) scene.gravity = read_vector(*gravity, scene.params);
+}
+
+void read_all_bodies(const Node& root, const Assignments& assignments, const BodyDefaults& defaults,
+                     Scene& scene) {
+  const Node& bodies = require(root, "bodies", "list the scene's bodies under `bodies`");
+  expect_list(bodies, "a list of bodies");
+  const std::vector<BodyOverride> overrides = body_overrides(root, assignments);
+  ErrorList errors;
+  for (const Node& entry : bodies.items)
+    errors.attempt([&] { read_body_entry(entry, defaults, overrides, scene); });
+  errors.raise();
+  errors.attempt([&] { check_names_differ(scene); });
+  for (const BodyOverride& change : overrides) errors.attempt([&] { check_reach(scene, change); });
+  if (root.find("cloth") == nullptr && std::ranges::all_of(scene.bodies, &SceneBody::is_static))
+    errors.add({bodies.key_place, "the scene has no body that can move", "add a dynamic body"});
+  errors.raise();
+}
+
+bool sets_key(const Node& map, const std::string& key) {
+  const bool is_mass = key == "mass" || key == "density";
+  if (is_mass ? map.find("mass") != nullptr || map.find("density") != nullptr
+              : map.find(key) != nullptr) {
+    return true;
+  }
+  const Node* shapes = map.find("shapes");
+  return shapes != nullptr && std::ranges::any_of(shapes->items, [&](const Node& shape) {
+           return sets_key(shape, key);
+         });
+}
+
+}  // namespace
+
+const Names& scene_keys() {
+  static const Names keys = {"params", "duration", "gravity", "material", "ground",
+                             "bodies", "loops",    "cloth",   "metrics",  "import",
+                             "joints", "notes",    "dropped", "format"};
+  return keys;
+}
+
+bool is_scene_setting(const std::string& name) {
+  return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||
+         name.starts_with("params.") || name.starts_with("material.") ||
+         name.starts_with("ground.") || name.starts_with("bodies.") ||
+         name.starts_with("joints.") || name.starts_with("cloth.");
+}
+
+Names scene_setting_names(const Node& root) {
+  Names names = {"gravity"};
+  if (const Node* params = root.find("params")) {
+    for (const Node& entry : params->items) names.push_back("params." + entry.key);
+  }
+  for (const std::string& key : material_keys()) names.push_back("material." + key);
+  for (const std::string& key : adjustable_body_keys()) names.push_back("bodies.*." + key);
+  const Node* bodies = root.find("bodies");
+  if (bodies != nullptr && std::ranges::any_of(bodies->items, [](const Node& body) {
+        return body.find("joint") != nullptr;
+      })) {
+    Names of_joints;
+    for (const std::string& key : joint_keys()) of_joints.push_back("joints.*." + key);
+    names.insert(names.begin(), of_joints.begin(), of_joints.end());
+  }
+  if (root.find("cloth") != nullptr) {
+    for (const std::string& key : cloth_keys()) names.push_back("cloth." + key);
+  }
+  return names;
+}
+
+Scope read_params(const Node& root, const Assignments& assignments) {
+  Scope params;
+  Names declared;
+  if (const Node* block = root.find("params")) {
+    expect_map(*block, "names and their numbers");
+    for (const Node& entry : block->items) {
+      refuse_debris(entry);
+      check_variable_name(entry.key, entry.key_place);
+      declared.push_back("params." + entry.key);
+      const Node* value = &entry;
+      for (const Node* assignment : assignments) {
+        if (assignment->key == declared.back()) value = assignment;
+      }
+      params.set(entry.key, read_number(*value, params));
+    }
+  }
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with("params.") || contains(declared, assignment->key)) continue;
+    throw InputError(assignment->key_place, fmt::format("the scene has no `{}`", assignment->key),
+                     declared.empty() ? "declare it under the scene's `params`"
+                                      : suggest(assignment->key, declared));
+  }
+  return params;
+}
+
+Scene read_scene(const Node& root, const Assignments& assignments, double angular_damping) {
+  ErrorList errors;
+  const bool has_good_keys = errors.attempt([&] { check_scene_keys(root); });
+  Scene scene;
+  const bool has_params = errors.attempt([&] { scene.params = read_params(root, assignments); });
+  if (!has_params || (!has_good_keys && root.find("bodies") == nullptr)) errors.raise();
+
+  BodyDefaults defaults;
+  defaults.angular_damping = angular_damping;
+  Material& material = defaults.material;
+  errors.attempt([&] { read_gravity_and_damping(root, assignments, scene, defaults); });
+  errors.attempt([&] {
+    read_material_block(root.find("material"), "material.", assignments, scene.params, material);
+  });
+  errors.attempt([&] {
+    scene.ground = read_ground(root.find("ground"), material, assignments, scene.params);
+  });
+  errors.attempt([&] { scene.cloth = read_sheet(root.find("cloth"), assignments, scene.params); });
+  if (root.find("cloth") == nullptr || root.find("bodies") != nullptr ||
+      !body_overrides(root, assignments).empty())
+    errors.attempt([&] { read_all_bodies(root, assignments, defaults, scene); });
+  if (const Node* loops = root.find("loops"))
+    errors.attempt([&] { scene.loops = read_loops(*loops, scene.params); });
+  errors.raise();
+  return scene;
+}
+
+Names bodies_with_own(const Node& root, const std::string& key) {
+  Names names;
+  if (const Node* ground = root.find("ground"); ground != nullptr && sets_key(*ground, key)) {
+    names.emplace_back("the ground");
+  }
+  if (const Node* bodies = root.find("bodies")) {
+    for (const Node& body : bodies->items) {
+      const Node* name = body.find("name");
+      if (sets_key(body, key)) names.push_back(name != nullptr ? "`" + name->text + "`" : "a body");
+    }
+  }
+  return names;
+}
+
+}  // namespace steel_sweep

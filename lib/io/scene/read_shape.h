@@ -1,0 +1,18 @@
+// The form of one shape.
+#pragma once
+
+#include "lib/io/scene/scene.h"
+#include "lib/io/yaml/read_values.h"
+
+namespace steel_sweep {
+
+// `box`, `sphere` and the rest. A shape has exactly one.
+const Names& form_keys();
+
+bool has_form(const Node& map);
+
+// Without its material. A hull's or a mesh's pose is that of its centre. On a body that moves, a
+// `mesh` is taken as its hull.
+SceneShape read_form(const Node& map, const Scope& scope, bool is_static);
+
+}  // namespace steel_sweep

@@ -1,0 +1,157 @@
+#include "lib/measure/observer.h"
+
+#include <fmt/core.h>
+
+#include "kernels/measure/observe.h"
+#include "lib/sim/step_options.h"
+#include "lib/study/sweep/automatic.h"
+
+namespace steel_sweep {
+namespace {
+
+std::string name_of_owner(const Model& model, std::size_t shape) {
+  return model.shapes[shape].owner == kNoBody ? "the ground" : "`" + owner_name(model, shape) + "`";
+}
+
+std::string rows_wanted(const Run& run, const Watermarks& marks) {
+  const bool of_joints = marks[kJointOverflowSteps] > 0;
+  return fmt::format(
+      "; it asked for up to {}, and `{}_constraint_max` is {}",
+      marks[of_joints ? kJointRowsRequested : kRowsRequested],
+      of_joints ? "articulation" : "free_body",
+      of_joints ? articulation_capacity(run) : run.settings.number("free_body_constraint_max"));
+}
+
+std::string describe_coupling(const Model& model, const measure::Breach& breach) {
+  using enum measure::BreachKind;
+  const std::string amount = format_rounded(breach.worst, 3);
+  if (breach.kind == kMimic) {
+    const ModelDof& dof = model.dofs[breach.subject];
+    return fmt::format("the joint `{}` got {} {} away from what it mimics", dof.name, amount,
+                       dof.is_angular ? "rad" : "m");
+  }
+  if (breach.kind != kLoopGap)
+    return fmt::format("the joint of `{}` {} {} {}", model.source_of(breach.subject).name,
+                       breach.kind == kJointGap ? "came apart by" : "bent by", amount,
+                       breach.kind == kJointGap ? "m" : "rad");
+  Names loops;
+  for (const Articulation& articulation : model.articulations) {
+    for (const ModelLoop& loop : articulation.loops) loops.push_back(loop.name);
+  }
+  return fmt::format("the loop `{}` came open by {} m", loops.at(breach.subject), amount);
+}
+
+}  // namespace
+
+Observer::Observer(MetricsFactory& factory, const Run& run, const MetricsRequest& order)
+    : run_(&run),
+      arena_(&factory.arena()),
+      metrics_(factory.make_state(run, order)),
+      records_(order.records) {}
+
+void Observer::observe(const Frame& frame) {
+  if (full_capacity_.empty()) full_capacity_ = frame.full_capacity;
+  measure::observe(metrics_, frame.view());
+}
+
+std::string Observer::describe(const measure::Fault& fault) const {
+  using enum measure::FaultKind;
+  const Model& model = run_->model();
+  switch (fault.kind) {
+    case kOverflow:
+      if (is_native(*run_)) return "rows were dropped" + rows_wanted(*run_, status().watermarks);
+      return full_capacity_.empty() ? "rows were dropped"
+                                    : "rows or contacts were dropped; raise " + full_capacity_;
+    case kBlowUp:
+      return "the state blew up to non-finite or vast numbers";
+    case kClothSpeed:
+      return fmt::format("the cloth reached {} m/s, over `runaway_speed`",
+                         format_rounded(fault.amount));
+    case kClothEnergy:
+      return fmt::format("the cloth had gained {} J/kg, over `runaway_energy`",
+                         format_rounded(fault.amount, 3));
+    case kClothFall:
+      return "the cloth fell through the ground";
+    case kBodySpeed:
+      return fmt::format("runaway `{}` reached {} m/s, over `runaway_speed`",
+                         model.source_of(fault.first).name, format_rounded(fault.amount));
+    case kBodyEnergy:
+      return fmt::format("the bodies had gained {} J beyond `runaway_energy`, `{}` the most",
+                         format_rounded(fault.amount, 3), model.source_of(fault.first).name);
+    case kFallThrough:
+      return fmt::format("{} fell through {}", name_of_owner(model, fault.first),
+                         name_of_owner(model, fault.second));
+    case kNone:
+      break;
+  }
+  return "";
+}
+
+std::string Observer::describe(const measure::Breach& breach) const {
+  using enum measure::BreachKind;
+  if (breach.kind >= kMimic)
+    return describe_coupling(run_->model(), breach) +
+           "; shorten the step or add iterations, or accept it with `--allow broken-coupling`";
+  const ModelDof& dof = run_->model().dofs[breach.subject];
+  const std::string travel = dof.is_angular ? "rad" : "m";
+  const auto words = [&](const std::string& unit, const char* key, double limit, const char* code,
+                         bool is_enforced) {
+    return fmt::format(
+        "the joint `{}` reached {} {}, past its `{}` of {}; {}, or accept it with `--allow {}`",
+        dof.name, format_rounded(breach.worst, 3), unit, key, format_rounded(limit, 3),
+        is_enforced && run_->solver->name.ends_with("mujoco")
+            ? "MuJoCo's limits are soft, so start inside them and load them less"
+        : is_enforced
+            ? "shorten the step or add iterations"
+            : fmt::format("`{}` cannot enforce that, so ask less of the joint", run_->solver->name),
+        code);
+  };
+  if (breach.kind == kVelocity)
+    return words(travel + "/s", "velocity_limit", dof.velocity_limit, "velocity-limit-exceeded",
+                 run_->solver->has(Feature::kVelocityLimit));
+  if (breach.kind == kEffort)
+    return words(dof.is_angular ? "N·m" : "N", "effort_limit", dof.effort_limit,
+                 "effort-limit-exceeded", false);
+  return words(travel, "limits", breach.worst < dof.lower ? dof.lower : dof.upper, "limit-exceeded",
+               true);
+}
+
+Diagnosis Observer::diagnosis() const {
+  const measure::Fault& fault = status().fault;
+  if (fault.kind == measure::FaultKind::kNone && status().breach.kind != measure::BreachKind::kNone)
+    return {Status::kInvalid, describe(status().breach)};
+  if (fault.kind == measure::FaultKind::kNone) return {};
+  return {fault.kind == measure::FaultKind::kOverflow ? Status::kOverflow : Status::kDiverged,
+          fmt::format("at {} s {}", format_rounded(status().fault_time, 3), describe(fault))};
+}
+
+WorldOutcome Observer::outcome() const {
+  const List<const measure::Extremes> figures = arena_->on_host(metrics_.figures);
+  const Watermarks& marks = status().watermarks;
+  const bool are_whole = !is_native(*run_) || has_overflowed(marks) || counts_rows(*run_);
+  return {diagnosis(),
+          status().has_started ? std::vector(figures.begin(), figures.end())
+                               : std::vector(figures.size(), measure::Extremes{kMissing, kMissing}),
+          are_whole ? marks : Watermarks{},
+          {marks[kRowsRequested], marks[kJointRowsRequested]}};
+}
+
+std::optional<Recording> Observer::recording() const {
+  const auto frames = static_cast<std::size_t>(status().frames);
+  if (!records_ || frames == 0) return std::nullopt;
+  const auto frames_of = [&](auto list, std::size_t first, std::size_t count) {
+    const std::size_t width = list.size() / static_cast<std::size_t>(run_->clock.frames.ticks);
+    const auto own = arena_->on_host(list).slice(first * width, count * width);
+    return std::vector(own.begin(), own.end());
+  };
+  const measure::RecordingBuffers& buffers = metrics_.buffers;
+  Recording recording = {frames_of(buffers.poses, 0, frames), {}};
+  recording.particles = frames_of(buffers.particles, 0, frames);
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    recording.samples.push_back(frames_of(buffers.samples, frame, 1));
+    if (!buffers.awake.empty()) recording.awake.push_back(frames_of(buffers.awake, frame, 1));
+  }
+  return recording;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,135 @@
+#include "lib/remote/coordinates.h"
+
+#include <algorithm>
+
+namespace steel_sweep {
+namespace {
+
+// Newton gets a tree's joints together, once its last body has been added.
+std::vector<std::size_t> newton_order(const Model& model) {
+  std::vector<std::size_t> order;
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    const int articulation = model.bodies[body].info.articulation;
+    if (articulation == kernels::kNoArticulation) {
+      order.push_back(body);
+    } else if (const auto& links = at(model.articulations, articulation).links;
+               body == std::ranges::max(links)) {
+      order.insert(order.end(), links.begin(), links.end());
+    }
+  }
+  return order;
+}
+
+// MuJoCo nests children in their parents.
+std::vector<std::size_t> depth_first_order(const Model& model) {
+  std::vector<std::vector<std::size_t>> children(model.bodies.size() + 1);
+  for (std::size_t body = model.bodies.size(); body-- > 0;)
+    at(children, model.bodies[body].info.parent + 1).push_back(body);
+  std::vector<std::size_t> order;
+  for (std::vector<std::size_t> waiting = children[0]; !waiting.empty();) {
+    order.push_back(waiting.back());
+    waiting.pop_back();
+    const std::vector<std::size_t>& own = children[order.back() + 1];
+    waiting.insert(waiting.end(), own.begin(), own.end());
+  }
+  return order;
+}
+
+void put(std::span<double> numbers, const Vector& vector) {
+  std::ranges::copy(vector.components(), numbers.begin());
+}
+
+void put(std::span<double> numbers, const Rotation& rotation, bool w_first) {
+  put(numbers.subspan(w_first ? 1 : 0), rotation.imaginary);
+  numbers[w_first ? 0 : 3] = rotation.w;
+}
+
+}  // namespace
+
+CoordinateLayout::CoordinateLayout(const Model& model, Family family)
+    : model_(&model),
+      family_(family),
+      order_(family == Family::kMujoco ? depth_first_order(model) : newton_order(model)),
+      slots_(model.bodies.size()) {
+  for (const std::size_t body : order_) {
+    const kernels::BodyInfo& link = model.bodies[body].info;
+    const auto speeds = static_cast<std::size_t>(link.role < Role::kJointed ? 6 : link.dof_count);
+    slots_[body] = size_;
+    size_ = {size_.position + speeds + (link.role == Role::kJointed ? 0 : 1), size_.speed + speeds};
+  }
+}
+
+Slot CoordinateLayout::of_dof(std::size_t dof) const {
+  const std::size_t body = model_->dofs[dof].body;
+  const std::size_t offset = dof - static_cast<std::size_t>(model_->bodies[body].info.first_dof);
+  return {slots_[body].position + offset, slots_[body].speed + offset};
+}
+
+// MuJoCo's velocity is that of a body's origin, and it has turns and spins in the body's own axes.
+void CoordinateLayout::write(const WorldStart& start, std::vector<double>& numbers) const {
+  const bool is_mujoco = family_ == Family::kMujoco;
+  const DofStates dofs = dofs_of(start);
+  numbers.resize(numbers.size() + size_.position + size_.speed);
+  const std::span<double> all = std::span(numbers).last(size_.position + size_.speed);
+  for (const std::size_t index : order_) {
+    const ModelBody& body = model_->bodies[index];
+    const BodyState& state = start.states[index];
+    const std::span<double> position = all.subspan(slots_[index].position);
+    const std::span<double> speed = all.subspan(size_.position + slots_[index].speed);
+    const auto own_dofs = std::span(dofs).subspan(static_cast<std::size_t>(body.info.first_dof),
+                                                  static_cast<std::size_t>(body.info.dof_count));
+    if (body.info.role == Role::kJointed) {
+      std::ranges::transform(own_dofs, position.begin(), &DofState::position);
+      std::ranges::transform(own_dofs, speed.begin(), &DofState::speed);
+    } else if (body.info.role == Role::kBall) {
+      const Rotation turn = joint_rotation_of(*model_, start.states, index);
+      const Rotation& frame = body.child_anchor.rotation;
+      const Vector spin = {own_dofs[0].speed, own_dofs[1].speed, own_dofs[2].speed};
+      put(position, is_mujoco ? frame * turn * inverse(frame) : turn, is_mujoco);
+      put(speed, is_mujoco ? frame * inverse(turn) * spin : spin);
+    } else {
+      const Transform pose = pose_of(body, state);
+      put(position, pose.position);
+      put(position.subspan(3), pose.rotation, is_mujoco);
+      put(speed, state.velocity + cross(state.angular_velocity,
+                                        is_mujoco ? pose.position - state.centre : Vector{}));
+      put(speed.subspan(3),
+          is_mujoco ? inverse(pose.rotation) * state.angular_velocity : state.angular_velocity);
+    }
+  }
+}
+
+std::vector<std::size_t> scalar_dofs(const Model& model) {
+  std::vector<std::size_t> dofs;
+  for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
+    if (model.dofs[dof].is_scalar) dofs.push_back(dof);
+  }
+  return dofs;
+}
+
+std::vector<ControlChange> control_changes(const Run& run) {
+  const std::vector<std::size_t> dofs = scalar_dofs(run.model());
+  std::vector<ControlChange> changes;
+  std::optional<Controls> before;
+  for (int tick = 0; tick < run.controls->ticks; ++tick) {
+    ControlChange change = {run.controls->varies() ? run.clock.controls.step_at(tick) : 0, {}, {}};
+    const Controls now = run.controls->at_tick(tick);
+    for (std::size_t place = 0; place < dofs.size(); ++place) {
+      const DofControl& control = now.dofs[dofs[place]];
+      if (control != (before ? before->dofs[dofs[place]] : DofControl{}))
+        change.dofs.emplace_back(place, control);
+    }
+    for (std::size_t place = 0; place < now.bodies.size(); ++place) {
+      const BodyState& state = now.bodies[place].state;
+      if (!before || state.velocity != before->bodies[place].state.velocity ||
+          state.angular_velocity != before->bodies[place].state.angular_velocity) {
+        change.bodies.push_back(now.bodies[place]);
+      }
+    }
+    before = now;
+    if (!change.dofs.empty() || !change.bodies.empty()) changes.push_back(std::move(change));
+  }
+  return changes;
+}
+
+}  // namespace steel_sweep

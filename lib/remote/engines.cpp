@@ -1,0 +1,157 @@
+#include "lib/remote/engines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/remote/read_options.h"
+#include "lib/remote/worker_batch.h"
+
+namespace steel_sweep {
+namespace {
+
+// Each holds some 500 MB, and compiles the same kernels on a solver's first use.
+constexpr int kMaxWorkers = 4;
+constexpr std::size_t kMaxWorldsInBatch = 1024;
+
+class MixedEngine : public Engine {
+ public:
+  MixedEngine(std::unique_ptr<Engine> native, const std::vector<std::unique_ptr<Worker>>& workers,
+              std::string device)
+      : native_(std::move(native)), workers_(&workers), device_(std::move(device)) {}
+
+  // An engine takes its options once for all its worlds, so a batch holds one run.
+  std::string batch_key(const Run& run) const override {
+    return is_native(run) ? native_->batch_key(run) : "external " + run.id;
+  }
+  std::size_t batch_size(const Run& run) const override {
+    return is_native(run) ? native_->batch_size(run) : kMaxWorldsInBatch;
+  }
+  int concurrent_batches(int threads) const override {
+    return native_->concurrent_batches(threads);
+  }
+
+  std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
+                                    int threads) const override {
+    const Run& run = *worlds[0].run;
+    if (is_native(run)) return native_->make_batch(worlds, threads);
+    const std::lock_guard lock(mutex_);
+    const auto least_used = std::ranges::min_element(
+        *workers_, {}, [](const std::unique_ptr<Worker>& worker) { return worker->users.load(); });
+    // One process has the GPU to itself.
+    Worker& worker = run.solver->gpu.empty() ? **least_used : *workers_->front();
+    return make_worker_batch(worker, worlds, device_, threads);
+  }
+
+  std::string device() const override { return native_->device(); }
+  std::string instruction_set() const override { return native_->instruction_set(); }
+
+ private:
+  std::unique_ptr<Engine> native_;
+  const std::vector<std::unique_ptr<Worker>>* workers_;
+  std::string device_;
+  mutable std::mutex mutex_;
+};
+
+Availability ask_about(const Solver& outline, Worker& worker, const std::string& device) {
+  const std::lock_guard lock(worker.mutex);
+  try {
+    const Message reply = worker.call({{{"do", "describe"},
+                                        {"family", family_name(outline.family)},
+                                        {"classes", {outline.maker_name}},
+                                        {"device", device}}});
+    const auto& found = reply.header.at("solvers").at(outline.maker_name);
+    if (found.contains("unavailable")) return {nullptr, found["unavailable"].get<std::string>()};
+    Solver solver = outline;
+    solver.options = read_engine_options(found.at("options"));
+    solver.gpu = reply.header.at("gpu");
+    if (solver.maker_name == "SolverSteel" && !solver.gpu.empty())
+      solver.features.insert(solver.features.end(),
+                             {Feature::kTorsionalFriction, Feature::kRollingFriction});
+
+    for (const auto& [package, version] : reply.header.at("versions").items())
+      solver.versions.emplace_back(package, version);
+    return {std::make_shared<const Solver>(std::move(solver)), ""};
+  } catch (const EngineFailure& failure) {
+    return {nullptr, failure.what()};
+  } catch (const nlohmann::json::exception& error) {
+    return {nullptr, fmt::format("the worker's answer makes no sense: {}", error.what())};
+  }
+}
+
+std::string compile_mjcf(const std::filesystem::path& file, const ImportOptions& options,
+                         Worker& worker, const std::string& python) {
+  const auto refusal = [&](const std::string& cause) {
+    return RunError(fmt::format("`{}` is read by MuJoCo, which cannot run: {}. {}", file.string(),
+                                cause, installation_advice(python)));
+  };
+  if (python.empty()) throw refusal("the engines are not installed");
+  const std::lock_guard lock(worker.mutex);
+  using Json = nlohmann::ordered_json;
+  try {
+    return worker
+        .call({{{"do", "import"},
+                {"path", absolute(file).string()},
+                {"repair", options.repair},
+                {"floating", options.floating ? Json(*options.floating) : Json()},
+                {"keyframe", options.keyframe}}})
+        .header.at("scene")
+        .dump();
+  } catch (const EngineFailure& failure) {
+    throw refusal(failure.what());
+  }
+}
+
+}  // namespace
+
+Engines::Engines(EngineSetup setup) : setup_(std::move(setup)) {
+  setup_.python = find_interpreter(setup_.python);
+  for (int count = 0; count < std::clamp(setup_.threads, 1, kMaxWorkers); ++count)
+    workers_.push_back(std::make_unique<Worker>(setup_));
+  importer.compile_mjcf = [this](const std::filesystem::path& file, const ImportOptions& options) {
+    return compile_mjcf(file, options, *workers_.front(), setup_.python);
+  };
+}
+
+Engines::~Engines() = default;
+
+const Availability& Engines::inspect(const Solver& outline) const {
+  const auto [entry, is_new] = known_.try_emplace(outline.name);
+  if (!is_new) return entry->second;
+  return entry->second = setup_.python.empty()
+                             ? Availability{nullptr, "the engines are not installed"}
+                             : ask_about(outline, *workers_.front(), setup_.device);
+}
+
+std::shared_ptr<const Solver> Engines::find(const std::string& name,
+                                            const SourceLocation& place) const {
+  const Solver& outline = solver_named(name, place);
+  if (outline.family == Family::kNative) return Catalog::find(name, place);
+  const Availability& answer = inspect(outline);
+  if (answer.solver) return answer.solver;
+  const bool lacks_gpu =
+      setup_.device == "cuda" && answer.obstacle.find("cuda") != std::string::npos;
+  throw RunError(
+      fmt::format("the `{}` solver cannot run{}: {}{} {}", name,
+                  setup_.python.empty() ? "" : fmt::format(" with `{}`", setup_.python),
+                  answer.obstacle, answer.obstacle.ends_with(".") ? "" : ".",
+                  lacks_gpu ? "Leave out --device cuda." : installation_advice(setup_.python)));
+}
+
+Names Engines::owners_of(const std::string& option) const {
+  Names owners = Catalog::owners_of(option);
+  if (known_.empty()) return owners;
+  for (const Solver& outline : external_solvers()) {
+    const Availability& answer = inspect(outline);
+    if (!answer.solver) continue;
+    std::erase(owners, outline.name);
+    if (find_option(answer.solver->options, option) != nullptr) owners.push_back(outline.name);
+  }
+  return owners;
+}
+
+std::unique_ptr<Engine> Engines::beside(std::unique_ptr<Engine> native) const {
+  return std::make_unique<MixedEngine>(std::move(native), workers_, setup_.device);
+}
+
+}  // namespace steel_sweep

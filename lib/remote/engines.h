@@ -1,0 +1,50 @@
+// Newton and MuJoCo, in worker processes. A crash there costs one run, and their runtimes stay out
+// of ours. Nothing starts until an external solver is asked for.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "lib/remote/setup.h"
+#include "lib/sim/engine.h"
+
+namespace steel_sweep {
+
+class Worker;
+
+// What the installed package says of a solver.
+struct Availability {
+  std::shared_ptr<const Solver> solver;  // Null if it cannot run here,
+  std::string obstacle;                  // and then the engine's own error.
+};
+
+class Engines : public Catalog {
+ public:
+  explicit Engines(EngineSetup setup);
+  Engines(const Engines&) = delete;
+  Engines& operator=(const Engines&) = delete;
+  ~Engines() override;
+
+  std::shared_ptr<const Solver> find(const std::string& name,
+                                     const SourceLocation& place) const override;
+
+  // By the installed packages once one has been asked, and otherwise as last known.
+  Names owners_of(const std::string& option) const override;
+
+  const Availability& inspect(const Solver& outline) const;
+
+  // Empty if there is none.
+  const std::string& interpreter() const { return setup_.python; }
+
+  // Steps external solvers' runs in the workers, and the rest on `native`. It must not outlive
+  // this.
+  std::unique_ptr<Engine> beside(std::unique_ptr<Engine> native) const;
+
+ private:
+  EngineSetup setup_;
+  std::vector<std::unique_ptr<Worker>> workers_;
+  mutable std::map<std::string, Availability> known_;
+};
+
+}  // namespace steel_sweep

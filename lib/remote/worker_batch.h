@@ -1,0 +1,15 @@
+// Worlds that step in a worker.
+#pragma once
+
+#include "lib/remote/protocol.h"
+
+namespace steel_sweep {
+
+// As the worker knows it.
+const char* family_name(Family family);
+
+// The worlds must all be of one run. Nothing is sent until the batch is first advanced.
+std::unique_ptr<Batch> make_worker_batch(Worker& worker, std::span<const WorldStart> worlds,
+                                         const std::string& device, int threads);
+
+}  // namespace steel_sweep

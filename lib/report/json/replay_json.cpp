@@ -1,0 +1,127 @@
+// replay.json
+#include "lib/base/version.h"
+#include "lib/io/files/digest.h"
+#include "lib/report/json/json.h"
+#include "lib/report/json/json_tree.h"
+
+namespace steel_sweep {
+namespace {
+
+JsonTree shape_json(const ModelShape& shape) {
+  const auto list = [](std::initializer_list<double> numbers, double scale) {
+    JsonTree json = JsonTree::array();
+    for (const double number : numbers) json.push_back(rounded(number, scale));
+    return json;
+  };
+  const auto& [p, q] = shape.pose;
+  const Vector size = shape.mesh ? Vector{1, 1, 1} : shape.size;  // A mesh's is its scale.
+  JsonTree json = {
+      {"b", shape.body},
+      {"t", static_cast<int>(shape.kind)},
+      {"s", list({size.x, size.y, size.z}, 1e5)},
+      {"x", list({p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}, 1e6)}};
+  if (!shape.mesh) return json;
+  for (const Vector& point : shape.mesh->points) {
+    for (const double part : point.components()) json["v"].push_back(rounded(part, 1e5));
+  }
+  for (const Triangle& triangle : shape.mesh->triangles) {
+    for (const int corner : triangle) json["i"].push_back(corner);
+  }
+  return json;
+}
+
+JsonTree particles_json(const Cloth& cloth, const Recording& recording) {
+  std::vector<int> triangles;
+  const int row = cloth.cells[0] + 1;
+  for (int y = 0; y < cloth.cells[1]; ++y) {
+    for (int corner = y * row; corner < (y + 1) * row - 1; ++corner) {
+      triangles.insert(triangles.end(), {corner, corner + 1, corner + row, corner + 1,
+                                         corner + row + 1, corner + row});
+    }
+  }
+  return {{"count", cloth.particle_count()},
+          {"frames", base64_floats(recording.particles)},
+          {"radius", cloth.radius},
+          {"tris", triangles}};
+}
+
+// Of a package that made one of the recordings, or else null.
+JsonTree recorded_version(const Plan& plan, const Results& results, const std::string& package) {
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    for (const auto& [name, version] : plan.runs[run].solver->versions) {
+      if (name == package && results.runs[run].recording) return version;
+    }
+  }
+  return nullptr;
+}
+
+JsonTree variant_json(const Run& run, const RunResult& result, const Recording& recording) {
+  const std::optional<Cloth>& cloth = run.model().scene.cloth;
+  JsonTree shapes = JsonTree::array();
+  for (const ModelShape& shape : run.model().shapes) shapes.push_back(shape_json(shape));
+  JsonTree frames = JsonTree::array();
+  for (const std::vector<double>& samples : recording.samples) {
+    JsonTree& frame = frames.emplace_back(JsonTree::object());
+    for (std::size_t index = 0; index < samples.size(); ++index) {
+      add_member(frame, run.metrics()[index].name, rounded(samples[index], 1e5));
+    }
+  }
+  return {{"label", run.label},
+          {"fps", whole_if_it_is(run.clock.frames.hz)},
+          {"ghost", false},
+          {"slot", nullptr},
+          {"scene", run.compiled->scene_name},
+          {"bodies", run.model().bodies.size()},
+          {"frames", recording.samples.size()},
+          {"poses", base64_floats(recording.poses)},
+          {"shapes", shapes},
+          {"metric", frames},
+          {"awake", recording.awake.empty() ? JsonTree() : JsonTree(recording.awake)},
+          {"particles", cloth ? particles_json(*cloth, recording) : JsonTree()},
+          {"contacts", recording.contact_counts.empty()
+                           ? JsonTree()
+                           : JsonTree{{"counts", recording.contact_counts},
+                                      {"data", base64_floats(recording.contacts)}}},
+          {"wall_s", rounded(result.wall_seconds, 1e3)},
+          {"overflow", has_overflowed(result.watermarks)},
+          {"id", run.id},
+          {"solver", run.solver->name},
+          {"status", name_of(result.diagnosis.status)}};
+}
+
+}  // namespace
+
+JsonTree replay_tree(const Plan& plan, const Results& results) {
+  Names devices;
+  for (const Run& run : plan.runs) {
+    const std::string& used = run.solver->gpu.empty() ? results.machine.device : run.solver->gpu;
+    if (!contains(devices, used)) devices.push_back(used);
+  }
+  const std::string device = join(devices, "; ");
+
+  JsonTree json = {{"script", std::filesystem::path(plan.inputs[0].path).filename().string()},
+                   {"script_sha256", plan.inputs[0].sha256},
+                   {"program", kProgramName},
+                   {"version", kVersion},
+                   {"format", kReplayFormat},
+                   {"newton_commit", nullptr},
+                   {"newton_version", recorded_version(plan, results, "newton")},
+                   {"warp_version", recorded_version(plan, results, "warp")},
+                   {"gpu", device},
+                   {"fps", whole_if_it_is(plan.runs[0].clock.frames.hz)}};
+  if (!results.cost.empty()) json["timing"] = {{"gpu", device}, {"rows", cost_json(plan, results)}};
+  JsonTree variants = JsonTree::array();
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    const RunResult& result = results.runs[run];
+    if (result.recording)
+      variants.push_back(variant_json(plan.runs[run], result, *result.recording));
+  }
+  json["variants"] = std::move(variants);
+  return json;
+}
+
+std::string replay_json(const Plan& plan, const Results& results) {
+  return dump(replay_tree(plan, results), -1);
+}
+
+}  // namespace steel_sweep

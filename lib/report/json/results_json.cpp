@@ -1,0 +1,209 @@
+// results.json, and the files that are drawn from the same figures.
+#include "lib/base/version.h"
+#include "lib/io/files/stored_json.h"
+#include "lib/report/json/json.h"
+#include "lib/report/json/json_tree.h"
+#include "lib/study/run/insights.h"
+
+namespace steel_sweep {
+namespace {
+
+std::string scene_key(const Run& run) { return run.compiled->fingerprint.substr(0, 12); }
+
+// Scalars stay text, since they may be expressions.
+JsonTree document_json(const Node& node) {
+  if (node.is_scalar()) return node.text;
+  if (!node.is_list() && !node.is_map()) return nullptr;
+  JsonTree json = node.is_list() ? JsonTree::array() : JsonTree::object();
+  for (const Node& item : node.items)
+    (node.is_list() ? json.emplace_back() : add_member(json, item.key, {})) = document_json(item);
+  return json;
+}
+
+JsonTree run_json(const Run& run) {
+  JsonTree settings = JsonTree::object();
+  for (const auto& [name, value] : run.settings.entries())
+    add_member(settings, name, to_json(value));
+  JsonTree limits = JsonTree::object();
+  for (const Limit& limit : run.limits) {
+    JsonTree& bounds = add_member(limits, limit.metric, JsonTree::object());
+    if (limit.min) bounds["min"] = *limit.min;
+    if (limit.max) bounds["max"] = *limit.max;
+  }
+  return {{"id", run.id},
+          {"label", run.label},
+          {"scene", run.compiled->scene_name},
+          {"scene_key", scene_key(run)},
+          {"settings", std::move(settings)},
+          {"limits", limits}};
+}
+
+// An object's members, each on a line of its own.
+std::string members_of(const JsonTree& json) {
+  const std::string text = dump(json, 1);
+  return text.substr(2, text.size() - 4);
+}
+
+std::string list_item(const JsonTree& json, bool is_first) {
+  return (is_first ? "\n  " : ",\n  ") + dump(json, -1);
+}
+
+}  // namespace
+
+JsonTree result_tree(const Run& run, const RunResult& result) {
+  JsonTree json = run_json(run);
+  json["status"] = name_of(result.diagnosis.status);
+  if (result.diagnosis.status != Status::kOk) json["message"] = result.diagnosis.message;
+  json["passed"] = result.passed();
+  json["broken_limits"] = result.broken_limits;
+  for (const char* key : {"metrics", "metrics_min", "metrics_max", "units"})
+    json[key] = JsonTree::object();
+  for (std::size_t index = 0; index < result.figures.size(); ++index) {
+    const Metric& metric = run.metrics()[index];
+    add_member(json["metrics"], metric.name, result.figures[index].mean);
+    add_member(json["metrics_min"], metric.name, result.figures[index].min);
+    add_member(json["metrics_max"], metric.name, result.figures[index].max);
+    add_member(json["units"], metric.name, metric.unit);
+  }
+  for (const auto& [code, message] : run.errors) {
+    if (contains(run.allowed, code))
+      json["allowed"].push_back({{"code", code}, {"message", message}});
+  }
+  if (run.stiffness)
+    json.update({{"omega_n_dt", run.stiffness->omega_n_dt},
+                 {"zeta", run.stiffness->zeta},
+                 {"step_ratio", run.stiffness->step_ratio}});
+  if (run.modelled_cost) json["modelled_cost"] = *run.modelled_cost;
+  if (!is_native(run)) json["engine"] = installation_json(*run.solver);
+  if (!result.warnings.empty()) json["warnings"] = result.warnings;
+  const Value* wants_watermarks = run.settings.find("row_watermark");
+  if (wants_watermarks != nullptr && *wants_watermarks == Value(true)) {
+    for (std::size_t mark = 0; mark < kWatermarkCount; ++mark) {
+      json["watermarks"][kWatermarkNames[mark]] = whole_if_it_is(result.watermarks[mark]);
+    }
+  }
+  return json;
+}
+
+JsonTree summary_tree(const Plan& plan, const Results& results) {
+  const Coverage coverage = coverage_of(results);
+  JsonTree json = {{"notes", plan.notes},
+                   {"passed", results.is_undecided ? JsonTree() : JsonTree(results.gate_holds)},
+                   {"complete", coverage.is_complete()},
+                   {"runs_planned", coverage.planned},
+                   {"runs_finished", coverage.finished},
+                   {"runs_passed", coverage.passed}};
+  if (coverage.shard.count > 1)
+    json["shard"] = {{"index", coverage.shard.index}, {"count", coverage.shard.count}};
+  json["machine"] = {{"device", results.machine.device},
+                     {"threads", results.machine.threads},
+                     {"instruction_set", results.machine.instruction_set}};
+  json["wall_s"] = rounded(results.wall_seconds, 1e3);
+  json["cost"] = cost_json(plan, results);
+  json["insights"] = find_insights(plan, results);
+  return json;
+}
+
+JsonTree cost_json(const Plan& plan, const Results& results) {
+  JsonTree rows = JsonTree::array();
+  for (const CostRow& row : results.cost) {
+    const Run& run = plan.runs[row.run];
+    rows.push_back({{"id", run.id},
+                    {"group", plan.name},
+                    {"label", run.label},
+                    {"worlds", row.worlds},
+                    {"substeps", whole_if_it_is(run.clock.frames.steps_per_tick)},
+                    {"ms_per_step", row.ms_per_step},
+                    {"ms_per_frame", row.ms_per_step * run.clock.frames.steps_per_tick},
+                    {"ms_per_simulated_second", row.ms_per_step / run.clock.dt},
+                    {"spread", row.spread},
+                    {"steps_per_round", row.steps_per_round},
+                    {"solver_mem_mb", row.memory_mb},
+                    {"rows_ok", row.rows_ok},
+                    {"status", name_of(results.runs[row.run].diagnosis.status)}});
+    if (!row.failure.empty()) rows.back()["message"] = row.failure;
+  }
+  return rows;
+}
+
+JsonTree heading_tree(const Plan& plan) {
+  JsonTree inputs = JsonTree::array();
+  for (const InputFile& input : plan.inputs)
+    inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
+  return {{"format", kResultsFormat},
+          {"program", kProgramName},
+          {"version", kVersion},
+          {"sweep", plan.name},
+          {"inputs", inputs},
+          {"overrides", plan.overrides},
+          {"import_flags", flags_of(plan.import_options)},
+          {"allow", plan.allowed},
+          {"only", plan.only},
+          {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
+}
+
+std::string results_json_head(const Plan& plan) {
+  return "{\n" + members_of(heading_tree(plan)) + ",\n \"runs\": [";
+}
+
+std::string results_json_run(const Run& run, const RunResult& result, bool is_first) {
+  return list_item(result_tree(run, result), is_first);
+}
+
+std::string results_json_tail(const Plan& plan, const Results& results, const Plan& outline) {
+  JsonTree json = summary_tree(plan, results);
+  for (const Run& run : outline.runs) {
+    JsonTree& scene = json["scenes"][scene_key(run)];
+    if (scene.is_null()) scene = document_json(*run.compiled->document);
+  }
+  return "\n ],\n" + members_of(json) + "\n}\n";
+}
+
+std::string results_json(const Plan& plan, const Results& results) {
+  std::string text = results_json_head(plan);
+  for (std::size_t run = 0; run < plan.runs.size(); ++run)
+    text += results_json_run(plan.runs[run], results.runs[run], run == 0);
+  return text + results_json_tail(plan, results, plan);
+}
+
+std::string plan_json_run(const Run& run, bool is_first) {
+  return list_item(run_json(run), is_first);
+}
+
+std::string plan_json_tail(const Names& notes, const Forecast& forecast) {
+  const JsonTree json = {{"notes", notes},
+                         {"estimate",
+                          {{"runs", forecast.runs},
+                           {"world_steps", forecast.world_steps},
+                           {"seconds", forecast.seconds},
+                           {"memory_mb", forecast.memory_bytes / 1e6},
+                           {"disk_mb", forecast.disk_bytes / 1e6}}}};
+  return "\n ],\n" + members_of(json) + "\n}\n";
+}
+
+std::string benchmark_json(const Plan& plan, const Results& results) {
+  JsonTree entries = JsonTree::array();
+  const auto add = [&](const Run& run, const std::string& what, const std::string& unit,
+                       double value) {
+    if (std::isfinite(value))
+      entries.push_back({{"name", plan.name + " / " + run.label + " / " + what},
+                         {"unit", unit},
+                         {"value", value}});
+    return std::isfinite(value);
+  };
+  for (std::size_t index = 0; index < plan.runs.size(); ++index) {
+    const Run& run = plan.runs[index];
+    for (const Limit& limit : run.limits) {
+      if (limit.place && !limit.min)
+        add(run, limit.metric, run.metrics()[*limit.place].unit,
+            results.runs[index].figures[*limit.place].greatest);
+    }
+  }
+  for (const CostRow& row : results.cost) {
+    if (add(plan.runs[row.run], count_of(row.worlds, "world"), "ms/step", row.ms_per_step))
+      entries.back()["range"] = "± " + format_rounded(row.spread / 2, 3);
+  }
+  return dump(entries, 1) + "\n";
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,182 @@
+#include "lib/report/page/page.h"
+
+#include <algorithm>
+#include <set>
+
+#include "lib/io/files/stored_json.h"
+#include "lib/report/compare/compare_report.h"
+#include "lib/report/page/page_data.h"
+#include "lib/study/run/run_plan.h"
+#include "lib/study/run/verdict.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kViewRemedy = "name a results folder, its results.json, or a replay";
+
+// A page of many runs stays small enough to attach and to open at once.
+void add_replay(JsonTree& data, JsonTree replay) {
+  constexpr std::size_t kFewRuns = 100;
+  const bool has_many = data.at("results").at("runs").size() > kFewRuns;
+  data["recordings_left_out"] = trim_replay(replay, has_many ? 4'000'000 : 40'000'000);
+  data["replay"] = std::move(replay);
+}
+
+JsonTree data_of(const Plan& plan, const Results& results) {
+  RunDigest digest;
+  for (std::size_t run = 0; run < plan.runs.size(); ++run)
+    digest.add(result_tree(plan.runs[run], results.runs[run]));
+  JsonTree summary = heading_tree(plan);
+  summary.update(summary_tree(plan, results));
+  JsonTree data = {{"title", plan.name}, {"results", digest.finish(summary)}};
+  if (has_recording(results)) add_replay(data, replay_tree(plan, results));
+  return data;
+}
+
+// Null if there is none, or if it is of another sweep.
+JsonTree replay_beside(const fs::path& path, const JsonTree& results) {
+  std::error_code error;
+  const fs::path file = (is_directory(path, error) ? path : path.parent_path()) / "replay.json";
+  if (!exists(file, error)) return nullptr;
+  const SourceLocation place = place_named(file.string());
+  return read_stored(read_stored_file(file, kViewRemedy), place, kViewRemedy, [&](JsonTree replay) {
+    check_replay(replay, place);
+    std::set<JsonTree> ids;
+    for (const JsonTree& run : results.at("runs")) ids.insert(run.at("id"));
+    const auto is_known = [&](const JsonTree& variant) {
+      return ids.contains(variant.value("id", JsonTree()));
+    };
+    return std::all_of(replay["variants"].begin(), replay["variants"].end(), is_known) ? replay
+                                                                                       : JsonTree();
+  });
+}
+
+JsonTree data_of(const JsonTree& results, const fs::path& path) {
+  constexpr std::size_t kMaxRunsShown = 20'000;
+  check_cost_rows(results.value("cost", JsonTree::array()), place_named(path.string()));
+  JsonTree replay = replay_beside(path, results);
+  std::set<JsonTree> recorded;
+  for (const JsonTree& variant : replay.is_null() ? replay : replay["variants"])
+    recorded.insert(variant["id"]);
+  RunDigest digest;
+  const JsonTree& runs = results.at("runs");
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (run % (1 + (runs.size() - 1) / kMaxRunsShown) == 0 ||
+        recorded.contains(runs.at(run).at("id")))
+      digest.add(runs.at(run));
+  }
+  JsonTree data = {{"title", results.value("sweep", "results")},
+                   {"results", digest.finish(results)}};
+  if (!replay.is_null()) add_replay(data, std::move(replay));
+  return data;
+}
+
+// A row for each case of the candidate, with the result of its worst trial.
+void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label, Plan& plan,
+                   Results& results, std::vector<const EvaluatedCandidate*>& owners) {
+  if (std::ranges::count(owners, evaluated.candidate->label,
+                         [](const EvaluatedCandidate* one) { return one->candidate->label; }) > 0)
+    return;
+  for (Run run : evaluated.candidate->cases) {
+    const Trial* worst = nullptr;
+    for (const Trial& trial : evaluated.trials) {
+      if (trial.run.id == run.id &&
+          (worst == nullptr || least_margin(run, trial.result) < least_margin(run, worst->result)))
+        worst = &trial;
+    }
+    if (worst == nullptr) continue;
+    run.label = evaluated.candidate->cases.size() > 1 ? label + ": " + run.label : label;
+    run.modelled_cost = evaluated.candidate->cost;
+    plan.runs.push_back(std::move(run));
+    results.runs.push_back(worst->result);
+    owners.push_back(&evaluated);
+  }
+}
+
+}  // namespace
+
+std::string results_page(const Plan& plan, const Results& results) {
+  return assemble_page(data_of(plan, results));
+}
+
+std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const RunContext& context) {
+  Plan plan = space.written();
+  plan.name += ", tuned";
+  plan.runs.clear();
+  plan.gate = Gate::kAny;
+  plan.cost.reset();
+  plan.notes.insert(plan.notes.end(), tuning.findings.begin(), tuning.findings.end());
+  Results results;
+  std::vector<const EvaluatedCandidate*> owners;
+  for (const EvaluatedCandidate& evaluated : tuning.finalists)
+    add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
+  if (tuning.nearest_miss)
+    add_evaluated(*tuning.nearest_miss, tuning.nearest_miss->candidate->label, plan, results,
+                  owners);
+  if (tuning.defaults) add_evaluated(*tuning.defaults, "the defaults", plan, results, owners);
+  for (const EvaluatedCandidate& evaluated : tuning.front)
+    add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
+  record_and_time(plan, context, Record::kAuto, results);
+  results.gate_holds = tuning.winner.has_value();
+  results.machine = machine_of(context);
+
+  JsonTree data = data_of(plan, results);
+  JsonTree& shown = data["results"];
+  shown["insights"] = Names();
+  shown["verdict"] = "These are the finalists and their neighbours, of " +
+                     count_of(static_cast<long long>(tuning.tried), "candidate") +
+                     " tried. Only the finalists ran on fresh starts.";
+  if (space.request().objective == Objective::kSteelGpu)
+    shown["cost_caption"] = "Steel's modelled ms per simulated second of 1024 worlds";
+  for (std::size_t run = 0; run < owners.size(); ++run) {
+    JsonTree& own = shown["runs"][run];
+    own["is_winner"] = tuning.winner && owners[run] == &tuning.finalists[*tuning.winner];
+    own["overrides"] = Names();
+    for (const std::string& key : owners[run]->candidate->keys)
+      own["overrides"].push_back(key + "=" + to_text(plan.runs[run].settings.at(key)));
+  }
+  return assemble_page(data);
+}
+
+std::string stored_page(const fs::path& path) {
+  std::error_code error;
+  fs::path file = path;
+  if (is_directory(path, error))
+    file /= exists(path / "results.json", error) || !exists(path / "replay.json", error)
+                ? "results.json"
+                : "replay.json";
+  const SourceLocation place = place_named(file.string());
+  return assemble_page(
+      read_stored(read_stored_file(file, kViewRemedy), place, kViewRemedy, [&](JsonTree json) {
+        if (json.contains("runs")) {
+          check_format(json, kResultsFormat, place);
+          return data_of(json, file);
+        }
+        check_replay(json, place);
+        const JsonTree script = json.value("script", JsonTree());
+        return JsonTree{
+            {"title", fs::path(script.is_string() ? script.get<std::string>() : file.string())
+                          .stem()
+                          .string()},
+            {"replay", std::move(json)}};
+      }));
+}
+
+std::string comparison_page(const Comparison& comparison, const fs::path& before,
+                            const fs::path& after) {
+  JsonTree data =
+      read_results_file(after, [&](const JsonTree& results, const SourceLocation& /*place*/) {
+        return data_of(results, after);
+      });
+  data["before"] =
+      read_results_file(before, [&](const JsonTree& results, const SourceLocation& /*place*/) {
+        return replay_beside(before, results);
+      });
+  if (!data["before"].is_null()) trim_replay(data["before"], 20'000'000);
+  data["comparison"] = JsonTree::parse(comparison_json(comparison));
+  return assemble_page(data);
+}
+
+}  // namespace steel_sweep

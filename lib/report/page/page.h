@@ -1,0 +1,25 @@
+// report.html: one file that needs nothing else. Its source is in web/.
+#pragma once
+
+#include <filesystem>
+
+#include "lib/report/compare/compare.h"
+#include "lib/study/tune/tune.h"
+
+namespace steel_sweep {
+
+constexpr const char* kPageName = "report.html";
+
+std::string results_page(const Plan& plan, const Results& results);
+
+// It steps the winner and its rivals once more, to record them.
+std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const RunContext& context);
+
+// Of a results folder, a results.json or any replay file. Throws InputError.
+std::string stored_page(const std::filesystem::path& path);
+
+// The new results' page, with the changes and the old recordings. Throws InputError.
+std::string comparison_page(const Comparison& comparison, const std::filesystem::path& before,
+                            const std::filesystem::path& after);
+
+}  // namespace steel_sweep

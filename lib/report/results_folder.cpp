@@ -1,0 +1,42 @@
+#include "lib/report/results_folder.h"
+
+#include "lib/report/json/json.h"
+#include "lib/report/junit.h"
+#include "lib/report/page/page.h"
+#include "lib/report/tables/tables.h"
+
+namespace steel_sweep {
+
+Names result_file_names() {
+  return {"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json", kPageName};
+}
+
+ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records)
+    : folder_(&folder), outline_(&outline) {
+  folder.claim(result_file_names());
+  if (records) folder.claim({kReplayName});
+}
+
+void ResultFiles::add(const Plan& stretch, const Results& results) {
+  const bool is_first = !std::exchange(has_started_, true);
+  OpenFile& json = folder_->staged("results.json");
+  if (is_first) json.write(results_json_head(*outline_));
+  for (std::size_t run = 0; run < stretch.runs.size(); ++run)
+    json.write(results_json_run(stretch.runs[run], results.runs[run], runs_added_++ == 0));
+  // A stretch that has its coverage is the whole, and knows its own columns.
+  const Table table = flat_table(stretch, results, results.coverage ? stretch : *outline_);
+  folder_->staged("results.csv").write(to_csv(table, is_first));
+}
+
+void ResultFiles::finish(const Plan& plan, const Results& results) {
+  if (!has_started_) add(plan, results);
+  folder_->staged("results.json").write(results_json_tail(plan, results, *outline_));
+  if (has_recording(results)) folder_->staged(kReplayName).write(replay_json(plan, results));
+  folder_->staged("table.md").write(to_markdown(result_tables(plan, results)));
+  folder_->staged("junit.xml").write(junit_xml(plan, results));
+  folder_->staged("benchmark.json").write(benchmark_json(plan, results));
+  folder_->staged(kPageName).write(results_page(plan, results));
+  folder_->commit({kReplayName});  // An earlier one would pass for this sweep's.
+}
+
+}  // namespace steel_sweep

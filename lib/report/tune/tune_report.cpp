@@ -1,0 +1,301 @@
+#include "lib/report/tune/tune_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "lib/base/version.h"
+#include "lib/remote/newton_script.h"
+#include "lib/report/check_report.h"
+#include "lib/report/json/json.h"
+#include "lib/report/tables/tables.h"
+#include "lib/study/run/verdict.h"
+
+#include "lib/report/json/json_tree.h"
+
+namespace steel_sweep {
+namespace {
+
+// One limit of one case, in the trial that came nearest to it.
+struct LimitRoom {
+  const Run* run;
+  const Limit* limit;
+  double worst, margin;
+};
+
+std::vector<LimitRoom> rooms_of(const EvaluatedCandidate& evaluated) {
+  std::vector<LimitRoom> rooms;
+  for (const Trial& trial : evaluated.trials) {
+    for (const Limit& limit : trial.run.limits) {
+      const MetricStats* figure = find_figure(trial.result, limit);
+      const double margin = margin_of(limit, figure);
+      const bool is_upper = limit.max && margin_of({limit.metric, {}, limit.max}, figure) == margin;
+      const MetricStats ends =
+          figure != nullptr ? *figure : MetricStats{kMissing, kMissing, kMissing};
+      const LimitRoom room = {&trial.run, &limit, is_upper ? ends.greatest : ends.least, margin};
+      const auto same = std::ranges::find_if(rooms, [&](const LimitRoom& old) {
+        return old.run->id == trial.run.id && old.limit->metric == limit.metric;
+      });
+      if (same == rooms.end()) {
+        rooms.push_back(room);
+      } else if (margin < same->margin) {
+        *same = room;
+      }
+    }
+  }
+  return rooms;
+}
+
+int worlds_in(const std::vector<Trial>& trials) {
+  int worlds = 0;
+  for (const Trial& trial : trials) worlds += trial.worlds;
+  return worlds;
+}
+
+std::string first_failure(const std::vector<Trial>& trials) {
+  for (const Trial& trial : trials) {
+    if (trial.result.passed()) continue;
+    const bool names_order =
+        trial.first_world > 0 && trial.run.settings.find("contact_order") != nullptr;
+    return reason_for(trial.result) +
+           (trial.run.label == "default" ? "" : " in " + trial.run.label) +
+           (names_order ? " under " + trial.run.settings.text("contact_order") : "");
+  }
+  return "";
+}
+
+std::string shown(double value) { return std::isfinite(value) ? format_rounded(value, 3) : ""; }
+std::string percent(double share) {
+  return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "";
+}
+
+Cell trial_verdict(const std::vector<Trial>& trials, const std::string& good) {
+  const std::string failure = first_failure(trials);
+  return failure.empty() ? Cell{good, Tone::kGood} : Cell{"FAIL: " + failure, Tone::kBad};
+}
+
+std::string describe_objective(Objective objective) {
+  return objective == Objective::kCpu ? "Costs are ms for a simulated second of one batched world "
+                                        "on one CPU thread; the model ranks."
+                                      : "The model is of Steel's ms for a simulated second of 1024 "
+                                        "worlds on an RTX PRO 6000, fitted to its "
+                                        "published tables. What is measured is our own solver's, "
+                                        "for one world on one CPU thread.";
+}
+
+void add_gain(Table& table, const EvaluatedCandidate& winner, const EvaluatedCandidate& defaults) {
+  const auto ratio = [](double value) { return fmt::format("{:.2f}×", value); };
+  const double measured = winner.measured_cost / defaults.measured_cost;
+  table.footnotes.push_back(
+      {fmt::format("It costs {} the defaults by the model{}.{}",
+                   ratio(winner.candidate->cost / defaults.candidate->cost),
+                   std::isfinite(measured) ? ", and " + ratio(measured) + " as measured" : "",
+                   defaults.passed() ? "" : " The defaults do not meet the limits.")});
+}
+
+Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
+  const std::string& engine = space.request().confirm_with;
+  Table table = {"Tuning " + space.written().name,
+                 {{"settings"}, {"model", true}, {"measured", true}, {"margin", true}, {"verdict"}},
+                 {},
+                 {}};
+  if (!engine.empty()) table.columns.push_back({engine});
+  const auto add = [&](const EvaluatedCandidate& evaluated, const std::string& label,
+                       const std::string& good) {
+    table.rows.push_back({{label},
+                          {shown(evaluated.candidate->cost)},
+                          {shown(evaluated.measured_cost)},
+                          {percent(evaluated.margin())},
+                          trial_verdict(evaluated.trials, good)});
+    if (!engine.empty())
+      table.rows.back().push_back(
+          evaluated.confirmation.empty() ? Cell{} : trial_verdict(evaluated.confirmation, "holds"));
+  };
+  for (std::size_t place = 0; place < tuning.finalists.size(); ++place)
+    add(tuning.finalists[place], tuning.finalists[place].candidate->label,
+        place == tuning.winner ? "WINNER" : "holds");
+  if (tuning.defaults) add(*tuning.defaults, "the defaults", "passes the screening");
+  table.footnotes.push_back({describe_objective(space.request().objective), Tone::kFaint});
+  table.footnotes.push_back({fmt::format("Of {}, the cheapest {} were tried, {} passed the "
+                                         "screening, and {} held on fresh starts.",
+                                         count_of(std::ssize(space.candidates()), "candidate"),
+                                         tuning.tried, tuning.screened, tuning.accepted),
+                             Tone::kFaint});
+  if (!tuning.winner) {
+    table.footnotes.push_back(
+        {fmt::format("No finalist holds on {}; tighten the limits to leave more room.", engine),
+         Tone::kBad});
+    return table;
+  }
+  const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
+  table.footnotes.push_back({"Winner: " + winner.candidate->label, Tone::kGood});
+  table.footnotes.push_back(
+      {fmt::format("Its step is {} ms.", shown(1e3 * winner.candidate->cases[0].clock.dt))});
+  if (tuning.defaults) add_gain(table, winner, *tuning.defaults);
+  return table;
+}
+
+Table room_table(const std::string& title, const EvaluatedCandidate& evaluated) {
+  Table table = {title, {{"run"}, {"limit"}, {"worst world", true}, {"margin", true}}, {}, {}};
+  for (const auto& [run, limit, worst, margin] : rooms_of(evaluated))
+    table.rows.push_back({{run->label},
+                          {describe_limit(*limit)},
+                          {std::isnan(worst) ? "none" : shown(worst)},
+                          {percent(margin), margin < 0 ? Tone::kBad : Tone::kPlain}});
+  return table;
+}
+
+Table winner_table(const EvaluatedCandidate& winner) {
+  Table table = room_table("The winner's margins", winner);
+  const auto jittered =
+      std::ranges::find_if(winner.trials, [](const Trial& trial) { return trial.worlds > 1; });
+  const Run& first = winner.trials[0].run;
+  const std::string starts =
+      jittered == winner.trials.end()
+          ? "; no body is free, so there are no starts to vary"
+          : fmt::format(", jittered by {} mm and {}°", shown(1e3 * jittered->run.jitter.xy),
+                        shown(jittered->run.jitter.yaw * 180 / portable::kPi));
+  table.footnotes.push_back({fmt::format(
+      "It held in all {}{}{}.", count_of(worlds_in(winner.trials), "world"),
+      first.settings.find("contact_order") != nullptr ? " under three contact orders" : "",
+      starts)});
+  return table;
+}
+
+// Its first case, with the row capacities that all of that case's trials needed.
+Names lines_for_newton(const EvaluatedCandidate& evaluated) {
+  Run run = evaluated.candidate->cases[0];
+  for (const Trial& trial : evaluated.trials) {
+    if (trial.run.id == run.id) settle_capacities(run, trial.result);
+  }
+  return newton_lines(run);
+}
+
+Cell fresh_verdict(const EvaluatedCandidate& evaluated) {
+  if (!evaluated.stages_passed || *evaluated.stages_passed == 0) return {"not tried", Tone::kFaint};
+  return *evaluated.stages_passed == kStageCount ? Cell{"holds", Tone::kGood}
+                                                 : Cell{"FAIL", Tone::kBad};
+}
+
+Table front_table(const Tuning& tuning) {
+  Table table = {
+      "Cost against error, near the best",
+      {{"settings"}, {"model", true}, {"margin", true}, {"nearest limit"}, {"on fresh starts"}},
+      {},
+      {}};
+  for (const EvaluatedCandidate& evaluated : tuning.front) {
+    const std::vector<LimitRoom> rooms = rooms_of(evaluated);
+    if (rooms.empty()) continue;
+    const LimitRoom& nearest = *std::ranges::min_element(rooms, {}, &LimitRoom::margin);
+    table.rows.push_back({{evaluated.candidate->label},
+                          {shown(evaluated.candidate->cost)},
+                          {percent(nearest.margin), nearest.margin < 0 ? Tone::kBad : Tone::kPlain},
+                          {nearest.limit->metric + " " + shown(nearest.worst)},
+                          fresh_verdict(evaluated)});
+  }
+  table.footnotes.push_back(
+      {"These margins are of the screening starts alone. A margin is the share of a limit that is "
+       "left.",
+       Tone::kFaint});
+  return table;
+}
+
+Table miss_table(const SearchSpace& space, const EvaluatedCandidate& miss, const Names& findings) {
+  Table table = room_table("Tuning " + space.written().name + ": the nearest miss", miss);
+  table.footnotes.push_back({fmt::format("None of {} meets the limits.",
+                                         count_of(std::ssize(space.candidates()), "candidate")),
+                             Tone::kBad});
+  table.footnotes.push_back({"Nearest: " + miss.candidate->label});
+  table.footnotes.push_back({"Blocked by: " + first_failure(miss.trials)});
+  for (const std::string& finding : findings)
+    table.footnotes.push_back({"`check` finds: " + finding});
+  if (findings.empty())
+    table.footnotes.push_back({"`check` finds nothing. Widen `search`, or loosen that limit."});
+  return table;
+}
+
+nlohmann::ordered_json evaluated_json(const EvaluatedCandidate& evaluated) {
+  const Candidate& candidate = *evaluated.candidate;
+  nlohmann::ordered_json json = {{"label", candidate.label},
+                                 {"settings", nlohmann::ordered_json::parse(settings_json(
+                                                  candidate.cases[0].settings, candidate.keys))},
+                                 {"modelled_cost", candidate.cost},
+                                 {"measured_cost", evaluated.measured_cost},
+                                 {"passed", evaluated.passed()},
+                                 {"worlds", worlds_in(evaluated.trials)},
+                                 {"margin", evaluated.margin()},
+                                 {"limits", nlohmann::ordered_json::array()}};
+  for (const auto& [run, limit, worst, margin] : rooms_of(evaluated))
+    json["limits"].push_back(
+        {{"run", run->label}, {"metric", limit->metric}, {"worst", worst}, {"margin", margin}});
+  if (!evaluated.passed()) json["blocked_by"] = first_failure(evaluated.trials);
+  if (!evaluated.confirmation.empty()) json["confirmed"] = evaluated.is_confirmed();
+  return json;
+}
+
+}  // namespace
+
+std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
+  if (tuning.nearest_miss) return {miss_table(space, *tuning.nearest_miss, tuning.findings)};
+  std::vector<Table> tables = {finalist_table(space, tuning)};
+  if (!tuning.winner) return tables;
+  const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
+  tables.insert(tables.end(), {winner_table(winner), front_table(tuning)});
+  const Run& first = winner.candidate->cases[0];
+  if (Table drives = drive_table(first); !drives.rows.empty()) {
+    drives.title = "The winner's drives and springs";
+    tables.push_back(std::move(drives));
+  }
+  const Names lines = lines_for_newton(winner);
+  if (!lines.empty()) tables.push_back({"In Newton", {}, {}, {}, lines});
+  return tables;
+}
+
+std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
+  const auto optional = [](const std::optional<EvaluatedCandidate>& evaluated) {
+    return evaluated ? evaluated_json(*evaluated) : JsonTree();
+  };
+  JsonTree json = {
+      {"format", 1},
+      {"program", kProgramName},
+      {"passed", tuning.winner.has_value()},
+      {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
+      {"import_flags", flags_of(space.written().import_options)},
+      {"allow", space.written().allowed},
+      {"candidates", space.candidates().size()},
+      {"tried", tuning.tried},
+      {"accepted", tuning.accepted},
+      {"winner", nullptr},
+      {"defaults", optional(tuning.defaults)},
+      {"nearest_miss", optional(tuning.nearest_miss)},
+      {"findings", tuning.findings},
+      {"finalists", JsonTree::array()},
+      {"front", JsonTree::array()},
+      {"wall_s", tuning.wall_seconds}};
+  if (tuning.winner) {
+    json["winner"] = evaluated_json(tuning.finalists[*tuning.winner]);
+    json["winner"]["newton"] = lines_for_newton(tuning.finalists[*tuning.winner]);
+  }
+  for (const EvaluatedCandidate& evaluated : tuning.finalists)
+    json["finalists"].push_back(evaluated_json(evaluated));
+  for (const EvaluatedCandidate& evaluated : tuning.front)
+    json["front"].push_back(evaluated_json(evaluated));
+  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
+}
+
+void claim_for_tuning(const OutputFolder& folder) {
+  folder.claim({"tuned.yaml", "tune.md", "tune.json"});
+}
+
+void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning) {
+  keep_previous_tuning(folder);
+  if (tuning.winner)
+    folder.staged("tuned.yaml")
+        .write(tuned_sweep(space, *tuning.finalists[*tuning.winner].candidate, folder.path()));
+  folder.staged("tune.md").write(to_markdown(tune_tables(space, tuning)));
+  folder.staged("tune.json").write(tune_json(space, tuning));
+  folder.commit({"tuned.yaml"});
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,214 @@
+// Steps and measures each world on a team of GPU threads.
+#include <bit>
+
+#include "lib/sim/device_memory.h"
+#include "lib/sim/packing.h"
+#include "lib/sim/step_chunker.h"
+
+namespace steel_sweep {
+namespace {
+
+namespace cuda = kernels::cuda;
+
+// A whole warp steps one world soonest. Once there are more worlds than the GPU has warps for,
+// small teams do more.
+int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
+  const int warps = multiprocessors * cuda::kResidentWarps;
+  const TeamSizes sizes = team_sizes_of(run);
+  return worlds <= 2 * static_cast<std::size_t>(warps) ? sizes.large : sizes.small;
+}
+
+// Every world has the scalar back end's layout, with one capacity for all.
+class CudaBatch : public Batch {
+ public:
+  CudaBatch(std::span<const WorldStart> worlds, int team_size)
+      : args_(*worlds[0].run, worlds[0].is_judged) {
+    launch_.args = args_.args(arena_.borrow(args_.topology_buffer()).data());
+    launch_.layout = kernels::kScalarBackend.plan_memory(args_.args(), 0);
+    launch_.team_size = team_size;
+    launch_.clock = worlds[0].run->clock;
+    launch_.first_step = worlds[0].first_step;
+    launch_.pairs_needed = arena_.zeros<int>(1).data();
+
+    const std::size_t pitch = layout().state_bytes;
+    std::vector<std::byte> staged(worlds.size() * pitch);
+    std::vector<ControlTableView> controls;
+    for (const WorldStart& world : worlds) {
+      write_world({staged.data() + runs_.size() * pitch, &layout(), 1, 0}, world, true);
+      runs_.push_back(world.run);
+      controls.push_back(track_in(arena_, *world.run->controls));
+    }
+    launch_.controls = arena_.copy(controls);
+    state_ = allocate_on_device(staged.size());
+    copy_across(state_.get(), staged.data(), staged.size(), "sending the worlds");
+  }
+
+  void advance(int last_step) override { timed_advance(last_step); }
+
+  double timed_advance(int last_step) override {
+    double seconds = 0;
+    do {
+      chunker_.advance_chunk(last_step, [&](int step) {
+        const double own = launch_until_done(step);
+        seconds += own;
+        return own;
+      });
+    } while (chunker_.step() < last_step);
+    return seconds;
+  }
+
+  Arena* arena() override { return &arena_; }
+  bool take_metrics_states(List<const measure::MetricsState> metrics_states) override {
+    launch_.metrics_states = metrics_states;
+    return true;
+  }
+
+  void read(std::size_t world, Frame& frame) override {
+    if (mirror_.empty()) fetch_frames();
+    read_world({mirror_.data() + world * mirror_pitch(), &layout(), 1, 0}, *runs_[world], frame);
+  }
+
+  std::size_t memory_bytes() const override {
+    return runs_.size() * (layout().state_bytes + layout().scratch_bytes) + arena_.bytes();
+  }
+
+ private:
+  const kernels::Layout& layout() const { return launch_.layout; }
+
+  // The library reads nothing from kMotions on.
+  std::size_t mirror_pitch() const { return layout().state[kernels::kMotions].offset; }
+
+  // The model's numbers do not change, so they are not fetched.
+  void fetch_frames() {
+    mirror_.resize(runs_.size() * mirror_pitch());
+    for (const auto& [first, end] : {std::pair(kernels::kHeader, kernels::kBodies),
+                                     std::pair(kernels::kStates, kernels::kMotions)}) {
+      const std::size_t offset = layout().state[first].offset;
+      const cuda::Rows rows = {layout().state[end].offset - offset, runs_.size(), mirror_pitch(),
+                               layout().state_bytes};
+      check_cuda(cuda::copy(mirror_.data() + offset, state_.get() + offset, rows),
+                 "fetching a frame");
+    }
+  }
+
+  // Returns the device's seconds.
+  double launch_until_done(int last_step) {
+    mirror_.clear();
+    launch_.last_step = last_step;
+    arena_.send();
+    for (double seconds = 0;;) {
+      if (working_.empty()) make_working_room();
+      float milliseconds = 0;
+      check_cuda(cuda::advance(launch_, milliseconds), "stepping");
+      seconds += 1e-3 * static_cast<double>(milliseconds);
+      int needed = 0;
+      copy_across(&needed, launch_.pairs_needed, sizeof needed, "fetching progress");
+      if (needed <= layout().pair_capacity) return seconds;
+      move_to(kernels::kScalarBackend.plan_memory(args_.args(), capacity_for(needed)));
+    }
+  }
+
+  template <class Item>
+  List<Item> working_list(std::size_t count) {
+    std::byte* memory = working_.emplace_back(allocate_on_device(count * sizeof(Item))).get();
+    return {reinterpret_cast<Item*>(memory), count};
+  }
+
+  void make_working_room() {
+    launch_.memory = {state_.get(),
+                      working_list<std::byte>(runs_.size() * layout().scratch_bytes).data()};
+    const std::size_t metrics_states = launch_.metrics_states.size();
+    const Model& model = runs_[0]->model();
+    const bool sleeps = layout().state[kernels::kSleep].bytes > 0;
+    launch_.room = {
+        working_list<BodyState>(metrics_states * model.bodies.size()),
+        working_list<DofState>(metrics_states * model.dofs.size()),
+        working_list<Touch>(metrics_states * static_cast<std::size_t>(layout().pair_capacity)),
+        working_list<int>(sleeps ? metrics_states * model.bodies.size() : 0)};
+  }
+
+  void move_to(const kernels::Layout& wider) {
+    working_.clear();
+    DeviceBuffer state = allocate_on_device(runs_.size() * wider.state_bytes);
+    for (int array = 0; array < kernels::kStateArrayCount; ++array) {
+      const kernels::Segment& old = layout().state[array];
+      if (old.bytes == 0) continue;
+      check_cuda(cuda::copy(state.get() + wider.state[array].offset, state_.get() + old.offset,
+                            {old.bytes, runs_.size(), wider.state_bytes, layout().state_bytes}),
+                 "making room for more contacts");
+    }
+    state_ = std::move(state);
+    launch_.layout = wider;
+  }
+
+  PackArgs args_;
+  std::vector<const Run*> runs_;
+  cuda::Launch launch_{};
+  StepChunker chunker_;
+  DeviceArena arena_;
+  DeviceBuffer state_;
+  std::vector<DeviceBuffer> working_;  // It carries nothing from one launch to the next.
+  std::vector<std::byte> mirror_;      // Empty if it is out of date.
+};
+
+class CudaEngine : public Engine {
+ public:
+  explicit CudaEngine(int team_size) : team_size_(team_size) {
+    check_cuda(cuda::describe_device(info_), "looking for a GPU and its driver");
+  }
+
+  std::string batch_key(const Run& run) const override { return PackArgs(run).key(); }
+
+  // As many as fit in half the free memory, if each shape has as many neighbours as in a packed
+  // pile. The other half is for metrics and recordings, and for moving to a wider layout.
+  std::size_t batch_size(const Run& run) const override {
+    constexpr int kPairsPerShape = 16;
+    constexpr std::size_t kMaxWorlds = 65536;
+    const PackArgs pack(run);
+    const kernels::Layout layout =
+        kernels::kScalarBackend.plan_memory(pack.args(), kPairsPerShape * pack.args().shape_count);
+    return std::clamp<std::size_t>(
+        info_.free_bytes / 2 / (layout.state_bytes + layout.scratch_bytes), 1, kMaxWorlds);
+  }
+
+  int concurrent_batches(int /*threads*/) const override { return 1; }
+
+  std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
+                                    int /*threads*/) const override {
+    return std::make_unique<CudaBatch>(
+        worlds, team_size_ != 0
+                    ? team_size_
+                    : team_size_for(*worlds[0].run, worlds.size(), info_.multiprocessors));
+  }
+
+  std::string device() const override { return info_.name; }
+  std::string instruction_set() const override {
+    return "CUDA (" +
+           (team_size_ == 0 ? "a team of GPU threads" : count_of(team_size_, "GPU thread")) +
+           " per world)";
+  }
+
+ private:
+  int team_size_;
+  cuda::DeviceInfo info_{};
+};
+
+}  // namespace
+
+// Few levels of a sweep have more than eight contacts, or more than there are bodies.
+TeamSizes team_sizes_of(const Run& run) {
+  constexpr std::size_t kSmallTeam = 8;
+  return {cuda::kWarpSize,
+          static_cast<int>(std::min(std::bit_ceil(run.model().bodies.size()), kSmallTeam))};
+}
+
+bool has_gpu() {
+  cuda::DeviceInfo info{};
+  return cuda::describe_device(info) == nullptr;
+}
+
+std::unique_ptr<Engine> make_untried_cuda_engine(int team_size) {
+  return std::make_unique<CudaEngine>(team_size);
+}
+
+}  // namespace steel_sweep

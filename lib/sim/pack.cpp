@@ -1,0 +1,137 @@
+#include "lib/sim/pack.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cstring>
+
+#include "kernels/measure/observe.h"
+
+namespace steel_sweep {
+
+Pack::Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
+           std::span<const WorldStart> worlds)
+    : backend_(&backend),
+      layout_(backend.plan_memory(args, 0)),
+      state_(layout_.state_bytes),
+      first_step_(worlds[0].first_step) {
+  assert(std::ssize(worlds) <= backend.lanes);
+  for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
+    const bool used = index < worlds.size();
+    assert(!used || (worlds[index].first_step == first_step_ &&
+                     worlds[index].is_judged == worlds[0].is_judged));
+    write_world(lane(index), worlds[used ? index : 0], used);
+    if (!used) continue;
+    runs_.push_back(worlds[index].run);
+    controls_.push_back(worlds[index].run->controls->track());
+  }
+  if (std::ranges::none_of(controls_, &ControlTableView::varies)) controls_.clear();
+}
+
+void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
+  // Another pack may have used the workspace since.
+  stretch_.end = header().step;
+  if (metrics_states_.empty()) return steer_to(args, workspace, last_step);
+  if (measure::is_at_start(metrics_states_[0])) {
+    steer_to(args, workspace, 0);
+    judge(workspace.frame);
+  }
+  while (header().step < last_step && is_wanted()) {
+    int next = last_step;
+    for (const measure::MetricsState& metrics : metrics_states_) {
+      if (measure::wants_frames(metrics)) next = std::min(next, metrics.status->next_step);
+    }
+    steer_to(args, workspace, next);
+    judge(workspace.frame);
+  }
+}
+
+// A run that stops early is over once any of its worlds has failed.
+bool Pack::is_wanted() const {
+  return std::ranges::any_of(metrics_states_, [&](const measure::MetricsState& metrics) {
+    const auto ends_run = [&](const measure::MetricsState& other) {
+      return other.config == metrics.config && other.stops_early &&
+             other.status->has_failed_for_good;
+    };
+    return measure::wants_frames(metrics) &&
+           (!metrics.stops_early || std::ranges::none_of(metrics_states_, ends_run));
+  });
+}
+
+void Pack::judge(Frame& frame) {
+  for (std::size_t index = 0; index < metrics_states_.size(); ++index) {
+    if (!measure::must_observe(metrics_states_[index], lane(index))) continue;
+    read_world(lane(index), *runs_[index], frame);
+    FrameView view = frame.view();
+    view.lane = lane(index);
+    measure::observe(metrics_states_[index], view);
+  }
+}
+
+void Pack::steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
+  // Only free bodies have far pairs, and nothing steers those.
+  if (args.options.contacts.skips_far_pairs) return skip_to(args, workspace, last_step);
+  if (controls_.empty() || last_step == header().step)
+    return step_to(args, workspace.scratch, last_step);
+  const auto steer = [&](int tick) {
+    for (std::size_t index = 0; index < controls_.size(); ++index)
+      write_controls(lane(index), controls_[index].at_tick(tick));
+  };
+  follow_controls(runs_[0]->clock.controls, first_step_ + header().step, first_step_ + last_step,
+                  steer, [&](int step) {
+                    step_to(args, workspace.scratch, step - first_step_);
+                    return header().wants_judge == 0;
+                  });
+}
+
+// In stretches. One in which a far pair might have mattered is taken again with every pair, as are
+// more and more of those that follow while that keeps happening.
+void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
+  constexpr int kStretch = 32;  // Steps.
+  constexpr int kMaxRests = 8;
+  kernels::KernelArgs whole = args;
+  whole.options.contacts.skips_far_pairs = false;
+  if (last_step == 0) return step_to(whole, workspace.scratch, 0);
+  while (header().step < last_step) {
+    const int judged = header().step;
+    if (judged >= stretch_.end) {
+      if (stretch_.skips) stretch_.next_rests = 0;
+      stretch_.end = judged + kStretch;
+      stretch_.skips = stretch_.rests == 0;
+      stretch_.rests -= stretch_.skips ? 0 : 1;
+      stretch_.layout = layout_;
+      if (stretch_.skips) workspace.checkpoint = state_;
+    }
+    step_to(stretch_.skips ? args : whole, workspace.scratch, std::min(stretch_.end, last_step));
+    if (header().is_void == 0 && header().wants_judge != 0) return;
+    if (header().is_void == 0) continue;
+    state_ = workspace.checkpoint;
+    layout_ = stretch_.layout;
+    stretch_.skips = false;
+    stretch_.rests =
+        std::exchange(stretch_.next_rests, std::min(2 * stretch_.next_rests + 1, kMaxRests));
+    while (header().step < judged) step_to(whole, workspace.scratch, judged);
+  }
+}
+
+void Pack::step_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step) {
+  while (true) {
+    if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
+    backend_->advance(args, layout_, {state_.data(), scratch.data()}, last_step);
+    const int needed = header().pairs_needed;
+    if (needed <= layout_.pair_capacity) return;
+    move_to(backend_->plan_memory(args, capacity_for(needed)));
+  }
+}
+
+void Pack::move_to(const kernels::Layout& layout) {
+  Buffer state(layout.state_bytes);
+  for (int array = 0; array < kernels::kStateArrayCount; ++array) {
+    const kernels::Segment& old = layout_.state[array];
+    assert(old.bytes <= layout.state[array].bytes);
+    std::memcpy(state.data() + layout.state[array].offset, state_.data() + old.offset, old.bytes);
+  }
+  state_ = std::move(state);
+  layout_ = layout;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,79 @@
+// Worlds that step together on the lanes of one CPU thread.
+#pragma once
+
+#include <array>
+
+#include "lib/sim/packing.h"
+
+namespace steel_sweep {
+
+// Zeroed and aligned.
+class Buffer {
+ public:
+  explicit Buffer(std::size_t bytes = 0) : blocks_(bytes / kernels::kAlignment) {}
+  std::byte* data() { return reinterpret_cast<std::byte*>(blocks_.data()); }
+  std::size_t size() const { return blocks_.size() * kernels::kAlignment; }
+
+ private:
+  struct alignas(kernels::kAlignment) Block {
+    std::array<std::byte, kernels::kAlignment> bytes;
+  };
+  std::vector<Block> blocks_;
+};
+
+// What a thread needs only while it steps a pack.
+struct Workspace {
+  Buffer scratch{0};
+  Buffer checkpoint{0};
+  Frame frame;
+};
+
+class Pack {
+ public:
+  // The runs must outlive it.
+  Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
+       std::span<const WorldStart> worlds);
+
+  Lane lane(std::size_t index) {
+    return {state_.data(), &layout_, static_cast<std::size_t>(backend_->lanes), index};
+  }
+  std::size_t bytes() const { return state_.size(); }
+
+  // One for each world, which `advance` then judges. The pack must have a monitor.
+  void take_metrics_states(List<const measure::MetricsState> metrics_states) {
+    metrics_states_ = metrics_states;
+  }
+
+  void advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+
+ private:
+  const kernels::PackHeader& header() { return header_of(lane(0)); }
+  bool is_wanted() const;
+  void judge(Frame& frame);
+
+  // These stop early after a step for which the monitor wants the judge.
+  void steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+  void skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+  void step_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step);
+
+  void move_to(const kernels::Layout& layout);
+
+  const kernels::Backend* backend_;
+  kernels::Layout layout_;
+  Buffer state_;
+  int first_step_;
+  std::vector<const Run*> runs_;            // Of the lanes in use.
+  std::vector<ControlTableView> controls_;  // Likewise, or empty if none varies.
+  List<const measure::MetricsState> metrics_states_;
+
+  // Of the skipping of far pairs.
+  struct Stretch {
+    int end = 0;             // A step.
+    bool skips = false;      // If so, the workspace has a checkpoint.
+    kernels::Layout layout;  // Of that.
+    int rests = 0;           // Stretches to go before it skips again.
+    int next_rests = 0;
+  } stretch_{};
+};
+
+}  // namespace steel_sweep

@@ -1,0 +1,39 @@
+// A model's shapes and joints as the kernels' Topology.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "lib/study/sweep/plan.h"
+
+namespace steel_sweep {
+
+// Every array in one block of integers, so that a device gets them in one copy.
+class TopologyBuffer {
+ public:
+  TopologyBuffer(const Run& run, bool is_monitored);
+
+  std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
+
+  // Points the program at a copy of those bytes.
+  void attach(kernels::KernelArgs& args, const std::byte* copy) const;
+
+ private:
+  template <class Record>
+  std::size_t append(const std::vector<Record>& records);
+
+  std::vector<int> words_;
+  std::array<std::size_t, 11> offsets_{};  // In bytes, in the order in which `attach` takes them.
+  kernels::Topology counts_{};
+  kernels::MonitorInfo monitor_{};
+};
+
+kernels::ShapeInfo shape_info_of(const Model& model, const ModelShape& shape,
+                                 int mesh = kernels::kNoMesh);
+std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model);
+
+// Why Steel would turn `enable_bilateral_preelimination` off for this run, or else empty.
+std::string obstacle_to_elimination(const Run& run);
+
+}  // namespace steel_sweep

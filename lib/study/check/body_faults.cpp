@@ -1,0 +1,98 @@
+// Inertias and units.
+#include <fmt/core.h>
+
+#include <Eigen/Eigenvalues>
+
+#include "lib/study/check/faults.h"
+
+namespace steel_sweep {
+namespace {
+
+// Ascending.
+Eigen::Vector3d principal_moments(const Tensor& inertia) {
+  const auto& [x, y, z] = inertia;
+  Eigen::Matrix3d matrix;
+  matrix << x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z;
+  return Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>()
+      .computeDirect(matrix, Eigen::EigenvaluesOnly)
+      .eigenvalues();
+}
+
+std::string listed(const Eigen::Vector3d& moments) {
+  return fmt::format("{}, {} and {} kg·m²", format_rounded(moments[0], 3),
+                     format_rounded(moments[1], 3), format_rounded(moments[2], 3));
+}
+
+void check_given_inertia(const ModelBody& body, const SceneBody& source, Findings& findings) {
+  constexpr double kFarFactor = 10;
+  const Eigen::Vector3d moments = principal_moments(body.inertia);
+  if (moments[0] + moments[1] < moments[2] * (1 - 1e-4)) {
+    findings.add(
+        Level::kError, "bad-inertia", source,
+        fmt::format("no body can have the principal moments {}, since the two smaller must add up "
+                    "to the largest; correct `inertia`, or leave it to the shapes",
+                    listed(moments)));
+  }
+  if (source.shapes.empty() || body.part == kNoBody) return;
+  SceneBody solid = source;
+  solid.inertia.reset();
+  const Eigen::Vector3d expected = principal_moments(mass_properties(solid).inertia);
+  const Eigen::Vector3d ratios = moments.cwiseQuotient(expected);
+  if (ratios.maxCoeff() < kFarFactor && ratios.minCoeff() > 1 / kFarFactor) return;
+  findings.add(Level::kWarning, "inertia-mismatch", source,
+               fmt::format("its principal moments are {}, and its shapes would give {}; check the "
+                           "units of `inertia`, and put a motor's share in the joint's `armature`",
+                           listed(moments), listed(expected)));
+}
+
+void check_units(const SceneBody& body, Findings& findings) {
+  constexpr double kLargeHalfExtent = 5;  // m, of something that moves
+  for (const double angle : body.rpy.components()) {
+    if (looks_like_degrees(angle))
+      findings.add(
+          Level::kWarning, "degrees", body,
+          fmt::format("`rpy` holds {0}, which is taken as radians; for degrees write `{0} * deg`",
+                      format_rounded(angle)));
+  }
+  for (const SceneShape& shape : body.shapes) {
+    const double size = std::ranges::max(shape.size.components());
+    if (body.is_static || body.path || size < kLargeHalfExtent) continue;
+    findings.add(
+        Level::kWarning, "millimetres", body,
+        fmt::format(
+            "a shape's size is {0}, which is taken as metres; for millimetres write `{0} * mm`",
+            format_rounded(size)));
+  }
+}
+
+void check_hulls(const SceneBody& body, Findings& findings) {
+  constexpr double kMuchMore = 1.5;
+  for (const SceneShape& shape : body.shapes) {
+    if (shape.kind != ShapeKind::kHull || !shape.material.collide) continue;
+    const Mesh& hull = *shape.mesh;
+    if (hull.given_volume > 0 && hull.volume > kMuchMore * hull.given_volume)
+      findings.add(Level::kWarning, "hollow-mesh", body,
+                   fmt::format("a mesh collides as its convex hull, which has {} times its volume; "
+                               "if the hollows matter, give convex pieces under `shapes`",
+                               format_rounded(hull.volume / hull.given_volume, 2)));
+    if (hull.shortfall > 0.02 * hull.radius)
+      findings.add(Level::kNote, "coarse-hull", body,
+                   fmt::format("a hull keeps {} points, and lies up to {} mm inside its mesh",
+                               hull.points.size(), format_rounded(1e3 * hull.shortfall, 2)));
+  }
+}
+
+}  // namespace
+
+void find_body_faults(const Model& model, Findings& findings) {
+  for (const SceneBody& body : model.scene.bodies) {
+    check_units(body, findings);
+    check_hulls(body, findings);
+  }
+  for (std::size_t index = 0; index < model.bodies.size(); ++index) {
+    if (model.source_of(index).inertia && model.bodies[index].mass > 0)
+      check_given_inertia(model.bodies[index], model.source_of(index), findings);
+  }
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,163 @@
+#include "lib/study/check/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/io/yaml/read_values.h"
+#include "lib/study/check/faults.h"
+#include "lib/study/sweep/features.h"
+
+namespace steel_sweep {
+namespace {
+
+std::string milliseconds(double seconds) { return format_rounded(1e3 * seconds, 3) + " ms"; }
+
+std::optional<Stiffness> worst_stiffness(const Run& run, const RunCheck& check) {
+  std::optional<Stiffness> worst;
+  const auto consider = [&](const Oscillator& oscillator) {
+    if (!worst) worst = {0, kMissing};
+    worst = {std::fmax(worst->omega_n_dt, oscillator.omega_n() * run.clock.dt),
+             std::fmin(worst->zeta, oscillator.zeta()),
+             std::fmax(worst->step_ratio, run.clock.dt / std::min(oscillator.explicit_max_dt(),
+                                                                  check.solver_limit.dt))};
+  };
+  for (const SpringFigures& spring : check.mechanics->springs) consider(spring);
+  for (const ContactFigures& contact : check.mechanics->contacts) {
+    if (check.explicit_parts.contacts && std::isfinite(contact.inertia)) consider(contact);
+  }
+  return worst;
+}
+
+// The limit moves with the pose, so a step near it is no safer for being under it at the start.
+void judge_joints(const Run& run, const StepLimit& limit, Findings& findings) {
+  constexpr double kNear = 0.7;
+  if (run.clock.dt < kNear * limit.dt) return;
+  const bool is_over = run.clock.dt >= limit.dt;
+  findings.add(
+      is_over ? Level::kError : Level::kWarning, is_over ? "unstable-joint" : "near-unstable-joint",
+      run.model().source_of(run.model().dofs[limit.dof].body),
+      fmt::format(
+          "`{}` steps this joint's gains or spring explicitly, which is stable only below {}, and "
+          "the step is {}; shorten it, lower the stiffness and damping, or add `armature`",
+          run.solver->name, milliseconds(limit.dt), milliseconds(run.clock.dt)));
+}
+
+// One contact alone is judged. Several on a body add up, and one that lets go may survive.
+void judge_contacts(const Run& run, const Mechanics& mechanics, Findings& findings) {
+  const auto rank = [](const ContactFigures& contact) { return contact.explicit_max_dt(); };
+  std::vector<ContactFigures> stiff;
+  std::ranges::copy_if(
+      mechanics.contacts, std::back_inserter(stiff),
+      [&](const ContactFigures& contact) { return rank(contact) <= run.clock.dt; });
+  std::ranges::stable_sort(stiff, {}, [&](const ContactFigures& contact) {
+    return std::pair(contact.is_coarse, rank(contact));
+  });
+  const Model& model = run.model();
+  for (const ContactFigures& contact : stiff) {
+    const auto [other, own] = std::minmax(
+        {contact.shape_a, contact.shape_b},
+        [&](std::size_t a, std::size_t b) { return model.shapes[a].body < model.shapes[b].body; });
+    findings.add(
+        Level::kWarning, "unstable-contact", at(model.scene.bodies, model.shapes[own].owner),
+        fmt::format("its contact with `{}` is a spring that `{}` keeps stable only below {}{}, and "
+                    "the step is {}; shorten it, or lower `ke` and `kd`",
+                    owner_name(model, other), run.solver->name, milliseconds(rank(contact)),
+                    contact.is_coarse ? " by a coarse estimate" : "", milliseconds(run.clock.dt)));
+  }
+}
+
+RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
+  RunCheck check;
+  check.mechanics = std::move(mechanics);
+  check.explicit_parts = explicit_parts_of(*run.solver, run.settings);
+  check.solver_limit = step_limit(run.model(), *check.mechanics, check.explicit_parts);
+  check.stiffness = worst_stiffness(run, check);
+  Findings findings;
+  judge_joints(run, check.solver_limit, findings);
+  if (check.explicit_parts.contacts) judge_contacts(run, *check.mechanics, findings);
+  find_body_faults(run.model(), findings);
+  find_joint_faults(run, *check.mechanics, findings);
+  find_contact_faults(run, *check.mechanics, findings);
+  check.findings = findings.list();
+  if (const Node* dropped = run.compiled->document->find("dropped")) {
+    for (const Node* item : one_or_many(*dropped)) {
+      check.findings.push_back({Level::kError, "dropped", run.compiled->scene_name,
+                                read_text(*item) + "; so this is not the model of that file",
+                                item->place});
+    }
+  }
+  for (const std::string& line : describe_dropped_physics(run))
+    check.findings.push_back({Level::kError, "ignored-by-solver", run.compiled->scene_name, line,
+                              run.compiled->document->place});
+  for (Finding& finding : check.findings) {
+    if (finding.level == Level::kError)
+      check.errors.push_back(
+          {finding.code, fmt::format("`{}`: {}", finding.where, finding.message)});
+    if (!contains(run.allowed, finding.code)) continue;
+    finding.level = Level::kNote;
+    finding.message += " (allowed)";
+  }
+  return check;
+}
+
+}  // namespace
+
+CheckReport check_plan(const Plan& plan, bool in_full) {
+  constexpr std::size_t kMaxCached = 256;
+  CheckReport report;
+  std::map<const CompiledScene*, std::shared_ptr<const Mechanics>> cache;
+  std::map<std::tuple<std::string, std::string, std::string, Level>, std::size_t> places;
+  for (const Run& run : plan.runs) {
+    if (cache.size() > kMaxCached) cache.clear();
+    std::shared_ptr<const Mechanics>& mechanics = cache[run.compiled.get()];
+    if (!mechanics) mechanics = std::make_shared<const Mechanics>(analyse(run));
+    RunCheck& check = report.runs.emplace_back(check_run(run, mechanics));
+    if (in_full)
+      check.explicit_limit = step_limit(run.model(), *mechanics, {true, true, true, true, true});
+    if (!in_full) check.mechanics.reset();
+    for (const Finding& finding : check.findings) {
+      const auto [entry, is_new] = places.try_emplace(
+          {run.compiled->scene_name, finding.code,
+           finding.where == run.compiled->scene_name ? finding.message : finding.where,
+           finding.level},
+          report.findings.size());
+      if (is_new) report.findings.push_back({finding, report.runs.size() - 1, 0});
+      ++report.findings[entry->second].runs;
+    }
+  }
+  std::ranges::stable_sort(report.findings, std::greater<>(), &Finding::level);
+  return report;
+}
+
+void add_checks(Plan& plan) {
+  const CheckReport report = check_plan(plan, false);
+  for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+    plan.runs[run].stiffness = report.runs[run].stiffness;
+    plan.runs[run].errors = report.runs[run].errors;
+  }
+  // Many of a kind would bury the results.
+  constexpr int kMaxOfAKind = 3;
+  std::map<std::pair<std::string, Level>, int> said;
+  for (const SharedFinding& finding : report.findings) {
+    const int count = ++said[{finding.code, finding.level}];
+    if (count > kMaxOfAKind + 1) continue;
+    plan.notes.push_back(fmt::format(
+        "{} [{}: {}]",
+        count <= kMaxOfAKind ? describe(finding, plan)
+                             : "there is more of this kind, which `steel-sweep check` lists",
+        name_of(finding.level), finding.code));
+  }
+}
+
+std::string describe(const SharedFinding& finding, const Plan& plan) {
+  std::string text =
+      fmt::format("{}: `{}`: {}", describe(finding.place), finding.where, finding.message);
+  if (finding.runs >= plan.runs.size()) return text;
+  return fmt::format("{} (in `{}`{})", text, plan.runs[finding.first_run].label,
+                     finding.runs > 1
+                         ? " and " + count_of(static_cast<long long>(finding.runs) - 1, "other run")
+                         : "");
+}
+
+}  // namespace steel_sweep

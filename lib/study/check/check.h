@@ -1,0 +1,52 @@
+// The checks that need no simulation, on every run of a plan.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "lib/study/check/findings.h"
+#include "lib/study/check/mechanics.h"
+
+namespace steel_sweep {
+
+// What `check --verify` measured.
+struct Boundary {
+  double stable_dt = 0;           // s, the longest step that held; 0 if none did
+  double unstable_dt = kAnyStep;  // s, the shortest that did not
+  std::string failure;            // What happened at that one.
+};
+
+struct RunCheck {
+  std::shared_ptr<const Mechanics> mechanics;
+  Explicit explicit_parts;
+  StepLimit explicit_limit;  // Were every drive and spring explicit.
+  StepLimit solver_limit;    // Under the run's solver.
+  std::optional<Stiffness> stiffness;
+  std::vector<Finding> findings;
+  std::vector<ErrorFinding> errors;  // Also those that `findings` shows as allowed.
+  std::optional<Boundary> measured;
+};
+
+// A finding as it first came up, and in how many runs it did.
+struct SharedFinding : Finding {
+  std::size_t first_run = 0;
+  std::size_t runs = 1;
+};
+
+struct CheckReport {
+  std::vector<RunCheck> runs;           // In the plan's order.
+  std::vector<SharedFinding> findings;  // The gravest first.
+
+  bool has_error() const { return !findings.empty() && findings[0].level == Level::kError; }
+};
+
+// Without `in_full`, the runs' `mechanics` and `explicit_limit` are left out.
+CheckReport check_plan(const Plan& plan, bool in_full = true);
+
+// Gives each run its stiffness and errors, and the plan a note for each finding.
+void add_checks(Plan& plan);
+
+// "file:line:column: `body`: message", with the runs that it holds for if those are not all.
+std::string describe(const SharedFinding& finding, const Plan& plan);
+
+}  // namespace steel_sweep

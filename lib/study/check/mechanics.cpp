@@ -1,0 +1,255 @@
+#include "lib/study/check/mechanics.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <map>
+
+namespace steel_sweep {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr std::size_t kMaxShapesPaired =
+    200;  // With more, distant pairs are only those of the first.
+
+Index local(const Articulation& articulation, int dof) {
+  return dof - static_cast<Index>(articulation.first_dof);
+}
+
+class Analysis {
+ public:
+  explicit Analysis(const Run& run)
+      : model_(&run.model()),
+        states_(start_states(*model_, {}, 0)),
+        lines_(dof_lines(*model_, states_, start_dofs(*model_))),
+        gravity_(gravity_forces(*model_)) {
+    result_.start_contacts = list_start_contacts(run);
+  }
+
+  Mechanics run() {
+    for (const ModelBody& body : model_->bodies) {
+      if (body.part != kNoBody) result_.mass += body.mass;
+      result_.dofs += body.info.role == Role::kFree ? 6 : body.info.dof_count;
+    }
+    for (const Articulation& articulation : model_->articulations) add_articulation(articulation);
+    add_near_contacts();
+    add_distant_contacts();
+    for (const auto& entry : contacts_) result_.contacts.push_back(entry.second);
+    return std::move(result_);
+  }
+
+ private:
+  // Hᵢⱼ is the momentum of all that axis i moves at unit speed, along an axis j at or above it.
+  MatrixXd mass_matrix(const Articulation& articulation) const {
+    const auto size = static_cast<Index>(articulation.dof_count);
+    std::vector<Vector> momenta(articulation.dof_count);
+    std::vector<Vector> angular_momenta(articulation.dof_count);  // About the axis's own point.
+    for (const std::size_t link : articulation.links) {
+      const ModelBody& body = model_->bodies[link];
+      const BodyState& state = states_[link];
+      for (int i = body.info.last_dof; i != kernels::kNoDof; i = at(model_->dofs, i).parent) {
+        const ModelDof& dof = at(model_->dofs, i);
+        const DofLine& line = at(lines_, i);
+        const Vector momentum = velocity_along(dof, line, state.centre) * body.mass;
+        const Vector spin = dof.is_angular ? inverse(state.rotation) * line.direction : Vector{};
+        const auto own = static_cast<std::size_t>(local(articulation, i));
+        momenta[own] = momenta[own] + momentum;
+        angular_momenta[own] = angular_momenta[own] + state.rotation * (body.inertia * spin) +
+                               cross(state.centre - line.point, momentum);
+      }
+    }
+    MatrixXd matrix = MatrixXd::Zero(size, size);
+    for (std::size_t own = 0; own < articulation.dof_count; ++own) {
+      const auto i = static_cast<int>(articulation.first_dof + own);
+      for (int j = i; j != kernels::kNoDof; j = at(model_->dofs, j).parent) {
+        const ModelDof& dof = at(model_->dofs, j);
+        matrix(local(articulation, i), local(articulation, j)) =
+            matrix(local(articulation, j), local(articulation, i)) =
+                dot(momenta[own], velocity_along(dof, at(lines_, j), at(lines_, i).point)) +
+                (dof.is_angular ? dot(angular_momenta[own], at(lines_, j).direction) : 0);
+      }
+    }
+    return matrix;
+  }
+
+  void add_articulation(const Articulation& articulation) {
+    const auto size = static_cast<Index>(articulation.dof_count);
+    MatrixXd matrix = mass_matrix(articulation);
+    for (Index i = 0; i < size; ++i)
+      matrix(i, i) += model_->dofs[articulation.first_dof + static_cast<std::size_t>(i)].armature;
+    result_.mass_matrices.emplace_back(matrix.data(), matrix.data() + matrix.size());
+    const Eigen::LLT<MatrixXd> factor(matrix);
+    const MatrixXd& inverse = inverses_.emplace_back(factor.solve(MatrixXd::Identity(size, size)));
+    // The others can do a singular axis's work to within rounding. In a straight chain of a
+    // thousand links they can do it to a part in 10¹⁰.
+    const bool is_singular =
+        factor.info() != Eigen::Success ||
+        !(inverse.diagonal().cwiseProduct(matrix.diagonal()).array() < 1e12).all();
+    if (is_singular) result_.singular_articulations.push_back(inverses_.size() - 1);
+    for (Index i = 0; i < size; ++i) {
+      const std::size_t index = articulation.first_dof + static_cast<std::size_t>(i);
+      const ModelDof& dof = model_->dofs[index];
+      const double inertia = is_singular ? kMissing : 1 / inverse(i, i);
+      if (dof.is_scalar) result_.joints.push_back({index, matrix(i, i), gravity_[index]});
+      if (dof.is_driven()) result_.springs.push_back({{inertia, dof.ke, dof.kd}, index, true});
+      if (dof.stiffness > 0 || dof.damping > 0)
+        result_.springs.push_back({{inertia, dof.stiffness, dof.damping}, index, false});
+    }
+  }
+
+  // J M⁻¹ Jᵀ
+  double response(const StartContact& contact) const {
+    double sum = 0;
+    std::map<int, VectorXd> rows;  // By tree.
+    for (const auto& [shape, sign] : {std::pair{contact.shape_a, -1.0}, {contact.shape_b, 1.0}}) {
+      const int index = model_->shapes[shape].body;
+      if (index == kNoBody) continue;
+      const ModelBody& body = at(model_->bodies, index);
+      const Vector r_cross_n = inverse(at(states_, index).rotation) *
+                               cross(contact.point - at(states_, index).centre, contact.normal);
+      if (body.info.role == Role::kFree)
+        sum += 1 / body.mass + dot(r_cross_n, body.inverse_inertia * r_cross_n);
+      if (body.info.articulation == kernels::kNoArticulation) continue;
+      const Articulation& articulation = at(model_->articulations, body.info.articulation);
+      VectorXd& row = rows.try_emplace(body.info.articulation,
+                                       VectorXd::Zero(static_cast<Index>(articulation.dof_count)))
+                          .first->second;
+      for (int dof = body.info.last_dof; dof != kernels::kNoDof; dof = at(model_->dofs, dof).parent)
+        row(local(articulation, dof)) +=
+            sign * dot(contact.normal,
+                       velocity_along(at(model_->dofs, dof), at(lines_, dof), contact.point));
+    }
+    for (const auto& [articulation, row] : rows) sum += row.dot(at(inverses_, articulation) * row);
+    return sum;
+  }
+
+  // As if the body were free, and struck as far off its centre as can be.
+  double greatest_response(std::size_t shape) const {
+    const ModelShape& own = model_->shapes[shape];
+    if (part_of(*model_, own) == kNoBody || model_->body_of(own).mass == 0) return 0;
+    const ModelBody& body = model_->body_of(own);
+    const double rounding = own.thickness;
+    const double reach = length(own.pose.position - body.centre) + own.radius;
+    const Tensor& inverse = body.inverse_inertia;
+    return 1 / body.mass + (reach * reach - rounding * rounding) *
+                               std::max({inverse[0].x, inverse[1].y, inverse[2].z});
+  }
+
+  // Newton averages the two shapes' springs.
+  void offer(std::size_t a, std::size_t b, double response, double separation) {
+    const Material& first = model_->shapes[a].material;
+    const Material& second = model_->shapes[b].material;
+    const ContactFigures figures = {
+        {1 / response, (first.ke + second.ke) / 2, (first.kd + second.kd) / 2},
+        a,
+        b,
+        separation,
+        std::isinf(separation)};
+    ContactFigures& kept =
+        contacts_
+            .try_emplace(std::minmax(model_->shapes[a].owner, model_->shapes[b].owner), figures)
+            .first->second;
+    if (figures.is_coarse && !kept.is_coarse) return;
+    const double least = std::min(kept.separation, separation);
+    if (figures.inertia < kept.inertia) kept = figures;
+    kept.separation = least;
+  }
+
+  void add_near_contacts() {
+    for (const StartContact& contact : result_.start_contacts)
+      offer(contact.shape_a, contact.shape_b, response(contact), contact.separation);
+  }
+
+  void add_distant_contacts() {
+    const std::size_t count = model_->shapes.size();
+    for (std::size_t a = 0; a < (count <= kMaxShapesPaired ? count : 1); ++a) {
+      for (std::size_t b = a + 1; b < count; ++b) {
+        if (may_collide(*model_, a, b))
+          offer(a, b, greatest_response(a) + greatest_response(b), kAnyStep);
+      }
+    }
+  }
+
+  const Model* model_;
+  States states_;
+  std::vector<DofLine> lines_;
+  std::vector<double> gravity_;
+  std::vector<MatrixXd> inverses_;
+  std::map<std::pair<int, int>, ContactFigures> contacts_;
+  Mechanics result_;
+};
+
+// A step h is stable while 4H ± 2h·C ± h²·K is positive definite, with minus for what is explicit.
+StepLimit articulation_limit(const Model& model, const Articulation& articulation,
+                             const std::vector<double>& entries, const Explicit& parts) {
+  const auto size = static_cast<Index>(articulation.dof_count);
+  const Eigen::Map<const MatrixXd> matrix(entries.data(), size, size);
+  VectorXd damping(size);
+  VectorXd stiffness(size);
+  const auto signed_by = [](bool is_explicit, double value) {
+    return is_explicit ? value : -value;
+  };
+  for (Index i = 0; i < size; ++i) {
+    const ModelDof& dof = model.dofs[articulation.first_dof + static_cast<std::size_t>(i)];
+    damping(i) = signed_by(parts.drive_damping, dof.kd) + signed_by(parts.damper, dof.damping);
+    stiffness(i) =
+        signed_by(parts.drive_stiffness, dof.ke) + signed_by(parts.spring, dof.stiffness);
+  }
+  const auto load = [&](double h) { return VectorXd(2 * h * damping + h * h * stiffness); };
+  const auto is_stable = [&](double h) {
+    return MatrixXd(4 * matrix - MatrixXd(load(h).asDiagonal())).llt().info() == Eigen::Success;
+  };
+  if (size == 0 || (damping.maxCoeff() <= 0 && stiffness.maxCoeff() <= 0)) return {};
+  constexpr double kLongest = 1e4;  // s
+  double high = 1e-12;
+  while (high < kLongest && is_stable(high)) high *= 4;
+  if (high >= kLongest) return {};
+  double low = high / 4;
+  for (int halving = 0; halving < 32; ++halving)
+    (is_stable((low + high) / 2) ? low : high) = (low + high) / 2;
+  // The matrix is all but singular there, so inverse iteration finds the mode that goes first.
+  const Eigen::LLT<MatrixXd> factor(4 * matrix - MatrixXd(load(low).asDiagonal()));
+  VectorXd mode = VectorXd::LinSpaced(size, 1, 2);
+  for (int round = 0; round < 3; ++round) mode = factor.solve(matrix * mode).normalized();
+  Index worst = 0;
+  mode.cwiseAbs2().cwiseProduct(load(high)).maxCoeff(&worst);
+  return {high, articulation.first_dof + static_cast<std::size_t>(worst)};
+}
+
+}  // namespace
+
+// τ = -Σ over the links of m·Jᵥᵀ·g
+std::vector<double> gravity_forces(const Model& model) {
+  const States states = start_states(model, {}, 0);
+  const std::vector<DofLine> lines = dof_lines(model, states, start_dofs(model));
+  std::vector<double> forces(model.dofs.size());
+  for (const Articulation& articulation : model.articulations) {
+    for (const std::size_t link : articulation.links) {
+      const ModelBody& body = model.bodies[link];
+      for (int i = body.info.last_dof; i != kernels::kNoDof; i = at(model.dofs, i).parent)
+        at(forces, i) -=
+            dot(velocity_along(at(model.dofs, i), at(lines, i), states[link].centre) * body.mass,
+                model.scene.gravity);
+    }
+  }
+  return forces;
+}
+
+Mechanics analyse(const Run& run) { return Analysis(run).run(); }
+
+StepLimit step_limit(const Model& model, const Mechanics& mechanics, const Explicit& parts) {
+  StepLimit least;
+  for (std::size_t articulation = 0; articulation < model.articulations.size(); ++articulation) {
+    if (std::ranges::find(mechanics.singular_articulations, articulation) !=
+        mechanics.singular_articulations.end())
+      continue;
+    const StepLimit limit = articulation_limit(model, model.articulations[articulation],
+                                               mechanics.mass_matrices[articulation], parts);
+    if (limit.dt < least.dt) least = limit;
+  }
+  return least;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,72 @@
+// What a model's start says of its stiffness, whatever the solver and the step.
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "lib/sim/engine.h"
+
+namespace steel_sweep {
+
+constexpr double kAnyStep = std::numeric_limits<double>::infinity();
+
+// m·q̈ + c·q̇ + k·q = 0
+struct Oscillator {
+  double inertia = 0, stiffness = 0, damping = 0;
+
+  double omega_n() const { return std::sqrt(stiffness / inertia); }
+  double zeta() const {
+    return stiffness > 0 ? damping / (2 * std::sqrt(stiffness * inertia)) : kMissing;
+  }
+
+  // Semi-implicit Euler is stable while k·h² + 2c·h < 4m. At ζ = 1 that is ω_n·h < 0.83, not 2.
+  double explicit_max_dt() const {
+    return 4 * inertia / (damping + std::sqrt(damping * damping + 4 * stiffness * inertia));
+  }
+};
+
+struct JointFigures {
+  std::size_t dof = 0;
+  double inertia = 0;        // Its diagonal entry of the mass matrix, armature included.
+  double gravity_force = 0;  // That holds it still.
+};
+
+// Its inertia is 1/(H⁻¹)ᵢᵢ: what the axis feels when all the others are free.
+struct SpringFigures : Oscillator {
+  std::size_t dof = 0;
+  bool is_drive = true;
+};
+
+// Two bodies' contact with the least effective mass, (J M⁻¹ Jᵀ)⁻¹.
+struct ContactFigures : Oscillator {
+  std::size_t shape_a = 0, shape_b = 0;
+  double separation = 0;   // m, the least; infinite if coarse
+  bool is_coarse = false;  // They are too far apart to have a Jacobian.
+};
+
+// The longest stable step of the joints all together, and the axis that sets it.
+struct StepLimit {
+  double dt = kAnyStep;  // s
+  std::size_t dof = 0;
+};
+
+struct Mechanics {
+  int dofs = 0;
+  double mass = 0;  // kg, of all that moves
+  std::vector<JointFigures> joints;
+  std::vector<SpringFigures> springs;
+  std::vector<ContactFigures> contacts;
+  std::vector<StartContact> start_contacts;
+  std::vector<std::vector<double>> mass_matrices;  // One for each tree.
+  std::vector<std::size_t> singular_articulations;
+};
+
+// For each axis, what holds it still at the start.
+std::vector<double> gravity_forces(const Model& model);
+
+Mechanics analyse(const Run& run);
+
+StepLimit step_limit(const Model& model, const Mechanics& mechanics, const Explicit& parts);
+
+}  // namespace steel_sweep

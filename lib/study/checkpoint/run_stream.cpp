@@ -1,0 +1,124 @@
+#include "lib/study/checkpoint/run_stream.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/study/check/check.h"
+#include "lib/study/run/cost_model.h"
+#include "lib/study/sweep/references.h"
+
+namespace steel_sweep {
+namespace {
+
+// Shards take turns, by blocks that fill a pack if the sweep is large enough to stay balanced.
+bool is_in_shard(std::size_t run, std::size_t run_count, const Shard& shard) {
+  const std::size_t block =
+      std::clamp<std::size_t>(run_count / (8 * shard.count), 1, kernels::kMaxLanes);
+  return run / block % shard.count == shard.index;
+}
+
+}  // namespace
+
+RunStream::RunStream(Sweep sweep, const Names& overrides, const Catalog& catalog,
+                     std::size_t most_held)
+    : sweep_(std::move(sweep)),
+      catalog_(&catalog),
+      stretch_length_(std::min<std::size_t>(most_held, 4096)) {
+  RunSource source(sweep_, overrides, catalog);
+  held_ = source.next(source.points() <= most_held ? most_held : stretch_length_);
+  take_in(held_);
+  is_whole_ = source.is_finished();
+  while (!source.is_finished()) take_in(source.next(stretch_length_));
+  std::vector<Run> samples = std::move(outline_.runs);
+  outline_ = source.outline();
+  outline_.runs = std::move(samples);
+  gather_references(reference_names(outline_.runs));
+  if (is_whole_) return;
+  // A whole sweep's checks come with its one stretch.
+  const Names notes = outline_.notes;
+  add_checks(outline_);
+  outline_.notes = notes;
+}
+
+void RunStream::keep_only(const Names& wanted) {
+  std::vector<Run> kept;
+  Names labels;
+  for_each_run([&](const Run& run) {
+    if (contains(wanted, run.id) || contains(wanted, run.label)) kept.push_back(run);
+    if (labels.size() < 20) labels.push_back(run.label);
+  });
+  for (const std::string& name : wanted) {
+    if (std::ranges::count(kept, name, &Run::id) + std::ranges::count(kept, name, &Run::label) == 0)
+      throw InputError({}, fmt::format("no run has the id or label `{}`", name),
+                       suggest(name, labels) + "; an id changes with its scene and settings");
+  }
+  outline_.notes.push_back(fmt::format(
+      "--only keeps {} of {} runs, and the gate judges those alone", kept.size(), run_count_));
+  outline_.only = wanted;
+  held_ = std::move(kept);
+  run_count_ = held_.size();
+  is_whole_ = true;
+}
+
+void RunStream::for_each_run(const std::function<void(const Run&)>& visit) const {
+  if (is_whole_) {
+    std::ranges::for_each(held_, visit);
+    return;
+  }
+  for (RunSource source(sweep_, outline_.overrides, *catalog_); !source.is_finished();)
+    std::ranges::for_each(source.next(stretch_length_), visit);
+}
+
+void RunStream::take_in(const std::vector<Run>& runs) {
+  run_count_ += runs.size();
+  for (const Run& run : runs) {
+    const auto is_alike = [&](const Run& sample) {
+      return sample.variant == run.variant && sample.solver == run.solver;
+    };
+    const std::size_t recent = std::min<std::size_t>(outline_.runs.size(), 32);
+    if (std::none_of(outline_.runs.rbegin(),
+                     outline_.runs.rbegin() + static_cast<std::ptrdiff_t>(recent), is_alike))
+      outline_.runs.push_back(run);
+  }
+}
+
+void RunStream::gather_references(const Names& names) {
+  if (names.empty()) return;
+  for_each_run([&](const Run& run) { offer_as_reference(run, names, references_); });
+  for_each_run([&](const Run& run) { find_reference(run, references_); });
+}
+
+void RunStream::prepare(Plan& stretch, std::size_t first, const Shard& shard) {
+  const Names names = reference_names(outline_.runs);
+  std::vector<Run> own;
+  for (Run& run : stretch.runs) {
+    if (!is_in_shard(first++, run_count_, shard)) continue;
+    link_reference(run, names, references_);
+    own.push_back(std::move(run));
+  }
+  stretch.runs = std::move(own);
+  add_checks(stretch);
+  add_modelled_costs(stretch.runs);
+}
+
+void RunStream::for_each_stretch(const Shard& shard, const Visit& visit) {
+  Plan stretch = outline_;
+  if (is_whole_) {
+    stretch.runs = std::move(held_);
+    prepare(stretch, 0, shard);
+    return visit(stretch);
+  }
+  held_ = {};
+  std::size_t first = 0;
+  for (RunSource source(sweep_, outline_.overrides, *catalog_); !source.is_finished();) {
+    stretch.runs = source.next(stretch_length_);
+    stretch.notes = outline_.notes;
+    const std::size_t length = stretch.runs.size();
+    prepare(stretch, first, shard);
+    first += length;
+    visit(stretch);
+  }
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,60 @@
+// Runs a sweep and saves each result as it ends. Over 20,000 runs are streamed, not held in memory.
+#pragma once
+
+#include "lib/report/results_folder.h"
+#include "lib/study/checkpoint/journal.h"
+#include "lib/study/checkpoint/run_stream.h"
+
+namespace steel_sweep {
+
+struct SweepRequest {
+  Record record = Record::kAuto;
+  bool timed = true;
+  bool resume = false;
+  Shard shard;
+  std::vector<std::filesystem::path>
+      shard_folders;  // If any, their runs are merged and none is made.
+  std::function<void(const std::string&)> note = [](const std::string& /*line*/) {};
+};
+
+class SweepRunner {
+ public:
+  // Takes the folder. Throws RunError if it is in use, or a file of another's is in the way.
+  SweepRunner(RunStream& run_stream, const std::filesystem::path& folder, SweepRequest request);
+
+  // If it is interrupted, the results are of the runs that finished.
+  void run(const RunContext& context);
+  void write();
+
+  // Of a streamed sweep, the best runs and a spread of the rest.
+  const Plan& plan() const { return plan_; }
+  const Results& results() const { return results_; }
+
+ private:
+  void run_whole(Plan& plan, const RunContext& context);
+  void run_stretch(Plan& stretch, const RunContext& context);
+  Results run_until_interrupted(Plan& plan, const RunContext& context, Record record);
+  void keep_selection(Plan& stretch, Results& results);
+  void finish_selection(const RunContext& context);
+  void pass_on(const Names& notes);
+
+  struct Kept {
+    std::size_t place;
+    double badness;
+    Run run;
+    RunResult result;
+  };
+
+  RunStream* run_stream_;
+  SweepRequest request_;
+  OutputFolder folder_;
+  ResultFiles files_;
+  Journal journal_;
+  Plan plan_;
+  Results results_;
+  Coverage coverage_;
+  Names notes_;
+  std::vector<Kept> kept_;
+};
+
+}  // namespace steel_sweep

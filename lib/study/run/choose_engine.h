@@ -1,0 +1,20 @@
+// --device cuda and --device auto
+#pragma once
+
+#include "lib/sim/engine.h"
+
+namespace steel_sweep {
+
+// Throws RunError, saying why, if there is no usable GPU, or if it does not give the CPU's bits on
+// a short trial of these runs. `team_size` is as for make_untried_cuda_engine.
+std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_size = 0);
+
+struct EngineChoice {
+  std::unique_ptr<Engine> engine;
+  std::string note;  // Why, unless it is simply the CPU.
+};
+
+// A GPU if there is a sound one and enough of the runs' worlds can step together; or else `cpu`.
+EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads);
+
+}  // namespace steel_sweep

@@ -1,0 +1,191 @@
+#include "lib/study/run/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+
+#include "kernels/measure/meter.h"
+#include "lib/study/sweep/automatic.h"
+
+namespace steel_sweep {
+namespace {
+
+MetricStats summarise(const std::vector<WorldOutcome>& worlds, std::size_t metric, Reduce reduce) {
+  MetricStats figure = {0, kInfinity, -kInfinity};
+  for (const WorldOutcome& world : worlds) {
+    const measure::Extremes& extremes = world.figures[metric];
+    const double value = measure::worst_of(extremes, reduce);
+    if (std::isnan(value)) return {kMissing, kMissing, kMissing};
+    figure = {figure.mean + value, std::min(figure.min, value), std::max(figure.max, value),
+              std::min(figure.least, extremes.least), std::max(figure.greatest, extremes.greatest)};
+  }
+  // Clamped so that rounding cannot move the mean of equal figures.
+  figure.mean =
+      std::clamp(figure.mean / static_cast<double>(worlds.size()), figure.min, figure.max);
+  return figure;
+}
+
+// Doubled until the rows fit, and once more, since Newton's contacts are not quite ours.
+void grow_capacities(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result) {
+  const std::array<const char*, 2> names = {kFreeBodyRows, kArticulationRows};
+  for (std::size_t kind = 0; kind < names.size() && is_native(run); ++kind) {
+    if (!contains(run.automatic, names[kind])) continue;
+    double needed = 0;
+    for (const WorldOutcome& world : worlds) needed = std::max(needed, world.rows_needed[kind]);
+    double capacity = run.settings.number(names[kind]);
+    if (needed <= capacity) continue;
+    while (capacity < 2 * needed) capacity *= 2;
+    const double most = find_option(run.solver->options, names[kind])->range.high;
+    result.grown_capacities[names[kind]] = static_cast<long long>(std::min(capacity, most));
+  }
+}
+
+Diagnosis first_fault(const std::vector<WorldOutcome>& worlds) {
+  const auto failed = [](const WorldOutcome& world) {
+    return world.diagnosis.status != Status::kOk;
+  };
+  const auto first = std::ranges::find_if(worlds, failed);
+  if (first == worlds.end()) return {};
+  Diagnosis diagnosis = first->diagnosis;
+  if (worlds.size() > 1) {
+    diagnosis.message = fmt::format("{} of {} worlds failed; in world {}, {}",
+                                    std::ranges::count_if(worlds, failed), worlds.size(),
+                                    first - worlds.begin(), diagnosis.message);
+  }
+  return diagnosis;
+}
+
+// With as many digits as it takes to tell the figure from its bound.
+std::string comparison(const std::string& metric, double figure, char sign, double bound) {
+  int digits = 4;
+  while (digits < 17 && format_rounded(figure, digits) == format_rounded(bound, digits)) ++digits;
+  return fmt::format("{} {} {} {}", metric, format_rounded(figure, digits), sign,
+                     format_rounded(bound, digits));
+}
+
+// Sag is signed, but a body that has risen by many times the sag that it is allowed was thrown.
+std::optional<double> lower_bound_of(const Run& run, const Limit& limit) {
+  constexpr double kFarAbove = 5;  // In limits.
+  const bool is_sag = limit.place && run.metrics()[*limit.place].kind->name == "sag";
+  if (limit.min || !is_sag || !(limit.max > 0)) return limit.min;
+  return -kFarAbove * limit.max.value_or(0);
+}
+
+// Empty if the limit holds for every body or joint of every world.
+std::string breach_of(const Run& run, const Limit& limit, const MetricStats* figure) {
+  if (figure == nullptr) return limit.metric + " is not in this scene";
+  if (std::isnan(figure->mean)) return limit.metric + " has no figure";
+  // The figure is that of the greatest, or of the least.
+  const auto whose = [](double own, double shown) {
+    return own == shown ? ""
+                        : " for one of those measured; a limit holds for each, unless its metric "
+                          "has `across`";
+  };
+  if (limit.max && figure->greatest > *limit.max)
+    return comparison(limit.metric, figure->greatest, '>', *limit.max) +
+           whose(figure->greatest, figure->max);
+  if (limit.min && figure->least < *limit.min)
+    return comparison(limit.metric, figure->least, '<', *limit.min) +
+           whose(figure->least, figure->min);
+  if (figure->least < lower_bound_of(run, limit).value_or(-kInfinity))
+    return fmt::format("{} {}: the body has risen; give the limit a `min` if it should",
+                       limit.metric, format_rounded(figure->least));
+  return "";
+}
+
+}  // namespace
+
+Diagnosis first_error_finding(const Run& run) {
+  for (const auto& [code, message] : run.errors) {
+    if (!contains(run.allowed, code))
+      return {Status::kInvalid, fmt::format("{}; `--allow {}` accepts it", message, code)};
+  }
+  return {};
+}
+
+void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result) {
+  assert(!worlds.empty() && result.figures.empty());
+  result.diagnosis = first_fault(worlds);
+  if (result.diagnosis.status == Status::kOk) result.diagnosis = first_error_finding(run);
+  grow_capacities(run, worlds, result);
+  for (std::size_t metric = 0; metric < run.metrics().size(); ++metric) {
+    result.figures.push_back(summarise(worlds, metric, run.metrics()[metric].reduce));
+  }
+  for (const WorldOutcome& world : worlds) {
+    for (std::size_t mark = 0; mark < kWatermarkCount; ++mark) {
+      double& total = result.watermarks[mark];
+      total = mark == kOverflowSteps || mark == kJointOverflowSteps
+                  ? total + world.watermarks[mark]
+                  : std::max(total, world.watermarks[mark]);
+    }
+  }
+  hold_to_limits(run, result);
+}
+
+void hold_to_limits(const Run& run, RunResult& result) {
+  for (const Limit& limit : run.limits) {
+    std::string breach = breach_of(run, limit, find_figure(result, limit));
+    if (!breach.empty()) result.broken_limits.push_back(std::move(breach));
+  }
+}
+
+void settle_capacities(Run& run, const RunResult& result) {
+  for (const auto& [name, rows] : result.grown_capacities)
+    run.settings.set(name, std::max(rows, run.settings.integer(name)));
+}
+
+const MetricStats* find_figure(const Run& run, const RunResult& result, const std::string& metric) {
+  for (std::size_t index = 0; index < run.metrics().size(); ++index) {
+    if (run.metrics()[index].name == metric) return &result.figures[index];
+  }
+  return nullptr;
+}
+
+double margin_of(const Limit& limit, const MetricStats* figure) {
+  double least = std::numeric_limits<double>::infinity();
+  if (figure == nullptr || std::isnan(figure->mean)) return -least;
+  const auto consider = [&](double room, double bound) {
+    least = std::min(least, bound == 0 ? room : room / std::abs(bound));
+  };
+  if (limit.max) consider(*limit.max - figure->greatest, *limit.max);
+  if (limit.min) consider(figure->least - *limit.min, *limit.min);
+  return least;
+}
+
+double least_margin(const Run& run, const RunResult& result) {
+  double least = std::numeric_limits<double>::infinity();
+  if (result.diagnosis.status != Status::kOk) return -least;
+  for (Limit limit : run.limits) {
+    const MetricStats* figure = find_figure(result, limit);
+    const std::optional<double> lower = lower_bound_of(run, limit);
+    if (figure != nullptr && figure->least < lower) limit.min = lower;
+    least = std::min(least, margin_of(limit, figure));
+  }
+  return least;
+}
+
+std::size_t count_passed(const std::vector<RunResult>& runs) {
+  return static_cast<std::size_t>(std::ranges::count_if(runs, &RunResult::passed));
+}
+
+std::size_t count_passed_references(const std::vector<Run>& runs,
+                                    const std::vector<RunResult>& results) {
+  std::size_t count = 0;
+  for (std::size_t run = 0; run < runs.size(); ++run)
+    count += runs[run].is_reference && results[run].passed() ? 1U : 0U;
+  return count;
+}
+
+bool gate_holds(Gate gate, const Coverage& coverage) {
+  if (gate == Gate::kAll) return coverage.passed == coverage.finished;
+  return gate == Gate::kNone || coverage.passed > coverage.passed_references;
+}
+
+double badness(const Run& run, const RunResult& result) {
+  if (!run.limits.empty() || !result.passed()) return -least_margin(run, result);
+  const double first = result.figures.empty() ? 0 : std::abs(result.figures[0].mean);
+  return std::isnan(first) ? std::numeric_limits<double>::infinity() : first;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,256 @@
+#include "lib/study/sweep/features.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace steel_sweep {
+namespace {
+
+using enum Feature;
+
+constexpr const char* kIgnored = "has no effect";
+
+template <class Test>
+bool any_material(const Run& run, Test test) {
+  return std::ranges::any_of(run.model().shapes, test, &ModelShape::material);
+}
+
+bool is_changed(const Run& run, double Material::*key) {
+  return any_material(run,
+                      [&](const Material& material) { return material.*key != Material().*key; });
+}
+
+bool shapes_differ(const Run& run, double Material::*key) {
+  return any_material(run, [&](const Material& material) {
+    return material.*key != run.model().shapes[0].material.*key;
+  });
+}
+
+FeatureRule material_rule(Feature feature, const std::string& name, double Material::*key) {
+  return {feature, fmt::format("the material key `{}`", name), kIgnored,
+          [key](const Run& run) { return is_changed(run, key); }};
+}
+
+FeatureRule spin_rule(Feature feature, const std::string& kind, double Material::*key,
+                      bool (Material::*is_on)() const) {
+  return {feature, kind + " friction", kIgnored, [=](const Run& run) {
+            return any_material(run, [&](const Material& material) {
+              return material.*key != Material().*key || (material.*is_on)();
+            });
+          }};
+}
+
+FeatureRule average_rule(Feature feature, const std::string& name, double Material::*key) {
+  return {feature, fmt::format("the `{}` of two unlike shapes", name), "is not their average",
+          [key](const Run& run) { return shapes_differ(run, key); }};
+}
+
+template <class Test>
+FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
+  return {feature, words, kIgnored, [test](const Run& run) {
+            return std::ranges::any_of(run.model().scene.bodies, [&](const SceneBody& body) {
+              return !body.is_static && !body.path && test(body, run.settings);
+            });
+          }};
+}
+
+FeatureRule joint_rule(Feature feature, const std::string& name, double SceneAxis::*key) {
+  const bool is_limit = name.ends_with("_limit");
+  return {feature, fmt::format("a joint's `{}`", name),
+          is_limit ? "is not enforced, and a run that exceeds it is invalid," : kIgnored,
+          [key](const Run& run) {
+            return std::ranges::any_of(run.model().dofs, [&](const ModelDof& dof) {
+              return dof.*key != SceneAxis().*key;
+            });
+          }};
+}
+
+FeatureRule metric_rule(Feature feature, const std::string& kind) {
+  return {feature, fmt::format("a `{}` metric", kind), "has no figure",
+          [kind](const Run& run) { return has_kind(run.metrics(), kind); }};
+}
+
+bool is_switched_off(const Run& run, const char* name) {
+  const Value* value = run.settings.find(name);
+  return value != nullptr && *value == Value(false);
+}
+
+bool is_in_use(Feature feature, const Run& run) {
+  return std::ranges::find(feature_rules(), feature, &FeatureRule::feature)->in_use(run);
+}
+
+void add_idle_materials(const Run& run, Names& lines) {
+  const Solver& solver = *run.solver;
+  if (is_native(run) && is_switched_off(run, "contact_compliance") &&
+      (is_changed(run, &Material::ke) || is_changed(run, &Material::kd)))
+    lines.push_back(
+        fmt::format("the material keys `ke` and `kd` have no effect under the `{}` solver without "
+                    "`contact_compliance`",
+                    solver.name));
+  if (!is_native(run) && solver.name.ends_with("steel") && run.settings.is_on("contact_compliance"))
+    lines.emplace_back(
+        "Steel's `contact_compliance` acts only on hydroelastic contacts, and a scene has none");
+  if (solver.has(kTorsionalFriction) && is_changed(run, &Material::mu_torsional) &&
+      !any_material(run, &Material::resists_twist))
+    lines.emplace_back("`mu_torsional` has no effect without `condim: 4` or 6");
+  if (solver.has(kRollingFriction) && is_changed(run, &Material::mu_rolling) &&
+      !any_material(run, &Material::resists_roll))
+    lines.emplace_back("`mu_rolling` has no effect without `condim: 6`");
+  if (solver.has(kRowsMetric) && !run.model().articulations.empty() &&
+      any_material(run, &Material::resists_twist))
+    lines.push_back(fmt::format(
+        "contacts with links get no torsional or rolling friction under the `{}` solver",
+        solver.name));
+}
+
+// What a solver has, but leaves off or out under the run's settings.
+void add_idle_features(const Run& run, Names& lines) {
+  const Solver& solver = *run.solver;
+  if (solver.name.ends_with("mujoco") && is_in_use(kJointFriction, run))
+    lines.emplace_back(
+        "MuJoCo's joint `friction` is soft, so a joint that it should hold will creep");
+  for (const std::string& name : run.assigned) {
+    if (name.starts_with("sleep_") && is_switched_off(run, "enable_sleeping"))
+      lines.push_back(fmt::format("`{}` has no effect without `enable_sleeping`", name));
+  }
+  if (uses_newton_contacts(run.settings)) return;
+  Names idle;
+  if (run.settings.integer("collide_every") > 1) idle.emplace_back("collide_every");
+  for (const Option& option : solver.options) {
+    if (option.route == Route::kCollision && run.settings.at(option.name) != option.default_value)
+      idle.push_back(option.name);
+  }
+  for (const std::string& name : idle) {
+    lines.push_back(fmt::format("`{}` has no effect while the `{}` solver finds its own contacts",
+                                name, solver.name));
+  }
+}
+
+}  // namespace
+
+const std::vector<FeatureRule>& feature_rules() {
+  static const std::vector<FeatureRule> rules = {
+      {kBodies, "moving bodies", "", [](const Run& run) { return !run.model().bodies.empty(); }},
+      {kCloth, "cloth", "", [](const Run& run) { return run.model().scene.cloth.has_value(); }},
+      {kClothDamping, "the cloth's `damping`", kIgnored,
+       [](const Run& run) {
+         return run.model().scene.cloth.value_or(Cloth()).damping != Cloth().damping;
+       }},
+      average_rule(kAveragedFriction, "mu", &Material::mu),
+      material_rule(kRestitution, "restitution", &Material::restitution),
+      average_rule(kAveragedRestitution, "restitution", &Material::restitution),
+      material_rule(kGap, "gap", &Material::gap),
+      material_rule(kMargin, "margin", &Material::margin),
+      material_rule(kContactStiffness, "ke", &Material::ke),
+      material_rule(kContactDamping, "kd", &Material::kd),
+      material_rule(kFrictionDamping, "kf", &Material::kf),
+      spin_rule(kTorsionalFriction, "torsional", &Material::mu_torsional, &Material::resists_twist),
+      spin_rule(kRollingFriction, "rolling", &Material::mu_rolling, &Material::resists_roll),
+      body_rule(kLinearDamping, "`linear_damping`",
+                [](const SceneBody& body, const Settings&) { return body.linear_damping > 0; }),
+      body_rule(kAngularDamping, "the setting `angular_damping`",
+                [](const SceneBody&, const Settings& settings) {
+                  return settings.number("angular_damping") > 0;
+                }),
+      body_rule(kOwnAngularDamping, "a body's own `angular_damping`",
+                [](const SceneBody& body, const Settings& settings) {
+                  return body.angular_damping != settings.number("angular_damping");
+                }),
+      body_rule(kDepenetrationLimit, "`max_depenetration_velocity`",
+                [](const SceneBody& body, const Settings&) {
+                  return std::isfinite(body.max_depenetration_velocity);
+                }),
+      {kKinematic, "a kinematic body", "",
+       [](const Run& run) {
+         return std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
+           return body.info.role == Role::kKinematic;
+         });
+       }},
+      {kMasslessLink, "a massless link that moves", "",
+       [](const Run& run) {
+         return std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
+           return body.mass == 0 && body.part != kNoBody;
+         });
+       }},
+      {kLoops, "a loop", "", [](const Run& run) { return !run.model().scene.loops.empty(); }},
+      {kMimics, "a mimic joint", "",
+       [](const Run& run) {
+         return std::ranges::any_of(
+             run.model().articulations,
+             [](const Articulation& articulation) { return !articulation.mimics.empty(); });
+       }},
+      joint_rule(kArmature, "armature", &SceneAxis::armature),
+      joint_rule(kJointSpring, "stiffness", &SceneAxis::stiffness),
+      joint_rule(kJointDamping, "damping", &SceneAxis::damping),
+      joint_rule(kJointFriction, "friction", &SceneAxis::friction),
+      joint_rule(kEffortLimit, "effort_limit", &SceneAxis::effort_limit),
+      joint_rule(kVelocityLimit, "velocity_limit", &SceneAxis::velocity_limit),
+      {kCollideEvery, "`collide_every`", kIgnored,
+       [](const Run& run) { return run.settings.integer("collide_every") > 1; }},
+      metric_rule(kForceMetric, "contact_force"),
+      metric_rule(kRowsMetric, "rows"),
+      metric_rule(kAwakeMetric, "awake_bodies")};
+  return rules;
+}
+
+void refuse_missing_features(const Run& run, const SourceLocation& place) {
+  if (run.settings.is_on("contact_compliance") && run.settings.is_on("enable_restitution") &&
+      any_material(run, [](const Material& material) { return material.restitution > 0; })) {
+    throw InputError(
+        place,
+        fmt::format(
+            "`{}` rejects `contact_compliance` together with the `restitution` in the scene `{}`",
+            run.solver->name, run.compiled->scene_name),
+        "set `enable_restitution: false`, and lower `kd` to get a bounce");
+  }
+
+  for (const FeatureRule& rule : feature_rules()) {
+    if (!rule.consequence.empty() || run.solver->has(rule.feature) || !rule.in_use(run)) continue;
+    Names able;
+    for (const Solver* solver : all_solvers()) {
+      if (solver->has(rule.feature)) able.push_back(solver->name);
+    }
+    throw InputError(place,
+                     fmt::format("the scene `{}` has {}, which the `{}` solver cannot simulate",
+                                 run.compiled->scene_name, rule.words, run.solver->name),
+                     "set `solver` to one that can: " + join(able, ", "));
+  }
+}
+
+Names describe_dropped_physics(const Run& run) {
+  const Solver& solver = *run.solver;
+  Names lines;
+  for (const auto& [feature, key] :
+       {std::pair(kRestitution, "restitution"), {kLinearDamping, "linear_damping"}}) {
+    if (!solver.has(feature) && is_in_use(feature, run))
+      lines.push_back(
+          fmt::format("`{}` has no effect under the `{}` solver; use another, or set it to 0", key,
+                      solver.name));
+  }
+  if (is_switched_off(run, "enable_restitution") && !contains(run.assigned, "enable_restitution") &&
+      is_in_use(kRestitution, run))
+    lines.push_back(
+        fmt::format("nothing bounces under the `{}` solver without `enable_restitution`; set that",
+                    solver.name));
+  return lines;
+}
+
+Names describe_ignored_features(const Run& run) {
+  Names lines;
+  for (const FeatureRule& rule : feature_rules()) {
+    if (run.solver->has(rule.feature) || !rule.in_use(run)) continue;
+    // The checks report these, as errors.
+    constexpr std::array kErrors = {kArmature,      kJointSpring, kJointDamping,
+                                    kJointFriction, kRestitution, kLinearDamping};
+    if (std::ranges::count(kErrors, rule.feature) > 0) continue;
+    if (rule.feature == kAveragedRestitution && !run.solver->has(kRestitution)) continue;
+    lines.push_back(
+        fmt::format("{} {} under the `{}` solver", rule.words, rule.consequence, run.solver->name));
+  }
+  add_idle_materials(run, lines);
+  add_idle_features(run, lines);
+  return lines;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,82 @@
+#include "lib/study/sweep/notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "lib/io/yaml/read_values.h"
+#include "lib/study/sweep/features.h"
+#include "lib/study/sweep/limits.h"
+
+namespace steel_sweep {
+namespace {
+
+void note_empty_windows(const Run& run, Names& notes) {
+  for (const Metric& metric : run.metrics()) {
+    const measure::Window window = window_of(metric, run);
+    if (window.first_step <= window.last_step) continue;
+    notes.push_back(
+        fmt::format("{}: no sample of a run lies in the window of `{}`, so it has no figure there",
+                    describe(metric.place), metric.name));
+  }
+}
+
+void note_surprises(const Run& run, Names& notes) {
+  const double wanted = run.settings.number("duration");
+  if (std::abs(run.clock.steps * run.clock.dt - wanted) > 0.05 * wanted) {
+    notes.emplace_back(
+        "a run lasts whole samples and steps, which here is over 5% off its `duration`; raise "
+        "`sample_hz` or shorten the step");
+  }
+  const Value* relaxation = run.settings.find("relaxation");
+  if (relaxation != nullptr && std::abs(run.settings.number("relaxation") - 1) >= 1) {
+    notes.emplace_back("Gauss-Seidel converges only for a `relaxation` between 0 and 2");
+  }
+  for (const Metric& metric : run.metrics()) {
+    if (metric.reduce != Reduce::kApex || metric.rest_z) continue;
+    notes.push_back(
+        fmt::format("{}: without `rest_z`, `{}` is measured from the height of the drop",
+                    describe(metric.place), metric.name));
+  }
+}
+
+void note_shadowed_materials(const Node& scene, const Assignments& assignments, Names& notes) {
+  constexpr std::string_view kPrefix = "material.";
+  for (const Node* assignment : assignments) {
+    if (!assignment->key.starts_with(kPrefix)) continue;
+    const std::string key = assignment->key.substr(kPrefix.size());
+    const Names owners = bodies_with_own(scene, key);
+    if (owners.empty()) continue;
+    notes.push_back(
+        fmt::format("{0}: `material.{1}` is only a default, and the scene gives {2} a value; "
+                    "`bodies.*.{1}` and `ground.{1}` override that too",
+                    describe(assignment->key_place), key, join(owners, ", ")));
+  }
+}
+
+void note_idle_settings(const Run& run, Names& notes) {
+  for (std::string& line : describe_ignored_features(run)) notes.push_back(std::move(line));
+  if (run.worlds == 1 && (run.jitter.xy > 0 || run.jitter.yaw > 0)) {
+    notes.emplace_back("jitter leaves the first world as it is, so it needs `worlds` above 1");
+  }
+}
+
+}  // namespace
+
+void add_notes(const Run& run, const Node& scene, const Assignments& assignments, Names& notes) {
+  Names found;
+  if (const Node* own = scene.find("notes")) {
+    for (const Node* note : one_or_many(*own)) found.push_back(read_text(*note));
+  }
+  note_empty_windows(run, found);
+  note_shadowed_materials(scene, assignments, found);
+  note_idle_settings(run, found);
+  note_surprises(run, found);
+  std::set<std::string> known(notes.begin(), notes.end());
+  for (std::string& note : found) {
+    if (known.insert(note).second) notes.push_back(std::move(note));
+  }
+}
+
+}  // namespace steel_sweep

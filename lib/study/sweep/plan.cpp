@@ -1,0 +1,356 @@
+#include "lib/study/sweep/plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "lib/base/caps.h"
+#include "lib/base/hash_set.h"
+#include "lib/base/stopwatch.h"
+#include "lib/io/files/digest.h"
+#include "lib/study/sweep/automatic.h"
+#include "lib/study/sweep/features.h"
+#include "lib/study/sweep/grid.h"
+#include "lib/study/sweep/limits.h"
+#include "lib/study/sweep/notes.h"
+#include "lib/study/sweep/references.h"
+#include "lib/study/sweep/resolve.h"
+#include "lib/study/sweep/run_source.h"
+
+namespace steel_sweep {
+namespace {
+
+const Node* address_of(const std::optional<Node>& node) { return node ? &*node : nullptr; }
+
+}  // namespace
+
+class Planner {
+ public:
+  // With `searched`, it makes trials: see plan_trials.
+  Planner(const Sweep& sweep, Layer command_line, const Catalog& catalog,
+          const Names* searched = nullptr, const Plan* written = nullptr)
+      : catalog_(&catalog),
+        sweep_(sweep),
+        command_line_(std::move(command_line)),
+        searched_(searched) {
+    const std::filesystem::path file = sweep_.inputs[0].path;
+    plan_.name = file.stem().string();
+    plan_.inputs = sweep_.inputs;
+    plan_.import_options = sweep_.import_options;
+    plan_.allowed = sweep_.allowed;
+    plan_.gate = sweep_.gate;
+    plan_.cost = sweep_.cost;
+    const ImportOptions& models = sweep_.import_options;
+    if ((models.repair || models.floating || !models.keyframe.empty()) &&
+        std::ranges::none_of(sweep_.inputs, is_model_file, &InputFile::path))
+      plan_.notes.emplace_back(
+          "--floating, --keyframe and --repair do nothing, since no model is imported");
+    for (const Layer& variant : sweep_.variants) {
+      several_scenes_ = several_scenes_ || variant.scene != sweep_.variants[0].scene;
+      if (written != nullptr && is_reference(variant.label, *written)) continue;
+      variants_.push_back(&variant);
+      points_ += Grid(sweep_.top, variant, command_line_).size();
+      if (static_cast<double>(points_) > cap(Cap::kRuns))
+        refuse_excess(Cap::kRuns, variant.place,
+                      fmt::format("by here the sweep has {} runs", points_), "use fewer values");
+    }
+  }
+
+  std::size_t points() const { return points_; }
+  bool is_finished() const { return next_variant_ == variants_.size(); }
+  Plan& outline() { return plan_; }
+
+  std::vector<Run> next(std::size_t count, std::size_t most_bodies = SIZE_MAX) {
+    forget_scenes();
+    while (!is_finished() && runs_.size() < count && bodies_ < most_bodies) {
+      const Layer& variant = *variants_[next_variant_];
+      if (!grid_) grid_.emplace(sweep_.top, variant, command_line_);
+      ErrorList errors;
+      if (!errors.attempt([&] { add_point(variant, grid_->point(next_point_)); }))
+        refuse_with_the_rest(errors);
+      if (++next_point_ == grid_->size()) end_variant(variant);
+    }
+    return std::exchange(runs_, {});
+  }
+
+  // For the commands that hold every run.
+  std::vector<Run> all() {
+    constexpr double kRunBytes = 6e3;
+    check_memory(kRunBytes * static_cast<double>(points_), sweep_.top.place, "holding every run",
+                 "use fewer values");
+    return next(points_);
+  }
+
+ private:
+  // Looks a little further into each variant, for errors of its own.
+  void refuse_with_the_rest(ErrorList& errors) {
+    constexpr std::size_t kMaxPoints = 256;
+    constexpr double kPatience = 0.3;  // s
+    const Stopwatch metrics;
+    for (; !is_finished(); ++next_variant_, next_point_ = 0) {
+      const Layer& variant = *variants_[next_variant_];
+      const Grid grid(sweep_.top, variant, command_line_);
+      forget_scenes();
+      for (std::size_t point = next_point_;
+           point < std::min(grid.size(), next_point_ + kMaxPoints) && metrics.seconds() < kPatience;
+           ++point)
+        errors.attempt([&] { check_point(variant, grid.point(point)); });
+      if (!compiled_scenes_.empty() && compiled_scenes_.begin()->second) {
+        Names names;
+        for (const Metric& metric : compiled_scenes_.begin()->second->metrics)
+          names.push_back(metric.name);
+        errors.attempt([&] { check_limited_metrics(variant, names); });
+        if (variants_.size() == 1)
+          errors.attempt([&] { check_limited_metrics(sweep_.top, names); });
+      }
+    }
+    errors.raise();
+  }
+
+  // The scene and the limits may have errors besides those of the settings.
+  void check_point(const Layer& variant, const GridPoint& point) {
+    ErrorList errors;
+    if (errors.attempt([&] { add_point(variant, point); })) return;
+    errors.attempt([&] {
+      const auto compiled = compiled_scene_for(variant, point.assignments, kDefaultAngularDamping);
+      read_limits(sweep_.top, variant, compiled->model.scene.params, compiled->metrics);
+    });
+    check_metric_keys(metric_blocks(variant), errors);
+    errors.raise();
+  }
+
+  std::vector<const Node*> metric_blocks(const Layer& variant) const {
+    return {variant.scene->root.find("metrics"), address_of(sweep_.top.metrics),
+            address_of(variant.metrics)};
+  }
+
+  void forget_scenes() {
+    compiled_scenes_.clear();
+    control_tables_.clear();
+    bodies_ = 0;
+  }
+
+  void end_variant(const Layer& variant) {
+    if (metrics_) {
+      check_limited_metrics(variant, *metrics_);
+      all_metrics_.insert(metrics_->begin(), metrics_->end());
+    }
+    metrics_.reset();
+    compiled_scenes_.clear();
+    grid_.reset();
+    next_point_ = 0;
+    if (++next_variant_ == variants_.size() && searched_ == nullptr) end_sweep();
+  }
+
+  void end_sweep() {
+    if (made_ == 0)
+      throw InputError((*used_exclusions_.begin())->place, "`exclude` leaves no run",
+                       "exclude less");
+    check_limited_metrics(sweep_.top, {all_metrics_.begin(), all_metrics_.end()});
+    note_idle_exclusions(sweep_.top);
+    for (const Layer& variant : sweep_.variants) note_idle_exclusions(variant);
+  }
+
+  void add_point(const Layer& variant, const GridPoint& point) {
+    const Node& scene = variant.scene->root;
+    const Scope params = read_params(scene, point.assignments);
+    Run run;
+    run.solver = choose_solver(point.assignments, *catalog_);
+    run.settings = resolve_settings(scene, point.assignments, params, *run.solver, *catalog_);
+    if (excluded(variant, run, params)) return;
+    if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
+    check_solver_settings(run.settings, point.assignments);
+    for (const Node* assignment : point.assignments) run.assigned.push_back(assignment->key);
+    run.variant = static_cast<std::size_t>(&variant - sweep_.variants.data());
+    run.has_other_variants = sweep_.variants.size() > 1;
+
+    run.clock = make_clock(run.settings, scene, point.assignments);
+    run.worlds = static_cast<int>(run.settings.integer("worlds"));
+    run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
+                  static_cast<std::uint64_t>(run.settings.integer("seed"))};
+    run.compiled = compiled_scene_for(variant, point.assignments, run.solver->angular_damping);
+    resolve_automatic(run, point.assignments);
+    if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
+    check_solver_settings(run.settings, point.assignments);
+    run.allowed = sweep_.allowed;
+    refuse_missing_features(run, place_of_solver(point.assignments, scene));
+    run.controls = control_table_for(run);
+    run.limits = read_limits(sweep_.top, variant, params, run.metrics());
+    refuse_windows_past_end(run);
+    run.label = label_for(variant, point.label_parts);
+    run.id = id_for(run);
+    if (searched_ == nullptr) add_notes(run, scene, point.assignments, plan_.notes);
+
+    if (run.worlds > cap(Cap::kWorlds))
+      refuse_excess(Cap::kWorlds, variant.place, fmt::format("a run has {} worlds", run.worlds),
+                    "use fewer");
+    if (!metrics_) {
+      metrics_.emplace();
+      for (const Metric& metric : run.metrics()) metrics_->push_back(metric.name);
+    }
+    runs_.push_back(std::move(run));
+    ++made_;
+  }
+
+  bool excluded(const Layer& variant, const Run& run, const Scope& params) {
+    if (sweep_.top.exclude.empty() && variant.exclude.empty()) return false;
+    for (const auto& entry : run.settings.entries()) setting_names_.insert(entry.first);
+    bool found = false;
+    for (const Layer* layer : {&sweep_.top, &variant}) {
+      for (const Node& exclusion : layer->exclude) {
+        if (!is_excluded(exclusion, run.settings, params, *run.solver)) continue;
+        used_exclusions_.insert(&exclusion);
+        found = true;
+      }
+    }
+    return found;
+  }
+
+  void note_idle_exclusions(const Layer& layer) {
+    for (const Node& exclusion : layer.exclude) {
+      for (const Node& entry : exclusion.items) {
+        if (setting_names_.contains(entry.key)) continue;
+        throw InputError(entry.key_place, fmt::format("no run has a setting `{}`", entry.key),
+                         suggest(entry.key, {setting_names_.begin(), setting_names_.end()}));
+      }
+      if (used_exclusions_.contains(&exclusion)) continue;
+      plan_.notes.push_back(describe(exclusion.place) + ": this exclusion matches no run");
+    }
+  }
+
+  std::shared_ptr<const CompiledScene> compiled_scene_for(const Layer& variant,
+                                                          const Assignments& assignments,
+                                                          double angular_damping) {
+    Assignments overrides = assignments;
+    std::erase_if(overrides, [](const Node* node) { return !is_scene_setting(node->key); });
+    std::shared_ptr<const CompiledScene>& shared = compiled_scenes_[{overrides, angular_damping}];
+    if (!shared) {
+      const Node& root = variant.scene->root;
+      CompiledScene compiled = {variant.scene->name,
+                                variant.scene->fingerprint,
+                                compile_model(read_scene(root, overrides, angular_damping)),
+                                {},
+                                {variant.scene, &root}};
+      const std::vector<const Node*> blocks = metric_blocks(variant);
+      compiled.metrics = read_metrics(blocks, compiled.model);
+      for (const Node* block : {blocks[1], blocks[2]})
+        compiled.metrics_fingerprint += block != nullptr ? to_text(*block) : "";
+      bodies_ += compiled.model.scene.bodies.size();
+      shared = std::make_shared<const CompiledScene>(std::move(compiled));
+    }
+    return shared;
+  }
+
+  std::shared_ptr<const ControlTable> control_table_for(const Run& run) {
+    std::shared_ptr<const ControlTable>& shared =
+        control_tables_[{run.compiled, run.clock.controls.hz, run.clock.controls.ticks}];
+    if (shared) return shared;
+    // Scenes that differ in their gains or masses have the same controls.
+    ControlTable table = make_control_table(run.model(), run.clock.controls);
+    std::shared_ptr<const ControlTable>& latest = control_tables_[{nullptr, table.hz, table.ticks}];
+    if (!latest || *latest != table)
+      latest = std::make_shared<const ControlTable>(std::move(table));
+    return shared = latest;
+  }
+
+  std::string label_for(const Layer& variant, Names parts) {
+    std::erase_if(parts, [&](const std::string& part) {
+      return searched_ != nullptr && contains(*searched_, part.substr(0, part.find('=')));
+    });
+
+    if (!variant.label.empty()) {
+      parts.insert(parts.begin(), variant.label);
+    } else if (several_scenes_) {
+      parts.insert(parts.begin(), variant.scene->name + (parts.empty() ? "" : ":"));
+    }
+    const std::string wanted = parts.empty() ? "default" : join(parts, " ");
+    std::string label = wanted;
+    while (searched_ == nullptr && !labels_.insert(label))
+      label = fmt::format("{} #{}", wanted, ++repeats_[wanted] + 1);
+    return label;
+  }
+
+  std::string id_for(const Run& run) {
+    std::string identity = run.compiled->fingerprint;
+    for (const auto& [name, value] : run.settings.entries())
+      identity += "\n" + name + "=" + to_text(value);
+    std::string id;
+    // A run that repeats another, or shares its eight digits, hashes on by its number.
+    do {
+      id = sha256_hex(identity).substr(0, 8);
+      identity += std::to_string(made_);
+    } while (!ids_.insert(id));
+    return id;
+  }
+
+  const Catalog* catalog_;
+  const Sweep& sweep_;
+  const Layer command_line_;
+  const Names* searched_;
+  Plan plan_;
+  std::vector<const Layer*> variants_;
+  bool several_scenes_ = false;
+  std::size_t points_ = 0;
+
+  // How far it has come.
+  std::size_t next_variant_ = 0, next_point_ = 0, made_ = 0;
+  std::optional<Grid> grid_;
+  std::optional<Names> metrics_;  // The current variant's, once it has a run.
+  std::set<std::string> all_metrics_;
+  std::vector<Run> runs_;
+  std::size_t bodies_ = 0;  // In the scenes of those.
+
+  // Of the current variant, by their overrides and their solver's default damping.
+  std::map<std::pair<Assignments, double>, std::shared_ptr<const CompiledScene>> compiled_scenes_;
+  std::map<std::tuple<std::shared_ptr<const CompiledScene>, double, int>,
+           std::shared_ptr<const ControlTable>>
+      control_tables_;
+  std::set<const Node*> used_exclusions_;
+  std::set<std::string> setting_names_;
+  HashSet labels_, ids_;
+  std::map<std::string, int> repeats_;
+};
+
+RunSource::RunSource(const Sweep& sweep, const Names& overrides, const Catalog& catalog)
+    : planner_(std::make_unique<Planner>(sweep, read_command_line(overrides), catalog)) {
+  planner_->outline().overrides = overrides;
+}
+
+RunSource::~RunSource() = default;
+std::size_t RunSource::points() const { return planner_->points(); }
+bool RunSource::is_finished() const { return planner_->is_finished(); }
+const Plan& RunSource::outline() const { return planner_->outline(); }
+
+std::vector<Run> RunSource::next(std::size_t count) {
+  constexpr std::size_t kMaxBodies = 500'000;
+  return planner_->next(count, kMaxBodies);
+}
+
+Plan make_plan(const Sweep& sweep, const Names& overrides, const Catalog& catalog) {
+  Planner planner(sweep, read_command_line(overrides), catalog);
+  std::vector<Run> runs = planner.all();
+  Plan plan = planner.outline();
+  plan.overrides = overrides;
+  plan.runs = std::move(runs);
+  link_references(plan.runs, plan.runs);
+  return plan;
+}
+
+std::vector<Run> plan_trials(const Sweep& sweep, const Layer& trial, const Names& searched,
+                             const Plan& written, const Catalog& catalog) {
+  std::vector<Run> runs = Planner(sweep, trial, catalog, &searched, &written).all();
+  link_references(runs, written.runs);
+  return runs;
+}
+
+Plan make_plan(Document document, const Names& overrides, const Catalog& catalog) {
+  return make_plan(read_sweep(std::move(document), catalog.importer), overrides, catalog);
+}
+
+Plan make_plan(const std::filesystem::path& file, const Names& overrides, const Catalog& catalog) {
+  return make_plan(read_sweep(file, catalog.importer), overrides, catalog);
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,28 @@
+// Finds the run that a `deviation` metric names.
+#pragma once
+
+#include "lib/study/sweep/plan.h"
+
+namespace steel_sweep {
+
+// The run of that label in `plan`. If its variant is crossed with a grid, it is the one at the same
+// point. Null if `run` has no such metric. Throws InputError.
+std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan);
+
+// The labels that the runs' metrics name.
+Names reference_names(const std::vector<Run>& runs);
+
+// Adds the run to `candidates` if it may be one of those. The first few are added anyway, for
+// messages to suggest.
+void offer_as_reference(const Run& run, const Names& names, Plan& candidates);
+
+// Gives the run its reference, and marks it if it is one of `names` itself.
+void link_reference(Run& run, const Names& names, const Plan& candidates);
+
+// Gives each run its reference, from `among`.
+void link_references(std::vector<Run>& runs, const std::vector<Run>& among);
+
+// Whether a metric of the plan names this variant.
+bool is_reference(const std::string& label, const Plan& plan);
+
+}  // namespace steel_sweep

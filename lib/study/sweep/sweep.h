@@ -1,0 +1,56 @@
+// A sweep file, checked for shape and with its scenes loaded, but not yet expanded.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lib/study/sweep/plan.h"
+
+namespace steel_sweep {
+
+struct SceneSource {
+  std::string name;
+  Node root;  // With its models read in.
+  std::string fingerprint;
+};
+
+// What the sweep as a whole, one of its variants, or the command line says.
+struct Layer {
+  std::string label;
+  std::shared_ptr<const SceneSource> scene;
+  std::vector<Node> set;
+  std::vector<Node> grid;
+  std::vector<Node> exclude;
+  std::vector<Node> limits;
+  std::optional<Node> metrics;
+  SourceLocation place;
+};
+
+struct Sweep {
+  Layer top;
+  std::vector<Layer> variants;  // At least one, and each has a scene.
+  Gate gate = Gate::kAll;
+  std::optional<CostRequest> cost;
+  std::vector<InputFile> inputs;
+  std::optional<Node> search;
+  Names allowed;                 // The codes of the findings that the user accepts.
+  ImportOptions import_options;  // From the command line and from the sweep.
+};
+
+// Of the findings of `check`, and of the declared limits that a run can break.
+const Names& finding_codes();
+
+// Adds to Sweep::allowed. Throws InputError at `place` for a code that there is not.
+void allow(Sweep& sweep, const std::string& code, const SourceLocation& place);
+
+const Names& sweep_keys();
+const Names& variant_keys();
+
+Sweep read_sweep(Document document, const Importer& importer = {});
+Sweep read_sweep(const std::filesystem::path& file, const Importer& importer = {});
+
+// `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. The last of a key wins.
+Layer read_command_line(const Names& overrides);
+
+}  // namespace steel_sweep

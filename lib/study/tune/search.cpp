@@ -1,0 +1,103 @@
+#include "lib/study/tune/search.h"
+
+#include <algorithm>
+#include <array>
+
+#include "lib/io/files/digest.h"
+
+namespace steel_sweep {
+namespace {
+
+constexpr int kFreshWorlds = 16;   // Under each order, unless the sweep asks for more.
+constexpr std::size_t kWave = 48;  // Candidates at a time: enough to fill the packs.
+constexpr double kWaveSpread =
+    1.5;  // Of their costs, so that none far dearer than the answer is run.
+
+// Just enough to break the symmetry that lets a square tower stand.
+constexpr double kMinShift = 1e-4;                     // m
+constexpr double kMinYaw = 0.1 * portable::kPi / 180;  // rad
+
+// The one that topples most comes first.
+constexpr std::array<const char*, 3> kOrders = {"by_pair", "interleaved", "shuffled"};
+
+std::uint64_t fresh_seed(const Run& run, int stage) {
+  std::string identity = std::to_string(stage);
+  for (const auto& entry : run.settings.entries()) identity += " " + to_text(entry.second);
+  return std::stoull(sha256_hex(identity).substr(0, 12), nullptr, 16);
+}
+
+// Runs the stage on those of the wave that have passed all before it.
+void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage,
+               const RunContext& context) {
+  std::vector<std::vector<Trial>> trials(wave.size());
+  std::vector<Trial*> all;
+  for (std::size_t index = 0; index < wave.size(); ++index) {
+    if (passed[index] == stage) trials[index] = trials_of(wave[index].cases, stage);
+    for (Trial& trial : trials[index]) all.push_back(&trial);
+  }
+  run_trials(all, context, true);
+  for (std::size_t index = 0; index < wave.size(); ++index) {
+    if (passed[index] == stage &&
+        std::ranges::all_of(trials[index], &RunResult::passed, &Trial::result))
+      ++passed[index];
+  }
+}
+
+}  // namespace
+
+std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage) {
+  std::vector<Trial> trials;
+  for (Run run : cases) {
+    if (run.jitter.xy == 0 && run.jitter.yaw == 0)
+      run.jitter = {kMinShift, kMinYaw, run.jitter.seed};
+    const bool varies =
+        start_states(run.model(), run.jitter, 1) != start_states(run.model(), run.jitter, 0);
+    if (stage == 0) {
+      trials.push_back({std::move(run), 0, varies ? 2 : 1});
+      continue;
+    }
+    // A solver with one order gets as many starts all the same.
+    const bool has_orders = run.settings.find("contact_order") != nullptr;
+    if (!has_orders && !varies) continue;
+    run.jitter.seed = fresh_seed(run, stage);
+    if (has_orders) run.settings.set("contact_order", std::string(at(kOrders, stage - 1)));
+    const int worlds = varies ? std::max(run.worlds, kFreshWorlds) : 1;
+    trials.push_back({std::move(run), 1, worlds});
+  }
+  return trials;
+}
+
+void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early) {
+  std::vector<Job> jobs;
+  jobs.reserve(trials.size());
+  for (const Trial* trial : trials)
+    jobs.push_back({&trial->run, trial->worlds, false, trial->first_world, stops_early});
+  std::vector<RunResult> results = simulate(jobs, context, "testing");
+  for (std::size_t index = 0; index < trials.size(); ++index)
+    trials[index]->result = std::move(results[index]);
+}
+
+std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
+                        const RunContext& context) {
+  std::vector<int> passed;
+  while (passed.size() < candidates.size() &&
+         static_cast<std::size_t>(std::ranges::count(passed, kStageCount)) < wanted) {
+    // Candidates of equal cost stay together, so that the best of them can win.
+    const std::size_t begin = passed.size();
+    std::size_t end = std::min(begin + kWave, candidates.size());
+    while (candidates[end - 1].cost > kWaveSpread * candidates[begin].cost) --end;
+    while (end < candidates.size() && candidates[end].cost == candidates[end - 1].cost) ++end;
+    passed.resize(end);
+    const RunContext counting = {
+        context.engine, context.threads, [&](std::string_view, double) {
+          context.progress("searching",
+                           static_cast<double>(begin) / static_cast<double>(candidates.size()));
+        }};
+    for (int stage = 0; stage < kStageCount; ++stage)
+      run_stage(std::span(candidates).subspan(begin, end - begin), std::span(passed).subspan(begin),
+                stage, counting);
+  }
+  return passed;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,35 @@
+// The rule by which a candidate is accepted, and the search for the cheapest that is.
+//
+// A candidate is screened on the scene as written and on one jittered start. It must then hold on
+// fresh starts, drawn from a seed that is its own, under each contact order. The rule looks at
+// nothing but the candidate, so trying the cheapest first finds just what trying them all would.
+#pragma once
+
+#include "lib/study/run/simulate.h"
+#include "lib/study/tune/space.h"
+
+namespace steel_sweep {
+
+// Some worlds of one case.
+struct Trial {
+  Run run;
+  int first_world = 0;
+  int worlds = 1;
+  RunResult result = {};
+};
+
+// Stage 0 is the screening.
+constexpr int kStageCount = 4;
+
+// Without results. A stage is empty if it would only repeat another.
+std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage);
+
+// Fills in the results.
+void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early);
+
+// For the candidates from the cheapest on, as many as were tried: the stages that each passed. It
+// stops once `wanted` have passed them all.
+std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
+                        const RunContext& context);
+
+}  // namespace steel_sweep

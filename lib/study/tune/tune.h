@@ -1,0 +1,36 @@
+// The whole of a tuning: search, test the finalists in full, time them, and confirm them.
+#pragma once
+
+#include "lib/study/tune/search.h"
+
+namespace steel_sweep {
+
+// A candidate, with trials that ran to their end.
+struct EvaluatedCandidate {
+  const Candidate* candidate = nullptr;
+  std::vector<Trial> trials;
+  double measured_cost = kMissing;  // ms for a simulated second of one world, on one thread
+  std::vector<Trial> confirmation = {};
+  std::optional<int> stages_passed = {};  // In the search, of one on the front that it reached.
+
+  bool passed() const;
+  bool is_confirmed() const;  // True if it was not asked.
+  double margin() const;      // The least over its trials and limits.
+};
+
+struct Tuning {
+  std::size_t tried = 0, screened = 0, accepted = 0;
+  std::vector<EvaluatedCandidate> finalists;  // Accepted. The cheapest first, then by margin.
+  std::optional<std::size_t> winner;          // The first of them that is confirmed.
+  std::optional<EvaluatedCandidate> defaults;
+  std::vector<EvaluatedCandidate>
+      front;  // Screened only. Each costs more than the last, and has more margin.
+  std::optional<EvaluatedCandidate> nearest_miss;  // If none was accepted.
+  Names findings;                                  // Of `check`, on that miss.
+  double wall_seconds = 0;
+};
+
+// The result points into `space`.
+Tuning tune(const SearchSpace& space, const RunContext& context);
+
+}  // namespace steel_sweep
