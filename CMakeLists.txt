@@ -16,6 +16,7 @@ include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
+include(cmake/layers.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(lib)

@@ -17,7 +17,6 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 add_library(steel_sweep_settings INTERFACE)
-target_include_directories(steel_sweep_settings INTERFACE ${PROJECT_SOURCE_DIR})
 
 # A fused multiply-add rounds once where other machines round twice, so contraction is off in
 # everything that feeds a step. Without errno, sqrt is one instruction.

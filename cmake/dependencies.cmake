@@ -6,6 +6,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(TBB REQUIRED)
 
 # Before 0.8 its target has no namespace.
 find_package(yaml-cpp REQUIRED)
@@ -27,6 +28,7 @@ find_plain_library(muparser muParser.h)
 find_plain_library(qhull_r libqhull_r/qhull_ra.h)
 find_plain_library(tinyxml2 tinyxml2.h)
 find_plain_library(urdfdom_model urdf_parser/urdf_parser.h)
+find_plain_library(utf8proc utf8proc.h)
 
 # The page's libraries, which are built into the program: three.js r111 and Chart.js 3.
 find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three REQUIRED)

@@ -1,6 +1,6 @@
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)  # So that position-independent code costs nothing.
 add_library(steel_sweep_kernels STATIC)
-target_link_libraries(steel_sweep_kernels PRIVATE steel_sweep_settings)
+target_link_libraries(steel_sweep_kernels PRIVATE steel_sweep_settings steel_sweep_source_root)
 
 # One source, compiled once for each lane width. Only the wide copies may use AVX.
 set(widths 1 4)
@@ -22,7 +22,7 @@ foreach(width IN LISTS widths)
   add_library(steel_sweep_lanes${width} OBJECT backends/cpu.cpp)
   target_compile_definitions(steel_sweep_lanes${width} PRIVATE STEEL_SWEEP_LANES=${width})
   target_compile_options(steel_sweep_lanes${width} PRIVATE ${options_${width}})
-  target_link_libraries(steel_sweep_lanes${width} PRIVATE steel_sweep_settings)
+  target_link_libraries(steel_sweep_lanes${width} PRIVATE steel_sweep_settings steel_sweep_source_root)
   target_sources(steel_sweep_kernels PRIVATE $<TARGET_OBJECTS:steel_sweep_lanes${width}>)
 endforeach()
 
@@ -32,7 +32,7 @@ if(STEEL_SWEEP_HAS_CUDA)
   # The same source as text, for scripts/check-portability to read.
   add_library(steel_sweep_ptx OBJECT EXCLUDE_FROM_ALL backends/cuda.cu)
   set_target_properties(steel_sweep_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
-  target_link_libraries(steel_sweep_ptx PRIVATE steel_sweep_settings)
+  target_link_libraries(steel_sweep_ptx PRIVATE steel_sweep_settings steel_sweep_source_root)
 
   foreach(target steel_sweep_kernels steel_sweep_ptx)
     target_compile_definitions(${target} PRIVATE STEEL_SWEEP_LANES=1)

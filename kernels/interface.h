@@ -12,6 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/fields.h"
 #include "kernels/monitor/interface.h"
 #include "kernels/shape_data.h"
 #include "kernels/solver_info.h"
@@ -134,6 +135,7 @@ struct StepOptions {
   bool warm_start;
   bool shared_anchor;
   bool friction_shared_anchor;
+  bool holds_contacts;  // The solver moves the bodies within a step, and reuses their contacts.
   bool lists_contacts;  // At step 0, fill kStartContacts.
   JointOptions joints;
   ContactOptions contacts;
@@ -156,8 +158,8 @@ enum class Stage : int {
 };
 constexpr std::size_t kStageCount = 9;
 
-enum class Work : int { kSteps, kRows, kFarPairs };
-constexpr std::size_t kWorkCount = 3;
+enum class Work : int { kSteps, kRows, kFarPairs, kPairs, kLevels };
+constexpr std::size_t kWorkCount = 5;
 
 // Summed over lanes. A pack carries in every lane what any of them uses.
 struct WorkCount {
@@ -216,9 +218,7 @@ struct BodyOf {
   MatrixOf<T> inverse_inertia;  //
   T anisotropic;                // 1 if the inertia differs between axes, else 0
   T radius;                     // m, bounds every shape from the centre of mass
-  T linear_damping;             // 1/s
-  T angular_damping;            // 1/s
-  T max_depenetration_velocity;  // m/s
+  STEEL_SWEEP_BODY_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
 };
 
 template <class T>
@@ -228,13 +228,7 @@ struct ShapeOf {
   VectorOf<T>
       size;  // m: half extents, or for a round shape its radius in x and half its height in y
   T radius;  // m, of the bounding sphere
-  T mu;
-  T restitution;
-  T gap;                          // m
-  T margin;                       // m
-  T ke;                           // N/m
-  T kd, kf;                       // N·s/m
-  T mu_torsional, mu_rolling;     // m
+  STEEL_SWEEP_MATERIAL_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
   T resists_twist, resists_roll;  // 1 if it switches that friction on for its contacts, else 0
 };
 
@@ -259,18 +253,11 @@ struct JointOf {
   QuaternionOf<T> parent_frame, child_frame;
 };
 
-// Units are a slide's; for a turn, read rad for m and N·m for N.
 template <class T>
 struct DofOf {
   VectorOf<T> direction;  // Unit, in the joint's frame.
-  T armature;             // kg
-  T stiffness, rest_q;    // N/m, m
-  T damping;              // N·s/m
-  T friction;             // N
-  T ke, kd;               // N/m, N·s/m
-  T effort_limit;         // N
-  T velocity_limit;       // m/s
-  T lower, upper;         // m
+  T lower, upper;         // m or rad
+  STEEL_SWEEP_DOF_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
 };
 
 template <class T>
@@ -376,8 +363,6 @@ enum StateArray : int {
   kStateArrayCount
 };
 
-constexpr int kMaxScratchArrays = 40;
-
 struct Segment {
   std::size_t offset, bytes;
 };
@@ -390,7 +375,6 @@ struct Layout {
   std::size_t state_bytes;
   std::size_t scratch_bytes;
   Segment state[kStateArrayCount];
-  Segment scratch[kMaxScratchArrays];
 };
 
 struct PackMemory {
@@ -411,6 +395,10 @@ struct Backend {
   // and calls again without ContactOptions::skips_far_pairs.
   // It also returns after a step for which the monitor wants the judge.
   void (*advance)(const KernelArgs& args, const Layout& layout, PackMemory memory, int last_step);
+
+  // Drops what one lane has kept of its earlier contacts: friction anchors, impulses and touches.
+  void (*forget_contacts)(const KernelArgs& args, const Layout& layout, PackMemory memory,
+                          int lane);
 
   // A pair of boxes in each lane. The records are in collision/box_batch.h.
   void (*collide_boxes)(const void* tasks, bool as_clipped, void* answers);

@@ -35,8 +35,8 @@ enum class ShapeType : int {
   kHull
 };
 
-// So many of each record follow, in this order. A hull has only points and faces, and a mesh no
-// faces.
+// The counts of the records that follow the header, in this order. A hull has only points and
+// faces, and a mesh has no faces.
 struct MeshHeader {
   int points, faces, triangles, nodes;
 };
@@ -51,18 +51,18 @@ struct MeshTriangle {
   int corners[3];
 };
 
-// Of a tree of bounds, laid out depth first.
+// A node of a mesh's BVH, which is laid out depth first.
 struct MeshNode {
   VectorOf<float> low, high;
-  int triangle;  // Of a leaf, or -1.
-  int next;      // The first node that is not below it.
+  int triangle;  // A leaf's triangle, or -1 for an inner node.
+  int next;      // The first node after this node's subtree.
 };
 
 struct ConvexSide {
   ShapeType type;
   VectorOf<float> size;
   float radius;
-  const int* mesh;  // Its MeshHeader, or null.
+  const int* mesh;  // Points to the shape's MeshHeader, or is null.
 };
 
 // B is placed in the frame of A, and the answer is in that frame.

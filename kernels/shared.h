@@ -9,7 +9,7 @@
 #define SHARED_APART __device__ __noinline__ inline
 #else
 #define SHARED inline
-// It leaves no symbol behind, so a step may call it at any width; see interface.h.
+// A SHARED_INLINE function emits no symbol, so code of any lane width may call it; see interface.h.
 #define SHARED_INLINE inline __attribute__((always_inline))
 #define SHARED_APART inline
 #endif

@@ -44,7 +44,7 @@ enum class Feature {
 // A number may differ between the lanes of a pack. A count or a switch may not.
 enum class OptionKind { kNumber, kCount, kSwitch };
 
-constexpr int kMaxOwnOptions = 12;
+constexpr int kMaxOwnOptions = 24;   // A solver that lists more does not compile.
 constexpr double kUnbounded = 1e12;  // As an option's upper bound.
 
 // One that is named like an option of `steel` also steers the shared stages as that does.
@@ -56,16 +56,41 @@ struct OptionInfo {
   const char* help;
 };
 
+enum class ContactModel {
+  kRigid,    // Overlap is an error, which is put right within a few steps.
+  kSoft,     // An implicit spring.
+  kPenalty,  // An explicit spring. Such a solver's drives and springs are explicit too.
+};
+
+// What a step has to work on, counted at the start of a run.
+struct Workload {
+  double bodies, contacts, dofs;
+  double matrix_entries;   // The sum over the articulations of their dofs squared.
+  double link_entries;     // Over contacts and bilateral rows, the dofs of the articulations moved.
+  double bilateral_rows;   // Of mimics and loops.
+  double eliminated_rows;  // Those of them that are solved directly.
+};
+
+// An iteration without friction costs about half of one with it. `late` is the number of trailing
+// iterations that solve friction, or -1 for all.
+__attribute__((always_inline)) inline double equivalent_iterations(int iterations, int late,
+                                                                   int velocity_iterations) {
+  return (iterations + (late < 0 || late > iterations ? iterations : late)) / 2.0 +
+         velocity_iterations;
+}
+
 // The unused entries of both lists are left empty.
 struct SolverInfo {
   const char* name;
   const char* summary;
   double angular_damping;    // 1/s, its default
   bool maximal_coordinates;  // Each link is a free body.
-  bool is_explicit;          // In its contacts, drives and springs.
+  ContactModel contacts;
   OptionInfo options[kMaxOwnOptions];
   Feature features[static_cast<int>(Feature::kAwakeMetric)];
   void (*adjust)(StepOptions& options);  // If not null, changes the defaults of the shared stages.
+  // Returns the µs that one step of one world takes in a full pack. See solvers/cost.h.
+  double (*step_cost)(const StepOptions& options, const Workload& load);
 };
 
 // In the order of solvers/registry.h, and then null.

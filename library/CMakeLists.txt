@@ -2,7 +2,7 @@
 # headers and we may change anything behind include/.
 add_library(steel_sweep_sim SHARED worlds.cpp)
 add_library(steel_sweep::sim ALIAS steel_sweep_sim)
-target_link_libraries(steel_sweep_sim PRIVATE steel_sweep)
+target_link_libraries(steel_sweep_sim PRIVATE steel_sweep_lib_study)
 target_compile_features(steel_sweep_sim PUBLIC cxx_std_17)
 target_include_directories(steel_sweep_sim PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -1,10 +1,20 @@
-// The installed interface, over the same plan, engine and meters that the program uses.
-#include "steel_sweep/worlds.h"
+// The installed interface, over the same planner, simulator and judge that the program uses.
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <stdexcept>
 
 #include "kernels/measure/meter.h"
+#include "lib/io/scene/control_table.h"
 #include "lib/io/yaml/write_yaml.h"
+#include "lib/io/yaml/yaml.h"
 #include "lib/measure/observer.h"
+#include "lib/sim/contact_query.h"
+#include "lib/sim/engine.h"
 #include "lib/study/check/check.h"
+#include "lib/study/run/measurement_of.h"
+#include "lib/study/run/verdict.h"
+#include "steel_sweep/worlds.h"
 
 namespace steel_sweep::sim {
 namespace {
@@ -43,16 +53,71 @@ Value::Value(const Keys& entries) : kind(Kind::kMap) {
 }
 
 struct Worlds::Parts {
+  struct World {
+    Observer observer;
+    std::map<std::size_t, DofControl> commands = {};  // The caller's, by dof.
+    bool was_reset = false;
+  };
+
   Plan plan;
+  Measurement measurement;
   std::unique_ptr<Engine> engine;
   std::unique_ptr<Batch> batch;
   HostArena arena;
-  std::vector<Observer> observers;
+  std::vector<World> worlds;
+  std::vector<Control> controls;  // As last given to the batch. Empty until a joint is steered.
   int frame = -1;
+  int step = 0;
 
   const Run& run() const { return plan.runs[0]; }
-  const Observer& observer(int world) const {
-    return observers.at(static_cast<std::size_t>(world));
+
+  std::size_t index_of(int world) const {
+    if (world < 0 || world >= std::ssize(worlds)) throw std::out_of_range("there is no such world");
+    return static_cast<std::size_t>(world);
+  }
+
+  std::size_t dof_of(const std::string& joint) const {
+    const Model& model = run().model();
+    for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
+      if (model.dofs[dof].is_scalar && model.dof_name(dof) == joint) return dof;
+    }
+    throw std::out_of_range("no joint with a coordinate is called `" + joint + "`");
+  }
+
+  Frame frame_of(int world) const {
+    Frame read;
+    batch->read(index_of(world), read);
+    return read;
+  }
+
+  // Gives the batch the scene's controls at a tick, with the caller's commands laid over them.
+  void set_controls(int tick) {
+    const ControlView scene = run().controls->at_tick(tick);
+    for (std::size_t world = 0; world < worlds.size(); ++world) {
+      Control next = copy_of(scene);
+      for (const auto& [dof, command] : worlds[world].commands) {
+        next.dofs[dof] = command;
+        next.dofs[dof].target =
+            rate_limited(run().model().axis_of(dof), controls[world].dofs[dof].target,
+                         command.target, 1 / run().clock.controls.hz);
+      }
+      controls[world] = std::move(next);
+    }
+    batch->set_controls(controls);
+  }
+
+  // As in a scene, commands are taken at the ticks of `control_hz`. If the scene's own never
+  // change, one tick in a frame does for all.
+  void advance_to(int last_step) {
+    const Cadence& cadence = run().clock.controls;
+    for (bool is_stale = !controls.empty(); is_stale && step < last_step;) {
+      if (cadence.ticks_at(step)) {
+        set_controls(cadence.tick_at(step));
+        is_stale = run().controls->varies();
+      }
+      if (is_stale) batch->advance(step = std::min(cadence.next_step_after(step), last_step));
+    }
+    batch->advance(step = last_step);
   }
 };
 
@@ -60,14 +125,14 @@ Worlds::Worlds(const Scene& scene, const Keys& settings, int threads)
     : parts_(std::make_unique<Parts>()) {
   parts_->plan = plan_for(scene, settings);
   const Run& run = parts_->run();
+  const Measurement& measurement = parts_->measurement = measurement_of(run);
   MetricsFactory factory(parts_->arena);
   std::vector<WorldStart> starts;
   std::vector<measure::MetricsState> metrics_states;
   for (int world = 0; world < run.worlds; ++world) {
-    starts.push_back({&run, start_states(run.model(), run.jitter, world), {}, 0, true});
-    metrics_states.push_back(
-        parts_->observers.emplace_back(factory, run, MetricsRequest{.reports_each_frame = true})
-            .metrics());
+    starts.push_back({measurement.world, start_of(run, world)});
+    parts_->worlds.push_back({Observer(factory, measurement, {.reports_each_frame = true})});
+    metrics_states.push_back(parts_->worlds.back().observer.metrics());
   }
   parts_->engine = make_cpu_engine();
   parts_->batch = parts_->engine->make_batch(starts, std::max(threads, 1));
@@ -82,7 +147,7 @@ Worlds::~Worlds() = default;
 bool Worlds::advance() {
   const Cadence& frames = parts_->run().clock.frames;
   if (parts_->frame + 1 == frames.ticks) return false;
-  parts_->batch->advance(frames.step_at(++parts_->frame));
+  parts_->advance_to(frames.step_at(++parts_->frame));
   return true;
 }
 
@@ -97,11 +162,8 @@ double Worlds::time() const {
 BodyState Worlds::state(const std::string& body, int world) const {
   const Model& model = parts_->run().model();
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
-    if (model.source_of(index).name != body) continue;
-    if (world < 0 || world >= count()) throw std::out_of_range("there is no such world");
-    Frame frame;
-    parts_->batch->read(static_cast<std::size_t>(world), frame);
-    const steel_sweep::BodyState& own = frame.states[index];
+    if (model.body_name(index) != body) continue;
+    const steel_sweep::BodyState own = parts_->frame_of(world).states[index];
     const auto [p, q] = pose_of(model.bodies[index], own);
     return {p.components(),
             {q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w},
@@ -111,16 +173,59 @@ BodyState Worlds::state(const std::string& body, int world) const {
   throw std::out_of_range("no moving body is called `" + body + "`");
 }
 
+JointState Worlds::joint_state(const std::string& joint, int world) const {
+  const auto [position, speed] = parts_->frame_of(world).dofs[parts_->dof_of(joint)];
+  return {position, speed};
+}
+
+void Worlds::steer(const std::string& joint, const JointCommand& command, int world) {
+  Parts::World& own = parts_->worlds[parts_->index_of(world)];
+  const std::size_t dof = parts_->dof_of(joint);
+  const auto [target, velocity, force] = command;
+  if (!(std::abs(target) + std::abs(velocity) + std::abs(force) <= kLargestNumber))
+    throw std::invalid_argument("the command for `" + joint + "` is not finite");
+  own.commands[dof] = {target, velocity, force};
+  own.observer.mark_steered();
+  if (!parts_->controls.empty()) return;
+  const Run& run = parts_->run();
+  const int latest_tick = run.clock.controls.tick_at(std::max(parts_->step - 1, 0));
+  parts_->controls.assign(parts_->worlds.size(), copy_of(run.controls->at_tick(latest_tick)));
+}
+
+void Worlds::reset(int world) {
+  const std::size_t index = parts_->index_of(world);
+  const Run& run = parts_->run();
+  WorldStart start = {parts_->measurement.world, start_of(run, world)};
+  // Kinematic bodies follow the clock, which carries on.
+  for (const auto& [body, state] : run.controls->at_tick(0).bodies)
+    start.state.bodies[body] = parts_->frame_of(world).states[body];
+  parts_->batch->reset(index, start.state);
+  Frame frame = first_frame(start);
+  frame.step = parts_->step;
+  frame.time = parts_->step * run.clock.dt;
+  parts_->worlds[index].observer.restart(frame);
+  parts_->worlds[index].was_reset = true;
+}
+
 double Worlds::metric(const std::string& name, int world) const {
   const Metrics& metrics = parts_->run().metrics();
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   if (found == metrics.end()) throw std::out_of_range("no metric is called `" + name + "`");
-  const auto place = static_cast<std::size_t>(found - metrics.begin());
-  return measure::worst_of(parts_->observer(world).outcome().figures[place], found->reduce);
+  const Parts::World& own = parts_->worlds[parts_->index_of(world)];
+  // These two are measured against the scene's last target, which a steered joint does not head
+  // for.
+  const Quantity quantity = found->kind->quantity;
+  const bool needs_goal =
+      (quantity == Quantity::kOvershoot || quantity == Quantity::kUnsettled) && !found->target;
+  const auto is_steered = [&](std::size_t dof) { return own.commands.contains(dof); };
+  if (own.was_reset || (needs_goal && std::ranges::any_of(found->bodies, is_steered)))
+    return kMissing;
+  const auto index = static_cast<std::size_t>(found - metrics.begin());
+  return measure::worst_of(own.observer.outcome().figures[index], found->reduce);
 }
 
 std::string Worlds::fault(int world) const {
-  const Diagnosis own = parts_->observer(world).outcome().diagnosis;
+  const Diagnosis own = parts_->worlds[parts_->index_of(world)].observer.outcome().diagnosis;
   return (own.status == Status::kOk ? first_error_finding(parts_->run()) : own).message;
 }
 

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt-dev libmuparser-dev
   libjs-chart.js libjs-three libssl-dev libyaml-cpp-dev nlohmann-json3-dev libassimp-dev
-  libconsole-bridge-dev libqhull-dev libtinyxml2-dev liburdfdom-dev)
+  libconsole-bridge-dev libqhull-dev libtbb-dev libtinyxml2-dev liburdfdom-dev libutf8proc-dev)
 test_packages=(libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev locales)
 
 # Standard output is kept for results, so everything here goes to standard error.

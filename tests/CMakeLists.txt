@@ -1,4 +1,6 @@
-add_library(test_support STATIC support/support.cpp)
+add_library(test_support STATIC support/steering.cpp support/support.cpp)
+group_by_folder(test_support)
+target_compile_options(test_support PRIVATE -O0)
 target_link_libraries(test_support PUBLIC steel_sweep GTest::gtest_main)
 target_compile_definitions(test_support PUBLIC
   STEEL_SWEEP_LANES=1 STEEL_SWEEP_ROOT="${PROJECT_SOURCE_DIR}")
@@ -10,15 +12,16 @@ target_compile_options(fake-worker PRIVATE -O0)
 add_executable(steel-sweep-tests
   kernels/collision_test.cpp
   kernels/friction_test.cpp
+  lib/batch_test.cpp
   lib/check_test.cpp
   lib/engine_test.cpp
   lib/input_test.cpp
   lib/joint_input_test.cpp
+  lib/library_test.cpp
   lib/metrics_test.cpp
   lib/monitor_test.cpp
   lib/plan_test.cpp
   lib/report_test.cpp
-  lib/sim_test.cpp
   lib/status_test.cpp
   lib/tune_test.cpp
   lib/validity_test.cpp
@@ -61,7 +64,9 @@ target_compile_definitions(steel-sweep-cuda-emulator PRIVATE STEEL_SWEEP_CUDA_EM
 target_link_libraries(steel-sweep-cuda-emulator PRIVATE test_support plain::boost_context)
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
-add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp)
+add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp
+  engines/steering_test.cpp)
+group_by_folder(steel-sweep-live)
 add_executable(steel-sweep-slurm EXCLUDE_FROM_ALL cluster/slurm_test.cpp)
 foreach(target steel-sweep-live steel-sweep-slurm)
   target_link_libraries(${target} PRIVATE test_support nlohmann_json::nlohmann_json)
@@ -71,7 +76,6 @@ foreach(target steel-sweep-live steel-sweep-slurm)
 endforeach()
 
 if(STEEL_SWEEP_FUZZ)
-  target_compile_options(steel_sweep PRIVATE -fsanitize=fuzzer-no-link)
   add_executable(steel-sweep-fuzz fuzz/main.cpp)
   target_link_libraries(steel-sweep-fuzz PRIVATE steel_sweep nlohmann_json::nlohmann_json)
   target_link_options(steel-sweep-fuzz PRIVATE -fsanitize=fuzzer)

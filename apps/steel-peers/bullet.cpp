@@ -16,17 +16,16 @@ Vector from_bullet(const btVector3& v) {
 btDefaultCollisionConstructionInfo pools_for(const WorldStart& start) {
   btDefaultCollisionConstructionInfo pools;
   pools.m_defaultMaxPersistentManifoldPoolSize = pools.m_defaultMaxCollisionAlgorithmPoolSize =
-      16 * static_cast<int>(start.run->model().shapes.size());
+      16 * static_cast<int>(start.config->model->shapes.size());
   return pools;
 }
 
 class BulletWorld : public PeerWorld {
  public:
   explicit BulletWorld(const WorldStart& start)
-      : dt_(to_bullet(start.run->clock.dt)), configuration_(pools_for(start)) {
-    world_.setGravity(to_bullet(start.run->model().scene.gravity));
-    world_.getSolverInfo().m_numIterations =
-        static_cast<int>(start.run->settings.integer("iterations"));
+      : dt_(to_bullet(start.config->options.dt)), configuration_(pools_for(start)) {
+    world_.setGravity(to_bullet(start.config->model->gravity));
+    world_.getSolverInfo().m_numIterations = start.config->options.iterations;
     for (const PeerBody& body : peer_bodies(start)) add(body);
   }
 

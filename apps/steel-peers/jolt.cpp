@@ -65,19 +65,19 @@ JPH::BodyCreationSettings settings_for(const PeerBody& body) {
 
 class JoltWorld : public PeerWorld {
  public:
-  explicit JoltWorld(const WorldStart& start) : dt_(to_jolt(start.run->clock.dt)) {
+  explicit JoltWorld(const WorldStart& start) : dt_(to_jolt(start.config->options.dt)) {
     static const Layers layers;
-    const Run& run = *start.run;
-    const auto shapes = static_cast<JPH::uint>(run.model().shapes.size());
+    const WorldConfig& config = *start.config;
+    const auto shapes = static_cast<JPH::uint>(config.model->shapes.size());
     system_.Init(shapes, 0, 16 * shapes, 16 * shapes, layers, layers, layers);
-    system_.SetGravity(to_jolt(run.model().scene.gravity));
+    system_.SetGravity(to_jolt(config.model->gravity));
     system_.SetCombineFriction(
         [](const JPH::Body& a, const JPH::SubShapeID&, const JPH::Body& b, const JPH::SubShapeID&) {
           return (a.GetFriction() + b.GetFriction()) / 2;
         });
     JPH::PhysicsSettings settings;
-    settings.mNumVelocitySteps = static_cast<JPH::uint>(run.settings.integer("iterations"));
-    settings.mNumPositionSteps = static_cast<JPH::uint>(run.settings.integer("position_steps"));
+    settings.mNumVelocitySteps = static_cast<JPH::uint>(config.options.iterations);
+    settings.mNumPositionSteps = static_cast<JPH::uint>(config.options.velocity_iterations);
     settings.mPenetrationSlop = 1e-4F;  // m. Its default is 20 mm.
     system_.SetPhysicsSettings(settings);
     JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();

@@ -7,7 +7,8 @@ namespace {
 
 class PeerBatch : public Batch {
  public:
-  PeerBatch(const Peer& peer, std::span<const WorldStart> starts) : dt_(starts[0].run->clock.dt) {
+  PeerBatch(const Peer& peer, std::span<const WorldStart> starts)
+      : dt_(starts[0].config->options.dt) {
     for (const WorldStart& start : starts) worlds_.push_back(peer.make_world(start));
   }
 
@@ -27,9 +28,18 @@ class PeerBatch : public Batch {
     worlds_[world]->read(frame.states);
   }
 
+  // The peers are only timed.
+  void set_controls(std::span<const Control> /*controls*/) override { refuse_change(); }
+  void reset(std::size_t /*world*/, const State& /*state*/) override { refuse_change(); }
+  void set_parameters(std::size_t /*world*/, std::shared_ptr<const Model> /*model*/) override {
+    refuse_change();
+  }
+
   std::size_t memory_bytes() const override { return 0; }  // Not measured.
 
  private:
+  static void refuse_change() { throw RunError("a peer's worlds cannot be changed"); }
+
   double dt_;
   int step_ = 0;
   std::vector<std::unique_ptr<PeerWorld>> worlds_;
@@ -39,18 +49,18 @@ class PeerEngine : public Engine {
  public:
   explicit PeerEngine(std::unique_ptr<Engine> rest) : rest_(std::move(rest)) {}
 
-  std::string batch_key(const Run& run) const override {
-    return peer_of(run) != nullptr ? run.label : rest_->batch_key(run);
+  std::string batch_key(const WorldConfig& config) const override {
+    return peer_of(config) != nullptr ? config.solver->name : rest_->batch_key(config);
   }
-  std::size_t batch_size(const Run& run) const override {
-    return peer_of(run) != nullptr ? 1 : rest_->batch_size(run);
+  std::size_t batch_size(const WorldConfig& config) const override {
+    return peer_of(config) != nullptr ? 1 : rest_->batch_size(config);
   }
   // Bullet counts its calls in unguarded globals.
   int concurrent_batches(int /*threads*/) const override { return 1; }
 
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                     int threads) const override {
-    const Peer* peer = peer_of(*worlds[0].run);
+    const Peer* peer = peer_of(*worlds[0].config);
     if (peer == nullptr) return rest_->make_batch(worlds, threads);
     return std::make_unique<PeerBatch>(*peer, worlds);
   }
@@ -59,8 +69,8 @@ class PeerEngine : public Engine {
   std::string instruction_set() const override { return rest_->instruction_set(); }
 
  private:
-  const Peer* peer_of(const Run& run) const {
-    const auto found = std::ranges::find(peers_, run.solver->name, &Peer::name);
+  const Peer* peer_of(const WorldConfig& config) const {
+    const auto found = std::ranges::find(peers_, config.solver->name, &Peer::name);
     return found == peers_.end() ? nullptr : &*found;
   }
 
@@ -73,8 +83,9 @@ class PeerEngine : public Engine {
 Run run_for(const Peer& peer, Run run, int iterations, int position_steps) {
   run.solver = std::make_shared<const Solver>(Solver{peer.name, "", {}, {}});
   run.label = peer.name;
+  // Jolt's velocity steps and its later position steps take the places of Steel's two counts.
   run.settings.set("iterations", static_cast<long long>(iterations));
-  run.settings.set("position_steps", static_cast<long long>(position_steps));
+  run.settings.set("velocity_iterations", static_cast<long long>(position_steps));
   return run;
 }
 
@@ -83,7 +94,7 @@ std::unique_ptr<Engine> with_peers(std::unique_ptr<Engine> rest) {
 }
 
 std::vector<PeerBody> peer_bodies(const WorldStart& start) {
-  const Model& model = start.run->model();
+  const Model& model = *start.config->model;
   std::vector<PeerBody> bodies;
   int moving = 0;
   for (const ModelShape& shape : model.shapes) {
@@ -103,11 +114,11 @@ std::vector<PeerBody> peer_bodies(const WorldStart& start) {
       if (own.info.role != Role::kFree || shape.body != moving++ ||
           shape.pose.rotation != Rotation{})
         throw RunError("a peer takes only free bodies of one shape, which is not turned");
-      const SceneBody& source = model.source_of(static_cast<std::size_t>(shape.body));
+
       body.mass = own.mass;
-      body.state = at(start.states, shape.body);
-      body.linear_damping = source.linear_damping;
-      body.angular_damping = source.angular_damping;
+      body.state = at(start.state.bodies, shape.body);
+      body.linear_damping = own.linear_damping;
+      body.angular_damping = own.angular_damping;
     }
     bodies.push_back(body);
   }

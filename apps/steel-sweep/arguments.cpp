@@ -14,7 +14,6 @@ namespace steel_sweep {
 namespace {
 
 constexpr const char* kSeeHelp = "`steel-sweep --help` shows the usage";
-constexpr double kMaxThreads = 4096;
 
 std::size_t choose(const std::string& flag, const std::string& value, const Names& choices) {
   const auto found = std::ranges::find(choices, value);

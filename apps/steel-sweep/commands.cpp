@@ -48,7 +48,7 @@ Sweep sweep_of(const Arguments& arguments, const Engines& engines) {
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler) {
   const std::string& device = arguments.engines.device;
-  if (device == "cuda" && std::ranges::any_of(runs, is_native))
+  if (device == "cuda" && std::ranges::any_of(runs, is_built_in))
     return make_cuda_engine(runs, arguments.team_size);
   std::unique_ptr<Engine> cpu = make_cpu_engine(arguments.lanes, profiler);
   if (device != "auto" || arguments.lanes != 0 || profiler != nullptr) return cpu;
@@ -187,11 +187,12 @@ ExitCode export_run(const Arguments& arguments, const Engines& engines) {
     throw InputError({}, "`export` writes Newton scripts, and this run used MuJoCo without Newton",
                      "run it with `solver: newton.mujoco`, and export that");
   }
-  for (const std::string& setting : settings_left_out(run))
+  const WorldConfig config = exported_config_of(run);
+  const std::string script = newton_script(config, run.compiled->scene_name, run.clock.steps);
+  for (const std::string& setting : settings_left_out(config))
     print_message(
         fmt::format("note: Newton does not have {}, so the script leaves it out", setting));
-  arguments.out ? write_editable_file(*arguments.out, newton_script(run))
-                : print_result(newton_script(run));
+  arguments.out ? write_editable_file(*arguments.out, script) : print_result(script);
   return kPassed;
 }
 

@@ -6,6 +6,7 @@
 #include "apps/steel-sweep/commands.h"
 #include "apps/steel-sweep/console.h"
 #include "lib/report/json/json.h"
+#include "lib/report/results_folder.h"
 #include "lib/report/tables/tables.h"
 #include "lib/sim/profile.h"
 #include "lib/study/checkpoint/estimate.h"
@@ -88,7 +89,7 @@ ExitCode run_on_cluster(const RunStream& run_stream, const Arguments& arguments)
   catch_interrupts();
   {
     OutputFolder output(folder);  // The merge would find what is in the way only at the end.
-    const ResultFiles files(output, run_stream.outline(), arguments.record != Record::kNone);
+    make_result_files(output, run_stream.outline(), arguments.record != Record::kNone);
   }
   const MergeOutcome outcome = [&] {
     ProgressLine line;
@@ -100,18 +101,18 @@ ExitCode run_on_cluster(const RunStream& run_stream, const Arguments& arguments)
 }
 
 // The files come first, in case a pipe is closed on us; the table is shown even if they fail.
-void write_and_print(SweepRunner& session, const fs::path& folder, const Arguments& arguments) {
+void write_and_print(SweepRunner& runner, const fs::path& folder, const Arguments& arguments) {
   const auto print_tables = [&] {
-    print_result(render(result_tables(session.plan(), session.results()), arguments.format));
+    print_result(render(result_tables(runner.plan(), runner.results()), arguments.format));
   };
   const bool prints_file = arguments.format == Format::kJson || arguments.format == Format::kCsv;
   try {
-    session.write();
+    runner.write();
   } catch (const RunError&) {
     if (arguments.format == Format::kJson)
-      print_result(results_json(session.plan(), session.results()));
+      print_result(results_json(runner.plan(), runner.results()));
     if (arguments.format == Format::kCsv)
-      print_result(to_csv(flat_table(session.plan(), session.results())));
+      print_result(to_csv(flat_table(runner.plan(), runner.results())));
     if (!prints_file) print_tables();
     throw;
   }
@@ -128,23 +129,24 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
                          arguments.profile ? &profiler : nullptr));
   const fs::path folder = folder_for(arguments, run_stream.outline());
   catch_interrupts();
-  SweepRunner session(run_stream, folder,
-                      {arguments.record,
-                       !arguments.no_cost,
-                       arguments.resume,
-                       arguments.shard,
-                       {arguments.shard_folders.begin(), arguments.shard_folders.end()},
-                       print_note});
+  SweepRunner runner(run_stream, folder,
+                     {arguments.record,
+                      !arguments.no_cost,
+                      arguments.resume,
+                      arguments.shard,
+                      {arguments.shard_folders.begin(), arguments.shard_folders.end()},
+                      print_note},
+                     make_result_files);
   {
     ProgressLine line;
-    session.run({*engine, arguments.threads, [&](std::string_view activity, double done) {
-                   profiler.pause(activity != "running");
-                   line.update(activity, done);
-                 }});
+    runner.run({*engine, arguments.threads, [&](std::string_view activity, double done) {
+                  profiler.pause(activity != "running");
+                  line.update(activity, done);
+                }});
   }
-  const Results& results = session.results();
-  print_warnings(session.plan(), results);
-  write_and_print(session, folder, arguments);
+  const Results& results = runner.results();
+  print_warnings(runner.plan(), results);
+  write_and_print(runner, folder, arguments);
   if (arguments.profile) {
     const std::vector<Table> tables = {profile_table(profiler.take())};
     const bool has_room =

@@ -16,6 +16,17 @@ struct BodyState {
   std::array<double, 3> angular_velocity;
 };
 
+// In m and m/s for a slide, or rad and rad/s for a hinge.
+struct JointState {
+  double position, velocity;
+};
+
+// What a joint's drive is asked for. It pushes with
+//   ke·(target - position) + kd·(target_velocity - velocity) + force.
+struct JointCommand {
+  double target = 0, target_velocity = 0, force = 0;
+};
+
 // Bad input throws std::runtime_error, with the cause and the remedy. An unknown name or world
 // throws std::out_of_range. Use one from one thread at a time.
 class Worlds {
@@ -36,7 +47,21 @@ class Worlds {
   // Of a body that moves.
   BodyState state(const std::string& body, int world = 0) const;
 
-  // Its figure over the frames so far, in its own unit; NaN if it has none.
+  // Of a revolute or prismatic joint, or of one axis of a d6, as in "wrist[1]".
+  JointState joint_state(const std::string& joint, int world = 0) const;
+
+  // Takes the place of the scene's commands for that joint, from now until the next call. The
+  // joint's `target_rate` still applies. Throws std::invalid_argument for a number that is not
+  // finite.
+  void steer(const std::string& joint, const JointCommand& command, int world = 0);
+
+  // Puts the world back as it started, and clears its fault. Time and commands carry on. Throws
+  // std::invalid_argument if this frame falls between two collision passes or mass matrices.
+  void reset(int world = 0);
+
+  // Its figure over the frames so far, in its own unit; NaN if it has none. A world that has
+  // been reset has none, and nor has a steered joint's overshoot or settling time without a
+  // `target`.
   double metric(const std::string& name, int world = 0) const;
 
   // Empty while the world is sound; otherwise how it diverged or overflowed. Check it before

@@ -39,10 +39,12 @@ struct Launch {
   Layout layout;
   PackMemory memory;  // The worlds lie end to end.
   int team_size;      // Threads for each world: a power of two, up to kWarpSize.
-  Clock clock;
-  int first_step;  // Of the clock, at which the packs' own count began.
+  double dt;          // s
+  Cadence control_cadence;
+  int first_step;  // Of the controls' cadence, at which the packs' own count began.
   int last_step;
-  List<const ControlTableView> controls;             // For each world.
+  bool follows_tables;                    // False once the caller sets the controls itself.
+  List<const ControlTableView> controls;  // For each world.
   List<const measure::MetricsState> metrics_states;  // For each world, or none.
   FrameRoom room;                                    // A row for each MetricsState.
   int* pairs_needed;  // Raised to the most that any world has needed.

@@ -23,8 +23,8 @@ KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index,
     once([&] { write_controls(lane_of(launch, index), controls.at_tick(tick)); });
   };
   // With no cadence, the controls stay as they are.
-  const bool steers = last_step > 0 && controls.varies();
-  follow_controls(steers ? launch.clock.controls : Cadence{1, 1, 1, -1},
+  const bool steers = last_step > 0 && controls.varies() && launch.follows_tables;
+  follow_controls(steers ? launch.control_cadence : Cadence{1, 1, 1, -1},
                   launch.first_step + world.header->step, launch.first_step + last_step, steer,
                   advance_to);
   return world.header->pairs_needed <= world.pair_capacity;
@@ -37,7 +37,7 @@ KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) 
   const FrameRoom& room = launch.room;
   const measure::MetricsState& metrics = launch.metrics_states[index];
   FrameView frame =
-      read_frame(lane_of(launch, index), launch.clock.dt,
+      read_frame(lane_of(launch, index), launch.dt,
                  {own(room.states), own(room.dofs), own(room.touches), own(room.awake)});
   frame.lane = lane_of(launch, index);
   measure::observe(metrics, frame);

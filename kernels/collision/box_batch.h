@@ -1,5 +1,6 @@
-// A lone world has lanes to spare, so it collides several of its box pairs at once, on a wide back
-// end. A lane's bits do not depend on the width, so nothing changes but the time.
+// A world that is stepped alone leaves the SIMD lanes unused, so it collides several of its box
+// pairs at once on a wide back end. A lane's result does not depend on the width, so only the time
+// changes.
 #pragma once
 
 #include "kernels/collision/box_box.h"
@@ -41,7 +42,7 @@ KERNEL void answer_box_tasks(const void* tasks, bool as_clipped, void* answers) 
 }
 
 #if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
-// Tasks go in one by one, and their answers come out in the same order.
+// Collects one box pair per lane. take() returns the manifolds in the order of the calls to add().
 class BoxBatch {
  public:
   KERNEL_INLINE explicit BoxBatch(const Backend& wide) : wide_(wide) {}
@@ -50,7 +51,7 @@ class BoxBatch {
   KERNEL_INLINE bool has_room() const { return count_ < wide_.lanes; }
   KERNEL_INLINE void clear() { count_ = taken_ = 0; }
 
-  // The first also fills the lanes that may stay empty, so that they do no work of their own.
+  // The first task is copied to every lane, so that unused lanes take no branches of their own.
   KERNEL void add(const BoxTaskOf<float>& task) {
     float words[kTaskWords];
     __builtin_memcpy(words, &task, sizeof task);

@@ -1,5 +1,5 @@
-// The contact manifold of two boxes, by Steel's rules: each box shows the other a face, an edge or
-// a corner, and the outlines of those two features are clipped in the tangent plane.
+// The contact manifold of two boxes, by Steel's rules: each box has a supporting face, edge or
+// corner, and the outlines of these two features are clipped in the tangent plane.
 //
 // Contact coordinates (u, v, w) run along two tangents and the normal, from the middle of the
 // deepest pair of points.
@@ -23,11 +23,11 @@ KERNEL_INLINE Matrix contact_axes(const Vec3& n) {
            n}};
 }
 
-// In contact coordinates.
+// A box's supporting face, edge or corner, in contact coordinates.
 struct BoxFeature {
   LaneList<Vec3, 4> corners;
-  Vec3 normal;  // Of its plane, with w > 0.
-  Vec3 point;   // On its plane.
+  Vec3 normal;  // The normal of the feature's plane, with w > 0.
+  Vec3 point;   // A point on the feature's plane.
 };
 
 KERNEL_INLINE Mask is_face(const BoxFeature& feature) { return feature.corners.has(2); }
@@ -66,8 +66,8 @@ KERNEL void fit_edge_plane(BoxFeature& feature, const BoxFeature& other) {
 }
 
 // The w at which the feature's plane passes over (u, v).
-KERNEL_INLINE Real height_over(const BoxFeature& feature, const Vec2& place) {
-  const Vec2 offset = {feature.point.x - place.x, feature.point.y - place.y};
+KERNEL_INLINE Real height_over(const BoxFeature& feature, const Vec2& uv) {
+  const Vec2 offset = {feature.point.x - uv.x, feature.point.y - uv.y};
   return feature.point.z + dot(Vec2{feature.normal.x, feature.normal.y}, offset) / feature.normal.z;
 }
 
@@ -78,15 +78,15 @@ KERNEL Polygon outline_of(const BoxFeature& feature, Mask lanes) {
   return outline;
 }
 
-// The vertex at which a footprint starts. Steel's is wherever clipping leaves it, which for aligned
-// boxes falls to rounding. Alternating two corners by shape is this project's rule, fitted to
-// Steel's published figures.
+// Chooses the first vertex of the contact polygon (the footprint). Steel starts wherever clipping
+// leaves off, which for aligned boxes depends on rounding. Alternating two corners by shape is this
+// project's rule, fitted to Steel's published figures.
 struct FirstCorner {
   bool as_clipped;
-  Real lean;  // Otherwise it has the least u + lean·v.
+  Real lean;  // Unless as_clipped, the first vertex has the least u + lean·v.
 };
 
-// Up to four places where the features face each other, or none if the deepest point must do.
+// Returns up to four points where the features overlap, or none if only the deepest point is used.
 KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, const FirstCorner& first,
                               Mask lanes) {
   lanes = lanes && a.corners.has(1) && b.corners.has(1) && a.normal.z >= kCosTwoDegrees &&
@@ -111,7 +111,7 @@ KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, const Fi
   return start_at_least(footprint, {1.0F, first.lean});
 }
 
-// Whether the deepest point, (0, 0), is within a sliver of a feature's outline.
+// Whether the deepest point, (0, 0), is within kSliver of a side of the feature's outline.
 KERNEL Mask is_at_rim(const BoxFeature& feature) {
   const Polygon outline = outline_of(feature, true);
   Mask near = false;
@@ -123,13 +123,13 @@ KERNEL Mask is_at_rim(const BoxFeature& feature) {
   return near;
 }
 
-// Whether the deepest point lies between two neighbouring vertices that touch, or in the lanes
-// `with_ends` on one of them.
+// Whether the deepest point lies between two neighbouring vertices that both touch. In the lanes
+// `with_ends`, it may also lie on either vertex.
 KERNEL Mask lies_on_touching_side(const Polygon& footprint, const BoxFeature& a,
                                   const BoxFeature& b, Mask with_ends) {
-  constexpr float kSideTolerance = 1e-4F;  // Of the side's length.
-  const auto touches = [&](const Vec2& place) {
-    return height_over(b, place) - height_over(a, place) <= 0.0F;
+  constexpr float kSideTolerance = 1e-4F;  // A fraction of the side's length.
+  const auto touches = [&](const Vec2& uv) {
+    return height_over(b, uv) - height_over(a, uv) <= 0.0F;
   };
   Mask found = false;
   for (int i = 0; i < footprint.longest(); ++i) {
@@ -167,12 +167,11 @@ KERNEL void collide_boxes(const BoxPair& boxes, const FirstCorner& first, Query 
 
   const Polygon footprint = find_footprint(a, b, first, query.lanes);
   for (int i = 0; i < footprint.longest(); ++i) {
-    const Vec2 place = footprint[i];
-    const Real on_a = height_over(a, place);
-    const Real on_b = height_over(b, place);
+    const Vec2 uv = footprint[i];
+    const Real on_a = height_over(a, uv);
+    const Real on_b = height_over(b, uv);
     offer(manifold, query, footprint.has(i),
-          {to_outer(frame, {place.x, place.y, on_a}), to_outer(frame, {place.x, place.y, on_b}),
-           on_b - on_a});
+          {to_outer(frame, {uv.x, uv.y, on_a}), to_outer(frame, {uv.x, uv.y, on_b}), on_b - on_a});
   }
 
   Mask tilted = length_squared(cross(a.normal, b.normal)) > kSinTenthDegree * kSinTenthDegree;

@@ -15,7 +15,7 @@ struct SeparatingAxis {
   Real separation;
 };
 
-// |axis·centre| less both boxes' radii along the axis. It scales with the axis's length.
+// Returns |axis·centre| minus both boxes' radii along the axis, scaled by the axis's length.
 KERNEL_INLINE Real separation_along(const BoxPair& boxes, const Vec3& axis) {
   return abs(dot(axis, boxes.b.origin)) - dot(abs(axis), boxes.half_a) -
          dot(abs(transpose_times(boxes.b.axes, axis)), boxes.half_b);
@@ -44,9 +44,9 @@ KERNEL SeparatingAxis best_separating_axis(const BoxPair& boxes) {
   return best;
 }
 
-// The point of start + t·span, 0 ≤ t ≤ 1, nearest to a box at the origin. The slope of the squared
-// distance rises with t, and is linear between the places where the segment crosses a face's
-// plane, so bracketing its zero by those places and interpolating is exact.
+// Returns the point of start + t·span, 0 ≤ t ≤ 1, nearest to a box at the origin. The slope of the
+// squared distance rises with t, and is linear between the crossings of the faces' planes, so
+// bracketing its zero by those crossings and interpolating is exact.
 KERNEL Vec3 segment_point_nearest_box(const Vec3& start, const Vec3& span, const Vec3& half) {
   const auto slope_at = [&](Real t) {
     const Vec3 point = start + span * t;
@@ -82,7 +82,7 @@ class ClosestPointSearch {
       rise_a_[i] = 2.0F * component(corner_a_, i) * component(axis.direction, i);
       rise_b_[i] = 2.0F * component(corner_b_, i) * component(toward_a, i);
     }
-    // A few roundings of the largest coordinate in play.
+    // The tolerance is a few rounding errors of the largest coordinate.
     rounding_ = 1e-7F * (dot(boxes.half_a + boxes.half_b, splat(1.0F)) + clearance_);
     best_ = {zero3(), zero3(), kHuge};
   }
@@ -100,7 +100,7 @@ class ClosestPointSearch {
   }
 
  private:
-  // Corners are numbered from the facing one: bit i set means across the box on its axis i.
+  // Corners are numbered from the facing corner: bit i means the other side of the box on axis i.
   KERNEL_INLINE Mask could_win(const Real* rise, int corner) const {
     Real clearance = clearance_ + rounding_;
     for (int i = 0; i < 3; ++i) {
@@ -160,9 +160,9 @@ KERNEL DeepestPoint find_deepest(const BoxPair& boxes, const SeparatingAxis& axi
   const Witness closest =
       ClosestPointSearch(apart, {axis.direction, axis.separation + shift}, lanes).run();
 
-  const Mask along_dof = touching || closest.separation - axis.separation <= kAlongAxis;
+  const Mask along_axis = touching || closest.separation - axis.separation <= kAlongAxis;
   const Vec3 normal =
-      select(along_dof, axis.direction, (closest.b - closest.a) * (1.0F / closest.separation));
+      select(along_axis, axis.direction, (closest.b - closest.a) * (1.0F / closest.separation));
   const Vec3 on_b = closest.b - axis.direction * shift;
   return {normal, {closest.a, on_b, dot(normal, on_b - closest.a)}};
 }

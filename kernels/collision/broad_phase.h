@@ -1,7 +1,7 @@
 // Finds the shape pairs whose bounds overlap in at least one lane, in O(n log² n).
 //
-// The shapes are halved at the median into a complete binary tree, anew on each pass. Bounds stay
-// per lane; only the tree's shape follows one lane, and it cannot change which pairs are found.
+// Each pass builds a new BVH, a complete binary tree, by median splits. Bounds are kept per lane.
+// Only the splits follow a single lane, and they cannot change which pairs are found.
 #pragma once
 
 #include "kernels/collision/pair_filter.h"
@@ -9,7 +9,7 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Sorts by body pair, then by shape pair. Shape A has the lower type, then the lower index.
+// The key sorts by body pair, then by shape pair. Shape A has the lower type, then the lower index.
 KERNEL_INLINE Key pair_key(const World& world, int low, int high) {
   const bool swap = world.shape_infos[high].type < world.shape_infos[low].type;
   const auto first = static_cast<Key>(world.shape_infos[low].body + 1LL);
@@ -24,7 +24,8 @@ KERNEL_INLINE ShapePair shapes_of(Key key) {
   return {static_cast<int>(key >> 16U & 0xFFFFU), static_cast<int>(key & 0xFFFFU)};
 }
 
-// Grown by gap and margin, and a little more so that rounding never loses a contact.
+// Returns the shape's AABB, grown by its gap and margin, and by a little more so that rounding
+// never loses a contact.
 KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose, Real longest_gap) {
   constexpr float kSlack = 1e-5F;  // m
   const Real reach = min(shape.gap, longest_gap) + shape.margin + kSlack;
@@ -52,13 +53,13 @@ KERNEL_INLINE Bounds merge(const Bounds& a, const Bounds& b) {
 
 KERNEL_INLINE Bounds empty_bounds() { return {splat(kHuge), splat(-kHuge)}; }
 
-// The stretch of World::leaves under `node`, whose children are 2·node and 2·node + 1.
+// Returns the range of World::leaves under `node`, whose children are 2·node and 2·node + 1.
 KERNEL_INLINE Range leaves_under(int node, int shape_count) {
   long long width = 1;
   while (2 * width <= node) width *= 2;
-  const long long place = node - width;
-  return {static_cast<int>(place * shape_count / width),
-          static_cast<int>((place + 1) * shape_count / width)};
+  const long long column = node - width;
+  return {static_cast<int>(column * shape_count / width),
+          static_cast<int>((column + 1) * shape_count / width)};
 }
 
 KERNEL void sort_along_longest_axis(World& world, Range range) {
@@ -85,7 +86,7 @@ KERNEL_INLINE Bounds bounds_of_leaf(const World& world, int node) {
   return bounds;
 }
 
-// A row of the tree holds the nodes from `width` to 2·width - 1.
+// One level of the tree holds the nodes from `width` to 2·width - 1.
 KERNEL void build_tree(World& world) {
   const int first_leaf = tree_node_count(world.shape_count) / 2;
   for_each(world.shape_count, [&](int shape) {
@@ -109,7 +110,8 @@ KERNEL void build_tree(World& world) {
   }
 }
 
-// Pairs `shape` with the shapes of higher index in one leaf. Counts on past the capacity.
+// Pairs `shape` with the shapes of higher index in one leaf. World::pair_count keeps rising past
+// the capacity, so that the caller learns how much room is needed.
 KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
   for (int leaf = range.begin; leaf < range.end; ++leaf) {
     const int other = world.leaves[leaf].index;
@@ -120,8 +122,8 @@ KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
     if (is_excluded(world.exclusions, world.exclusion_count, world.shape_infos[shape].body,
                     world.shape_infos[other].body))
       continue;
-    const int place = take_ticket(world.pair_count);
-    if (place < world.pair_capacity) world.pairs[place] = {pair_key(world, shape, other), 0};
+    const int index = take_ticket(world.pair_count);
+    if (index < world.pair_capacity) world.pairs[index] = {pair_key(world, shape, other), 0};
   }
 }
 
@@ -129,7 +131,7 @@ KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
 KERNEL int pair_with_tree(World& world, int shape) {
   const int first_leaf = tree_node_count(world.shape_count) / 2;
   int nodes_visited = 0;
-  // Depth first without a stack: after a right child climb, after a left one step across.
+  // Depth first without a stack: climb after a right child, and go to the sibling after a left one.
   for (int node = 1; node != 0; ++nodes_visited) {
     if (any(running(world) && overlap(world.shape_bounds[shape], world.node_bounds[node]))) {
       if (node < first_leaf) {

@@ -1,5 +1,5 @@
-// Contacts of capsules. A capsule's straight part runs along its z axis; `size` holds its radius in
-// x and the half length of that part in y. Shape B is given in the frame of shape A.
+// Contacts of capsules. A capsule's core segment runs along its z axis; `size` holds the radius in
+// x and the core's half length in y. Shape B is given in the frame of shape A.
 #pragma once
 
 #include "kernels/collision/box_box.h"
@@ -26,10 +26,10 @@ KERNEL void collide_sphere_capsule(Real radius, const Pose& capsule, const Vec3&
   collide_spheres(radius, nearest_on_core(capsule, size, zero3()), size.x, query, manifold);
 }
 
-// One contact, or for parallel capsules one at each end of the stretch that they share.
+// Gives one contact, or for parallel capsules one at each end of the interval where they overlap.
 KERNEL void collide_capsules(const Vec3& size_a, const Pose& b, const Vec3& size_b,
                              const Query& query, Manifold& manifold) {
-  constexpr float kParallel = 1e-8F;  // The squared sine.
+  constexpr float kParallel = 1e-8F;  // The squared sine of the angle between the axes.
   const Vec3& along = b.axes.column[2];
   const Real across = square(along.x) + square(along.y);
   const Mask parallel = across < kParallel;
@@ -37,14 +37,15 @@ KERNEL void collide_capsules(const Vec3& size_a, const Pose& b, const Vec3& size
     const Vec3 on_b = nearest_on_core(b, size_b, {0.0F, 0.0F, clamp(height, -size_a.y, size_a.y)});
     return Witness{{0.0F, 0.0F, clamp(on_b.z, -size_a.y, size_a.y)}, on_b, 0.0F};
   };
-  // Where B's line comes nearest to the z axis.
+  // The height at which B's axis comes nearest to the z axis.
   const Real crossing =
       b.origin.z - along.z * (b.origin.x * along.x + b.origin.y * along.y) / across;
   const Witness cores[2] = {pair_near(select(parallel, size_a.y, crossing)), pair_near(-size_a.y)};
   const Vec3 offset = cores[0].b - cores[0].a;
-  const Vec3 default_value = select(parallel, unit_axis(0), normalize(cross(unit_axis(2), along)));
-  const Vec3 normal =
-      select(length_squared(offset) > square(kSamePlace * 0.1F), normalize(offset), default_value);
+  const Vec3 fallback_normal =
+      select(parallel, unit_axis(0), normalize(cross(unit_axis(2), along)));
+  const Vec3 normal = select(length_squared(offset) > square(kSamePlace * 0.1F), normalize(offset),
+                             fallback_normal);
   manifold.normal = normal;
   const Mask has_second = parallel && cores[0].a.z - cores[1].a.z > kSamePlace;
   for (int i = 0; i < 2; ++i) {
@@ -54,8 +55,8 @@ KERNEL void collide_capsules(const Vec3& size_a, const Pose& b, const Vec3& size
   }
 }
 
-// A capsule's core is a box with no width. Lying within 2° of a face, it touches at both ends of
-// the stretch that is over that face; otherwise at its deepest point.
+// Treats the capsule's core as a box with no width. A capsule within 2° of a face touches at both
+// ends of the part that is over that face. Any other touches at its deepest point.
 KERNEL void collide_capsule_box(const Vec3& size, const Pose& box, const Vec3& half, Query query,
                                 Manifold& manifold) {
   const BoxPair pair = {{0.0F, 0.0F, size.y}, half, box};

@@ -1,7 +1,7 @@
-// The order in which the sweeps visit contacts.
+// The order in which the solver's iterations visit contacts.
 //
-// Each order is a function of a contact's shapes and slot alone. A lane therefore meets its own
-// contacts in the same order whatever other contacts its neighbours bring.
+// Each order is a function of a contact's shapes and slot alone. A lane therefore visits its own
+// contacts in the same order whatever contacts the other lanes have.
 #pragma once
 
 #include "kernels/collision/broad_phase.h"
@@ -28,8 +28,8 @@ KERNEL void order_shuffled(World& world) {
 }
 
 // Two pairs of bodies (a, a + d) share no body if ⌊a/d⌋ is even for both, or odd for both. So d,
-// that parity and the slot make a colour, which unlike a greedy one needs no look at the other
-// contacts.
+// that parity and the slot give a graph colouring which, unlike a greedy one, does not depend on
+// the other contacts.
 KERNEL void order_by_colour(World& world) {
   order_by(world, [&](const Contact& contact) {
     const int a = mover_of(world, contact.body_a);
@@ -61,64 +61,63 @@ KERNEL_INLINE Key order_key(const World& world, Key key) {
 KERNEL int sort_shape_pairs(World& world) {
   const int count = compact(
       world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
-      [&](int index, int place) {
-        world.sorting[place] = {order_key(world, world.contacts[index].key), index};
+      [&](int index, int to) {
+        world.sorting[to] = {order_key(world, world.contacts[index].key), index};
       });
   sort_together(world.sorting, count);
   return count;
 }
 
-// by_pair: Newton's order on a CPU. Pairs ascend within each of its passes, and stay whole.
-// interleaved: pairs descending; plane pairs first and whole, then every other pair's first
-// contact, every pair's second, and so on. Steel's own order depends on thread timing; this rule
-// is the project's, fitted to Steel's published figures.
+// The by_pair order is Newton's on a CPU: pairs ascend within each of Newton's passes, and each
+// pair's contacts stay together. In the interleaved order pairs descend: first the plane pairs with
+// all their contacts, then every other pair's first contact, every pair's second, and so on.
+// Steel's own order depends on thread timing; this rule is fitted to Steel's published figures.
 KERNEL void order_all_contacts(World& world) {
   if (world.options.contact_order == ContactOrder::kShuffled) return order_shuffled(world);
   const int pair_count = sort_shape_pairs(world);
   const bool interleaved = world.options.contact_order == ContactOrder::kInterleaved;
-  const auto pair_at = [&](int turn) {
-    return world.sorting[interleaved ? pair_count - 1 - turn : turn];
+  const auto pair_at = [&](int rank) {
+    return world.sorting[interleaved ? pair_count - 1 - rank : rank];
   };
-  const auto stays_whole = [&](int turn) {
+  const auto stays_whole = [&](int rank) {
     return !interleaved ||
-           world.shape_infos[shapes_of(pair_at(turn).key).a].type == ShapeType::kPlane;
+           world.shape_infos[shapes_of(pair_at(rank).key).a].type == ShapeType::kPlane;
   };
   int placed = running_sum<int>(
       pair_count,
-      [&](int turn) {
+      [&](int rank) {
         int size = 0;
-        while (stays_whole(turn) && has_slot(world, pair_at(turn).index, size)) ++size;
+        while (stays_whole(rank) && has_slot(world, pair_at(rank).index, size)) ++size;
         return Amount<int>{size};
       },
-      [&](int turn, const Amount<int>& size, int first) {
+      [&](int rank, const Amount<int>& size, int first) {
         for (int slot = 0; slot < size.amount; ++slot)
-          world.order[first + slot] = pair_at(turn).index + slot;
+          world.order[first + slot] = pair_at(rank).index + slot;
       });
   for (int slot = 0; placed < world.contact_count; ++slot) {
     placed += compact(
         pair_count,
-        [&](int turn) { return !stays_whole(turn) && has_slot(world, pair_at(turn).index, slot); },
-        [&](int turn, int place) { world.order[placed + place] = pair_at(turn).index + slot; });
+        [&](int rank) { return !stays_whole(rank) && has_slot(world, pair_at(rank).index, slot); },
+        [&](int rank, int offset) { world.order[placed + offset] = pair_at(rank).index + slot; });
   }
 }
 
-// Unless they are coloured, the contacts that touch a link come first, and each kind keeps its
-// order.
+// Unless the contacts are coloured, those on links come first. Both groups keep their order.
 KERNEL void order_contacts(World& world) {
   if (world.options.contacts.colored) return order_by_colour(world);
 
   order_all_contacts(world);
   if (world.articulation_count == 0) return;
   const int count = world.contact_count;
-  for_each(count, [&](int place) { world.sorting[place].index = world.order[place]; });
-  const auto jointed = [&](int place) {
-    return is_jointed(world, world.contacts[world.sorting[place].index]);
+  for_each(count, [&](int from) { world.sorting[from].index = world.order[from]; });
+  const auto jointed = [&](int from) {
+    return is_jointed(world, world.contacts[world.sorting[from].index]);
   };
-  const int first = compact(
-      count, jointed, [&](int place, int to) { world.order[to] = world.sorting[place].index; });
+  const int first = compact(count, jointed,
+                            [&](int from, int to) { world.order[to] = world.sorting[from].index; });
   compact(
-      count, [&](int place) { return !jointed(place); },
-      [&](int place, int to) { world.order[first + to] = world.sorting[place].index; });
+      count, [&](int from) { return !jointed(from); },
+      [&](int from, int to) { world.order[first + to] = world.sorting[from].index; });
   publish(world.jointed_count, first);
 }
 

@@ -61,7 +61,7 @@ KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
   return found;
 }
 
-// Writes one pair's contacts from `first` on, with the surfaces grown by their margins.
+// Writes one pair's contacts from index `first` on, with the surfaces grown by their margins.
 KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int first) {
   const ShapePair pair = shapes_of(key);
   const Shape& a = world.shapes[pair.a];
@@ -92,7 +92,7 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
 }
 
 #if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
-KERNEL void collide_on_borrowed_lanes(World& world) {
+KERNEL void collide_with_box_batches(World& world) {
   const auto shapes_at = [&](int pair) { return shapes_of(world.pairs[pair].key); };
   const auto are_boxes = [&](int pair) {
     return world.shape_infos[shapes_at(pair).a].type == ShapeType::kBox &&
@@ -126,16 +126,17 @@ KERNEL void collide_on_borrowed_lanes(World& world) {
 }
 #endif
 
-// Returns false, with PackHeader::pairs_needed set, if the pack needs more room.
+// Returns false, with PackHeader::pairs_needed set, if the pairs exceed World::pair_capacity.
 KERNEL bool find_contacts(World& world) {
   find_pairs(world);
   publish(world.header->pairs_needed, world.pair_count);
   if (world.pair_count > world.pair_capacity) return false;
   if (skips_far_pairs(world)) drop_far_pairs(world);
+  if (is_profiled(world)) count_shared_work(world, Work::kPairs, world.pair_count);
   enter(world, Stage::kNarrowPhase);
 #if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
   if (world.wide != nullptr && world.pair_count > 2) {
-    collide_on_borrowed_lanes(world);
+    collide_with_box_batches(world);
     return true;
   }
 #endif
@@ -149,13 +150,14 @@ KERNEL bool find_contacts(World& world) {
   return true;
 }
 
-// Between collision passes a contact keeps its normal, and its points ride on their bodies. On a
-// round shape it is the core that rides, or the point would roll away from the contact.
+// Between collision passes a contact keeps its normal, and its points move with their bodies. On a
+// sphere or capsule the point is fixed to the core, or it would roll away from the contact. Returns
+// the offset from that fixed point to the surface.
 KERNEL_INLINE Vec3 rounding_offset(const World& world, int shape, const Vec3& normal) {
-  const Shape& numbers = world.shapes[shape];
+  const Shape& parameters = world.shapes[shape];
   const ShapeType type = world.shape_infos[shape].type;
   const bool is_round = type == ShapeType::kSphere || type == ShapeType::kCapsule;
-  return normal * (is_round ? numbers.margin + numbers.size.x : numbers.margin);
+  return normal * (is_round ? parameters.margin + parameters.size.x : parameters.margin);
 }
 
 KERNEL void hold_contacts(World& world) {
@@ -170,7 +172,7 @@ KERNEL void hold_contacts(World& world) {
   });
 }
 
-// A held contact, where World::frames now has its bodies.
+// Returns a held contact, moved to where World::frames now has its bodies.
 KERNEL Contact carried_contact(const World& world, int index) {
   Contact contact = world.held_contacts[index];
   contact.point_a = point_to_world(world, contact.body_a, contact.point_a);
@@ -189,12 +191,13 @@ KERNEL void reuse_held_contacts(World& world) {
            [&](int index) { world.contacts[index] = carried_contact(world, index); });
 }
 
-// For a solver that moves the bodies within a step. With a longer interval they are held already.
+// Holds the contacts for a solver that moves the bodies within a step. If collide_every is above 1,
+// collide() has held them already.
 KERNEL void hold_contacts_for_this_step(World& world) {
   if (world.options.collide_every == 1) hold_contacts(world);
 }
 
-// Gives the step its contacts, fresh or held. Returns false if the pack needs more room.
+// Finds the step's contacts, or reuses held ones. Returns false if there are too many pairs.
 KERNEL bool collide(World& world) {
   place_shapes(world);
   if (world.header->step % world.options.collide_every != 0) {

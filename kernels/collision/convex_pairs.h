@@ -1,4 +1,4 @@
-// The pairs that have no routine of their own go to convex/, a world at a time.
+// Sends the shape pairs that have no specialised routine to GJK/EPA in convex/, one lane at a time.
 #pragma once
 
 #include "kernels/collision/manifold.h"
@@ -35,10 +35,10 @@ KERNEL_APART void collide_convex_pair(const World& world, ShapePair pair, const 
   for (int lane = 0; lane < STEEL_SWEEP_LANES; ++lane) {
     if (!holds_in(query.lanes, lane)) continue;
     const auto side = [&](int shape) {
-      const ShapeInfo& link = world.shape_infos[shape];
-      return ConvexSide{link.type, in_lane(world.shapes[shape].size, lane),
+      const ShapeInfo& info = world.shape_infos[shape];
+      return ConvexSide{info.type, in_lane(world.shapes[shape].size, lane),
                         in_lane(world.shapes[shape].radius, lane),
-                        link.mesh == kNoMesh ? nullptr : world.meshes + link.mesh};
+                        info.mesh == kNoMesh ? nullptr : world.meshes + info.mesh};
     };
     const Vec3* axes = b.axes.column;
     const ConvexTask task = {

@@ -1,10 +1,11 @@
-// Leaves out the pairs that are too far open to take an impulse, and proves that it changed
-// nothing.
+// Skips the shape pairs that are too far apart to take an impulse, and proves afterwards that
+// skipping them changed nothing.
 //
-// A contact that is open by φ acts only if it closes faster than s·φ/h. With E = vᵀMv over the
-// whole world, no row's speed exceeds √(D·E), where D = J M⁻¹ Jᵀ. So a pair stays idle while E is
-// below its headroom, (s·φ/h)²/D. The sweeps keep an upper bound on E. If that passes the least
-// headroom, or if the rows left out might not have fitted, the step is void; see Backend::advance.
+// A contact that is open by φ acts only if it closes faster than s·φ/h, where s is the speculative
+// scale. With E = vᵀMv over the whole world, no row's speed exceeds √(D·E), where D = J M⁻¹ Jᵀ. So
+// a pair stays idle while E is below its headroom, (s·φ/h)²/D. The solver keeps an upper bound on
+// E. If the bound passes the least headroom, or if the skipped rows might not have fitted the row
+// budget, the step is invalid; see Backend::advance.
 #pragma once
 
 #include "kernels/collision/broad_phase.h"
@@ -12,10 +13,12 @@
 
 namespace KERNEL_NAMESPACE {
 
-constexpr float kCaution = 8.0F;  // Room for what the sweeps may add, so that few steps are void.
+// A skipped pair's headroom must be this many times E. The factor allows for the energy that the
+// iterations add, so that few steps are invalid.
+constexpr float kCaution = 8.0F;
 constexpr float kGapLeeway = 1e-3F;  // m
 
-// Halved, so that rounding cannot matter.
+// The headroom is halved, so that rounding cannot matter.
 KERNEL_INLINE Real headroom_for(Real speed, Real response) {
   return 0.5F * square(speed) / response;
 }
@@ -24,7 +27,7 @@ KERNEL_INLINE bool skips_far_pairs(const World& world) {
   return !kSharesWork && world.options.contacts.skips_far_pairs;
 }
 
-// velocity_at(body) gives a Velocity.
+// Returns E = vᵀMv. velocity_at(body) gives a Velocity.
 template <class VelocityAt>
 KERNEL_INLINE Real twice_kinetic_energy(const World& world, VelocityAt velocity_at) {
   Real energy = 0.0F;
@@ -36,21 +39,21 @@ KERNEL_INLINE Real twice_kinetic_energy(const World& world, VelocityAt velocity_
   return energy;
 }
 
-// After the velocities have changed other than by a row's update.
+// Call this after the velocities have changed other than by a row's update.
 KERNEL void renew_energy_bound(World& world) {
   if (!skips_far_pairs(world) && !(skips_open_rows(world) && world.options.momentum)) return;
   const Real energy = twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; });
   publish(world.far.energy_bound, max(world.far.energy_bound, energy));
 }
 
-// D ≤ 1/m + r²·trace(I⁻¹) on each side.
+// Returns one side's share of the bound on D: 1/m + r²·trace(I⁻¹).
 KERNEL_INLINE Real greatest_response(const World& world, int shape) {
   if (world.shape_infos[shape].body == kStaticBody) return 0.0F;
   const Body& body = world.bodies[world.shape_infos[shape].body];
   return body.inverse_mass + square(body.radius) * trace(body.inverse_inertia);
 }
 
-// From a gap that is a little short, in case of rounding.
+// The gap is underestimated by kGapLeeway, in case of rounding.
 KERNEL Real headroom_of(const World& world, ShapePair pair) {
   const auto tight_bounds = [&](int shape) {
     return bounds_of(world.shape_infos[shape].type, world.shapes[shape], world.shape_poses[shape],
@@ -72,7 +75,7 @@ KERNEL bool has_warm_impulse(const World& world, Key key) {
   return false;
 }
 
-// The shape pairs of two bodies share friction patches, so they go or stay together.
+// The shape pairs of two bodies share friction patches, so all are dropped or all are kept.
 KERNEL void drop_far_pairs(World& world) {
   const Real energy = twice_kinetic_energy(world, [&](int body) {
     const BodyState& state = world.states[body];
@@ -104,13 +107,13 @@ KERNEL void drop_far_pairs(World& world) {
     }
   }
   const int skipped = world.pair_count - kept;
-  if (is_profiled(world))
-    count_work(world, Work::kFarPairs, to_real(skipped) * one_if(running(world)), skipped);
+  if (is_profiled(world)) count_shared_work(world, Work::kFarPairs, skipped);
   world.pair_count = kept;
 }
 
-// A count of rows that lacks the far pairs' is kept only if theirs would have fitted too. So the
-// number of doublings does not depend on which pairs were skipped.
+// Returns the row capacity, doubled as often as the high-water mark needs. A row count that omits
+// the far pairs is kept only if their rows would have fitted too, so the number of doublings does
+// not depend on which pairs were skipped.
 KERNEL_INLINE Real grown_row_capacity(const World& world) {
   Real capacity = world.parameters->row_capacity;
   const Real needed = select(world.parameters->grows_rows > 0.0F,
@@ -119,7 +122,7 @@ KERNEL_INLINE Real grown_row_capacity(const World& world) {
   return capacity;
 }
 
-// After the sweeps, once FarPairs::rows has had the other rows added.
+// Call this after the iterations, when FarPairs::rows also includes the rows that were built.
 KERNEL_INLINE bool far_pairs_stayed_idle(const World& world) {
   const FarPairs& far = world.far;
   const Mask is_proven = far.energy_bound < far.headroom && far.rows <= grown_row_capacity(world);

@@ -21,11 +21,11 @@ KERNEL_INLINE Witness select(Mask mask, const Witness& yes, const Witness& no) {
 struct Manifold {
   Vec3 normal;  // Unit, from A to B.
   LaneList<Witness, kMaxManifoldPoints> points;
-  bool has_own_normals = false;  // A mesh's points differ in theirs.
+  bool has_own_normals = false;  // True if each point has its own normal, as on a mesh.
   Vec3 own_normals[kMaxManifoldPoints];
 };
 
-// Which contacts are wanted: those of these lanes, no farther apart than `reach`.
+// Asks for the contacts in `lanes` whose separation is at most `reach`.
 struct Query {
   Mask lanes;
   Real reach;  // m

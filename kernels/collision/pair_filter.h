@@ -12,16 +12,16 @@ SHARED_INLINE bool may_meet(const ShapeInfo& a, const ShapeInfo& b) {
   return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
 }
 
-// The list is sorted, as in Topology.
+// Whether two bodies are an excluded pair. `exclusions` must be sorted, as in Topology.
 SHARED_INLINE bool is_excluded(const ExcludedPair* exclusions, int count, int first, int second) {
   const int low = first < second ? first : second;
   const int high = first < second ? second : first;
-  const int place = bisect(
+  const int found = bisect(
       count, [&](int index) __attribute__((always_inline)) {
         const ExcludedPair& pair = exclusions[index];
         return pair.low < low || (pair.low == low && pair.high < high);
       });
-  return place < count && exclusions[place].low == low && exclusions[place].high == high;
+  return found < count && exclusions[found].low == low && exclusions[found].high == high;
 }
 
 }  // namespace steel_sweep::kernels

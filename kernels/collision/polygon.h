@@ -6,8 +6,8 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Two quadrilaterals meet in at most eight vertices. Rounding along a shared edge can add
-// near-duplicates, for which the rest is room.
+// Two quadrilaterals intersect in at most eight vertices. The other four entries are for the
+// near-duplicates that rounding along a shared edge can add.
 using Polygon = LaneList<Vec2, 12>;
 
 constexpr float kSamePlace = 1e-5F;   // m
@@ -43,7 +43,7 @@ KERNEL Polygon clip(const Polygon& subject, const Polygon& window) {
   return *current;
 }
 
-// Its area over its longer extent along the axes, which for a thin rectangle is about its width.
+// Returns the area over the longer extent along the axes: about the width, for a thin rectangle.
 KERNEL Real width_of(const Polygon& polygon) {
   Real area = 0.0F;
   Vec2 reach = zero2();
@@ -52,7 +52,7 @@ KERNEL Real width_of(const Polygon& polygon) {
     area += select(polygon.has(i), cross(polygon[i], side), 0.0F);
     reach = reach + Vec2{abs(side.x), abs(side.y)};
   }
-  // Both sums are twice what they measure.
+  // `area` is twice the area and `reach` twice the extents, so the factors cancel.
   return abs(area) / max(reach.x, reach.y);
 }
 
@@ -71,8 +71,8 @@ KERNEL Polygon merge_close_vertices(const Polygon& polygon, Real distance) {
   return merged;
 }
 
-// Merging takes out slivers, but leaves a thin face both its sides. Empty if under two vertices
-// remain.
+// Intersects two faces. Merging vertices removes slivers, but never joins the two sides of a thin
+// face. The result is empty if fewer than two vertices remain.
 KERNEL Polygon overlap_of_faces(const Polygon& window, const Polygon& subject) {
   const Real merge = clamp(0.5F * min(width_of(window), width_of(subject)), kSamePlace, kSliver);
   Polygon overlap = merge_close_vertices(clip(subject, window), merge);
@@ -80,36 +80,37 @@ KERNEL Polygon overlap_of_faces(const Polygon& window, const Polygon& subject) {
   return overlap;
 }
 
-struct Choice {
+struct BestVertex {
   Real score, index;
 };
 
 // A candidate must win by 0.1%, so that rounding does not choose among equals.
-KERNEL_INLINE Mask contest(Choice& best, Mask lanes, Real score, Real index) {
+KERNEL_INLINE Mask keep_if_better(BestVertex& best, Mask lanes, Real score, Real index) {
   constexpr float kWinningRatio = 1.001F;
   const Mask wins = lanes && score > best.score * kWinningRatio;
   best = {select(wins, score, best.score), select(wins, index, best.index)};
   return wins;
 }
 
-// The vertex farthest to the left of a line, or `default_value` if none is on that side.
+// Returns the index of the vertex farthest left of a line, or `default_value` if none is left of
+// it.
 KERNEL Real farthest_left(const Polygon& polygon, const Vec2& origin, const Vec2& line,
                           Real default_value) {
-  Choice best = {0.0F, default_value};
+  BestVertex best = {0.0F, default_value};
   for (int i = 0; i < polygon.longest(); ++i)
-    contest(best, polygon.has(i), cross(line, polygon[i] - origin), to_real(i));
+    keep_if_better(best, polygon.has(i), cross(line, polygon[i] - origin), to_real(i));
   return best.index;
 }
 
-// Of more than four vertices, keeps the two farthest apart and the farthest on each side of their
+// Reduces more than four vertices to the two farthest apart and the farthest on each side of their
 // line. The two farthest apart are an end of some side and the vertex opposite that side. Steel
-// lists the four clockwise from that end; otherwise they stay counter-clockwise.
+// lists the four clockwise from that end; without `clockwise` they stay counter-clockwise.
 KERNEL Polygon keep_four_vertices(const Polygon& polygon, bool clockwise) {
-  Choice start = {length_squared(polygon[1] - polygon[0]), 0.0F};
+  BestVertex start = {length_squared(polygon[1] - polygon[0]), 0.0F};
   Real end = 1.0F;
   for (int i = 0; i < polygon.longest(); ++i) {
     const Vec2 side = polygon.after(i) - polygon[i];
-    Choice opposite = {0.0F, 0.0F};
+    BestVertex opposite = {0.0F, 0.0F};
     for (int j = 0; j < polygon.longest(); ++j) {
       const Real height = cross(side, polygon[j] - polygon[i]);
       const Mask higher = polygon.has(j) && height > opposite.score;
@@ -118,8 +119,9 @@ KERNEL Polygon keep_four_vertices(const Polygon& polygon, bool clockwise) {
     }
     const Vec2 far = polygon.at(opposite.index);
     const Real next = select(polygon.has(i + 1), to_real(i + 1), 0.0F);
-    Mask wins = contest(start, polygon.has(i), length_squared(far - polygon[i]), to_real(i));
-    wins = contest(start, polygon.has(i), length_squared(far - polygon.after(i)), next) || wins;
+    Mask wins = keep_if_better(start, polygon.has(i), length_squared(far - polygon[i]), to_real(i));
+    wins =
+        keep_if_better(start, polygon.has(i), length_squared(far - polygon.after(i)), next) || wins;
     end = select(wins, opposite.index, end);
   }
   const Vec2 origin = polygon.at(start.index);
@@ -135,7 +137,7 @@ KERNEL Polygon keep_four_vertices(const Polygon& polygon, bool clockwise) {
   return kept;
 }
 
-// With three or more vertices, starts the polygon at the one least along `direction`.
+// Reorders a polygon of three or more vertices to start at the lowest one along `direction`.
 KERNEL Polygon start_at_least(const Polygon& polygon, const Vec2& direction) {
   Real index = 0.0F;
   Real least = kHuge;
@@ -145,12 +147,12 @@ KERNEL Polygon start_at_least(const Polygon& polygon, const Vec2& direction) {
     least = select(lower, along, least);
     index = select(lower, to_real(i), index);
   }
-  Polygon turned;
+  Polygon reordered;
   for (int i = 0; i < polygon.longest(); ++i) {
-    turned.push(polygon.has(i), polygon.at(index));
+    reordered.push(polygon.has(i), polygon.at(index));
     index = select(index + 1.0F < polygon.size(), index + 1.0F, 0.0F);
   }
-  return turned;
+  return reordered;
 }
 
 }  // namespace KERNEL_NAMESPACE

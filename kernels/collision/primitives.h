@@ -25,9 +25,10 @@ KERNEL void collide_plane_sphere(const Vec3& centre, Real radius, const Query& q
   offer(manifold, query, true, above_plane({centre.x, centre.y, centre.z - radius}));
 }
 
-// The corners of the face that looks down the most. Where some of them are out of reach, the lowest
-// of the opposite face make up the four. The four lowest of all would leave a thin plate that is
-// tilted by more than its thickness over its width on one edge alone.
+// The contacts are the corners of the face that points down the most. If some are out of reach, the
+// lowest corners of the opposite face make up the four. Taking the four lowest of all eight would
+// put them all on one edge of a thin plate that is tilted by more than its thickness over its
+// width.
 KERNEL void collide_plane_box(const Pose& box, const Vec3& half, const Query& query,
                               Manifold& manifold) {
   constexpr int kSlots = 4;
@@ -50,8 +51,8 @@ KERNEL void collide_plane_box(const Pose& box, const Vec3& half, const Query& qu
     const Witness point = corner_at(corner);
     const Mask full = points.has(kSlots - 1);
     offer(manifold, query, !full, point);
-    // An opposite corner is in reach only if the one below it is, so only the last slot is
-    // contested.
+    // An opposite corner is in reach only if the corner below it is, so only the last slot can
+    // change.
     if (points.longest() < kSlots) continue;
     const Mask replaces =
         full && on_face == 3.0F && point.separation < points[kSlots - 1].separation;
@@ -70,7 +71,7 @@ KERNEL void collide_spheres(Real radius_a, const Vec3& centre_b, Real radius_b, 
         {normal * radius_a, centre_b - normal * radius_b, distance - radius_a - radius_b});
 }
 
-// A centre inside the box leaves by the nearest face.
+// A sphere whose centre is inside the box is pushed out through the nearest face.
 KERNEL void collide_sphere_box(Real radius, const Pose& box, const Vec3& half, const Query& query,
                                Manifold& manifold) {
   const Vec3 centre = to_local(box, zero3());

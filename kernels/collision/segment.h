@@ -1,4 +1,4 @@
-// The stretch of an edge that faces another feature, in a contact's tangent plane.
+// Clips an edge to the part that faces another feature, in a contact's tangent plane.
 #pragma once
 
 #include "kernels/collision/polygon.h"
@@ -27,8 +27,8 @@ KERNEL void keep_inside(Stretch& edge, const Polygon& face, Mask lanes) {
   }
 }
 
-// Keeps the part that runs beside another edge, no farther from it than at their nearest but for
-// kSamePlace. Edges that cross leave too little, and then nothing is kept.
+// Keeps the part of `edge` that runs beside the edge from → to, within kSamePlace of their least
+// distance. Edges that cross leave too short a part, and then nothing is kept.
 KERNEL void keep_alongside(Stretch& edge, const Vec2& from, const Vec2& to, Mask lanes) {
   if (!any(lanes)) return;
   const Vec2 span = edge.to - edge.from;

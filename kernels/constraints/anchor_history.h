@@ -9,13 +9,13 @@ namespace KERNEL_NAMESPACE {
 
 constexpr float kSameDirection = 0.995F;  // Least cosine between normals that count as one.
 
-constexpr float kTouching = 0.01F;  // Of a pair's radius. Gaps that differ by less count as one.
+constexpr float kTouching = 0.01F;  // Gaps closer than this fraction of the radius are equal.
 
 // All the contacts between two bodies. Every static shape belongs to the same body.
 struct BodyPair {
   int a, b;
   Range contacts;
-  Range past;   // In World::past_anchors; empty until they are recalled.
+  Range past;   // In World::past_anchors; empty until recall_past_anchors.
   Real radius;  // m, of the smaller moving body. The patch tolerances are fractions of it.
 };
 
@@ -47,7 +47,8 @@ KERNEL BodyPair body_pair_at(const World& world, int pair) {
           patch_radius(world, contact)};
 }
 
-// Rewrites the pair's past anchors in world coordinates. The end of the step replaces them.
+// Converts the pair's past anchors to world coordinates in place. remember_anchors overwrites them
+// at the end of the step.
 KERNEL void recall_past_anchors(World& world, BodyPair& pair) {
   const Key key = body_pair_of(world.contacts[pair.contacts.begin].key);
   pair.past = find_key(world.past_anchors, world.header->anchor_count, key);
@@ -68,8 +69,8 @@ KERNEL_INLINE Vec3 position_of(const PastAnchor& past) {
   return midpoint(past.point_a, past.point_b);
 }
 
-// A past anchor's slip, turned by the least rotation from its normal n₀ to `normal`. For E ⊥ n₀
-// that is E - (n₀ + n)·(E·n)/(1 + n₀·n).
+// Returns a past anchor's slip E, rotated by the least rotation from its normal n₀ to `normal`. For
+// E ⊥ n₀ the result is E - (n₀ + n)·(E·n)/(1 + n₀·n).
 KERNEL_INLINE Vec3 slip_about(const PastAnchor& past, const Vec3& normal) {
   return past.slip -
          (past.normal + normal) * (dot(past.slip, normal) / (1.0F + dot(past.normal, normal)));
@@ -81,11 +82,11 @@ KERNEL_INLINE Vec3 motion_at(const World& world, int body, const Vec3& point) {
   return motion.translation + cross(motion.rotation, point - motion.pivot);
 }
 
-// Where a new anchor would like to continue an old one.
+// A new anchor's position, and the gaps that a past anchor may have to be matched with it.
 struct AnchorSite {
   Vec3 point, normal;
-  Real envelope;   // m, the widest that the old anchor's witnesses may have parted
-  Real least_gap;  // m. An open contact takes no history from one that was much nearer.
+  Real envelope;   // m, the widest allowed gap between the past anchor's witness points
+  Real least_gap;  // m. An open contact inherits nothing from one that had a much smaller gap.
 };
 
 KERNEL_INLINE Mask still_faces(const PastAnchor& past, const AnchorSite& site) {
@@ -124,8 +125,8 @@ KERNEL Ancestor find_ancestor(const World& world, const BodyPair& pair, const An
   return best;
 }
 
-// Claims the ancestor and returns its slip at the site. If its region's other anchor still holds,
-// the two describe a planar rigid motion; with S = c₂ - c₁ in the tangent plane,
+// Claims the ancestor and returns its slip at the site. If the other anchor of its region still
+// holds, the two slips describe a planar rigid motion. With S = c₂ - c₁ in the tangent plane,
 //   E(x) = (E₁ + E₂)/2 + [(E₂ - E₁)·(n × S)/|S|²]·n × (x - (c₁ + c₂)/2)
 KERNEL Vec3 claim_slip(World& world, const BodyPair& pair, const AnchorSite& site,
                        const Ancestor& ancestor) {
@@ -188,8 +189,8 @@ KERNEL_INLINE PastAnchor as_past_anchor(const World& world, int index, Mask hold
           body_pair_of(contact.key)};
 }
 
-// Keeps for the next step each anchor that carries a load and does not slide. It must run before
-// the bodies move.
+// Keeps for the next step each anchor that carries a load and does not slide. Call this before the
+// bodies move.
 KERNEL void remember_anchors(World& world) {
   struct Hold {
     Mask lanes;
@@ -204,8 +205,8 @@ KERNEL void remember_anchors(World& world) {
         if (any(holds)) holds = holds && !anchor_slides(world, index);
         return Hold{holds, any(holds) ? 1 : 0};
       },
-      [&](int index, const Hold& hold, int place) {
-        if (hold.amount != 0) world.past_anchors[place] = as_past_anchor(world, index, hold.lanes);
+      [&](int index, const Hold& hold, int to) {
+        if (hold.amount != 0) world.past_anchors[to] = as_past_anchor(world, index, hold.lanes);
       });
   publish(world.header->anchor_count, count);
 }

@@ -1,4 +1,5 @@
-// Which contacts get rows: the gap gate, Steel's two row budgets, and the watermarks.
+// Decides which contacts get rows, by the gap gate and Steel's two row budgets, and records the
+// high-water marks.
 #pragma once
 
 #include "kernels/constraints/spin_rows.h"
@@ -22,20 +23,20 @@ KERNEL_INLINE Real rows_of(const World& world, int index) {
   return one_if(contact.active) + select(world.anchors[index].has_rows, per_anchor, 0.0F);
 }
 
-// A contact takes one row, two more with friction and up to three for spin, in sweep order. The
-// first that does not fit is dropped whole, and so is every later one. Each lane counts only its
-// own rows. `places` is a stretch of World::order, and `taken` rows come before it.
-KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity,
+// A contact takes one row, two more with friction and up to three for spin, in solve order. The
+// first contact that does not fit is dropped whole, and so is every later one. Each lane counts
+// only its own rows. `range` is a part of World::order, and `taken` rows are already in use.
+KERNEL void reserve_budget(World& world, Range range, Real taken, Real capacity,
                            RowCounters& counters) {
-  const int* order = world.order + places.begin;
-  const int count = places.end - places.begin;
+  const int* order = world.order + range.begin;
+  const int count = range.end - range.begin;
   const Real requested =
       taken + running_sum<Real>(
-                  count, [&](int place) { return Amount<Real>{rows_of(world, order[place])}; },
-                  [&](int place, const Amount<Real>& rows, Real before) {
+                  count, [&](int i) { return Amount<Real>{rows_of(world, order[i])}; },
+                  [&](int i, const Amount<Real>& rows, Real before) {
                     const Mask fits = taken + before + rows.amount <= capacity;
-                    Contact& contact = world.contacts[order[place]];
-                    Anchor& anchor = world.anchors[order[place]];
+                    Contact& contact = world.contacts[order[i]];
+                    Anchor& anchor = world.anchors[order[i]];
                     contact.active = contact.active && fits;
                     anchor.present = anchor.present && fits;
                     anchor.has_rows = anchor.has_rows && fits;
@@ -43,7 +44,7 @@ KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity
   if (!kSharesWork) world.far.rows += requested;
   Real kept = requested;
   if (any(requested > capacity))
-    kept = taken + total_of(count, [&](int place) { return rows_of(world, order[place]); });
+    kept = taken + total_of(count, [&](int i) { return rows_of(world, order[i]); });
   const Mask counts = running(world);
   once([&] {
     counters.kept_high_water = max(counters.kept_high_water, min(kept, capacity));
@@ -55,8 +56,8 @@ KERNEL void reserve_budget(World& world, Range places, Real taken, Real capacity
   });
 }
 
-// Joint rows count against the articulations' budget, but are never dropped: the run has failed
-// either way.
+// Joint rows count against the articulations' budget, but are never dropped, because a run that
+// exceeds the budget has failed anyway.
 KERNEL void reserve_rows(World& world, Real joint_rows) {
   const Parameters& parameters = *world.parameters;
   if (world.articulation_count > 0) {

@@ -1,8 +1,8 @@
-// A contact's normal and friction impulses found together, so that they meet Coulomb's law at once.
+// Solves a contact's normal and friction impulses together, so that they satisfy Coulomb's law.
 //
-// Take away what the contact's impulses have done so far, leaving the speeds uₙ and uₜ. With c the
-// coupling of the normal row to the tangents, a normal impulse λ brings the friction y(λ): the
-// sticking impulse -K⁻¹(uₜ + c·λ), held to the disk μλ. If uₙ < 0, λ is the root of
+// Let uₙ and uₜ be the contact's speeds without its own impulses so far, and c the coupling of the
+// normal row to the tangents. A normal impulse λ gives the friction y(λ), which is the sticking
+// impulse -K⁻¹(uₜ + c·λ) limited to the disk of radius μλ. If uₙ < 0, λ is the root of
 //
 //   f(λ) = uₙ + D·λ + c·y(λ)
 #pragma once
@@ -23,8 +23,8 @@ KERNEL_INLINE ConeTrial select(Mask mask, const ConeTrial& yes, const ConeTrial&
           select(mask, yes.residual, no.residual)};
 }
 
-// The trial doubles until it has passed the root, and then closes in by false position. An end that
-// stays put has its residual halved, or a bent f would hold the other end back.
+// Doubles λ until the root is bracketed, and then uses false position. An end of the bracket that
+// does not move has its residual halved, or a curved f would make the other end converge slowly.
 template <class Trial>
 KERNEL_INLINE ConeTrial find_cone_root(Real free_speed, Real diagonal, Mask lanes, Trial trial_at) {
   constexpr int kMaxTrials = 24;

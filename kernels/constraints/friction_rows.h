@@ -14,7 +14,7 @@ struct Tangents {
   Vec3 first, second;
 };
 
-// Zero for a zero normal.
+// Both tangents are zero if the normal is zero.
 KERNEL_INLINE Tangents tangents_of(const Vec3& normal) {
   constexpr float kVanishing = 1e-12F;
   const Vec3 across_x = {0.0F, -normal.z, normal.y};
@@ -28,7 +28,7 @@ KERNEL_INLINE Vec2 project(const Tangents& tangents, const Vec3& vector) {
   return {dot(tangents.first, vector), dot(tangents.second, vector)};
 }
 
-// Every contact near enough grips at its own witness points, with its own load.
+// Point friction: each contact within friction_gap_max is an anchor that bears only its own load.
 KERNEL void place_point_anchors(World& world) {
   const bool shared = world.options.shared_anchor || world.options.friction_shared_anchor;
   for_each(world.contact_count, [&](int index) {
@@ -74,8 +74,8 @@ KERNEL_APART void build_friction_rows(World& world, int index) {
   world.normal_rows[index].friction_built = true;
 }
 
-// Most anchors are on open contacts and never carry a load, so the rest of a pair's set-up waits
-// for its first one. A team does it now, when all its members can work.
+// Most anchors are on open contacts and never carry a load, so build_friction_rows waits until an
+// anchor is first loaded. A GPU team builds the rows here instead, where all its threads can work.
 KERNEL void start_friction_rows(World& world) {
   const Real scale = world.parameters->friction_scale;
   const Real stiffness = world.parameters->friction_anchor_beta / world.options.dt;
@@ -122,18 +122,18 @@ KERNEL_INLINE Vec2 clamp_to_disk(const Vec2& impulse, Real radius) {
   return any(outside) ? select(outside, impulse * (radius / sqrt(size)), impulse) : impulse;
 }
 
-// (K + αI)⁻¹x, but for the factor 1/det(K + αI).
+// Returns adj(K + αI)·x, which is (K + αI)⁻¹x times det(K + αI).
 KERNEL_INLINE Vec2 adjugate_times(const FrictionRows& rows, Real alpha, const Vec2& x) {
   return {(rows.k11 + alpha) * x.x - rows.k01 * x.y, (rows.k00 + alpha) * x.y - rows.k01 * x.x};
 }
 
 // Newton's method on 1/|y(α)| = 1/R. That function is concave and nearly linear, so the iterates
-// rise to the root from α = 0, as a rule in two or three steps. It works on y/|y(0)|.
+// rise to the root from α = 0, as a rule in two or three steps. y is scaled by 1/|y(0)|.
 KERNEL Vec2 sliding_impulse(const FrictionRows& rows, const Vec2& sticking, Real radius,
                             Mask lanes) {
   constexpr int kMaxSteps = 12;
   constexpr float kTolerance = 1e-4F;
-  constexpr float kSmallestRatio = 1e-6F;  // Below it the direction no longer changes.
+  constexpr float kSmallestRatio = 1e-6F;  // Below this ratio the direction no longer changes.
   const Real inverse_size = 1.0F / sqrt(length_squared(sticking));
   const Real target = max(radius * inverse_size, kSmallestRatio);
   Vec2 y = sticking * inverse_size;
@@ -152,7 +152,7 @@ KERNEL Vec2 sliding_impulse(const FrictionRows& rows, const Vec2& sticking, Real
   return y * (radius / size);
 }
 
-// The impulse that sticks if it lies within the disk, and otherwise the one that slides.
+// Returns the sticking impulse if it lies within the disk, and otherwise the sliding impulse.
 KERNEL_INLINE Vec2 within_disk(const FrictionRows& rows, const Vec2& sticking, Real radius,
                                Mask lanes) {
   const Mask slides = lanes && length_squared(sticking) > square(radius);
@@ -199,7 +199,7 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   set_friction_impulse(world, index, impulse);
 }
 
-// In world axes, on body B.
+// Returns the friction impulse on body B, in world axes.
 KERNEL_INLINE Vec3 friction_impulse_of(const World& world, int index) {
   if (!world.normal_rows[index].friction_built) return zero3();
   const FrictionRows& rows = world.friction_rows[index];

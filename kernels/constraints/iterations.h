@@ -1,4 +1,4 @@
-// Building all of a step's rows, and the Gauss-Seidel sweeps over them.
+// Builds all of a step's rows, and runs the Gauss-Seidel iterations over them.
 #pragma once
 
 #include "kernels/collision/contact_order.h"
@@ -13,13 +13,14 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Whether nothing comes between one sweep of the contacts and the next.
+// Whether a GPU team may overlap successive iterations, which needs there to be no other work
+// between them. See solve_order.h.
 KERNEL_INLINE bool overlaps_iterations(const World& world) {
   return kSharesWork && !world.options.momentum && world.articulation_count == 0 &&
          world.options.iterations > 2;
 }
 
-// The velocities before any row acts, and then the rows.
+// Predicts the unconstrained velocities, and then builds the rows.
 KERNEL void predict_and_build_rows(World& world) {
   enter(world, Stage::kDynamics);
   predict_joint_speeds(world, nullptr, [&](int dof) { return implicit_load(world, dof); });
@@ -50,9 +51,8 @@ KERNEL void predict_and_build_rows(World& world) {
   enter(world, Stage::kSolve);
 }
 
-// Each contact's normal row, then at once its friction rows.
-// Only a team is given several sweeps at once.
-// It is the hottest loop, so all that it commonly calls is inlined.
+// Solves each contact's normal row and then its friction rows. Only a GPU team is given several
+// iterations in one call. This is the hottest loop, so all that it commonly calls is inlined.
 KERNEL_FLAT void solve_contacts(World& world, int iteration_count, int first_with_friction) {
   const bool is_coupled = world.options.contacts.coupled_friction;
   const bool has_spin = world.options.contacts.spin_friction;
@@ -85,7 +85,8 @@ KERNEL void run_iterations(World& world, int count, int first_with_friction, boo
     if (with_joints) solve_internal_rows(world, with_drives);
     solve_contacts(world, together, first_with_friction - iteration);
     if (with_joints) solve_speed_limits(world);
-    // A vast overshoot can cancel in the next sweep, and take every true digit with it.
+    // A huge overshoot can cancel in the next iteration and leave only rounding error, so check
+    // now.
     if (iteration == 0 && count > 1) freeze_blown_worlds(world, world.velocities, world.dof_speeds);
   }
   for (int iteration = 0; iteration < count && world.options.joints.contacts_first; ++iteration) {

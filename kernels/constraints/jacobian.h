@@ -2,7 +2,7 @@
 //
 //   J·v = d·(v_B + ω_B × r_B - v_A - ω_A × r_A) = d·(v_B - v_A) + (r_B × d)·ω_B - (r_A × d)·ω_A
 //
-// In these terms a link is at rest and cannot be moved. Its part is in joint space.
+// A link adds nothing to these terms. Its part of the row is in joint space, in Jacobian::joints.
 #pragma once
 
 #include "kernels/joints/joint_row.h"
@@ -44,7 +44,7 @@ KERNEL Jacobian turning_jacobian(const World& world, int body_a, int body_b, con
           {}};
 }
 
-// In place, because a copy would be read in wider pieces than it was written in, and stall.
+// Writes the row in place. A copy would load wider pieces than were just stored, and stall the CPU.
 KERNEL_INLINE void fill_jacobian(const World& world, int index, int slot, const Vec3& direction,
                                  const Vec3& point_a, const Vec3& point_b, Jacobian& row) {
   const Contact& contact = world.contacts[index];
@@ -76,7 +76,7 @@ KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity* velocities,
   return row.joints.entries == nullptr ? speed : speed + joint_speed(row.joints, dof_speeds);
 }
 
-// As the sweeps have it now.
+// Returns J·v for the solver's current velocities.
 KERNEL_INLINE Real row_speed(const World& world, const Jacobian& row, int body_a, int body_b) {
   return row_speed(row, world.velocities, world.dof_speeds, body_a, body_b);
 }

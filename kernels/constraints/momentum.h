@@ -1,9 +1,9 @@
 // Nesterov momentum over a world's impulses, with adaptive restart.
 //
-// Before each sweep but the first, with δ the previous extrapolation:
+// Before each iteration but the first, with δ the previous extrapolation:
 //   age ← 0 if (λ - λ_previous - δ)·δ < 0, else age + 1
 //   γ = max(0, (age - 1)/(age + 2)),   δ ← γ(λ - λ_previous),   λ_previous ← λ,   λ ← λ + δ
-// Velocities are linear in λ, so they are extrapolated alike. The next sweep does the clamping.
+// Velocities are linear in λ, so they are extrapolated with it. The next iteration clamps λ.
 #pragma once
 
 #include "kernels/world/world.h"
@@ -54,14 +54,14 @@ KERNEL void extrapolate_joints(World& world, Real gamma) {
   });
 }
 
-// Returns the new age.
+// Extrapolates all impulses and velocities. Returns the new age, the iterations since a restart.
 KERNEL Real extrapolate(World& world, Real age, bool restart) {
   for_each(world.contact_count, [&](int index) {
     ImpulseTrend& trend = world.trends[index];
     trend.agreement =
         dot(impulses_of(world, index) - trend.previous - trend.extrapolation, trend.extrapolation);
   });
-  // This sum rounds, so it has to be taken in one order.
+  // A float sum depends on its order, so this one is serial.
   Real agreement = 0.0F;
   for (int index = 0; index < world.contact_count; ++index)
     agreement += world.trends[index].agreement;

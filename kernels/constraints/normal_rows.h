@@ -31,20 +31,20 @@ KERNEL_INLINE Real position_bias(const World& world, const Contact& contact) {
                 parameters.speculative_scale * closing);
 }
 
-// An implicit spring and damper, λ = -h(kφ' + c·Jv) with φ' = φ + h·Jv, is a row with b = kφ/(hk +
-// c) and w = A/(A + 1/(h(hk + c))). It has no cfm, and no damper while open. Without k it stays
-// rigid.
+// An implicit spring and damper, λ = -h(kφ' + c·Jv) with φ' = φ + h·Jv, is a row with
+// b = kφ/(hk + c) and w = A/(A + 1/(h(hk + c))), where A = J M⁻¹ Jᵀ. The row has no cfm, and no
+// damper while the contact is open. A contact with k = 0 stays rigid.
 KERNEL_APART void add_compliance(const World& world, const Contact& contact, NormalRow& row) {
   const float dt = world.options.dt;
   const Real stiffness = average_of(world, contact, &Shape::ke);
   const Real firmness = stiffness * dt + select(contact.separation > 0.0F, 0.0F,
                                                 average_of(world, contact, &Shape::kd));
-  const Real own = response(world, contact, row.jacobian, row.jacobian);
+  const Real inverse_mass = response(world, contact, row.jacobian, row.jacobian);
   const Mask yields = contact.active && stiffness > 0.0F;
-  row.diagonal = select(yields, own, row.diagonal);
+  row.diagonal = select(yields, inverse_mass, row.diagonal);
   row.bias = select(yields, stiffness * contact.separation / firmness, row.bias);
   set_weight(row, contact.active, world.parameters->relaxation,
-             select(yields, own / (own + 1.0F / (firmness * dt)), 1.0F));
+             select(yields, inverse_mass / (inverse_mass + 1.0F / (firmness * dt)), 1.0F));
 }
 
 KERNEL_INLINE Real restitution_of(const World& world, const Contact& contact) {
@@ -52,8 +52,8 @@ KERNEL_INLINE Real restitution_of(const World& world, const Contact& contact) {
                  world.shapes[contact.shape_b].restitution);
 }
 
-// A contact that closes within the time h, faster than the threshold, aims at b = e·u₀ instead.
-// u₀ is its speed before gravity acts, from velocity_before(body).
+// A contact that closes within the time h, faster than the threshold, gets the bias b = e·u₀. u₀ is
+// its normal speed before gravity acts, from velocity_before(body).
 template <class VelocityBefore>
 KERNEL_INLINE void add_restitution(const World& world, const Contact& contact, NormalRow& row,
                                    Real gap, float h, VelocityBefore velocity_before) {
@@ -99,13 +99,14 @@ KERNEL_INLINE Real gap_after_move(const World& world, int index) {
                                       world.moving_dof_speeds, row.body_a, row.body_b);
 }
 
-// b = 0, except that a rebound keeps its target and a contact that stays open keeps φ/h.
+// Returns the bias without position correction: 0, except that a rebound keeps its target and a
+// contact that stays open gets φ/h.
 KERNEL_INLINE Real unpushed_bias(const NormalRow& row, Real gap_before, Real gap_after, float h) {
   return select(row.rebounds, row.bias,
                 select(gap_before > 0.0F && gap_after > kClosedGap, gap_before / h, 0.0F));
 }
 
-// For the velocity sweeps, in which w = 1 too.
+// Prepares the normal rows for the velocity iterations, which also have w = 1.
 KERNEL void remove_normal_bias(World& world) {
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];

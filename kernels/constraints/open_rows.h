@@ -1,8 +1,8 @@
-// Lets a team leave out of its sweeps the contacts that are too far open to take an impulse.
+// Lets a GPU team skip the contacts that are too far open to take an impulse.
 //
-// The proof is that of far_pairs.h, but for rows that have been built and counted. A team's time
-// goes by its levels, and most of those only keep open contacts in order. If the proof fails, only
-// the sweeps are taken again, with every contact.
+// The proof is the one in far_pairs.h, applied to rows that have been built and counted. A team's
+// time is proportional to its number of levels (see solve_order.h), and most levels only keep open
+// contacts in order. If the proof fails, only the iterations are repeated, with every contact.
 #pragma once
 
 #include "kernels/collision/far_pairs.h"
@@ -13,17 +13,17 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Whether its normal row stays at zero while E is at most FarPairs::headroom.
+// Whether the contact's normal impulse stays zero while E is at most FarPairs::headroom.
 KERNEL_INLINE bool stays_open(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   const Real gap = world.contacts[index].separation;
-  // The velocity sweeps take the second.
+  // The velocity iterations use gap/h as the bias, so take the smaller of the two.
   const Real speed = min(row.bias, gap / world.options.dt);
   return row.is_idle || any(gap > kGapLeeway && speed > 0.0F &&
                             headroom_for(speed, row.diagonal) > world.far.headroom);
 }
 
-// An open contact's friction rows still act if another of its region bears a load.
+// An open contact's friction rows still act if another contact of its region bears a load.
 KERNEL_INLINE bool may_act(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
   if (!stays_open(world, index)) return true;
@@ -34,7 +34,8 @@ KERNEL_INLINE bool may_act(const World& world, int index) {
   return false;
 }
 
-// Once the rows are built. It allows for what the sweeps added in the step before.
+// Schedules the contacts that may act, once their rows are built. The headroom allows for the
+// energy that the iterations added in the previous step.
 KERNEL void group_acting_rows(World& world, bool overlaps) {
   const Real energy = twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; });
   publish(world.far,
@@ -51,7 +52,7 @@ KERNEL_APART void restart_with_every_row(World& world, bool overlaps) {
   group_into_levels(world, overlaps);
 }
 
-// After the sweeps.
+// Call this after the iterations. Returns whether the skipped contacts provably took no impulse.
 KERNEL bool open_rows_stayed_idle(World& world) {
   Real bound = world.far.energy_bound;
   for (int body = 0; body < world.body_count; ++body) bound += world.energy_gains[body];

@@ -17,7 +17,7 @@ KERNEL_INLINE Mask same_surface(const World& world, int first, int second) {
   return a.mu == b.mu && sqrt(length_squared(offset)) <= a.radius + b.radius;
 }
 
-// A region is named by the index of its seed.
+// Adds the contacts coplanar with `seed` to its region, whose id is the seed's index.
 KERNEL void grow_region(World& world, const BodyPair& pair, int seed, Mask lanes) {
   const Contact& first = world.contacts[seed];
   for (int index = seed; index < pair.contacts.end; ++index) {
@@ -36,8 +36,8 @@ KERNEL void grow_region(World& world, const BodyPair& pair, int seed, Mask lanes
 
 struct Region {
   Range contacts;  // From the seed to the end of the body pair.
-  Mask grips;      // Some member is close enough for friction. Otherwise it only keeps its history.
-  Real reach;      // m, the widest that a member may be open and still bear an anchor
+  Mask grips;      // Some member is close enough for friction. If not, only the history is kept.
+  Real reach;      // m, the widest gap at which a member may bear an anchor
 };
 
 KERNEL_INLINE Mask is_close_member(const World& world, const Region& region, int index) {
@@ -45,7 +45,7 @@ KERNEL_INLINE Mask is_close_member(const World& world, const Region& region, int
          world.contacts[index].separation <= region.reach;
 }
 
-// One end of a region: the contact whose normal row the anchor follows, and the anchor's place.
+// One end of a region: the contact whose normal row the anchor follows, and the anchor's position.
 struct End {
   Real contact;
   Vec3 point;
@@ -75,7 +75,8 @@ struct Ends {
   Mask distinct;
 };
 
-// The lexicographically least candidate (the seed, without grip) and the one farthest from it.
+// Returns the lexicographically least candidate (or the seed, if the region does not grip) and the
+// candidate farthest from it.
 KERNEL Ends farthest_ends(const World& world, const BodyPair& pair, const Region& region) {
   const int seed = region.contacts.begin;
   End first = {to_real(seed),
@@ -109,9 +110,9 @@ KERNEL MajorAxis major_axis(const World& world, const Region& region, const Vec3
   Precise sum_xy = sum_x;
   Precise sum_yy = sum_x;
   for_each_candidate(world, region, [&](Mask lanes, const End& end) {
-    const Vec2 place = select(lanes, project(tangents, end.point - origin), zero2());
-    const Precise x = widen(place.x);
-    const Precise y = widen(place.y);
+    const Vec2 planar = select(lanes, project(tangents, end.point - origin), zero2());
+    const Precise x = widen(planar.x);
+    const Precise y = widen(planar.y);
     count += one_if(lanes);
     sum_x = sum_x + x;
     sum_y = sum_y + y;
@@ -215,7 +216,8 @@ KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lan
     region.grips = region.grips || close;
     nearest = select(close, min(nearest, world.contacts[index].separation), nearest);
   }
-  // Otherwise a box that rocks on one edge would grip at its raised one too.
+  // Only members near the closest count, or a box that rocks on one edge would grip at its raised
+  // edge too.
   region.reach = min(region.reach, max(nearest, 0.0F) + kTouching * pair.radius);
   Ends ends = farthest_ends(world, pair, region);
   if (any(region.grips && ends.distinct)) centre_ends(world, pair, region, ends);
@@ -226,8 +228,8 @@ KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lan
 
 KERNEL void place_patch_anchors(World& world) {
   list_body_pairs(world);
-  for_each(world.body_pair_count, [&](int number) {
-    BodyPair pair = body_pair_at(world, number);
+  for_each(world.body_pair_count, [&](int pair_index) {
+    BodyPair pair = body_pair_at(world, pair_index);
     const int first = pair.contacts.begin;
     recall_past_anchors(world, pair);
     for (int index = first; index < pair.contacts.end; ++index) {

@@ -1,8 +1,8 @@
 // Islands that have come to rest stop moving.
 //
-// Bodies with any contact between them, even an open one, form an island, and so do a tree's links.
-// What nothing can push joins no islands, but may support them. An island sleeps once it has been
-// supported, with every body slow, for the quiet time.
+// Bodies with any contact between them, even an open one, form an island, and so do the links of an
+// articulation. An immovable body does not join islands together, but may support them. An island
+// sleeps once it has been supported, with every body slow, for the quiet time.
 #pragma once
 
 #include "kernels/constraints/solve_order.h"
@@ -23,7 +23,7 @@ KERNEL_INLINE Mask join_island(Island& whole, const Island& part, Mask lanes) {
   return shortens || supports;
 }
 
-// A tree with a drive, a spring, an applied force, a mimic joint or a loop never sleeps.
+// An articulation with a drive, a spring, an applied force, a mimic joint or a loop never sleeps.
 KERNEL void gather_articulation_island(World& world, const ArticulationInfo& articulation) {
   Island& whole = world.islands[world.articulation_links[articulation.first_link]];
   Mask is_busy = articulation.row_count > 0;
@@ -34,21 +34,21 @@ KERNEL void gather_articulation_island(World& world, const ArticulationInfo& art
         is_busy || dof.ke + dof.kd + dof.stiffness > 0.0F || world.controls[index].force != 0.0F;
   }
   for_each_link(world, articulation, [&](int body) {
-    const BodyInfo& link = world.body_infos[body];
-    const bool is_mounted = link.role != Role::kFloatingRoot && link.parent == kStaticBody;
+    const BodyInfo& info = world.body_infos[body];
+    const bool is_mounted = info.role != Role::kFloatingRoot && info.parent == kStaticBody;
     join_island(whole, {select(is_busy, 0.0F, world.islands[body].quiet_time), is_mounted}, true);
   });
 }
 
-// Passes what either side of a contact knows to the other.
+// Merges the island states of a contact's two sides. Returns the lanes in which either changed.
 KERNEL Mask spread_over_contact(World& world, const Contact& contact) {
   constexpr float kSupportingGap = 1e-5F;  // m
   const int shapes[2] = {contact.shape_a, contact.shape_b};
   Mask changed = false;
   for (int side = 0; side < 2; ++side) {
-    const ShapeInfo& own = world.shape_infos[shapes[side]];
+    const ShapeInfo& self = world.shape_infos[shapes[side]];
     const ShapeInfo& other = world.shape_infos[shapes[1 - side]];
-    if (own.part == kStaticBody) continue;
+    if (self.part == kStaticBody) continue;
     const Island given =
         other.part != kStaticBody
             ? world.islands[mover_of(world, other.body)]
@@ -56,7 +56,7 @@ KERNEL Mask spread_over_contact(World& world, const Contact& contact) {
                   select(is_slower_than(velocity_of(world, other.body), 0.0F, 0.0F), kHuge, 0.0F),
                   contact.separation <= kSupportingGap};
     changed =
-        join_island(world.islands[mover_of(world, own.body)], given, contact.found) || changed;
+        join_island(world.islands[mover_of(world, self.body)], given, contact.found) || changed;
   }
   return changed;
 }
@@ -103,8 +103,8 @@ KERNEL void hold_sleepers_still(World& world) {
     Velocity& velocity = world.velocities[body];
     velocity = {select(asleep, zero3(), velocity.linear),
                 select(asleep, zero3(), velocity.angular)};
-    const BodyInfo& link = world.body_infos[body];
-    for (int dof = link.first_dof; dof < link.first_dof + link.dof_count; ++dof)
+    const BodyInfo& info = world.body_infos[body];
+    for (int dof = info.first_dof; dof < info.first_dof + info.dof_count; ++dof)
       world.dof_speeds[dof] = select(asleep, 0.0F, world.dof_speeds[dof]);
   });
 }

@@ -1,20 +1,23 @@
-// Visits the contacts so that each body meets its own in sweep order.
+// Schedules the contacts so that each body sees its own contacts in the order of World::order.
 //
-// A team does that in levels. A contact's level is one above the latest earlier contact on either
-// of its moving bodies. The contacts of a level share no moving body, so they can be solved at
-// once, and the result is that of the serial sweep, bit for bit. One thread takes them in that
-// order too, so that the processor can overlap them.
+// The contacts are sorted into levels. A contact's level is one above that of the latest earlier
+// contact on either of its moving bodies. The contacts of a level share no moving body, so a GPU
+// team can solve them at once and get the serial result, bit for bit. A single thread also goes
+// level by level, so that the processor can overlap independent contacts.
 //
-// A team's sweeps can overlap as well. If no body's contacts span more than P levels, a contact of
-// level l can take its k-th sweep at the time l + k·P: each body has then finished one sweep before
-// it starts the next. So the contacts are kept in P groups, by the remainder of l/P.
+// A team can overlap its iterations as well. If no body's contacts span more than P levels (the
+// period), a contact of level l can run its k-th iteration at the time l + k·P: each body then
+// finishes one iteration before it starts the next. So the contacts are kept in P groups, by
+// l mod P.
 #pragma once
 
+#include "kernels/world/profile.h"
 #include "kernels/world/world.h"
 
 namespace KERNEL_NAMESPACE {
 
-// A contact on any link moves its whole tree, so the tree's first link stands for all.
+// Returns the body's mover: the body itself, or for a link the first link of its articulation,
+// because a contact on any link moves them all.
 KERNEL_INLINE int mover_of(const World& world, int body) {
   return is_link(world, body)
              ? world.articulation_links[world.articulations[world.body_infos[body].articulation]
@@ -22,29 +25,29 @@ KERNEL_INLINE int mover_of(const World& world, int body) {
              : body;
 }
 
-// While contacts are being grouped, World::sorting has their movers, and then their levels.
+// Packs a contact's two movers. The keys of World::sorting hold these until levels replace them.
 KERNEL_INLINE Key movers_key(const World& world, const Contact& contact) {
   const int b = mover_of(world, contact.body_b);
   const int a = contact.body_a == kStaticBody ? b : mover_of(world, contact.body_a);
   return static_cast<Key>(a) << 32U | static_cast<Key>(b);
 }
 
-// Takes every contact's turn after the ends of World::body_levels, and moves those on. Calls
-// place(item, level, levels of one body, of the other) before it does.
-template <class SourceLocation>
-KERNEL_INLINE void assign_levels(World& world, int count, SourceLocation place) {
+// Gives each contact the first level after the last one that used either of its bodies. Calls
+// visit(item, level, levels of A, levels of B) before it updates World::body_levels.
+template <class Visit>
+KERNEL_INLINE void assign_levels(World& world, int count, Visit visit) {
   for (int i = 0; i < count; ++i) {
     SortItem& item = world.sorting[i];
     Range& a = world.body_levels[item.key >> 32U];
     Range& b = world.body_levels[item.key & 0xFFFFFFFFU];
     const int level = a.end > b.end ? a.end : b.end;
-    place(item, level, a, b);
+    visit(item, level, a, b);
     a.end = b.end = level + 1;
   }
 }
 
-// For one member. In a first sweep a contact may have its turn long before its body's next, so
-// sweeps that overlap take the levels of a second, which are closer together.
+// Runs on one thread. In the first iteration a contact may come long before its body's next one, so
+// overlapping iterations use the levels of a second pass, which are closer together.
 KERNEL void assign_levels(World& world, int count, bool overlaps) {
   if (overlaps) assign_levels(world, count, [](SortItem&, int, Range&, Range&) {});
   Levels levels = {count, {overlaps ? 2 * count : 0, 0}, 1};
@@ -62,17 +65,18 @@ KERNEL void assign_levels(World& world, int count, bool overlaps) {
   world.levels = levels;
 }
 
-// Fills World::turns with the contacts of World::order for which is_swept(index) holds.
-template <class IsSwept>
-KERNEL_INLINE void group_into_levels(World& world, bool overlaps, IsSwept is_swept) {
+// Fills World::schedule with the contacts of World::order for which is_solved(index) holds.
+template <class IsSolved>
+KERNEL_INLINE void group_into_levels(World& world, bool overlaps, IsSolved is_solved) {
   const int count = compact(
-      world.contact_count, [&](int place) { return is_swept(world.order[place]); },
-      [&](int place, int to) {
-        const int index = world.order[place];
+      world.contact_count, [&](int from) { return is_solved(world.order[from]); },
+      [&](int from, int to) {
+        const int index = world.order[from];
         world.sorting[to] = {movers_key(world, world.contacts[index]), index};
       });
   for_each(world.body_count, [&](int body) { world.body_levels[body] = {-1, 0}; });
   once([&] { assign_levels(world, count, kSharesWork && overlaps); });
+  if (is_profiled(world)) count_shared_work(world, Work::kLevels, world.levels.range.end);
   const int period = world.levels.period;
   int* ends = world.group_ends;
   const auto level_of = [&](int i) { return static_cast<int>(world.sorting[i].key); };
@@ -83,7 +87,7 @@ KERNEL_INLINE void group_into_levels(World& world, bool overlaps, IsSwept is_swe
   running_sum<int>(
       period, [&](int group) { return Amount<int>{ends[group]}; },
       [&](int group, const Amount<int>& /*size*/, int start) { ends[group] = start; });
-  // Filling a group moves its mark from its start to its end.
+  // Filling a group moves its entry in `ends` from the group's start to its end.
   for_each(count, [&](int i) {
     world.schedule[take_ticket(ends[group_of(i)])] = {world.sorting[i].index, lag_of(i)};
   });
@@ -93,8 +97,8 @@ KERNEL void group_into_levels(World& world, bool overlaps = false) {
   group_into_levels(world, overlaps, [](int) { return true; });
 }
 
-// Calls visit(index, sweep) for so many sweeps. It may touch the contact's bodies, and read the
-// rows of its body pair.
+// Calls visit(index, iteration) for each scheduled contact, in each iteration. `visit` may write to
+// the contact's bodies, and read the rows of its body pair.
 template <class Visit>
 KERNEL_INLINE void in_solve_order(const World& world, int iteration_count, Visit visit) {
   const Levels levels = world.levels;
@@ -102,8 +106,7 @@ KERNEL_INLINE void in_solve_order(const World& world, int iteration_count, Visit
   if (levels.contact_count == 0) return;
   if (!kSharesWork) {
     for (int iteration = 0; iteration < iteration_count; ++iteration) {
-      for (int place = 0; place < levels.contact_count; ++place)
-        visit(schedule[place].index, iteration);
+      for (int i = 0; i < levels.contact_count; ++i) visit(schedule[i].index, iteration);
     }
     return;
   }
@@ -114,9 +117,9 @@ KERNEL_INLINE void in_solve_order(const World& world, int iteration_count, Visit
   for (long long time = levels.range.begin; time < last_time; ++time) {
     const int end = world.group_ends[group];
     for_each(end - start, [&](int i) {
-      const ScheduledContact turn = schedule[start + i];
-      if (round >= turn.lag && round - turn.lag < iteration_count)
-        visit(turn.index, round - turn.lag);
+      const ScheduledContact contact = schedule[start + i];
+      if (round >= contact.lag && round - contact.lag < iteration_count)
+        visit(contact.index, round - contact.lag);
     });
     start = end;
     if (++group < levels.period) continue;

@@ -1,8 +1,8 @@
 // Friction against rolling and twisting, at each anchor between bodies that are not links.
 //
 // With N the anchor's share of its region's normal impulse, the two rolling impulses lie on a disk
-// of radius μ_rolling·N, and the twisting one within ±μ_torsional·N. Either shape can switch them
-// on, and the larger coefficient counts.
+// of radius μ_rolling·N, and the twisting impulse within ±μ_torsional·N. Either shape can switch
+// these rows on, and the larger coefficient is used.
 #pragma once
 
 #include "kernels/constraints/friction_rows.h"
@@ -33,7 +33,8 @@ KERNEL void start_spin_rows(World& world) {
   });
 }
 
-// The rolling rows share one gain, so that at its bound their impulse directly opposes the roll.
+// The two rolling rows share one effective mass, so that an impulse at its bound directly opposes
+// the roll.
 KERNEL_APART void solve_spin_rows(World& world, int index) {
   const Contact& contact = world.contacts[index];
   if (!has_spin_rows(world, contact)) return;

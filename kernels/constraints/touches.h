@@ -28,19 +28,19 @@ KERNEL void list_contacts(World& world, int first, int touch) {
   }
 }
 
-// From World::outcomes.
+// Sums World::outcomes into one Touch for each shape pair.
 KERNEL void report_touches(World& world) {
   const int count = compact(
       world.contact_count, [&](int index) { return world.contacts[index].slot == 0; },
-      [&](int first, int place) {
-        world.touch_pairs[place] = {world.contacts[first].shape_a, world.contacts[first].shape_b};
-        world.touches[place] = sum_touch(world, first);
-        if (world.options.lists_contacts) list_contacts(world, first, place);
+      [&](int first, int touch) {
+        world.touch_pairs[touch] = {world.contacts[first].shape_a, world.contacts[first].shape_b};
+        world.touches[touch] = sum_touch(world, first);
+        if (world.options.lists_contacts) list_contacts(world, first, touch);
       });
   publish(world.header->touch_count, count);
 }
 
-// Each contact's gap as it is, and no impulse.
+// Sets each contact's outcome to its current gap and no impulse.
 KERNEL void clear_outcomes(World& world) {
   for_each(world.contact_count, [&](int index) {
     world.outcomes[index] = {world.contacts[index].separation, zero3()};
@@ -52,7 +52,7 @@ KERNEL_INLINE Vec3 impulse_of_rows(const World& world, int index) {
          friction_impulse_of(world, index);
 }
 
-// Before the bodies move.
+// Reports the rows' impulses and the predicted gaps. Call this before the bodies move.
 KERNEL void report_rows(World& world) {
   for_each(world.contact_count, [&](int index) {
     world.outcomes[index] = {gap_after_move(world, index), impulse_of_rows(world, index)};
@@ -60,7 +60,7 @@ KERNEL void report_rows(World& world) {
   report_touches(world);
 }
 
-// After the bodies have moved, of held contacts whose impulses are in World::outcomes.
+// Reports held contacts, whose impulses are in World::outcomes. Call this after the bodies move.
 KERNEL void report_held_contacts(World& world) {
   place_bodies(world);
   for_each(world.contact_count, [&](int index) {

@@ -11,8 +11,8 @@ struct WarmImpulses {
   Vec3 friction;
 };
 
-// Those of the nearest unclaimed contact of the same shape pair within half a millimetre, or within
-// `leeway` times the pair's radius if that is more; or else zero.
+// Claims the nearest unclaimed old contact of the same shape pair and returns its impulses, or zero
+// if none is within 0.5 mm or `leeway` times the pair's radius, whichever is more.
 KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact, float leeway) {
   constexpr float kMatchDistance = 5e-4F;  // m
   const Range range = find_key(world.warm_contacts, world.header->warm_count, contact.key);
@@ -36,10 +36,10 @@ KERNEL WarmImpulses claim_warm_impulses(World& world, const Contact& contact, fl
   return found;
 }
 
-// The step never changes within a run, so Steel's factor h/h_previous is 1.
+// The time step never changes within a run, so Steel's factor h/h_previous is 1.
 KERNEL void warm_start(World& world, float leeway) {
   const Real decay = world.parameters->warm_start_decay;
-  // A shape pair's contacts share their bodies, so they claim one after another.
+  // A shape pair's contacts share their bodies, so no two of them claim an old contact at once.
   in_solve_order(world, [&](int index) {
     const WarmImpulses old = claim_warm_impulses(world, world.contacts[index], leeway);
     NormalRow& row = world.normal_rows[index];

@@ -5,17 +5,17 @@
 
 namespace KERNEL_NAMESPACE::convex {
 
-KERNEL_INLINE Solid solid_of(const ConvexSide& side, const Placement& place) {
-  return {side.type, widened(side.size), widen(side.radius), view_of(side.mesh), place, {}};
+KERNEL_INLINE Solid solid_of(const ConvexSide& side, const Placement& pose) {
+  return {side.type, widened(side.size), widen(side.radius), view_of(side.mesh), pose, {}};
 }
 
-// From afar the nearest points will do, and take one row.
+// Distant solids get only their nearest points, which take one row.
 KERNEL void collide_solids(const Solid& a, const Solid& b, double reach, Selection& selection) {
   const Approach approach = find_approach(a, b, reach);
   if (!(approach.separation <= reach)) return;
   if (a.type == ShapeType::kPlane || approach.separation < lesser(a.radius, b.radius))
-    for_each_bearing(a, b, approach.normal,
-                     [&](const Approach& bearing) { selection.offer(bearing); });
+    for_each_footprint_point(a, b, approach.normal,
+                             [&](const Approach& point) { selection.offer(point); });
   selection.offer(approach);
 }
 
@@ -34,10 +34,12 @@ KERNEL_APART void collide_convex(const ConvexTask& task, ConvexAnswer& answer) {
   selection.thin_to(kMaxManifoldPoints);
   answer.count = selection.count();
   for (int slot = 0; slot < answer.count; ++slot) {
-    Approach own = selection[slot];
-    if (is_swapped) own = {-b.turned(own.normal), b.placed(own.b), b.placed(own.a), own.separation};
-    answer.points[slot] = {narrowed(own.normal), narrowed(own.a), narrowed(own.b),
-                           narrow(own.separation)};
+    Approach contact = selection[slot];
+    if (is_swapped)
+      contact = {-b.turned(contact.normal), b.placed(contact.b), b.placed(contact.a),
+                 contact.separation};
+    answer.points[slot] = {narrowed(contact.normal), narrowed(contact.a), narrowed(contact.b),
+                           narrow(contact.separation)};
   }
 }
 

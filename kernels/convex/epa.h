@@ -1,19 +1,19 @@
-// How two solids stand to each other: apart, or overlapping and with a shortest way out.
+// The separation or penetration depth of two convex solids, and its direction.
 #pragma once
 
 #include "kernels/convex/gjk.h"
 
 namespace KERNEL_NAMESPACE::convex {
 
-// Grows a polytope within A - B toward the side that is nearest the origin (van den Bergen's EPA).
-// It starts from any tetrahedron in A - B. While the origin is outside, some face's height is
-// negative, and that face is the one pushed out.
+// The expanding polytope algorithm (van den Bergen's EPA) grows a polytope within A - B toward the
+// side that is nearest the origin. It starts from any tetrahedron in A - B. While the origin is
+// outside, some face's height is negative, and that face is the one pushed out.
 class Expansion {
  public:
   KERNEL_INLINE Expansion(const Solid& a, const Solid& b)
       : a_(a), b_(b), tolerance_(1e-6 * lesser(a.radius, b.radius)) {}
 
-  // The direction in which B leaves A soonest.
+  // Returns the direction of least penetration, from A to B.
   KERNEL_APART Point run(const Simplex& start) {
     if (!make_tetrahedron(start)) return best_;
     double least_depth = 1e30;
@@ -37,7 +37,7 @@ class Expansion {
 
   struct Face {
     Point normal;
-    double height;  // Of its plane, from the origin.
+    double height;  // The signed distance of the face's plane from the origin.
     int corners[3];
   };
 
@@ -45,7 +45,7 @@ class Expansion {
     int from, to;
   };
 
-  // False if A - B is flat, as for two lines; `best_` is then at right angles to it.
+  // Returns false if A - B is flat, as for two lines. `best_` is then perpendicular to A - B.
   KERNEL bool make_tetrahedron(const Simplex& start) {
     for (; corner_count_ < start.count; ++corner_count_)
       corners_[corner_count_] = start.corners[corner_count_].difference;
@@ -75,7 +75,7 @@ class Expansion {
     return true;
   }
 
-  // The faces that see it go, and the edges that only one of them had are joined to it.
+  // Removes the faces that are visible from `corner`, and joins their horizon edges to it.
   KERNEL bool add_corner(const Point& corner) {
     Edge rim[kMaxFaces];
     int rim_count = 0;
@@ -85,12 +85,12 @@ class Expansion {
       faces_[index] = faces_[--face_count_];
       for (int side = 0; side < 3; ++side) {
         const Edge edge = {face.corners[side], face.corners[(side + 1) % 3]};
-        int equivalent = 0;
-        while (equivalent < rim_count &&
-               (rim[equivalent].from != edge.to || rim[equivalent].to != edge.from))
-          ++equivalent;
-        if (equivalent == kMaxFaces) return false;
-        rim[equivalent] = equivalent < rim_count ? rim[--rim_count] : (++rim_count, edge);
+        int reverse = 0;
+        while (reverse < rim_count &&
+               (rim[reverse].from != edge.to || rim[reverse].to != edge.from))
+          ++reverse;
+        if (reverse == kMaxFaces) return false;
+        rim[reverse] = reverse < rim_count ? rim[--rim_count] : (++rim_count, edge);
       }
     }
     corners_[corner_count_++] = corner;
@@ -116,8 +116,8 @@ KERNEL_INLINE Approach rounded_approach(const Solid& a, const Solid& b, const Po
           dot(normal, on_b - on_a) - a.rounding() - b.rounding()};
 }
 
-// Its separation is right if that is within `reach`. Cores that overlap are drawn just apart the
-// shortest way, so that the search for the nearest points serves for them too.
+// Returns the closest or deepest points. The separation is accurate only if it is within `reach`.
+// Overlapping cores are moved just apart along the EPA direction, so that GJK serves for them too.
 KERNEL_APART Approach find_approach(const Solid& a, const Solid& b, double reach) {
   if (a.type == ShapeType::kPlane) {
     const Point lowest = support(b, {0, 0, -1});

@@ -1,5 +1,5 @@
-// The points at which two solids bear on each other. Each shows the other a face or an edge, and
-// one is clipped to the other as seen along the normal.
+// The contact polygon (footprint) of two solids. Each has a supporting face or edge, and one of
+// these is clipped to the other as seen along the normal.
 #pragma once
 
 #include "kernels/convex/solid.h"
@@ -12,15 +12,15 @@ struct Outline {
 
   Point points[kCapacity];
   int count = 0;
-  Point normal = {0, 0, 1};  // Of a face.
-  double offset = 0;         // Its plane is normal·x = offset.
+  Point normal = {0, 0, 1};  // Used only for a face.
+  double offset = 0;         // The face's plane is normal·x = offset.
 
   KERNEL_INLINE void add(const Point& point) {
     if (count < kCapacity) points[count++] = point;
   }
 };
 
-// Fixed in the body, so that a disc at rest keeps its points.
+// Adds a disc as an octagon that is fixed in the body, so that a disc at rest keeps its points.
 KERNEL void add_disc(Outline& outline, double radius, double height) {
   constexpr double kDiagonal = 0.7071067811865476;
   Point corner = {radius, 0, height};
@@ -103,7 +103,7 @@ KERNEL void cut(Outline& outline, const Point& through, const Point& inward) {
   }
 }
 
-// Keeps the part of `subject` that lies over the face, or beside the edge, `window`.
+// Keeps the part of `subject` that lies over `window` if that is a face, or beside it if an edge.
 KERNEL_APART void clip_to(const Outline& window, const Point& normal, Outline& subject) {
   const Point* p = window.points;
   if (window.count == 2) {
@@ -118,7 +118,7 @@ KERNEL_APART void clip_to(const Outline& window, const Point& normal, Outline& s
         cross(normal, p[(side + 1) % window.count] - p[side]) * signed_as(1, winding));
 }
 
-// How far along the normal the window is from a point over it.
+// Returns the distance along `normal` from `point` to the window.
 KERNEL_INLINE double rise_to(const Outline& window, const Point& point, const Point& normal) {
   if (window.count != 2)
     return (window.offset - dot(window.normal, point)) / dot(window.normal, normal);
@@ -141,9 +141,9 @@ KERNEL_INLINE bool run_together(const Outline& a, const Outline& b, const Point&
 
 // Calls found(approach) for each corner of the footprint.
 template <class Found>
-KERNEL_INLINE void for_each_bearing(const Solid& a, const Solid& b, const Point& normal,
-                                    Found found) {
-  constexpr double kMinCosine = 0.5;  // A steeper face bears only along its rim.
+KERNEL_INLINE void for_each_footprint_point(const Solid& a, const Solid& b, const Point& normal,
+                                            Found found) {
+  constexpr double kMinCosine = 0.5;  // A steeper face touches only along its rim.
   Outline of_a;
   Outline of_b;
   find_outline(b, -normal, of_b);
@@ -160,10 +160,10 @@ KERNEL_INLINE void for_each_bearing(const Solid& a, const Solid& b, const Point&
   Outline& subject = is_over_a ? of_b : of_a;
   if (!is_plane) clip_to(window, normal, subject);
   for (int index = 0; index < subject.count; ++index) {
-    const Point& own = subject.points[index];
-    const Point other = own + normal * rise_to(window, own, normal);
-    const Point on_a = (is_over_a ? other : own) + normal * a.rounding();
-    const Point on_b = (is_over_a ? own : other) - normal * b.rounding();
+    const Point& on_subject = subject.points[index];
+    const Point on_window = on_subject + normal * rise_to(window, on_subject, normal);
+    const Point on_a = (is_over_a ? on_window : on_subject) + normal * a.rounding();
+    const Point on_b = (is_over_a ? on_subject : on_window) - normal * b.rounding();
     found(Approach{normal, on_a, on_b, dot(normal, on_b - on_a)});
   }
 }

@@ -1,4 +1,5 @@
-// The nearest points of two cores, by Gilbert, Johnson and Keerthi's search of A - B.
+// The nearest points of two cores (see Solid), by the GJK algorithm on the Minkowski difference
+// A - B.
 #pragma once
 
 #include "kernels/convex/solid.h"
@@ -18,7 +19,7 @@ KERNEL_INLINE Corner corner_along(const Solid& a, const Solid& b, const Point& d
 struct Simplex {
   Corner corners[4];
   int count;
-  Corner nearest;  // To the origin.
+  Corner nearest;  // The point of the simplex that is nearest to the origin.
 };
 
 KERNEL_INLINE Corner between(const Corner& p, const Corner& q, double share) {
@@ -29,7 +30,7 @@ KERNEL_INLINE double squared_distance(const Simplex& simplex) {
   return dot(simplex.nearest.difference, simplex.nearest.difference);
 }
 
-// These keep only the corners that the nearest point needs.
+// The nearest_on_ functions keep only the corners that the nearest point needs.
 KERNEL Simplex nearest_on_edge(const Corner& p, const Corner& q) {
   const Point span = q.difference - p.difference;
   const double along = -dot(p.difference, span);
@@ -55,7 +56,7 @@ KERNEL_APART Simplex nearest_on_triangle(const Corner& p, const Corner& q, const
   return best;
 }
 
-// It keeps all four if they enclose the origin.
+// Keeps all four corners if they enclose the origin.
 KERNEL Simplex nearest_on_tetrahedron(const Corner* c) {
   Simplex best = {{c[0], c[1], c[2], c[3]}, 4, {{0, 0, 0}, c[0].a}};
   for (int left_out = 0; left_out < 4; ++left_out) {
@@ -73,7 +74,8 @@ KERNEL Simplex nearest_on_tetrahedron(const Corner* c) {
   return best;
 }
 
-// It stops early, with an upper bound, once the cores are known to be over `far` apart.
+// Stops early, with an upper bound on the distance, once the cores are known to be over `far`
+// apart.
 KERNEL_APART Simplex find_nearest(const Solid& a, const Solid& b, const Point& guess, double far) {
   constexpr int kMaxSteps = 64;
   const double tolerance = 1e-9 * lesser(a.radius, b.radius);  // m

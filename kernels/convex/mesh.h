@@ -7,7 +7,7 @@
 
 namespace KERNEL_NAMESPACE::convex {
 
-// Calls visit(triangle) for each whose bounds meet the box.
+// Calls visit(triangle) for each triangle whose bounds overlap the box from `low` to `high`.
 template <class Visit>
 KERNEL_INLINE void for_each_triangle(const MeshView& mesh, const Point& low, const Point& high,
                                      Visit visit) {
@@ -45,8 +45,8 @@ KERNEL bool lies_over(const Solid& triangle, const Point& point, double leeway) 
   return true;
 }
 
-// Whether the mesh falls away on every side of a point, seen along the normal. An edge or corner
-// that a neighbouring triangle hides would catch whatever slides over it.
+// Whether the mesh falls away on every side of the contact point, seen along the normal. A contact
+// on an internal edge or corner would catch whatever slides over it.
 KERNEL_APART bool is_exposed(const MeshView& mesh, const Approach& approach, double scale) {
   const double leeway = 1e-3 * scale;
   const Point margin = {leeway, leeway, leeway};
@@ -70,22 +70,23 @@ KERNEL_APART void collide_triangle(const MeshView& mesh, const Solid& triangle, 
   if (!(approach.separation <= reach)) return;
   const Point face = normal_of(triangle);
   if (is_exposed(mesh, approach, solid.radius)) {
-    for_each_bearing(triangle, solid, approach.normal,
-                     [&](const Approach& bearing) { selection.offer(bearing); });
+    for_each_footprint_point(triangle, solid, approach.normal,
+                             [&](const Approach& point) { selection.offer(point); });
     return selection.offer(approach);
   }
-  // Only the face can bear, and only where the solid is on its side.
+  // The nearest point is hidden, so use the face normal, on the side where the solid's origin is.
   const Point normal = dot(solid.place.origin - triangle.corners[0], face) < 0 ? -face : face;
-  const auto offer = [&](const Approach& bearing) {
-    if (approach.separation <= 0 || bearing.separation > 0) selection.offer(bearing);
+  const auto offer = [&](const Approach& point) {
+    if (approach.separation <= 0 || point.separation > 0) selection.offer(point);
   };
-  for_each_bearing(triangle, solid, normal, offer);
+  for_each_footprint_point(triangle, solid, normal, offer);
   const Point lowest = support(solid, -normal) - normal * solid.rounding();
   const double height = dot(lowest - triangle.corners[0], normal);
   if (lies_over(triangle, lowest, 0)) offer({normal, lowest - normal * height, lowest, height});
 }
 
-// Branch and bound, on the distance from the solid's bounding sphere to each node's box.
+// Offers the nearest triangle's contact. The search is branch and bound, on the distance from the
+// solid's bounding sphere to each node's box.
 KERNEL_APART void offer_nearest(const MeshView& mesh, const Solid& solid, double reach,
                                 Selection& selection) {
   Approach nearest = {{0, 0, 1}, {0, 0, 0}, {0, 0, 0}, reach};
@@ -97,17 +98,17 @@ KERNEL_APART void offer_nearest(const MeshView& mesh, const Solid& solid, double
                          greater(greater(under.z, over.z), 0)};
     const bool may_be_nearer = length(apart) - solid.radius < nearest.separation;
     if (may_be_nearer && node.triangle >= 0) {
-      const Approach own = find_approach(
+      const Approach candidate = find_approach(
           solid_of(mesh, mesh.triangles[node.triangle], solid.radius), solid, nearest.separation);
-      if (own.separation < nearest.separation) nearest = own;
+      if (candidate.separation < nearest.separation) nearest = candidate;
     }
     index = may_be_nearer ? index + 1 : node.next;
   }
   if (nearest.separation < reach) selection.offer(nearest);
 }
 
-// In the mesh's frame. A wide gap over a fine mesh would bring in thousands of triangles, so beyond
-// the solid's own radius only the nearest counts, and only if nothing is closer.
+// Works in the mesh's frame. A wide gap over a fine mesh would bring in thousands of triangles, so
+// beyond the solid's own radius only the nearest triangle counts, and only if no contact is closer.
 KERNEL void collide_mesh(const MeshView& mesh, const Solid& solid, double whole_reach,
                          Selection& selection) {
   const double reach = lesser(whole_reach, solid.radius);

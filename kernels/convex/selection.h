@@ -1,12 +1,12 @@
-// Chooses the few contacts that a pair may have from the many that it offers.
+// Manifold reduction: chooses the few contacts that a shape pair keeps from its many candidates.
 #pragma once
 
 #include "kernels/convex/solid.h"
 
 namespace KERNEL_NAMESPACE::convex {
 
-// First the deepest. Then each next is the one that differs most, in place and in normal, from
-// those already taken, less a price on how much farther open it is.
+// Takes the deepest contact first. Each later choice is the one that differs most in position and
+// normal from those already taken, with a penalty for a wider gap.
 class Selection {
  public:
   // `scale` is the smaller solid's radius.
@@ -24,7 +24,7 @@ class Selection {
   KERNEL_APART void thin_to(int wanted) {
     if (count_ == 0) return;
     int deepest = 0;
-    // The earlier wins among equals, so that rounding does not move a resting body's points.
+    // The earlier contact wins a near tie, so that rounding does not move a resting body's points.
     for (int index = 1; index < count_; ++index) {
       if (offered_[index].separation < offered_[deepest].separation - 1e-4 * scale_)
         deepest = index;
@@ -45,18 +45,18 @@ class Selection {
     offered_[to] = moved;
   }
 
-  // -1 if the rest only repeat those taken.
+  // Returns the index of the best remaining contact, or -1 if all nearly repeat the first `taken`.
   KERNEL int most_useful(int taken) const {
     int best = -1;
     double best_score = 0;
     for (int index = taken; index < count_; ++index) {
-      const Approach& own = offered_[index];
+      const Approach& candidate = offered_[index];
       double novelty = 1e30;
       for (int other = 0; other < taken; ++other)
-        novelty = lesser(novelty, length(own.b - offered_[other].b) / scale_ +
-                                      length(own.normal - offered_[other].normal));
+        novelty = lesser(novelty, length(candidate.b - offered_[other].b) / scale_ +
+                                      length(candidate.normal - offered_[other].normal));
       const double score =
-          novelty / (1 + 20 * greater(own.separation - offered_[0].separation, 0) / scale_);
+          novelty / (1 + 20 * greater(candidate.separation - offered_[0].separation, 0) / scale_);
       if (novelty < 0.02 || score <= 1.01 * best_score) continue;
       best = index;
       best_score = score;

@@ -1,6 +1,6 @@
-// Convex shapes as their support points, for one world at a time and in double precision.
+// Convex shapes as support functions, for one world at a time and in double precision.
 //
-// These searches branch too much for lanes, so a pack sends its worlds here one by one; see
+// GJK and EPA branch too much for SIMD lanes, so a pack sends its worlds here one by one; see
 // collision/convex_pairs.h. Everything is in the frame of the pair's shape A.
 #pragma once
 
@@ -88,14 +88,15 @@ KERNEL_INLINE MeshView view_of(const int* words) {
   return view;
 }
 
-// A sphere or capsule is a point or a line, its core, grown by a rounding. A kMesh is one triangle.
+// A convex core grown by a rounding radius. A sphere's core is a point and a capsule's a segment;
+// other shapes have no rounding. A solid of type kMesh is one triangle.
 struct Solid {
   ShapeType type;
   Point size;
   double radius;  // m, of the bounding sphere
   MeshView hull;
   Placement place;
-  Point corners[3];  // Of the triangle.
+  Point corners[3];  // Used only for a triangle.
 
   KERNEL_INLINE double rounding() const {
     return type == ShapeType::kSphere || type == ShapeType::kCapsule ? size.x : 0;
@@ -155,7 +156,7 @@ KERNEL_APART Point support(const Solid& solid, const Point& direction) {
   return solid.place.placed(local_support(solid, solid.place.unturned(direction)));
 }
 
-// A point on each surface. The normal is of unit length, from A to B.
+// A contact between two solids: a point on each surface, and the unit normal from A to B.
 struct Approach {
   Point normal, a, b;
   double separation;  // m

@@ -1,6 +1,6 @@
-// Joints between free bodies. A joint's six coordinates are read from the two poses: three slides
-// along axes of its parent's frame, and three Euler angles. Those that are not the joint's own axes
-// should be zero.
+// Joints in maximal coordinates. A joint's six coordinates are read from the two bodies' poses:
+// three translations along axes of the parent's joint frame, and three Euler angles. The
+// coordinates that are not dofs of the joint should be zero.
 #pragma once
 
 #include "kernels/constraints/friction_rows.h"
@@ -8,9 +8,9 @@
 
 namespace KERNEL_NAMESPACE {
 
-constexpr int kLooseDof = -2;  // Free, and with no record: the pin of a loop.
+constexpr int kLooseDof = -2;  // A free rotation of a loop joint, which has no Dof record.
 
-// Three directions at right angles in the joint's frame, and which axis of the joint each one is.
+// Three perpendicular directions in the joint's frame, and the dof along each, or kNoDof.
 struct Basis {
   Vec3 direction[3];
   int dof[3];
@@ -25,7 +25,7 @@ KERNEL_INLINE Basis basis_about(const Vec3& direction, int dof) {
   return {{across.second, across.first, direction}, {kNoDof, kNoDof, dof}};
 }
 
-// The middle Euler angle is singular at a right angle, so it is a locked one if there is any.
+// The middle Euler angle is singular at 90°, so a locked axis goes in the middle if there is one.
 KERNEL Basis basis_of(const World& world, int first, int count) {
   if (count == 0) return locked_basis();
   const Vec3& start = world.dofs[first].direction;
@@ -44,29 +44,31 @@ struct JointLayout {
 };
 
 KERNEL JointLayout layout_of_joint(const World& world, int body) {
-  const BodyInfo& link = world.body_infos[body];
+  const BodyInfo& info = world.body_infos[body];
   int slides = 0;
-  while (slides < link.dof_count && world.dof_infos[link.first_dof + slides].is_angular == 0)
+  while (slides < info.dof_count && world.dof_infos[info.first_dof + slides].is_angular == 0)
     ++slides;
-  return {basis_of(world, link.first_dof, slides),
-          basis_of(world, link.first_dof + slides, link.dof_count - slides),
+  return {basis_of(world, info.first_dof, slides),
+          basis_of(world, info.first_dof + slides, info.dof_count - slides),
           &world.joints[body],
-          link.parent,
+          info.parent,
           body,
-          link.role == Role::kBall};
+          info.role == Role::kBall};
 }
 
 KERNEL JointLayout layout_of_loop(const World& world, int loop) {
-  const LoopInfo& link = world.loop_infos[loop];
-  const bool is_ball = link.row_count == 3;
-  Basis turns =
-      link.row_count == 5 ? basis_about(world.loops[loop].axis, kLooseDof) : locked_basis();
-  for (int& dof : turns.dof) dof = is_ball ? kLooseDof : dof;
-  return {locked_basis(), turns, &world.loops[loop].joint, link.parent, link.child, is_ball};
+  const LoopInfo& info = world.loop_infos[loop];
+  const bool is_ball = info.row_count == 3;
+  Basis rotations =
+      info.row_count == 5 ? basis_about(world.loops[loop].axis, kLooseDof) : locked_basis();
+  for (int& dof : rotations.dof) dof = is_ball ? kLooseDof : dof;
+  return {locked_basis(), rotations, &world.loops[loop].joint, info.parent, info.child, is_ball};
 }
 
-// The parent's side acts where the slides have taken the joint.
-KERNEL void measure_slides(const World& world, const JointLayout& layout, Coordinate* slides) {
+// Measures the three translations. The rows act on the parent at its anchor, moved along the
+// joint's sliding dofs.
+KERNEL void measure_translations(const World& world, const JointLayout& layout,
+                                 Coordinate* slides) {
   const Quaternion frame = frame_on(world, layout.parent, layout.joint->parent_frame);
   const Vec3 anchor = point_to_world(world, layout.parent, layout.joint->parent_anchor);
   const Vec3 on_child = point_to_world(world, layout.child, layout.joint->child_anchor);
@@ -82,10 +84,10 @@ KERNEL void measure_slides(const World& world, const JointLayout& layout, Coordi
                                           slides[i].jacobian.direction, on_parent, on_child);
 }
 
-// The child's frame is the parent's turned by α, β and γ about the basis. With p and c the basis as
-// each carries it, Mᵢⱼ = pᵢ·cⱼ gives the angles, whose axes are p₀, c₂ × p₀ and c₂. The rates come
-// from the basis dual to those. A left-handed basis negates the angles.
-KERNEL void measure_turns(const World& world, const JointLayout& layout, Coordinate* turns) {
+// The child's frame is the parent's rotated by α, β and γ about the basis. With p and c the basis
+// in the parent's and the child's frame, Mᵢⱼ = pᵢ·cⱼ gives the angles, whose axes are p₀, c₂ × p₀
+// and c₂. The rates come from the basis dual to these axes. A left-handed basis negates the angles.
+KERNEL void measure_angles(const World& world, const JointLayout& layout, Coordinate* angles) {
   const Quaternion of_parent = frame_on(world, layout.parent, layout.joint->parent_frame);
   const Quaternion of_child = frame_on(world, layout.child, layout.joint->child_frame);
   Vec3 p[3];
@@ -93,61 +95,63 @@ KERNEL void measure_turns(const World& world, const JointLayout& layout, Coordin
   for (int i = 0; i < 3; ++i) {
     p[i] = rotate(of_parent, layout.turns.direction[i]);
     c[i] = rotate(of_child, layout.turns.direction[i]);
-    turns[i].value = 0.0F;
+    angles[i].value = 0.0F;
   }
   if (!layout.is_ball) {
     const Real hand = signed_like(1.0F, dot(p[0], cross(p[1], p[2])));
     const Vec3 across = cross(c[2], p[0]);
     const Real cosine = sqrt(length_squared(across));
-    turns[0].value = hand * angle_of(-dot(p[1], c[2]), dot(p[2], c[2]));
-    turns[1].value = hand * angle_of(dot(p[0], c[2]), cosine);
-    turns[2].value = hand * angle_of(-dot(p[0], c[1]), dot(p[0], c[0]));
+    angles[0].value = hand * angle_of(-dot(p[1], c[2]), dot(p[2], c[2]));
+    angles[1].value = hand * angle_of(dot(p[0], c[2]), cosine);
+    angles[2].value = hand * angle_of(-dot(p[0], c[1]), dot(p[0], c[0]));
     const Real scale = 1.0F / square(cosine);
     p[2] = cross(p[0], across) * scale;
     p[1] = across * (hand / cosine);
     p[0] = cross(across, c[2]) * scale;
   }
   for (int i = 0; i < 3; ++i)
-    turns[i].jacobian = turning_jacobian(world, layout.parent, layout.child, p[i]);
+    angles[i].jacobian = turning_jacobian(world, layout.parent, layout.child, p[i]);
 }
 
-// Also keeps each axis's state. An angle is known only within a turn, so it stays near its last.
-KERNEL void measure_joint(World& world, const JointLayout& layout, Coordinate* six) {
+// Fills the six coordinates and updates each dof's state. An angle is known only modulo 2π, so the
+// value nearest to the previous one is taken.
+KERNEL void measure_joint(World& world, const JointLayout& layout, Coordinate* coordinates) {
   constexpr float kTurn = 6.2831853F;
-  measure_slides(world, layout, six);
-  measure_turns(world, layout, six + 3);
+  measure_translations(world, layout, coordinates);
+  measure_angles(world, layout, coordinates + 3);
   for (int i = 0; i < 6; ++i) {
-    Coordinate& own = six[i];
-    own.parent = layout.parent;
-    own.child = layout.child;
-    own.is_angular = i >= 3;
-    own.dof = own.is_angular ? layout.turns.dof[i - 3] : layout.slides.dof[i];
-    own.speed =
-        row_speed(own.jacobian, velocity_of(world, own.parent), velocity_of(world, own.child));
-    if (own.dof < 0) continue;
-    DofState& state = world.dof_states[own.dof];
-    if (own.is_angular) own.value += kTurn * nearest_whole((state.position - own.value) / kTurn);
-    state = {select(running(world), own.value, state.position),
-             select(running(world), own.speed, state.speed)};
-    world.dof_coordinates[own.dof] = own;
+    Coordinate& coordinate = coordinates[i];
+    coordinate.parent = layout.parent;
+    coordinate.child = layout.child;
+    coordinate.is_angular = i >= 3;
+    coordinate.dof = coordinate.is_angular ? layout.turns.dof[i - 3] : layout.slides.dof[i];
+    coordinate.speed = row_speed(coordinate.jacobian, velocity_of(world, coordinate.parent),
+                                 velocity_of(world, coordinate.child));
+    if (coordinate.dof < 0) continue;
+    DofState& state = world.dof_states[coordinate.dof];
+    if (coordinate.is_angular)
+      coordinate.value += kTurn * nearest_whole((state.position - coordinate.value) / kTurn);
+    state = {select(running(world), coordinate.value, state.position),
+             select(running(world), coordinate.speed, state.speed)};
+    world.dof_coordinates[coordinate.dof] = coordinate;
   }
 }
 
-// Calls visit(coordinate) for those of every joint and loop, and then visit_mimic(follower, leader,
-// numbers). Either may push on its coordinates' bodies.
+// Calls visit(coordinate) for the coordinates of every joint and loop, and then
+// visit_mimic(follower, leader, mimic). Either may apply forces to its coordinates' bodies.
 template <class Visit, class VisitMimic>
 KERNEL_INLINE void for_each_coordinate(World& world, Visit visit, VisitMimic visit_mimic) {
   for_each(world.articulation_count, [&](int index) {
     const ArticulationInfo& articulation = world.articulations[index];
     for (int i = 0; i < articulation.link_count + articulation.loop_count; ++i) {
       const bool is_loop = i >= articulation.link_count;
-      const int place = is_loop ? articulation.first_loop + i - articulation.link_count
-                                : world.articulation_links[articulation.first_link + i];
-      if (!is_loop && world.body_infos[place].role == Role::kFloatingRoot) continue;
-      Coordinate six[6];
-      measure_joint(world, is_loop ? layout_of_loop(world, place) : layout_of_joint(world, place),
-                    six);
-      for (const Coordinate& coordinate : six) {
+      const int id = is_loop ? articulation.first_loop + i - articulation.link_count
+                             : world.articulation_links[articulation.first_link + i];
+      if (!is_loop && world.body_infos[id].role == Role::kFloatingRoot) continue;
+      Coordinate coordinates[6];
+      measure_joint(world, is_loop ? layout_of_loop(world, id) : layout_of_joint(world, id),
+                    coordinates);
+      for (const Coordinate& coordinate : coordinates) {
         if (coordinate.dof != kLooseDof) visit(coordinate);
       }
     }
@@ -158,7 +162,7 @@ KERNEL_INLINE void for_each_coordinate(World& world, Visit visit, VisitMimic vis
   });
 }
 
-// For the metrics, from World::frames.
+// Updates World::dof_states from World::frames, for the metrics.
 KERNEL void measure_dofs(World& world) {
   for_each_coordinate(
       world, [](const Coordinate&) {}, [](const Coordinate&, const Coordinate&, const Mimic&) {});
@@ -183,10 +187,11 @@ KERNEL_INLINE void push_mimic(World& world, const Coordinate& follower, const Co
 KERNEL Real coupling_of(const World& world, const Coordinate& first, const Coordinate& second) {
   const Jacobian& one = first.jacobian;
   const Jacobian& two = second.jacobian;
-  const auto through = [&](int body, int other, const Vec3& r_cross_n, const Vec3& turn) -> Real {
+  const auto through = [&](int body, int other, const Vec3& r_cross_n,
+                           const Vec3& inv_inertia_r_cross_n) -> Real {
     if (body != other || body == kStaticBody) return 0.0F;
     return world.bodies[body].inverse_mass * dot(one.direction, two.direction) +
-           dot(r_cross_n, turn);
+           dot(r_cross_n, inv_inertia_r_cross_n);
   };
   return through(first.child, second.child, one.r_cross_n_b, two.inv_inertia_r_cross_n_b) +
          through(first.parent, second.parent, one.r_cross_n_a, two.inv_inertia_r_cross_n_a) -

@@ -2,7 +2,7 @@
 //
 //   N = -ke·φ - kd·min(u·n, 0),   friction = -kf·uₜ, no longer than μN
 //
-// Each coefficient is the average of the two shapes'. Friction has no memory, so a held body
+// Each coefficient is the average over the two shapes. Friction has no memory, so a held body
 // creeps.
 #pragma once
 
@@ -11,12 +11,12 @@
 
 namespace KERNEL_NAMESPACE {
 
-// An open contact does nothing, unless it is kept until it closes.
+// An open contact exerts no force, so it is needed only if contacts are held over several steps.
 KERNEL_INLINE Real penalty_reach(const World& world) {
   return world.options.collide_every > 1 ? kHuge : 0.0F;
 }
 
-// On B.
+// Returns the contact's force on body B.
 KERNEL_INLINE Vec3 penalty_force(const World& world, const Contact& contact) {
   const Vec3 velocity = point_velocity(world, contact.body_b, contact.point_b) -
                         point_velocity(world, contact.body_a, contact.point_a);
@@ -29,7 +29,7 @@ KERNEL_INLINE Vec3 penalty_force(const World& world, const Contact& contact) {
   return contact.normal * load - drag * select(size > limit, limit / size, 1.0F);
 }
 
-// Starts World::wrenches with the contacts'.
+// Sets World::wrenches to the sum of the contact forces.
 KERNEL void sum_penalty_forces(World& world) {
   clear_wrenches(world);
   clear_outcomes(world);

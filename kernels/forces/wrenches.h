@@ -6,8 +6,10 @@
 
 namespace KERNEL_NAMESPACE {
 
-// No sweep depends on the order here, but it also decides when two boxes get a fifth contact.
+// No iteration depends on the contacts' order here, but it also decides when two boxes get a fifth
+// contact. The contacts are held, to be reported once the bodies have moved.
 inline void find_contacts_as_newton(StepOptions& options) {
+  options.holds_contacts = true;
   options.contact_order = ContactOrder::kByPair;
 }
 

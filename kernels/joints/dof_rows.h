@@ -1,4 +1,4 @@
-// The rows that act on one axis alone. They share that axis's response Y, and A = Y at the axis.
+// The rows that act on a single dof. They share its response Y = H⁻¹Jᵀ, and A is Y at that dof.
 //
 //   drive:     λ ← (1 - x)λ + x·[h·ke(q_t - q) + h·kd·q̇_t - a·q̇],  within ±h·effort,
 //              with a = h·kd + h²·ke and x = 1/(1 + aA). It has no cfm and no relaxation.
@@ -12,7 +12,7 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Returns how many rows Steel would allocate for the axis.
+// Returns how many rows Steel would allocate for the dof.
 KERNEL Real build_dof_rows(World& world, int index) {
   const JointOptions& options = world.options.joints;
   const Parameters& parameters = *world.parameters;
@@ -47,7 +47,7 @@ KERNEL Real build_dof_rows(World& world, int index) {
   return count + 2.0F * one_if(rows.has_speed_limit && !fused);
 }
 
-// `sign` is the row's direction along the axis.
+// `sign` is the row's direction along the dof.
 KERNEL_INLINE void set_dof_impulse(World& world, int index, int kind, Real impulse, float sign) {
   Real& held = dof_impulse(world, index, kind);
   const Real change = impulse - held;

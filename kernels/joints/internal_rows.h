@@ -1,4 +1,5 @@
-// All the rows within the trees, in Steel's order. No row joins two trees, so each is a task.
+// All the rows within the articulations, in Steel's order. No row joins two articulations, so they
+// can be solved in parallel.
 #pragma once
 
 #include "kernels/joints/bilateral_rows.h"
@@ -31,7 +32,7 @@ KERNEL void solve_internal_rows(World& world, bool with_drives) {
   });
 }
 
-// The limits that have rows of their own, then those fused with a drive.
+// Solves the speed limits that have rows of their own, and then the limits fused with a drive.
 KERNEL void solve_speed_limits(World& world) {
   if (!world.options.joints.velocity_limits) return;
   for_each(world.articulation_count, [&](int articulation) {
@@ -43,7 +44,7 @@ KERNEL void solve_speed_limits(World& world) {
   });
 }
 
-// For the velocity sweeps. A limit that is not reached keeps its allowance.
+// Prepares the rows for the velocity iterations. A limit that is not reached keeps its bias φ/h.
 KERNEL void remove_internal_bias(World& world) {
   for_each(world.bilateral_count, [&](int row) { world.bilateral_rows[row].bias = 0.0F; });
   if (!world.options.joints.limits) return;

@@ -1,12 +1,12 @@
 // The part of a constraint row that lies in joint space: J, and its response Y = H⁻¹Jᵀ, over the
-// axes of one or two trees.
+// dofs of one or two articulations.
 #pragma once
 
 #include "kernels/joints/dynamics.h"
 
 namespace KERNEL_NAMESPACE {
 
-// Calls visit(axis, entry) for each entry.
+// Calls visit(dof, entry) for each entry.
 template <class Visit>
 KERNEL_INLINE void for_each_entry(const JointRow& row, Visit visit) {
   RowEntry* entry = row.entries;
@@ -23,7 +23,7 @@ KERNEL_INLINE int articulation_of(const World& world, int body) {
   return body == kStaticBody ? kNoArticulation : world.body_infos[body].articulation;
 }
 
-// A row of zeros over the given trees, either of which may be none.
+// Returns a row of zeros over two articulations, either of which may be kNoArticulation.
 KERNEL_INLINE JointRow empty_row(const World& world, RowEntry* entries, int first, int second) {
   JointRow row = {entries, {{0, 0}, {0, 0}}};
   if (first != kNoArticulation) row.spans[0] = dofs_of(world.articulations[first]);
@@ -54,7 +54,7 @@ KERNEL_INLINE Real joint_speed(const JointRow& row, const Real* speeds) {
   return sum;
 }
 
-// J₁·Y₂ for two rows over the same trees.
+// J₁·Y₂ for two rows over the same articulations.
 KERNEL_INLINE Real joint_response(const JointRow& first, const JointRow& second) {
   Real sum = 0.0F;
   const RowEntry* other = second.entries;
@@ -70,32 +70,33 @@ KERNEL_INLINE void apply_joint_impulse(World& world, const JointRow& row, Real i
   });
 }
 
-// With the tree's bilateral rows B eliminated first, x ← x - Y_B·S⁻¹(J_B·x + b), where S = L·Lᵀ is
-// their regularized block. `offset(row)` gives b.
+// Projects x onto the articulation's eliminated bilateral rows B: x ← x - Y_B·S⁻¹(J_B·x + b), where
+// S = L·Lᵀ is the regularized J_B·Y_B. `offset(row)` gives b.
 template <class Entry, class Offset>
 KERNEL_INLINE void eliminate(const World& world, int articulation, Entry x, Offset offset) {
-  const ArticulationInfo& link = world.articulations[articulation];
+  const ArticulationInfo& info = world.articulations[articulation];
   const BilateralRow* rows =
-      world.bilateral_rows + link.first_row + link.row_count - link.eliminated_count;
+      world.bilateral_rows + info.first_row + info.row_count - info.eliminated_count;
   const Real(&factor)[kMaxEliminatedRows][kMaxEliminatedRows] =
       world.eliminations[articulation].factor;
   Real z[kMaxEliminatedRows];
-  for (int i = 0; i < link.eliminated_count; ++i) {
+  for (int i = 0; i < info.eliminated_count; ++i) {
     z[i] = offset(rows[i]);
     for_each_entry(rows[i].row,
                    [&](int dof, const RowEntry& entry) { z[i] += entry.weight * x(dof); });
     for (int j = 0; j < i; ++j) z[i] -= factor[i][j] * z[j];
     z[i] = z[i] / factor[i][i];
   }
-  for (int i = link.eliminated_count - 1; i >= 0; --i) {
-    for (int j = i + 1; j < link.eliminated_count; ++j) z[i] -= factor[j][i] * z[j];
+  for (int i = info.eliminated_count - 1; i >= 0; --i) {
+    for (int j = i + 1; j < info.eliminated_count; ++j) z[i] -= factor[j][i] * z[j];
     z[i] = z[i] / factor[i][i];
     for_each_entry(rows[i].row,
                    [&](int dof, const RowEntry& entry) { x(dof) -= entry.response * z[i]; });
   }
 }
 
-// Works out Y from J. A row that is itself eliminated must not be `corrected` for the elimination.
+// Computes Y from J. `corrected` projects Y onto the eliminated rows, so it must be false for a row
+// that is itself eliminated.
 KERNEL void find_response(const World& world, const JointRow& row, bool corrected) {
   for_each_entry(row, [](int, RowEntry& entry) { entry.response = entry.weight; });
   RowEntry* entries = row.entries;

@@ -30,7 +30,7 @@ KERNEL_INLINE void add_spin(MovingFrame& frame, const Vec3& spin) {
   frame.state.angular_velocity += spin;
 }
 
-KERNEL_INLINE void pass_axis(World& world, int dof, MovingFrame& frame) {
+KERNEL_INLINE void apply_dof_motion(World& world, int dof, MovingFrame& frame) {
   const Vec3& local = world.dofs[dof].direction;
   const DofState& coordinate = world.dof_states[dof];
   const Vec3 direction = rotate(frame.state.orientation, local);
@@ -46,8 +46,8 @@ KERNEL_INLINE void pass_axis(World& world, int dof, MovingFrame& frame) {
   frame.acceleration.linear += cross(frame.state.angular_velocity, rate) * 2.0F;
 }
 
-// A ball's three axes are those of its parent's anchor.
-KERNEL_INLINE void pass_ball(World& world, int body, MovingFrame& frame) {
+// A ball joint's three dofs are about the axes of the joint frame on the parent.
+KERNEL_INLINE void apply_ball_motion(World& world, int body, MovingFrame& frame) {
   const Matrix axes = rotation_matrix(frame.state.orientation);
   const int first = world.body_infos[body].first_dof;
   Vec3 spin = zero3();
@@ -59,37 +59,37 @@ KERNEL_INLINE void pass_ball(World& world, int body, MovingFrame& frame) {
   frame.state.orientation = frame.state.orientation * world.ball_rotations[body];
 }
 
-// A floating root keeps its own pose. Its axes are the world's, through its centre of mass.
+// A floating root keeps its own pose. Its dofs use the world's axes, through its centre of mass.
 KERNEL_INLINE MovingFrame floating_frame(World& world, int body, BodyState state) {
   const int first = world.body_infos[body].first_dof;
-  const DofState* own = world.dof_states + first;
+  const DofState* dofs = world.dof_states + first;
   for (int i = 0; i < 6; ++i) world.dof_frames[first + i] = {unit_axis(i % 3), state.position};
-  state.velocity = {own[0].speed, own[1].speed, own[2].speed};
-  state.angular_velocity = {own[3].speed, own[4].speed, own[5].speed};
+  state.velocity = {dofs[0].speed, dofs[1].speed, dofs[2].speed};
+  state.angular_velocity = {dofs[3].speed, dofs[4].speed, dofs[5].speed};
   return {state, {zero3(), zero3()}};
 }
 
 KERNEL_INLINE MovingFrame jointed_frame(World& world, int body) {
-  const BodyInfo& link = world.body_infos[body];
+  const BodyInfo& info = world.body_infos[body];
   const Joint& joint = world.joints[body];
   MovingFrame frame = {{joint.parent_anchor, joint.parent_frame, zero3(), zero3()},
                        {zero3(), zero3()}};
-  if (link.parent != kStaticBody) {
-    frame = {world.states[link.parent], world.link_accelerations[link.parent]};
+  if (info.parent != kStaticBody) {
+    frame = {world.states[info.parent], world.link_accelerations[info.parent]};
     shift(frame, rotate(frame.state.orientation, joint.parent_anchor));
     frame.state.orientation = frame.state.orientation * joint.parent_frame;
   }
-  if (link.role == Role::kBall) {
-    pass_ball(world, body, frame);
+  if (info.role == Role::kBall) {
+    apply_ball_motion(world, body, frame);
   } else {
-    for (int i = 0; i < link.dof_count; ++i) pass_axis(world, link.first_dof + i, frame);
+    for (int i = 0; i < info.dof_count; ++i) apply_dof_motion(world, info.first_dof + i, frame);
   }
   frame.state.orientation = normalize(frame.state.orientation * conjugate(joint.child_frame));
   shift(frame, -rotate(frame.state.orientation, joint.child_anchor));
   return frame;
 }
 
-// Calls visit(body) for each link of a tree, parents first.
+// Calls visit(body) for each link of an articulation, parents first.
 template <class Visit>
 KERNEL_INLINE void for_each_link(const World& world, const ArticulationInfo& articulation,
                                  Visit visit) {
@@ -97,7 +97,7 @@ KERNEL_INLINE void for_each_link(const World& world, const ArticulationInfo& art
     visit(world.articulation_links[articulation.first_link + i]);
 }
 
-// A frozen world keeps the states that it has. `root_pose(body)` places a floating root.
+// Sets the state of every link, except in a frozen world. `root_pose(body)` places a floating root.
 template <class RootPose>
 KERNEL_INLINE void place_articulation(World& world, const ArticulationInfo& articulation,
                                       bool has_moved, RootPose root_pose) {
@@ -116,39 +116,40 @@ KERNEL void forward_kinematics(World& world, const ArticulationInfo& articulatio
   place_articulation(world, articulation, false, [&](int body) { return world.states[body]; });
 }
 
-KERNEL_INLINE Vec3 three_of(const Real* speeds) { return {speeds[0], speeds[1], speeds[2]}; }
+KERNEL_INLINE Vec3 load_vec3(const Real* speeds) { return {speeds[0], speeds[1], speeds[2]}; }
 
-// q += h·q̇*, and q̇ takes q̇**, as for free bodies. Only a floating root is damped.
+// Moves q by h·World::moving_dof_speeds, and keeps World::dof_speeds as q̇, as integrate() does for
+// free bodies. Only a floating root is damped.
 KERNEL void integrate_articulations(World& world) {
   const float dt = world.options.dt;
   const Mask moves = running(world);
   for_each(world.articulation_count, [&](int index) {
     const ArticulationInfo& articulation = world.articulations[index];
     for_each_link(world, articulation, [&](int body) {
-      const BodyInfo& link = world.body_infos[body];
-      const Real* moving = world.moving_dof_speeds + link.first_dof;
-      if (link.role == Role::kBall)
-        world.ball_rotations[body] = spun(world.ball_rotations[body], three_of(moving), dt);
-      for (int i = 0; i < link.dof_count; ++i) {
-        DofState& state = world.dof_states[link.first_dof + i];
-        Real speed = world.dof_speeds[link.first_dof + i];
-        if (link.role == Role::kFloatingRoot) {
-          const Body& numbers = world.bodies[body];
-          speed = speed * decay(i < 3 ? numbers.linear_damping : numbers.angular_damping, dt);
+      const BodyInfo& info = world.body_infos[body];
+      const Real* moving = world.moving_dof_speeds + info.first_dof;
+      if (info.role == Role::kBall)
+        world.ball_rotations[body] = spun(world.ball_rotations[body], load_vec3(moving), dt);
+      for (int i = 0; i < info.dof_count; ++i) {
+        DofState& state = world.dof_states[info.first_dof + i];
+        Real speed = world.dof_speeds[info.first_dof + i];
+        if (info.role == Role::kFloatingRoot) {
+          const Body& parameters = world.bodies[body];
+          speed = speed * decay(i < 3 ? parameters.linear_damping : parameters.angular_damping, dt);
         }
         const Real position =
-            link.role == Role::kJointed ? state.position + moving[i] * dt : Real(0.0F);
+            info.role == Role::kJointed ? state.position + moving[i] * dt : Real(0.0F);
         state = {select(moves, position, state.position), select(moves, speed, state.speed)};
       }
     });
     place_articulation(world, articulation, true, [&](int body) {
       const Real* moving = world.moving_dof_speeds + world.body_infos[body].first_dof;
-      return moved(world.states[body], {three_of(moving), three_of(moving + 3)}, dt);
+      return moved(world.states[body], {load_vec3(moving), load_vec3(moving + 3)}, dt);
     });
   });
 }
 
-// Ends a step: moves all that has not blown up.
+// Ends a step by integrating every world that has not diverged.
 KERNEL void move_world(World& world) {
   enter(world, Stage::kIntegration);
   freeze_blown_worlds(world, world.moving_velocities, world.moving_dof_speeds);

@@ -6,8 +6,8 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Lets packed geometry read like scalar code. Loop to `longest()` and mask by `has(i)`.
-// Item needs a `select` overload. A lane that is full ignores further pushes.
+// Lets SIMD geometry read like scalar code. Loop to `longest()` and mask by `has(i)`. Item needs a
+// `select` overload. A lane that is full ignores further pushes.
 template <class Item, unsigned Capacity>
 class LaneList {
  public:
@@ -26,7 +26,7 @@ class LaneList {
   // Appends `item` in the given lanes.
   KERNEL_INLINE void push(Mask lanes, const Item& item) {
     if (!any(lanes)) return;
-    // Worlds in a pack tend to agree, and then this is one store.
+    // The lanes usually have equal lengths, and then the push is a single store.
     const Mask at_end = lanes && size_ == to_real(longest_);
     const Mask behind = lanes && !at_end;
     for (int index = longest_ - 1; index >= 0 && any(behind && size_ <= to_real(index)); --index) {
@@ -47,7 +47,7 @@ class LaneList {
     longest_ = 0;
   }
 
-  // Each lane's own item `index`. The list must not be empty in every lane.
+  // Returns the item at a different index in each lane. At least one lane must have an item.
   KERNEL_INLINE Item at(Real index) const {
     Item item = items_[0];
     for (int i = 1; i < longest_; ++i) item = select(index == to_real(i), items_[i], item);

@@ -1,8 +1,9 @@
 // The number types that every kernel is written in: Real holds one number per world, Mask one
 // truth value, and Precise one double.
 //
-// An entry file picks the width with STEEL_SWEEP_LANES and gets all kernel code in a namespace of
-// that width's own. These rules make a world's bits independent of its width and its neighbours:
+// Each backend's source file picks the SIMD width with STEEL_SWEEP_LANES, and all kernel code goes
+// in a namespace for that width. These rules make a world's bits independent of the width and of
+// the other lanes:
 //  - Only correctly rounded operations: + - * / and sqrt. No libm, and no fused multiply-add.
 //  - A lane's choices are made with `select`, from that lane's numbers alone.
 //  - `if (any(...))` may skip only work that every lane would discard.

@@ -1,4 +1,4 @@
-// One lane: a lone world on the CPU, or one GPU thread. Include lanes.h, not this.
+// One lane: a single world on the CPU, or one GPU thread. Include lanes.h, not this.
 #pragma once
 
 namespace KERNEL_NAMESPACE {
@@ -10,7 +10,8 @@ using Precise = double;
 KERNEL_INLINE Real select(Mask mask, Real yes, Real no) { return mask ? yes : no; }
 KERNEL_INLINE bool any(Mask mask) { return mask; }
 #if defined(__x86_64__) && !defined(__CUDACC__)
-// The same as below. Beside a constant, GCC would branch, and a sweep's branches are coin tosses.
+// These equal the portable forms below, for which GCC would emit a branch if one operand is a
+// constant. Such branches are unpredictable in the solver's loop.
 KERNEL_INLINE Real min(Real a, Real b) {
   asm("minss %1, %0" : "+x"(a) : "x"(b));
   return a;

@@ -65,7 +65,8 @@ KERNEL_INLINE Mask only_lane(int lane) {
   return Real(marks) > 0.0F;
 }
 
-// One lane's value, for choices that change only how fast a result is found.
+// Returns the value in the first lane of `among`. Use it only for choices that cannot change
+// results.
 KERNEL_INLINE float first_lane(Mask among, Real value) {
   for (int lane = 0; lane < kLanes; ++lane) {
     if (holds_in(among, lane)) return value.lanes[lane];

@@ -42,7 +42,8 @@ KERNEL_INLINE Real select(Mask mask, Real yes, Real no) {
   return _mm512_mask_blend_ps(mask.lanes, no.lanes, yes.lanes);
 }
 
-// GCC 12 warns of an unset value in the unmasked forms (its bug 105593). The code is the same.
+// GCC 12 warns of an unset value in the unmasked forms (its bug 105593). The masked forms compile
+// to the same instructions.
 KERNEL_INLINE Real sqrt(Real value) { return _mm512_maskz_sqrt_ps(kEveryLane, value.lanes); }
 KERNEL_INLINE Real min(Real a, Real b) { return _mm512_maskz_min_ps(kEveryLane, a.lanes, b.lanes); }
 KERNEL_INLINE Real max(Real a, Real b) { return _mm512_maskz_max_ps(kEveryLane, a.lanes, b.lanes); }

@@ -5,7 +5,7 @@
 
 namespace steel_sweep::kernels {
 
-// Quick on short or nearly ordered lists.
+// Shell sort is quick on short or nearly ordered lists.
 template <class Item, class IsAfter>
 SHARED_INLINE void shell_sort(Item* items, int count, IsAfter is_after) {
   int stride = 1;
@@ -13,11 +13,11 @@ SHARED_INLINE void shell_sort(Item* items, int count, IsAfter is_after) {
   for (; stride > 0; stride /= 3) {
     for (int next = stride; next < count; ++next) {
       const Item item = items[next];
-      int place = next;
-      for (; place >= stride && is_after(items[place - stride], item); place -= stride) {
-        items[place] = items[place - stride];
+      int hole = next;
+      for (; hole >= stride && is_after(items[hole - stride], item); hole -= stride) {
+        items[hole] = items[hole - stride];
       }
-      items[place] = item;
+      items[hole] = item;
     }
   }
 }

@@ -23,7 +23,7 @@ struct Range {
   int begin, end;
 };
 
-// The run of records whose member `key` equals `key`, in an array sorted by it.
+// Returns the range of records whose member `key` equals `key`. The array must be sorted by key.
 template <class Record>
 KERNEL_INLINE Range find_key(const Record* records, int count, Key key) {
   const int low = bisect(count, [&](int index) { return records[index].key < key; });

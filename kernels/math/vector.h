@@ -96,7 +96,7 @@ KERNEL_INLINE Vec3 transpose_times(const Matrix& m, const Vec3& a) {
 }
 KERNEL_INLINE Real trace(const Matrix& m) { return m.column[0].x + m.column[1].y + m.column[2].z; }
 
-// x with m·x = b, by Cramer's rule.
+// Solves m·x = b by Cramer's rule.
 KERNEL_INLINE Vec3 solve(const Matrix& m, const Vec3& b) {
   const Vec3* c = m.column;
   const Matrix cofactors = {{cross(c[1], c[2]), cross(c[2], c[0]), cross(c[0], c[1])}};

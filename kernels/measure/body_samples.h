@@ -12,8 +12,8 @@ struct Observation {
   const MetricSpec& spec;
   const FrameView& now;
   Posture start;
-  Posture window_start;  // Until the window begins, it is now.
-  double elapsed;        // s, since then
+  Posture window_start;  // Equals the current state until the window begins.
+  double elapsed;        // s, since the window began
 };
 
 SHARED Vector position_in(const Observation& seen, List<const BodyState> states, std::size_t body) {
@@ -29,28 +29,28 @@ SHARED double rise(const Observation& seen, std::size_t body) {
          seen.spec.rest_z.value_or(position_in(seen, seen.start.states, body).z);
 }
 
-// A reference that has every step moves in a straight line from one to the next. Any other is
-// known only at its frames. Positions are rounded as its were, so that equal runs differ by
-// nothing.
+// Returns the distance from the reference run. A reference that has every step is interpolated
+// linearly; any other is known only at its frames. The position is rounded to float as the
+// reference's were, so that equal runs differ by exactly zero.
 SHARED double deviation(const Observation& seen, std::size_t body) {
   const MetricsConfig& config = *seen.metrics.config;
   if (seen.metrics.reference.empty() || !config.reference_poses) return kMissing;
   const Cadence& poses = *config.reference_poses;
-  const double place =
+  const double reference_tick =
       std::min(poses.is_every_step() ? seen.now.step * (poses.hz / config.clock.samples.hz)
                                      : config.clock.frames.tick_at(seen.now.step),
                poses.ticks - 1.0);
-  const auto before = static_cast<std::size_t>(place);
-  const double share = place - static_cast<double>(before);
+  const auto before = static_cast<std::size_t>(reference_tick);
+  const double share = reference_tick - static_cast<double>(before);
   const auto position_at = [&](std::size_t tick) {
     const List<const float> pose =
         seen.metrics.reference.row(tick * seen.model.bodies.size() + body, kPoseWidth);
     return widen(kernels::VectorOf<float>{pose[0], pose[1], pose[2]});
   };
-  const Vector theirs = share == 0
-                            ? position_at(before)
-                            : position_at(before) * (1 - share) + position_at(before + 1) * share;
-  return length(widen(narrow(position_in(seen, seen.now.states, body))) - theirs);
+  const Vector reference =
+      share == 0 ? position_at(before)
+                 : position_at(before) * (1 - share) + position_at(before + 1) * share;
+  return length(widen(narrow(position_in(seen, seen.now.states, body))) - reference);
 }
 
 SHARED double cloth_sag(const Observation& seen) {
@@ -62,7 +62,7 @@ SHARED double cloth_sag(const Observation& seen) {
   return deepest;
 }
 
-// In the frame of `relative_to`.
+// Returns how far the body is from its `earlier` position, in the frame of MetricSpec::relative_to.
 SHARED double distance_since(const Observation& seen, const Posture& earlier, std::size_t body) {
   const auto relative_position = [&](List<const BodyState> states) {
     const Vector position = position_in(seen, states, body);
@@ -72,7 +72,7 @@ SHARED double distance_since(const Observation& seen, const Posture& earlier, st
   return length(relative_position(seen.now.states) - relative_position(earlier.states));
 }
 
-// Over the whole window rather than sample by sample, so that trembling in place is not creep.
+// The rate is taken over the whole window, so that jitter in place does not count as creep.
 SHARED double creep_rate(const Observation& seen, std::size_t body) {
   if (seen.elapsed <= 0) return kMissing;
   return distance_since(seen, seen.window_start, body) / seen.elapsed;
@@ -116,8 +116,8 @@ SHARED double energy_gain(const Observation& seen) {
 SHARED double side_of(const Observation& seen, const Touch& touch, std::size_t body) {
   const Shape& a = seen.model.shapes[touch.shape_a];
   const Shape& b = seen.model.shapes[touch.shape_b];
-  const auto counts = [&](const Shape& own, const Shape& other) {
-    if (own.info.body != static_cast<int>(body)) return false;
+  const auto counts = [&](const Shape& self, const Shape& other) {
+    if (self.info.body != static_cast<int>(body)) return false;
     bool is_wanted = seen.spec.against.empty();
     for (const int owner : seen.spec.against) is_wanted = is_wanted || owner == other.owner;
     return is_wanted;
@@ -150,12 +150,12 @@ SHARED double expression(const Observation& seen, std::size_t body) {
   const Vector& w = state.angular_velocity;
   const Vector& q = state.rotation.imaginary;
   // In the order of kBodyVariables.
-  const double own[kBodyVariableCount] = {
+  const double variables[kBodyVariableCount] = {
       p.x,          p.y, p.z, p0.x, p0.y, p0.z, v.x, v.y,
       v.z,          w.x, w.y, w.z,  q.x,  q.y,  q.z, state.rotation.w,
       seen.now.time};
   return formula::run(seen.spec.expression, seen.metrics.stack, [&](int variable) {
-    return variable < kBodyVariableCount ? own[variable]
+    return variable < kBodyVariableCount ? variables[variable]
                                          : at(seen.metrics.samples, variable - kBodyVariableCount);
   });
 }

@@ -9,7 +9,7 @@ namespace steel_sweep::measure {
 
 struct Crossing {
   Vector point;
-  Vector normal;  // Unit. It points out of a solid, and for a mesh along the line.
+  Vector normal;  // Unit. Points out of a solid, or for a mesh the way the line travels.
 };
 
 SHARED Vector between(const Vector& from, const Vector& to, double share) {
@@ -38,7 +38,7 @@ SHARED_APART Vector deepest_point(const Solid& solid, Vector from, Vector to) {
   return between(from, to, 0.5);
 }
 
-// Of the surface that is nearest to a point inside.
+// Returns the normal of the surface that is nearest to a point inside the solid.
 SHARED Vector outward_normal(const Solid& solid, const Vector& point) {
   constexpr double kNudge = 1e-8;  // m
   const auto slope = [&](const Vector& nudge) {
@@ -48,7 +48,7 @@ SHARED Vector outward_normal(const Solid& solid, const Vector& point) {
   return length(normal) > 0 ? normal * (1 / length(normal)) : normal;
 }
 
-// Where the line between the two is `level` deep.
+// Bisects for the point between `outside` and `inside` whose depth is `level`.
 SHARED_APART Crossing crossing_between(const Solid& solid, double level, Vector outside,
                                        Vector inside) {
   for (int halving = 0; halving < 24; ++halving) {
@@ -62,7 +62,7 @@ SHARED_APART Crossing crossing_between(const Solid& solid, double level, Vector 
 SHARED std::optional<Crossing> first_piercing(const Solid& mesh, const Vector& from,
                                               const Vector& to) {
   const Vector path = to - from;
-  double first = kInfinity;  // A share of the path.
+  double first = kInfinity;  // A fraction of the path.
   Vector normal;
   for (const Triangle& triangle : mesh.triangles) {
     const Vector a = at(mesh.points, triangle[0]) - from;

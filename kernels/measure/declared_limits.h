@@ -22,7 +22,7 @@ SHARED kernels::DofPeaksOf<double> peaks_of(const MetricsState& metrics, const F
         gather<kernels::DofMonitorOf<float>>(frame.lane, kernels::kDofMonitors, index).peaks;
     return {widen(lowest), widen(highest), widen(top_speed), widen(effort)};
   }
-  const DofControl& control = controls_at(config, frame.step - 1).dofs[index];
+  const DofControl control = control_of(metrics, frame, frame.step - 1, index);
   formulas::raise_peaks(peaks, drive_of(config, config.model.dofs[index]), position, speed,
                         control.target - position, control.target_velocity - speed);
   return peaks;
@@ -63,28 +63,38 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
   constexpr double kMaxGap = 0.02;  // m, or a tenth of the body's radius if that is more
   const Model& model = metrics.config->model;
   const JudgedLimits& judged = metrics.config->judged_limits;
+  if (!judged.couplings) return {};
   const Posture start = recall(metrics, kStartRow);
+  const auto is_judged = [&](Quantity quantity, std::size_t subject) {
+    bool is_waived = false;
+    for (const Waiver& waiver : metrics.config->waivers)
+      is_waived = is_waived || (waiver.quantity == quantity && waiver.subject == subject);
+    return !is_waived;
+  };
   const auto most_gap = [&](int body) {
     return std::max(+kMaxGap, at(model.bodies, body).radius / 10);
   };
   for (const ModelMimic& mimic : model.mimics) {
     const double error = std::abs(mimic_error(mimic, frame.dofs));
     const double most = at(model.dofs, mimic.follower).is_angular ? kMaxTurn : kMaxGap;
-    if (judged.mimics && error > most + std::abs(mimic_error(mimic, start.dofs)))
+    if (error > most + std::abs(mimic_error(mimic, start.dofs)))
       return {BreachKind::kMimic, static_cast<std::size_t>(mimic.follower), error};
   }
-  for (std::size_t index = 0; index < model.loops.size() && judged.loops; ++index) {
-    const Loop& loop = model.loops[index];
+  for (std::size_t index = 0; index < model.loops.size(); ++index) {
+    const ModelLoop& loop = model.loops[index];
     const double gap = gap_of(model, frame.states, loop);
-    if (gap > most_gap(loop.child) + gap_of(model, start.states, loop))
+    if (gap > most_gap(loop.child) + gap_of(model, start.states, loop) &&
+        is_judged(Quantity::kLoopGap, index))
       return {BreachKind::kLoopGap, index, gap};
   }
-  for (std::size_t body = 0; body < model.bodies.size() && judged.joints; ++body) {
+  for (std::size_t body = 0; body < model.bodies.size() && judged.joints_can_break; ++body) {
     const Transform fault = joint_fault(model, frame, body);
     const double gap = length(fault.position);
     const double bend = 2 * length(fault.rotation.imaginary);
-    if (gap > most_gap(static_cast<int>(body))) return {BreachKind::kJointGap, body, gap};
-    if (bend > kMaxTurn) return {BreachKind::kJointBend, body, bend};
+    if (gap > most_gap(static_cast<int>(body)) && is_judged(Quantity::kJointGap, body))
+      return {BreachKind::kJointGap, body, gap};
+    if (bend > kMaxTurn && is_judged(Quantity::kJointBend, body))
+      return {BreachKind::kJointBend, body, bend};
   }
   return {};
 }

@@ -1,12 +1,13 @@
-// Notices a body passing into or through something that should have stopped it. It needs only
-// poses, so it works the same for any engine.
+// Detects tunnelling: a body passing into or through something that should have stopped it. The
+// test needs only poses, so it works for any engine.
 //
-// It follows each shape's centre. One that goes into another shape has fallen through if it comes
-// out on the far side, or if it stays inside. A soft contact gives it back the way that it came.
+// Each shape's centre is tracked. A centre that enters another shape has fallen through if it comes
+// out on the far side, or if it stays inside. A soft contact pushes it back out the way it came.
 //
 // A plank can pass through a rail though neither centre comes near the other shape. So for each
-// pair it also follows the point of the one's core that is nearest to the other. A thin shape's
-// core lies so near its surface that such a point counts only if it comes out on the far side.
+// pair, the point of one shape's core that is nearest to the other shape (the probe) is tracked
+// too. A thin shape's core lies so near its surface that a probe counts only if it comes out on the
+// far side.
 #pragma once
 
 #include "kernels/collision/pair_filter.h"
@@ -16,8 +17,8 @@
 namespace steel_sweep::measure {
 
 // A plane and a mesh have no centre in their material.
-SHARED bool has_centre(const kernels::ShapeInfo& link) {
-  return link.group != 0 && link.type != ShapeKind::kPlane && link.type != ShapeKind::kMesh;
+SHARED bool has_centre(const kernels::ShapeInfo& info) {
+  return info.group != 0 && info.type != ShapeKind::kPlane && info.type != ShapeKind::kMesh;
 }
 
 SHARED Placement placement_of(const Model& model, const Shape& shape, const BodyState& state) {
@@ -33,11 +34,11 @@ SHARED Transform start_pose_of(const MetricsState& metrics, const Shape& shape) 
 struct Motion {
   const MetricsState& metrics;
   List<const Placement> before, now;
-  int steps;    // Between the two.
-  double time;  // s, now
+  int steps;    // The number of steps from `before` to `now`.
+  double time;  // s, at `now`
 };
 
-// A point of one shape on its way past another shape.
+// A point of the shape `mover`, tracked against the shape `other`.
 struct Approach {
   const Motion& motion;
   std::size_t mover, other;
@@ -51,13 +52,13 @@ struct Approach {
     return entry().is_inside && entry().other == other && entry().probe == probe;
   }
   SHARED bool are_opposite(const Vector& normal, const Vector& another) const {
-    // Cosines. The faces at a box's edge are not opposite.
+    // The thresholds are cosines, below zero so that adjacent faces of a box are not opposite.
     return dot(normal, another) < (is_centre() ? -0.1 : -0.5);
   }
 };
 
-// A point that starts near or in the other shape is inside only once it is deeper than it was, by
-// half its own shape's thickness.
+// Returns the depth beyond which the point counts as inside. A point that starts near or in the
+// other shape must go deeper than it started, by half its own shape's thickness.
 SHARED double surface_level(const Approach& approach) {
   const MetricsState& metrics = approach.motion.metrics;
   const Shape& mover = metrics.config->model.shapes[approach.mover];
@@ -84,7 +85,8 @@ SHARED void enter(const Approach& approach, const Crossing& crossing) {
   ++approach.motion.metrics.search->entry_count;
 }
 
-// Returns whether it left by the far side. A wheel that spins on a point has not passed it.
+// Returns whether the point left by the far side. A probe's normals must be opposite in world axes
+// too, because a wheel that spins on a point has not passed through it.
 SHARED bool leave(const Approach& approach, const Vector& normal) {
   Entry& entry = approach.entry();
   KERNEL_ASSERT(entry.is_inside && approach.motion.metrics.search->entry_count > 0);
@@ -101,8 +103,8 @@ SHARED bool is_graze(const Approach& approach, double depth) {
          depth < approach.motion.metrics.config->model.shapes[approach.other].thickness / 2;
 }
 
-// The line between samples that are steps apart is the path only if the body was heading along it
-// at one end. Otherwise it may have bounced round the shape.
+// Whether the path was straight. Between samples that are several steps apart, that is assumed only
+// if the body was heading along the line at one end. Otherwise it may have bounced round the shape.
 SHARED bool is_straight(const Approach& approach) {
   constexpr double kAligned = 0.98;  // A cosine.
   const auto& [motion, mover, other, probe] = approach;
@@ -119,8 +121,8 @@ SHARED bool is_straight(const Approach& approach) {
   return along_path(leaving) || along_path(leaving + fall) || along_path(arriving - fall);
 }
 
-// For a line whose ends are both outside. No contact lets a centre go in and out within one step,
-// so for one even a cut corner counts.
+// Whether a line whose ends are both outside passes through the shape. No contact lets a centre go
+// in and out within one step, so for a centre even cutting a corner counts.
 SHARED bool jumps_through(const Approach& approach, double level, const Vector& from,
                           const Vector& to) {
   const MetricsConfig& config = *approach.motion.metrics.config;
@@ -185,9 +187,9 @@ SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to)
   return false;
 }
 
-// In the other shape's frame the path is curved if that turns, so it is taken in pieces.
+// If the other shape rotates, the path in its frame is curved, so the path is tested in pieces.
 SHARED_APART bool passes_through(const Approach& approach) {
-  constexpr double kTurnOfAPiece = 0.1;  // rad
+  constexpr double kMaxPieceAngle = 0.1;  // rad
   const auto& [motion, mover, other, probe] = approach;
   const Shape& shape = motion.metrics.config->model.shapes[other];
   const Transform& before = motion.before[other].pose;
@@ -197,10 +199,10 @@ SHARED_APART bool passes_through(const Approach& approach) {
   if (shape.kind != ShapeKind::kPlane && !approach.is_followed() &&
       misses_ball(shape.radius, first, last))
     return false;
-  const Rotation turn = inverse(before.rotation) * now.rotation;
-  const bool is_curved = 2 * length(turn.imaginary) > kTurnOfAPiece;
-  const Vector angle = is_curved ? rotation_vector(turn) : Vector{};
-  const int pieces = 1 + static_cast<int>(length(angle) / kTurnOfAPiece);
+  const Rotation change = inverse(before.rotation) * now.rotation;
+  const bool is_curved = 2 * length(change.imaginary) > kMaxPieceAngle;
+  const Vector angle = is_curved ? rotation_vector(change) : Vector{};
+  const int pieces = 1 + static_cast<int>(length(angle) / kMaxPieceAngle);
   Vector from = inverse(before.rotation) * first;
   for (int piece = 1; piece <= pieces; ++piece) {
     const double share = static_cast<double>(piece) / pieces;
@@ -209,7 +211,7 @@ SHARED_APART bool passes_through(const Approach& approach) {
             ? now.rotation
             : before.rotation * rotation_about(angle * (1 / length(angle)), share * length(angle));
     const Vector to = inverse(rotation) * between(first, last, share);
-    // Over several steps, nothing says when the shape turned, so only the end is known.
+    // Over several steps it is unknown when the shape rotated, so only the end point is tested.
     if (is_curved && motion.steps > 1) from = inverse(now.rotation) * last;
     const Vector end = is_curved && motion.steps > 1 ? from : to;
     if (shape.kind == ShapeKind::kMesh ? passes_mesh(approach, from, end)
@@ -225,7 +227,8 @@ SHARED Vector nearest_in_core(const Shape& shape, const Vector& point) {
   return {std::clamp(point.x, -x, x), std::clamp(point.y, -y, y), std::clamp(point.z, -z, z)};
 }
 
-// A mesh has no core, so there two opposite corners of the mover's stand in.
+// Finds the probe by alternating projections between the cores, and tests it. A mesh has no core,
+// so against a mesh two opposite corners of the mover's core are the probes.
 SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::size_t other) {
   constexpr int kProjections = 4;
   const List<const Shape> shapes = motion.metrics.config->model.shapes;
@@ -245,7 +248,8 @@ SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::si
   return passes(probe);
 }
 
-// Returns how far from a shape a centre of interest can be: as far as two can have moved apart.
+// Sorts the shapes' centres. Returns the search margin in m, twice the farthest any shape has
+// moved.
 SHARED double sort_centres(const Motion& motion) {
   for (Sorted& item : motion.metrics.sorted_shapes)
     item.place = sorting_place(motion.now[item.index].pose.position);
@@ -264,13 +268,13 @@ SHARED bool may_collide(const Model& model, const Shape& a, const Shape& b) {
                                a.info.body, b.info.body);
 }
 
-// The message names the shape that can move as the one that fell.
+// Returns a fault that names the movable shape as the one that fell.
 SHARED Fault fall_of(const Model& model, std::size_t mover, std::size_t other) {
   return model.shapes[mover].info.part == kNoBody ? Fault{FaultKind::kFallThrough, 0, other, mover}
                                                   : Fault{FaultKind::kFallThrough, 0, mover, other};
 }
 
-// Each pair is taken once, when `large` is indeed the larger.
+// Tests both shapes' probes. So that a pair is tested once, `large` must be the larger or a mesh.
 SHARED bool cores_pass(const Motion& motion, std::size_t small, std::size_t large, double margin) {
   const List<const Shape> shapes = motion.metrics.config->model.shapes;
   if (motion.steps > 1 || shapes[large].kind == ShapeKind::kPlane) return false;
@@ -283,7 +287,7 @@ SHARED bool cores_pass(const Motion& motion, std::size_t small, std::size_t larg
   return core_passes_through(motion, small, large) || core_passes_through(motion, large, small);
 }
 
-SHARED Fault find_passage(const Motion& motion) {
+SHARED Fault find_tunnelling(const Motion& motion) {
   const Model& model = motion.metrics.config->model;
   const List<Sorted> centres = motion.metrics.sorted_shapes;
   const auto count = static_cast<int>(centres.size());
@@ -292,10 +296,10 @@ SHARED Fault find_passage(const Motion& motion) {
     const Shape& shape = model.shapes[other];
     if (shape.info.group == 0) continue;
     const double reach = shape.kind == ShapeKind::kPlane ? kInfinity : 2 * shape.radius + margin;
-    const double place = sorting_place(motion.now[other].pose.position);
-    for (int next =
-             kernels::bisect(count, [&](int i) { return at(centres, i).place < place - reach; });
-         next < count && at(centres, next).place <= place + reach; ++next) {
+    const double coordinate = sorting_place(motion.now[other].pose.position);
+    for (int next = kernels::bisect(
+             count, [&](int i) { return at(centres, i).place < coordinate - reach; });
+         next < count && at(centres, next).place <= coordinate + reach; ++next) {
       const std::size_t mover = at(centres, next).index;
       if (!may_collide(model, model.shapes[mover], shape)) continue;
       if (passes_through({motion, mover, other}) || cores_pass(motion, mover, other, margin))
@@ -305,9 +309,9 @@ SHARED Fault find_passage(const Motion& motion) {
   return {};
 }
 
-// A centre that is still inside when it should have recovered, or a shape that has followed another
-// of its points right through a mesh. At the run's end it has had only half as long. The fault's
-// amount is how long that was.
+// Finds a centre that is still inside after the recovery time, or a shape that has followed its
+// probe right through a mesh. At the run's end, half the recovery time is enough. The fault's
+// amount is the time spent inside, in s.
 SHARED Fault find_sunken(const Motion& motion, bool is_last) {
   const MetricsState& metrics = motion.metrics;
   const Model& model = metrics.config->model;
@@ -332,7 +336,7 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
   return {};
 }
 
-// The monitor keeps the poses from before the latest step. Without it, the last sample's serve.
+// Returns the pose that the monitor kept from before the latest step, or else the last sample's.
 SHARED BodyState state_before(const MetricsState& metrics, const FrameView& frame,
                               std::size_t body) {
   if (!is_screened(metrics, frame)) return recall(metrics, kPreviousRow).states[body];
@@ -365,7 +369,7 @@ SHARED_APART Fault find_fall_through(const MetricsState& metrics, const FrameVie
   const Motion motion = {metrics, before, now,
                          is_screened(metrics, frame) ? 1 : frame.step - metrics.search->step_before,
                          frame.time};
-  const Fault fault = find_passage(motion);
+  const Fault fault = find_tunnelling(motion);
   return fault.kind != FaultKind::kNone ? fault
                                         : find_sunken(motion, frame.step == config.clock.steps);
 }

@@ -26,7 +26,7 @@ SHARED void merge_islands(const MetricsState& metrics, std::size_t first, std::s
 
 SHARED bool can_be_pushed(const ModelBody& body) { return body.part != kNoBody; }
 
-// Each body is alone, but for the links that joints, loops and mimics tie together.
+// Starts with one island for each body, and merges the links that joints, loops and mimics connect.
 SHARED void start_islands(const MetricsState& metrics) {
   const Model& model = metrics.config->model;
   std::size_t count = 0;
@@ -41,16 +41,17 @@ SHARED void start_islands(const MetricsState& metrics) {
       merge_islands(metrics, static_cast<std::size_t>(first), static_cast<std::size_t>(second));
   };
   for (const Sorted& item : metrics.sorted_bodies) {
-    const kernels::BodyInfo& link = model.bodies[item.index].info;
-    if (link.role >= Role::kJointed) tie(link.parent, static_cast<int>(item.index));
+    const kernels::BodyInfo& info = model.bodies[item.index].info;
+    if (info.role >= Role::kJointed) tie(info.parent, static_cast<int>(item.index));
   }
-  for (const Loop& loop : model.loops) tie(loop.parent, loop.child);
+  for (const ModelLoop& loop : model.loops) tie(loop.parent, loop.child);
   for (const ModelMimic& mimic : model.mimics)
     tie(static_cast<int>(at(model.dofs, mimic.leader).body),
         static_cast<int>(at(model.dofs, mimic.follower).body));
 }
 
-// Drives have energy to spare, so a free body shares in it only once a link has pushed it.
+// Drives can supply much energy, so a free body joins a link's island only once a link has pushed
+// it.
 SHARED bool may_have_met(const MetricsState& metrics, const FrameView& frame, std::size_t a,
                          std::size_t b) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
@@ -62,7 +63,8 @@ SHARED bool may_have_met(const MetricsState& metrics, const FrameView& frame, st
                                 offsetof(BodyMonitor, has_met_link)) > 0;
 }
 
-// By bounding spheres. `travel` is the most that any body can have moved since the last call.
+// Merges islands whose bodies' bounding spheres may have touched. `travel` is the most that any
+// body can have moved since the last call, in m.
 SHARED void merge_near_islands(const MetricsState& metrics, const FrameView& frame, double travel) {
   if (metrics.search->island_count <= 1) return;
   const Model& model = metrics.config->model;

@@ -41,12 +41,23 @@ SHARED double unsettled(const Observation& seen, std::size_t place) {
   return formulas::unsettled(size, past, seen.spec.band.value_or(-1));
 }
 
-SHARED Controls controls_at(const MetricsConfig& config, int step) {
+SHARED ControlView controls_at(const MetricsConfig& config, int step) {
   return config.controls.at_tick(config.clock.controls.tick_at(step));
 }
 
+// A world that its caller steers has no table of controls, so its latest ones are read from its
+// lane.
+SHARED DofControl control_of(const MetricsState& metrics, const FrameView& frame, int step,
+                             std::size_t dof) {
+  if (!metrics.status->is_steered || !frame.is_monitored())
+    return controls_at(*metrics.config, step).dofs[dof];
+  const auto [target, velocity, force] =
+      gather<kernels::ControlOf<float>>(frame.lane, kernels::kControls, dof);
+  return {widen(target), widen(velocity), widen(force)};
+}
+
 SHARED double tracking_error(const Observation& seen, std::size_t dof) {
-  const double target = controls_at(*seen.metrics.config, seen.now.step).dofs[dof].target;
+  const double target = control_of(seen.metrics, seen.now, seen.now.step, dof).target;
   return std::abs(seen.now.dofs[dof].position -
                   fixed_goal_of(seen.spec, seen.model.dofs[dof]).value_or(target));
 }

@@ -1,15 +1,16 @@
-// Turns one world's samples into its figures. Each body, axis or loop is reduced on its own.
+// Reduces one world's samples to the values of its metrics. Each subject (a body, dof or loop) is
+// reduced on its own.
 #pragma once
 
 #include "kernels/measure/joint_samples.h"
 
 namespace steel_sweep::measure {
 
-// `place` is among the metric's subjects.
+// `subject_index` is an index into MetricSpec::subjects.
 // clang-format off
-SHARED double sample_of(const Observation& seen, std::size_t place) {
+SHARED double sample_of(const Observation& seen, std::size_t subject_index) {
   const FrameView& now = seen.now;
-  const std::size_t subject = seen.spec.subjects[place];
+  const std::size_t subject = seen.spec.subjects[subject_index];
   switch (seen.spec.quantity) {
     case Quantity::kSag: return 0 - rise(seen, subject);
     case Quantity::kClothSag: return cloth_sag(seen);
@@ -31,8 +32,8 @@ SHARED double sample_of(const Observation& seen, std::size_t place) {
     case Quantity::kJointPosition: return now.dofs[subject].position;
     case Quantity::kJointVelocity: return now.dofs[subject].speed;
     case Quantity::kJointSpeed: return std::abs(now.dofs[subject].speed);
-    case Quantity::kOvershoot: return overshoot(seen, place);
-    case Quantity::kUnsettled: return unsettled(seen, place);
+    case Quantity::kOvershoot: return overshoot(seen, subject_index);
+    case Quantity::kUnsettled: return unsettled(seen, subject_index);
     case Quantity::kTrackingError: return tracking_error(seen, subject);
     case Quantity::kLimitExcess: return limit_excess(seen.model.dofs[subject], now.dofs[subject].position);
     case Quantity::kLoopGap: return gap_of(seen.model, now.states, seen.model.loops[subject]);
@@ -43,7 +44,7 @@ SHARED double sample_of(const Observation& seen, std::size_t place) {
 }
 // clang-format on
 
-// Unlike std::max and std::min, they never hide a NaN.
+// Unlike std::max and std::min, larger() and smaller() never hide a NaN.
 SHARED double larger(double a, double b) { return a > b || std::isnan(a) ? a : b; }
 SHARED double smaller(double a, double b) { return -larger(-a, -b); }
 
@@ -53,24 +54,25 @@ SHARED Extremes including(const Extremes& extremes, double value) {
   return {smaller(extremes.least, value), larger(extremes.greatest, value)};
 }
 
-SHARED Extremes those_that_count(const Extremes& extremes, Across across) {
+SHARED Extremes extremes_across_subjects(const Extremes& extremes, Across across) {
   if (across == Across::kEach) return extremes;
   const double value = across == Across::kMax ? extremes.greatest : extremes.least;
   return {value, value};
 }
 
-// The one that stands for them all.
+// Returns the one value that represents all subjects: the least for Reduce::kMin, else the
+// greatest.
 SHARED double worst_of(const Extremes& extremes, Reduce reduce) {
   return reduce == Reduce::kMin ? extremes.least : extremes.greatest;
 }
 
-// s, from the window's first sample to the one at this step
+// Returns the time in s from the window's first sample to the sample at `step`.
 SHARED double time_in_window(const Cadence& samples, const Window& window, int step) {
   return samples.time_of(samples.tick_at(step)) -
          samples.time_of(samples.tick_at(window.first_step));
 }
 
-// What the monitor has made of the window's steps before this one.
+// Returns the monitor's reduction over the window's steps before the current one.
 SHARED Reduction tracked_so_far(const Observation& seen, std::size_t tracker_index) {
   const MetricSpec& spec = seen.spec;
   const auto tracker =
@@ -85,8 +87,8 @@ SHARED Reduction tracked_so_far(const Observation& seen, std::size_t tracker_ind
            widen(past_apex)}};
 }
 
-// `sample` is in SI units.
-SHARED void reduce(const Observation& seen, std::size_t place, Reduction& reduction,
+// Adds one sample, in SI units, to a subject's reduction.
+SHARED void reduce(const Observation& seen, std::size_t subject_index, Reduction& reduction,
                    double sample) {
   const MetricSpec& spec = seen.spec;
   const bool is_first = reduction.count++ == 0;
@@ -105,8 +107,9 @@ SHARED void reduce(const Observation& seen, std::size_t place, Reduction& reduct
     value = spec.reduce == Reduce::kMax ? larger(value, scaled) : smaller(value, scaled);
   }
   if (spec.reduce == Reduce::kApex) {
-    formulas::follow_bounce(reduction.bounce, seen.now.states[spec.subjects[place]].velocity.z,
-                            sample, static_cast<double>(spec.impact));
+    formulas::follow_bounce(reduction.bounce,
+                            seen.now.states[spec.subjects[subject_index]].velocity.z, sample,
+                            static_cast<double>(spec.impact));
   }
 }
 
@@ -121,7 +124,7 @@ SHARED double figure_of(const MetricSpec& spec, const Reduction& reduction) {
   return std::isfinite(figure) ? figure + 0.0 : kMissing;
 }
 
-// Whether the figure takes in this step's sample.
+// Whether this step's sample counts toward the metric's value.
 SHARED bool is_reduced(const Observation& seen) {
   const MetricSpec& spec = seen.spec;
   const MetricsConfig& config = *seen.metrics.config;
@@ -150,22 +153,23 @@ SHARED void sample_metric(const MetricsState& metrics, std::size_t index, const 
   const bool reduces = is_reduced(seen);
   Extremes samples = kNoExtremes;
   Extremes figures = kNoExtremes;
-  for (std::size_t place = 0; place < spec.subjects.size(); ++place) {
-    const double sample = frame.blown_up ? kMissing : sample_of(seen, place);
+  for (std::size_t subject_index = 0; subject_index < spec.subjects.size(); ++subject_index) {
+    const double sample = frame.blown_up ? kMissing : sample_of(seen, subject_index);
     samples = including(samples, sample * spec.scale);
     if (!reduces) continue;
-    Reduction& reduction = metrics.reductions[spec.first_reduction + place];
+    Reduction& reduction = metrics.reductions[spec.first_reduction + subject_index];
     if (spec.first_tracker && frame.is_monitored())
       reduction = tracked_so_far(
-          seen, *spec.first_tracker + (spec.tracks_every_dof ? spec.subjects[place] : place));
-    reduce(seen, place, reduction, sample);
+          seen, *spec.first_tracker +
+                    (spec.tracks_every_dof ? spec.subjects[subject_index] : subject_index));
+    reduce(seen, subject_index, reduction, sample);
     figures = including(figures, figure_of(spec, reduction));
   }
-  metrics.samples[index] = worst_of(those_that_count(samples, spec.across), spec.reduce);
-  if (reduces) metrics.figures[index] = those_that_count(figures, spec.across);
+  metrics.samples[index] = worst_of(extremes_across_subjects(samples, spec.across), spec.reduce);
+  if (reduces) metrics.figures[index] = extremes_across_subjects(figures, spec.across);
 }
 
-// Whether the figure can no longer come within its bounds.
+// Whether the metric's value can no longer come within its limit.
 SHARED bool is_past(const MetricsState& metrics, const MetricLimit& limit) {
   if (!limit.spec) return true;
   const Reduce kind = metrics.config->specs[*limit.spec].reduce;

@@ -20,25 +20,17 @@ struct Shape : Solid {
   Vector core;       // m, the half extents of a box about the centre that lies well inside it
 };
 
-struct Dof : DofNumbers {
-  std::size_t body;
-  bool is_scalar;
+struct Dof : ModelDof {
   bool has_target_velocity;
-};
-
-struct Loop {
-  int articulation, parent, child;
-  Transform parent_anchor, child_anchor;
 };
 
 struct Model {
   Vector gravity;  // m/s²
   List<const ModelBody> bodies;
-  List<const double> depenetration_limits;  // m/s, of each body
   List<const Shape> shapes;
   List<const Dof> dofs;
   List<const ModelMimic> mimics;
-  List<const Loop> loops;
+  List<const ModelLoop> loops;
   List<const kernels::ExcludedPair> exclusions;
   bool has_articulations;
   double contact_range;  // m. Shapes that are farther apart never push each other.
@@ -95,7 +87,14 @@ struct MetricSpec : Rule {
 // Which of the joints' declared limits and couplings a run is invalid for breaking.
 struct JudgedLimits {
   bool position, velocity, effort;
-  bool mimics, joints, loops;
+  bool couplings;         // Of mimics, loops, and joints in maximal coordinates.
+  bool joints_can_break;  // The solver works in maximal coordinates.
+};
+
+// The user has put a `max` of their own on this gap or bend, of this loop or body.
+struct Waiver {
+  Quantity quantity;
+  std::size_t subject;
 };
 
 struct MetricLimit {
@@ -118,6 +117,7 @@ struct MetricsConfig {
   bool limits_effort;
   bool counts_rows;
   JudgedLimits judged_limits;
+  List<const Waiver> waivers;
   bool samples_untracked;                  // Some metric needs every sample, and has no tracker.
   std::optional<Cadence> reference_poses;  // At what rate MetricsState::reference has them.
 };

@@ -46,6 +46,7 @@ struct Breach {
 struct WorldStatus {
   bool has_started;
   bool has_ended;
+  bool is_steered;  // Its controls come from the caller, and not from MetricsConfig::controls.
   bool has_failed_for_good;  // No later sample could make it pass.
   int frames;                // Of the replay, so far.
   int next_step;             // That it must be shown, whatever the monitor says.

@@ -115,7 +115,7 @@ SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
   }
   KERNEL_ASSERT(!status.has_ended && frame.step <= status.next_step);
   status.watermarks = frame.watermarks;
-  if (clock.samples.ticks_at(frame.step)) {
+  if (is_at_start(metrics) || clock.samples.ticks_at(frame.step)) {
     look_for_faults(metrics, frame);
     if (frame.step == status.next_sample_step ||
         (metrics.samples_each_frame && clock.frames.ticks_at(frame.step))) {

@@ -1,4 +1,4 @@
-// Notices bodies that are faster, or have more energy, than anything in the scene explains.
+// Detects bodies that are faster, or have more energy, than anything in the scene explains.
 #pragma once
 
 #include "kernels/measure/islands.h"
@@ -6,16 +6,17 @@
 
 namespace steel_sweep::measure {
 
-// The speed at which pushing out a touch's overlap in one step could throw its bodies. A body
-// carries along those that lie no farther from it than it moves in that step. Returns whether
-// either's BodyEnergy::throw_speed rose.
-SHARED bool pass_on_throw(const MetricsState& metrics, const Touch& touch) {
+// Raises BodyEnergy::throw_speed of a touch's bodies to the speed that removing the overlap in one
+// step could give them. A body passes its speed on to any body that it would reach within that
+// step. Returns whether either speed rose.
+SHARED bool propagate_throw_speed(const MetricsState& metrics, const Touch& touch) {
   const Model& model = metrics.config->model;
   const double dt = metrics.config->clock.dt;
   const auto for_each_body = [&](auto visit) {
     for (const std::size_t shape : {touch.shape_a, touch.shape_b}) {
       const int body = model.shapes[shape].info.body;
-      if (body != kNoBody) visit(at(metrics.energies, body), at(model.depenetration_limits, body));
+      if (body != kNoBody)
+        visit(at(metrics.energies, body), at(model.bodies, body).max_depenetration_velocity);
     }
   };
   double speed = -touch.separation / dt;
@@ -36,7 +37,8 @@ SHARED void start_energies(const MetricsState& metrics, const FrameView& start) 
   const Model& model = metrics.config->model;
   for (bool changed = true; changed;) {
     changed = false;
-    for (const Touch& touch : start.touches) changed = pass_on_throw(metrics, touch) || changed;
+    for (const Touch& touch : start.touches)
+      changed = propagate_throw_speed(metrics, touch) || changed;
   }
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     BodyEnergy& body_energy = metrics.energies[body];
@@ -48,7 +50,7 @@ SHARED void start_energies(const MetricsState& metrics, const FrameView& start) 
   start_islands(metrics);
 }
 
-// Sets BodyEnergy::push_speed.
+// Sets each island's BodyEnergy::push_speed to the speed of the fastest kinematic body near it.
 SHARED void find_pushed_islands(const MetricsState& metrics, const FrameView& frame,
                                 double elapsed) {
   const Model& model = metrics.config->model;
@@ -80,7 +82,8 @@ SHARED void find_pushed_islands(const MetricsState& metrics, const FrameView& fr
 }
 
 // Without a monitor, a kinematic body's work is bounded by its speed times the impulses that the
-// bodies near it have taken. There is no bound through a lever, or over several steps.
+// bodies near it have taken. The bound fails for links, which can act as levers, and over several
+// steps, so such islands are marked is_pushed and are not checked.
 SHARED void add_pushed_supply(const MetricsState& metrics, const FrameView& frame, double elapsed) {
   constexpr double kAllowance = 5;  // A wedge throws a body faster than it moves itself.
   const Model& model = metrics.config->model;
@@ -100,7 +103,8 @@ SHARED void add_pushed_supply(const MetricsState& metrics, const FrameView& fram
   }
 }
 
-// The sheet starts slack, so its elastic energy cannot pay for a gain. Moving bodies can.
+// The cloth starts slack, so elastic energy cannot explain a gain. Moving bodies can, so the energy
+// is checked only in a scene without bodies.
 SHARED Fault find_runaway_cloth(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
   double energy = 0;
@@ -115,8 +119,8 @@ SHARED Fault find_runaway_cloth(const MetricsState& metrics, const FrameView& fr
   return {FaultKind::kClothEnergy, gain};
 }
 
-// J. What a body is forgiven covers only its own gain, or a heavy one at rest would hide a light
-// one's explosion.
+// A body's energy gain and kinetic energy beyond its tolerance, in J. The tolerance covers only the
+// body's own gain, or a heavy body at rest would hide a light one's explosion.
 struct Excess {
   double gained, kinetic;
 };
@@ -126,13 +130,13 @@ SHARED Excess excess_of(const MetricsState& metrics, const FrameView& frame, std
   const ModelBody& body = config.model.bodies[index];
   const BodyState& state = frame.states[index];
   const BodyEnergy& body_energy = metrics.energies[index];
-  // A stepped body seems to have up to g·v·h more energy per kilogram than it has.
+  // Time stepping makes a body seem to have up to g·v·h more energy per kilogram than it has.
   const double stepping = body_energy.top_speed * length(config.model.gravity) * config.clock.dt;
-  const double forgiven = body.mass * (config.energy_limits[index] + stepping);
+  const double tolerance = body.mass * (config.energy_limits[index] + stepping);
   const double kinetic = kinetic_energy(body, state);
   const double gain =
       kinetic + potential_energy(body, state, config.model.gravity) - body_energy.start_energy;
-  return {gain - std::clamp(gain, 0.0, forgiven), std::max(kinetic - forgiven, 0.0)};
+  return {gain - std::clamp(gain, 0.0, tolerance), std::max(kinetic - tolerance, 0.0)};
 }
 
 SHARED Fault energy_fault(const MetricsState& metrics, const FrameView& frame, std::size_t island) {

@@ -50,7 +50,7 @@ SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& st
       metrics.energies[at(model.dofs, dof).body].supplied +=
           thrown(inertia_bound(model, start, dof), error);
   };
-  const Controls controls = config.controls.at_tick(0);
+  const ControlView controls = config.controls.at_tick(0);
   for (std::size_t index = 0; index < model.dofs.size(); ++index) {
     const Dof& dof = model.dofs[index];
     const formulas::Drive<double> drive = drive_of(config, dof);
@@ -63,7 +63,7 @@ SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& st
   }
   for (const ModelMimic& mimic : model.mimics)
     throw_along(mimic.follower, mimic_error(mimic, start.dofs));
-  for (const Loop& loop : model.loops) {
+  for (const ModelLoop& loop : model.loops) {
     const double gap = gap_of(model, start.states, loop);
     for (std::size_t body = 0; body < model.bodies.size(); ++body) {
       if (model.bodies[body].info.articulation == loop.articulation)
@@ -81,8 +81,8 @@ SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& fra
     end = config.controls.varies()
               ? std::min(config.clock.controls.next_step_after(step), frame.step)
               : frame.step;
-    const Controls held = controls_at(config, step);
-    const Controls next = controls_at(config, end);
+    const ControlView held = controls_at(config, step);
+    const ControlView next = controls_at(config, end);
     for (std::size_t index = 0; index < frame.dofs.size(); ++index) {
       const Dof& dof = config.model.dofs[index];
       const formulas::Drive<double> drive = drive_of(config, dof);

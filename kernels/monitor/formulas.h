@@ -1,4 +1,5 @@
-// The formulas that both the monitor and the judge use. A Number is a double, or any width's Real.
+// The formulas that the in-step monitor and kernels/measure share. A Number is a double, or a Real
+// of any width.
 #pragma once
 
 #include <type_traits>
@@ -26,7 +27,7 @@ SHARED_INLINE Number constant(double value) {
   }
 }
 
-// Both give a NaN in `a` back.
+// lesser() and greater() both return `a` if it is NaN.
 template <class Number>
 SHARED_INLINE Number lesser(Number a, Number b) {
   return choose(b < a, b, a);
@@ -45,7 +46,7 @@ SHARED_INLINE Number positive_part(Number a) {
   return greater(a, constant<Number>(0));
 }
 
-// `move` goes from where a joint began to its goal, and `past` from there to where it is.
+// `move` is the joint's goal minus its start, and `past` is its position minus the goal.
 template <class Number>
 SHARED_INLINE Number overshoot(Number move, Number past, bool is_share) {
   const auto zero = constant<Number>(0);
@@ -54,7 +55,8 @@ SHARED_INLINE Number overshoot(Number move, Number past, bool is_share) {
   return is_share ? amount / magnitude(move) : amount;
 }
 
-// Above zero while the joint is outside the band. A negative band stands for 2% of the move.
+// The result is above zero while the joint is outside the band. A negative band means 2% of the
+// move.
 template <class Number>
 SHARED_INLINE Number unsettled(Number move, Number past, Number band) {
   return positive_part(magnitude(past) - choose(band < constant<Number>(0),
@@ -66,7 +68,8 @@ SHARED_INLINE Number limit_excess(Number lower, Number upper, Number position) {
   return positive_part(greater(lower - position, position - upper));
 }
 
-// An impact is a fall that is checked: the body was gaining speed downward, and has lost some.
+// Counts impacts and tracks the apex after the wanted one. An impact is when a body that was
+// gaining speed downward loses some.
 template <class Number>
 SHARED_INLINE void follow_bounce(BounceOf<Number>& bounce, Number speed, Number height,
                                  Number wanted_impact) {
@@ -79,7 +82,7 @@ SHARED_INLINE void follow_bounce(BounceOf<Number>& bounce, Number speed, Number 
       !lands && (was_falling || (speed < -noticeable && speed < bounce.vertical_speed));
   bounce.impacts = bounce.impacts + choose(lands, yes, no);
   bounce.falling = choose(falls, yes, no);
-  // A soft contact takes many short steps to check a fall.
+  // A soft contact stops a fall over many short steps, so compare with the fastest downward speed.
   bounce.vertical_speed = choose(falls, lesser(speed, bounce.vertical_speed), speed);
   const auto counts = bounce.impacts == wanted_impact;
   // Until the body has risen it may still be settling into the impact, and that is no apex.
@@ -92,11 +95,11 @@ SHARED_INLINE void follow_bounce(BounceOf<Number>& bounce, Number speed, Number 
 template <class Number>
 struct Drive {
   Number ke, kd;
-  Number effort;  // The most that the solver lets it give.
+  Number effort;  // The largest force or torque that the solver lets the drive apply.
   Number swing;   // See kernels/measure/supplied_energy.h.
 };
 
-// ∫ min(ke·x, effort) dx
+// Returns the energy in J stored in the drive's spring, ∫ min(ke·x, effort) dx.
 template <class Number>
 SHARED_INLINE Number stored_in_drive(const Drive<Number>& drive, Number error) {
   const auto zero = constant<Number>(0);
@@ -105,7 +108,7 @@ SHARED_INLINE Number stored_in_drive(const Drive<Number>& drive, Number error) {
                 force * (magnitude(error) - force / drive.ke * constant<Number>(0.5)));
 }
 
-// J, that moving a drive's target can add. The errors are from the joint to the target.
+// Returns the energy in J that moving a drive's target can add. An error is target minus position.
 template <class Number>
 SHARED_INLINE Number retargeting_work(const Drive<Number>& drive, Number old_error,
                                       Number new_error) {
@@ -113,8 +116,8 @@ SHARED_INLINE Number retargeting_work(const Drive<Number>& drive, Number old_err
          positive_part(stored_in_drive(drive, new_error) - stored_in_drive(drive, old_error));
 }
 
-// J, that the damper and the applied force can add while the joint moves so far.
-// A damper's power kd·(q̇_t - q̇)·q̇ is concave, so the mean speed bounds its mean.
+// Returns the energy in J that the damper and the applied force can add while the joint moves by
+// `moved`. A damper's power kd·(q̇_t - q̇)·q̇ is concave, so the mean speed bounds the mean power.
 template <class Number>
 SHARED_INLINE Number driving_work(const Drive<Number>& drive, Number target_velocity, Number force,
                                   Number moved, Number mean_speed) {
@@ -123,7 +126,7 @@ SHARED_INLINE Number driving_work(const Drive<Number>& drive, Number target_velo
          lesser(positive_part(damper), drive.effort * magnitude(moved));
 }
 
-// The errors are the target less the joint's position, and likewise for its speed.
+// `error` is the target minus the position, and `speed_error` the target velocity minus the speed.
 template <class Number>
 SHARED_INLINE void raise_peaks(DofPeaksOf<Number>& peaks, const Drive<Number>& drive,
                                Number position, Number speed, Number error, Number speed_error) {
@@ -132,6 +135,6 @@ SHARED_INLINE void raise_peaks(DofPeaksOf<Number>& peaks, const Drive<Number>& d
            greater(peaks.effort, magnitude(drive.ke * error + drive.kd * speed_error))};
 }
 
-constexpr float kUnlimitedEffort = 3e38F;  // Finite, so that it gives no work over no distance.
+constexpr float kUnlimitedEffort = 3e38F;  // Finite, so that effort times zero distance is zero.
 
 }  // namespace steel_sweep::kernels::formulas

@@ -19,7 +19,6 @@ KERNEL void start_monitor(World& world) {
 // Once the step has its contacts. Returns the lanes in which one is so deep that a shape's centre
 // may be inside the other shape by the step's end.
 KERNEL Mask monitor_before_step(World& world) {
-  if (world.header->step == 0) start_monitor(world);
   run_trackers(world);
   if (world.monitor_info.screens == 0) return Real(0.0F) > 0.0F;
   for_each(world.body_count, [&](int body) {

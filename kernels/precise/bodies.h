@@ -20,8 +20,13 @@ struct MassProperties {
   Tensor inverse_inertia;
 };
 
-struct ModelBody : MassProperties {
-  std::size_t scene_index = 0;
+struct BodyParameters {
+  STEEL_SWEEP_BODY_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
+};
+
+// A body that moves. Static ones are only shapes.
+struct ModelBody : MassProperties, BodyParameters {
+  int owner = 0;  // Its index among all the bodies that the model was built from, static ones too.
   double radius = 0;  // m, bounds every shape from the centre of mass
   kernels::BodyInfo info{};
   int part = 0;  // The first body of those fixed to each other, or kNoBody if nothing can push it.
@@ -33,25 +38,38 @@ struct ModelBody : MassProperties {
 constexpr double kNoBound = 1e10;
 constexpr double kNoLimit = 1e6;
 
-// Units are a slide's; for a hinge, read rad for m and N·m for N.
-struct DofNumbers {
+struct DofParameters {
   bool is_angular = true;
   Vector direction = {0, 0, 1};                // Unit, in the joint's frame.
-  double q = 0, qd = 0;                        // m, m/s
-  double lower = -kNoBound, upper = kNoBound;  // m
-  double armature = 0;                         // kg
-  double stiffness = 0, rest_q = 0;            // N/m, m
-  double damping = 0;                          // N·s/m
-  double friction = 0;                         // N
-  double ke = 0, kd = 0;                       // N/m, N·s/m
-  double effort_limit = kNoLimit;              // N
-  double velocity_limit = kNoLimit;            // m/s
-  double target_rate = kInfinity;              // m/s
+  double q = 0, qd = 0;                        // m or rad, and per second, at the start
+  double lower = -kNoBound, upper = kNoBound;  // m or rad
+  STEEL_SWEEP_DOF_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
+
+  SHARED bool is_driven() const { return ke > 0 || kd > 0; }
+  SHARED bool is_bounded() const { return lower > -kNoBound || upper < kNoBound; }
 };
 
+// A degree of freedom. A ball has three, and a floating root six.
+struct ModelDof : DofParameters {
+  std::size_t body = 0;
+  int parent = kernels::kNoDof;
+  bool is_scalar = true;  // It has a coordinate, unlike a ball's or a floating root's.
+};
+
+// q_follower = ratio·q_leader + offset
 struct ModelMimic {
   int follower, leader;  // Axes.
   double ratio, offset;
+};
+
+enum class JointType { kRevolute, kPrismatic, kBall, kFixed, kD6 };
+
+// A joint that closes a kinematic loop. The anchors are in the bodies' frames, or in the world.
+struct ModelLoop {
+  JointType type;
+  int articulation, parent, child;
+  Transform parent_anchor, child_anchor;
+  Vector axis;
 };
 
 struct BodyState {
@@ -144,8 +162,8 @@ SHARED Transform pose_by_joint(const AnyModel& model, List<const BodyState> stat
 }
 
 // m, between a loop's two anchors
-template <class AnyModel, class Loop>
-SHARED double gap_of(const AnyModel& model, List<const BodyState> states, const Loop& loop) {
+template <class AnyModel>
+SHARED double gap_of(const AnyModel& model, List<const BodyState> states, const ModelLoop& loop) {
   return length(pose_in(model, states, loop.parent) * loop.parent_anchor.position -
                 pose_in(model, states, loop.child) * loop.child_anchor.position);
 }

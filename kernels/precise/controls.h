@@ -25,18 +25,18 @@ SHARED bool operator==(const KinematicBody& a, const KinematicBody& b) {
   return a.body == b.body && a.state == b.state;
 }
 
-struct Controls {
+struct ControlView {
   List<const DofControl> dofs;
   List<const KinematicBody> bodies;
 };
 
 struct ControlTableView {
-  Controls all;   // Tick after tick.
-  int ticks = 1;  // Only one if nothing ever changes.
+  ControlView all;  // Tick after tick.
+  int ticks = 1;    // Only one if nothing ever changes.
   std::size_t dof_count = 0, body_count = 0;
 
   SHARED bool varies() const { return ticks > 1; }
-  SHARED Controls at_tick(int tick) const {
+  SHARED ControlView at_tick(int tick) const {
     const auto row = static_cast<std::size_t>(std::min(tick, ticks - 1));
     return {all.dofs.row(row, dof_count), all.bodies.row(row, body_count)};
   }

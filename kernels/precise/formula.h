@@ -46,7 +46,7 @@ SHARED_APART double apply(Unary operation, double x) {
   return kMissing;
 }
 
-// A NaN comes out of `min` and `max`, where std::min would hide it.
+// kMin and kMax return NaN if either operand is NaN, where std::min would hide it.
 SHARED_APART double apply(Binary operation, double a, double b) {
   const auto truth = [](bool holds) { return holds ? 1.0 : 0.0; };
   switch (operation) {
@@ -81,11 +81,11 @@ enum class Action : int { kNumber, kVariable, kUnary, kBinary, kClamp, kJumpIfZe
 
 struct Instruction {
   Action action;
-  int operand = 0;  // A variable's number, an operation, or the instruction to go on from.
+  int operand = 0;  // A variable's index, an operation, or the target of a jump.
   double number = 0;
 };
 
-// The stack must be as long as the code. value_of(number) gives a variable's value.
+// The stack must be as long as the code. value_of(index) gives a variable's value.
 template <class ValueOf>
 SHARED double run(List<const Instruction> code, List<double> stack, ValueOf value_of) {
   std::size_t height = 0;

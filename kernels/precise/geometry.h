@@ -31,12 +31,12 @@ SHARED Vector cross(const Vector& a, const Vector& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-// Some vector at right angles to it, and not much shorter.
+// Returns some vector that is perpendicular to `v`, and not much shorter.
 SHARED Vector perpendicular_to(const Vector& v) {
   return cross(v, 2 * v.x * v.x < dot(v, v) ? Vector{1, 0, 0} : Vector{0, 1, 0});
 }
 
-using Triangle = std::array<int, 3>;  // In a list of points.
+using Triangle = std::array<int, 3>;  // Indices into a list of points.
 
 // A symmetric matrix, by rows.
 using Tensor = std::array<Vector, 3>;

@@ -6,7 +6,7 @@
 
 namespace steel_sweep {
 
-SHARED_INLINE void write_controls(const Lane& lane, const Controls& controls) {
+SHARED_INLINE void write_controls(const Lane& lane, const ControlView& controls) {
   for (std::size_t dof = 0; dof < controls.dofs.size(); ++dof) {
     const auto& [target, velocity, force] = controls.dofs[dof];
     scatter(lane, kernels::kControls, dof,

@@ -15,10 +15,10 @@ class List {
   constexpr List() = default;
   constexpr List(Item* items, std::size_t count) : items_(items), count_(count) {}
 
-  // Of a vector, a span, or a List that is not const.
+  // Views a vector, a span, or a List that is not const.
   template <class Other,
-            class Theirs = std::remove_pointer_t<decltype(std::declval<Other>().data())>,
-            class = std::enable_if_t<std::is_convertible_v<Theirs (*)[], Item (*)[]>>>
+            class OtherItem = std::remove_pointer_t<decltype(std::declval<Other>().data())>,
+            class = std::enable_if_t<std::is_convertible_v<OtherItem (*)[], Item (*)[]>>>
   constexpr List(Other&& other)  // NOLINT(bugprone-forwarding-reference-overload): it copies too.
       : items_(other.data()), count_(other.size()) {}
 
@@ -46,7 +46,7 @@ class List {
   std::size_t count_ = 0;
 };
 
-// For the indices that are signed because they may be absent.
+// Indexes a list by an int. Indices that may be absent are signed.
 template <class Items>
 constexpr auto& at(Items& list, int index) {
   return list[static_cast<std::size_t>(index)];

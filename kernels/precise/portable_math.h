@@ -1,8 +1,8 @@
 // Elementary functions that give the same bits on every machine.
 //
-// The C library's vary in the last place with its version and the processor's features, and a
-// chaotic scene turns one such bit of a start pose into a different result. These use only
-// correctly rounded operations, and are good to a few units in the last place.
+// The C library's results vary in the last place with its version and the processor's features, and
+// a chaotic scene turns one such bit of a start pose into a different result. These functions use
+// only correctly rounded operations, and are good to a few units in the last place.
 #pragma once
 
 #include <cmath>
@@ -14,7 +14,7 @@ namespace steel_sweep {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-// A number that there is not, such as a figure that could not be measured.
+// A missing value, such as a metric that could not be measured.
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 }  // namespace steel_sweep
@@ -33,9 +33,10 @@ constexpr double kLogTwoLow = 0x1.a39ef35793c76p-33;
 // sin(angle + quarter_turns·π/2), from the Taylor series on [-π/4, π/4].
 SHARED_APART double shifted_sine(double angle, int quarter_turns) {
   if (!(std::abs(angle) <= 1e6)) return kMissing;
-  const double turns = std::round(angle / (kPi / 2));
-  const double x = angle - turns * kHalfPiHigh - turns * kHalfPiMiddle - turns * kHalfPiLow;
-  const unsigned quadrant = static_cast<unsigned>(static_cast<int>(turns) + quarter_turns) % 4;
+  const double quadrants = std::round(angle / (kPi / 2));
+  const double x =
+      angle - quadrants * kHalfPiHigh - quadrants * kHalfPiMiddle - quadrants * kHalfPiLow;
+  const unsigned quadrant = static_cast<unsigned>(static_cast<int>(quadrants) + quarter_turns) % 4;
   const bool is_sine = quadrant % 2 == 0;
   double sum = 1;
   for (int power = is_sine ? 19 : 18; power > 1; power -= 2) {
@@ -61,7 +62,7 @@ SHARED double whole_power(double base, unsigned exponent) {
   return result;
 }
 
-// NaN beyond a million radians.
+// sin, cos and tan return NaN beyond a million radians.
 SHARED double sin(double angle) { return shifted_sine(angle, 0); }
 SHARED double cos(double angle) { return shifted_sine(angle, 1); }
 SHARED double tan(double angle) { return sin(angle) / cos(angle); }

@@ -36,8 +36,8 @@ SHARED double depth_in_hull(const Solid& hull, const Vector& point) {
   return depth;
 }
 
-// How far a point lies below the surface. It is negative outside, and always for a mesh. For an
-// ellipsoid it is a lower bound.
+// Returns how far a point lies below the surface. The depth is negative outside, and always for a
+// mesh. For an ellipsoid it is a lower bound.
 SHARED_APART double depth_in(const Solid& shape, const Vector& point) {
   const auto [x, y, z] = shape.size;
   switch (shape.kind) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/monitor/monitor.h"
-#include "kernels/solvers/registry.h"
+#include "kernels/solvers/memory.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -16,12 +16,13 @@ KERNEL void advance_world(World& world, int last_step) {
     if (last_step > 0) Solvers::set_reach(world);
     place_bodies(world);
     if (!collide(world)) return;
+    const bool is_monitored = world.monitor_info.is_on != 0;
     if (last_step == 0) {
+      if (is_monitored) start_monitor(world);
       clear_outcomes(world);
       return report_touches(world);
     }
     if (is_profiled(world)) count_work(world, Work::kSteps, one_if(running(world)), 1);
-    const bool is_monitored = world.monitor_info.is_on != 0;
     enter(world, Stage::kBookkeeping);
     const Mask has_deep_contact = is_monitored ? monitor_before_step(world) : Real(0.0F) > 0.0F;
     enter(world, Stage::kSolve);

@@ -4,6 +4,8 @@
 
 #include "kernels/forces/penalty.h"
 #include "kernels/joints/internal_rows.h"
+#include "kernels/solvers/cost.h"
+#include "kernels/world/arrays.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -16,7 +18,7 @@ struct Featherstone {
       "SolverFeatherstone.",
       0,
       false,
-      true,
+      ContactModel::kPenalty,
       {kLimitKeOption,
        kLimitKdOption,
        {"update_mass_matrix_interval", OptionKind::kCount, 1, 1, 1e6, "",
@@ -26,7 +28,13 @@ struct Featherstone {
        Feature::kKinematic, Feature::kMasslessLink, Feature::kMimics, Feature::kArmature,
        Feature::kJointSpring, Feature::kJointDamping, Feature::kCollideEvery,
        Feature::kForceMetric},
-      find_contacts_as_newton};
+      find_contacts_as_newton,
+      explicit_step_cost};
+
+  template <class Scratch>
+  static KERNEL_INLINE void visit_arrays(World& world, Scratch scratch) {
+    visit_wrench_arrays(world, scratch);
+  }
 
   static KERNEL Real reach(const World& world) { return penalty_reach(world); }
 

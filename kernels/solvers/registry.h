@@ -1,9 +1,11 @@
 // Every solver of our own. Each is a struct with:
 //
-//   kInfo               Its name, options and features.
-//   reach(world)         How far apart two shapes may be, at most, for it to need their contacts.
-//   step(world, report)  One step, from contacts already found. With `report`, it ends by
-//                        reporting the touches; that must change nothing else.
+//   kInfo                         Its name, options, features and cost formula.
+//   visit_arrays(world, scratch)  Calls scratch(array, length) for each array that it needs beyond
+//                                 those of collision and dynamics.
+//   reach(world)                  How far apart two shapes may be for it to need their contacts.
+//   step(world, report)           One step, from contacts already found. With `report`, it ends by
+//                                 reporting the touches; that must change nothing else.
 #pragma once
 
 #include "kernels/solvers/featherstone.h"
@@ -18,14 +20,20 @@ template <class... Solver>
 struct SolverList {
   static constexpr const SolverInfo* kInfo[] = {&Solver::kInfo..., nullptr};
 
+  template <class Scratch>
+  static KERNEL_INLINE void visit_arrays(World& world, Scratch scratch) {
+    int index = 0;
+    ((index++ == world.options.solver ? Solver::visit_arrays(world, scratch) : void()), ...);
+  }
+
   static KERNEL void set_reach(World& world) {
-    int place = 0;
-    ((place++ == world.options.solver ? publish(world.reach, Solver::reach(world)) : void()), ...);
+    int index = 0;
+    ((index++ == world.options.solver ? publish(world.reach, Solver::reach(world)) : void()), ...);
   }
 
   static KERNEL void step(World& world, bool report) {
-    int place = 0;
-    ((place++ == world.options.solver ? Solver::step(world, report) : void()), ...);
+    int index = 0;
+    ((index++ == world.options.solver ? Solver::step(world, report) : void()), ...);
   }
 };
 

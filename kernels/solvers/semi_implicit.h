@@ -5,6 +5,8 @@
 #include "kernels/forces/coordinates.h"
 #include "kernels/forces/penalty.h"
 #include "kernels/joints/predict.h"
+#include "kernels/solvers/cost.h"
+#include "kernels/world/arrays.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -16,7 +18,7 @@ struct SemiImplicit {
       "Symplectic Euler with penalty contacts and joints, like Newton's SolverSemiImplicit.",
       0.05,
       true,
-      true,
+      ContactModel::kPenalty,
       {{"joint_attach_ke", OptionKind::kNumber, 1e4, 0, kUnbounded, "N/m or N·m/rad",
         "The spring that holds a joint together."},
        {"joint_attach_kd", OptionKind::kNumber, 100, 0, kUnbounded, "N·s/m",
@@ -32,7 +34,13 @@ struct SemiImplicit {
        Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops, Feature::kMimics,
        Feature::kJointSpring, Feature::kJointDamping, Feature::kCollideEvery,
        Feature::kForceMetric},
-      find_contacts_as_newton};
+      find_contacts_as_newton,
+      explicit_step_cost};
+
+  template <class Scratch>
+  static KERNEL_INLINE void visit_arrays(World& world, Scratch scratch) {
+    visit_wrench_arrays(world, scratch);
+  }
 
   static KERNEL Real reach(const World& world) { return penalty_reach(world); }
 

@@ -9,6 +9,8 @@
 #include "kernels/constraints/iterations.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/constraints/warm_start.h"
+#include "kernels/solvers/cost.h"
+#include "kernels/world/arrays.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -27,7 +29,21 @@ struct SoftStep {
 
   static void adjust(StepOptions& options) {
     options.warm_start = true;
+    options.holds_contacts = true;
     options.joints = {true, true, true, true, true, true, false};
+  }
+
+  // With joints, each inner step builds its rows anew.
+  static double step_cost(const StepOptions& options, const Workload& whole_load) {
+    const Workload load = with_near_contacts_only(whole_load);
+    const bool has_joints = load.dofs > 0;
+    const double inner_steps = options.own[kInnerSteps];
+    const double iterations = (options.own[kIterations] + options.own[kRelaxIterations]) *
+                              inner_steps * (has_joints ? options.own[kJointIterations] : 1);
+    return collision_cost(options, load) +
+           (dynamics_cost(load) + row_building_cost(options, load, 0.03)) *
+               (has_joints ? inner_steps : 1) +
+           iteration_cost(options, load, 0.01) * iterations;
   }
 
   static constexpr SolverInfo kInfo = {
@@ -36,7 +52,7 @@ struct SoftStep {
       "accurate for its cost.",
       0.05,
       false,
-      false,
+      ContactModel::kSoft,
       {{"inner_steps", OptionKind::kCount, 6, 1, 1e4, "", "Small steps for each collision pass."},
        {"iterations", OptionKind::kCount, 1, 1, 1e6, "", "Sweeps in each that push overlap out."},
        {"relax_iterations", OptionKind::kCount, 1, 0, 1e6, "",
@@ -82,7 +98,13 @@ struct SoftStep {
        Feature::kCollideEvery,
        Feature::kForceMetric,
        Feature::kRowsMetric},
-      adjust};
+      adjust,
+      step_cost};
+
+  template <class Scratch>
+  static KERNEL_INLINE void visit_arrays(World& world, Scratch scratch) {
+    visit_row_arrays(world, scratch);
+  }
 
   // An impact can double a speed, and two bodies can meet head on.
   static KERNEL Real reach(const World& world) {

@@ -4,17 +4,30 @@
 #include "kernels/constraints/iterations.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/constraints/warm_start.h"
+#include "kernels/solvers/cost.h"
+#include "kernels/world/arrays.h"
 
 namespace KERNEL_NAMESPACE {
 
 struct Steel {
+  static double step_cost(const StepOptions& options, const Workload& load) {
+    const double iterations = equivalent_iterations(options.iterations, options.friction_iterations,
+                                                    options.velocity_iterations);
+    const double surcharge =
+        (options.momentum ? 0.25 : 0) + (options.contacts.coupled_friction ? 2 : 0);
+    return collision_cost(options, load) +
+           (dynamics_cost(load) +
+            row_building_cost(options, load, options.warm_start ? 0.042 : 0.03)) +
+           iteration_cost(options, load, 0.004) * (1 + surcharge) * iterations;
+  }
+
   // Its options are those of the shared stages, in lib/sim/steel_options.cpp.
   static constexpr SolverInfo kInfo = {
       "steel",
       "Projected Gauss-Seidel that behaves like Steel, the solver in NVIDIA's Newton.",
       0.05,
       false,
-      false,
+      ContactModel::kRigid,
       {},
       {Feature::kBodies,
        Feature::kAveragedFriction,
@@ -44,7 +57,13 @@ struct Steel {
        Feature::kForceMetric,
        Feature::kRowsMetric,
        Feature::kAwakeMetric},
-      nullptr};
+      nullptr,
+      step_cost};
+
+  template <class Scratch>
+  static KERNEL_INLINE void visit_arrays(World& world, Scratch scratch) {
+    visit_row_arrays(world, scratch);
+  }
 
   static KERNEL Real reach(const World& /*world*/) { return kHuge; }
 

@@ -6,6 +6,8 @@
 #include "kernels/constraints/iterations.h"
 #include "kernels/constraints/touches.h"
 #include "kernels/forces/coordinates.h"
+#include "kernels/solvers/cost.h"
+#include "kernels/world/arrays.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -22,12 +24,21 @@ struct Xpbd {
     kRestitutionIterations
   };
 
+  struct Arrays {
+    BodyState* start_states;  // As the step began, for a world that blows up to go back to.
+  };
+
+  static double step_cost(const StepOptions& options, const Workload& load) {
+    const double pass = 0.012 * load.bodies + 0.007 * load.contacts + 0.05 * load.dofs;
+    return collision_cost(options, load) + dynamics_cost(load) + pass * options.iterations;
+  }
+
   static constexpr SolverInfo kInfo = {
       "xpbd",
       "Extended position-based dynamics, like Newton's SolverXPBD.",
       0,
       true,
-      false,
+      ContactModel::kRigid,
       {{"iterations", OptionKind::kCount, 2, 0, 1e6, "",
         "Passes a step, over the contacts and then the joints."},
        {"rigid_contact_relaxation", OptionKind::kNumber, 0.8, 0, kUnbounded, "",
@@ -50,7 +61,16 @@ struct Xpbd {
        Feature::kAveragedRestitution, Feature::kGap, Feature::kMargin, Feature::kTorsionalFriction,
        Feature::kRollingFriction, Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops,
        Feature::kMimics, Feature::kCollideEvery, Feature::kForceMetric},
-      find_contacts_as_newton};
+      find_contacts_as_newton,
+      step_cost};
+
+  template <class Scratch>
+  static KERNEL_INLINE void visit_arrays(World& world, Scratch scratch) {
+    visit_wrench_arrays(world, scratch);
+    scratch(world.anchors, contact_capacity(world));
+    scratch(world.normal_rows, contact_capacity(world));
+    scratch(own_arrays<Arrays>(world).start_states, world.body_count);
+  }
 
   static KERNEL Real reach(const World& /*world*/) { return kHuge; }
 
@@ -250,12 +270,13 @@ struct Xpbd {
       BodyState& state = world.states[body];
       state.velocity = world.velocities[body].linear;
       state.angular_velocity = world.velocities[body].angular;
-      state = select(running(world), state, world.start_states[body]);
+      state = select(running(world), state, own_arrays<Arrays>(world).start_states[body]);
     });
   }
 
   static KERNEL void step(World& world, bool report) {
-    for_each(world.body_count, [&](int body) { world.start_states[body] = world.states[body]; });
+    for_each(world.body_count,
+             [&](int body) { own_arrays<Arrays>(world).start_states[body] = world.states[body]; });
     start_contacts(world);
     clear_wrenches(world);
     for_each_coordinate(

@@ -12,12 +12,12 @@ KERNEL_INLINE void for_each(int count, Work work) {
   for (int i = 0; i < count; ++i) work(i);
 }
 
-template <class Number, class Measure, class Arena>
-KERNEL_INLINE Number running_sum(int count, Measure measure, Arena arena) {
+template <class Number, class Measure, class Store>
+KERNEL_INLINE Number running_sum(int count, Measure measure, Store store) {
   Number total = {};
   for (int i = 0; i < count; ++i) {
     const auto item = measure(i);
-    arena(i, item, total);
+    store(i, item, total);
     total += item.amount;
   }
   return total;

@@ -9,9 +9,9 @@
 //   take_ticket(counter)     counter++, safe within a phase.
 //   kSharesWork              Whether a phase's items may really run out of order.
 //
-// A phase starts when the one before has ended everywhere. Its items must not write what another
-// reads or writes. Between phases every member runs the same code, so that code may read the world
-// but not write to it.
+// A phase starts when every thread has finished the one before. An item of a phase must not write
+// what another item reads or writes. Between phases every thread runs the same code, so that code
+// may read the world but not write to it.
 #pragma once
 
 #if defined(__CUDACC__) || defined(STEEL_SWEEP_CUDA_EMULATOR)
@@ -29,7 +29,7 @@ struct Amount {
   Number amount;
 };
 
-// A phase for one member alone.
+// Runs work() on one thread of the team, as a phase of its own.
 template <class Work>
 KERNEL_INLINE void once(Work work) {
   for_each(1, [&](int) { work(); });
@@ -40,7 +40,7 @@ KERNEL_INLINE void publish(Value& shared, Value value) {
   once([&] { shared = value; });
 }
 
-// The sum of count_of(i), which must be whole numbers.
+// Returns the sum of count_of(i). Each term must be a whole number, so that order cannot matter.
 template <class Count>
 KERNEL_INLINE Real total_of(int count, Count count_of) {
   return running_sum<Real>(
@@ -48,13 +48,14 @@ KERNEL_INLINE Real total_of(int count, Count count_of) {
       [](int, const Amount<Real>&, Real) {});
 }
 
-// Calls store(i, place) for each i that is `wanted`, with places rising from 0, and counts them.
-template <class Wanted, class Arena>
-KERNEL_INLINE int compact(int count, Wanted wanted, Arena arena) {
+// Calls store(i, index) for each i that is `wanted`, with indices rising from 0. Returns their
+// count.
+template <class Wanted, class Store>
+KERNEL_INLINE int compact(int count, Wanted wanted, Store store) {
   return running_sum<int>(
       count, [&](int i) { return Amount<int>{wanted(i) ? 1 : 0}; },
-      [&](int i, const Amount<int>& item, int place) {
-        if (item.amount != 0) arena(i, place);
+      [&](int i, const Amount<int>& item, int index) {
+        if (item.amount != 0) store(i, index);
       });
 }
 

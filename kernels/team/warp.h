@@ -18,7 +18,7 @@ KERNEL_INLINE unsigned team_members() {
   return 0xFFFFFFFFU >> (32 - blockDim.x) << (threadIdx.y * blockDim.x);
 }
 
-// The first barrier keeps a quick member from writing what a slow one has yet to read.
+// The first barrier keeps a fast thread from writing what a slow one has yet to read.
 template <class Work>
 KERNEL_INLINE void for_each(int count, Work work) {
   __syncwarp(team_members());
@@ -26,8 +26,8 @@ KERNEL_INLINE void for_each(int count, Work work) {
   __syncwarp(team_members());
 }
 
-template <class Number, class Measure, class Arena>
-KERNEL_INLINE Number running_sum(int count, Measure measure, Arena arena) {
+template <class Number, class Measure, class Store>
+KERNEL_INLINE Number running_sum(int count, Measure measure, Store store) {
   const unsigned members = team_members();
   __syncwarp(members);
   Number total = {};
@@ -35,13 +35,13 @@ KERNEL_INLINE Number running_sum(int count, Measure measure, Arena arena) {
     const int i = first + team_rank();
     using Item = decltype(measure(i));
     const Item item = i < count ? measure(i) : Item();
-    const Number own = item.amount;
-    Number sum = own;
+    const Number amount = item.amount;
+    Number sum = amount;
     for (int distance = 1; distance < team_size(); distance *= 2) {
       const Number earlier = __shfl_up_sync(members, sum, distance, team_size());
       if (team_rank() >= distance) sum += earlier;
     }
-    if (i < count) arena(i, item, total + (sum - own));
+    if (i < count) store(i, item, total + (sum - amount));
     total += __shfl_sync(members, sum, team_size() - 1, team_size());
   }
   __syncwarp(members);

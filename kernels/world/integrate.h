@@ -32,13 +32,13 @@ KERNEL Vec3 cayley_step(const Matrix& inertia, const Vec3& start, Real h, Mask l
 
 KERNEL Vec3 precess(const Body& body, const Matrix& axes, const Vec3& spin, float dt, Mask lanes) {
   Vec3 local = transpose_times(axes, spin);
-  // At this energy |ω|² ≤ ωᵀIω·trace(I⁻¹). Keep each microstep's turn under half a radian.
+  // At this energy |ω|² ≤ ωᵀIω·trace(I⁻¹). Keep each microstep's rotation under half a radian.
   const Real fastest = sqrt(dot(local, body.inertia * local) * trace(body.inverse_inertia));
   const Real wanted = min(2.0F * dt * fastest, to_real(kMaxGyroscopicMicrosteps));
   Real count = 1.0F;
   while (any(lanes && count < wanted)) count += one_if(count < wanted);
 
-  // Scaling I changes nothing above, and keeps a tiny body's determinant within float's range.
+  // Scaling I does not change the solution, and keeps a tiny body's determinant in float's range.
   const Matrix inertia = body.inertia * (1.0F / trace(body.inertia));
   for (int done = 0; any(lanes && to_real(done) < count); ++done) {
     local = cayley_step(inertia, local, dt / count, lanes && to_real(done) < count);
@@ -89,33 +89,33 @@ KERNEL void move_with_present_velocities(World& world) {
            [&](int dof) { world.moving_dof_speeds[dof] = world.dof_speeds[dof]; });
 }
 
-// The screw motion that carries one pose to the next. With θ the rotation vector, the part of Δp
-// across θ is scaled by (|θ|/2)·cot(|θ|/2).
+// Returns the screw motion that carries one pose to the next. With θ the rotation vector, the part
+// of Δp perpendicular to θ is scaled by (|θ|/2)·cot(|θ|/2).
 KERNEL Motion motion_between(const BodyState& from, const BodyState& to) {
-  const HalfTurn turn = half_turn_of(to.orientation * conjugate(from.orientation));
-  const Vec3& sine = turn.sine;
+  const HalfTurn rotation = half_turn_of(to.orientation * conjugate(from.orientation));
+  const Vec3& sine = rotation.sine;
   const Vec3 shift = to.position - from.position;
   const Vec3 along = sine * (dot(shift, sine) / max(length_squared(sine), 1e-20F));
-  return {shift - (shift - along) * (1.0F - turn.stretch * turn.cosine), rotation_vector(turn),
-          midpoint(from.position, to.position)};
+  return {shift - (shift - along) * (1.0F - rotation.stretch * rotation.cosine),
+          rotation_vector(rotation), midpoint(from.position, to.position)};
 }
 
-// False for NaN too.
-KERNEL_INLINE Mask is_tame(const Velocity& velocity) {
+// Returns false for a NaN velocity too.
+KERNEL_INLINE Mask is_below_freeze_speed(const Velocity& velocity) {
   return length_squared(velocity.linear) + length_squared(velocity.angular) <
          kFreezeSpeed * kFreezeSpeed;
 }
 
-// Stops any world whose step has blown up. It keeps its last finite state and leaves collision,
-// so that it costs its neighbours nothing; the library reports it as diverged.
+// Stops any world whose step has blown up. The world keeps its last finite state and no longer
+// collides, so that it costs the other lanes nothing. The library reports it as diverged.
 KERNEL void freeze_blown_worlds(World& world, const Velocity* velocities, const Real* dof_speeds) {
-  Real wild =
-      total_of(world.body_count, [&](int body) { return one_if(!is_tame(velocities[body])); });
+  Real diverged = total_of(
+      world.body_count, [&](int body) { return one_if(!is_below_freeze_speed(velocities[body])); });
   if (world.dof_count > 0 && !world.options.maximal_coordinates)
-
-    wild += total_of(world.dof_count,
-                     [&](int dof) { return one_if(!(abs(dof_speeds[dof]) < kFreezeSpeed)); });
-  if (any(wild > 0.0F)) publish(world.counters->running, one_if(running(world) && wild == 0.0F));
+    diverged += total_of(world.dof_count,
+                         [&](int dof) { return one_if(!(abs(dof_speeds[dof]) < kFreezeSpeed)); });
+  if (any(diverged > 0.0F))
+    publish(world.counters->running, one_if(running(world) && diverged == 0.0F));
 }
 
 KERNEL_INLINE Real decay(Real damping, float dt) { return max(1.0F - dt * damping, 0.0F); }
@@ -126,7 +126,8 @@ KERNEL_INLINE BodyState moved(BodyState state, const Velocity& velocity, float d
   return state;
 }
 
-// Moves with v*, then keeps v**, damped.
+// Moves each body that is not a link by World::moving_velocities, and then keeps World::velocities,
+// damped, as its velocity.
 KERNEL void integrate(World& world) {
   const float dt = world.options.dt;
   for_each(world.body_count, [&](int index) {

@@ -14,13 +14,18 @@ KERNEL_INLINE void enter(const World& world, Stage stage) {
   if (is_profiled(world)) world.profile->enter(*world.profile, stage);
 }
 
-// `used` is each lane's own share of `carried`, which every lane pays for.
+// `carried` is the work that every lane pays for, and `used` is the part that each lane needed.
 KERNEL_INLINE void count_work(const World& world, Work work, Real used, int carried) {
   float lanes[STEEL_SWEEP_LANES];
   __builtin_memcpy(lanes, &used, sizeof lanes);
   WorkCount& count = world.profile->counts[static_cast<int>(work)];
   for (const float lane : lanes) count.used += static_cast<double>(lane);
   count.carried += static_cast<double>(carried) * STEEL_SWEEP_LANES;
+}
+
+// For work that is the same in every lane.
+KERNEL_INLINE void count_shared_work(const World& world, Work work, int amount) {
+  count_work(world, work, to_real(amount) * one_if(running(world)), amount);
 }
 
 KERNEL_APART void count_iteration(const World& world, bool with_friction) {

@@ -57,37 +57,37 @@ struct Bounds {
   Vec3 low, high;
 };
 
-// A contact that at least one lane has. Its sides are ordered by body, so only A can be static.
-// In the other lanes its vectors are zero, which keeps every row built from it finite.
+// A contact that at least one lane has. Its sides are ordered by body, so only A can be static. In
+// the lanes that lack the contact its vectors are zero, which keeps every row built from it finite.
 struct Contact {
   Vec3 normal;  // Unit, from A to B.
   Vec3 point_a, point_b;
   Real separation;  // m, negative in overlap
   Mask found;
   Mask active;  // Found, and neither gated out nor dropped.
-  Key key;      // Of its shape pair; see pair_key.
+  Key key;      // The key of the shape pair; see pair_key.
   int body_a, body_b;
   int shape_a, shape_b;
-  int slot;  // Its place among its shape pair's contacts.
+  int slot;  // The index among the shape pair's contacts.
 };
 
-// What a step made of a contact.
+// A contact's gap and impulse at the end of a step.
 struct ContactOutcome {
   Real separation;  // m
   Vec3 impulse;     // N·s, on B
 };
 
-// What a step knows of the pairs or rows that it left out. See far_pairs.h and open_rows.h.
+// The bounds that prove that skipped pairs or rows stayed idle. See far_pairs.h and open_rows.h.
 struct FarPairs {
-  Real energy_bound, headroom;  // J, doubled
-  Real rows;                    // The most that the step would have asked for.
-  Mask lanes;                   // Running as the step began.
+  Real energy_bound, headroom;  // Values of vᵀMv, twice the kinetic energy, in J.
+  Real rows;                    // The most rows that the step would have requested.
+  Mask lanes;                   // The lanes that were running when the step began.
 };
 
-// A contact's place in the sweeps, and their extent. See solve_order.h.
+// An entry of World::schedule. See solve_order.h, which also explains Levels.
 struct ScheduledContact {
   int index;
-  int lag;  // Its level over the period.
+  int lag;  // ⌊level/period⌋
 };
 
 struct Levels {
@@ -96,14 +96,14 @@ struct Levels {
   int period;
 };
 
-// Where and how firmly a contact's friction pair acts.
+// The point at which a contact's two friction rows act, and its slip history.
 struct Anchor {
   Vec3 point_a, point_b;
   Vec3 slip;     // m, of B over A, accumulated since the anchor took hold
   Vec3 impulse;  // N·s, in the previous step
-  Real share;    // Of its region's normal impulse.
+  Real share;    // The anchor's fraction of its region's normal impulse.
   Mask present;
-  Mask inherited;  // It continues an anchor of the previous step.
+  Mask inherited;  // The anchor continues one from the previous step.
   Mask has_rows;
 };
 
@@ -116,7 +116,7 @@ struct PastAnchor {
   Real region;
   Mask unreleased;
   Mask claimed;
-  Key key;  // Of its body pair.
+  Key key;  // The key of the body pair.
 };
 
 // A contact's impulses, kept for warm starting.
@@ -124,15 +124,15 @@ struct WarmContact {
   Vec3 position, normal, friction_impulse;
   Real normal_impulse;
   Mask unclaimed;
-  Key key;  // Of its shape pair.
+  Key key;  // The key of the shape pair.
 };
 
-// An axis as placed in the world.
+// A dof's axis in world coordinates.
 struct DofFrame {
   Vec3 direction, point;
 };
 
-// A link and all below it as one rigid body, and the wrench that keeps their joints from
+// A link and its descendants as one rigid body, and the wrench that keeps their joints from
 // accelerating.
 struct Subtree {
   Real mass;
@@ -142,12 +142,12 @@ struct Subtree {
 };
 
 struct RowEntry {
-  Real weight, response;  // Of J and of H⁻¹Jᵀ.
+  Real weight, response;  // One entry of J, and one of H⁻¹Jᵀ.
 };
 
 struct JointRow {
-  RowEntry* entries;  // For the first span, then the second. Null if the row touches no tree.
-  Range spans[2];     // Of axes.
+  RowEntry* entries;  // The first span's, then the second's. Null if the row touches no link.
+  Range spans[2];     // The dofs of up to two articulations.
 };
 
 struct BilateralRow {
@@ -175,8 +175,8 @@ struct Elimination {
   Real factor[kMaxEliminatedRows][kMaxEliminatedRows];
 };
 
-// One row J of the constraint Jacobian, and the angular parts of its response M⁻¹Jᵀ. A link takes
-// its part through `joints`.
+// One row J of the constraint Jacobian, and the angular parts of its response M⁻¹Jᵀ. A link's part
+// of the row is in `joints`.
 struct Jacobian {
   Vec3 direction;
   Vec3 r_cross_n_a, r_cross_n_b;                          // r × direction
@@ -184,7 +184,7 @@ struct Jacobian {
   JointRow joints;
 };
 
-// The update of a normal row is λ ← max(0, retention·λ - gain·(Jv + bias)).
+// The update of a normal row is λ ← max(0, retention·λ - effective_mass·(Jv + bias)).
 struct NormalRow {
   Jacobian jacobian;
   Real impulse;  // N·s
@@ -194,7 +194,7 @@ struct NormalRow {
   Real region;    // Contacts of one body pair with the same value pool their load.
   Mask rebounds;
   int body_a, body_b;
-  Range pool;  // The contacts that may share its region.
+  Range pool;  // The contacts that may share this contact's region.
   bool has_friction;
   bool friction_built;
   bool is_idle;  // No lane has the contact active.
@@ -205,7 +205,7 @@ struct FrictionRows {
   Vec2 impulse;  // N·s
   Vec2 bias;     // m/s
   Real coefficient;
-  // K = [k00 k01; k01 k11] over its trace; that trace; and its inverse and the determinant's.
+  // [k00 k01; k01 k11] is K divided by its trace, and inverse_determinant is of this scaled matrix.
   Real k00, k01, k11, trace, inverse_trace, inverse_determinant;
 };
 
@@ -216,28 +216,28 @@ struct SpinRows {
   Real rolling, torsional;         // m, times the anchor's share of the load
 };
 
-// One of the six ways in which a joint's child can move from its parent.
+// One of the six degrees of freedom of a joint's child relative to its parent.
 struct Coordinate {
   Jacobian jacobian;
   Real value, speed;
   int parent, child;
-  int dof;  // kNoDof if the joint holds it at zero.
+  int dof;  // kNoDof if the joint holds the coordinate at zero.
   bool is_angular;
 };
 
-// What all the bodies that touch have in common.
+// The sleep state that a group of touching bodies shares. See sleep.h.
 struct Island {
   Real quiet_time;  // s
   Mask supported;
 };
 
-// Nesterov's record of one contact's normal and two friction impulses.
+// The Nesterov momentum of one contact's normal and two friction impulses. See momentum.h.
 struct ImpulseTrend {
   Vec3 previous, extrapolation;
   Real agreement;
 };
 
-// The same for one impulse within a tree.
+// The Nesterov momentum of one joint row's impulse.
 struct JointTrend {
   Real previous, extrapolation;
 };

@@ -1,43 +1,37 @@
 #include "lib/base/parallel.h"
 
-#include <sched.h>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
-#include <exception>
-#include <mutex>
-#include <thread>
-#include <vector>
 
 namespace steel_sweep {
 
-int available_threads() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
+int available_threads() { return tbb::info::default_concurrency(); }
 
+// TBB would hand out ranges. Callers put their longest tasks first, so each thread instead takes
+// the next index from one counter.
 void parallel_for(std::size_t count, int threads,
                   const std::function<void(std::size_t, std::size_t)>& task) {
+  const std::size_t wanted = std::min(count, static_cast<std::size_t>(threads));
   std::atomic<std::size_t> next = 0;
-  std::mutex mutex;
-  std::exception_ptr failure;
   const auto work = [&](std::size_t thread) {
     try {
       for (std::size_t index = next++; index < count; index = next++) task(index, thread);
     } catch (...) {
       next = count;
-      const std::lock_guard lock(mutex);
-      if (!failure) failure = std::current_exception();
+      throw;
     }
   };
-  {
-    std::vector<std::jthread> helpers;
-    const std::size_t wanted = std::min(count, static_cast<std::size_t>(threads));
-    for (std::size_t thread = 1; thread < wanted; ++thread) helpers.emplace_back(work, thread);
-    work(0);
-  }
-  if (failure) std::rethrow_exception(failure);
+  if (wanted <= 1) return work(0);
+  // Threads that wait on workers need no core, so more may be asked for than there are cores.
+  static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, kMaxThreads);
+  tbb::task_arena(static_cast<int>(wanted)).execute([&] {
+    tbb::parallel_for(std::size_t{0}, wanted, work, tbb::simple_partitioner());
+  });
 }
 
 }  // namespace steel_sweep

@@ -6,6 +6,8 @@
 
 namespace steel_sweep {
 
+constexpr int kMaxThreads = 4096;
+
 // The cores that this process may use.
 int available_threads();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <utf8proc.h>
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -11,41 +12,15 @@
 namespace steel_sweep {
 namespace {
 
-constexpr char32_t kInvalid = 0xFFFFFFFF;
-
-// Reads one character and moves past it, or past one byte if it is invalid.
-char32_t next_character(std::string_view text, std::size_t& index) {
-  const auto lead = static_cast<unsigned char>(text[index++]);
-  if (lead < 0x80) return lead;
-  if (lead < 0xC2 || lead > 0xF4) return kInvalid;
-  const std::size_t tail = 1U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
-  if (index + tail > text.size()) return kInvalid;
-  char32_t code = lead & (0x3FU >> tail);
-  for (std::size_t i = 0; i < tail; ++i) {
-    const auto byte = static_cast<unsigned char>(text[index + i]);
-    if ((byte & 0xC0U) != 0x80) return kInvalid;
-    code = code << 6U | (byte & 0x3FU);
-  }
-  constexpr std::array<char32_t, 4> kMinimum = {0, 0x80, 0x800, 0x10000};
-  if (code < kMinimum[tail] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF))
-    return kInvalid;
-  index += tail;
+// Reads one character and moves past it. For a byte that is not UTF-8 it returns -1, and moves past
+// that.
+utf8proc_int32_t next_character(std::string_view text, std::size_t& index) {
+  utf8proc_int32_t code = -1;
+  const utf8proc_ssize_t length =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + index),
+                       static_cast<utf8proc_ssize_t>(text.size() - index), &code);
+  index += length > 0 ? static_cast<std::size_t>(length) : 1;
   return code;
-}
-
-std::size_t columns_of(char32_t code) {
-  using Span = std::pair<char32_t, char32_t>;
-  constexpr std::array<Span, 3> kZeroWidth = {{{0x300, 0x36F}, {0x200B, 0x200F}, {0xFE00, 0xFE0F}}};
-  constexpr std::array<Span, 7> kWide = {{{0x1100, 0x115F},
-                                          {0x2E80, 0xA4CF},
-                                          {0xAC00, 0xD7A3},
-                                          {0xF900, 0xFAFF},
-                                          {0xFF00, 0xFF60},
-                                          {0x1F300, 0x1FAFF},
-                                          {0x20000, 0x3FFFD}}};
-  const auto holds = [&](const Span& span) { return code >= span.first && code <= span.second; };
-  if (std::ranges::any_of(kZeroWidth, holds)) return 0;
-  return std::ranges::any_of(kWide, holds) ? 2 : 1;
 }
 
 // Insertions, deletions, substitutions and swaps of neighbours.
@@ -164,19 +139,9 @@ std::string suggest(std::string_view word, const Names& known) {
 
 std::size_t find_invalid_utf8(std::string_view text) {
   for (std::size_t index = 0; index < text.size();) {
-    if (next_character(text, index) == kInvalid) return index - 1;
+    if (next_character(text, index) < 0) return index - 1;
   }
   return std::string_view::npos;
-}
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  unsigned tail = 1U + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>((0xFF80U >> tail & 0xFFU) | code >> (6 * tail));
-  while (tail-- > 0) text += static_cast<char>(0x80U | (code >> (6 * tail) & 0x3FU));
 }
 
 std::size_t character_count(std::string_view text) {
@@ -188,17 +153,22 @@ std::size_t character_count(std::string_view text) {
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   for (std::size_t index = 0; index < text.size();)
-    width += columns_of(next_character(text, index));
+    width += static_cast<std::size_t>(
+        utf8proc_charwidth(std::max(next_character(text, index), utf8proc_int32_t{' '})));
   return width;
 }
 
 std::string printable(std::string_view text) {
   std::string shown;
   for (std::size_t index = 0; index < text.size();) {
-    char32_t code = next_character(text, index);
-    if (code == '\t' || code == '\n') code = ' ';
-    if (code < 0x20 || (code >= 0x7F && code < 0xA0) || code == kInvalid) code = 0xFFFD;
-    append_utf8(shown, code);
+    const std::size_t start = index;
+    const utf8proc_int32_t code = next_character(text, index);
+    if (code == '\t' || code == '\n') {
+      shown += ' ';
+    } else {
+      const bool is_unsafe = code < 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC;
+      shown += is_unsafe ? "\uFFFD" : text.substr(start, index - start);
+    }
   }
   return shown;
 }

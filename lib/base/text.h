@@ -37,7 +37,6 @@ std::string suggest(std::string_view word, const Names& known);
 
 // The index of the first byte that is not valid UTF-8, or npos.
 std::size_t find_invalid_utf8(std::string_view text);
-void append_utf8(std::string& text, char32_t code);
 std::size_t character_count(std::string_view text);
 
 // Terminal columns: two for an East Asian character or emoji, none for a combining mark.

@@ -1,4 +1,4 @@
-// What a metric is. The kinds are declared once, in kinds.cpp.
+// What a metric is. The kinds are declared once, in metric_kinds.cpp.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "kernels/measure/metrics_config.h"
-#include "lib/io/scene/control_table.h"
-#include "lib/io/yaml/node.h"
+#include "lib/base/error.h"
 #include "lib/sim/frame.h"
 
 namespace steel_sweep {
@@ -65,11 +64,5 @@ const Names& reduce_names();  // In the order of Reduce, as far as a metric may 
 const Names& across_names();  // In the order of measure::Across.
 
 Names keys_of_metric(const MetricKind& kind);
-
-// Reads the `metrics` blocks in order. A later metric replaces an earlier one of the same name.
-Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model);
-
-// What can be checked when the scene could not be read.
-void check_metric_keys(const std::vector<const Node*>& blocks, ErrorList& errors);
 
 }  // namespace steel_sweep

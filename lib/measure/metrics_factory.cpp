@@ -6,16 +6,15 @@
 #include "lib/model/solids.h"
 #include "lib/sim/packing.h"
 #include "lib/sim/step_options.h"
-#include "lib/study/sweep/automatic.h"
-#include "lib/study/sweep/limits.h"
 
 namespace steel_sweep {
 namespace {
 
 // A cell below the ground, since the solvers let particles sink a little.
-double cloth_floor_of(const Scene& scene) {
-  if (!scene.cloth || !scene.ground || !scene.ground->collide) return -kInfinity;
-  return -scene.cloth->size[0] / scene.cloth->cells[0];
+double cloth_floor_of(const Model& model) {
+  if (!model.cloth || model.ground() == nullptr || !model.ground()->material.collide)
+    return -kInfinity;
+  return -model.cloth->size[0] / model.cloth->cells[0];
 }
 
 // The shape's own box less its thickness, shrunk until its corners are half as deep as the centre.
@@ -41,10 +40,8 @@ Vector core_of(const ModelShape& shape) {
   return {};
 }
 
-measure::Model model_in(Arena& arena, const Model& model) {
-  std::vector<double> depenetration_limits;
-  for (std::size_t body = 0; body < model.bodies.size(); ++body)
-    depenetration_limits.push_back(model.source_of(body).max_depenetration_velocity);
+measure::Model model_in(Arena& arena, const Measurement& measurement) {
+  const Model& model = measurement.model();
   std::vector<measure::Shape> shapes;
   double widest_gap = 0;
   for (const ModelShape& shape : model.shapes) {
@@ -56,26 +53,19 @@ measure::Model model_in(Arena& arena, const Model& model) {
                       core_of(shape)});
   }
   std::vector<measure::Dof> dofs;
-  for (const ModelDof& dof : model.dofs) dofs.push_back(judged_dof(dof));
-  std::vector<ModelMimic> mimics;
-  std::vector<measure::Loop> loops;
-  for (int index = 0; index < std::ssize(model.articulations); ++index) {
-    const Articulation& articulation = at(model.articulations, index);
-    mimics.insert(mimics.end(), articulation.mimics.begin(), articulation.mimics.end());
-    for (const ModelLoop& loop : articulation.loops)
-      loops.push_back({index, loop.parent, loop.child, loop.parent_anchor, loop.child_anchor});
-  }
-  return {.gravity = model.scene.gravity,
+  for (std::size_t dof = 0; dof < model.dofs.size(); ++dof)
+    dofs.push_back(judged_dof(measurement, dof));
+  return {.gravity = model.gravity,
           .bodies = arena.borrow(model.bodies),
-          .depenetration_limits = arena.copy(depenetration_limits),
+
           .shapes = arena.copy(shapes),
           .dofs = arena.copy(dofs),
-          .mimics = arena.copy(mimics),
-          .loops = arena.copy(loops),
+          .mimics = arena.borrow(model.mimics),
+          .loops = arena.borrow(model.loops),
           .exclusions = arena.copy(excluded_pairs(model)),
           .has_articulations = !model.articulations.empty(),
           .contact_range = 2 * widest_gap,
-          .cloth_floor = cloth_floor_of(model.scene)};
+          .cloth_floor = cloth_floor_of(model)};
 }
 
 constexpr double kMaxEnergyAllowance = 1;  // J/kg
@@ -101,162 +91,141 @@ std::vector<double> energy_allowances(const Model& model) {
     for (const std::size_t link : articulation.links) sizes[link] = size;
   }
   for (double& size : sizes)
-    size = std::clamp(size * length(model.scene.gravity), kMinimum, kMaxEnergyAllowance);
+    size = std::clamp(size * length(model.gravity), kMinimum, kMaxEnergyAllowance);
   return sizes;
 }
 
-// s. A soft contact may sink and recover; MuJoCo's default one has a time constant of 0.02 s. A
-// rigid one has only the few steps that a hard landing takes to be put right.
-double recovery_time_of(const Run& run) {
-  const std::string& name = run.solver->name;
-  const bool is_rigid = name.ends_with("steel")
-                            ? !run.settings.is_on("contact_compliance") &&
-                                  run.settings.number("contact_regularization") == 0
-                            : name.ends_with("xpbd") || name.ends_with("kamino");
-  if (!is_rigid) return 0.25;
-  return run.clock.samples.is_every_step() ? 0.02 : 0;
+// Returns the seconds for which a shape's centre may stay inside another. A soft contact may sink
+// and recover; MuJoCo's default one has a time constant of 0.02 s. A rigid one has only the few
+// steps that a hard landing takes to be put right.
+double recovery_time_of(const Measurement& measurement) {
+  const SolverOptions& options = measurement.world->options;
+  const bool is_softened = options.contact_compliance || options.contact_regularization != 0;
+  if (measurement.solver().contacts != kernels::ContactModel::kRigid || is_softened) return 0.25;
+  return measurement.clock.samples.is_every_step() ? 0.02 : 0;
 }
 
-// A solver that has effort limits applies them to the force itself, which no state shows.
-measure::JudgedLimits judged_limits_of(const Run& run) {
-  const auto is_judged = [&](const char* option, const char* code) {
-    return !is_switched_off_by_user(run, option) && !contains(run.allowed, code);
-  };
-  // A limit on the gap says how much of one the user accepts.
-  const auto has_no_own_limit = [&](const char* kind) {
-    return !contains(run.allowed, "broken-coupling") &&
-           std::ranges::none_of(run.limits, [&](const Limit& limit) {
-             return limit.place && run.metrics()[*limit.place].kind->name == kind;
-           });
-  };
-  const bool has_no_limits =
-      run.settings.is_on("disable.limit") || run.settings.is_on("disable.constraint");
-  return {
-      is_judged("enable_joint_limits", "limit-exceeded") && !has_no_limits,
-      is_judged("enable_joint_velocity_limits", "velocity-limit-exceeded"),
-      !run.solver->has(Feature::kEffortLimit) && !contains(run.allowed, "effort-limit-exceeded"),
-      !contains(run.allowed, "broken-coupling"),
-      run.solver->maximal_coordinates && has_no_own_limit("joint_gap") &&
-          has_no_own_limit("joint_bend"),
-      has_no_own_limit("loop_gap")};
-}
-
-std::vector<measure::MetricLimit> limits_of(const Run& run) {
-  std::vector<measure::MetricLimit> limits;
-  for (const Limit& limit : run.limits) limits.push_back({limit.place, limit.min, limit.max});
-  return limits;
+// A `max` on a gap or a bend says how much the user accepts, of the loops or joints that it bounds.
+std::vector<measure::Waiver> waivers_of(const Measurement& measurement) {
+  std::vector<measure::Waiver> waivers;
+  for (const measure::MetricLimit& limit : measurement.limits) {
+    if (!limit.spec || !limit.max) continue;
+    const Metric& metric = (*measurement.metrics)[*limit.spec];
+    const Quantity quantity = metric.kind->quantity;
+    const bool is_gap = quantity == Quantity::kLoopGap || quantity == Quantity::kJointGap ||
+                        quantity == Quantity::kJointBend;
+    if (!is_gap || metric.across == measure::Across::kMin || metric.reduce == Reduce::kMin)
+      continue;
+    for (const std::size_t subject : metric.bodies) waivers.push_back({quantity, subject});
+  }
+  return waivers;
 }
 
 std::size_t particle_count(const Model& model) {
-  return model.scene.cloth ? static_cast<std::size_t>(model.scene.cloth->particle_count()) : 0;
+  return model.cloth ? static_cast<std::size_t>(model.cloth->particle_count()) : 0;
 }
 
-measure::RecordingBuffers allocate_recording(Arena& arena, const Run& run) {
+measure::RecordingBuffers allocate_recording(Arena& arena, const Measurement& measurement) {
   constexpr Arena::Use kUse = Arena::Use::kRecording;
-  const auto frames = static_cast<std::size_t>(run.clock.frames.ticks);
-  const std::size_t bodies = run.model().bodies.size();
-  const bool sleeps = is_native(run) && step_options_of(run).contacts.sleeping;
+  const auto frames = static_cast<std::size_t>(measurement.clock.frames.ticks);
+  const std::size_t bodies = measurement.model().bodies.size();
+  const bool sleeps =
+      measurement.solver().is_built_in() && measurement.world->options.enable_sleeping;
   return {arena.zeros<float>(frames * bodies * measure::kPoseWidth, kUse),
-          arena.zeros<double>(frames * run.metrics().size(), kUse),
+          arena.zeros<double>(frames * measurement.metrics->size(), kUse),
           arena.zeros<int>(sleeps ? frames * bodies : 0, kUse),
-          arena.zeros<float>(frames * particle_count(run.model()) * 3, kUse)};
+          arena.zeros<float>(frames * particle_count(measurement.model()) * 3, kUse)};
 }
 
 }  // namespace
 
-std::optional<Cadence> reference_cadence(const Run& run) {
-  constexpr double kMaxKeptPoses = 1e7;  // Of 28 bytes.
-  if (!run.reference) return std::nullopt;
-  const Clock& clock = run.reference->clock;
-  const double poses = static_cast<double>(run.model().bodies.size()) * clock.steps * run.worlds;
-  const bool keeps_steps =
-      clock.samples.is_every_step() && run.clock.samples.is_every_step() && poses <= kMaxKeptPoses;
-  return keeps_steps ? clock.samples : clock.frames;
-}
-
-MetricsFactory::Entry MetricsFactory::describe(const Run& run) {
-  const Model& model = run.model();
+MetricsFactory::Entry MetricsFactory::describe(const Measurement& measurement) {
+  const Model& model = measurement.model();
   if (!models_.contains(&model)) {
     const auto has_centre = [&](const ModelShape& shape) {
       return measure::has_centre(shape_info_of(model, shape));
     };
     models_[&model] = {
-        model_in(*arena_, model), arena_->copy(energy_allowances(model)),
+        model_in(*arena_, measurement), arena_->copy(energy_allowances(model)),
         static_cast<std::size_t>(std::ranges::count_if(model.bodies, measure::can_be_pushed)),
         static_cast<std::size_t>(std::ranges::count_if(model.shapes, has_centre))};
   }
   Entry entry = {nullptr, 0, 0, measure::kFixedRows, 0};
   std::vector<measure::MetricSpec> specs;
   bool samples_untracked = false;
-  for (const Metric& metric : run.metrics()) {
-    const measure::Window window = window_of(metric, run);
-    const bool has_trackers = is_tracked(metric, run);
+  for (const Metric& metric : *measurement.metrics) {
+    const measure::Window window = measurement.window_of(metric);
+    const bool has_trackers = is_tracked(metric, measurement);
     specs.push_back(
         {metric, metric.kind->quantity, window, metric.kind->window_start > 0, metric.unit == "%",
          metric.relative_to, arena_->borrow(metric.bodies), arena_->borrow(metric.against),
-         arena_->copy(goals_of(metric, run)), arena_->borrow(metric.expression), entry.reductions,
+         arena_->copy(goals_of(metric, measurement)), arena_->borrow(metric.expression),
+         entry.reductions,
          measures_from_window(metric) && window.first_step > 0 ? entry.rows++ : measure::kStartRow,
          has_trackers ? std::optional(entry.trackers) : std::nullopt,
-         tracks_every_dof(metric, run)});
+         tracks_every_dof(metric, measurement)});
     entry.reductions += metric.bodies.size();
-    entry.trackers += tracked_subjects(metric, run).size();
+    entry.trackers += tracked_subjects(metric, measurement).size();
     entry.stack_depth = std::max(entry.stack_depth, metric.expression.size());
     samples_untracked = samples_untracked || (needs_every_sample(metric) && !has_trackers);
   }
-  const bool scales_energy = run.settings.at("runaway_energy") == Value(kAutomatic);
-  const double energy_limit =
-      scales_energy ? kMaxEnergyAllowance : run.settings.number("runaway_energy");
-  const Solver& solver = *run.solver;
+  const bool scales_energy = !measurement.fault_limits.runaway_energy;
+  const double energy_limit = measurement.fault_limits.runaway_energy.value_or(kMaxEnergyAllowance);
+  const Solver& solver = measurement.solver();
   const measure::MetricsConfig config = {
       .model = models_[&model].model,
-      .clock = run.clock,
-      .controls = track_in(*arena_, *run.controls),
+      .clock = measurement.clock,
+      .controls = view_in(*arena_, measurement.world->controls.get()),
       .specs = arena_->copy(specs),
-      .limits = arena_->copy(limits_of(run)),
-      .speed_limit = run.settings.number("runaway_speed"),
+      .limits = arena_->copy(measurement.limits),
+      .speed_limit = measurement.fault_limits.runaway_speed,
       .cloth_energy_limit = energy_limit,
       .energy_limits = scales_energy ? models_[&model].energy_limits
                                      : arena_->copy(std::vector(model.bodies.size(), energy_limit)),
-      .fall_through_depth = run.settings.number("fall_through_depth"),
-      .recovery_time = recovery_time_of(run),
+      .fall_through_depth = measurement.fault_limits.fall_through_depth,
+      .recovery_time = recovery_time_of(measurement),
       .has_explicit_drives = has_explicit_drives(solver),
       .limits_effort = solver.has(Feature::kEffortLimit),
-      .counts_rows = solver.has(Feature::kRowsMetric) && counts_rows(run),
-      .judged_limits = judged_limits_of(run),
+      .counts_rows = solver.has(Feature::kRowsMetric) && measurement.world->outputs.row_counts,
+      .judged_limits = measurement.judged_limits,
+      .waivers = arena_->copy(waivers_of(measurement)),
       .samples_untracked = samples_untracked,
-      .reference_poses = reference_cadence(run)};
+      .reference_poses = measurement.reference_poses};
   entry.config = arena_->copy(std::array{config}).data();
   return entry;
 }
 
-measure::MetricsState MetricsFactory::make_state(const Run& run, const MetricsRequest& order) {
-  if (!entries_.contains(&run)) entries_[&run] = describe(run);
-  const Entry& entry = entries_[&run];
+measure::MetricsState MetricsFactory::make_state(const Measurement& measurement,
+                                                 const MetricsRequest& request) {
+  if (!entries_.contains(&measurement)) entries_[&measurement] = describe(measurement);
+  const Entry& entry = entries_[&measurement];
   Arena& arena = *arena_;
-  const std::size_t specs = run.metrics().size();
-  const std::size_t bodies = run.model().bodies.size();
-  const std::size_t dofs = run.model().dofs.size();
-  const std::size_t shapes = run.model().shapes.size();
-  return {.config = entry.config,
-          .reference = arena.borrow(order.reference),
-          .stops_early = order.stops_early,
-          .samples_each_frame = order.records || order.stops_early || order.reports_each_frame,
-          .status = arena.zeros<measure::WorldStatus>(1, Arena::Use::kVerdict).data(),
-          .figures = arena.zeros<measure::Extremes>(specs, Arena::Use::kVerdict),
-          .buffers = order.records ? allocate_recording(arena, run) : measure::RecordingBuffers(),
-          .earlier_states = arena.zeros<BodyState>(entry.rows * bodies),
-          .earlier_dofs = arena.zeros<DofState>(entry.rows * dofs),
-          .start_particles = arena.zeros<Particle>(particle_count(run.model())),
-          .samples = arena.zeros<double>(specs),
-          .reductions = arena.zeros<measure::Reduction>(entry.reductions),
-          .stack = arena.zeros<double>(entry.stack_depth),
-          .search = arena.zeros<measure::FaultSearch>(1).data(),
-          .energies = arena.zeros<measure::BodyEnergy>(bodies),
-          .peaks = arena.zeros<kernels::DofPeaksOf<double>>(dofs),
-          .sorted_bodies = arena.zeros<measure::Sorted>(models_[&run.model()].pushed_bodies),
-          .placements = arena.zeros<measure::Placement>(2 * shapes),
-          .sorted_shapes = arena.zeros<measure::Sorted>(models_[&run.model()].centres),
-          .entries = arena.zeros<measure::Entry>(2 * shapes)};
+  const std::size_t specs = measurement.metrics->size();
+  const std::size_t bodies = measurement.model().bodies.size();
+  const std::size_t dofs = measurement.model().dofs.size();
+  const std::size_t shapes = measurement.model().shapes.size();
+  return {
+      .config = entry.config,
+      .reference = arena.borrow(request.reference),
+      .stops_early = request.stops_early,
+      .samples_each_frame = request.records || request.stops_early || request.reports_each_frame,
+      .status = arena.zeros<measure::WorldStatus>(1, Arena::Use::kVerdict).data(),
+      .figures = arena.zeros<measure::Extremes>(specs, Arena::Use::kVerdict),
+      .buffers =
+          request.records ? allocate_recording(arena, measurement) : measure::RecordingBuffers(),
+      .earlier_states = arena.zeros<BodyState>(entry.rows * bodies),
+      .earlier_dofs = arena.zeros<DofState>(entry.rows * dofs),
+      .start_particles = arena.zeros<Particle>(particle_count(measurement.model())),
+      .samples = arena.zeros<double>(specs),
+      .reductions = arena.zeros<measure::Reduction>(entry.reductions),
+      .stack = arena.zeros<double>(entry.stack_depth),
+      .search = arena.zeros<measure::FaultSearch>(1).data(),
+      .energies = arena.zeros<measure::BodyEnergy>(bodies),
+      .peaks = arena.zeros<kernels::DofPeaksOf<double>>(dofs),
+      .sorted_bodies = arena.zeros<measure::Sorted>(models_[&measurement.model()].pushed_bodies),
+      .placements = arena.zeros<measure::Placement>(2 * shapes),
+      .sorted_shapes = arena.zeros<measure::Sorted>(models_[&measurement.model()].centres),
+      .entries = arena.zeros<measure::Entry>(2 * shapes)};
 }
 
 }  // namespace steel_sweep

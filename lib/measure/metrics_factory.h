@@ -1,11 +1,11 @@
-// Runs as the plain data that kernels/measure takes.
+// Turns a Measurement into the plain data that kernels/measure takes.
 #pragma once
 
 #include <map>
 
 #include "kernels/measure/metrics_state.h"
+#include "lib/measure/measurement.h"
 #include "lib/sim/arena.h"
-#include "lib/study/sweep/plan.h"
 
 namespace steel_sweep {
 
@@ -17,10 +17,6 @@ struct MetricsRequest {
   bool reports_each_frame = false;  // Its figures so far.
 };
 
-// At what rate the poses of the run's reference are kept: every step if both sample every step and
-// memory allows, or else each frame.
-std::optional<Cadence> reference_cadence(const Run& run);
-
 // Worlds share what they can: a run's MetricsConfig, and a scene's model.
 class MetricsFactory {
  public:
@@ -29,7 +25,7 @@ class MetricsFactory {
   const Arena& arena() const { return *arena_; }
 
   // The state's memory is the arena's, which the run must outlive.
-  measure::MetricsState make_state(const Run& run, const MetricsRequest& order);
+  measure::MetricsState make_state(const Measurement& measurement, const MetricsRequest& request);
 
  private:
   struct Entry {
@@ -37,7 +33,7 @@ class MetricsFactory {
     std::size_t reductions, trackers, rows, stack_depth;
   };
 
-  Entry describe(const Run& run);
+  Entry describe(const Measurement& measurement);
 
   Arena* arena_;
   struct ModelEntry {
@@ -47,7 +43,7 @@ class MetricsFactory {
   };
 
   std::map<const Model*, ModelEntry> models_;
-  std::map<const Run*, Entry> entries_;
+  std::map<const Measurement*, Entry> entries_;
 };
 
 }  // namespace steel_sweep

@@ -4,7 +4,6 @@
 
 #include "kernels/measure/observe.h"
 #include "lib/sim/step_options.h"
-#include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -13,13 +12,14 @@ std::string name_of_owner(const Model& model, std::size_t shape) {
   return model.shapes[shape].owner == kNoBody ? "the ground" : "`" + owner_name(model, shape) + "`";
 }
 
-std::string rows_wanted(const Run& run, const Watermarks& marks) {
+std::string rows_wanted(const Measurement& measurement, const Watermarks& marks) {
   const bool of_joints = marks[kJointOverflowSteps] > 0;
-  return fmt::format(
-      "; it asked for up to {}, and `{}_constraint_max` is {}",
-      marks[of_joints ? kJointRowsRequested : kRowsRequested],
-      of_joints ? "articulation" : "free_body",
-      of_joints ? articulation_capacity(run) : run.settings.number("free_body_constraint_max"));
+  return fmt::format("; it asked for up to {}, and `{}_constraint_max` is {}",
+                     marks[of_joints ? kJointRowsRequested : kRowsRequested],
+                     of_joints ? "articulation" : "free_body",
+                     of_joints
+                         ? articulation_capacity(measurement.model(), measurement.world->options)
+                         : measurement.world->options.free_body_constraint_max);
 }
 
 std::string describe_coupling(const Model& model, const measure::Breach& breach) {
@@ -27,39 +27,55 @@ std::string describe_coupling(const Model& model, const measure::Breach& breach)
   const std::string amount = format_rounded(breach.worst, 3);
   if (breach.kind == kMimic) {
     const ModelDof& dof = model.dofs[breach.subject];
-    return fmt::format("the joint `{}` got {} {} away from what it mimics", dof.name, amount,
-                       dof.is_angular ? "rad" : "m");
+    return fmt::format("the joint `{}` got {} {} away from what it mimics",
+                       model.dof_name(breach.subject), amount, dof.is_angular ? "rad" : "m");
   }
   if (breach.kind != kLoopGap)
-    return fmt::format("the joint of `{}` {} {} {}", model.source_of(breach.subject).name,
+    return fmt::format("the joint of `{}` {} {} {}", model.body_name(breach.subject),
                        breach.kind == kJointGap ? "came apart by" : "bent by", amount,
                        breach.kind == kJointGap ? "m" : "rad");
-  Names loops;
-  for (const Articulation& articulation : model.articulations) {
-    for (const ModelLoop& loop : articulation.loops) loops.push_back(loop.name);
-  }
-  return fmt::format("the loop `{}` came open by {} m", loops.at(breach.subject), amount);
+  return fmt::format("the loop `{}` came open by {} m", model.labels.loops.at(breach.subject),
+                     amount);
 }
 
 }  // namespace
 
-Observer::Observer(MetricsFactory& factory, const Run& run, const MetricsRequest& order)
-    : run_(&run),
+Observer::Observer(MetricsFactory& factory, const Measurement& measurement,
+                   const MetricsRequest& request)
+    : measurement_(&measurement),
       arena_(&factory.arena()),
-      metrics_(factory.make_state(run, order)),
-      records_(order.records) {}
+      metrics_(factory.make_state(measurement, request)),
+      records_(request.records) {}
 
 void Observer::observe(const Frame& frame) {
   if (full_capacity_.empty()) full_capacity_ = frame.full_capacity;
   measure::observe(metrics_, frame.view());
 }
 
+void Observer::restart(const Frame& start) {
+  const auto clear = [](auto list) {
+    std::ranges::fill(list, std::ranges::range_value_t<decltype(list)>{});
+  };
+  clear(metrics_.energies);
+  clear(metrics_.entries);
+  *metrics_.search = {};
+  metrics_.search->step_before = start.step;
+  measure::WorldStatus& status = *metrics_.status;
+  const bool is_steered = status.is_steered;
+  status = {};
+  status.is_steered = is_steered;
+  status.frames = measurement_->clock.frames.tick_at(start.step);
+  status.next_step = status.next_sample_step = start.step;
+  observe(start);
+}
+
 std::string Observer::describe(const measure::Fault& fault) const {
   using enum measure::FaultKind;
-  const Model& model = run_->model();
+  const Model& model = measurement_->model();
   switch (fault.kind) {
     case kOverflow:
-      if (is_native(*run_)) return "rows were dropped" + rows_wanted(*run_, status().watermarks);
+      if (measurement_->solver().is_built_in())
+        return "rows were dropped" + rows_wanted(*measurement_, status().watermarks);
       return full_capacity_.empty() ? "rows were dropped"
                                     : "rows or contacts were dropped; raise " + full_capacity_;
     case kBlowUp:
@@ -74,10 +90,10 @@ std::string Observer::describe(const measure::Fault& fault) const {
       return "the cloth fell through the ground";
     case kBodySpeed:
       return fmt::format("runaway `{}` reached {} m/s, over `runaway_speed`",
-                         model.source_of(fault.first).name, format_rounded(fault.amount));
+                         model.body_name(fault.first), format_rounded(fault.amount));
     case kBodyEnergy:
       return fmt::format("the bodies had gained {} J beyond `runaway_energy`, `{}` the most",
-                         format_rounded(fault.amount, 3), model.source_of(fault.first).name);
+                         format_rounded(fault.amount, 3), model.body_name(fault.first));
     case kFallThrough:
       return fmt::format("{} fell through {}", name_of_owner(model, fault.first),
                          name_of_owner(model, fault.second));
@@ -90,25 +106,26 @@ std::string Observer::describe(const measure::Fault& fault) const {
 std::string Observer::describe(const measure::Breach& breach) const {
   using enum measure::BreachKind;
   if (breach.kind >= kMimic)
-    return describe_coupling(run_->model(), breach) +
+    return describe_coupling(measurement_->model(), breach) +
            "; shorten the step or add iterations, or accept it with `--allow broken-coupling`";
-  const ModelDof& dof = run_->model().dofs[breach.subject];
+  const ModelDof& dof = measurement_->model().dofs[breach.subject];
   const std::string travel = dof.is_angular ? "rad" : "m";
   const auto words = [&](const std::string& unit, const char* key, double limit, const char* code,
                          bool is_enforced) {
     return fmt::format(
         "the joint `{}` reached {} {}, past its `{}` of {}; {}, or accept it with `--allow {}`",
-        dof.name, format_rounded(breach.worst, 3), unit, key, format_rounded(limit, 3),
-        is_enforced && run_->solver->name.ends_with("mujoco")
+        measurement_->model().dof_name(breach.subject), format_rounded(breach.worst, 3), unit, key,
+        format_rounded(limit, 3),
+        is_enforced && measurement_->solver().has_soft_joints
             ? "MuJoCo's limits are soft, so start inside them and load them less"
-        : is_enforced
-            ? "shorten the step or add iterations"
-            : fmt::format("`{}` cannot enforce that, so ask less of the joint", run_->solver->name),
+        : is_enforced ? "shorten the step or add iterations"
+                      : fmt::format("`{}` cannot enforce that, so ask less of the joint",
+                                    measurement_->solver().name),
         code);
   };
   if (breach.kind == kVelocity)
     return words(travel + "/s", "velocity_limit", dof.velocity_limit, "velocity-limit-exceeded",
-                 run_->solver->has(Feature::kVelocityLimit));
+                 measurement_->solver().has(Feature::kVelocityLimit));
   if (breach.kind == kEffort)
     return words(dof.is_angular ? "N·m" : "N", "effort_limit", dof.effort_limit,
                  "effort-limit-exceeded", false);
@@ -128,7 +145,8 @@ Diagnosis Observer::diagnosis() const {
 WorldOutcome Observer::outcome() const {
   const List<const measure::Extremes> figures = arena_->on_host(metrics_.figures);
   const Watermarks& marks = status().watermarks;
-  const bool are_whole = !is_native(*run_) || has_overflowed(marks) || counts_rows(*run_);
+  const bool are_whole = !measurement_->solver().is_built_in() || has_overflowed(marks) ||
+                         measurement_->world->outputs.row_counts;
   return {diagnosis(),
           status().has_started ? std::vector(figures.begin(), figures.end())
                                : std::vector(figures.size(), measure::Extremes{kMissing, kMissing}),
@@ -140,7 +158,8 @@ std::optional<Recording> Observer::recording() const {
   const auto frames = static_cast<std::size_t>(status().frames);
   if (!records_ || frames == 0) return std::nullopt;
   const auto frames_of = [&](auto list, std::size_t first, std::size_t count) {
-    const std::size_t width = list.size() / static_cast<std::size_t>(run_->clock.frames.ticks);
+    const std::size_t width =
+        list.size() / static_cast<std::size_t>(measurement_->clock.frames.ticks);
     const auto own = arena_->on_host(list).slice(first * width, count * width);
     return std::vector(own.begin(), own.end());
   };

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "lib/model/model.h"
+#include "lib/model/state.h"
 
 namespace steel_sweep {
 
@@ -13,7 +13,7 @@ inline const Articulation& articulation_of(const Model& model, std::size_t dof) 
 
 // Whether the axis mimics another.
 inline bool is_follower(const Model& model, std::size_t dof) {
-  return std::ranges::count(articulation_of(model, dof).mimics, static_cast<int>(dof),
+  return std::ranges::count(model.mimics_of(articulation_of(model, dof)), static_cast<int>(dof),
                             &ModelMimic::follower) > 0;
 }
 

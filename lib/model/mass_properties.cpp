@@ -5,7 +5,7 @@
 #include <Eigen/Core>
 #include <Eigen/LU>
 
-#include "lib/model/model.h"
+#include "lib/model/builder.h"
 #include "lib/model/solids.h"
 
 namespace steel_sweep {
@@ -32,14 +32,14 @@ Tensor to_tensor(const Matrix3d& m) {
   return {{{m(0, 0), m(0, 1), m(0, 2)}, {m(0, 1), m(1, 1), m(1, 2)}, {m(0, 2), m(1, 2), m(2, 2)}}};
 }
 
-double mass_of(const SceneShape& shape) {
+double mass_of(const ShapeSpec& shape) {
   return shape.material.mass.value_or(shape.material.density * solid_mass(shape).volume);
 }
 
-Vector centre_of(const SceneShape& shape) { return shape.pose * solid_mass(shape).centre; }
+Vector centre_of(const ShapeSpec& shape) { return shape.pose * solid_mass(shape).centre; }
 
 // ∫ r rᵀ dm over the mass, about `centre` in body axes. The inertia is trace(C)·1 - C.
-Matrix3d second_moment(const SceneShape& shape, const Vector& centre) {
+Matrix3d second_moment(const ShapeSpec& shape, const Vector& centre) {
   const Matrix3d own = from_columns(solid_mass(shape).mean_squares);
   const Rotation& q = shape.pose.rotation;
   const Matrix3d axes =
@@ -48,14 +48,14 @@ Matrix3d second_moment(const SceneShape& shape, const Vector& centre) {
   return axes * own * axes.transpose() + offset * offset.transpose();
 }
 
-void check_mass(const SceneBody& body, double mass) {
+void check_mass(const BodySpec& body, double mass) {
   if (mass >= kLightest && mass <= kHeaviest) return;
   throw InputError(body.place,
                    fmt::format("`{}` has a mass of {} kg", body.name, format_rounded(mass)),
                    "give it a `density` or `mass` that makes 1e-12 to 1e12 kg, or `type: static`");
 }
 
-void check_inertia(const SceneBody& body, const Matrix3d& inertia) {
+void check_inertia(const BodySpec& body, const Matrix3d& inertia) {
   const Matrix3d excess = inertia - kMinInertia * Matrix3d::Identity();
   if (excess.llt().info() == Eigen::Success && inertia.trace() <= kGreatestInertia) return;
   throw InertiaError(body, fmt::format("`{}` has an inertia that cannot be simulated", body.name),
@@ -64,21 +64,21 @@ void check_inertia(const SceneBody& body, const Matrix3d& inertia) {
 
 }  // namespace
 
-MassProperties mass_properties(const SceneBody& body) {
+MassProperties mass_properties(const BodySpec& body) {
   double shapes_mass = 0;
-  for (const SceneShape& shape : body.shapes) shapes_mass += mass_of(shape);
+  for (const ShapeSpec& shape : body.shapes) shapes_mass += mass_of(shape);
   const bool is_bare = body.shapes.empty() && body.inertia;
   const double mass = shapes_mass > 0 || is_bare ? body.mass.value_or(shapes_mass) : 0;
   // Whether it may be massless depends on its joints. A kinematic body's mass is of no account.
-  if (mass == 0 || body.path) return {};
+  if (mass == 0 || body.is_kinematic) return {};
   check_mass(body, mass);
 
   Vector centre;
-  for (const SceneShape& shape : body.shapes) {
+  for (const ShapeSpec& shape : body.shapes) {
     centre = centre + centre_of(shape) * (mass_of(shape) / shapes_mass);
   }
   Matrix3d moment = Matrix3d::Zero();
-  for (const SceneShape& shape : body.shapes) {
+  for (const ShapeSpec& shape : body.shapes) {
     moment += second_moment(shape, centre) * (mass * (mass_of(shape) / shapes_mass));
   }
   const Matrix3d inertia = body.inertia ? from_columns(*body.inertia)

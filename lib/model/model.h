@@ -1,83 +1,92 @@
-// A scene as engines and metrics see it: moving bodies with their mass, and one list of shapes.
+// What is simulated, as flat arrays that refer to each other by index. A ModelBuilder makes one.
+//
+// A Model holds nothing of the file that it came from, and nothing that changes during a run.
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
-#include "lib/io/scene/scene.h"
+#include "lib/model/cloth.h"
+#include "lib/model/shape.h"
 
 namespace steel_sweep {
 
-struct ModelDof : SceneAxis {
-  std::string name;  // The joint's, with a number if it has several.
-  std::size_t body = 0;
-  int parent = kernels::kNoDof;
-  bool is_scalar = true;  // It has a coordinate, unlike a ball's or a floating root's.
-};
+constexpr double kDefaultLinearDamping = BodyParameters().linear_damping;
+constexpr double kDefaultAngularDamping = BodyParameters().angular_damping;
 
-struct ModelLoop {
-  std::string name;
-  JointType type;
-  int parent, child;
-  Transform parent_anchor, child_anchor;
-  Vector axis;
-};
+using States = std::vector<BodyState>;
+using DofStates = std::vector<DofState>;
 
-// Links that share a mass matrix.
+// Links that share a mass matrix. Its dofs, mimics and loops are ranges of the model's.
 struct Articulation {
   std::vector<std::size_t> links;  // Parents first.
   std::size_t first_dof = 0, dof_count = 0;
-  std::vector<ModelMimic> mimics = {};
-  std::vector<ModelLoop> loops = {};
+  std::size_t first_mimic = 0, mimic_count = 0;
+  std::size_t first_loop = 0, loop_count = 0;
 };
 
-struct ModelShape : SceneShape {
+struct ModelShape : ShapeSpec {
   int body = kNoBody;    // In Model::bodies. A static shape has none, and its pose is in the world.
-  int owner = kNoBody;   // In Scene::bodies. The ground has none.
+  int owner = kNoBody;   // In Labels::owners. The ground has none.
   double radius = 0;     // m, of the bounding sphere
   double thickness = 0;  // m, from the centre to the nearest surface
 };
 
+// The joint that a link hangs from, besides its anchors and its dofs.
+struct ModelJoint {
+  JointType type = JointType::kFixed;
+  bool collide_parent = false;
+  Rotation start_rotation = {};  // Of a ball.
+};
+
+// How a body starts, unless a joint places it.
+struct BodyStart {
+  Transform pose;
+  Vector velocity;          // m/s, of the centre of mass
+  Vector angular_velocity;  // rad/s, world axes
+};
+
+struct Labels {
+  Names owners;  // Of every body that was added, static ones too.
+  Names dofs;    // The joint's name, with a number if the joint has several.
+  Names loops;
+};
+
 struct Model {
-  Scene scene;
+  Vector gravity = {0, 0, -9.81};  // m/s²
   std::vector<ModelBody> bodies;
-  std::vector<ModelShape> shapes;  // The ground first, then in the scene's order.
-  std::vector<Articulation> articulations = {};
-  std::vector<ModelDof> dofs = {};
-  std::vector<std::pair<int, int>> exclusions = {};  // Sorted. Bodies that do not collide.
-
-  const SceneBody& source_of(std::size_t body) const {
-    return scene.bodies[bodies[body].scene_index];
-  }
-
-  // The body must have one.
-  const SceneJoint& joint_of(std::size_t body) const;
+  std::vector<BodyStart> starts;   // One for each body.
+  std::vector<ModelJoint> joints;  // One for each body, which counts only if it has a joint.
+  std::vector<ModelShape> shapes;  // The ground first, then in the order of their bodies.
+  std::vector<Articulation> articulations;
+  std::vector<ModelDof> dofs;
+  std::vector<ModelMimic> mimics;
+  std::vector<ModelLoop> loops;
+  std::vector<std::pair<int, int>> exclusions;  // Sorted. Bodies that do not collide.
+  std::optional<Cloth> cloth;
+  Labels labels;
 
   // The shape must not be static.
-  const ModelBody& body_of(const ModelShape& shape) const {
-    return bodies[static_cast<std::size_t>(shape.body)];
+  const ModelBody& body_of(const ModelShape& shape) const { return at(bodies, shape.body); }
+  const std::string& body_name(std::size_t body) const {
+    return at(labels.owners, bodies[body].owner);
+  }
+  const std::string& dof_name(std::size_t dof) const { return labels.dofs[dof]; }
+  // Null if there is none.
+  const ModelShape* ground() const {
+    return !shapes.empty() && shapes[0].owner == kNoBody ? shapes.data() : nullptr;
+  }
+  std::span<const ModelMimic> mimics_of(const Articulation& articulation) const {
+    return std::span(mimics).subspan(articulation.first_mimic, articulation.mimic_count);
+  }
+  std::span<const ModelLoop> loops_of(const Articulation& articulation) const {
+    return std::span(loops).subspan(articulation.first_loop, articulation.loop_count);
   }
 };
-
-// Throws InputError for a moving body whose mass or inertia cannot be simulated.
-Model compile_model(Scene scene);
-MassProperties mass_properties(const SceneBody& body);
-
-// An InputError that `steel-sweep check` lists as a finding.
-class InertiaError : public InputError {
- public:
-  InertiaError(const SceneBody& body, const std::string& cause, const std::string& remedy)
-      : InputError(body.place, cause, remedy),
-        name(body.name),
-        place(body.place),
-        words(cause + "; " + remedy) {}
-
-  std::string name;
-  SourceLocation place;
-  std::string words;
-};
-
-std::vector<const ModelLoop*> all_loops(const Model& model);
 
 inline int group_of(const ModelShape& shape) {
   return shape.material.collide ? shape.material.collision_group : 0;
@@ -85,25 +94,16 @@ inline int group_of(const ModelShape& shape) {
 inline int part_of(const Model& model, const ModelShape& shape) {
   return shape.body == kNoBody ? kNoBody : model.body_of(shape).part;
 }
-
 // The name of a shape's body, or "ground".
 std::string owner_name(const Model& model, std::size_t shape);
 
-// Whether two shapes can ever be in contact, as far as their groups go, and all told.
+// Whether the collision groups and masks of two shapes let them collide.
 bool groups_meet(const ModelShape& a, const ModelShape& b);
+// Whether they do, and their bodies are neither fixed to each other nor excluded.
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
 
-using States = std::vector<BodyState>;
-using DofStates = std::vector<DofState>;
-
-struct Jitter {
-  double xy = 0;   // m
-  double yaw = 0;  // rad
-  std::uint64_t seed = 0;
-};
-
-// World 0 starts as written. The draws of any other depend on the seed, the world and the body
-// alone.
-States start_states(const Model& model, const Jitter& jitter, int world);
+// The constraint rows of a loop, and of all the mimics and loops of an articulation.
+int rows_of(const ModelLoop& loop);
+int bilateral_rows_of(const Model& model, const Articulation& articulation);
 
 }  // namespace steel_sweep

@@ -21,7 +21,13 @@ SolidMass capsule_mass(double r, double h) {
 
 }  // namespace
 
-SolidMass solid_mass(const SceneShape& shape) {
+const char* name_of_kind(ShapeKind kind) {
+  constexpr std::array kNames = {"",         "plane", "",     "sphere", "capsule", "ellipsoid",
+                                 "cylinder", "box",   "mesh", "cone",   "hull"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+SolidMass solid_mass(const ShapeSpec& shape) {
   const auto [x, y, z] = shape.size;
   switch (shape.kind) {
     case ShapeKind::kSphere:
@@ -44,13 +50,13 @@ SolidMass solid_mass(const SceneShape& shape) {
   }
 }
 
-double bounding_radius(const SceneShape& shape) {
+double bounding_radius(const ShapeSpec& shape) {
   if (shape.mesh) return shape.mesh->radius;
   if (shape.kind == ShapeKind::kEllipsoid) return std::ranges::max(shape.size.components());
   return shape.kind <= ShapeKind::kCapsule ? shape.size.x + shape.size.y : length(shape.size);
 }
 
-Solid solid_of(const SceneShape& shape) {
+Solid solid_of(const ShapeSpec& shape) {
   Solid solid = {shape.kind, shape.size, bounding_radius(shape)};
   if (!shape.mesh) return solid;
   solid.points = shape.mesh->points;
@@ -58,7 +64,7 @@ Solid solid_of(const SceneShape& shape) {
   return solid;
 }
 
-double extent_along(const SceneShape& shape, const Vector& direction) {
+double extent_along(const ShapeSpec& shape, const Vector& direction) {
   const auto [x, y, z] = shape.size;
   if (shape.mesh)
     return dot(direction, std::ranges::max(shape.mesh->points, {}, [&](const Vector& point) {

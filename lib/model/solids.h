@@ -1,7 +1,7 @@
 // The geometry of each kind of shape, in its own frame.
 #pragma once
 
-#include "lib/io/scene/scene.h"
+#include "lib/model/shape.h"
 
 namespace steel_sweep {
 
@@ -12,14 +12,14 @@ struct SolidMass {
 };
 
 // A plane and a triangle mesh have no volume.
-SolidMass solid_mass(const SceneShape& shape);
+SolidMass solid_mass(const ShapeSpec& shape);
 
-double bounding_radius(const SceneShape& shape);
+double bounding_radius(const ShapeSpec& shape);
 
 // The shape must outlive it.
-Solid solid_of(const SceneShape& shape);
+Solid solid_of(const ShapeSpec& shape);
 
 // The greatest of direction·x over the shape, for a direction of unit length.
-double extent_along(const SceneShape& shape, const Vector& direction);
+double extent_along(const ShapeSpec& shape, const Vector& direction);
 
 }  // namespace steel_sweep

@@ -66,14 +66,14 @@ Slot CoordinateLayout::of_dof(std::size_t dof) const {
 }
 
 // MuJoCo's velocity is that of a body's origin, and it has turns and spins in the body's own axes.
-void CoordinateLayout::write(const WorldStart& start, std::vector<double>& numbers) const {
+void CoordinateLayout::write(const State& start, std::vector<double>& numbers) const {
   const bool is_mujoco = family_ == Family::kMujoco;
-  const DofStates dofs = dofs_of(start);
+  const DofStates dofs = dofs_of(*model_, start);
   numbers.resize(numbers.size() + size_.position + size_.speed);
   const std::span<double> all = std::span(numbers).last(size_.position + size_.speed);
   for (const std::size_t index : order_) {
     const ModelBody& body = model_->bodies[index];
-    const BodyState& state = start.states[index];
+    const BodyState& state = start.bodies[index];
     const std::span<double> position = all.subspan(slots_[index].position);
     const std::span<double> speed = all.subspan(size_.position + slots_[index].speed);
     const auto own_dofs = std::span(dofs).subspan(static_cast<std::size_t>(body.info.first_dof),
@@ -82,7 +82,7 @@ void CoordinateLayout::write(const WorldStart& start, std::vector<double>& numbe
       std::ranges::transform(own_dofs, position.begin(), &DofState::position);
       std::ranges::transform(own_dofs, speed.begin(), &DofState::speed);
     } else if (body.info.role == Role::kBall) {
-      const Rotation turn = joint_rotation_of(*model_, start.states, index);
+      const Rotation turn = joint_rotation_of(*model_, start.bodies, index);
       const Rotation& frame = body.child_anchor.rotation;
       const Vector spin = {own_dofs[0].speed, own_dofs[1].speed, own_dofs[2].speed};
       put(position, is_mujoco ? frame * turn * inverse(frame) : turn, is_mujoco);
@@ -107,27 +107,36 @@ std::vector<std::size_t> scalar_dofs(const Model& model) {
   return dofs;
 }
 
-std::vector<ControlChange> control_changes(const Run& run) {
-  const std::vector<std::size_t> dofs = scalar_dofs(run.model());
+void append_controls(const Model& model, const ControlView& controls,
+                     std::vector<double>& numbers) {
+  for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
+    const auto [target, velocity, force] =
+        controls.dofs.empty() ? DofControl() : controls.dofs[dof];
+    if (model.dofs[dof].is_scalar) numbers.insert(numbers.end(), {target, velocity, force});
+  }
+  for (const KinematicBody& kinematic : controls.bodies) {
+    const auto& [p, q, v, w] = kinematic.state;
+    numbers.insert(numbers.end(), {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w,
+                                   v.x, v.y, v.z, w.x, w.y, w.z});
+  }
+}
+
+std::vector<ControlChange> control_changes(const WorldConfig& config, int first_step,
+                                           int last_step) {
+  const ControlTableView table = config.control_table();
+  const Cadence& cadence = config.control_cadence;
+  const auto has_same_velocity = [](const KinematicBody& a, const KinematicBody& b) {
+    return a.state.velocity == b.state.velocity &&
+           a.state.angular_velocity == b.state.angular_velocity;
+  };
   std::vector<ControlChange> changes;
-  std::optional<Controls> before;
-  for (int tick = 0; tick < run.controls->ticks; ++tick) {
-    ControlChange change = {run.controls->varies() ? run.clock.controls.step_at(tick) : 0, {}, {}};
-    const Controls now = run.controls->at_tick(tick);
-    for (std::size_t place = 0; place < dofs.size(); ++place) {
-      const DofControl& control = now.dofs[dofs[place]];
-      if (control != (before ? before->dofs[dofs[place]] : DofControl{}))
-        change.dofs.emplace_back(place, control);
-    }
-    for (std::size_t place = 0; place < now.bodies.size(); ++place) {
-      const BodyState& state = now.bodies[place].state;
-      if (!before || state.velocity != before->bodies[place].state.velocity ||
-          state.angular_velocity != before->bodies[place].state.angular_velocity) {
-        change.bodies.push_back(now.bodies[place]);
-      }
-    }
-    before = now;
-    if (!change.dofs.empty() || !change.bodies.empty()) changes.push_back(std::move(change));
+  const int last_tick = std::min(cadence.tick_at(last_step), table.ticks - 1);
+  for (int tick = cadence.tick_at(first_step) + 1; tick <= last_tick; ++tick) {
+    const ControlView before = table.at_tick(tick - 1);
+    const ControlView now = table.at_tick(tick);
+    if (!std::ranges::equal(before.dofs, now.dofs) ||
+        !std::ranges::equal(before.bodies, now.bodies, has_same_velocity))
+      changes.push_back({cadence.step_at(tick), now});
   }
   return changes;
 }

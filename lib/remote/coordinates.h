@@ -1,7 +1,7 @@
 // An engine's own vectors of joint positions and speeds, in which a free body is a joint too.
 #pragma once
 
-#include "lib/sim/engine.h"
+#include "lib/sim/world_config.h"
 
 namespace steel_sweep {
 
@@ -21,7 +21,7 @@ class CoordinateLayout {
   Slot of_dof(std::size_t dof) const;
 
   // Appends all the positions, then all the speeds.
-  void write(const WorldStart& start, std::vector<double>& numbers) const;
+  void write(const State& start, std::vector<double>& numbers) const;
   Slot size() const { return size_; }
 
  private:
@@ -35,13 +35,19 @@ class CoordinateLayout {
 // The axes that have a coordinate.
 std::vector<std::size_t> scalar_dofs(const Model& model);
 
-// The controls that change as a step begins.
+// Appends one row of controls: the target, target velocity and force of each scalar dof, and then
+// the position, xyzw rotation, velocity and angular velocity of each kinematic body.
+void append_controls(const Model& model, const ControlView& controls, std::vector<double>& numbers);
+
+// A row of a control table that a worker must be told of, and the step at which it applies.
 struct ControlChange {
-  int step = 0;
-  std::vector<std::pair<std::size_t, DofControl>> dofs;  // By place in scalar_dofs.
-  std::vector<KinematicBody> bodies;                     // Those whose velocity changes.
+  int step;
+  ControlView controls;
 };
 
-std::vector<ControlChange> control_changes(const Run& run);
+// Those after `first_step`, up to and including `last_step`. A kinematic body that keeps its
+// velocity is no change, since the worker moves it on.
+std::vector<ControlChange> control_changes(const WorldConfig& config, int first_step,
+                                           int last_step);
 
 }  // namespace steel_sweep

@@ -20,12 +20,19 @@ class MixedEngine : public Engine {
               std::string device)
       : native_(std::move(native)), workers_(&workers), device_(std::move(device)) {}
 
-  // An engine takes its options once for all its worlds, so a batch holds one run.
-  std::string batch_key(const Run& run) const override {
-    return is_native(run) ? native_->batch_key(run) : "external " + run.id;
+  // An engine takes its options once for all its worlds, so a batch holds one config.
+  std::string batch_key(const WorldConfig& config) const override {
+    if (config.solver->is_built_in()) return native_->batch_key(config);
+    std::string key = fmt::format("{} {} {} {} {}", config.solver->name,
+                                  static_cast<const void*>(config.model.get()),
+                                  static_cast<const void*>(config.controls.get()),
+                                  config.outputs.depths, config.outputs.forces);
+    for (const auto& [name, value] : config.engine_settings.entries())
+      key += fmt::format(" {}={}", name, to_text(value));
+    return key;
   }
-  std::size_t batch_size(const Run& run) const override {
-    return is_native(run) ? native_->batch_size(run) : kMaxWorldsInBatch;
+  std::size_t batch_size(const WorldConfig& config) const override {
+    return config.solver->is_built_in() ? native_->batch_size(config) : kMaxWorldsInBatch;
   }
   int concurrent_batches(int threads) const override {
     return native_->concurrent_batches(threads);
@@ -33,13 +40,13 @@ class MixedEngine : public Engine {
 
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                     int threads) const override {
-    const Run& run = *worlds[0].run;
-    if (is_native(run)) return native_->make_batch(worlds, threads);
+    const Solver& solver = *worlds[0].config->solver;
+    if (solver.is_built_in()) return native_->make_batch(worlds, threads);
     const std::lock_guard lock(mutex_);
     const auto least_used = std::ranges::min_element(
         *workers_, {}, [](const std::unique_ptr<Worker>& worker) { return worker->users.load(); });
     // One process has the GPU to itself.
-    Worker& worker = run.solver->gpu.empty() ? **least_used : *workers_->front();
+    Worker& worker = solver.gpu.empty() ? **least_used : *workers_->front();
     return make_worker_batch(worker, worlds, device_, threads);
   }
 
@@ -87,14 +94,14 @@ std::string compile_mjcf(const std::filesystem::path& file, const ImportOptions&
   };
   if (python.empty()) throw refusal("the engines are not installed");
   const std::lock_guard lock(worker.mutex);
-  using Json = nlohmann::ordered_json;
   try {
     return worker
-        .call({{{"do", "import"},
-                {"path", absolute(file).string()},
-                {"repair", options.repair},
-                {"floating", options.floating ? Json(*options.floating) : Json()},
-                {"keyframe", options.keyframe}}})
+        .call(
+            {{{"do", "import"},
+              {"path", absolute(file).string()},
+              {"repair", options.repair},
+              {"floating", options.floating ? nlohmann::ordered_json(*options.floating) : nullptr},
+              {"keyframe", options.keyframe}}})
         .header.at("scene")
         .dump();
   } catch (const EngineFailure& failure) {
@@ -126,7 +133,7 @@ const Availability& Engines::inspect(const Solver& outline) const {
 std::shared_ptr<const Solver> Engines::find(const std::string& name,
                                             const SourceLocation& place) const {
   const Solver& outline = solver_named(name, place);
-  if (outline.family == Family::kNative) return Catalog::find(name, place);
+  if (outline.is_built_in()) return Catalog::find(name, place);
   const Availability& answer = inspect(outline);
   if (answer.solver) return answer.solver;
   const bool lacks_gpu =

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "lib/io/settings/catalog.h"
 #include "lib/remote/setup.h"
 #include "lib/sim/engine.h"
 

@@ -1,23 +1,17 @@
-// A run as a Newton program. The worker executes the same text that `steel-sweep export` writes, so
-// an exported script builds exactly what ran.
+// What a user takes away to their own Newton program. The config must have its engine_settings.
 #pragma once
 
-#include "lib/study/sweep/plan.h"
+#include "lib/remote/engine_options.h"
 
 namespace steel_sweep {
 
-// Defines build_model(worlds), make_pipeline(model) and make_solver(model). The run's solver must
-// be one of Newton's, or one of ours that imitates one.
-std::string newton_definitions(const Run& run);
+// A script that steps one world and prints where everything ends up. It is the worker's own
+// newton_model.py followed by the scene as data, so it builds exactly what ran. Throws InputError
+// if Newton has no such solver.
+std::string newton_script(const WorldConfig& config, const std::string& scene_name, int steps);
 
-// Those, and a loop that steps one world and prints where everything ends up.
-std::string newton_script(const Run& run);
-
-// What to paste into a Newton program: the solver, the collision pipeline if it needs an option,
-// and the step. Empty if Newton has no such solver.
-Names newton_lines(const Run& run);
-
-// The run's settings that the script cannot pass to Newton, as in "contact_order=by_pair".
-Names settings_left_out(const Run& run);
+// Lines to paste: the solver, the collision pipeline if it needs an option, and the step. Empty if
+// Newton has no such solver.
+Names newton_lines(const WorldConfig& config);
 
 }  // namespace steel_sweep

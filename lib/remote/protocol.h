@@ -4,12 +4,14 @@
 // line of JSON followed by as many raw bytes as its `bytes` says, which hold doubles. A reply
 // repeats its request's `turn`, and has `warnings`, and `error` if the engine raised one.
 //
-//   describe  family, classes, device            → versions, gpu, solvers
-//   build     family, batch, source, ...; starts →
-//   advance   batch, steps                       → seconds
-//   read      batch                              → overflowed, ...; the arrays of engine.py
-//   measure   batch                              → memory
-//   import    path, repair, floating, keyframe   → scene
+//   describe        family, classes, device               → versions, gpu, solvers
+//   build           family, batch, scene, ...; starts     →
+//   advance         batch, steps, changes, shape; tables  → seconds
+//   reset           batch, world; its start               →
+//   set_parameters  batch, world, scene                   →
+//   read            batch                                 → overflowed, ...; the arrays of
+//   engine.py measure         batch                                 → memory import          path,
+//   repair, floating, keyframe      → scene
 //
 // Any request may list under `drop` the batches that are no longer needed.
 #pragma once

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "lib/io/files/stored_json.h"
+#include "lib/io/settings/catalog.h"
 #include "lib/sim/solvers.h"
 
 namespace steel_sweep {

@@ -68,7 +68,7 @@ std::string find_interpreter(const std::string& named) {
 std::string installation_advice(const std::string& interpreter) {
   if (interpreter.empty() || interpreter == private_interpreter())
     return "Run `steel-sweep engines install`, or name a Python that has the engine with --python.";
-  return "Install `newton[sim]` 1.8 or later for that Python, or run `steel-sweep engines install` "
+  return "Install `newton[sim]` 1.9 or later for that Python, or run `steel-sweep engines install` "
          "and leave out --python and STEEL_SWEEP_PYTHON.";
 }
 

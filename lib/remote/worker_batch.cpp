@@ -6,13 +6,16 @@
 
 #include "lib/io/files/stored_json.h"
 #include "lib/remote/coordinates.h"
-#include "lib/remote/mjcf.h"
-#include "lib/remote/newton_script.h"
+#include "lib/remote/describe_model.h"
 
 namespace steel_sweep {
 namespace {
 
 constexpr std::size_t kMaxWarnings = 8;  // Of one run.
+
+// A batch keeps what it has asked for, to ask again if another batch brings the worker down.
+constexpr std::size_t kMaxHistoryBytes = std::size_t{1} << 28U;
+constexpr std::size_t kHeaderBytes = 1000;  // Roughly, of one request in memory.
 
 // Numbers a record, as in worker/engine.py.
 constexpr std::size_t kBodyWidth = 13;
@@ -25,81 +28,42 @@ Vector vector_at(std::span<const double> numbers, std::size_t first) {
 
 // Steps after which everything that Newton's Python decides comes round again, or 0 if the step
 // cannot be replayed as a graph at all. The two states swap on every step.
-long long replay_cycle(const Settings& settings) {
+long long replay_cycle(const WorldConfig& config) {
+  const Settings& settings = config.engine_settings;
   if (settings.is_on("use_mujoco_cpu")) return 0;
-  long long cycle = 2;
-  for (const char* name :
-       {"collide_every", "update_mass_matrix_interval", "update_data_interval"}) {
+  long long cycle = std::lcm(2, config.options.collide_every);
+  for (const char* name : {"update_mass_matrix_interval", "update_data_interval"}) {
     const auto* steps = std::get_if<long long>(settings.find(name));
     if (steps != nullptr && *steps > 0) cycle = std::lcm(cycle, std::min(*steps, 1LL << 20U));
   }
   return cycle;
 }
 
-nlohmann::ordered_json changed_options(const Run& run) {
-  nlohmann::ordered_json options = nlohmann::ordered_json::object();
-  for (const Option& option : run.solver->options) {
-    const Value& value = run.settings.at(option.name);
-    if (value == option.default_value) continue;
-    std::visit(
-        [&]<class Held>(const Held& held) {
-          if constexpr (!std::is_same_v<Held, std::monostate>) options[option.maker_name] = held;
-        },
-        value);
-  }
-  return options;
-}
-
-// By step: each changed actuator's control and its joint's applied force, and each kinematic body's
-// velocity and its spin in its own axes, which keep it on its path.
-nlohmann::ordered_json mujoco_changes(const Run& run, const CoordinateLayout& layout) {
-  const std::vector<std::size_t> dofs = scalar_dofs(run.model());
-  nlohmann::ordered_json all = nlohmann::ordered_json::array();
-  for (const ControlChange& change : control_changes(run)) {
-    const auto set = [&](const char* array, std::size_t index, double value) {
-      all.push_back({change.step, array, index, value});
-    };
-    for (const auto& [place, control] : change.dofs) {
-      const ModelDof& dof = run.model().dofs[dofs[place]];
-      set("ctrl", place, dof.ke * control.target + dof.kd * control.target_velocity);
-      set("qfrc_applied", layout.of_dof(dofs[place]).speed, control.force);
-    }
-    for (const auto& [body, state] : change.bodies) {
-      for (std::size_t i = 0; i < 3; ++i) {
-        set("qvel", layout.of_body(body).speed + i, state.velocity.components()[i]);
-        set("qvel", layout.of_body(body).speed + 3 + i,
-            (inverse(state.rotation) * state.angular_velocity).components()[i]);
-      }
-    }
-  }
-  return all;
-}
-
 Message build_request(std::span<const WorldStart> worlds, const std::string& device, int threads) {
-  const Run& run = *worlds[0].run;
-  const bool is_newton = run.solver->family == Family::kNewton;
+  const WorldConfig& config = *worlds[0].config;
+  const Solver& solver = *config.solver;
   Message request = {{{"do", "build"},
-                      {"family", family_name(run.solver->family)},
-                      {"source", is_newton ? newton_definitions(run) : to_mjcf(run)},
-                      {"options", changed_options(run)},
+                      {"family", family_name(solver.family)},
+                      {"scene", describe_model(config, solver)},
                       {"worlds", worlds.size()},
                       {"device", device},
                       {"threads", threads},
-                      {"dt", run.clock.dt},
-                      {"collide_every", run.settings.integer("collide_every")},
-                      {"cycle", replay_cycle(run.settings)},
-                      {"first_step", worlds[0].first_step},
-                      {"maximal", run.solver->maximal_coordinates},
-                      {"depths", has_kind(run.metrics(), "penetration")},
-                      {"forces", has_kind(run.metrics(), "contact_force")}}};
-  const CoordinateLayout layout(run.model(), run.solver->family);
-  for (const WorldStart& world : worlds) layout.write(world, request.numbers);
-  request.header["positions"] = layout.size().position;
-  auto& slots = request.header["axes"] = nlohmann::ordered_json::array();
-  for (const std::size_t dof : scalar_dofs(run.model()))
-    slots.push_back({layout.of_dof(dof).position, layout.of_dof(dof).speed});
-  if (!is_newton) request.header["changes"] = mujoco_changes(run, layout);
+                      {"cycle", replay_cycle(config)},
+                      {"maximal", solver.maximal_coordinates},
+                      {"depths", config.outputs.depths},
+                      {"forces", config.outputs.forces}}};
+  const CoordinateLayout layout(*config.model, solver.family);
+  for (const WorldStart& world : worlds) layout.write(world.state, request.numbers);
   return request;
+}
+
+// `changes` has the steps, from now, after which each of the tables in `numbers` applies. A table
+// has `rows` rows: one for each world, or one for them all.
+Message advance_request(int steps, const std::vector<int>& changes = {},
+                        std::vector<double> numbers = {}, std::size_t rows = 1) {
+  const std::size_t width = changes.empty() ? 0 : numbers.size() / changes.size() / rows;
+  return {{{"do", "advance"}, {"steps", steps}, {"changes", changes}, {"shape", {rows, width}}},
+          std::move(numbers)};
 }
 
 class WorkerBatch : public Batch {
@@ -107,19 +71,19 @@ class WorkerBatch : public Batch {
   WorkerBatch(Worker& worker, std::span<const WorldStart> worlds, const std::string& device,
               int threads)
       : worker_(&worker),
-        run_(worlds[0].run),
-        recipe_(build_request(worlds, device, threads)),
-        axes_(scalar_dofs(run_->model())),
+        config_(worlds[0].config),
+        world_configs_(worlds.size(), config_),
+        first_step_(worlds[0].first_step),
+        history_{build_request(worlds, device, threads)},
+        dofs_(scalar_dofs(model())),
         frames_(worlds.size()) {
-    for (std::size_t world = 0; world < worlds.size(); ++world) {
-      Frame& frame = frames_[world];
-      frame.states = worlds[world].states;
-      frame.dofs = dofs_of(worlds[world]);
-      frame.knows_sleep = false;
-      frame.has_forces = run_->solver->has(Feature::kForceMetric);
-      if (const auto& cloth = run_->model().scene.cloth)
-        frame.particles.resize(static_cast<std::size_t>(cloth->particle_count()));
-    }
+    for (std::size_t world = 0; world < worlds.size(); ++world)
+      start_frame(world, worlds[world].state);
+    const ControlView start =
+        config_->control_table().at_tick(config_->control_cadence.tick_at(first_step_));
+    std::vector<double> row;
+    append_controls(model(), start, row);
+    if (config_->controls && !row.empty()) history_.push_back(advance_request(0, {0}, row));
     ++worker_->users;
   }
   WorkerBatch(const WorkerBatch&) = delete;
@@ -134,34 +98,107 @@ class WorkerBatch : public Batch {
   void advance(int last_step) override { timed_advance(last_step); }
 
   double timed_advance(int last_step) override {
+    if (last_step == step_) return 0;
     // An engine may crash or stall on non-finite numbers, and there is nothing left to learn.
     if (std::ranges::all_of(frames_, &Frame::blown_up)) {
       for (Frame& frame : frames_) frame.step = last_step;
+      step_ = step_read_ = last_step;
       return 0;
     }
-    if (last_step == step_) return 0;
+    std::vector<int> changes;
+    std::vector<double> numbers;
+    if (follows_table_) {
+      for (const auto& [step, controls] :
+           control_changes(*config_, first_step_ + step_, first_step_ + last_step)) {
+        changes.push_back(step - first_step_ - step_);
+        append_controls(model(), controls, numbers);
+      }
+    }
     double seconds = 0;
-    ask({{"do", "advance"}, {"steps", last_step - step_}},
-        [&](const Message& reply) { seconds = reply.header.at("seconds"); });
+    change(advance_request(last_step - step_, changes, std::move(numbers)),
+           [&](const Message& reply) { seconds = reply.header.at("seconds"); });
     step_ = last_step;
     return seconds;
   }
 
+  void set_controls(std::span<const Control> controls) override {
+    check_controls(model(), frames_.size(), controls);
+    std::vector<double> numbers;
+    for (const Control& control : controls) append_controls(model(), control.view(), numbers);
+    change(advance_request(0, {0}, std::move(numbers), controls.size()));
+    follows_table_ = false;
+  }
+
+  void reset(std::size_t world, const State& state) override {
+    const WorldConfig& config = config_of(world);
+    check_reset(config, state, step_);
+    Message request = {{{"do", "reset"}, {"world", world}}};
+    CoordinateLayout(*config.model, config.solver->family).write(state, request.numbers);
+    change(std::move(request));
+    start_frame(world, state);
+  }
+
+  void set_parameters(std::size_t world, std::shared_ptr<const Model> model) override {
+    std::shared_ptr<const WorldConfig> config = with_parameters(config_of(world), std::move(model));
+    change({{{"do", "set_parameters"},
+             {"world", world},
+             {"scene", describe_model(*config, *config->solver)}}});
+    world_configs_[world] = std::move(config);
+  }
+
   void read(std::size_t world, Frame& frame) override {
-    if (step_read_ != step_) ask({{"do", "read"}}, [&](const Message& reply) { unpack(reply); });
+    if (step_read_ != step_) ask({{{"do", "read"}}}, [&](const Message& reply) { unpack(reply); });
     step_read_ = step_;
     frame = frames_[world];
   }
 
   std::size_t memory_bytes() const override {
     std::size_t bytes = 0;
-    ask({{"do", "measure"}}, [&](const Message& reply) { bytes = reply.header.at("memory"); });
+    ask({{{"do", "measure"}}}, [&](const Message& reply) { bytes = reply.header.at("memory"); });
     return bytes;
   }
 
   Names warnings() const override { return warnings_; }
 
  private:
+  using Use = std::function<void(const Message&)>;
+
+  const Model& model() const { return *config_->model; }
+
+  const WorldConfig& config_of(std::size_t world) const {
+    if (world >= frames_.size()) throw std::invalid_argument("there is no such world");
+    return *world_configs_[world];
+  }
+
+  void start_frame(std::size_t world, const State& state) {
+    Frame& frame = frames_[world] = {};
+    frame.time = step_ * config_->options.dt;
+    frame.states = state.bodies;
+    frame.dofs = dofs_of(*world_configs_[world]->model, state);
+    frame.knows_sleep = false;
+    frame.has_forces = config_->solver->has(Feature::kForceMetric);
+    if (const auto& cloth = model().cloth)
+      frame.particles.resize(static_cast<std::size_t>(cloth->particle_count()));
+  }
+
+  // Asks for something that changes the worlds, and notes it. Plain steps add to the last entry, so
+  // the history grows only with what is not known in advance.
+  void change(
+      Message request, const Use& use = [](const Message& /*reply*/) {}) {
+    ask(request, use);
+    step_read_ = -1;
+    if (history_.empty()) return;
+    nlohmann::ordered_json& last = history_.back().header;
+    if (last["do"] == "advance" && request.header["do"] == "advance" &&
+        request.header["changes"].empty()) {
+      last["steps"] = last["steps"].get<int>() + request.header["steps"].get<int>();
+      return;
+    }
+    history_bytes_ += sizeof(double) * request.numbers.size() + kHeaderBytes;
+    history_.push_back(std::move(request));
+    if (history_bytes_ > kMaxHistoryBytes) history_.clear();
+  }
+
   Message call(Message request) const {
     Message reply = worker_->call(std::move(request));
     for (const std::string& warning : reply.header.at("warnings").get<Names>()) {
@@ -172,16 +209,21 @@ class WorkerBatch : public Batch {
   }
 
   // If another batch has brought the worker down, this one is built again and catches up.
-  void ask(nlohmann::ordered_json request, const std::function<void(const Message&)>& use) const {
+  void ask(Message request, const Use& use) const {
     const std::lock_guard lock(worker_->mutex);
     try {
       if (!worker_->holds(number_)) {
-        call(recipe_);
+        if (history_.empty())
+          throw EngineFailure("the worker has ended, and the run is too long to repeat");
+        call(history_[0]);
         number_ = worker_->latest_batch();
-        if (step_ > 0) call({{{"do", "advance"}, {"batch", number_}, {"steps", step_}}});
+        for (Message earlier : std::span(history_).subspan(1)) {
+          earlier.header["batch"] = number_;
+          call(std::move(earlier));
+        }
       }
-      request["batch"] = number_;
-      use(call({std::move(request)}));
+      request.header["batch"] = number_;
+      use(call(std::move(request)));
     } catch (const nlohmann::json::exception& error) {
       worker_->reject(std::string("gave an answer that makes no sense: ") + error.what());
     }
@@ -190,7 +232,7 @@ class WorkerBatch : public Batch {
   void unpack(const Message& reply) {
     const std::size_t body_numbers = frames_[0].states.size() * kBodyWidth;
     const std::size_t particle_numbers = frames_[0].particles.size() * kParticleWidth;
-    const std::size_t fixed = frames_.size() * (body_numbers + particle_numbers + 2 * axes_.size());
+    const std::size_t fixed = frames_.size() * (body_numbers + particle_numbers + 2 * dofs_.size());
     const std::span<const double> numbers = reply.numbers;
     if (numbers.size() < fixed || (numbers.size() - fixed) % kTouchWidth != 0)
       worker_->reject("sent a state of the wrong size");
@@ -202,12 +244,13 @@ class WorkerBatch : public Batch {
     for (std::size_t world = 0; world < frames_.size(); ++world) {
       Frame& frame = frames_[world];
       const double elapsed =
-          step_ * run_->clock.dt - std::exchange(frame.time, step_ * run_->clock.dt);
+          step_ * config_->options.dt - std::exchange(frame.time, step_ * config_->options.dt);
       frame.step = step_;
       frame.touches.clear();
       unpack_states(numbers.subspan(world * body_numbers, body_numbers),
-                    particles.subspan(world * particle_numbers, particle_numbers), frame);
-      if (!frame.blown_up) unpack_dofs(dofs.subspan(2 * axes_.size() * world), elapsed, frame);
+                    particles.subspan(world * particle_numbers, particle_numbers),
+                    *world_configs_[world]->model, frame);
+      if (!frame.blown_up) unpack_dofs(dofs.subspan(2 * dofs_.size() * world), elapsed, frame);
       for (std::size_t mark = 0; mark < kWatermarkCount; ++mark)
         frame.watermarks[mark] =
             reply.header.at("watermarks").value(kWatermarkNames[mark], kMissing);
@@ -222,8 +265,8 @@ class WorkerBatch : public Batch {
       unpack_touch(numbers.subspan(first, kTouchWidth));
   }
 
-  void unpack_states(std::span<const double> bodies, std::span<const double> particles,
-                     Frame& frame) const {
+  static void unpack_states(std::span<const double> bodies, std::span<const double> particles,
+                            const Model& own, Frame& frame) {
     const auto is_finite = [](double number) { return std::isfinite(number); };
     frame.blown_up = frame.blown_up || !std::ranges::all_of(bodies, is_finite) ||
                      !std::ranges::all_of(particles, is_finite);
@@ -232,7 +275,7 @@ class WorkerBatch : public Batch {
       const std::size_t first = body * kBodyWidth;
       const Transform pose = {vector_at(bodies, first),
                               {vector_at(bodies, first + 3), bodies[first + 6]}};
-      frame.states[body] = {pose * run_->model().bodies[body].centre, pose.rotation,
+      frame.states[body] = {pose * own.bodies[body].centre, pose.rotation,
                             vector_at(bodies, first + 7), vector_at(bodies, first + 10)};
     }
     for (std::size_t particle = 0; particle < frame.particles.size(); ++particle) {
@@ -244,11 +287,11 @@ class WorkerBatch : public Batch {
   // From poses alone an angle is known only within a turn, so its speed says which.
   void unpack_dofs(std::span<const double> numbers, double elapsed, Frame& frame) const {
     constexpr double kTurn = 2 * portable::kPi;
-    for (std::size_t place = 0; place < axes_.size(); ++place) {
-      DofState& state = frame.dofs[axes_[place]];
+    for (std::size_t place = 0; place < dofs_.size(); ++place) {
+      DofState& state = frame.dofs[dofs_[place]];
       DofState now = {numbers[2 * place], numbers[2 * place + 1]};
       const double expected = state.position + elapsed * (state.speed + now.speed) / 2;
-      if (run_->solver->maximal_coordinates && run_->model().dofs[axes_[place]].is_angular)
+      if (config_->solver->maximal_coordinates && model().dofs[dofs_[place]].is_angular)
         now.position += kTurn * std::round((expected - now.position) / kTurn);
       state = now;
     }
@@ -260,16 +303,21 @@ class WorkerBatch : public Batch {
         worker_->reject("sent a contact of a shape or world that there is not");
       return static_cast<std::size_t>(number);
     };
-    const std::size_t shapes = run_->model().shapes.size();
+    const std::size_t shapes = model().shapes.size();
     frames_[index_below(touch[0], frames_.size())].touches.push_back(
         {index_below(touch[1], shapes), index_below(touch[2], shapes), touch[3],
          vector_at(touch, 4)});
   }
 
   Worker* worker_;
-  const Run* run_;
-  Message recipe_;
-  std::vector<std::size_t> axes_;
+  std::shared_ptr<const WorldConfig> config_;
+  std::vector<std::shared_ptr<const WorldConfig>>
+      world_configs_;  // They differ in parameters alone.
+  int first_step_;
+  bool follows_table_ = true;
+  std::vector<Message> history_;  // The request to build comes first. Empty once it is too long.
+  std::size_t history_bytes_ = 0;
+  std::vector<std::size_t> dofs_;
   std::vector<Frame> frames_;
   int step_ = 0;
   int step_read_ = -1;

@@ -8,7 +8,7 @@ namespace steel_sweep {
 // As the worker knows it.
 const char* family_name(Family family);
 
-// The worlds must all be of one run. Nothing is sent until the batch is first advanced.
+// The worlds must all have the same config. Nothing is sent until the batch is first advanced.
 std::unique_ptr<Batch> make_worker_batch(Worker& worker, std::span<const WorldStart> worlds,
                                          const std::string& device, int threads);
 

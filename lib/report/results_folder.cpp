@@ -7,9 +7,21 @@
 
 namespace steel_sweep {
 
-Names result_file_names() {
-  return {"results.json", "results.csv", "table.md", "junit.xml", "benchmark.json", kPageName};
-}
+namespace {
+
+class ResultFiles : public ResultWriter {
+ public:
+  ResultFiles(OutputFolder& folder, const Plan& outline, bool records);
+
+  void add(const Plan& stretch, const Results& results) override;
+  void finish(const Plan& plan, const Results& results) override;
+
+ private:
+  OutputFolder* folder_;
+  const Plan* outline_;
+  std::size_t runs_added_ = 0;
+  bool has_started_ = false;
+};
 
 ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records)
     : folder_(&folder), outline_(&outline) {
@@ -37,6 +49,13 @@ void ResultFiles::finish(const Plan& plan, const Results& results) {
   folder_->staged("benchmark.json").write(benchmark_json(plan, results));
   folder_->staged(kPageName).write(results_page(plan, results));
   folder_->commit({kReplayName});  // An earlier one would pass for this sweep's.
+}
+
+}  // namespace
+
+std::unique_ptr<ResultWriter> make_result_files(OutputFolder& folder, const Plan& outline,
+                                                bool records) {
+  return std::make_unique<ResultFiles>(folder, outline, records);
 }
 
 }  // namespace steel_sweep

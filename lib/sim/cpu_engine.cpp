@@ -7,9 +7,9 @@
 #include <fstream>
 
 #include "lib/base/parallel.h"
+#include "lib/sim/engine.h"
 #include "lib/sim/pack.h"
 #include "lib/sim/profile.h"
-#include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
 namespace {
@@ -32,12 +32,12 @@ class CpuBatch : public Batch {
   // Full packs take the widest back end; the last takes the narrowest that holds what is left.
   CpuBatch(const std::vector<const Backend*>& backends, std::span<const WorldStart> worlds,
            int threads, Profiler* profiler)
-      : args_(*worlds[0].run, worlds[0].is_judged),
+      : args_(*worlds[0].config),
         profiler_(profiler),
         widest_(backends.back()),
         width_(static_cast<std::size_t>(backends.back()->lanes)),
+        world_count_(worlds.size()),
         workspaces_(static_cast<std::size_t>(threads)) {
-    for (const WorldStart& world : worlds) runs_.push_back(world.run);
     for (std::size_t first = 0; first < worlds.size(); first += width_) {
       const std::span<const WorldStart> own =
           worlds.subspan(first, std::min(width_, worlds.size() - first));
@@ -59,7 +59,7 @@ class CpuBatch : public Batch {
   }
 
   bool take_metrics_states(List<const measure::MetricsState> metrics_states) override {
-    assert(metrics_states.size() == runs_.size());
+    assert(metrics_states.size() == world_count_);
     for (std::size_t first = 0; first < metrics_states.size(); first += width_)
       packs_[first / width_].take_metrics_states(
           metrics_states.slice(first, std::min(width_, metrics_states.size() - first)));
@@ -67,8 +67,21 @@ class CpuBatch : public Batch {
   }
 
   void read(std::size_t world, Frame& frame) override {
-    assert(world < runs_.size());
-    read_world(packs_[world / width_].lane(world % width_), *runs_[world], frame);
+    pack_of(world).read(world % width_, frame);
+  }
+
+  void set_controls(std::span<const Control> controls) override {
+    check_controls(*packs_[0].config(0).model, world_count_, controls);
+    for (std::size_t first = 0; first < world_count_; first += width_)
+      pack_of(first).set_controls(controls.subspan(first, std::min(width_, world_count_ - first)));
+  }
+
+  void reset(std::size_t world, const State& state) override {
+    pack_of(world).reset(args_.args(), workspaces_[0], world % width_, state);
+  }
+
+  void set_parameters(std::size_t world, std::shared_ptr<const Model> model) override {
+    pack_of(world).set_parameters(world % width_, std::move(model));
   }
 
   std::size_t memory_bytes() const override {
@@ -79,11 +92,16 @@ class CpuBatch : public Batch {
   }
 
  private:
+  Pack& pack_of(std::size_t world) {
+    if (world >= world_count_) throw std::invalid_argument("there is no such world");
+    return packs_[world / width_];
+  }
+
   PackArgs args_;
   Profiler* profiler_;
   const Backend* widest_;
   std::size_t width_;
-  std::vector<const Run*> runs_;
+  std::size_t world_count_;
   std::vector<Pack> packs_;
   std::vector<Workspace> workspaces_;  // One for each thread.
 };
@@ -93,8 +111,8 @@ class CpuEngine : public Engine {
   CpuEngine(std::vector<const Backend*> backends, Profiler* profiler)
       : backends_(std::move(backends)), profiler_(profiler) {}
 
-  std::string batch_key(const Run& run) const override { return PackArgs(run).key(); }
-  std::size_t batch_size(const Run& /*run*/) const override {
+  std::string batch_key(const WorldConfig& config) const override { return PackArgs(config).key(); }
+  std::size_t batch_size(const WorldConfig& /*config*/) const override {
     return static_cast<std::size_t>(backends_.back()->lanes);
   }
   int concurrent_batches(int threads) const override { return threads; }
@@ -122,60 +140,7 @@ class CpuEngine : public Engine {
   Profiler* profiler_;
 };
 
-// One world under the default solver, which only collides.
-class Probe {
- public:
-  explicit Probe(const Run& run)
-      : run_(with_default_solver(run)),
-        args_(listing(run_)),
-        pack_(kernels::kScalarBackend, args_.args(),
-              std::array<WorldStart, 1>{{{&run_, start_states(run.model(), {}, 0)}}}) {}
-  Probe(const Probe&) = delete;
-  Probe& operator=(const Probe&) = delete;
-
-  Lane lane() { return pack_.lane(0); }
-
-  // Links are where their joints have them, or else where their own states do.
-  std::vector<StartContact> collide(bool follows_joints) {
-    kernels::KernelArgs args = args_.args();
-    args.keeps_link_poses = !follows_joints;
-    pack_.advance(args, workspace_, 0);
-    return read_start_contacts(lane());
-  }
-
- private:
-  static Run with_default_solver(Run run) {
-    run.automatic = {kFreeBodyRows, kArticulationRows};
-    run.solver = Catalog().find(solvers()[0].name, {});
-    for (const Option& option : run.solver->options)
-      run.settings.set(option.name, option.default_value);
-    return run;
-  }
-
-  static PackArgs listing(const Run& run) {
-    PackArgs args(run, false);
-    args.list_contacts();
-    return args;
-  }
-
-  Run run_;
-  PackArgs args_;
-  Pack pack_;
-  Workspace workspace_;
-};
-
 }  // namespace
-
-std::vector<StartContact> list_start_contacts(const Run& run) { return Probe(run).collide(true); }
-
-ContactFinder make_contact_finder(const Run& run, double gap) {
-  const auto probe = std::make_shared<Probe>(run);
-  write_gaps(probe->lane(), run.model().shapes.size(), gap);
-  return [probe](const States& states) {
-    write_states(probe->lane(), states);
-    return probe->collide(false);
-  };
-}
 
 std::vector<int> available_lanes() {
   std::vector<int> widths;

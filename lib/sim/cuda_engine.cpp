@@ -2,6 +2,8 @@
 #include <bit>
 
 #include "lib/sim/device_memory.h"
+#include "lib/sim/engine.h"
+#include "lib/sim/pack.h"
 #include "lib/sim/packing.h"
 #include "lib/sim/step_chunker.h"
 
@@ -12,21 +14,22 @@ namespace cuda = kernels::cuda;
 
 // A whole warp steps one world soonest. Once there are more worlds than the GPU has warps for,
 // small teams do more.
-int team_size_for(const Run& run, std::size_t worlds, int multiprocessors) {
+int team_size_for(const Model& model, std::size_t worlds, int multiprocessors) {
   const int warps = multiprocessors * cuda::kResidentWarps;
-  const TeamSizes sizes = team_sizes_of(run);
+  const TeamSizes sizes = team_sizes_of(model);
   return worlds <= 2 * static_cast<std::size_t>(warps) ? sizes.large : sizes.small;
 }
 
 // Every world has the scalar back end's layout, with one capacity for all.
 class CudaBatch : public Batch {
  public:
-  CudaBatch(std::span<const WorldStart> worlds, int team_size)
-      : args_(*worlds[0].run, worlds[0].is_judged) {
+  CudaBatch(std::span<const WorldStart> worlds, int team_size) : args_(*worlds[0].config) {
     launch_.args = args_.args(arena_.borrow(args_.topology_buffer()).data());
     launch_.layout = kernels::kScalarBackend.plan_memory(args_.args(), 0);
     launch_.team_size = team_size;
-    launch_.clock = worlds[0].run->clock;
+    launch_.dt = worlds[0].config->options.dt;
+    launch_.control_cadence = worlds[0].config->control_cadence;
+    launch_.follows_tables = true;
     launch_.first_step = worlds[0].first_step;
     launch_.pairs_needed = arena_.zeros<int>(1).data();
 
@@ -34,9 +37,9 @@ class CudaBatch : public Batch {
     std::vector<std::byte> staged(worlds.size() * pitch);
     std::vector<ControlTableView> controls;
     for (const WorldStart& world : worlds) {
-      write_world({staged.data() + runs_.size() * pitch, &layout(), 1, 0}, world, true);
-      runs_.push_back(world.run);
-      controls.push_back(track_in(arena_, *world.run->controls));
+      write_world({staged.data() + configs_.size() * pitch, &layout(), 1, 0}, world, true);
+      configs_.push_back(world.config);
+      controls.push_back(view_in(arena_, world.config->controls.get()));
     }
     launch_.controls = arena_.copy(controls);
     state_ = allocate_on_device(staged.size());
@@ -65,26 +68,83 @@ class CudaBatch : public Batch {
 
   void read(std::size_t world, Frame& frame) override {
     if (mirror_.empty()) fetch_frames();
-    read_world({mirror_.data() + world * mirror_pitch(), &layout(), 1, 0}, *runs_[world], frame);
+    read_world({mirror_.data() + world * mirror_pitch(), &layout(), 1, 0}, *configs_[world], frame);
+  }
+
+  // All the worlds' controls cross in one copy, and one more for each kinematic body.
+  void set_controls(std::span<const Control> controls) override {
+    check_controls(*configs_[0]->model, configs_.size(), controls);
+    launch_.follows_tables = false;
+    mirror_.resize(configs_.size() * mirror_pitch());
+    for (std::size_t world = 0; world < controls.size(); ++world)
+      write_controls({mirror_.data() + world * mirror_pitch(), &layout(), 1, 0},
+                     controls[world].view());
+    const auto send = [&](std::size_t offset, std::size_t bytes) {
+      check_cuda(cuda::copy(state_.get() + offset, mirror_.data() + offset,
+                            {bytes, configs_.size(), layout().state_bytes, mirror_pitch()}),
+                 "sending the controls");
+    };
+    const auto [offset, bytes] = layout().state[kernels::kControls];
+    if (bytes > 0) send(offset, bytes);
+    constexpr std::size_t kStateBytes = sizeof(kernels::BodyStateOf<float>);
+    for (const KinematicBody& kinematic : controls[0].bodies)
+      send(layout().state[kernels::kStates].offset + kinematic.body * kStateBytes, kStateBytes);
+    mirror_.clear();
+  }
+
+  // A world is a pack of its own here, so emptying the header's lists forgets its contacts.
+  void reset(std::size_t world, const State& state) override {
+    check_reset(config_of(world), state, chunker_.step());
+    send_arrays(started_pack(args_.args(), {configs_[world], state}).lane(0), kArraysOfAReset,
+                world);
+    kernels::PackHeader header{};
+    header.step = chunker_.step();
+    copy_across(address_of(world, kernels::kHeader), &header, sizeof header, "resetting a world");
+  }
+
+  void set_parameters(std::size_t world, std::shared_ptr<const Model> model) override {
+    configs_[world] = with_parameters(config_of(world), std::move(model));
+    std::vector<std::byte> staged(mirror_pitch());
+    const Lane lane = {staged.data(), &layout(), 1, 0};
+    write_parameters(lane, *configs_[world]);
+    send_arrays(lane, kParameterArrays, world);
   }
 
   std::size_t memory_bytes() const override {
-    return runs_.size() * (layout().state_bytes + layout().scratch_bytes) + arena_.bytes();
+    return configs_.size() * (layout().state_bytes + layout().scratch_bytes) + arena_.bytes();
   }
 
  private:
   const kernels::Layout& layout() const { return launch_.layout; }
+
+  const WorldConfig& config_of(std::size_t world) const {
+    if (world >= configs_.size()) throw std::invalid_argument("there is no such world");
+    return *configs_[world];
+  }
+
+  std::byte* address_of(std::size_t world, kernels::StateArray array) const {
+    return state_.get() + world * layout().state_bytes + layout().state[array].offset;
+  }
+
+  // From a pack of one lane on the host.
+  void send_arrays(const Lane& source, std::span<const kernels::StateArray> arrays,
+                   std::size_t world) {
+    for (const kernels::StateArray array : arrays)
+      copy_across(address_of(world, array), array_in<std::byte>(source, array),
+                  layout().state[array].bytes, "changing a world");
+    mirror_.clear();
+  }
 
   // The library reads nothing from kMotions on.
   std::size_t mirror_pitch() const { return layout().state[kernels::kMotions].offset; }
 
   // The model's numbers do not change, so they are not fetched.
   void fetch_frames() {
-    mirror_.resize(runs_.size() * mirror_pitch());
+    mirror_.resize(configs_.size() * mirror_pitch());
     for (const auto& [first, end] : {std::pair(kernels::kHeader, kernels::kBodies),
                                      std::pair(kernels::kStates, kernels::kMotions)}) {
       const std::size_t offset = layout().state[first].offset;
-      const cuda::Rows rows = {layout().state[end].offset - offset, runs_.size(), mirror_pitch(),
+      const cuda::Rows rows = {layout().state[end].offset - offset, configs_.size(), mirror_pitch(),
                                layout().state_bytes};
       check_cuda(cuda::copy(mirror_.data() + offset, state_.get() + offset, rows),
                  "fetching a frame");
@@ -116,9 +176,9 @@ class CudaBatch : public Batch {
 
   void make_working_room() {
     launch_.memory = {state_.get(),
-                      working_list<std::byte>(runs_.size() * layout().scratch_bytes).data()};
+                      working_list<std::byte>(configs_.size() * layout().scratch_bytes).data()};
     const std::size_t metrics_states = launch_.metrics_states.size();
-    const Model& model = runs_[0]->model();
+    const Model& model = *configs_[0]->model;
     const bool sleeps = layout().state[kernels::kSleep].bytes > 0;
     launch_.room = {
         working_list<BodyState>(metrics_states * model.bodies.size()),
@@ -129,12 +189,12 @@ class CudaBatch : public Batch {
 
   void move_to(const kernels::Layout& wider) {
     working_.clear();
-    DeviceBuffer state = allocate_on_device(runs_.size() * wider.state_bytes);
+    DeviceBuffer state = allocate_on_device(configs_.size() * wider.state_bytes);
     for (int array = 0; array < kernels::kStateArrayCount; ++array) {
       const kernels::Segment& old = layout().state[array];
       if (old.bytes == 0) continue;
       check_cuda(cuda::copy(state.get() + wider.state[array].offset, state_.get() + old.offset,
-                            {old.bytes, runs_.size(), wider.state_bytes, layout().state_bytes}),
+                            {old.bytes, configs_.size(), wider.state_bytes, layout().state_bytes}),
                  "making room for more contacts");
     }
     state_ = std::move(state);
@@ -142,7 +202,7 @@ class CudaBatch : public Batch {
   }
 
   PackArgs args_;
-  std::vector<const Run*> runs_;
+  std::vector<std::shared_ptr<const WorldConfig>> configs_;
   cuda::Launch launch_{};
   StepChunker chunker_;
   DeviceArena arena_;
@@ -157,14 +217,14 @@ class CudaEngine : public Engine {
     check_cuda(cuda::describe_device(info_), "looking for a GPU and its driver");
   }
 
-  std::string batch_key(const Run& run) const override { return PackArgs(run).key(); }
+  std::string batch_key(const WorldConfig& config) const override { return PackArgs(config).key(); }
 
   // As many as fit in half the free memory, if each shape has as many neighbours as in a packed
   // pile. The other half is for metrics and recordings, and for moving to a wider layout.
-  std::size_t batch_size(const Run& run) const override {
+  std::size_t batch_size(const WorldConfig& config) const override {
     constexpr int kPairsPerShape = 16;
     constexpr std::size_t kMaxWorlds = 65536;
-    const PackArgs pack(run);
+    const PackArgs pack(config);
     const kernels::Layout layout =
         kernels::kScalarBackend.plan_memory(pack.args(), kPairsPerShape * pack.args().shape_count);
     return std::clamp<std::size_t>(
@@ -176,9 +236,9 @@ class CudaEngine : public Engine {
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                     int /*threads*/) const override {
     return std::make_unique<CudaBatch>(
-        worlds, team_size_ != 0
-                    ? team_size_
-                    : team_size_for(*worlds[0].run, worlds.size(), info_.multiprocessors));
+        worlds, team_size_ != 0 ? team_size_
+                                : team_size_for(*worlds[0].config->model, worlds.size(),
+                                                info_.multiprocessors));
   }
 
   std::string device() const override { return info_.name; }
@@ -195,11 +255,11 @@ class CudaEngine : public Engine {
 
 }  // namespace
 
-// Few levels of a sweep have more than eight contacts, or more than there are bodies.
-TeamSizes team_sizes_of(const Run& run) {
+// Few levels of an iteration have more than eight contacts, or more than there are bodies.
+TeamSizes team_sizes_of(const Model& model) {
   constexpr std::size_t kSmallTeam = 8;
   return {cuda::kWarpSize,
-          static_cast<int>(std::min(std::bit_ceil(run.model().bodies.size()), kSmallTeam))};
+          static_cast<int>(std::min(std::bit_ceil(model.bodies.size()), kSmallTeam))};
 }
 
 bool has_gpu() {

@@ -2,6 +2,7 @@
 // The tests in tests/engines/ hold each one's features against the real engine.
 #include <map>
 
+#include "lib/model/fields.h"
 #include "lib/sim/solvers.h"
 
 namespace steel_sweep {
@@ -82,6 +83,10 @@ Solver mujoco_solver() {
   solver.maker_name = "MuJoCo";
   solver.features = {kBodies,         kAveragedFriction,  kMargin,          kContactStiffness,
                      kContactDamping, kTorsionalFriction, kRollingFriction, kForceMetric};
+  for (const Field<DofParameters>& field : kDofFields) {
+    if (!field.mujoco_name.empty() && field.feature != kNone)
+      solver.features.push_back(field.feature);
+  }
   solver.angular_damping = 0;
   solver.last_known_options = split_list(kMujocoOptions);
   return solver;
@@ -121,6 +126,22 @@ void add_joint_traits(Solver& solver) {
   solver.maximal_coordinates = traits.maximal_coordinates;
 }
 
+// A solver of Newton's takes after the built-in one of its name. The others are ranked by the cost
+// formula of `xpbd`, which needs to know of nothing but their iterations.
+void add_contact_and_cost_traits(Solver& solver) {
+  const auto built_in = [](const std::string& name) {
+    return std::ranges::find(solvers(), name, &Solver::name);
+  };
+  solver.index = built_in("xpbd")->index;
+  solver.has_soft_joints = solver.name.ends_with("mujoco");
+  if (solver.name == "newton.kamino") solver.contacts = kernels::ContactModel::kRigid;
+  const auto equivalent = built_in(solver.name.substr(solver.name.find('.') + 1));
+  if (equivalent == solvers().end()) return;
+  solver.index = equivalent->index;
+  solver.contacts = equivalent->contacts;
+  solver.is_steel = equivalent->is_steel;
+}
+
 std::vector<Solver> make_external_solvers() {
   std::vector<Solver> all = {newton_steel()};
   for (const std::vector<Solver>& group : {position_solvers(), penalty_solvers()})
@@ -141,7 +162,10 @@ std::vector<Solver> make_external_solvers() {
       newton_solver("style3d", "SolverStyle3D", "projective dynamics, for cloth alone.", {kCloth},
                     0, "iterations, linear_iterations, drag_spring_stiff, enable_mouse_dragging"));
   all.push_back(mujoco_solver());
-  for (Solver& solver : all) add_joint_traits(solver);
+  for (Solver& solver : all) {
+    add_joint_traits(solver);
+    add_contact_and_cost_traits(solver);
+  }
   return all;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/precise/frame.h"
-#include "lib/model/model.h"
+#include "lib/model/state.h"
 
 namespace steel_sweep {
 

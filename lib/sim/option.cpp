@@ -5,22 +5,6 @@
 #include <stdexcept>
 
 namespace steel_sweep {
-namespace {
-
-Value read_word_or_integer(const Node& node) {
-  std::string text = read_text(node);
-  if (text.find_first_not_of("-0123456789") != std::string::npos) return text;
-  return read_integer(node, {}, {-9e15, 9e15});
-}
-
-Value read_list(const Option& option, const Node& node, const Scope& scope) {
-  const auto* default_value = std::get_if<std::vector<double>>(&option.default_value);
-  return read_numbers(node, default_value != nullptr ? default_value->size() : 3,
-                      "a list of numbers", scope);
-}
-
-}  // namespace
-
 std::string to_text(const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   if (const auto* integer = std::get_if<long long>(&value)) return std::to_string(*integer);
@@ -70,18 +54,6 @@ Option choice_option(std::string name, Names choices, std::string help) {
 const Option* find_option(const Options& options, std::string_view name) {
   const auto found = std::ranges::find(options, name, &Option::name);
   return found == options.end() ? nullptr : &*found;
-}
-
-Value read_value(const Option& option, const Node& node, const Scope& scope) {
-  if (option.is_automatic && node.is_scalar() && node.text == kAutomatic) return kAutomatic;
-  if (option.nullable && is_none(node) && !contains(option.choices, node.text)) return {};
-  if (option.type == Option::Type::kText) return read_word_or_integer(node);
-  if (option.type == Option::Type::kNumbers) return read_list(option, node, scope);
-  if (option.type == Option::Type::kBoolean) return read_boolean(node);
-  if (option.type == Option::Type::kChoice) return read_choice(node, option.choices);
-  if (option.type == Option::Type::kInteger) return read_integer(node, scope, option.range);
-  if (option.type == Option::Type::kNumberOrNone && is_none(node)) return {};
-  return read_number(node, scope, option.range);
 }
 
 std::string describe_values(const Option& option) {

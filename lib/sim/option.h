@@ -7,7 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "lib/io/yaml/read_values.h"
+#include "lib/base/interval.h"
+#include "lib/base/text.h"
 
 namespace steel_sweep {
 
@@ -35,7 +36,7 @@ struct Option {
   Interval range;
   Names choices;
   std::string help;
-  // It defaults to `auto`, which lib/study/sweep/automatic.h resolves. `default_value` is the
+  // It defaults to `auto`, which the planner resolves from the model. `default_value` is the
   // engine's default.
   bool is_automatic = false;
 
@@ -69,8 +70,6 @@ inline Value default_of(const Option& option) {
 }
 
 const Option* find_option(const Options& options, std::string_view name);
-Value read_value(const Option& option, const Node& node, const Scope& scope);
-
 // What an option accepts, in words.
 std::string describe_values(const Option& option);
 

@@ -17,14 +17,47 @@ Pack::Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
   assert(std::ssize(worlds) <= backend.lanes);
   for (std::size_t index = 0; index < static_cast<std::size_t>(backend.lanes); ++index) {
     const bool used = index < worlds.size();
-    assert(!used || (worlds[index].first_step == first_step_ &&
-                     worlds[index].is_judged == worlds[0].is_judged));
+    assert(!used || worlds[index].first_step == first_step_);
     write_world(lane(index), worlds[used ? index : 0], used);
     if (!used) continue;
-    runs_.push_back(worlds[index].run);
-    controls_.push_back(worlds[index].run->controls->track());
+    configs_.push_back(worlds[index].config);
+    tables_.push_back(worlds[index].config->control_table());
   }
-  if (std::ranges::none_of(controls_, &ControlTableView::varies)) controls_.clear();
+  if (std::ranges::none_of(tables_, &ControlTableView::varies)) tables_.clear();
+}
+
+Pack started_pack(const kernels::KernelArgs& args, const WorldStart& start) {
+  Pack pack(kernels::kScalarBackend, args, {&start, 1});
+  Workspace workspace;
+  pack.advance(args, workspace, 0);
+  return pack;
+}
+
+void Pack::set_controls(std::span<const Control> controls) {
+  assert(controls.size() == configs_.size());
+  tables_.clear();
+  for (std::size_t index = 0; index < controls.size(); ++index)
+    write_controls(lane(index), controls[index].view());
+}
+
+void Pack::reset(const kernels::KernelArgs& args, Workspace& workspace, std::size_t index,
+                 const State& state) {
+  check_reset(config(index), state, header().step);
+  Pack fresh = started_pack(args, {configs_[index], state});
+  for (const kernels::StateArray array : kArraysOfAReset)
+    copy_array(fresh.lane(0), lane(index), array);
+  backend_->forget_contacts(args, layout_, {state_.data(), scratch_in(workspace.scratch)},
+                            static_cast<int>(index));
+}
+
+void Pack::set_parameters(std::size_t index, std::shared_ptr<const Model> model) {
+  configs_[index] = with_parameters(config(index), std::move(model));
+  write_parameters(lane(index), config(index));
+}
+
+std::byte* Pack::scratch_in(Buffer& buffer) const {
+  if (buffer.size() < layout_.scratch_bytes) buffer = Buffer(layout_.scratch_bytes);
+  return buffer.data();
 }
 
 void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
@@ -60,7 +93,7 @@ bool Pack::is_wanted() const {
 void Pack::judge(Frame& frame) {
   for (std::size_t index = 0; index < metrics_states_.size(); ++index) {
     if (!measure::must_observe(metrics_states_[index], lane(index))) continue;
-    read_world(lane(index), *runs_[index], frame);
+    read(index, frame);
     FrameView view = frame.view();
     view.lane = lane(index);
     measure::observe(metrics_states_[index], view);
@@ -70,13 +103,13 @@ void Pack::judge(Frame& frame) {
 void Pack::steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   // Only free bodies have far pairs, and nothing steers those.
   if (args.options.contacts.skips_far_pairs) return skip_to(args, workspace, last_step);
-  if (controls_.empty() || last_step == header().step)
+  if (tables_.empty() || last_step == header().step)
     return step_to(args, workspace.scratch, last_step);
   const auto steer = [&](int tick) {
-    for (std::size_t index = 0; index < controls_.size(); ++index)
-      write_controls(lane(index), controls_[index].at_tick(tick));
+    for (std::size_t index = 0; index < tables_.size(); ++index)
+      write_controls(lane(index), tables_[index].at_tick(tick));
   };
-  follow_controls(runs_[0]->clock.controls, first_step_ + header().step, first_step_ + last_step,
+  follow_controls(config(0).control_cadence, first_step_ + header().step, first_step_ + last_step,
                   steer, [&](int step) {
                     step_to(args, workspace.scratch, step - first_step_);
                     return header().wants_judge == 0;
@@ -115,8 +148,7 @@ void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int la
 
 void Pack::step_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step) {
   while (true) {
-    if (scratch.size() < layout_.scratch_bytes) scratch = Buffer(layout_.scratch_bytes);
-    backend_->advance(args, layout_, {state_.data(), scratch.data()}, last_step);
+    backend_->advance(args, layout_, {state_.data(), scratch_in(scratch)}, last_step);
     const int needed = header().pairs_needed;
     if (needed <= layout_.pair_capacity) return;
     move_to(backend_->plan_memory(args, capacity_for(needed)));

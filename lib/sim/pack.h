@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "lib/sim/batch.h"
 #include "lib/sim/packing.h"
 
 namespace steel_sweep {
@@ -30,7 +31,6 @@ struct Workspace {
 
 class Pack {
  public:
-  // The runs must outlive it.
   Pack(const kernels::Backend& backend, const kernels::KernelArgs& args,
        std::span<const WorldStart> worlds);
 
@@ -38,6 +38,14 @@ class Pack {
     return {state_.data(), &layout_, static_cast<std::size_t>(backend_->lanes), index};
   }
   std::size_t bytes() const { return state_.size(); }
+  const WorldConfig& config(std::size_t index) const { return *configs_[index]; }
+
+  // These are the functions of a Batch, by lane.
+  void read(std::size_t index, Frame& frame) { read_world(lane(index), config(index), frame); }
+  void set_controls(std::span<const Control> controls);
+  void reset(const kernels::KernelArgs& args, Workspace& workspace, std::size_t index,
+             const State& state);
+  void set_parameters(std::size_t index, std::shared_ptr<const Model> model);
 
   // One for each world, which `advance` then judges. The pack must have a monitor.
   void take_metrics_states(List<const measure::MetricsState> metrics_states) {
@@ -48,6 +56,7 @@ class Pack {
 
  private:
   const kernels::PackHeader& header() { return header_of(lane(0)); }
+  std::byte* scratch_in(Buffer& buffer) const;
   bool is_wanted() const;
   void judge(Frame& frame);
 
@@ -62,8 +71,8 @@ class Pack {
   kernels::Layout layout_;
   Buffer state_;
   int first_step_;
-  std::vector<const Run*> runs_;            // Of the lanes in use.
-  std::vector<ControlTableView> controls_;  // Likewise, or empty if none varies.
+  std::vector<std::shared_ptr<const WorldConfig>> configs_;  // Of the lanes in use.
+  std::vector<ControlTableView> tables_;  // Of the same lanes, or empty if none is to be followed.
   List<const measure::MetricsState> metrics_states_;
 
   // Of the skipping of far pairs.
@@ -75,5 +84,9 @@ class Pack {
     int next_rests = 0;
   } stretch_{};
 };
+
+// A pack of one lane that has placed the world's links and found its first contacts. A reset copies
+// it, so that the world goes on exactly as one that starts alone.
+Pack started_pack(const kernels::KernelArgs& args, const WorldStart& start);
 
 }  // namespace steel_sweep

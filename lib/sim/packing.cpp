@@ -1,16 +1,14 @@
 #include "lib/sim/packing.h"
 
 #include <algorithm>
-#include <limits>
+#include <cassert>
 
-#include "lib/measure/monitor_setup.h"
-#include "lib/sim/arena.h"
 #include "lib/sim/step_options.h"
 
 namespace steel_sweep {
 namespace {
 
-kernels::MatrixOf<float> numbers_of(const Tensor& m) {
+kernels::MatrixOf<float> matrix_of(const Tensor& m) {
   return {{narrow(m[0]), narrow(m[1]), narrow(m[2])}};
 }
 
@@ -22,58 +20,56 @@ bool is_anisotropic(const Tensor& inertia) {
   return departure > 1e-9 * moment;
 }
 
-double angular_damping_of(const SceneBody& source, const Run& run) {
-  if (run.solver->has(Feature::kOwnAngularDamping)) return source.angular_damping;
-  return run.solver->has(Feature::kAngularDamping) ? run.settings.number("angular_damping") : 0;
+// Copies each field of the table from `source` to the member of that name in `record`.
+#define COPY_FIELD(name, ...) record.name = narrow(source.name);
+
+kernels::BodyOf<float> record_of(const ModelBody& source, const WorldConfig& config) {
+  const Solver& solver = *config.solver;
+  const Role role = source.info.role;
+  const bool is_free = solver.maximal_coordinates ? role != Role::kKinematic && source.mass > 0
+                                                  : role == Role::kFree;
+  kernels::BodyOf<float> record{};
+  STEEL_SWEEP_BODY_FIELDS(COPY_FIELD)
+  record.mass = narrow(source.mass);
+  // A kinematic body takes no impulses, and those on a link go through its joints.
+  record.inverse_mass = is_free ? narrow(1 / source.mass) : 0;
+  record.inertia = matrix_of(source.inertia);
+  record.inverse_inertia = matrix_of(is_free ? source.inverse_inertia : Tensor{});
+  record.anisotropic = is_anisotropic(source.inertia) ? 1.0F : 0.0F;
+  record.radius = narrow(source.radius);
+  if (!solver.has(Feature::kLinearDamping)) record.linear_damping = 0;
+  if (!solver.has(Feature::kOwnAngularDamping))
+    record.angular_damping =
+        solver.has(Feature::kAngularDamping) ? narrow(config.options.angular_damping) : 0;
+  if (role == Role::kKinematic) record.linear_damping = record.angular_damping = 0;
+  return record;
 }
 
-kernels::BodyOf<float> numbers_of(const ModelBody& body, const SceneBody& source, const Run& run) {
-  const bool is_free = run.solver->maximal_coordinates
-                           ? body.info.role != Role::kKinematic && body.mass > 0
-                           : body.info.role == Role::kFree;
-  // A kinematic body takes neither damping nor pushes, and a link's pushes go through its joints.
-  const double damps = body.info.role == Role::kKinematic ? 0 : 1;
-  return {.mass = narrow(body.mass),
-          .inverse_mass = is_free ? narrow(1 / body.mass) : 0,
-          .inertia = numbers_of(body.inertia),
-          .inverse_inertia = numbers_of(is_free ? body.inverse_inertia : Tensor{}),
-          .anisotropic = is_anisotropic(body.inertia) ? 1.0F : 0.0F,
-          .radius = narrow(body.radius),
-          .linear_damping =
-              run.solver->has(Feature::kLinearDamping) ? narrow(damps * source.linear_damping) : 0,
-          .angular_damping = narrow(damps * angular_damping_of(source, run)),
-          .max_depenetration_velocity = narrow(source.max_depenetration_velocity)};
+kernels::ShapeOf<float> record_of(const ModelShape& shape, const WorldConfig& config) {
+  const Material source = with_spin_overrides(shape.material, config.options);
+  const Vector centre = shape.body == kNoBody ? Vector{} : config.model->body_of(shape).centre;
+  kernels::ShapeOf<float> record{};
+  STEEL_SWEEP_MATERIAL_FIELDS(COPY_FIELD)
+  record.position = narrow(shape.pose.position - centre);
+  record.orientation = narrow(shape.pose.rotation);
+  record.size = narrow(shape.size);
+  record.radius = narrow(shape.kind == ShapeKind::kPlane ? kInfinity : shape.radius);
+  record.restitution = std::clamp(record.restitution, 0.0F, 1.0F);
+  record.resists_twist = resists_twist(shape.material, config.options) ? 1.0F : 0.0F;
+  record.resists_roll = resists_roll(shape.material, config.options) ? 1.0F : 0.0F;
+  return record;
 }
 
-kernels::ShapeOf<float> numbers_of(const ModelShape& shape, const Model& model,
-                                   const SpinOverrides& spin) {
-  const Vector centre = shape.body == kNoBody ? Vector{} : model.body_of(shape).centre;
-  return {.position = narrow(shape.pose.position - centre),
-          .orientation = narrow(shape.pose.rotation),
-          .size = narrow(shape.size),
-          .radius = shape.kind == ShapeKind::kPlane ? std::numeric_limits<float>::infinity()
-                                                    : narrow(shape.radius),
-          .mu = narrow(shape.material.mu),
-          .restitution = narrow(std::clamp(shape.material.restitution, 0.0, 1.0)),
-          .gap = narrow(shape.material.gap),
-          .margin = narrow(shape.material.margin),
-          .ke = narrow(shape.material.ke),
-          .kd = narrow(shape.material.kd),
-          .kf = narrow(shape.material.kf),
-          .mu_torsional = narrow(spin.torsional.value_or(shape.material.mu_torsional)),
-          .mu_rolling = narrow(spin.rolling.value_or(shape.material.mu_rolling)),
-          .resists_twist = spin.resists_twist(shape.material) ? 1.0F : 0.0F,
-          .resists_roll = spin.resists_roll(shape.material) ? 1.0F : 0.0F};
+kernels::DofOf<float> record_of(const ModelDof& source) {
+  kernels::DofOf<float> record{};
+  STEEL_SWEEP_DOF_FIELDS(COPY_FIELD)
+  record.direction = narrow(source.direction);
+  record.lower = narrow(source.lower);
+  record.upper = narrow(source.upper);
+  return record;
 }
 
-kernels::DofOf<float> numbers_of(const ModelDof& dof) {
-  return {narrow(dof.direction),    narrow(dof.armature),
-          narrow(dof.stiffness),    narrow(dof.rest_q),
-          narrow(dof.damping),      narrow(dof.friction),
-          narrow(dof.ke),           narrow(dof.kd),
-          narrow(dof.effort_limit), narrow(dof.velocity_limit),
-          narrow(dof.lower),        narrow(dof.upper)};
-}
+#undef COPY_FIELD
 
 kernels::JointOf<float> joint_between(const Model& model, int parent, const Transform& on_parent,
                                       int child, const Transform& on_child) {
@@ -85,44 +81,31 @@ kernels::JointOf<float> joint_between(const Model& model, int parent, const Tran
           narrow(on_child.rotation)};
 }
 
-void write_articulations(const Lane& lane, const WorldStart& start) {
-  const Model& model = start.run->model();
-  std::size_t mimics = 0;
-  std::size_t loops = 0;
-  for (const Articulation& articulation : model.articulations) {
-    for (const std::size_t index : articulation.links) {
-      const ModelBody& body = model.bodies[index];
-      scatter(lane, kernels::kJoints, index,
-              joint_between(model, body.info.parent, body.parent_anchor, static_cast<int>(index),
-                            body.child_anchor));
-      scatter(lane, kernels::kBallRotations, index,
-              narrow(joint_rotation_of(model, start.states, index)));
-    }
-    for (const ModelMimic& mimic : articulation.mimics)
-      scatter(lane, kernels::kMimics, mimics++,
-              kernels::MimicOf<float>{narrow(mimic.ratio), narrow(mimic.offset)});
-    for (const ModelLoop& loop : articulation.loops) {
-      scatter(lane, kernels::kLoops, loops++,
-              kernels::LoopOf<float>{joint_between(model, loop.parent, loop.parent_anchor,
-                                                   loop.child, loop.child_anchor),
-                                     narrow(loop.axis)});
-    }
-  }
-  const DofStates dofs = dofs_of(start);
-  for (std::size_t index = 0; index < dofs.size(); ++index) {
-    scatter(lane, kernels::kDofs, index, numbers_of(model.dofs[index]));
-    scatter(lane, kernels::kDofStates, index,
-            kernels::DofStateOf<float>{narrow(dofs[index].position), narrow(dofs[index].speed)});
-  }
+// Writes make_record(item) for each item, from the start of the array.
+template <class Items, class MakeRecord = std::identity>
+void write_array(const Lane& lane, kernels::StateArray array, const Items& items,
+                 MakeRecord make_record = {}) {
+  for (std::size_t index = 0; index < items.size(); ++index)
+    scatter(lane, array, index, make_record(items[index]));
+}
+
+void write_monitor(const Lane& lane, const Monitor& monitor) {
+  scatter(lane, kernels::kWorldMonitor, 0, monitor.world);
+  write_array(lane, kernels::kBodyMonitors, monitor.bodies);
+  write_array(lane, kernels::kSafeDepths, monitor.safe_depths);
+  write_array(lane, kernels::kTrackers, monitor.trackers);
 }
 
 }  // namespace
 
-PackArgs::PackArgs(const Run& run, bool is_monitored)
-    : options_(step_options_of(run)),
-      body_count_(static_cast<int>(run.model().bodies.size())),
-      shape_count_(static_cast<int>(run.model().shapes.size())),
-      topology_buffer_(run, is_monitored) {}
+PackArgs::PackArgs(const WorldConfig& config, Purpose purpose)
+    : options_(step_options_of(config)),
+      body_count_(static_cast<int>(config.model->bodies.size())),
+      shape_count_(static_cast<int>(config.model->shapes.size())),
+      topology_buffer_(config) {
+  assert(config.solver->is_built_in());
+  options_.lists_contacts = purpose == kListsContacts;
+}
 
 kernels::KernelArgs PackArgs::args(const std::byte* copy) const {
   kernels::KernelArgs args = {options_, body_count_, shape_count_, nullptr, {},
@@ -165,47 +148,84 @@ std::vector<StartContact> read_start_contacts(const Lane& lane) {
   return contacts;
 }
 
-void write_world(const Lane& lane, const WorldStart& start, bool running) {
-  const Model& model = start.run->model();
-  write_controls(lane,
-                 start.run->controls->at_tick(start.run->clock.controls.tick_at(start.first_step)));
-  if (start.is_judged) write_monitor(lane, *start.run);
-  write_articulations(lane, start);
-  kernels::CountersOf<float> counters{};
-  counters.running = running ? 1.0F : 0.0F;
-  scatter(lane, kernels::kCounters, 0, counters);
-  scatter(lane, kernels::kParameters, 0, parameters_of(*start.run));
-  for (std::size_t index = 0; index < model.bodies.size(); ++index) {
-    const ModelBody& body = model.bodies[index];
-    scatter(lane, kernels::kBodies, index, numbers_of(body, model.source_of(index), *start.run));
-  }
-  write_states(lane, start.states);
-  const SpinOverrides spin(*start.run);
-  for (std::size_t index = 0; index < model.shapes.size(); ++index) {
-    scatter(lane, kernels::kShapes, index, numbers_of(model.shapes[index], model, spin));
+void write_parameters(const Lane& lane, const WorldConfig& config) {
+  const Model& model = *config.model;
+  scatter(lane, kernels::kParameters, 0, parameters_of(config));
+  write_array(lane, kernels::kBodies, model.bodies,
+              [&](const ModelBody& body) { return record_of(body, config); });
+  write_array(lane, kernels::kShapes, model.shapes,
+              [&](const ModelShape& shape) { return record_of(shape, config); });
+  write_array(lane, kernels::kDofs, model.dofs, [](const ModelDof& dof) { return record_of(dof); });
+  write_array(lane, kernels::kMimics, model.mimics, [](const ModelMimic& mimic) {
+    return kernels::MimicOf<float>{narrow(mimic.ratio), narrow(mimic.offset)};
+  });
+  write_array(lane, kernels::kLoops, model.loops, [&](const ModelLoop& loop) {
+    return kernels::LoopOf<float>{
+        joint_between(model, loop.parent, loop.parent_anchor, loop.child, loop.child_anchor),
+        narrow(loop.axis)};
+  });
+  for (const Articulation& articulation : model.articulations) {
+    for (const std::size_t link : articulation.links) {
+      const ModelBody& body = model.bodies[link];
+      scatter(lane, kernels::kJoints, link,
+              joint_between(model, body.info.parent, body.parent_anchor, static_cast<int>(link),
+                            body.child_anchor));
+    }
   }
 }
 
-void read_world(const Lane& lane, const Run& run, Frame& frame) {
-  frame.states.resize(run.model().bodies.size());
-  frame.dofs.resize(run.model().dofs.size());
+void write_world(const Lane& lane, const WorldStart& start, bool running) {
+  const WorldConfig& config = *start.config;
+  const Model& model = *config.model;
+  assert(start.state.bodies.size() == model.bodies.size());
+  write_parameters(lane, config);
+  write_controls(lane,
+                 config.control_table().at_tick(config.control_cadence.tick_at(start.first_step)));
+  if (config.monitor) write_monitor(lane, *config.monitor);
+
+  kernels::CountersOf<float> counters{};
+  counters.running = running ? 1.0F : 0.0F;
+  scatter(lane, kernels::kCounters, 0, counters);
+  write_states(lane, start.state.bodies);
+  write_array(lane, kernels::kDofStates, dofs_of(model, start.state), [](const DofState& dof) {
+    return kernels::DofStateOf<float>{narrow(dof.position), narrow(dof.speed)};
+  });
+  for (const Articulation& articulation : model.articulations) {
+    for (const std::size_t link : articulation.links)
+      scatter(lane, kernels::kBallRotations, link,
+              narrow(joint_rotation_of(model, start.state.bodies, link)));
+  }
+}
+
+void copy_array(const Lane& source, const Lane& target, kernels::StateArray array) {
+  const std::size_t words = source.layout->state[array].bytes / kWordBytes / source.width;
+  assert(words * kWordBytes * target.width == target.layout->state[array].bytes);
+  for (std::size_t word = 0; word < words; ++word)
+    scatter(target, array, word, gather<float>(source, array, word));
+}
+
+void read_world(const Lane& lane, const WorldConfig& config, Frame& frame) {
+  frame.states.resize(config.model->bodies.size());
+  frame.dofs.resize(config.model->dofs.size());
   frame.touches.resize(static_cast<std::size_t>(header_of(lane).touch_count));
   frame.awake.resize(lane.layout->state[kernels::kSleep].bytes > 0 ? frame.states.size() : 0);
   const FrameView view =
-      read_frame(lane, run.clock.dt, {frame.states, frame.dofs, frame.touches, frame.awake});
+      read_frame(lane, config.options.dt, {frame.states, frame.dofs, frame.touches, frame.awake});
   static_cast<FrameInfo&>(frame) = view;
   frame.touches.resize(view.touches.size());
 }
 
-ControlTableView track_in(Arena& arena, const ControlTable& table) {
-  ControlTableView track = table.track();
-  track.all = {arena.borrow(table.dofs), arena.borrow(table.bodies)};
-  return track;
+ControlTableView view_in(Arena& arena, const ControlTable* table) {
+  if (table == nullptr) return {};
+  ControlTableView view = table->view();
+  view.all = {arena.borrow(table->dofs), arena.borrow(table->bodies)};
+  return view;
 }
 
-PackBytes pack_bytes(const Run& run) {
-  if (!is_native(run)) return {1e3 * static_cast<double>(run.model().shapes.size()), 0};
-  const PackArgs pack(run);
+PackBytes pack_bytes(const WorldConfig& config) {
+  if (!config.solver->is_built_in())
+    return {1e3 * static_cast<double>(config.model->shapes.size()), 0};
+  const PackArgs pack(config);
   const kernels::Layout layout =
       kernels::kScalarBackend.plan_memory(pack.args(), 3 * pack.args().shape_count);
   return {static_cast<double>(layout.state_bytes), static_cast<double>(layout.scratch_bytes)};

@@ -1,12 +1,11 @@
-// Translates between the library's runs and frames and the kernels' packs.
+// Translates between the library's models and frames and the records in a pack's lanes.
 #pragma once
 
-#include <cstddef>
-#include <string>
-#include <vector>
+#include <array>
 
 #include "kernels/precise/lane.h"
-#include "lib/sim/engine.h"
+#include "lib/sim/arena.h"
+#include "lib/sim/contact_query.h"
 #include "lib/sim/topology.h"
 
 namespace steel_sweep {
@@ -14,14 +13,15 @@ namespace steel_sweep {
 // What the lanes of a pack have in common.
 class PackArgs {
  public:
-  explicit PackArgs(const Run& run, bool is_monitored = true);
+  enum Purpose { kSteps, kListsContacts };
 
-  // With its arrays here, or in a copy of `topology_buffer`.
+  explicit PackArgs(const WorldConfig& config, Purpose purpose = kSteps);
+
+  // The arguments point into this object, or into a copy of `topology_buffer` on a device.
   kernels::KernelArgs args(const std::byte* copy = nullptr) const;
   std::span<const std::byte> topology_buffer() const { return topology_buffer_.bytes(); }
-  void list_contacts() { options_.lists_contacts = true; }
 
-  // Equal for runs that can share a pack.
+  // Equal for worlds that can share a pack.
   std::string key() const;
 
  private:
@@ -31,21 +31,37 @@ class PackArgs {
   TopologyBuffer topology_buffer_;
 };
 
-// An unused lane still needs sound numbers, so write it too, as not `running`.
+// The state arrays that write_parameters fills.
+inline constexpr std::array kParameterArrays = {
+    kernels::kParameters, kernels::kBodies, kernels::kShapes, kernels::kJoints,
+    kernels::kDofs,       kernels::kMimics, kernels::kLoops};
+// Those that a reset replaces: all but the parameters, the controls and the lists of contacts.
+inline constexpr std::array kArraysOfAReset = {
+    kernels::kCounters,     kernels::kBallRotations, kernels::kWorldMonitor,
+    kernels::kBodyMonitors, kernels::kDofMonitors,   kernels::kTrackers,
+    kernels::kStates,       kernels::kDofStates,     kernels::kSleep,
+    kernels::kMotions,      kernels::kDofFrames,     kernels::kLinkAccelerations,
+    kernels::kMatrices};
+
+// An unused lane still needs finite numbers, so write it too, as not `running`.
 void write_world(const Lane& lane, const WorldStart& start, bool running);
+void write_parameters(const Lane& lane, const WorldConfig& config);
 void write_states(const Lane& lane, const States& states);
 void write_gaps(const Lane& lane, std::size_t shapes, double gap);
-std::vector<StartContact> read_start_contacts(const Lane& lane);
-void read_world(const Lane& lane, const Run& run, Frame& frame);
+// Between packs of any two widths. The array's records must hold nothing but floats.
+void copy_array(const Lane& source, const Lane& target, kernels::StateArray array);
 
-ControlTableView track_in(Arena& arena, const ControlTable& table);
+std::vector<StartContact> read_start_contacts(const Lane& lane);
+void read_world(const Lane& lane, const WorldConfig& config, Frame& frame);
+
+// The table must outlive the arena, and may be null.
+ControlTableView view_in(Arena& arena, const ControlTable* table);
 
 struct PackBytes {
   double state, scratch;  // Of one lane.
 };
-
-// If each shape has three neighbours, which is as few as a resting scene has.
-PackBytes pack_bytes(const Run& run);
+// An estimate that gives each shape three neighbours, which is as few as a resting scene has.
+PackBytes pack_bytes(const WorldConfig& config);
 
 // A capacity with some room to spare, so that a growing pile is moved only a few times.
 inline int capacity_for(int pairs_needed) { return pairs_needed + pairs_needed / 4 + 1; }

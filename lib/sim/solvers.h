@@ -1,4 +1,4 @@
-// The solvers, their options, and the settings that every run has.
+// The solvers, built-in and external, with their options and what they can simulate.
 #pragma once
 
 #include <functional>
@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "lib/io/import/import.h"
-#include "lib/io/scene/scene.h"
+#include "lib/model/model.h"
 #include "lib/sim/features.h"
 #include "lib/sim/option.h"
+#include "lib/sim/solver_options.h"
 
 namespace steel_sweep {
 
@@ -53,7 +53,12 @@ struct Solver {
   bool maximal_coordinates = false;
   std::vector<Condition> unbuilt = {};  // What its equivalent in Newton has, and it has not.
   std::vector<Implication> implications = {};
-  int place = 0;  // In kernels::kSolverInfos.
+  kernels::ContactModel contacts = kernels::ContactModel::kSoft;
+  bool is_steel = false;  // It is Steel, or imitates it, and so has Steel's options and rows.
+  bool has_soft_joints = false;  // Limits and dry friction give way under load, as MuJoCo's do.
+  // In kernels::kSolverInfos. For an external solver, the built-in one whose cost formula serves
+  // it.
+  int index = 0;
 
   // The rest is for external solvers.
   Family family = Family::kNative;
@@ -62,11 +67,18 @@ struct Solver {
   Versions versions = {};         // As installed.
   std::string gpu = {};           // Its name, or empty on the CPU.
 
+  bool is_built_in() const { return family == Family::kNative; }
   bool has(Feature feature) const { return contains(features, feature); }
 };
 
 // Gives `steel` the options of the shared stages, and their rules.
 void add_steel_options(Solver& solver);
+// Copies the settings that are named like an option of `steel`.
+void store_stage_options(const Settings& settings, StageOptions& options);
+
+SolverOptions default_options(const Solver& solver);
+// The defaults, changed by those of the settings that are the solver's options.
+SolverOptions options_from(const Solver& solver, const Settings& settings);
 
 // Our own, from kernels/solvers/registry.h. The first is the default.
 const std::vector<Solver>& solvers();
@@ -77,14 +89,6 @@ const std::vector<Solver>& external_solvers();
 std::vector<const Solver*> all_solvers();
 Names solver_names();
 
-// Throws InputError at `place` if there is none.
-const Solver& solver_named(const std::string& name, const SourceLocation& place);
-
-const Options& run_options();
-
-// Among the run options and our own solvers'; null if there is none.
-const Option* find_any_option(const std::string& name);
-
 // The external solvers that are known to have had an option of this name.
 Names other_owners_of(const std::string& option);
 
@@ -93,21 +97,5 @@ bool uses_newton_contacts(const Settings& settings);
 
 // The solver's own, as the run's `integrator` alters it.
 Explicit explicit_parts_of(const Solver& solver, const Settings& settings);
-
-// Where a plan gets its solvers and models. This one has no engines; see lib/remote/engines.h.
-class Catalog {
- public:
-  virtual ~Catalog() = default;
-
-  // With its options. Throws InputError at `place` for an unknown name, and RunError for a solver
-  // that cannot run here.
-  virtual std::shared_ptr<const Solver> find(const std::string& name,
-                                             const SourceLocation& place) const;
-
-  // The solvers that have an option of this name.
-  virtual Names owners_of(const std::string& option) const;
-
-  Importer importer;  // For the models that scenes name.
-};
 
 }  // namespace steel_sweep

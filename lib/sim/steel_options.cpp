@@ -2,6 +2,9 @@
 // the defaults other than `auto` are Steel's, which puts no bounds on baumgarte, cfm and
 // relaxation.
 #include <fmt/core.h>
+#include <cassert>
+#include <cmath>
+#include <unordered_map>
 
 #include "lib/sim/solvers.h"
 
@@ -9,121 +12,181 @@ namespace steel_sweep {
 namespace {
 
 constexpr double kMaxIterations = 1e6;
-constexpr double kMaxRows = 1 << 24;  // The kernels count rows in floats.
 
 Names combine_modes() { return {"average", "min", "multiply", "max"}; }
 
-Options sweep_options() {
-  return {
-      integer_option("iterations", 12, {0, kMaxIterations}, "Gauss-Seidel sweeps a step."),
-      number_option("relaxation", 1, "", kAnyNumber,
-                    "Scales each row's update. Above 1 stiffens stacks and dulls bounces."),
-      number_option("cfm", 1e-6, "1/kg", kAnyNumber,
-                    "Added to each row's diagonal. It slows the sweep and softens only "
-                    "regularized rows."),
-      number_option("baumgarte", 0.2, "", kAnyNumber, "The share of an overlap removed each step."),
-      integer_option("velocity_iterations", 0, {0, kMaxIterations},
-                     "Further sweeps without bias, so that removing overlap leaves no velocity."),
-      boolean_option("nesterov_momentum", false, "Extrapolates the impulses between sweeps."),
-      boolean_option("contact_warmstart", false, "Starts each step from the last one's impulses."),
-      number_option("contact_warmstart_decay", 1, "", kNotNegative, "Scales those impulses."),
-      choice_option(
-          "contact_order", {"interleaved", "by_pair", "shuffled"},
-          "The order of contacts in a sweep. Ours alone: Steel's varies from run to run."),
-      automatic(integer_option("free_body_constraint_max", 512, {1, kMaxRows},
-                               "Rows a world for free bodies. `auto` is 512 or as many as the run "
-                               "needs. Given a number, a run that needs more is an `overflow`.")),
-      boolean_option("row_watermark", false, "Adds the run's row watermarks to results.json.")};
+// An option, and how its value gets into its member of StageOptions. A value of another type, which
+// an external engine's option of the same name may have, leaves the member as it is.
+struct BoundOption {
+  Option option;
+  std::function<void(const Value&, StageOptions&)> store;
+};
+
+// The member gives the option its name and its default.
+#define MEMBER(name) #name, &StageOptions::name
+
+template <class Held, class Member>
+BoundOption bound(Option option, Member StageOptions::*member) {
+  return {std::move(option), [member](const Value& value, StageOptions& options) {
+            if (const auto* held = std::get_if<Held>(&value))
+              options.*member = static_cast<Member>(*held);
+          }};
 }
 
-Options contact_options() {
-  return {
-      number_option("contact_regularization", 0, "", {0, 1e6},
-                    "Softens overlapping contacts, so that redundant ones share their load."),
-      number_option("contact_speculative_scale", 1, "", kNotNegative,
-                    "The share of an open gap that may close in one step."),
-      optional_number_option("contact_gap_gate", "m", kNotNegative,
-                             "Contacts open wider than this get no rows."),
-      boolean_option("contact_shared_anchor", false,
-                     "A contact acts midway between the surfaces, not at a point on each."),
-      boolean_option("enable_restitution", true, "Lets contacts bounce."),
-      number_option("restitution_velocity_threshold", 0.5, "m/s", kNotNegative,
-                    "Slower impacts do not bounce."),
-      choice_option("restitution_combine", combine_modes(),
-                    "How two shapes' restitutions combine."),
-      number_option("friction_anchor_beta", 0.2, "", kNotNegative,
-                    "The share of a patch's slip pulled back each step. 0 gives point friction."),
-      integer_option("contact_friction_position_iterations", -1, {-1, kMaxIterations},
-                     "Solves friction in only this many last sweeps. -1 means in all."),
-      optional_number_option("contact_friction_gap_max", "m", kAnyNumber,
-                             "Contacts open wider than this get no friction rows."),
-      number_option("contact_friction_scale", 1, "", kNotNegative, "Scales every shape's `mu`."),
-      boolean_option("contact_friction_shared_anchor", false,
-                     "Point friction acts midway between the surfaces."),
-      choice_option("friction_combine", combine_modes(), "How two shapes' `mu` combine.")};
+BoundOption number(const char* name, double StageOptions::*member, const char* unit, Interval range,
+                   const char* help) {
+  const double value = StageOptions().*member;
+  return bound<double>(std::isinf(value) ? optional_number_option(name, unit, range, help)
+                                         : number_option(name, value, unit, range, help),
+                       member);
 }
 
-Options joint_options() {
-  Option capacity =
-      integer_option("articulation_constraint_max", 0, {1, kMaxRows},
-                     "Rows a world for joints and for contacts with links. With "
-                     "none, 256 or what the joints alone can take; `auto` grows from there.");
-  capacity.default_value = {};
-  capacity.nullable = true;
-  return {
-      automatic(
-          choice_option("drive_mode", {"augmented", "rows"},
-                        "A drive is folded into the mass matrix, or is a row that the effort limit "
-                        "bounds in full. `auto` takes rows if a drive has an `effort_limit`.")),
-      choice_option("velocity_drive_mode", {"freeze", "active"},
-                    "Whether drive rows act in the velocity sweeps."),
-      automatic(boolean_option("enable_joint_limits", false,
-                               "Enforces joints' `limits`. `auto` does if any has them.")),
-      optional_number_option("joint_limit_activation_gap", "m or rad", kNotNegative,
-                             "A limit gets a row only within this of its bound."),
-      automatic(boolean_option("enable_joint_velocity_limits", false,
-                               "Enforces joints' `velocity_limit`. `auto` does if any has one.")),
-      number_option("velocity_limit_activation_fraction", 0, "", {0, 1},
-                    "A speed limit gets rows only from this share of it."),
-      boolean_option("fuse_joint_velocity_limits", true,
-                     "A drive row holds its joint's speed limit, which saves two rows."),
-      automatic(boolean_option("enable_joint_friction", false,
-                               "Enforces joints' `friction`. `auto` does if any has some.")),
-      boolean_option("enable_bilateral_preelimination", false,
-                     "Solves up to eight loop and mimic rows directly, before the sweeps."),
-      boolean_option("bilateral_preelimination_include_mimics", true,
-                     "Counts mimic rows among those."),
-      choice_option("row_schedule", {"interleaved", "contact_then_internal", "phased"},
-                    "Joint and contact rows take turns in each sweep, or all the contact sweeps "
-                    "come first. `phased` gives the same as `interleaved`."),
-      automatic(capacity)};
+BoundOption count(const char* name, int StageOptions::*member, Interval range, const char* help) {
+  return bound<long long>(integer_option(name, StageOptions().*member, range, help), member);
 }
 
-Options mode_options() {
+BoundOption flag(const char* name, bool StageOptions::*member, const char* help) {
+  return bound<bool>(boolean_option(name, StageOptions().*member, help), member);
+}
+
+template <class Enum>
+BoundOption choice(const char* name, Enum StageOptions::*member, const Names& choices,
+                   const char* help) {
+  assert(StageOptions().*member == Enum{});
+  return {choice_option(name, choices, help),
+          [member, choices](const Value& value, StageOptions& options) {
+            const auto* word = std::get_if<std::string>(&value);
+            if (word != nullptr && contains(choices, *word))
+              options.*member =
+                  static_cast<Enum>(std::ranges::find(choices, *word) - choices.begin());
+          }};
+}
+
+BoundOption automatic(BoundOption bound) {
+  bound.option.is_automatic = true;
+  return bound;
+}
+
+BoundOption or_none(BoundOption bound) {
+  bound.option.default_value = {};
+  bound.option.nullable = true;
+  return bound;
+}
+
+std::vector<BoundOption> iteration_options() {
   return {
-      choice_option("solve_mode", {"serial", "colored"},
-                    "Contacts are swept in `contact_order`, or in colours that share no body."),
-      choice_option("articulated_contact_response", {"immediate", "propagation"},
-                    "`colored` needs the second, under which all contacts share both row budgets."),
-      choice_option("friction_mode",
-                    {"fixed_normal", "coulomb_newton", "bisection", "bisection_desaxce"},
-                    "`coulomb_newton` solves a free body's normal and friction impulses together."),
-      boolean_option(
-          "contact_compliance", false,
-          "Contacts are implicit springs with the shapes' `ke` and `kd`. Steel does this "
-          "for hydroelastic contacts only."),
-      optional_number_option("free_rigid_torsional_friction", "m", kNotNegative,
-                             "Gives every shape this `mu_torsional`, whatever its `condim`."),
-      optional_number_option("free_rigid_rolling_friction", "m", kNotNegative,
-                             "Likewise for `mu_rolling`."),
-      boolean_option("enable_sleeping", false, "Freezes islands of bodies at rest."),
-      number_option("sleep_linear_threshold", 0.05, "m/s", kPositive, "The speed of a quiet body."),
-      number_option("sleep_angular_threshold", 0.15, "rad/s", kPositive,
-                    "The spin of a quiet body."),
-      number_option("sleep_quiet_time", 0.5, "s", kPositive, "How long it is quiet before sleep."),
-      boolean_option("sleep_skip_constraints", true,
-                     "Leaves out sleeping bodies' rows, so their contact forces read zero."),
-      integer_option("update_mass_matrix_interval", 1, {1, 1e6}, "Steps between mass matrices.")};
+      count(MEMBER(iterations), {0, kMaxIterations}, "Gauss-Seidel iterations a step."),
+      number(MEMBER(relaxation), "", kAnyNumber,
+             "Scales each row's update. Above 1 stiffens stacks and dulls bounces."),
+      number(MEMBER(cfm), "1/kg", kAnyNumber,
+             "Added to each row's diagonal. It slows convergence and softens only "
+             "regularized rows."),
+      number(MEMBER(baumgarte), "", kAnyNumber, "The share of an overlap removed each step."),
+      count(MEMBER(velocity_iterations), {0, kMaxIterations},
+            "Further iterations without bias, so that removing overlap leaves no velocity."),
+      flag(MEMBER(nesterov_momentum), "Extrapolates the impulses between iterations."),
+      flag(MEMBER(contact_warmstart), "Starts each step from the last one's impulses."),
+      number(MEMBER(contact_warmstart_decay), "", kNotNegative, "Scales those impulses."),
+      choice(MEMBER(contact_order), {"interleaved", "by_pair", "shuffled"},
+             "The order of contacts in an iteration. Ours alone: Steel's varies from run to run."),
+      automatic(count(MEMBER(free_body_constraint_max), {1, kMaxRows},
+                      "Rows a world for free bodies. `auto` is 512 or as many as the run "
+                      "needs. Given a number, a run that needs more is an `overflow`.")),
+      flag(MEMBER(row_watermark), "Adds the run's row watermarks to results.json.")};
+}
+
+std::vector<BoundOption> contact_options() {
+  return {
+      number(MEMBER(contact_regularization), "", {0, 1e6},
+             "Softens overlapping contacts, so that redundant ones share their load."),
+      number(MEMBER(contact_speculative_scale), "", kNotNegative,
+             "The share of an open gap that may close in one step."),
+      number(MEMBER(contact_gap_gate), "m", kNotNegative,
+             "Contacts open wider than this get no rows."),
+      flag(MEMBER(contact_shared_anchor),
+           "A contact acts midway between the surfaces, not at a point on each."),
+      flag(MEMBER(enable_restitution), "Lets contacts bounce."),
+      number(MEMBER(restitution_velocity_threshold), "m/s", kNotNegative,
+             "Slower impacts do not bounce."),
+      choice(MEMBER(restitution_combine), combine_modes(), "How two shapes' restitutions combine."),
+      number(MEMBER(friction_anchor_beta), "", kNotNegative,
+             "The share of a patch's slip pulled back each step. 0 gives point friction."),
+      count(MEMBER(contact_friction_position_iterations), {-1, kMaxIterations},
+            "Solves friction in only this many last iterations. -1 means in all."),
+      number(MEMBER(contact_friction_gap_max), "m", kAnyNumber,
+             "Contacts open wider than this get no friction rows."),
+      number(MEMBER(contact_friction_scale), "", kNotNegative, "Scales every shape's `mu`."),
+      flag(MEMBER(contact_friction_shared_anchor),
+           "Point friction acts midway between the surfaces."),
+      choice(MEMBER(friction_combine), combine_modes(), "How two shapes' `mu` combine.")};
+}
+
+std::vector<BoundOption> joint_options() {
+  return {
+      automatic(choice(MEMBER(drive_mode), {"augmented", "rows"},
+                       "A drive is folded into the mass matrix, or is a row that the effort limit "
+                       "bounds in full. `auto` takes rows if a drive has an `effort_limit`.")),
+      choice(MEMBER(velocity_drive_mode), {"freeze", "active"},
+             "Whether drive rows act in the velocity iterations."),
+      automatic(flag(MEMBER(enable_joint_limits),
+                     "Enforces joints' `limits`. `auto` does if any has them.")),
+      number(MEMBER(joint_limit_activation_gap), "m or rad", kNotNegative,
+             "A limit gets a row only within this of its bound."),
+      automatic(flag(MEMBER(enable_joint_velocity_limits),
+                     "Enforces joints' `velocity_limit`. `auto` does if any has one.")),
+      number(MEMBER(velocity_limit_activation_fraction), "", {0, 1},
+             "A speed limit gets rows only from this share of it."),
+      flag(MEMBER(fuse_joint_velocity_limits),
+           "A drive row holds its joint's speed limit, which saves two rows."),
+      automatic(flag(MEMBER(enable_joint_friction),
+                     "Enforces joints' `friction`. `auto` does if any has some.")),
+      flag(MEMBER(enable_bilateral_preelimination),
+           "Solves up to eight loop and mimic rows directly, before the iterations."),
+      flag(MEMBER(bilateral_preelimination_include_mimics), "Counts mimic rows among those."),
+      choice(MEMBER(row_schedule), {"interleaved", "contact_then_internal", "phased"},
+             "Joint and contact rows take turns in each iteration, or all the contact iterations "
+             "come first. `phased` gives the same as `interleaved`."),
+      automatic(or_none(count(
+          MEMBER(articulation_constraint_max), {1, kMaxRows},
+          "Rows a world for joints and for contacts with links. With none, 256 or what the joints "
+          "alone can take; `auto` grows from there.")))};
+}
+
+std::vector<BoundOption> mode_options() {
+  return {
+      choice(MEMBER(solve_mode), {"serial", "colored"},
+             "Contacts are solved in `contact_order`, or in colours that share no body."),
+      choice(MEMBER(articulated_contact_response), {"immediate", "propagation"},
+             "`colored` needs the second, under which all contacts share both row budgets."),
+      choice(MEMBER(friction_mode),
+             {"fixed_normal", "coulomb_newton", "bisection", "bisection_desaxce"},
+             "`coulomb_newton` solves a free body's normal and friction impulses together."),
+      flag(MEMBER(contact_compliance),
+           "Contacts are implicit springs with the shapes' `ke` and `kd`. Steel does this "
+           "for hydroelastic contacts only."),
+      number(MEMBER(free_rigid_torsional_friction), "m", kNotNegative,
+             "Gives every shape this `mu_torsional`, whatever its `condim`."),
+      number(MEMBER(free_rigid_rolling_friction), "m", kNotNegative, "Likewise for `mu_rolling`."),
+      flag(MEMBER(enable_sleeping), "Freezes islands of bodies at rest."),
+      number(MEMBER(sleep_linear_threshold), "m/s", kPositive, "The speed of a quiet body."),
+      number(MEMBER(sleep_angular_threshold), "rad/s", kPositive, "The spin of a quiet body."),
+      number(MEMBER(sleep_quiet_time), "s", kPositive, "How long it is quiet before sleep."),
+      flag(MEMBER(sleep_skip_constraints),
+           "Leaves out sleeping bodies' rows, so their contact forces read zero."),
+      count(MEMBER(update_mass_matrix_interval), {1, 1e6}, "Steps between mass matrices.")};
+}
+
+#undef MEMBER
+
+const std::vector<BoundOption>& stage_options() {
+  static const std::vector<BoundOption> all = [] {
+    std::vector<BoundOption> made;
+    for (const auto& group :
+         {iteration_options(), contact_options(), joint_options(), mode_options()})
+      made.insert(made.end(), group.begin(), group.end());
+    return made;
+  }();
+  return all;
 }
 
 Condition enabled(const std::string& option) {
@@ -185,9 +248,20 @@ std::vector<Conflict> conflicts() {
 
 }  // namespace
 
+void store_stage_options(const Settings& settings, StageOptions& options) {
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const BoundOption*> made;
+    for (const BoundOption& bound : stage_options()) made[bound.option.name] = &bound;
+    return made;
+  }();
+  for (const auto& [name, value] : settings.entries()) {
+    if (const auto found = by_name.find(name); found != by_name.end())
+      found->second->store(value, options);
+  }
+}
+
 void add_steel_options(Solver& solver) {
-  for (const Options& group : {sweep_options(), contact_options(), joint_options(), mode_options()})
-    solver.options.insert(solver.options.end(), group.begin(), group.end());
+  for (const BoundOption& bound : stage_options()) solver.options.push_back(bound.option);
   solver.conflicts = conflicts();
   solver.unbuilt = {equal("friction_mode", "bisection"),
                     equal("friction_mode", "bisection_desaxce"), serial_propagation()};

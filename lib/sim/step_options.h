@@ -1,49 +1,25 @@
-// A run's settings as the kernels' StepOptions and Parameters.
+// A world's options as the kernels take them: StepOptions, which a pack shares, and Parameters.
 #pragma once
 
-#include <optional>
+#include <string>
 
-#include "kernels/interface.h"
-#include "lib/study/sweep/plan.h"
+#include "lib/sim/world_config.h"
 
 namespace steel_sweep {
 
-// The shared stages are steered by the options of `steel`. Where a run's solver has none of that
-// name, they take the default, and no limit on rows.
-class StageSettings {
- public:
-  explicit StageSettings(const Run& run) : own_(&run.settings) {}
+// `free_rigid_torsional_friction` and `free_rigid_rolling_friction` override every shape's own.
+Material with_spin_overrides(Material material, const SolverOptions& options);
+bool resists_twist(const Material& material, const SolverOptions& options);
+bool resists_roll(const Material& material, const SolverOptions& options);
+bool has_spin_friction(const WorldConfig& config);
 
-  double number(std::string_view name) const { return holder_of(name).number(name); }
-  int count(std::string_view name) const { return static_cast<int>(holder_of(name).integer(name)); }
-  bool flag(std::string_view name) const { return holder_of(name).flag(name); }
-  const std::string& text(std::string_view name) const { return holder_of(name).text(name); }
+// The most rows that the joints alone can take under Steel.
+int most_joint_rows(const Model& model, const SolverOptions& options);
+// The rows that the joints share with the contacts of links.
+int articulation_capacity(const Model& model, const SolverOptions& options);
 
- private:
-  const Settings& holder_of(std::string_view name) const;
-
-  const Settings* own_;
-};
-
-// What a run gives every shape in place of its own spin friction.
-struct SpinOverrides {
-  explicit SpinOverrides(const Run& run);
-
-  bool resists_twist(const Material& own) const {
-    return torsional ? *torsional > 0 : own.resists_twist();
-  }
-  bool resists_roll(const Material& own) const {
-    return rolling ? *rolling > 0 : own.resists_roll();
-  }
-
-  std::optional<double> torsional, rolling;  // m
-};
-
-// Whether the run reports how many rows or contacts it has.
-bool counts_rows(const Run& run);
-
-kernels::StepOptions step_options_of(const Run& run);
-kernels::ParametersOf<float> parameters_of(const Run& run);
+kernels::StepOptions step_options_of(const WorldConfig& config);
+kernels::ParametersOf<float> parameters_of(const WorldConfig& config);
 
 // Equal for equal options.
 std::string key_of(const kernels::StepOptions& options);

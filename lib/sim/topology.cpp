@@ -5,54 +5,54 @@
 #include <cstring>
 #include <map>
 
-#include "lib/measure/monitor_setup.h"
 #include "lib/sim/step_options.h"
-#include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
 namespace {
 
-int eliminable_rows(const Articulation& articulation, const Settings& settings) {
-  const bool with_mimics = settings.flag("bilateral_preelimination_include_mimics");
-  return bilateral_rows_of(articulation) -
-         (with_mimics ? 0 : static_cast<int>(articulation.mimics.size()));
+int eliminable_rows(const Model& model, const Articulation& articulation,
+                    const SolverOptions& options) {
+  const std::size_t left_out =
+      options.bilateral_preelimination_include_mimics ? 0 : articulation.mimic_count;
+  return bilateral_rows_of(model, articulation) - static_cast<int>(left_out);
 }
 
 struct ArticulationArrays {
   std::vector<kernels::ArticulationInfo> articulations;
-  std::vector<int> members;
+  std::vector<int> links;
   std::vector<kernels::MimicInfo> mimics;
   std::vector<kernels::LoopInfo> loops;
 };
 
-ArticulationArrays list_articulations(const Run& run, kernels::Topology& counts) {
+// Also fills in the counts.
+ArticulationArrays list_articulations(const Model& model, const SolverOptions& options,
+                                      kernels::Topology& counts) {
   const bool eliminates =
-      run.settings.is_on("enable_bilateral_preelimination") && obstacle_to_elimination(run).empty();
-  const auto count = [](const auto& list) { return static_cast<int>(list.size()); };
+      options.enable_bilateral_preelimination && obstacle_to_elimination(model, options).empty();
+  const auto as_int = [](std::size_t number) { return static_cast<int>(number); };
   ArticulationArrays arrays;
-  for (const Articulation& articulation : run.model().articulations) {
-    const int dofs = static_cast<int>(articulation.dof_count);
+  for (const Articulation& own : model.articulations) {
+    const int dofs = as_int(own.dof_count);
+    const int rows = bilateral_rows_of(model, own);
     arrays.articulations.push_back(
-        {count(arrays.members), count(articulation.links), static_cast<int>(articulation.first_dof),
-         dofs, counts.matrix_entries, count(arrays.mimics), count(articulation.mimics),
-         count(arrays.loops), count(articulation.loops), counts.bilateral_count,
-         bilateral_rows_of(articulation),
-         eliminates ? eliminable_rows(articulation, run.settings) : 0});
-    for (const std::size_t body : articulation.links)
-      arrays.members.push_back(static_cast<int>(body));
-    for (const ModelMimic& mimic : articulation.mimics)
-      arrays.mimics.push_back({mimic.follower, mimic.leader});
-    for (const ModelLoop& loop : articulation.loops)
-      arrays.loops.push_back({loop.parent, loop.child, rows_of(loop)});
+        {as_int(arrays.links.size()), as_int(own.links.size()), as_int(own.first_dof), dofs,
+         counts.matrix_entries, as_int(own.first_mimic), as_int(own.mimic_count),
+         as_int(own.first_loop), as_int(own.loop_count), counts.bilateral_count, rows,
+         eliminates ? eliminable_rows(model, own, options) : 0});
+    for (const std::size_t body : own.links) arrays.links.push_back(as_int(body));
     counts.matrix_entries += dofs * dofs;
-    counts.bilateral_count += bilateral_rows_of(articulation);
+    counts.bilateral_count += rows;
     counts.widest_articulation = std::max(counts.widest_articulation, dofs);
   }
-  counts.articulation_count = count(arrays.articulations);
-  counts.dof_count = count(run.model().dofs);
-  counts.mimic_count = count(arrays.mimics);
-  counts.loop_count = count(arrays.loops);
-  counts.exclusion_count = count(run.model().exclusions);
+  for (const ModelMimic& mimic : model.mimics)
+    arrays.mimics.push_back({mimic.follower, mimic.leader});
+  for (const ModelLoop& loop : model.loops)
+    arrays.loops.push_back({loop.parent, loop.child, rows_of(loop)});
+  counts.articulation_count = as_int(model.articulations.size());
+  counts.dof_count = as_int(model.dofs.size());
+  counts.mimic_count = as_int(model.mimics.size());
+  counts.loop_count = as_int(model.loops.size());
+  counts.exclusion_count = as_int(model.exclusions.size());
   return arrays;
 }
 
@@ -74,17 +74,18 @@ std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model) {
   return exclusions;
 }
 
-std::string obstacle_to_elimination(const Run& run) {
-  if (run.settings.integer("velocity_iterations") > 0) return "there are `velocity_iterations`";
-  for (const Articulation& articulation : run.model().articulations) {
-    if (const int rows = eliminable_rows(articulation, run.settings);
+std::string obstacle_to_elimination(const Model& model, const SolverOptions& options) {
+  if (options.velocity_iterations > 0) return "there are `velocity_iterations`";
+  for (const Articulation& articulation : model.articulations) {
+    if (const int rows = eliminable_rows(model, articulation, options);
         rows > kernels::kMaxEliminatedRows)
       return fmt::format("one articulation has {} such rows, and {} is the most", rows,
                          kernels::kMaxEliminatedRows);
-    for (const ModelLoop& loop : articulation.loops) {
-      if (loop.parent == kNoBody)
-        return fmt::format("the loop `{}` ends on the world and not on a link", loop.name);
-    }
+  }
+  for (std::size_t loop = 0; loop < model.loops.size(); ++loop) {
+    if (model.loops[loop].parent == kNoBody)
+      return fmt::format("the loop `{}` ends on the world and not on a link",
+                         model.labels.loops[loop]);
   }
   return "";
 }
@@ -98,8 +99,8 @@ std::size_t TopologyBuffer::append(const std::vector<Record>& records) {
   return first * sizeof(int);
 }
 
-TopologyBuffer::TopologyBuffer(const Run& run, bool is_monitored) {
-  const Model& model = run.model();
+TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
+  const Model& model = *config.model;
   std::vector<kernels::ShapeInfo> shapes;
   std::vector<int> meshes;
   std::map<const Mesh*, int> places = {{nullptr, kernels::kNoMesh}};
@@ -114,21 +115,22 @@ TopologyBuffer::TopologyBuffer(const Run& run, bool is_monitored) {
   for (const ModelDof& dof : model.dofs)
     dofs.push_back({model.bodies[dof.body].info.articulation, dof.parent, dof.is_angular ? 1 : 0,
                     dof.is_scalar ? 1 : 0});
-  const ArticulationArrays arrays = list_articulations(run, counts_);
-  const MonitorArrays monitor = is_monitored ? monitor_arrays(run) : MonitorArrays();
-  monitor_ = monitor.links;
+  const ArticulationArrays arrays = list_articulations(model, config.options, counts_);
+  const Monitor none;
+  const Monitor& monitor = config.monitor ? *config.monitor : none;
+  monitor_ = monitor.info;
   offsets_ = {append(shapes),
               append(bodies),
               append(dofs),
               append(arrays.articulations),
-              append(arrays.members),
+              append(arrays.links),
               append(arrays.mimics),
               append(arrays.loops),
               append(excluded_pairs(model)),
               append(meshes),
-              append(monitor.trackers),
+              append(monitor.tracker_infos),
               append(monitor.shape_flags)};
-  words_.insert(words_.end(), {monitor_.screens, monitor_.needs_touches});
+  words_.insert(words_.end(), {monitor_.is_on, monitor_.screens, monitor_.needs_touches});
   // Models whose arrays merely run together alike must not share a pack.
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));
 }

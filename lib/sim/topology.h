@@ -5,18 +5,18 @@
 #include <span>
 #include <vector>
 
-#include "lib/study/sweep/plan.h"
+#include "lib/sim/world_config.h"
 
 namespace steel_sweep {
 
 // Every array in one block of integers, so that a device gets them in one copy.
 class TopologyBuffer {
  public:
-  TopologyBuffer(const Run& run, bool is_monitored);
+  explicit TopologyBuffer(const WorldConfig& config);
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
 
-  // Points the program at a copy of those bytes.
+  // Points the arguments at a copy of those bytes.
   void attach(kernels::KernelArgs& args, const std::byte* copy) const;
 
  private:
@@ -33,7 +33,7 @@ kernels::ShapeInfo shape_info_of(const Model& model, const ModelShape& shape,
                                  int mesh = kernels::kNoMesh);
 std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model);
 
-// Why Steel would turn `enable_bilateral_preelimination` off for this run, or else empty.
-std::string obstacle_to_elimination(const Run& run);
+// Why Steel would turn `enable_bilateral_preelimination` off, or else empty.
+std::string obstacle_to_elimination(const Model& model, const SolverOptions& options);
 
 }  // namespace steel_sweep

@@ -9,7 +9,9 @@
 #include "kernels/team/team.h"
 #include "lib/study/run/choose_engine.h"
 #include "lib/study/run/cost.h"
+#include "lib/study/run/measurement_of.h"
 #include "tests/cuda_emulator/emulated_gpu.h"
+#include "tests/support/steering.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -46,6 +48,13 @@ class CudaEmulator : public testing::Test {
 
 TEST_F(CudaEmulator, EveryOptionOnAThreadPerWorld) {
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"duration=0.3"}), 1);
+}
+
+TEST_F(CudaEmulator, SteersResetsAndChangesWorldsAsTheCpuDoes) {
+  const WorldConfig config = steering::config_for(solvers()[0]);
+  const steering::Histories expected = steering::run_together(*make_cpu_engine(), config, 6);
+  for (const int team_size : {1, 4})
+    EXPECT_EQ(steering::run_together(*make_untried_cuda_engine(team_size), config, 6), expected);
 }
 
 TEST_F(CudaEmulator, EveryOptionForward) {
@@ -129,8 +138,7 @@ TEST_F(CudaEmulator, LaunchesSpanFramesAndOnlyRecordedWorldsComeBack) {
   EXPECT_LT(bytes_for("duration=1", Record::kAll), config + 2 * kOneWorld);
 
   const Plan plan = sweep("scenes/ball.yaml", {"duration=10"});
-  const std::array<WorldStart, 1> start = {
-      {{plan.runs.data(), start_states(plan.runs[0].model(), {}, 0)}}};
+  const std::array<WorldStart, 1> start = {world_of(plan.runs[0])};
   launches = 0;
   make_untried_cuda_engine(1)->make_batch(start, 1)->advance(2400);
   EXPECT_LT(launches, 20);
@@ -138,8 +146,7 @@ TEST_F(CudaEmulator, LaunchesSpanFramesAndOnlyRecordedWorldsComeBack) {
 
 TEST_F(CudaEmulator, SlowLaunchesStayShortAndAreTimedByTheDevice) {
   const Plan plan = plan_of("{bodies: [{sphere: 1}]}");
-  const std::array<WorldStart, 1> start = {
-      {{plan.runs.data(), start_states(plan.runs[0].model(), {}, 0)}}};
+  const std::array<WorldStart, 1> start = {world_of(plan.runs[0])};
   const std::unique_ptr<Batch> batch = make_untried_cuda_engine(1)->make_batch(start, 1);
   float step_milliseconds = 10;
   int step = 0;
@@ -188,7 +195,7 @@ TEST_F(CudaEmulator, BatchesFitTheGpuAndAreHalvedIfItFillsUp) {
   gpu.capacity = 20'000'000;
   expect_the_cpus_bits(plan, 2);
   const std::size_t planned = std::exchange(most_worlds, 0);
-  EXPECT_EQ(planned, make_untried_cuda_engine()->batch_size(plan.runs[0]));
+  EXPECT_EQ(planned, make_untried_cuda_engine()->batch_size(*measurement_of(plan.runs[0]).world));
   EXPECT_GT(planned, 10);
   EXPECT_LT(planned, 40);
 
@@ -247,7 +254,7 @@ TEST_F(CudaEmulator, AGpuThatDisagreesIsRefused) {
         launch.args.options.dt *= launch.args.options.solver != 0 ? 1.001F : 1;
       },
       [](Launch& launch) { launch.args.options.dt *= launch.team_size == 1 ? 1.001F : 1; },
-      [](Launch& launch) { launch.clock.dt *= 1.001; }};
+      [](Launch& launch) { launch.dt *= 1.001; }};
   for (const auto& fault : faults) {
     watch_launches(fault);
     EXPECT_THROW(make_cuda_engine(plan.runs), RunError);

@@ -71,7 +71,7 @@ Json advance(FakeBatch& batch, const std::string& fault, int steps) {
 }
 
 std::vector<double> states_of(const FakeBatch& batch, const std::string& fault) {
-  const double time = batch.step * batch.request["dt"].get<double>();
+  const double time = batch.step * batch.request["scene"]["dt"].get<double>();
   std::vector<double> numbers = batch.start;
   for (std::size_t first = 0; first < numbers.size(); first += 13) {
     numbers[first + 2] -= 9.81 * time * time / 2;
@@ -87,7 +87,7 @@ Json answer(const Json& request, std::vector<double>& numbers) {
   if (request["do"] == "describe") return description(request);
   FakeBatch& batch = batches[request["batch"]];
   if (request["do"] == "build") batch = {request, std::exchange(numbers, {})};
-  const std::string fault = batch.request["options"].value("fault", "none");
+  const std::string fault = batch.request["scene"]["solver"]["arguments"].value("fault", "none");
   if (fault == "refuse") return {{"error", "NotImplementedError: needs CUDA"}};
   if (request["do"] == "advance") return advance(batch, fault, request["steps"]);
   if (request["do"] != "read") return {{"memory", 3'000'000}};

@@ -76,8 +76,8 @@ void fuzz_worker(const std::string& text) {
 
 void fuzz_urdf(const std::string& text) {
   if (text.find("mesh") != std::string::npos) return;
-  Node model = read_urdf("fuzz.urdf", decode_source("urdf", as_unicode(text)),
-                         {{}, text.size() % 2 == 0, {}, ""});
+  Node model =
+      read_urdf("fuzz.urdf", decode_markup("urdf", text), {{}, text.size() % 2 == 0, {}, ""});
   place_all(model, place_named("urdf"));
   plan_and_check(model, false);
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "kernels/collision/contacts.h"
+#include "kernels/solvers/memory.h"
 #include "lib/sim/packing.h"
 #include "tests/support/support.h"
 
@@ -327,11 +328,11 @@ TEST(Capsules, MatchBruteForceAgainstBoxes) {
 
 // Nodes visited by the broad phase, and the pairs that it finds.
 std::pair<int, int> search_cost(const steel_sweep::Run& run) {
-  const PackArgs pack(run);
+  const PackArgs pack(config_of(run));
   const kernels::Layout layout = scalar::plan_memory(pack.args(), 0);
   std::vector<std::byte> state(layout.state_bytes);
   std::vector<std::byte> scratch(layout.scratch_bytes);
-  write_world({state.data(), &layout, 1, 0}, {&run, start_states(run.model(), {}, 0)}, true);
+  write_world({state.data(), &layout, 1, 0}, world_of(run), true);
   scalar::World world = scalar::open_world(pack.args(), layout, {state.data(), scratch.data()});
   scalar::place_bodies(world);
   scalar::place_shapes(world);

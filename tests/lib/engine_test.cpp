@@ -50,9 +50,8 @@ void expect_no_care_for_neighbours(const Plan& plan, const Run& sample, std::siz
   const std::unique_ptr<Engine> engine = make_cpu_engine();
   std::vector<WorldStart> worlds;
   for (const steel_sweep::Run& run : plan.runs) {
-    if (engine->batch_key(run) != engine->batch_key(sample)) continue;
-    for (int world = 0; world < 2; ++world)
-      worlds.push_back({&run, start_states(run.model(), run.jitter, world)});
+    if (engine->batch_key(config_of(run)) != engine->batch_key(config_of(sample))) continue;
+    for (int world = 0; world < 2; ++world) worlds.push_back(world_of(run, world));
   }
   ASSERT_EQ(worlds.size(), count) << "runs that differ only in numbers should share packs";
   const auto end_of = [](const Engine& with, std::span<const WorldStart> starts, std::size_t world,
@@ -73,7 +72,8 @@ void expect_no_care_for_neighbours(const Plan& plan, const Run& sample, std::siz
       EXPECT_EQ(std::memcmp(actual.states.data(), expected.states.data(),
                             sizeof(BodyState) * actual.states.size()),
                 0)
-          << "seed " << seed << ", " << worlds[world].run->label;
+          << "seed " << seed << ", "
+          << "world " << world;
       EXPECT_EQ(actual.watermarks, expected.watermarks);
     }
   }
@@ -143,20 +143,25 @@ TEST(Profile, CountsLanesAndRows) {
   EXPECT_EQ(profile.count(kernels::Work::kSteps).used, 3 * 240);
   EXPECT_EQ(profile.count(kernels::Work::kSteps).carried, 4 * 240);
   EXPECT_EQ(profile.count(kernels::Work::kRows).used, 3 * 240 * 5 * 3);
+  EXPECT_EQ(profile.count(kernels::Work::kLevels).used, 3 * 240);
+  EXPECT_EQ(profile.count(kernels::Work::kPairs).used, 3 * 241);  // And once for the start.
 }
 
 // A change that makes a step do more work shows here on any machine, as no timing could.
 TEST(Profile, TheStandardScenesTakeNoMoreWork) {
-  for (const auto& [scene, steps, rows] : {std::tuple{"stack", 960, 754008},
-                                           {"pile", 720, 7971610},
-                                           {"quadruped", 960, 552960},
-                                           {"gripper", 1680, 600000}}) {
+  for (const auto& [scene, steps, rows, pairs, levels] :
+       {std::tuple{"stack", 960, 754008, 7695, 13045},
+        {"pile", 720, 7971610, 120538, 56825},
+        {"quadruped", 960, 552960, 11532, 15360},
+        {"gripper", 1680, 600000, 6255, 24630}}) {
     Profiler profiler;
     run_plan(make_plan(source_path(std::string("scenes/") + scene + ".yaml"), {}),
              {*make_cpu_engine(1, &profiler)}, Record::kNone);
     const Profile profile = profiler.take();
     EXPECT_LE(profile.count(kernels::Work::kSteps).used, steps) << scene;
     EXPECT_LE(profile.count(kernels::Work::kRows).used, rows) << scene;
+    EXPECT_LE(profile.count(kernels::Work::kPairs).used, pairs) << scene;
+    EXPECT_LE(profile.count(kernels::Work::kLevels).used, levels) << scene;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "lib/measure/monitor_setup.h"
+#include "lib/study/run/measurement_of.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -31,8 +32,9 @@ metrics:
               "  lanes: {{kind: {0}, reduce: {1}, from: 0.1, to: 0.5}}\n"
               "  scalar: {{kind: expression, value: lanes, reduce: {1}, from: 0.1, to: 0.5}}",
               metric, reduce));
-      const steel_sweep::Run& run = outcome.plan.runs[0];
-      ASSERT_TRUE(is_tracked(run.metrics()[0], run) && !is_tracked(run.metrics()[1], run));
+      const Measurement measured = measurement_of(outcome.plan.runs[0]);
+      ASSERT_TRUE(is_tracked(measured.metrics->at(0), measured) &&
+                  !is_tracked(measured.metrics->at(1), measured));
       const double expected = outcome.figure("scalar");
       EXPECT_NEAR(outcome.figure("lanes"), expected, 1e-4 * std::max(1.0, std::abs(expected)))
           << metric << ", " << reduce;
@@ -51,7 +53,8 @@ variants:
   - metrics: {turn: {kind: joint_position, joint: w.1, reduce: mean}}
 )");
   const std::unique_ptr<Engine> engine = make_cpu_engine();
-  EXPECT_EQ(engine->batch_key(outcome.plan.runs[0]), engine->batch_key(outcome.plan.runs[1]));
+  EXPECT_EQ(engine->batch_key(*measurement_of(outcome.plan.runs[0]).world),
+            engine->batch_key(*measurement_of(outcome.plan.runs[1]).world));
   EXPECT_NEAR(outcome.figure("turn", 0), 0.5, 1e-4);
   EXPECT_NEAR(outcome.figure("turn", 1), 1, 1e-4);
 }

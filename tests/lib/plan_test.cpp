@@ -137,7 +137,7 @@ set:
   angular_damping: 0.7
   bodies.ball.angular_damping: 0
 )");
-  const Model& model = plan.runs[0].model();
+  const SceneModel& model = plan.runs[0].model();
   const auto each = [&](double Material::*member) {
     std::vector<double> values;
     for (const ModelShape& shape : model.shapes) values.push_back(shape.material.*member);

@@ -184,10 +184,11 @@ TEST(Tune, ARunStopsOnlyOnceItHasFailedForGood) {
   EXPECT_GT(last_fall("final"), 9.9);
 }
 
-TEST(CostModel, SteelsIsWithinATenthOfItsPublishedRows) {
+// The formula was fitted to these rows, so this guards the fit and proves nothing of it.
+TEST(CostModel, SteelsIsWithinATenthOfTheRowsThatItWasFittedTo) {
   const auto step = [](const char* scene, const Names& overrides) {
     const steel_sweep::Run run = make_plan(source_path(scene), overrides).runs.at(0);
-    return modelled_cost(run, workload_of(run), Objective::kSteelGpu) * run.clock.dt;
+    return modelled_cost(run, workload_of(run.model()), Objective::kSteelGpu) * run.clock.dt;
   };
   const std::vector<std::pair<Names, double>> stack = {
       {{"iterations=4"}, 1.087},

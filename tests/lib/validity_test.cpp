@@ -216,5 +216,26 @@ bodies: [{name: link, repeat: {i: 500}, capsule: [0.02, 0.03], joint: {type: rev
   EXPECT_FALSE(check_plan(plan, false).has_error());
 }
 
+// Each link hangs 0.1 m below its joint, on a spring that is too weak.
+TEST(Couplings, ALimitOnAGapWaivesOnlyWhatItBoundsFromAbove) {
+  const auto status_with = [](const std::string& metric, const std::string& limit) {
+    return run_text(R"(
+scene:
+  duration: 0.5
+  bodies:
+    - {name: link, repeat: {i: 2}, sphere: 0.05, mass: 5, position: [0, i, 1], joint: {type: ball}}
+  metrics: {gap: {kind: joint_gap, )" +
+                    metric + R"(}}
+set: {solver: semi_implicit, joint_attach_ke: 500, joint_attach_kd: 50, substeps: 32}
+limits: {gap: )" + limit +
+                    "}")
+        .status();
+  };
+  EXPECT_EQ(status_with("body: link", "{max: 1000}"), Status::kOk);
+  EXPECT_EQ(status_with("body: link.0", "{max: 1000}"), Status::kInvalid);
+  EXPECT_EQ(status_with("body: link", "{min: 0}"), Status::kInvalid);
+  EXPECT_EQ(status_with("across: min", "{max: 1000}"), Status::kInvalid);
+}
+
 }  // namespace
 }  // namespace steel_sweep

@@ -4,6 +4,7 @@
 #include <random>
 #include <thread>
 
+#include "lib/report/results_folder.h"
 #include "lib/study/checkpoint/sweep_runner.h"
 #include "tests/support/program.h"
 
@@ -165,7 +166,7 @@ TEST_F(LongSweep, StreamedInStretchesItWritesTheSameRuns) {
   const Catalog catalog;
   RunStream run_stream(read_sweep(path("s.yaml")), {}, catalog, 16);
   ASSERT_FALSE(run_stream.is_whole());
-  SweepRunner session(run_stream, path("o"), {});
+  SweepRunner session(run_stream, path("o"), {}, make_result_files);
   session.run({*make_cpu_engine(), 2});
   session.write();
   EXPECT_LT(session.plan().runs.size(), 110U);
@@ -246,7 +247,7 @@ TEST_F(LongSweep, ProfileAddsUpTheStages) {
   const Exit exit =
       run({source_path("scenes/stack.yaml"), "--set=worlds=2", "--lanes=4", "--profile"});
   for (const char* part :
-       {"narrow phase", "Lane occupancy: 50%, over 1920 world-steps", "rows swept"})
+       {"narrow phase", "Lane occupancy: 50%, over 1920 world-steps", "rows solved"})
     EXPECT_TRUE(has(exit.out, part));
 }
 

@@ -43,9 +43,9 @@ using Defaults = Program;
 
 TEST_F(Defaults, WhatAutoResolvesToIsRecordedAndExported) {
   for (const auto& [name, setting, line] :
-       {std::tuple{"twelve-boxes", "free_body_constraint_max", "free_body_constraint_max="},
-        {"declared-limits", "enable_joint_limits", "enable_joint_limits=True"},
-        {"weak-motor", "drive_mode", "drive_mode="}}) {
+       {std::tuple{"twelve-boxes", "free_body_constraint_max", R"("free_body_constraint_max":)"},
+        {"declared-limits", "enable_joint_limits", R"("enable_joint_limits":true)"},
+        {"weak-motor", "drive_mode", R"("drive_mode":"rows")"}}) {
     const std::string sweep =
         source_path(std::string("tests/data/verdicts/") + name + ".pass.yaml");
     const Json first = Json::parse(run({sweep, "--format=json", "--out", name}).out)["runs"][0];

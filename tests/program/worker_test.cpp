@@ -214,9 +214,10 @@ TEST_F(Workers, ExportPutsEachOptionWhereNewtonTakesIt) {
   run(sweep("", {"--set=solver=newton.kamino", "--set=padmm.rho=2", "--set=sparse=true",
                  "--set=engine.solver=cg", "--set=collision.deterministic=run_to_run"}));
   const std::string script = run(faked({"export", "out"})).out;
-  EXPECT_TRUE(has(script, "config = Solver.Config(sparse=True)\n    config.padmm.rho = 2.0\n"));
-  EXPECT_TRUE(has(script, R"(Solver(model, solver="cg", config=config))"));
-  EXPECT_TRUE(has(script, "Pipeline(model, deterministic=wp.DeterministicMode.RUN_TO_RUN)"));
+  EXPECT_TRUE(
+      has(script, R"("arguments":{"solver":"cg"},"config":{"padmm.rho":2.0,"sparse":true})"));
+  EXPECT_TRUE(
+      has(script, R"("pipeline":{"deterministic":{"member":"wp.DeterministicMode.RUN_TO_RUN"}})"));
 }
 
 TEST_F(Workers, ExportNeedsNeitherPythonNorTheSceneFile) {
@@ -225,8 +226,8 @@ TEST_F(Workers, ExportNeedsNeitherPythonNorTheSceneFile) {
   const std::string id = results()["runs"][1]["id"];
   std::filesystem::remove(path("odd.yaml"));
   const Exit exit = run({"export", "out", "--run", id});
-  EXPECT_TRUE(has(exit.out, "return Solver(model, iterations=5)"));
-  EXPECT_TRUE(has(exit.out, R"(label="a\"b\\\x0aimport os")"));
+  EXPECT_TRUE(has(exit.out, R"("arguments":{"iterations":5})"));
+  EXPECT_TRUE(has(exit.out, R"("label":"a\"b\\\nimport os")"));
   EXPECT_TRUE(has(exit.err, "does not have contact_order=by_pair"));
   EXPECT_TRUE(has(run({"export", "out"}).err, id));
   EXPECT_EQ(run({"export", "out", "--run=nothing"}).code, 2);

@@ -88,8 +88,12 @@ void expect_all_pass(const std::string& sweep, std::size_t runs) {
   }
 }
 
+WorldStart world_of(const Run& run, int world) {
+  return {std::make_shared<const WorldConfig>(config_of(run)), start_of(run, world)};
+}
+
 Frame frame_after(const Run& run, int steps) {
-  const std::vector<WorldStart> worlds = {{&run, start_states(run.model(), {}, 0)}};
+  const std::vector<WorldStart> worlds = {world_of(run)};
   const std::unique_ptr<Batch> batch = make_cpu_engine()->make_batch(worlds, 1);
   batch->advance(steps);
   Frame frame;

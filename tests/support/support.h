@@ -66,6 +66,9 @@ Outcome run_file(const std::string& relative, const Names& overrides = {});
 // The sweep has so many runs, and each has limits and meets them.
 void expect_all_pass(const std::string& sweep, std::size_t runs);
 
+// One of the run's worlds as it starts, without a monitor.
+WorldStart world_of(const Run& run, int world = 0);
+
 // World 0 of the run after so many steps.
 Frame frame_after(const Run& run, int steps);
 Frame frame_after(const std::string& yaml, int steps, const Names& overrides = {});

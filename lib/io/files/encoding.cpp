@@ -1,5 +1,6 @@
 #include "lib/io/files/encoding.h"
 
+#include <iconv.h>
 #include <algorithm>
 
 #include "lib/base/text.h"
@@ -7,33 +8,27 @@
 namespace steel_sweep {
 namespace {
 
-// A lone surrogate or odd byte comes out as invalid UTF-8, which the caller reports.
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](std::size_t index) {
-    const char32_t first = static_cast<unsigned char>(bytes[index]);
-    const char32_t second = static_cast<unsigned char>(bytes[index + 1]);
-    return big_endian ? first << 8U | second : second << 8U | first;
-  };
-  std::string text;
-  for (std::size_t index = 0; index + 1 < bytes.size(); index += 2) {
-    char32_t code = unit_at(index);
-    if (code >> 10U == 0x36 && index + 3 < bytes.size() && unit_at(index + 2) >> 10U == 0x37) {
-      index += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10U | (unit_at(index) & 0x3FFU));
-    }
-    append_utf8(text, code);
-  }
-  if (bytes.size() % 2 == 1) text += '\xFF';
-  return text;
+// As the YAML specification has it: by the byte order mark, or by the zero byte of a first
+// character that is ASCII. Null for UTF-8.
+const char* utf16_order_of(std::string_view bytes) {
+  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) return "UTF-16BE";
+  return bytes.starts_with("\xFF\xFE") || bytes.find('\0') == 1 ? "UTF-16LE" : nullptr;
 }
 
-std::string to_utf8(std::string_view bytes) {
-  const bool has_pair = bytes.size() >= 2;
-  if (bytes.starts_with("\xFE\xFF") || (has_pair && bytes[0] == '\0'))
-    return from_utf16(bytes, true);
-  if (bytes.starts_with("\xFF\xFE") || (has_pair && bytes[1] == '\0'))
-    return from_utf16(bytes, false);
-  return std::string(bytes);
+std::string to_utf8(std::string bytes, const char* encoding, const std::string& name) {
+  std::string text(2 * bytes.size(), '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  iconv(converter, &in, &unread, &out, &room);
+  iconv_close(converter);
+  if (unread > 0)
+    throw InputError(place_named(name), "the file starts as UTF-16, but is damaged",
+                     "save it again, as UTF-8");
+  text.resize(text.size() - room);
+  return text;
 }
 
 std::string with_plain_line_ends(std::string_view text) {
@@ -46,13 +41,6 @@ std::string with_plain_line_ends(std::string_view text) {
 
 }  // namespace
 
-std::string as_unicode(std::string_view bytes) {
-  if (find_invalid_utf8(to_utf8(bytes)) == std::string::npos) return std::string(bytes);
-  std::string text;
-  for (const char byte : bytes) append_utf8(text, static_cast<unsigned char>(byte));
-  return text;
-}
-
 SourceLocation place_at(const std::shared_ptr<const Source>& source, std::size_t offset) {
   const std::string_view before = std::string_view(source->text).substr(0, offset);
   const std::size_t line_start = before.rfind('\n') + 1;  // npos + 1 is 0.
@@ -60,16 +48,28 @@ SourceLocation place_at(const std::shared_ptr<const Source>& source, std::size_t
           static_cast<int>(before.size() - line_start) + 1};
 }
 
+void expect_utf8(std::string_view text, const SourceLocation& place) {
+  if (find_invalid_utf8(text) == std::string::npos) return;
+  throw InputError(place, "this character is not valid UTF-8",
+                   "save the file as UTF-8; it may be Latin-1 or Windows-1252 now");
+}
+
 std::shared_ptr<const Source> decode_source(std::string name, std::string_view bytes) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string text = with_plain_line_ends(to_utf8(bytes));
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  std::shared_ptr<const Source> source = decode_markup(std::move(name), bytes);
+  if (const std::size_t bad = find_invalid_utf8(source->text); bad != std::string::npos)
+    expect_utf8(source->text, place_at(source, bad));
+  return source;
+}
+
+std::shared_ptr<const Source> decode_markup(std::string name, std::string_view bytes) {
+  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+  const char* encoding = utf16_order_of(bytes);
+  std::string text = encoding == nullptr
+                         ? with_plain_line_ends(bytes)
+                         : with_plain_line_ends(to_utf8(std::string(bytes), encoding, name));
+  if (text.starts_with(kUtf8Mark)) text.erase(0, kUtf8Mark.size());
   auto source = std::make_shared<const Source>(Source{std::move(name), std::move(text)});
 
-  if (const std::size_t bad = find_invalid_utf8(source->text); bad != std::string::npos) {
-    throw InputError(place_at(source, bad), "this character is not valid UTF-8",
-                     "save the file as UTF-8; it may be Latin-1 or Windows-1252 now");
-  }
   const auto control = std::ranges::find_if(source->text, [](char letter) {
     return static_cast<unsigned char>(letter) < ' ' && letter != '\n' && letter != '\t';
   });

@@ -9,12 +9,14 @@
 
 namespace steel_sweep {
 
-// UTF-8 or UTF-16, with or without a byte order mark and with any line ends, becomes UTF-8 with
-// "\n". Anything else throws InputError.
+// UTF-8 or UTF-16 becomes UTF-8 with "\n" for every line end. Anything
+// else throws InputError.
 std::shared_ptr<const Source> decode_source(std::string name, std::string_view bytes);
 
-// XML is often Latin-1. Bytes that are neither UTF-8 nor UTF-16 are taken as that.
-std::string as_unicode(std::string_view bytes);
+// Lets bytes that are not UTF-8 stay. XML often has them in a comment, where they do no harm, so
+// the caller checks only the text that it uses, with expect_utf8.
+std::shared_ptr<const Source> decode_markup(std::string name, std::string_view bytes);
+void expect_utf8(std::string_view text, const SourceLocation& place);
 
 // The place of a byte of the source's text.
 SourceLocation place_at(const std::shared_ptr<const Source>& source, std::size_t offset);

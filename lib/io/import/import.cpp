@@ -17,6 +17,11 @@
 namespace steel_sweep {
 namespace {
 
+void expect_utf8_names(const Node& node) {
+  if (node.key == "name") expect_utf8(node.text, node.place);
+  std::ranges::for_each(node.items, expect_utf8_names);
+}
+
 namespace fs = std::filesystem;
 
 std::vector<Node>& items_of(Node& map, const std::string& key) {
@@ -103,7 +108,7 @@ Node read_model(const Node& entry, const fs::path& folder, Importer importer,
   const fs::path file = path_from(folder, read_text(named));
   const std::string bytes = read_file(file, named.place);
   record_input(file, sha256_hex(bytes), inputs);
-  const std::shared_ptr<const Source> source = decode_source(file.string(), as_unicode(bytes));
+  const std::shared_ptr<const Source> source = decode_markup(file.string(), bytes);
   const std::string root = root_element(source);
   if (root != "robot" && root != "mujoco")
     throw InputError({source, 1, 1}, fmt::format("its root element is <{}>", root),
@@ -113,6 +118,7 @@ Node read_model(const Node& entry, const fs::path& folder, Importer importer,
                      "set the joints' `q` under the scene's `joints`");
   Node model =
       root == "robot" ? read_urdf(file, source, options) : read_mjcf(file, source, importer);
+  expect_utf8_names(model);
   for (const char* key : {"notes", "dropped"}) {
     for (Node& note : items_of(model, key))
       note.text = fmt::format("{}: {}", file.filename().string(), note.text);

@@ -1,11 +1,26 @@
-// Sorts a model's bodies into trees, and numbers their axes.
+// From a Scene, whose parts name each other, to a Model, whose parts are numbered.
 #pragma once
 
-#include "lib/model/model.h"
+#include "lib/io/scene/scene.h"
+#include "lib/model/state.h"
 
 namespace steel_sweep {
 
-// Fills in everything of the model that has to do with joints. Throws InputError, naming the joint.
-void join_bodies(Model& model);
+// A Model together with its Scene, which has the source locations, the patterns of names and the
+// expressions in time. The simulator takes only the Model.
+struct SceneModel : Model {
+  Scene scene;
+
+  const SceneBody& source_of(std::size_t body) const {
+    return at(scene.bodies, bodies[body].owner);
+  }
+  // The body must have a joint.
+  const SceneJoint& joint_of(std::size_t body) const;
+  // A floating root's dofs get an axis that asks for nothing.
+  const SceneAxis& axis_of(std::size_t dof) const;
+};
+
+// Throws InputError for a name that no body has, and for whatever ModelBuilder refuses.
+SceneModel compile_scene(Scene scene);
 
 }  // namespace steel_sweep

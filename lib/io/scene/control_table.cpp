@@ -47,15 +47,14 @@ void check_turning(const SceneBody& body, const Path& path, double time, double 
 }
 
 // Moves the controls on to a tick's time. The last tick is never stepped, so it aims at nothing.
-void take_tick(const Model& model, ControlTable& controls, int tick, const Cadence& cadence) {
+void take_tick(const SceneModel& model, Control& controls, int tick, const Cadence& cadence) {
   const double time = cadence.time_of(tick);
   const double period = 1 / cadence.hz;
   for (std::size_t index = 0; index < model.dofs.size(); ++index) {
-    const ModelDof& dof = model.dofs[index];
+    const SceneAxis& axis = model.axis_of(index);
     DofControl& control = controls.dofs[index];
-    const double reach = dof.target_rate * period;
-    control = {std::clamp(dof.target.at(time), control.target - reach, control.target + reach),
-               dof.target_velocity.at(time), dof.force.at(time)};
+    control = {rate_limited(axis, control.target, axis.target.at(time), period),
+               axis.target_velocity.at(time), axis.force.at(time)};
   }
   for (auto& [body, state] : controls.bodies) {
     if (tick > 0) {
@@ -71,14 +70,21 @@ void take_tick(const Model& model, ControlTable& controls, int tick, const Caden
 
 }  // namespace
 
-ControlTable make_control_table(const Model& model, const Cadence& cadence) {
+double rate_limited(const SceneAxis& axis, double previous, double wanted, double period) {
+  const double reach = axis.target_rate * period;
+  return std::clamp(wanted, previous - reach, previous + reach);
+}
+
+ControlTable make_control_table(const SceneModel& model, const Cadence& cadence) {
   constexpr double kMaxEntries = 2e7;
-  ControlTable controls;  // Of one tick.
+  Control controls;
   const SceneBody* varying = nullptr;
-  for (const ModelDof& dof : model.dofs) {
-    controls.dofs.push_back({dof.q});
-    if (any_varies({dof.target, dof.target_velocity, dof.force}) || std::isfinite(dof.target_rate))
-      varying = &model.source_of(dof.body);
+  for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
+    const SceneAxis& axis = model.axis_of(dof);
+    controls.dofs.push_back({axis.q});
+    if (any_varies({axis.target, axis.target_velocity, axis.force}) ||
+        std::isfinite(axis.target_rate))
+      varying = &model.source_of(model.dofs[dof].body);
   }
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     const SceneBody& source = model.source_of(body);

@@ -9,6 +9,7 @@
 
 #include "kernels/precise/bodies.h"
 #include "lib/io/yaml/expression.h"
+#include "lib/model/builder.h"
 
 namespace steel_sweep {
 
@@ -32,16 +33,13 @@ struct Reference {
   SourceLocation place;
 };
 
-struct SceneAxis : DofNumbers {
+// One of a joint's `axes`: a dof, and what the scene asks of it over time.
+struct SceneAxis : DofParameters {
   std::string own_name;
   bool has_motor = false;  // It is given a gain or an effort limit, of whatever size.
   Signal target, target_velocity, force;
-
-  bool is_driven() const { return ke > 0 || kd > 0; }
-  bool is_bounded() const { return lower > -kNoBound || upper < kNoBound; }
+  double target_rate = kInfinity;  // m/s or rad/s, the fastest that the drive's target may move
 };
-
-enum class JointType { kRevolute, kPrismatic, kBall, kFixed, kD6 };
 
 // q = ratio·q_leader + offset
 struct SceneMimic {
@@ -49,29 +47,18 @@ struct SceneMimic {
   double ratio = 1, offset = 0;
 };
 
-struct SceneJoint {
+struct SceneJoint : ModelJoint, JointFrames {
   std::string own_name;
-  JointType type = JointType::kFixed;
   SourceLocation place;
   Reference parent = {"world", {}};
-  bool chain = false;  // Each copy but a chain's first hangs from the copy before.
-  bool collide_parent = false;
-  std::optional<Vector> parent_anchor;  // m, in the parent's frame
-  std::optional<Rotation> parent_frame;
-  Transform child_anchor;
+  bool chain = false;           // Each copy but a chain's first hangs from the copy before.
   std::vector<SceneAxis> axes;  // A ball has three.
-  Rotation turn;                // A ball's, at the start.
   std::optional<SceneMimic> mimic;
 };
 
-struct SceneLoop {
-  std::string name;
+struct SceneLoop : LoopShape {
   SourceLocation place;
-  JointType type = JointType::kBall;
   Reference child, parent = {"world", {}};
-  Vector child_anchor;                  // m
-  std::optional<Vector> parent_anchor;  // m; by default where the child's is at the start
-  Vector axis = {0, 0, 1};              // Unit, in the child's frame.
 };
 
 // A kinematic body follows `position` if that varies and otherwise `velocity`; so too for turning.

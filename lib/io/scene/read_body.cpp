@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lib/base/caps.h"
+#include "lib/io/scene/read_fields.h"
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/read_material.h"
 #include "lib/io/scene/read_shape.h"
@@ -21,15 +22,10 @@ Names concatenate(Names first, const Names& second) {
   return first;
 }
 
-const Names& motion_keys() {
-  static const Names keys = {"velocity",
-                             "angular_velocity",
-                             "linear_damping",
-                             "angular_damping",
-                             "max_depenetration_velocity",
-                             "inertia",
-                             "com"};
-  return keys;
+Names motion_keys() {
+  Names keys = {"velocity", "angular_velocity"};
+  append_names(kBodyFields, keys);
+  return concatenate(keys, {"inertia", "com"});
 }
 
 Tensor read_inertia(const Node& node, const Scope& scope) {
@@ -40,12 +36,12 @@ Tensor read_inertia(const Node& node, const Scope& scope) {
   return {{{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
 }
 
-std::vector<SceneShape> read_shapes(const Node& body, const Material& material, const Scope& scope,
-                                    bool is_static) {
+std::vector<ShapeSpec> read_shapes(const Node& body, const Material& material, const Scope& scope,
+                                   bool is_static) {
   const Node* list = body.find("shapes");
   const auto has = [&](const char* key) { return body.find(key) != nullptr; };
   const auto read_one = [&](const Node& map) {
-    SceneShape shape = read_form(map, scope, is_static);
+    ShapeSpec shape = read_form(map, scope, is_static);
     shape.material = material;
     return shape;
   };
@@ -56,10 +52,10 @@ std::vector<SceneShape> read_shapes(const Node& body, const Material& material, 
   if (list == nullptr) return {read_one(body)};
   for (const std::string& key : form_keys()) expect_at_most_one(body, "shapes", key);
   expect_list(*list, "a list of shapes");
-  std::vector<SceneShape> shapes;
+  std::vector<ShapeSpec> shapes;
   for (const Node* entry : one_or_many(*list)) {
     expect_keys(*entry, shape_keys(), "a shape");
-    SceneShape& shape = shapes.emplace_back(read_one(*entry));
+    ShapeSpec& shape = shapes.emplace_back(read_one(*entry));
     shape.pose = read_pose(*entry, scope) * shape.pose;
     apply_material(shape.material, *entry, scope);
   }
@@ -70,15 +66,9 @@ void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
   for (const Node& entry : map.items) {
     if (entry.key == "velocity") body.velocity = read_vector(entry, scope);
     if (entry.key == "angular_velocity") body.angular_velocity = read_vector(entry, scope);
-    if (entry.key == "linear_damping")
-      body.linear_damping = read_number(entry, scope, kNotNegative);
-    if (entry.key == "angular_damping")
-      body.angular_damping = read_number(entry, scope, kNotNegative);
+    read_field(kBodyFields, entry, scope, body);
     if (entry.key == "inertia") body.inertia = read_inertia(entry, scope);
     if (entry.key == "com") body.centre = read_vector(entry, scope, kCoordinate);
-    if (entry.key == "max_depenetration_velocity" && !is_none(entry)) {
-      body.max_depenetration_velocity = read_number(entry, scope, kNotNegative);
-    }
   }
   if (body.is_static && (body.velocity != Vector{} || body.angular_velocity != Vector{})) {
     throw InputError(map.place, fmt::format("`{}` is static, yet has a velocity", body.name),
@@ -90,7 +80,8 @@ void read_placement(const Node& map, Scope scope, SceneBody& body) {
   const Node* node = map.find("type");
   const std::string type = node != nullptr ? read_choice(*node, body_type_names()) : "dynamic";
   body.is_static = type == "static";
-  if (type == "kinematic") {
+  body.is_kinematic = type == "kinematic";
+  if (body.is_kinematic) {
     body.path = read_path(map, scope);
     if (scope.find("t") == nullptr) scope.set("t", 0);
   }
@@ -155,7 +146,7 @@ void read_copy(Node map, Material material, const std::vector<BodyOverride>& ove
   errors.attempt([&] { body.shapes = read_shapes(map, material, scope, body.is_static); });
   errors.raise();
   // An override reaches even the shapes that set the key themselves.
-  for (SceneShape& shape : body.shapes) {
+  for (ShapeSpec& shape : body.shapes) {
     for (const Node* entry : imposed) apply_material_entry(shape.material, *entry, scope);
   }
 }

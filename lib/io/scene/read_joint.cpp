@@ -5,36 +5,16 @@
 #include <algorithm>
 
 #include "lib/io/scene/read_body.h"
+#include "lib/io/scene/read_fields.h"
 
 namespace steel_sweep {
 namespace {
 
-struct AxisNumber {
-  const char* name;
-  double SceneAxis::*member;
-  Interval range;
-};
-
-constexpr Interval kTravel = {-1e6, 1e6};
-
-constexpr std::array<AxisNumber, 12> kAxisNumbers = {
-    {{"q", &SceneAxis::q, kTravel},
-     {"qd", &SceneAxis::qd, kTravel},
-     {"armature", &SceneAxis::armature, kNotNegative},
-     {"stiffness", &SceneAxis::stiffness, kNotNegative},
-     {"rest_q", &SceneAxis::rest_q, kTravel},
-     {"damping", &SceneAxis::damping, kNotNegative},
-     {"friction", &SceneAxis::friction, kNotNegative},
-     {"ke", &SceneAxis::ke, kNotNegative},
-     {"kd", &SceneAxis::kd, kNotNegative},
-     {"effort_limit", &SceneAxis::effort_limit, kPositive},
-     {"velocity_limit", &SceneAxis::velocity_limit, kPositive},
-     {"target_rate", &SceneAxis::target_rate, kPositive}}};
-
 const Names& axis_keys() {
   static const Names keys = [] {
-    Names names = {"axis", "limits", "target", "target_velocity", "force"};
-    for (const AxisNumber& number : kAxisNumbers) names.emplace_back(number.name);
+    Names names = {"axis",        "limits", "target", "target_velocity",
+                   "target_rate", "force",  "q",      "qd"};
+    append_names(kDofFields, names);
     return names;
   }();
   return keys;
@@ -159,13 +139,6 @@ class JointReader {
                      "write them as [low, high]");
   }
 
-  void read_numbers_of(const Node& entry, SceneAxis& axis) const {
-    for (const AxisNumber& number : kAxisNumbers) {
-      if (entry.key != number.name || (number.range.excludes_low && is_none(entry))) continue;
-      axis.*number.member = read_number(entry, *scope_, number.range);
-    }
-  }
-
   SceneAxis read_axis(const Node& map, JointType type) const {
     SceneAxis axis;
     axis.is_angular = type == JointType::kRevolute;
@@ -173,7 +146,11 @@ class JointReader {
         require(map, "axis", fmt::format("give {} a direction, such as `axis: [0, 1, 0]`", owner_));
     axis.direction = read_direction(direction, owner_, *scope_);
     for (const Node& entry : map.items) {
-      read_numbers_of(entry, axis);
+      read_field(kDofFields, entry, *scope_, axis);
+      if (entry.key == "q") axis.q = read_number(entry, *scope_, kTravel);
+      if (entry.key == "qd") axis.qd = read_number(entry, *scope_, kTravel);
+      if (entry.key == "target_rate" && !is_none(entry))
+        axis.target_rate = read_number(entry, *scope_, kPositive);
       axis.has_motor = axis.has_motor || contains({"ke", "kd", "effort_limit"}, entry.key);
       if (entry.key == "limits") read_limits(entry, axis);
       if (entry.key == "target") axis.target = read_signal(entry, *scope_);
@@ -190,11 +167,11 @@ class JointReader {
       if (entry.key == "qd") {
         spin = read_vector(entry, *scope_, kTravel);
       } else if (entry.key == "q") {
-        joint.turn = entry.items.size() == 4
-                         ? read_quaternion(entry, *scope_)
-                         : from_roll_pitch_yaw(read_vector(entry, *scope_, kTravel));
+        joint.start_rotation = entry.items.size() == 4
+                                   ? read_quaternion(entry, *scope_)
+                                   : from_roll_pitch_yaw(read_vector(entry, *scope_, kTravel));
       } else {
-        read_numbers_of(entry, common);
+        read_field(kDofFields, entry, *scope_, common);
       }
     }
     for (const Vector& direction : {Vector{1, 0, 0}, Vector{0, 1, 0}, Vector{0, 0, 1}}) {

@@ -3,27 +3,10 @@
 #include <array>
 #include <climits>
 
+#include "lib/io/scene/read_fields.h"
+
 namespace steel_sweep {
 namespace {
-
-struct NumberKey {
-  const char* name;
-  double Material::*member;
-  Interval range;
-};
-
-constexpr std::array<NumberKey, 10> kNumberKeys = {{
-    {"density", &Material::density, kNotNegative},
-    {"mu", &Material::mu, {0, 1e6}},
-    {"restitution", &Material::restitution, kAnyNumber},  // Clamped to [0, 1], as in Steel.
-    {"gap", &Material::gap, {0, 1e6}},
-    {"margin", &Material::margin, {0, 1e6}},
-    {"ke", &Material::ke, kNotNegative},
-    {"kd", &Material::kd, kNotNegative},
-    {"kf", &Material::kf, kNotNegative},
-    {"mu_torsional", &Material::mu_torsional, kNotNegative},
-    {"mu_rolling", &Material::mu_rolling, kNotNegative},
-}};
 
 int read_condim(const Node& entry, const Scope& scope) {
   const long long condim = read_integer(entry, scope, {-1e9, 1e9});
@@ -37,8 +20,9 @@ int read_condim(const Node& entry, const Scope& scope) {
 
 const Names& material_keys() {
   static const Names keys = [] {
-    Names names = {"mass", "collide", "collision_group", "condim", "contype", "conaffinity"};
-    for (const NumberKey& key : kNumberKeys) names.emplace_back(key.name);
+    Names names = {"mass",    "collide",     "collision_group", "condim",
+                   "contype", "conaffinity", "density"};
+    append_names(kMaterialFields, names);
     return names;
   }();
   return keys;
@@ -46,7 +30,10 @@ const Names& material_keys() {
 
 void apply_material_entry(Material& material, const Node& entry, const Scope& scope) {
   if (entry.key == "mass") material.mass = read_number(entry, scope, kNotNegative);
-  if (entry.key == "density") material.mass.reset();
+  if (entry.key == "density") {
+    material.density = read_number(entry, scope, kNotNegative);
+    material.mass.reset();
+  }
   if (entry.key == "collide") material.collide = read_boolean(entry);
   if (entry.key == "collision_group")
     material.collision_group = static_cast<int>(read_integer(entry, scope, {-1e9, 1e9}));
@@ -54,9 +41,7 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
     (entry.key == "contype" ? material.contype : material.conaffinity) =
         static_cast<int>(read_integer(entry, scope, {INT_MIN, INT_MAX}));
   if (entry.key == "condim") material.condim = read_condim(entry, scope);
-  for (const NumberKey& key : kNumberKeys) {
-    if (entry.key == key.name) material.*key.member = read_number(entry, scope, key.range);
-  }
+  read_field(kMaterialFields, entry, scope, material);
 }
 
 void apply_material(Material& material, const Node& map, const Scope& scope) {

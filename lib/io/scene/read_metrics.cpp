@@ -1,4 +1,5 @@
-// From the `metrics` blocks of a scene and a sweep to Metrics.
+#include "lib/io/scene/read_metrics.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 #include <numeric>
 
 #include "lib/io/yaml/read_values.h"
-#include "lib/measure/metric.h"
+#include "lib/sim/frame.h"
 
 namespace steel_sweep {
 namespace {
@@ -30,7 +31,7 @@ const MetricKind& read_kind(const Node& map) {
 }
 
 // Every moving body, unless `body` picks some.
-std::vector<std::size_t> read_bodies(const Node* node, const Model& model) {
+std::vector<std::size_t> read_bodies(const Node* node, const SceneModel& model) {
   std::vector<bool> chosen(model.scene.bodies.size(), node == nullptr);
   if (node != nullptr) {
     for (const Node* pattern : one_or_many(*node)) {
@@ -48,17 +49,18 @@ std::vector<std::size_t> read_bodies(const Node* node, const Model& model) {
   }
   std::vector<std::size_t> bodies;
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-    if (chosen[model.bodies[body].scene_index]) bodies.push_back(body);
+    if (chosen[static_cast<std::size_t>(model.bodies[body].owner)]) bodies.push_back(body);
   }
   return bodies;
 }
 
-int read_relative_to(const Node& node, const Model& model) {
+int read_relative_to(const Node& node, const SceneModel& model) {
   const Scene& scene = model.scene;
   if (read_text(node) == "world" || node.text == "ground") return kNoBody;
   const std::vector<std::size_t> found = select_bodies(scene, node.text, node.place);
   if (found.size() == 1) {
-    const auto body = std::ranges::find(model.bodies, found[0], &ModelBody::scene_index);
+    const auto body =
+        std::ranges::find(model.bodies, static_cast<int>(found[0]), &ModelBody::owner);
     return body == model.bodies.end() ? kNoBody : static_cast<int>(body - model.bodies.begin());
   }
   throw InputError(node.place,
@@ -81,7 +83,7 @@ std::vector<int> read_against(const Node& node, const Scene& scene) {
 }
 
 // Every one-axis joint and every axis of a d6, unless `joint` and `axis` pick some.
-std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
+std::vector<std::size_t> read_axes(const Node& map, const SceneModel& model) {
   const Node* joints = map.find("joint");
   const Node* number = map.find("axis");
   const long long wanted =
@@ -92,8 +94,8 @@ std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
     if (joints != nullptr) expect_joint_name(model.scene, read_text(*pattern), pattern->place);
     for (std::size_t index = 0; index < model.dofs.size(); ++index) {
       const ModelDof& dof = model.dofs[index];
-      const bool is_named =
-          joints == nullptr || matches_axis(model.source_of(dof.body), dof, pattern->text);
+      const bool is_named = joints == nullptr || matches_axis(model.source_of(dof.body),
+                                                              model.axis_of(index), pattern->text);
       const long long place = static_cast<long long>(index) - model.bodies[dof.body].info.first_dof;
       if (dof.is_scalar && is_named && (wanted < 0 || place == wanted)) dofs.push_back(index);
     }
@@ -110,7 +112,7 @@ std::vector<std::size_t> read_axes(const Node& map, const Model& model) {
 // Unless told which, a metric of targets leaves out passive joints and followers beside driven
 // ones.
 std::vector<std::size_t> with_goals(std::vector<std::size_t> dofs, const Node& map,
-                                    const Model& model) {
+                                    const SceneModel& model) {
   const auto lacks_goal = [&](std::size_t dof) {
     return model.dofs[dof].ke == 0 && model.dofs[dof].stiffness == 0;
   };
@@ -119,9 +121,8 @@ std::vector<std::size_t> with_goals(std::vector<std::size_t> dofs, const Node& m
   return dofs;
 }
 
-std::vector<std::size_t> read_loop_numbers(const Node& map, const Model& model) {
-  Names names;
-  for (const ModelLoop* loop : all_loops(model)) names.push_back(loop->name);
+std::vector<std::size_t> read_loop_numbers(const Node& map, const SceneModel& model) {
+  const Names& names = model.labels.loops;
   if (names.empty())
     throw InputError(map.place, "the scene has no loops", "close one under `loops`");
   if (const Node* node = map.find("loop")) return {read_index(*node, names)};
@@ -130,7 +131,8 @@ std::vector<std::size_t> read_loop_numbers(const Node& map, const Model& model) 
   return all;
 }
 
-std::vector<std::size_t> read_subjects(const Node& map, const Names& keys, const Model& model) {
+std::vector<std::size_t> read_subjects(const Node& map, const Names& keys,
+                                       const SceneModel& model) {
   if (contains(keys, "target")) return with_goals(read_axes(map, model), map, model);
   if (contains(keys, "joint")) return read_axes(map, model);
   if (contains(keys, "loop")) return read_loop_numbers(map, model);
@@ -138,7 +140,7 @@ std::vector<std::size_t> read_subjects(const Node& map, const Names& keys, const
                                 : std::vector<std::size_t>{0};
 }
 
-std::vector<Unit> units_for(const Metric& metric, const Model& model, const Node* given) {
+std::vector<Unit> units_for(const Metric& metric, const SceneModel& model, const Node* given) {
   const std::vector<Unit>& units = metric.kind->units;
   if (units.empty() || (units[0].name != kJointUnit && units[0].name != kJointRateUnit))
     return units;
@@ -149,13 +151,13 @@ std::vector<Unit> units_for(const Metric& metric, const Model& model, const Node
     if (model.dofs[dof].is_angular == is_angular) continue;
     throw InputError(metric.place,
                      fmt::format("`{}` would mix the units of `{}` and `{}`", metric.name,
-                                 model.dofs[metric.bodies[0]].name, model.dofs[dof].name),
+                                 model.dof_name(metric.bodies[0]), model.dof_name(dof)),
                      "measure turning and sliding joints apart, with `joint` or `axis`");
   }
   return joint_units(is_angular, units[0].name == kJointRateUnit);
 }
 
-void read_unit(const Node* node, const Model& model, Metric& metric) {
+void read_unit(const Node* node, const SceneModel& model, Metric& metric) {
   const std::vector<Unit> units = units_for(metric, model, node);
   if (units.empty()) {
     if (node != nullptr) metric.unit = read_text(*node);
@@ -172,7 +174,7 @@ void read_unit(const Node* node, const Model& model, Metric& metric) {
 using MetricPlaces = std::map<std::string, int>;
 
 // An earlier metric hides a param of the same name.
-void read_expression(const Node& map, const Model& model, const MetricPlaces& earlier,
+void read_expression(const Node& map, const SceneModel& model, const MetricPlaces& earlier,
                      Metric& metric) {
   const Node& node = require(map, "value", "add the expression, as in `value: z - z0`");
   metric.place = node.place;
@@ -204,7 +206,7 @@ void read_expression(const Node& map, const Model& model, const MetricPlaces& ea
   });
 }
 
-void read_entry(const Node& entry, const Model& model, Metric& metric) {
+void read_entry(const Node& entry, const SceneModel& model, Metric& metric) {
   const Scope& params = model.scene.params;
   if (entry.key == "reduce") metric.reduce = static_cast<Reduce>(read_index(entry, reduce_names()));
   if (entry.key == "across")
@@ -224,7 +226,7 @@ void read_entry(const Node& entry, const Model& model, Metric& metric) {
   }
 }
 
-void check_subject(const Node& map, const MetricKind& kind, const Model& model) {
+void check_subject(const Node& map, const MetricKind& kind, const SceneModel& model) {
   if (kind.name.starts_with("grasp_"))
     require(map, "relative_to", "name the hand or finger that holds the body");
   if (kind.name == "deviation")
@@ -246,7 +248,7 @@ const MetricKind& read_outline(const Node& map) {
   return kind;
 }
 
-Metric read_metric(const Node& map, const Model& model, const MetricPlaces& earlier) {
+Metric read_metric(const Node& map, const SceneModel& model, const MetricPlaces& earlier) {
   const MetricKind& kind = read_outline(map);
   const Names& keys = kind.keys;
   check_subject(map, kind, model);
@@ -276,7 +278,7 @@ Names keys_of_metric(const MetricKind& kind) {
   return keys;
 }
 
-Metrics read_metrics(const std::vector<const Node*>& blocks, const Model& model) {
+Metrics read_metrics(const std::vector<const Node*>& blocks, const SceneModel& model) {
   std::vector<const Node*> entries;
   std::map<std::string, std::size_t> places;
   for (const Node* block : blocks) {

@@ -67,7 +67,7 @@ Surface read_any_surface(const Node& node, const Scope& scope) {
 }
 
 // Rows run along x, and the first is at the least y.
-Surface read_field(const Node& map, const Scope& scope, std::size_t& columns) {
+Surface read_height_field(const Node& map, const Scope& scope, std::size_t& columns) {
   expect_keys(map, {"size", "heights", "cells", "height"}, "a height field");
   expect_at_most_one(map, "heights", "height");
   expect_at_most_one(map, "heights", "cells");
@@ -141,8 +141,8 @@ std::shared_ptr<const Mesh> shared_mesh(const Node& node, const Scope& scope, bo
   std::weak_ptr<const Mesh>& known = made[identity_of(node, scope, is_hull)];
   if (std::shared_ptr<const Mesh> mesh = known.lock()) return mesh;
   std::size_t columns = 0;
-  const Surface surface =
-      node.key == "heightfield" ? read_field(node, scope, columns) : read_any_surface(node, scope);
+  const Surface surface = node.key == "heightfield" ? read_height_field(node, scope, columns)
+                                                    : read_any_surface(node, scope);
   Mesh mesh = is_hull ? make_hull(surface, node.place) : make_triangle_mesh(surface, node.place);
   mesh.field_columns = columns;
   std::shared_ptr<const Mesh> shared = std::make_shared<const Mesh>(std::move(mesh));
@@ -163,7 +163,7 @@ bool has_form(const Node& map) {
                              [](const Node& entry) { return contains(form_keys(), entry.key); });
 }
 
-SceneShape read_form(const Node& map, const Scope& scope, bool is_static) {
+ShapeSpec read_form(const Node& map, const Scope& scope, bool is_static) {
   const Node* form = nullptr;
   for (const Node& entry : map.items) {
     if (!contains(form_keys(), entry.key)) continue;

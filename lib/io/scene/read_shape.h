@@ -13,6 +13,6 @@ bool has_form(const Node& map);
 
 // Without its material. A hull's or a mesh's pose is that of its centre. On a body that moves, a
 // `mesh` is taken as its hull.
-SceneShape read_form(const Node& map, const Scope& scope, bool is_static);
+ShapeSpec read_form(const Node& map, const Scope& scope, bool is_static);
 
 }  // namespace steel_sweep

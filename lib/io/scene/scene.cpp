@@ -5,12 +5,6 @@
 
 namespace steel_sweep {
 
-const char* name_of_kind(ShapeKind kind) {
-  constexpr std::array kNames = {"",         "plane", "",     "sphere", "capsule", "ellipsoid",
-                                 "cylinder", "box",   "mesh", "cone",   "hull"};
-  return kNames.at(static_cast<std::size_t>(kind));
-}
-
 bool matches(const SceneBody& body, const std::string& own_name, const std::string& pattern) {
   const auto fits = [&](const std::string& name) {
     return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;

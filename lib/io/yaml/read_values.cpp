@@ -34,17 +34,6 @@ std::string stated(const Node& node, double value) {
 
 }  // namespace
 
-std::string describe(const Interval& interval) {
-  const std::string low = format_rounded(interval.low, 16);
-  const std::string high = format_rounded(interval.high, 16);
-  if (interval.high < kLargestNumber) {
-    return fmt::format(fmt::runtime(interval.excludes_low ? "above {}, up to {}" : "from {} to {}"),
-                       low, high);
-  }
-  if (interval.low <= -kLargestNumber) return "";
-  return (interval.excludes_low ? "above " : "at least ") + low;
-}
-
 void expect_map(const Node& node, const std::string& what) {
   if (!node.is_map()) refuse_kind(node, what, "write it as `key: value` lines or {key: value}");
 }

@@ -5,26 +5,11 @@
 #include <vector>
 
 #include "kernels/precise/geometry.h"
+#include "lib/base/interval.h"
 #include "lib/io/yaml/expression.h"
 #include "lib/io/yaml/node.h"
 
 namespace steel_sweep {
-
-// The solvers work in float, so no input may exceed what one holds.
-constexpr double kLargestNumber = 3e38;
-
-struct Interval {
-  double low = -kLargestNumber;
-  double high = kLargestNumber;
-  bool excludes_low = false;
-};
-
-constexpr Interval kAnyNumber = {};
-constexpr Interval kNotNegative = {0, kLargestNumber};
-constexpr Interval kPositive = {0, kLargestNumber, true};
-
-// "at least 0", "from 0 to 1"; empty for kAnyNumber.
-std::string describe(const Interval& interval);
 
 // `what` completes "expected ...", as in "a list of bodies".
 void expect_map(const Node& node, const std::string& what);

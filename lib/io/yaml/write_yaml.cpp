@@ -1,36 +1,45 @@
 #include "lib/io/yaml/write_yaml.h"
 
+#include <yaml-cpp/emitter.h>
+
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 namespace steel_sweep {
 namespace {
 
-constexpr std::size_t kLineWidth = 110;
+constexpr std::size_t kLineWidth = 100;
+constexpr std::size_t kAnyWidth = SIZE_MAX;
 
-// What follows `key:` or `-`, when that ends at the column `used`.
-std::string value_text(const Node& node, std::size_t indent, std::size_t used) {
-  const std::string flow = yaml_flow(node);
-  if (used + flow.size() < kLineWidth || node.items.empty()) return " " + flow + "\n";
-  if (node.is_map()) return "\n" + yaml_block(node, indent + 2);
-  const std::string margin(indent + 2, ' ');
-  std::string text;
-  if (!node.items[0].is_map()) {
-    std::size_t column = kLineWidth;
-    for (const Node& item : node.items) {
-      const std::string own = yaml_flow(item) + ",";
-      const bool wraps = column + own.size() >= kLineWidth;
-      column = (wraps ? margin.size() : column + 1) + own.size();
-      text.append(wraps ? "\n" + margin : " ").append(own);
-    }
-    text.back() = ']';
-    return " [" + text + "\n";
-  }
+// The length of the node on one line, roughly. It stops counting at the width of a line.
+std::size_t flow_width(const Node& node) {
+  std::size_t width = node.text.size() + 2;
   for (const Node& item : node.items) {
-    const std::string own = value_text(item, indent + 2, indent + 3);
-    text += margin + "-" + (own[0] == '\n' ? own.substr(indent + 4) : own);
+    if (width >= kLineWidth) break;
+    width += flow_width(item) + (node.is_map() ? item.key.size() + 2 : 0);
   }
-  return "\n" + text;
+  return width;
+}
+
+// A map or a list goes on one line if it has `room` for that.
+void emit(YAML::Emitter& out, const Node& node, std::size_t room) {
+  if (node.is_scalar() || node.kind == Node::Kind::kEmpty) {
+    node.is_scalar() ? out << node.text : out << YAML::Null;
+    return;
+  }
+  const bool is_flow = node.items.empty() || room == kAnyWidth || flow_width(node) < room;
+  out << (is_flow ? YAML::Flow : YAML::Block) << (node.is_map() ? YAML::BeginMap : YAML::BeginSeq);
+  for (const Node& item : node.items) {
+    if (node.is_map()) out << item.key;
+    emit(out, item, is_flow ? kAnyWidth : kLineWidth);
+  }
+  out << (node.is_map() ? YAML::EndMap : YAML::EndSeq);
+}
+
+std::string emitted(const Node& node, std::size_t room) {
+  YAML::Emitter out;
+  out.SetNullFormat(YAML::LowerNull);
+  emit(out, node, room);
+  return out.c_str();
 }
 
 }  // namespace
@@ -87,35 +96,16 @@ void place_all(Node& node, const SourceLocation& place) {
   for (Node& item : node.items) place_all(item, node.place);
 }
 
+// As the one item of a list, so that it is quoted wherever a list in flow style would need that.
 std::string yaml_scalar(const std::string& text) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_./+-").find(static_cast<char>(letter)) != std::string::npos;
-  };
-  const std::string_view word =
-      text.ends_with("*deg") ? std::string_view(text).substr(0, text.size() - 4) : text;
-  if (!word.empty() && text != "-" && to_lower(text) != "null" &&
-      std::ranges::all_of(word, is_plain))
-    return text;
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  const std::string list = yaml_flow(list_node({text_node(text)}));
+  return list.substr(1, list.size() - 2);
 }
 
 std::string yaml_flow(const Node& node) {
-  if (node.is_scalar()) return yaml_scalar(node.text);
-  Names parts;
-  for (const Node& item : node.items)
-    parts.push_back((node.is_map() ? yaml_scalar(item.key) + ": " : "") + yaml_flow(item));
-  if (node.is_map()) return "{" + join(parts, ", ") + "}";
-  return node.is_list() ? "[" + join(parts, ", ") + "]" : "null";
+  return node.is_scalar() ? yaml_scalar(node.text) : emitted(node, kAnyWidth);
 }
 
-std::string yaml_block(const Node& map, std::size_t indent) {
-  std::string text;
-  for (const Node& entry : map.items) {
-    const std::string start = std::string(indent, ' ') + yaml_scalar(entry.key) + ":";
-    text += start + value_text(entry, indent, start.size());
-  }
-  return text;
-}
+std::string yaml_block(const Node& map) { return map.items.empty() ? "" : emitted(map, 0) + "\n"; }
 
 }  // namespace steel_sweep

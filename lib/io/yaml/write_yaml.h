@@ -21,11 +21,11 @@ Node* entry_of(Node& map, std::string_view key);  // Null if it has none.
 // Gives a place to it and to all in it that have none.
 void place_all(Node& node, const SourceLocation& place);
 
-// Quoted unless it is plainly a word or a number.
+// Quoted if it must be.
 std::string yaml_scalar(const std::string& text);
 std::string yaml_flow(const Node& node);
 
 // A map's entries, in flow style where that fits a line.
-std::string yaml_block(const Node& map, std::size_t indent = 0);
+std::string yaml_block(const Node& map);
 
 }  // namespace steel_sweep

@@ -8,96 +8,51 @@
 #include <set>
 
 #include "kernels/precise/portable_math.h"
-#include "lib/io/files/stored_json.h"
+#include "lib/report/run_record.h"
 
 namespace steel_sweep {
 namespace {
 
-struct StoredTime {
-  double ms_per_step, spread;
-  bool is_sound;
+// A run with its parts by name, and its settings and limits as they are shown.
+struct ComparedRun : RunRecord {
+  std::map<std::string, std::string> setting_texts = {}, limit_texts = {};
+  std::map<std::string, FigureRecord> figures_by_name = {};
+  std::map<long long, TimeRecord> times = {};  // By world count.
 };
 
-struct StoredRun {
-  std::string label, scene, scene_key, status;
-  bool passed = false;
-  std::map<std::string, std::string> settings, units, limits;
-  std::map<std::string, std::array<double, 3>> figures;  // The mean, least and greatest.
-  std::map<long long, StoredTime> times;                 // By world count.
-};
-
-struct StoredResults {
-  std::vector<StoredRun> runs;
-  std::string machine;
-  bool is_partial = false;  // It was interrupted, or is a shard.
-};
-
-double number_in(const Stored& object, const std::string& key) {
-  return object.contains(key) && !object[key].is_null() ? object[key].get<double>() : kMissing;
-}
+using ComparedRuns = std::vector<ComparedRun>;
 
 // So that 1 and 1.0 are one setting.
-std::string setting_text(const Stored& value) {
-  if (value.is_number()) return format_exact(value.get<double>());
-  return value.is_string() ? value.get<std::string>() : value.dump();
+std::string setting_text(const Value& value) {
+  const auto* whole = std::get_if<long long>(&value);
+  return whole != nullptr ? format_exact(static_cast<double>(*whole)) : to_text(value);
 }
 
-StoredRun read_stored_run(const Stored& json) {
-  StoredRun run = {json.at("label"),
-                   json.value("scene", ""),
-                   json.value("scene_key", ""),
-                   json.at("status"),
-                   json.at("passed"),
-                   {},
-                   {},
-                   {},
-                   {},
-                   {}};
-  const Stored limits = json.value("limits", Stored::object());
-  for (const auto& entry : limits.items()) {
-    Names bounds;
-    for (const auto& bound : entry.value().items())
-      bounds.push_back(bound.key() + " " + setting_text(bound.value()));
-    run.limits[entry.key()] = join(bounds, ", ");
-  }
-  for (const auto& entry : json.at("settings").items())
-    run.settings[entry.key()] = setting_text(entry.value());
-  for (const auto& entry : json.at("metrics").items()) {
-    const std::string& name = entry.key();
-    run.figures[name] = {number_in(json["metrics"], name), number_in(json.at("metrics_min"), name),
-                         number_in(json.at("metrics_max"), name)};
-    run.units[name] = json.value("units", Stored::object()).value(name, "");
-  }
-  return run;
-}
-
-StoredResults load_results(const std::filesystem::path& path) {
-  return read_results_file(path, [](const Stored& json, const SourceLocation& /*place*/) {
-    StoredResults results;
-    std::map<std::string, std::size_t> places;
-    for (const Stored& run : json.at("runs")) {
-      places[run.at("label")] = results.runs.size();
-      results.runs.push_back(read_stored_run(run));
+ComparedRuns indexed(const StoredResults& results) {
+  ComparedRuns runs;
+  std::map<std::string, std::size_t> by_label;
+  for (const RunRecord& record : results.runs) {
+    by_label[record.label] = runs.size();
+    ComparedRun& run = runs.emplace_back(ComparedRun{record});
+    for (const auto& [name, value] : record.settings) run.setting_texts[name] = setting_text(value);
+    for (const FigureRecord& figure : record.figures) run.figures_by_name[figure.name] = figure;
+    for (const Limit& limit : record.limits) {
+      Names bounds;
+      if (limit.min) bounds.push_back("min " + format_exact(*limit.min));
+      if (limit.max) bounds.push_back("max " + format_exact(*limit.max));
+      run.limit_texts[limit.metric] = join(bounds, ", ");
     }
-    for (const Stored& row : json.value("cost", Stored::array())) {
-      const auto place = places.find(row.at("label"));
-      if (place == places.end()) continue;
-      results.runs[place->second].times[whole_number(row.at("worlds"))] = {
-          number_in(row, "ms_per_step"), number_in(row, "spread"), row.at("rows_ok")};
-    }
-    Names parts;
-    for (const Stored& part : json.value("machine", Stored::object()))
-      parts.push_back(setting_text(part));
-    results.is_partial = !json.value("complete", true);
-    results.machine = join(parts, ", ");
-    return results;
-  });
+  }
+  for (const TimeRecord& time : results.times) {
+    if (by_label.contains(time.label)) runs[by_label[time.label]].times[time.worlds] = time;
+  }
+  return runs;
 }
 
-std::set<std::string> setting_names(const StoredResults& results) {
+std::set<std::string> setting_names(const ComparedRuns& results) {
   std::set<std::string> names;
-  for (const StoredRun& run : results.runs) {
-    for (const auto& entry : run.settings) names.insert(entry.first);
+  for (const ComparedRun& run : results) {
+    for (const auto& entry : run.setting_texts) names.insert(entry.first);
   }
   return names;
 }
@@ -105,28 +60,28 @@ std::set<std::string> setting_names(const StoredResults& results) {
 // For each old run, its new one or null. The settings decide, as far as both files have them, since
 // a later version may have more. What is left is matched by label, and then shows its changed
 // settings.
-std::vector<const StoredRun*> match_runs(const StoredResults& before, const StoredResults& after) {
+std::vector<const ComparedRun*> match_runs(const ComparedRuns& before, const ComparedRuns& after) {
   enum class By { kBoth, kSettings, kLabel };
   const std::set<std::string> old_names = setting_names(before);
   const std::set<std::string> new_names = setting_names(after);
-  const auto key_of = [&](const StoredRun& run, By pass) {
+  const auto key_of = [&](const ComparedRun& run, By pass) {
     if (pass == By::kLabel) return run.label;
     std::string key = (pass == By::kSettings ? "" : run.label) + "\n" + run.scene;
-    for (const auto& [name, value] : run.settings) {
+    for (const auto& [name, value] : run.setting_texts) {
       if (old_names.contains(name) && new_names.contains(name))
         key += fmt::format("\n{}={}", name, value);
     }
     return key;
   };
-  std::vector<const StoredRun*> matches(before.runs.size());
-  std::set<const StoredRun*> taken;
+  std::vector<const ComparedRun*> matches(before.size());
+  std::set<const ComparedRun*> taken;
   for (const By pass : {By::kBoth, By::kSettings, By::kLabel}) {
-    std::map<std::string, std::deque<const StoredRun*>> waiting;
-    for (const StoredRun& run : after.runs) {
+    std::map<std::string, std::deque<const ComparedRun*>> waiting;
+    for (const ComparedRun& run : after) {
       if (!taken.contains(&run)) waiting[key_of(run, pass)].push_back(&run);
     }
     for (std::size_t index = 0; index < matches.size(); ++index) {
-      std::deque<const StoredRun*>& queue = waiting[key_of(before.runs[index], pass)];
+      std::deque<const ComparedRun*>& queue = waiting[key_of(before[index], pass)];
       if (matches[index] != nullptr || queue.empty()) continue;
       taken.insert(matches[index] = queue.front());
       queue.pop_front();
@@ -147,16 +102,20 @@ std::string as_share(double before, double after) {
   return before == 0 ? "" : fmt::format("{:+.3g}%", 100 * (after - before) / std::abs(before));
 }
 
-// Of the mean, least and greatest, the first that fails, or else the first that moved.
-void compare_figure(const std::string& name, const StoredRun& before, const StoredRun& after,
+std::array<double, 3> numbers_of(const FigureRecord& figure) {
+  return {figure.mean, figure.min, figure.max};
+}
+
+// Of the mean, least and greatest, reports the first that fails, or else the first that moved.
+void compare_figure(const std::string& name, const ComparedRun& before, const ComparedRun& after,
                     const Tolerances& tolerances, std::vector<Change>& changes) {
-  const std::array<double, 3>& old = before.figures.at(name);
-  if (!after.figures.contains(name))
+  const std::array<double, 3> old = numbers_of(before.figures_by_name.at(name));
+  if (!after.figures_by_name.contains(name))
     return changes.push_back({name, figure_text(old[0]), "missing", "", true});
-  if (before.units.at(name) != after.units.at(name))
-    return changes.push_back(
-        {"the unit of " + name, before.units.at(name), after.units.at(name), "", true});
-  const std::array<double, 3>& now = after.figures.at(name);
+  if (before.figures_by_name.at(name).unit != after.figures_by_name.at(name).unit)
+    return changes.push_back({"the unit of " + name, before.figures_by_name.at(name).unit,
+                              after.figures_by_name.at(name).unit, "", true});
+  const std::array<double, 3> now = numbers_of(after.figures_by_name.at(name));
   std::vector<Change> moved;
   for (std::size_t end = 0; end < 3; ++end) {
     if (old[end] == now[end]) continue;
@@ -172,32 +131,31 @@ void compare_figure(const std::string& name, const StoredRun& before, const Stor
 }
 
 // A step has slowed only if it is beyond the tolerance by more than the mean of the two spreads.
-void compare_times(const StoredRun& before, const StoredRun& after, double tolerance,
+void compare_times(const ComparedRun& before, const ComparedRun& after, double tolerance,
                    std::vector<Change>& changes) {
   for (const auto& [worlds, old] : before.times) {
-    const StoredTime now = after.times.contains(worlds) ? after.times.at(worlds)
-                                                        : StoredTime{kMissing, kMissing, true};
+    const TimeRecord now = after.times.contains(worlds) ? after.times.at(worlds) : TimeRecord();
     const double noise = (old.spread + now.spread) / 2;
     const bool holds = now.ms_per_step <= old.ms_per_step * (1 + tolerance) + noise;
-    if (holds && now.is_sound) continue;
+    if (holds && now.rows_ok) continue;
     const std::string remark =
         std::isfinite(noise)
             ? fmt::format("{}, with a spread of {}", as_share(old.ms_per_step, now.ms_per_step),
                           format_rounded(noise, 2))
             : "no time";
     changes.push_back({"ms a step, " + count_of(worlds, "world"), figure_text(old.ms_per_step),
-                       figure_text(now.ms_per_step), now.is_sound ? remark : "rows were dropped",
+                       figure_text(now.ms_per_step), now.rows_ok ? remark : "rows were dropped",
                        true});
   }
 }
 
-std::vector<Change> compare_runs(const StoredRun& before, const StoredRun& after,
+std::vector<Change> compare_runs(const ComparedRun& before, const ComparedRun& after,
                                  const Tolerances& tolerances) {
   std::vector<Change> changes;
   if (before.scene_key != after.scene_key && !before.scene_key.empty() && !after.scene_key.empty())
     changes.push_back({"the scene's content", before.scene_key, after.scene_key});
-  for (const auto& [kind, table] :
-       {std::pair{"setting ", &StoredRun::settings}, {"limit on ", &StoredRun::limits}}) {
+  for (const auto& [kind, table] : {std::pair{"setting ", &ComparedRun::setting_texts},
+                                    {"limit on ", &ComparedRun::limit_texts}}) {
     for (const auto& [name, value] : before.*table) {
       const std::string now = (after.*table).contains(name) ? (after.*table).at(name) : "absent";
       if (now != value) changes.push_back({kind + name, value, now});
@@ -208,15 +166,15 @@ std::vector<Change> compare_runs(const StoredRun& before, const StoredRun& after
   if (before.passed != after.passed)
     changes.push_back({"verdict", before.passed ? "pass" : "fail", after.passed ? "pass" : "fail",
                        "", before.passed});
-  for (const auto& entry : before.figures)
+  for (const auto& entry : before.figures_by_name)
     compare_figure(entry.first, before, after, tolerances, changes);
   return changes;
 }
 
-void check_tolerance_names(const StoredResults& results, const Tolerances& tolerances) {
+void check_tolerance_names(const ComparedRuns& results, const Tolerances& tolerances) {
   Names metrics;
-  for (const StoredRun& run : results.runs) {
-    for (const auto& entry : run.figures) {
+  for (const ComparedRun& run : results) {
+    for (const auto& entry : run.figures_by_name) {
       if (!contains(metrics, entry.first)) metrics.push_back(entry.first);
     }
   }
@@ -241,12 +199,14 @@ Comparison compare_results(const std::filesystem::path& before, const std::files
                            const Tolerances& tolerances) {
   const StoredResults old = load_results(before);
   const StoredResults now = load_results(after);
-  check_tolerance_names(old, tolerances);
+  const ComparedRuns old_runs = indexed(old);
+  const ComparedRuns new_runs = indexed(now);
+  check_tolerance_names(old_runs, tolerances);
   const bool same_machine = !old.machine.empty() && old.machine == now.machine;
-  const std::vector<const StoredRun*> matches = match_runs(old, now);
+  const std::vector<const ComparedRun*> matches = match_runs(old_runs, new_runs);
   Comparison comparison;
   for (std::size_t index = 0; index < matches.size(); ++index) {
-    const StoredRun& run = old.runs[index];
+    const ComparedRun& run = old_runs[index];
     if (matches[index] == nullptr) {
       comparison.runs.push_back({run.label, {{"the run", "present", "missing", "", true}}});
       continue;
@@ -259,12 +219,12 @@ Comparison compare_results(const std::filesystem::path& before, const std::files
     comparison.times += run.times.size();
   }
   const std::set taken(matches.begin(), matches.end());
-  for (const StoredRun& run : now.runs) {
+  for (const ComparedRun& run : new_runs) {
     if (!taken.contains(&run)) comparison.new_runs.push_back(run.label);
   }
-  if (old.is_partial || now.is_partial)
-    comparison.faults.push_back({"the sweep", old.is_partial ? "partial" : "whole",
-                                 now.is_partial ? "partial" : "whole",
+  if (!old.is_complete || !now.is_complete)
+    comparison.faults.push_back({"the sweep", old.is_complete ? "whole" : "partial",
+                                 now.is_complete ? "whole" : "partial",
                                  "finish it with --resume, or merge its shards", true});
   if (comparison.matched == 0)
     comparison.faults.push_back({"runs", std::to_string(old.runs.size()),

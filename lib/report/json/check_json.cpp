@@ -27,7 +27,7 @@ JsonTree finding_json(const Finding& finding) {
 
 JsonTree limit_json(const Model& model, const StepLimit& limit) {
   return {{"max_dt", limit.dt},
-          {"joint", std::isfinite(limit.dt) ? JsonTree(model.dofs[limit.dof].name) : JsonTree()}};
+          {"joint", std::isfinite(limit.dt) ? JsonTree(model.dof_name(limit.dof)) : JsonTree()}};
 }
 
 JsonTree figures_json(const Run& run, const RunCheck& check) {
@@ -39,10 +39,10 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
     json[key] = JsonTree::array();
   for (const auto& [dof, inertia, gravity] : mechanics.joints)
     json["joints"].push_back(
-        {{"name", model.dofs[dof].name}, {"inertia", inertia}, {"gravity_force", gravity}});
+        {{"name", model.dof_name(dof)}, {"inertia", inertia}, {"gravity_force", gravity}});
   for (const SpringFigures& spring : mechanics.springs) {
     JsonTree& entry = json["drives"].emplace_back(JsonTree{
-        {"joint", model.dofs[spring.dof].name}, {"kind", spring.is_drive ? "drive" : "passive"}});
+        {"joint", model.dof_name(spring.dof)}, {"kind", spring.is_drive ? "drive" : "passive"}});
     add_oscillator(entry, "effective_inertia", spring, run.clock.dt);
   }
   for (const ContactFigures& contact : mechanics.contacts) {

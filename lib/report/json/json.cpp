@@ -45,12 +45,6 @@ JsonTree to_json(const Value& value) {
       value);
 }
 
-JsonTree installation_json(const Solver& solver) {
-  JsonTree json = {{"device", solver.gpu.empty() ? "cpu" : solver.gpu}};
-  for (const auto& [package, version] : solver.versions) json["versions"][package] = version;
-  return json;
-}
-
 std::string settings_json(const Settings& settings, const Names& names) {
   JsonTree json = JsonTree::object();
   for (const std::string& name : names) json[name] = to_json(settings.at(name));
@@ -63,7 +57,7 @@ std::string engines_json(const Engines& engines) {
   for (const Solver& outline : external_solvers()) {
     const auto& [solver, obstacle] = engines.inspect(outline);
     JsonTree& entry = json["solvers"][outline.name] = {{"available", solver != nullptr}};
-    entry.update(solver ? installation_json(*solver) : JsonTree{{"message", obstacle}});
+    entry.update(solver ? to_json(engine_record_of(*solver)) : JsonTree{{"message", obstacle}});
   }
   return dump(json, 1) + "\n";
 }

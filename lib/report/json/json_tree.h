@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "lib/report/run_record.h"
 #include "lib/study/run/results.h"
 #include "lib/study/sweep/plan.h"
 
@@ -20,11 +21,15 @@ double rounded(double value, double scale);
 JsonTree whole_if_it_is(double value);
 
 JsonTree to_json(const Value& value);
-JsonTree installation_json(const Solver& solver);
+JsonTree to_json(const EngineRecord& engine);
+JsonTree to_json(const std::vector<Limit>& limits);
+// A run that has not been made has only the keys that a plan gives.
+JsonTree to_json(const RunRecord& run);
+// Throws nlohmann::json::exception for a key that is missing or of the wrong type.
+RunRecord record_in(const JsonTree& json);
 
 // The parts of results.json.
 JsonTree heading_tree(const Plan& plan);
-JsonTree result_tree(const Run& run, const RunResult& result);
 JsonTree summary_tree(const Plan& plan, const Results& results);
 
 JsonTree replay_tree(const Plan& plan, const Results& results);

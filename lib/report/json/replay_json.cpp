@@ -56,7 +56,7 @@ JsonTree recorded_version(const Plan& plan, const Results& results, const std::s
 }
 
 JsonTree variant_json(const Run& run, const RunResult& result, const Recording& recording) {
-  const std::optional<Cloth>& cloth = run.model().scene.cloth;
+  const std::optional<Cloth>& cloth = run.model().cloth;
   JsonTree shapes = JsonTree::array();
   for (const ModelShape& shape : run.model().shapes) shapes.push_back(shape_json(shape));
   JsonTree frames = JsonTree::array();

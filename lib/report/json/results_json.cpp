@@ -8,8 +8,6 @@
 namespace steel_sweep {
 namespace {
 
-std::string scene_key(const Run& run) { return run.compiled->fingerprint.substr(0, 12); }
-
 // Scalars stay text, since they may be expressions.
 JsonTree document_json(const Node& node) {
   if (node.is_scalar()) return node.text;
@@ -18,24 +16,6 @@ JsonTree document_json(const Node& node) {
   for (const Node& item : node.items)
     (node.is_list() ? json.emplace_back() : add_member(json, item.key, {})) = document_json(item);
   return json;
-}
-
-JsonTree run_json(const Run& run) {
-  JsonTree settings = JsonTree::object();
-  for (const auto& [name, value] : run.settings.entries())
-    add_member(settings, name, to_json(value));
-  JsonTree limits = JsonTree::object();
-  for (const Limit& limit : run.limits) {
-    JsonTree& bounds = add_member(limits, limit.metric, JsonTree::object());
-    if (limit.min) bounds["min"] = *limit.min;
-    if (limit.max) bounds["max"] = *limit.max;
-  }
-  return {{"id", run.id},
-          {"label", run.label},
-          {"scene", run.compiled->scene_name},
-          {"scene_key", scene_key(run)},
-          {"settings", std::move(settings)},
-          {"limits", limits}};
 }
 
 // An object's members, each on a line of its own.
@@ -49,41 +29,6 @@ std::string list_item(const JsonTree& json, bool is_first) {
 }
 
 }  // namespace
-
-JsonTree result_tree(const Run& run, const RunResult& result) {
-  JsonTree json = run_json(run);
-  json["status"] = name_of(result.diagnosis.status);
-  if (result.diagnosis.status != Status::kOk) json["message"] = result.diagnosis.message;
-  json["passed"] = result.passed();
-  json["broken_limits"] = result.broken_limits;
-  for (const char* key : {"metrics", "metrics_min", "metrics_max", "units"})
-    json[key] = JsonTree::object();
-  for (std::size_t index = 0; index < result.figures.size(); ++index) {
-    const Metric& metric = run.metrics()[index];
-    add_member(json["metrics"], metric.name, result.figures[index].mean);
-    add_member(json["metrics_min"], metric.name, result.figures[index].min);
-    add_member(json["metrics_max"], metric.name, result.figures[index].max);
-    add_member(json["units"], metric.name, metric.unit);
-  }
-  for (const auto& [code, message] : run.errors) {
-    if (contains(run.allowed, code))
-      json["allowed"].push_back({{"code", code}, {"message", message}});
-  }
-  if (run.stiffness)
-    json.update({{"omega_n_dt", run.stiffness->omega_n_dt},
-                 {"zeta", run.stiffness->zeta},
-                 {"step_ratio", run.stiffness->step_ratio}});
-  if (run.modelled_cost) json["modelled_cost"] = *run.modelled_cost;
-  if (!is_native(run)) json["engine"] = installation_json(*run.solver);
-  if (!result.warnings.empty()) json["warnings"] = result.warnings;
-  const Value* wants_watermarks = run.settings.find("row_watermark");
-  if (wants_watermarks != nullptr && *wants_watermarks == Value(true)) {
-    for (std::size_t mark = 0; mark < kWatermarkCount; ++mark) {
-      json["watermarks"][kWatermarkNames[mark]] = whole_if_it_is(result.watermarks[mark]);
-    }
-  }
-  return json;
-}
 
 JsonTree summary_tree(const Plan& plan, const Results& results) {
   const Coverage coverage = coverage_of(results);
@@ -147,13 +92,13 @@ std::string results_json_head(const Plan& plan) {
 }
 
 std::string results_json_run(const Run& run, const RunResult& result, bool is_first) {
-  return list_item(result_tree(run, result), is_first);
+  return list_item(to_json(record_of(run, result)), is_first);
 }
 
 std::string results_json_tail(const Plan& plan, const Results& results, const Plan& outline) {
   JsonTree json = summary_tree(plan, results);
   for (const Run& run : outline.runs) {
-    JsonTree& scene = json["scenes"][scene_key(run)];
+    JsonTree& scene = json["scenes"][planned_record_of(run).scene_key];
     if (scene.is_null()) scene = document_json(*run.compiled->document);
   }
   return "\n ],\n" + members_of(json) + "\n}\n";
@@ -167,7 +112,7 @@ std::string results_json(const Plan& plan, const Results& results) {
 }
 
 std::string plan_json_run(const Run& run, bool is_first) {
-  return list_item(run_json(run), is_first);
+  return list_item(to_json(planned_record_of(run)), is_first);
 }
 
 std::string plan_json_tail(const Names& notes, const Forecast& forecast) {

@@ -5,21 +5,22 @@
 #include <algorithm>
 
 #include "lib/io/files/stored_json.h"
+#include "lib/report/json/json_tree.h"
 
 namespace steel_sweep {
 namespace {
 
-const Stored& pick_run(const Stored& runs, const std::string& wanted, const SourceLocation& place) {
-  std::vector<const Stored*> found;
+// Returns its index.
+std::size_t pick_run(const Stored& runs, const std::string& wanted, const SourceLocation& place) {
+  std::vector<std::size_t> found;
   Names listing;
-  for (const Stored& run : runs) {
-    const std::string id = run.at("id");
-    if (id == wanted || run.at("label") == wanted) return run;
-    if (id.starts_with(wanted)) found.push_back(&run);
-    if (listing.size() < 8)
-      listing.push_back(fmt::format("{} ({})", id, run.at("label").get<std::string>()));
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const RunRecord run = record_in(runs.at(index));
+    if (run.id == wanted || run.label == wanted) return index;
+    if (run.id.starts_with(wanted)) found.push_back(index);
+    if (listing.size() < 8) listing.push_back(fmt::format("{} ({})", run.id, run.label));
   }
-  if (found.size() == 1) return *found[0];
+  if (found.size() == 1) return found[0];
   if (listing.size() < runs.size()) listing.emplace_back("and more in results.csv");
   const char* cause =
       found.empty() ? "no run has the id or label `{}`" : "several ids start with `{}`";
@@ -43,12 +44,13 @@ void migrate_rates(Stored& sweep) {
 Run load_run(const std::filesystem::path& results, const std::string& wanted,
              const Catalog& catalog) {
   return read_results_file(results, [&](const Stored& stored, const SourceLocation& place) {
-    const Stored& run = pick_run(stored.at("runs"), wanted, place);
+    const RunRecord run =
+        record_in(stored.at("runs").at(pick_run(stored.at("runs"), wanted, place)));
     // JSON is YAML.
-    Stored sweep = {{"scene", stored.at("scenes").at(run.at("scene_key").get<std::string>())},
-                    {"set", run.at("settings")}};
+    Stored sweep = {{"scene", stored.at("scenes").at(run.scene_key)},
+                    {"set", to_json(run)["settings"]}};
     migrate_rates(sweep);
-    const std::string name = run.at("scene").get<std::string>() + ".yaml";
+    const std::string name = run.scene + ".yaml";
     return make_plan({name, "", parse_yaml(place.source->name, sweep.dump())}, {}, catalog)
         .runs.at(0);
   });

@@ -27,7 +27,7 @@ void add_replay(JsonTree& data, JsonTree replay) {
 JsonTree data_of(const Plan& plan, const Results& results) {
   RunDigest digest;
   for (std::size_t run = 0; run < plan.runs.size(); ++run)
-    digest.add(result_tree(plan.runs[run], results.runs[run]));
+    digest.add(record_of(plan.runs[run], results.runs[run]));
   JsonTree summary = heading_tree(plan);
   summary.update(summary_tree(plan, results));
   JsonTree data = {{"title", plan.name}, {"results", digest.finish(summary)}};
@@ -65,7 +65,7 @@ JsonTree data_of(const JsonTree& results, const fs::path& path) {
   for (std::size_t run = 0; run < runs.size(); ++run) {
     if (run % (1 + (runs.size() - 1) / kMaxRunsShown) == 0 ||
         recorded.contains(runs.at(run).at("id")))
-      digest.add(runs.at(run));
+      digest.add(record_in(runs.at(run)));
   }
   JsonTree data = {{"title", results.value("sweep", "results")},
                    {"results", digest.finish(results)}};

@@ -4,11 +4,10 @@
 #include <filesystem>
 
 #include "lib/report/compare/compare.h"
+#include "lib/study/checkpoint/result_writer.h"
 #include "lib/study/tune/tune.h"
 
 namespace steel_sweep {
-
-constexpr const char* kPageName = "report.html";
 
 std::string results_page(const Plan& plan, const Results& results);
 

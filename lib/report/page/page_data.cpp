@@ -6,21 +6,9 @@
 namespace steel_sweep {
 namespace {
 
-// How near the step is to the longest that an explicit drive would stand, for results that
-// do not say: ω_n·Δt over 2(√(1 + ζ²) - ζ).
-JsonTree step_ratio_of(const JsonTree& run) {
-  if (run.contains("step_ratio")) return run["step_ratio"];
-  if (!run.value("zeta", JsonTree()).is_number() ||
-      !run.value("omega_n_dt", JsonTree()).is_number())
-    return nullptr;
-  const double zeta = run["zeta"];
-  return run["omega_n_dt"].get<double>() / (2 * (std::sqrt(1 + zeta * zeta) - zeta));
-}
-
 // Six digits are more than the page shows.
-JsonTree shortened(const JsonTree& value) {
-  if (value.is_null() || !std::isfinite(value.get<double>())) return nullptr;
-  return JsonTree::parse(format_rounded(value.get<double>(), 6));
+JsonTree shortened(double value) {
+  return std::isfinite(value) ? JsonTree::parse(format_rounded(value, 6)) : JsonTree();
 }
 
 }  // namespace
@@ -41,44 +29,29 @@ void RunDigest::add_setting(const std::string& name, const JsonTree& value) {
     setting.add(value.is_structured() ? JsonTree(dump(value, -1)) : value);
 }
 
-void RunDigest::add(const JsonTree& run) {
-  add_setting("scene", run.value("scene", ""));
-  for (const auto& entry : run.at("settings").items()) add_setting(entry.key(), entry.value());
-  JsonTree limits = run.value("limits", JsonTree::object());
-  for (const JsonTree& limit : limits) {
-    for (const JsonTree& bound : limit) static_cast<void>(bound.get<double>());
-  }
-  limits_.add(limits);
+void RunDigest::add(const RunRecord& run) {
+  add_setting("scene", run.scene);
+  for (const auto& [name, value] : run.settings) add_setting(name, to_json(value));
+  limits_.add(to_json(run.limits));
+
   JsonTree figures = JsonTree::array();
-  // An ordered object finds a key by looking through them all, and a run may have thousands.
-  const auto by_name = [&](const char* key) {
-    return run.value(key, JsonTree::object()).get<std::map<std::string, JsonTree>>();
-  };
-  const auto units = by_name("units");
-  const auto least = by_name("metrics_min");
-  const auto greatest = by_name("metrics_max");
-  for (const auto& entry : run.at("metrics").items()) {
-    const std::string& name = entry.key();
-    const std::string unit = units.contains(name) ? units.at(name).get<std::string>() : "";
-    const auto [place, is_new] = metric_places_.try_emplace({name, unit}, metrics_.size());
+  for (const auto& [name, unit, mean, min, max] : run.figures) {
+    const auto [entry, is_new] = metric_places_.try_emplace({name, unit}, metrics_.size());
     if (is_new) metrics_.push_back({{"name", name}, {"unit", unit}});
-    const auto end = [&](const std::map<std::string, JsonTree>& ends) {
-      return shortened(ends.contains(name) ? ends.at(name) : entry.value());
-    };
-    figures[place->second] = JsonTree::array({shortened(entry.value()), end(least), end(greatest)});
+    figures[entry->second] = JsonTree::array({shortened(mean), shortened(min), shortened(max)});
   }
-  JsonTree& own = runs_.emplace_back(JsonTree{{"id", run.at("id").get<std::string>()},
-                                              {"label", run.at("label").get<std::string>()},
-                                              {"status", run.at("status").get<std::string>()},
-                                              {"passed", run.at("passed").get<bool>()},
+  JsonTree& own = runs_.emplace_back(JsonTree{{"id", run.id},
+                                              {"label", run.label},
+                                              {"status", run.status},
+                                              {"passed", run.passed},
                                               {"limits", limits_.levels.back()},
                                               {"figures", figures}});
-  const std::string reason = run.value("message", join(run.value("broken_limits", Names()), "; "));
-  if (!reason.empty()) own["reason"] = reason;
-  for (const char* key : {"modelled_cost", "omega_n_dt", "zeta"}) {
-    if (run.contains(key)) own[key] = shortened(run[key]);
-  }
-  if (run.contains("zeta")) own["step_ratio"] = shortened(step_ratio_of(run));
+  if (!run.reason().empty()) own["reason"] = run.reason();
+  if (run.modelled_cost) own["modelled_cost"] = shortened(*run.modelled_cost);
+  if (!run.stiffness) return;
+  own.update({{"omega_n_dt", shortened(run.stiffness->omega_n_dt)},
+              {"zeta", shortened(run.stiffness->zeta)},
+              {"step_ratio", shortened(run.stiffness->step_ratio)}});
 }
 
 // A setting that merely comes and goes with the solver or the scene is no axis.

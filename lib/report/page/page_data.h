@@ -10,7 +10,7 @@ namespace steel_sweep {
 // Keeps of each run of results.json only what the page shows: of its settings, those that vary.
 class RunDigest {
  public:
-  void add(const JsonTree& run);
+  void add(const RunRecord& run);
 
   // `summary` has the other keys of results.json.
   JsonTree finish(const JsonTree& summary);

@@ -43,7 +43,7 @@ Cell spring_verdict(const SpringFigures& spring, const Explicit& parts, double d
 
 std::string limit_text(const Model& model, const StepLimit& limit) {
   return std::isfinite(limit.dt)
-             ? fmt::format("{} ({})", step_text(limit.dt), model.dofs[limit.dof].name)
+             ? fmt::format("{} ({})", step_text(limit.dt), model.dof_name(limit.dof))
              : "any";
 }
 
@@ -58,7 +58,7 @@ Table joint_table(const Model& model, const Mechanics& mechanics) {
       "Joints", {{"joint"}, {"inertia", true}, {"gravity force", true}, {"units"}}, {}, {}};
   for (const auto& [index, inertia, gravity] : mechanics.joints) {
     const ModelDof& dof = model.dofs[index];
-    table.rows.push_back({{dof.name},
+    table.rows.push_back({{model.dof_name(index)},
                           number_cell(inertia),
                           number_cell(std::abs(gravity) < 1e-9 ? 0 : gravity),
                           {dof.is_angular ? "kg·m², N·m" : "kg, N", Tone::kFaint}});
@@ -75,7 +75,7 @@ Table spring_table(const Run& run, const RunCheck& check) {
       {}};
   for (const SpringFigures& spring : check.mechanics->springs) {
     table.rows.push_back(with_oscillator(
-        {{run.model().dofs[spring.dof].name},
+        {{run.model().dof_name(spring.dof)},
          {spring.is_drive ? "drive" : "passive"},
          number_cell(spring.stiffness),
          number_cell(spring.damping)},

@@ -1,6 +1,7 @@
 // The reference tables that `steel-sweep options` prints and the manual holds.
 #include <algorithm>
 
+#include "lib/model/fields.h"
 #include "lib/report/tables/tables.h"
 
 namespace steel_sweep {
@@ -52,6 +53,18 @@ Table conflict_table(const Solver& solver) {
   return table;
 }
 
+template <class Fields>
+Table field_table(const std::string& title, const Fields& fields) {
+  Options options;
+  for (const auto& field : fields) {
+    options.push_back(
+        field.is_limit()
+            ? optional_number_option(field.name, field.unit, field.range, field.help)
+            : number_option(field.name, field.default_value, field.unit, field.range, field.help));
+  }
+  return option_table(title, options);
+}
+
 }  // namespace
 
 std::vector<Table> overview_tables() {
@@ -66,11 +79,17 @@ std::vector<Table> overview_tables() {
       {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY, cloth.KEY, "
        "bodies.GLOB.KEY and joints.GLOB.KEY.",
        Tone::kFaint});
-  return {list, settings, metric_table(), feature_table()};
+  return {list,
+          settings,
+          field_table("Numbers of a joint", kDofFields),
+          field_table("Numbers of a material", kMaterialFields),
+          field_table("Numbers of a body", kBodyFields),
+          metric_table(),
+          feature_table()};
 }
 
 std::vector<Table> solver_tables(const Solver& solver) {
-  if (solver.family != Family::kNative) {
+  if (!solver.is_built_in()) {
     Table table = option_table("Options of " + solver.name, solver.options);
     table.footnotes.push_back({"Read from " + describe_installation(solver) + ".", Tone::kFaint});
     return {table};

@@ -35,7 +35,7 @@ Table profile_table(const Profile& profile) {
   };
   table.footnotes.push_back({fmt::format("Lane occupancy: {:.0f}%, over {:.0f} world-steps.",
                                          100 * steps.used / steps.carried, steps.used)});
-  add_count(kernels::Work::kRows, "Contact rows swept");
+  add_count(kernels::Work::kRows, "Contact rows solved");
   add_count(kernels::Work::kFarPairs, "Far pairs skipped");
   table.footnotes.push_back(
       {"Times are summed over threads, and leave out metrics and the cost table.", Tone::kFaint});

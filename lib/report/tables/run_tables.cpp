@@ -109,7 +109,7 @@ std::string describe(const std::vector<Limit>& limits) {
 void add_engines(Table& table, const Plan& plan) {
   Names lines;
   for (const Run& run : plan.runs) {
-    if (is_native(run)) continue;
+    if (is_built_in(run)) continue;
     const std::string line = "Ran with " + describe_installation(*run.solver) + ".";
     if (!contains(lines, line)) table.footnotes.push_back({lines.emplace_back(line), Tone::kFaint});
   }

@@ -169,7 +169,7 @@ Names lines_for_newton(const EvaluatedCandidate& evaluated) {
   for (const Trial& trial : evaluated.trials) {
     if (trial.run.id == run.id) settle_capacities(run, trial.result);
   }
-  return newton_lines(run);
+  return newton_lines(exported_config_of(run));
 }
 
 Cell fresh_verdict(const EvaluatedCandidate& evaluated) {

@@ -54,7 +54,7 @@ void check_units(const SceneBody& body, Findings& findings) {
           fmt::format("`rpy` holds {0}, which is taken as radians; for degrees write `{0} * deg`",
                       format_rounded(angle)));
   }
-  for (const SceneShape& shape : body.shapes) {
+  for (const ShapeSpec& shape : body.shapes) {
     const double size = std::ranges::max(shape.size.components());
     if (body.is_static || body.path || size < kLargeHalfExtent) continue;
     findings.add(
@@ -67,7 +67,7 @@ void check_units(const SceneBody& body, Findings& findings) {
 
 void check_hulls(const SceneBody& body, Findings& findings) {
   constexpr double kMuchMore = 1.5;
-  for (const SceneShape& shape : body.shapes) {
+  for (const ShapeSpec& shape : body.shapes) {
     if (shape.kind != ShapeKind::kHull || !shape.material.collide) continue;
     const Mesh& hull = *shape.mesh;
     if (hull.given_volume > 0 && hull.volume > kMuchMore * hull.given_volume)
@@ -84,7 +84,7 @@ void check_hulls(const SceneBody& body, Findings& findings) {
 
 }  // namespace
 
-void find_body_faults(const Model& model, Findings& findings) {
+void find_body_faults(const SceneModel& model, Findings& findings) {
   for (const SceneBody& body : model.scene.bodies) {
     check_units(body, findings);
     check_hulls(body, findings);

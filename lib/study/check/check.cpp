@@ -53,7 +53,7 @@ void judge_contacts(const Run& run, const Mechanics& mechanics, Findings& findin
   std::ranges::stable_sort(stiff, {}, [&](const ContactFigures& contact) {
     return std::pair(contact.is_coarse, rank(contact));
   });
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   for (const ContactFigures& contact : stiff) {
     const auto [other, own] = std::minmax(
         {contact.shape_a, contact.shape_b},

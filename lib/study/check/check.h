@@ -6,6 +6,7 @@
 
 #include "lib/study/check/findings.h"
 #include "lib/study/check/mechanics.h"
+#include "lib/study/sweep/plan.h"
 
 namespace steel_sweep {
 

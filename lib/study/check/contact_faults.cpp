@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "lib/sim/step_options.h"
 #include "lib/study/check/faults.h"
 #include "lib/study/sweep/automatic.h"
 
@@ -11,33 +12,35 @@ namespace steel_sweep {
 namespace {
 
 // The one of a contact's shapes that moves, the later if both do; then the other.
-std::pair<std::size_t, std::size_t> mover_first(const Model& model, const ContactFigures& contact) {
+std::pair<std::size_t, std::size_t> mover_first(const SceneModel& model,
+                                                const ContactFigures& contact) {
   const bool second_moves = part_of(model, model.shapes[contact.shape_b]) != kNoBody;
   return second_moves ? std::pair{contact.shape_b, contact.shape_a}
                       : std::pair{contact.shape_a, contact.shape_b};
 }
 
-const SceneBody& owner_of(const Model& model, std::size_t shape) {
+const SceneBody& owner_of(const SceneModel& model, std::size_t shape) {
   return at(model.scene.bodies, model.shapes[shape].owner);
 }
 
 // Baumgarte's push becomes the speed v = β·d/h, and stepped flight rises v²/2g + v·h/2 from there.
 std::string hop_from(const Run& run, const SceneBody& body, double depth) {
-  const double gravity = length(run.model().scene.gravity);
+  const double gravity = length(run.model().gravity);
   if (run.settings.find("relax_iterations") != nullptr &&
       run.settings.integer("relax_iterations") > 0)
     return "";
-  if (!is_steel(run) || gravity == 0 || run.settings.is_on("contact_compliance"))
+  if (!run.solver->is_steel || gravity == 0 || run.settings.is_on("contact_compliance"))
     return ", and will be thrown out";
-  if (run.settings.integer("velocity_iterations") > 0) return "";
-  const double speed = std::min(run.settings.number("baumgarte") * depth / run.clock.dt,
-                                body.max_depenetration_velocity);
+  const SolverOptions options = options_of(run);
+  if (options.velocity_iterations > 0) return "";
+  const double speed =
+      std::min(options.baumgarte * depth / run.clock.dt, body.max_depenetration_velocity);
   const double hop = speed * speed / (2 * gravity) + speed * run.clock.dt / 2 - depth;
   return hop > 0 ? fmt::format(", and will hop about {} mm", format_rounded(1e3 * hop, 3)) : "";
 }
 
 void check_overlap(const Run& run, const ContactFigures& contact, Findings& findings) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   const auto [mover, other] = mover_first(model, contact);
   if (-contact.separation < kNoticeableOverlap) return;
   const SceneBody& body = owner_of(model, mover);
@@ -46,9 +49,10 @@ void check_overlap(const Run& run, const ContactFigures& contact, Findings& find
   const bool is_own = articulation != kernels::kNoArticulation &&
                       model.shapes[other].body != kNoBody &&
                       model.body_of(model.shapes[other]).info.articulation == articulation;
-  const char* remedy = is_steel(run) && !hop.empty() && !run.settings.is_on("contact_compliance")
-                           ? "move it clear, or set `velocity_iterations`"
-                           : "move it clear";
+  const char* remedy =
+      run.solver->is_steel && !hop.empty() && !run.settings.is_on("contact_compliance")
+          ? "move it clear, or set `velocity_iterations`"
+          : "move it clear";
   const bool may_be_doubled = model.shapes[mover].kind == ShapeKind::kBox &&
                               -contact.separation > model.shapes[mover].thickness / 4;
   findings.add(hop.empty() && !is_own ? Level::kNote : Level::kWarning, "start-overlap", body,
@@ -60,7 +64,7 @@ void check_overlap(const Run& run, const ContactFigures& contact, Findings& find
 }
 
 // Only a heavy body that is above a light one, or may land on it, squeezes it.
-void check_mass_ratio(const Model& model, const States& start, const ContactFigures& contact,
+void check_mass_ratio(const SceneModel& model, const States& start, const ContactFigures& contact,
                       Findings& findings) {
   if (part_of(model, model.shapes[contact.shape_a]) == kNoBody ||
       part_of(model, model.shapes[contact.shape_b]) == kNoBody)
@@ -79,7 +83,7 @@ void check_mass_ratio(const Model& model, const States& start, const ContactFigu
     return;
   const Vector apart =
       at(start, model.shapes[heavy].body).centre - at(start, model.shapes[light].body).centre;
-  const bool presses = dot(apart, model.scene.gravity) <= 0 && !contact.is_coarse;
+  const bool presses = dot(apart, model.gravity) <= 0 && !contact.is_coarse;
   findings.add(
       presses ? Level::kWarning : Level::kNote, "mass-ratio", owner_of(model, heavy),
       fmt::format("it is {} times as heavy as `{}`, and an iterative solver will sink it into that "
@@ -89,33 +93,35 @@ void check_mass_ratio(const Model& model, const States& start, const ContactFigu
 
 // A lower bound: a row for each contact, and the friction that each pair cannot do without.
 void check_capacity(const Run& run, const Mechanics& mechanics, Findings& findings) {
-  const Model& model = run.model();
-  const bool has_points = run.settings.number("friction_anchor_beta") == 0;
-  std::array<int, 2> rows = {0, most_joint_rows(run)};  // Of free bodies, then of articulations.
-  if (std::isfinite(run.settings.number("joint_limit_activation_gap")) ||
-      run.settings.number("velocity_limit_activation_fraction") > 0)
+  const SceneModel& model = run.model();
+  const SolverOptions options = options_of(run);
+  const int joint_rows = most_joint_rows(model, options);
+  const bool has_points = options.friction_anchor_beta == 0;
+  std::array<int, 2> rows = {0, joint_rows};  // Of free bodies, then of articulations.
+  if (std::isfinite(options.joint_limit_activation_gap) ||
+      options.velocity_limit_activation_fraction > 0)
     rows[1] = 0;
   std::set<std::pair<int, int>> gripping;
   for (const StartContact& contact : mechanics.start_contacts) {
-    if (contact.separation > run.settings.number("contact_gap_gate")) continue;
+    if (contact.separation > options.contact_gap_gate) continue;
     const std::pair bodies = {model.shapes[contact.shape_a].body,
                               model.shapes[contact.shape_b].body};
     const auto is_link = [&](int body) {
       return body != kNoBody &&
              at(model.bodies, body).info.articulation != kernels::kNoArticulation;
     };
-    const bool grips = contact.separation <= run.settings.number("contact_friction_gap_max") &&
+    const bool grips = contact.separation <= options.contact_friction_gap_max &&
                        (has_points || gripping.insert(bodies).second);
     rows[is_link(bodies.first) || is_link(bodies.second) ? 1 : 0] += grips ? 3 : 1;
   }
-  const std::array<double, 2> capacities = {run.settings.number("free_body_constraint_max"),
-                                            articulation_capacity(run)};
+  const std::array<int, 2> capacities = {options.free_body_constraint_max,
+                                         articulation_capacity(model, options)};
   for (std::size_t kind = 0; kind < 2; ++kind) {
     if (rows[kind] <= 0.8 * capacities[kind] ||
         contains(run.automatic, kind == 0 ? kFreeBodyRows : kArticulationRows))
       continue;
     const bool is_over = rows[kind] > capacities[kind];
-    if (kind == 1 && !is_over && rows[1] == most_joint_rows(run)) continue;
+    if (kind == 1 && !is_over && rows[1] == joint_rows) continue;
     findings.add(is_over ? Level::kError : Level::kWarning, "row-capacity",
                  model.source_of(kind == 0 ? 0 : model.articulations[0].links[0]),
                  fmt::format("the scene's first step needs at least {} rows, and "
@@ -129,7 +135,7 @@ void check_capacity(const Run& run, const Mechanics& mechanics, Findings& findin
 // one's centre has passed the other's.
 void check_tunnelling(const Run& run, const States& start, const ContactFigures& contact,
                       Findings& findings) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   const auto [mover, other] = mover_first(model, contact);
   const ModelShape& a = model.shapes[mover];
   const ModelShape& b = model.shapes[other];
@@ -140,7 +146,7 @@ void check_tunnelling(const Run& run, const States& start, const ContactFigures&
       b.kind == ShapeKind::kPlane ? Vector{0, 0, -state.centre.z} : target.centre - state.centre;
   const Vector velocity = state.velocity - target.velocity;
   const bool falls = model.body_of(a).info.role == Role::kFree;
-  const double fall = falls ? std::max(dot(model.scene.gravity, apart), 0.0) : 0;
+  const double fall = falls ? std::max(dot(model.gravity, apart), 0.0) : 0;
   const double closing = std::max(dot(velocity, apart), 0.0) / std::max(length(apart), 1e-9);
   const double speed = std::sqrt(closing * closing + 2 * fall);
   const double travel = speed * run.clock.dt * run.settings.number("collide_every");
@@ -165,7 +171,7 @@ void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& f
     check_mass_ratio(run.model(), start, contact, findings);
     check_tunnelling(run, start, contact, findings);
   }
-  if (is_steel(run)) check_capacity(run, mechanics, findings);
+  if (run.solver->is_steel) check_capacity(run, mechanics, findings);
 }
 
 }  // namespace steel_sweep

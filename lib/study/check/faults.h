@@ -6,15 +6,12 @@
 
 namespace steel_sweep {
 
-void find_body_faults(const Model& model, Findings& findings);
+void find_body_faults(const SceneModel& model, Findings& findings);
 void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 
 // Of two masses that meet, the ratio from which an iterative solver visibly gives way.
 constexpr double kLargeMassRatio = 30;
-
-// Whether the solver is ours or Newton's.
-inline bool is_steel(const Run& run) { return run.solver->name.ends_with("steel"); }
 
 // An angle of over a turn that is a whole number was hardly meant in radians.
 inline bool looks_like_degrees(double angle) {

@@ -1,6 +1,8 @@
 // Joints that start wrong, are switched off, or cannot do their job.
 #include <fmt/core.h>
 
+#include "lib/model/fields.h"
+#include "lib/model/kinematics.h"
 #include "lib/sim/topology.h"
 #include "lib/study/check/faults.h"
 #include "lib/study/sweep/automatic.h"
@@ -8,13 +10,13 @@
 namespace steel_sweep {
 namespace {
 
-std::string with_unit(const ModelDof& dof, double value) {
+std::string with_unit(const DofParameters& dof, double value) {
   return format_rounded(value, 3) + (dof.is_angular ? " rad" : " m");
 }
 
 // A robot's joints tend to share these, so each is reported once.
 void check_switches(const Run& run, Findings& findings) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   const auto report = [&](auto applies, Level level, const char* code, const std::string& fault) {
     const auto first = std::ranges::find_if(model.dofs, applies);
     if (first == model.dofs.end()) return;
@@ -44,21 +46,19 @@ void check_switches(const Run& run, Findings& findings) {
   const Solver& solver = *run.solver;
   const bool keeps_friction =
       can_enforce_friction(solver) || is_switched_off_by_user(run, "enable_joint_friction");
-  for (const auto& [is_kept, key, member] :
-       {std::tuple{keeps_friction, "friction", &DofNumbers::friction},
-        {solver.has(Feature::kArmature), "armature", &DofNumbers::armature},
-        {solver.has(Feature::kJointSpring), "stiffness", &DofNumbers::stiffness},
-        {solver.has(Feature::kJointDamping), "damping", &DofNumbers::damping}}) {
-    if (is_kept) continue;
-    const bool needs_gpu = member == &DofNumbers::friction && solver.has(Feature::kJointFriction);
-    report(
-        [own = member](const ModelDof& dof) { return dof.*own > 0; }, Level::kError,
-        "ignored-by-solver",
-        fmt::format(
-            "`{}`, which `{}` {}", key, solver.name,
-            needs_gpu
-                ? "has only on CUDA; run it on a GPU, or set `enable_joint_friction: false`"
-                : fmt::format("does not have; use another solver, or set `joints.*.{}: 0`", key)));
+  for (const Field<DofParameters>& field : kDofFields) {
+    const bool is_friction = field.feature == Feature::kJointFriction;
+    if (field.feature == Feature::kNone || field.is_limit() ||
+        (is_friction ? keeps_friction : solver.has(field.feature)))
+      continue;
+    const std::string remedy =
+        solver.has(field.feature)
+            ? "has only on CUDA; run it on a GPU, or set `enable_joint_friction: false`"
+            : fmt::format("does not have; use another solver, or set `joints.*.{}: {}`", field.name,
+                          field.default_value);
+    report([&](const ModelDof& dof) { return field.is_set_in(dof); }, Level::kError,
+           "ignored-by-solver",
+           fmt::format("`{}`, which `{}` {}", field.name, solver.name, remedy));
   }
   const auto swings = [&](const ModelDof& dof) {
     return !dof.is_driven() && dof.effort_limit < kNoLimit &&
@@ -69,7 +69,7 @@ void check_switches(const Run& run, Findings& findings) {
          "`steel-sweep init` suggests gains");
 }
 
-void check_numbers(const ModelDof& dof, const SceneBody& source, Findings& findings) {
+void check_numbers(const SceneAxis& dof, const SceneBody& source, Findings& findings) {
   constexpr double kLongTravel = 20;  // m
   for (const auto& [key, value] : {std::pair{"q", dof.q},
                                    {"limits", dof.lower},
@@ -110,7 +110,7 @@ void check_numbers(const ModelDof& dof, const SceneBody& source, Findings& findi
 }
 
 void check_link(const Run& run, std::size_t index, const States& start, Findings& findings) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   const ModelBody& body = model.bodies[index];
   const SceneBody& source = model.source_of(index);
   const SceneJoint& joint = model.joint_of(index);
@@ -139,18 +139,19 @@ void check_link(const Run& run, std::size_t index, const States& start, Findings
                       "slowly, and `armature` helps"));
 }
 
-void check_articulation(const Model& model, const Articulation& articulation, const States& start,
-                        Findings& findings) {
-  for (const ModelLoop& loop : articulation.loops) {
+void check_articulation(const SceneModel& model, const Articulation& articulation,
+                        const States& start, Findings& findings) {
+  for (const ModelLoop& loop : model.loops_of(articulation)) {
     const double gap = gap_of(model, start, loop);
     if (gap < 1e-4) continue;
     findings.add_on_joint(
         Level::kWarning, "open-loop", model.source_of(static_cast<std::size_t>(loop.child)),
         fmt::format("the loop `{}` starts {} mm open, and will snap shut; mend the "
                     "joints' `q`, or leave `parent_anchor` out",
-                    loop.name, format_rounded(1e3 * gap, 3)));
+                    model.labels.loops[static_cast<std::size_t>(&loop - model.loops.data())],
+                    format_rounded(1e3 * gap, 3)));
   }
-  for (const auto& [follower, leader, ratio, offset] : articulation.mimics) {
+  for (const auto& [follower, leader, ratio, offset] : model.mimics_of(articulation)) {
     const ModelDof& dof = at(model.dofs, follower);
     const double wanted = ratio * at(model.dofs, leader).q + offset;
     if (std::abs(dof.q - wanted) < 1e-4) continue;
@@ -163,10 +164,10 @@ void check_articulation(const Model& model, const Articulation& articulation, co
 
 // Gravity loads a floating base's joints, or those of a loop, in ways that the tree does not show.
 void check_strength(const Run& run, const JointFigures& joint, Findings& findings) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   const ModelDof& dof = model.dofs[joint.dof];
   const Articulation& articulation = articulation_of(model, joint.dof);
-  const bool is_plain = articulation.loops.empty() &&
+  const bool is_plain = model.loops_of(articulation).empty() &&
                         model.bodies[articulation.links[0]].info.role != Role::kFloatingRoot;
   if (!is_plain || !dof.is_driven() || std::abs(joint.gravity_force) <= dof.effort_limit ||
       !run.solver->has(Feature::kEffortLimit))
@@ -182,12 +183,13 @@ void check_strength(const Run& run, const JointFigures& joint, Findings& finding
 }  // namespace
 
 void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& findings) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   if (model.articulations.empty()) return;
   const States start = start_states(model, {}, 0);
   check_switches(run, findings);
-  for (const ModelDof& dof : model.dofs) {
-    if (dof.is_scalar) check_numbers(dof, model.source_of(dof.body), findings);
+  for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
+    if (model.dofs[dof].is_scalar)
+      check_numbers(model.axis_of(dof), model.source_of(model.dofs[dof].body), findings);
   }
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     if (model.source_of(body).joint) check_link(run, body, start, findings);
@@ -202,8 +204,9 @@ void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& fin
         "two of the axes from here on do the same thing at the start, as in gimbal lock; "
         "start elsewhere, or add `armature`");
   }
-  if (!is_native(run) || !run.settings.is_on("enable_bilateral_preelimination")) return;
-  if (const std::string obstacle = obstacle_to_elimination(run); !obstacle.empty()) {
+  if (!is_built_in(run) || !run.settings.is_on("enable_bilateral_preelimination")) return;
+  if (const std::string obstacle = obstacle_to_elimination(model, options_of(run));
+      !obstacle.empty()) {
     findings.add_on_joint(
         Level::kWarning, "preelimination-off", model.source_of(model.articulations[0].links[0]),
         fmt::format("as in Steel, `enable_bilateral_preelimination` does nothing, because "

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <map>
 
+#include "lib/model/kinematics.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -25,7 +27,7 @@ class Analysis {
         states_(start_states(*model_, {}, 0)),
         lines_(dof_lines(*model_, states_, start_dofs(*model_))),
         gravity_(gravity_forces(*model_)) {
-    result_.start_contacts = list_start_contacts(run);
+    result_.start_contacts = list_start_contacts(run.model());
   }
 
   Mechanics run() {
@@ -231,7 +233,7 @@ std::vector<double> gravity_forces(const Model& model) {
       for (int i = body.info.last_dof; i != kernels::kNoDof; i = at(model.dofs, i).parent)
         at(forces, i) -=
             dot(velocity_along(at(model.dofs, i), at(lines, i), states[link].centre) * body.mass,
-                model.scene.gravity);
+                model.gravity);
     }
   }
   return forces;

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "lib/sim/engine.h"
+#include "lib/sim/contact_query.h"
+#include "lib/study/sweep/run.h"
 
 namespace steel_sweep {
 

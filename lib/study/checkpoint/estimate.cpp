@@ -5,6 +5,7 @@
 
 #include "lib/base/caps.h"
 #include "lib/sim/packing.h"
+#include "lib/study/run/measurement_of.h"
 
 namespace steel_sweep {
 namespace {
@@ -32,7 +33,7 @@ double memory_for(const std::vector<Run>& runs, const std::optional<CostRequest>
       largest = &run;
   }
   if (largest == nullptr) return kProgramBytes;
-  const auto [state, scratch] = pack_bytes(*largest);
+  const auto [state, scratch] = pack_bytes(*measurement_of(*largest).world);
   const double timed = cost ? std::ranges::max(cost->worlds) : 0;
   const double lanes =
       std::min<double>(std::max(worlds, timed), threads * available_lanes().back());
@@ -66,9 +67,9 @@ void Estimate::add(const Plan& stretch) {
   std::map<std::string, Group> groups;
   for (const Run& run : stretch.runs) {
     world_steps += static_cast<double>(run.worlds) * run.clock.steps;
-    has_external_runs = has_external_runs || !is_native(run);
-    if (!is_native(run)) continue;
-    Group& group = groups[engine_->batch_key(run) + std::to_string(run.clock.steps)];
+    has_external_runs = has_external_runs || !is_built_in(run);
+    if (!is_built_in(run)) continue;
+    Group& group = groups[engine_->batch_key(config_of(run)) + std::to_string(run.clock.steps)];
     group.worlds += run.worlds;
     group.pack_seconds =
         kWorldsInAPack * 1e-3 * run.modelled_cost.value_or(0) * run.clock.dt * run.clock.steps;

@@ -6,8 +6,8 @@
 
 #include "lib/io/files/digest.h"
 #include "lib/io/files/stored_json.h"
-#include "lib/report/results_folder.h"
 #include "lib/study/checkpoint/journal.h"
+#include "lib/study/checkpoint/result_writer.h"
 
 namespace steel_sweep {
 namespace {

@@ -35,11 +35,11 @@ bool is_undecided(Gate gate, const Coverage& coverage) {
 }  // namespace
 
 SweepRunner::SweepRunner(RunStream& run_stream, const std::filesystem::path& folder,
-                         SweepRequest request)
+                         SweepRequest request, const MakeResultWriter& make_writer)
     : run_stream_(&run_stream),
       request_(std::move(request)),
       folder_(folder),
-      files_(folder_, run_stream.outline(), request_.record != Record::kNone),
+      writer_(make_writer(folder_, run_stream.outline(), request_.record != Record::kNone)),
       journal_(open_journal(folder_, run_stream.outline(), request_)),
       coverage_{run_stream.run_count(), 0, 0, 0, request_.shard} {}
 
@@ -119,7 +119,7 @@ void SweepRunner::run_stretch(Plan& stretch, const RunContext& context) {
       }};
   stretch.cost.reset();
   Results results = run_until_interrupted(stretch, counting, Record::kNone);
-  files_.add(stretch, results);
+  writer_->add(stretch, results);
   keep_selection(stretch, results);
 }
 
@@ -159,8 +159,8 @@ void SweepRunner::finish_selection(const RunContext& context) {
 }
 
 void SweepRunner::write() {
-  if (run_stream_->is_whole()) files_.add(plan_, results_);
-  files_.finish(plan_, results_);
+  if (run_stream_->is_whole()) writer_->add(plan_, results_);
+  writer_->finish(plan_, results_);
   if (!coverage_.is_interrupted) journal_.finish();
 }
 

@@ -1,8 +1,8 @@
 // Runs a sweep and saves each result as it ends. Over 20,000 runs are streamed, not held in memory.
 #pragma once
 
-#include "lib/report/results_folder.h"
 #include "lib/study/checkpoint/journal.h"
+#include "lib/study/checkpoint/result_writer.h"
 #include "lib/study/checkpoint/run_stream.h"
 
 namespace steel_sweep {
@@ -20,7 +20,8 @@ struct SweepRequest {
 class SweepRunner {
  public:
   // Takes the folder. Throws RunError if it is in use, or a file of another's is in the way.
-  SweepRunner(RunStream& run_stream, const std::filesystem::path& folder, SweepRequest request);
+  SweepRunner(RunStream& run_stream, const std::filesystem::path& folder, SweepRequest request,
+              const MakeResultWriter& make_writer);
 
   // If it is interrupted, the results are of the runs that finished.
   void run(const RunContext& context);
@@ -48,7 +49,7 @@ class SweepRunner {
   RunStream* run_stream_;
   SweepRequest request_;
   OutputFolder folder_;
-  ResultFiles files_;
+  std::unique_ptr<ResultWriter> writer_;
   Journal journal_;
   Plan plan_;
   Results results_;

@@ -12,11 +12,11 @@
 namespace steel_sweep {
 namespace {
 
-bool is_floating(const Model& model, const Articulation& articulation) {
+bool is_floating(const SceneModel& model, const Articulation& articulation) {
   return model.bodies[articulation.links[0]].info.role == Role::kFloatingRoot;
 }
 
-bool moves_with(const Model& model, const ModelBody& body, std::size_t dof) {
+bool moves_with(const SceneModel& model, const ModelBody& body, std::size_t dof) {
   int own = body.info.last_dof;
   while (own > static_cast<int>(dof)) own = at(model.dofs, own).parent;
   return own == static_cast<int>(dof);
@@ -24,7 +24,7 @@ bool moves_with(const Model& model, const ModelBody& body, std::size_t dof) {
 
 // A limb of a floating model may have to carry half of its weight, at a quarter of the limb's
 // reach.
-double load_on(const Model& model, std::size_t index, double gravity_force) {
+double load_on(const SceneModel& model, std::size_t index, double gravity_force) {
   const ModelDof& dof = model.dofs[index];
   const Articulation& articulation = articulation_of(model, index);
   if (!is_floating(model, articulation)) return gravity_force;
@@ -38,7 +38,7 @@ double load_on(const Model& model, std::size_t index, double gravity_force) {
     if (moves_with(model, body, index))
       reach = std::max(reach, length(start[link].centre - pivot) + body.radius);
   }
-  return mass * length(model.scene.gravity) / 2 * (dof.is_angular ? reach / 4 : 1);
+  return mass * length(model.gravity) / 2 * (dof.is_angular ? reach / 4 : 1);
 }
 
 // What a drive works against, in its joint's units.
@@ -47,11 +47,11 @@ struct Burden {
 };
 
 // A joint also moves those that mimic it.
-Burden burden_of(const Model& model, const std::vector<JointFigures>& joints,
+Burden burden_of(const SceneModel& model, const std::vector<JointFigures>& joints,
                  const JointFigures& joint) {
   const ModelDof& dof = model.dofs[joint.dof];
   Burden burden = {joint.inertia, joint.gravity_force, dof.friction, dof.damping};
-  for (const ModelMimic& mimic : articulation_of(model, joint.dof).mimics) {
+  for (const ModelMimic& mimic : model.mimics_of(articulation_of(model, joint.dof))) {
     if (mimic.leader != static_cast<int>(joint.dof)) continue;
     const JointFigures& follower =
         *std::ranges::find(joints, static_cast<std::size_t>(mimic.follower), &JointFigures::dof);
@@ -106,31 +106,32 @@ double stop_of(const ModelDof& dof, double holding_force) {
 }
 
 // Those that may be posed freely. With a passive joint or a loop, a pose would not stay put.
-std::vector<std::size_t> free_hinges(const Model& model, const std::vector<JointFigures>& driven) {
+std::vector<std::size_t> free_hinges(const SceneModel& model,
+                                     const std::vector<JointFigures>& driven) {
   std::size_t held = driven.size();
   for (const Articulation& articulation : model.articulations)
-    held += articulation.loops.empty() ? articulation.mimics.size() : 0;
+    held += model.loops_of(articulation).empty() ? model.mimics_of(articulation).size() : 0;
   std::vector<std::size_t> hinges;
   for (const JointFigures& joint : driven) {
     const Articulation& articulation = articulation_of(model, joint.dof);
     if (held == model.dofs.size() && model.dofs[joint.dof].is_angular &&
-        articulation.loops.empty() &&
-        std::ranges::count(articulation.mimics, static_cast<int>(joint.dof), &ModelMimic::leader) ==
-            0)
+        model.loops_of(articulation).empty() &&
+        std::ranges::count(model.mimics_of(articulation), static_cast<int>(joint.dof),
+                           &ModelMimic::leader) == 0)
       hinges.push_back(joint.dof);
   }
   return hinges;
 }
 
-std::string weakness(const Model& model, std::size_t index, const char* what, double load) {
+std::string weakness(const SceneModel& model, std::size_t index, const char* what, double load) {
   const ModelDof& dof = model.dofs[index];
   return fmt::format("{}: `{}` {} takes {} {}, over its effort limit of {}",
-                     describe(model.joint_of(dof.body).place), dof.name, what,
+                     describe(model.joint_of(dof.body).place), model.dof_name(index), what,
                      format_rounded(std::abs(load), 3), dof.is_angular ? "N·m" : "N",
                      format_rounded(dof.effort_limit));
 }
 
-void add_drives(const Model& model, const std::vector<JointFigures>& joints,
+void add_drives(const SceneModel& model, const std::vector<JointFigures>& joints,
                 const std::vector<JointFigures>& driven, Robot& robot) {
   const std::vector<std::size_t> hinges = free_hinges(model, driven);
   const Reach reach = find_reach(model, hinges);
@@ -160,7 +161,7 @@ void add_drives(const Model& model, const std::vector<JointFigures>& joints,
   }
 }
 
-double lowest_point(const Model& model) {
+double lowest_point(const SceneModel& model) {
   const States start = start_states(model, {}, 0);
   double lowest = std::numeric_limits<double>::infinity();
   for (const ModelShape& shape : model.shapes) {
@@ -172,7 +173,7 @@ double lowest_point(const Model& model) {
   return std::isfinite(lowest) ? lowest : 0;
 }
 
-bool overlaps_itself(const Model& model, const Mechanics& mechanics) {
+bool overlaps_itself(const SceneModel& model, const Mechanics& mechanics) {
   const auto articulation_with = [&](std::size_t shape) {
     return model.shapes[shape].body == kNoBody
                ? kernels::kNoArticulation
@@ -187,10 +188,10 @@ bool overlaps_itself(const Model& model, const Mechanics& mechanics) {
 
 }  // namespace
 
-std::vector<RobotJoint> legal_start(const Model& model) {
+std::vector<RobotJoint> legal_start(const SceneModel& model) {
   std::vector<ModelDof> dofs = model.dofs;
   for (const Articulation& articulation : model.articulations) {
-    for (const auto& [follower, leader, ratio, offset] : articulation.mimics) {
+    for (const auto& [follower, leader, ratio, offset] : model.mimics_of(articulation)) {
       const auto [lower, upper] = std::minmax({(at(dofs, follower).lower - offset) / ratio,
                                                (at(dofs, follower).upper - offset) / ratio});
       if (ratio != 0) at(dofs, leader).q = std::clamp(at(dofs, leader).q, lower, upper);
@@ -206,15 +207,15 @@ std::vector<RobotJoint> legal_start(const Model& model) {
   }
   for (const Articulation& articulation : model.articulations) {
     // A follower may lead another.
-    for (std::size_t pass = 0; pass < articulation.mimics.size(); ++pass) {
-      for (const auto& [follower, leader, ratio, offset] : articulation.mimics)
+    for (std::size_t pass = 0; pass < model.mimics_of(articulation).size(); ++pass) {
+      for (const auto& [follower, leader, ratio, offset] : model.mimics_of(articulation))
         at(dofs, follower).q = ratio * at(dofs, leader).q + offset + 0.0;
     }
   }
   std::vector<RobotJoint> joints;
   for (std::size_t index = 0; index < dofs.size(); ++index) {
     if (!dofs[index].is_scalar) continue;
-    joints.push_back({.name = dofs[index].name,
+    joints.push_back({.name = model.dof_name(index),
                       .is_angular = dofs[index].is_angular,
                       .is_follower = is_follower(model, index),
                       .start = dofs[index].q,
@@ -224,12 +225,13 @@ std::vector<RobotJoint> legal_start(const Model& model) {
 }
 
 Robot study(const Run& run, bool drives_all) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   const Mechanics mechanics = analyse(run);
-  drives_all = drives_all || std::ranges::none_of(model.dofs, &ModelDof::has_motor);
+  const auto has_motor = [&](std::size_t dof) { return model.axis_of(dof).has_motor; };
+  drives_all = drives_all || std::ranges::none_of(mechanics.joints, has_motor, &JointFigures::dof);
   std::vector<JointFigures> driven;
   for (const JointFigures& joint : mechanics.joints) {
-    if ((drives_all || model.dofs[joint.dof].has_motor) && !is_follower(model, joint.dof))
+    if ((drives_all || has_motor(joint.dof)) && !is_follower(model, joint.dof))
       driven.push_back(joint);
   }
   Robot robot;
@@ -240,7 +242,7 @@ Robot study(const Run& run, bool drives_all) {
   robot.floats = std::ranges::any_of(model.articulations, [&](const Articulation& articulation) {
     return is_floating(model, articulation) && articulation.dof_count > 6;
   });
-  robot.has_ground = model.scene.ground.has_value();
+  robot.has_ground = model.ground() != nullptr;
   robot.overlaps_itself = overlaps_itself(model, mechanics);
   robot.lowest = lowest_point(model);
   return robot;

@@ -35,7 +35,7 @@ struct Robot {
 constexpr double kSuggestedFrequency = 60;  // rad/s
 
 // Only the names and the starts are filled in.
-std::vector<RobotJoint> legal_start(const Model& model);
+std::vector<RobotJoint> legal_start(const SceneModel& model);
 
 // Without `drives_all`, a model that says which joints have motors keeps the others passive.
 Robot study(const Run& run, bool drives_all);

@@ -1,16 +1,18 @@
 #include "lib/study/init/schemas.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "lib/io/scene/read_cloth.h"
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/read_material.h"
 #include "lib/io/scene/read_scene.h"
-#include "lib/report/json/json_tree.h"
 #include "lib/study/sweep/sweep.h"
 
 namespace steel_sweep {
 namespace {
+
+using JsonTree = nlohmann::ordered_json;
 
 JsonTree reference_to(const std::string& name) { return {{"$ref", "#/definitions/" + name}}; }
 JsonTree list_of(const JsonTree& item) { return {{"type", "array"}, {"items", item}}; }

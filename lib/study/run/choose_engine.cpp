@@ -26,7 +26,7 @@ std::vector<Run> trial_runs(std::span<const Run> runs) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Run& run : runs) {
     if (trials.size() == kMaxTrials) break;
-    if (!is_native(run) || !seen.emplace(run.compiled->scene_name, run.solver->name).second)
+    if (!is_built_in(run) || !seen.emplace(run.compiled->scene_name, run.solver->name).second)
       continue;
     Run& trial = trials.emplace_back(run);
     const double period = kStepsPerFrame * run.clock.dt;
@@ -65,7 +65,7 @@ std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_siz
   for (const Run& trial : trial_runs(runs)) {
     const std::vector<RunResult> expected = try_on(*make_cpu_engine(), trial);
     // Left to itself, a trial this small would never use the teams that a large batch does.
-    const auto [large, small] = team_sizes_of(trial);
+    const auto [large, small] = team_sizes_of(trial.model());
     for (const int size : team_size == 0 ? std::vector{large, small} : std::vector{team_size}) {
       const std::unique_ptr<Engine> engine = make_untried_cuda_engine(size);
       if (std::ranges::equal(try_on(*engine, trial), expected, results_agree)) continue;
@@ -85,7 +85,7 @@ EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& 
   if (threads > kMaxThreadsBeaten || all_worlds < wanted) return {std::move(cpu), ""};
   std::map<std::string, long long> worlds;
   const bool has_enough = std::ranges::any_of(runs, [&](const Run& run) {
-    return is_native(run) && (worlds[cpu->batch_key(run)] += run.worlds) >= wanted;
+    return is_built_in(run) && (worlds[cpu->batch_key(config_of(run))] += run.worlds) >= wanted;
   });
   if (!has_enough || !has_gpu()) return {std::move(cpu), ""};
   try {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/sim/engine.h"
+#include "lib/study/sweep/run.h"
 
 namespace steel_sweep {
 

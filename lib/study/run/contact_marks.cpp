@@ -1,4 +1,5 @@
 // The contacts that a replay shows.
+#include "lib/sim/contact_query.h"
 #include "lib/study/run/run_plan.h"
 
 namespace steel_sweep {
@@ -9,7 +10,7 @@ void add_contact_marks(const Run& run, Recording& recording) {
   constexpr double kMaxPosesMarked = 1e5;
   const Model& model = run.model();
   if (model.bodies.empty() || pose_count(run) > kMaxPosesMarked) return;
-  const ContactFinder find = make_contact_finder(run, kTouching / 2);
+  const ContactFinder find = make_contact_finder(model, kTouching / 2);
   States states(model.bodies.size());
   std::vector<int> counts;
   std::vector<float> marks;

@@ -28,7 +28,7 @@ class TimedBatch {
       : row_(std::move(row)) {
     row_.failure = settled.failure();
     // Every stretch holds whole periods of collision, and so its fair share of them.
-    const auto period = static_cast<int>(run.settings.integer("collide_every"));
+    const int period = options_of(run).collide_every;
     const auto whole_periods = [&](double steps) {
       return period * static_cast<int>(std::ceil(steps / period));
     };
@@ -93,8 +93,8 @@ SettledRun::SettledRun(const Run& run, const Engine& engine) {
   const int count = run.jitter.xy > 0 || run.jitter.yaw > 0 ? kDistinctWorlds : 1;
   std::vector<WorldStart> worlds;
   worlds.reserve(static_cast<std::size_t>(count));
-  for (int world = 0; world < count; ++world)
-    worlds.push_back({&run, start_states(run.model(), run.jitter, world)});
+  const auto config = std::make_shared<const WorldConfig>(config_of(run));
+  for (int world = 0; world < count; ++world) worlds.push_back({config, start_of(run, world)});
   const std::unique_ptr<Batch> batch = engine.make_batch(worlds, 1);
   const double seconds = std::min(kLongestWarmUp, run.settings.number("duration") / 2);
   try {
@@ -104,8 +104,8 @@ SettledRun::SettledRun(const Run& run, const Engine& engine) {
     for (std::size_t world = 0; world < worlds.size(); ++world) {
       batch->read(world, frame);
       // An external engine's last finite state may be the start, and would time as sound.
-      if (frame.blown_up && !is_native(run)) failure_ = "it blew up while warming up";
-      worlds_.push_back({&run, frame.states, frame.dofs, steps});
+      if (frame.blown_up && !is_built_in(run)) failure_ = "it blew up while warming up";
+      worlds_.push_back({config, {frame.states, frame.dofs}, steps});
       dropped_rows_ = dropped_rows_ || has_overflowed(frame.watermarks);
     }
   } catch (const EngineFailure& failure) {

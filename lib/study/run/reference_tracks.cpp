@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "lib/measure/metrics_factory.h"
+#include "lib/study/run/measurement_of.h"
 
 namespace steel_sweep {
 namespace {

@@ -6,34 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "lib/measure/outcome.h"
 #include "lib/sim/frame.h"
 #include "lib/study/sweep/shard.h"
 
 namespace steel_sweep {
-
-enum class Status { kOk, kDiverged, kOverflow, kError, kInvalid };
-
-constexpr std::array<const char*, 5> kStatusNames = {"ok", "diverged", "overflow", "error",
-                                                     "invalid"};
-
-inline const char* name_of(Status status) {
-  return kStatusNames.at(static_cast<std::size_t>(status));
-}
-
-struct Diagnosis {
-  Status status = Status::kOk;
-  std::string message;  // What went wrong and when, and what to try.
-};
-
-// World 0 of a run, frame by frame.
-struct Recording {
-  std::vector<float> poses;                  // [frame][body][px py pz qx qy qz qw]
-  std::vector<std::vector<double>> samples;  // [frame][metric]
-  std::vector<std::vector<int>> awake = {};  // [frame][body], if bodies can sleep
-  std::vector<float> particles = {};         // [frame][particle][x y z]
-  std::vector<int> contact_counts = {};      // [frame], or empty
-  std::vector<float> contacts = {};          // [contact][point, normal]
-};
 
 // One metric over a run's worlds. All are NaN if any world has no figure.
 struct MetricStats {

@@ -74,7 +74,7 @@ void run_jobs(const Plan& plan, std::span<const Job> jobs, const RunContext& con
 }  // namespace
 
 double pose_count(const Run& run) {
-  const std::optional<Cloth>& cloth = run.model().scene.cloth;
+  const std::optional<Cloth>& cloth = run.model().cloth;
   const int particles = cloth ? cloth->particle_count() : 0;
   return run.clock.frames.ticks *
          (static_cast<double>(run.model().bodies.size()) + particles * 3.0 / 7);
@@ -89,7 +89,7 @@ Results run_plan(const Plan& plan, const RunContext& context, Record record, Res
     std::optional<RunResult> known = cache != nullptr ? cache->recall(run) : std::nullopt;
     if (!known)
       jobs.push_back(
-          {&run, run.worlds, record_all || (record == Record::kAuto && !is_native(run))});
+          {&run, run.worlds, record_all || (record == Record::kAuto && !is_built_in(run))});
     results.runs.push_back(std::move(known).value_or(RunResult()));
   }
   run_jobs(plan, jobs, context, cache, results.runs);
@@ -112,7 +112,7 @@ void record_and_time(const Plan& plan, const RunContext& context, Record record,
   std::vector<Job> jobs;
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     if (!is_wanted[run]) results.runs[run].recording.reset();
-    if (is_wanted[run] && !results.runs[run].recording && is_native(plan.runs[run]))
+    if (is_wanted[run] && !results.runs[run].recording && is_built_in(plan.runs[run]))
       jobs.push_back({&plan.runs[run], 1, true});
   }
   std::vector<RunResult> again = simulate(jobs, context, "recording");

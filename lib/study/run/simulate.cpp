@@ -11,6 +11,7 @@
 #include "lib/base/stopwatch.h"
 #include "lib/measure/observer.h"
 #include "lib/sim/step_chunker.h"
+#include "lib/study/run/measurement_of.h"
 #include "lib/study/run/reference_tracks.h"
 #include "lib/study/run/verdict.h"
 #include "lib/study/sweep/automatic.h"
@@ -32,7 +33,7 @@ double work_of(const Run& run) {
   constexpr double kExternalStep =
       200;  // In bodies: a step there costs much the same in any scene.
   return run.clock.steps *
-         (static_cast<double>(run.model().bodies.size()) + (is_native(run) ? 0 : kExternalStep));
+         (static_cast<double>(run.model().bodies.size()) + (is_built_in(run) ? 0 : kExternalStep));
 }
 
 // Longest first, so that no thread is left with a long one at the end.
@@ -41,10 +42,11 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
   std::map<std::string, std::size_t> filling;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     const Run& run = *jobs[job].run;
-    const std::size_t size = engine.batch_size(run);
+    const std::shared_ptr<const WorldConfig> config = measurement_of(run).world;
+    const std::size_t size = engine.batch_size(*config);
     const std::string key =
         fmt::format("{} {} {} {} {} {}", run.clock.dt, run.clock.steps, run.clock.frames.hz,
-                    run.clock.controls.hz, run.clock.samples.hz, engine.batch_key(run));
+                    run.clock.controls.hz, run.clock.samples.hz, engine.batch_key(*config));
     const auto [open, is_new] = filling.emplace(key, 0);
     for (int world = 0; world < jobs[job].worlds; ++world) {
       if ((is_new && world == 0) || batches[open->second].slots.size() >= size) {
@@ -170,20 +172,22 @@ class Simulation {
     const auto world_of = [&](const WorldSlot& slot) {
       return jobs_[slot.job].first_world + slot.world;
     };
+    std::map<std::size_t, Measurement> measurements;  // By job.
     std::vector<WorldStart> starts;
     for (const WorldSlot& slot : plan.slots) {
       const Run& run = *jobs_[slot.job].run;
-      starts.push_back({&run, start_states(run.model(), run.jitter, world_of(slot)), {}, 0, true});
+      if (!measurements.contains(slot.job)) measurements[slot.job] = measurement_of(run);
+      starts.push_back({measurements[slot.job].world, start_of(run, world_of(slot))});
     }
     const std::unique_ptr<Batch> batch = context_.engine.make_batch(starts, 1);
     HostArena host;
     Arena& arena = batch->arena() != nullptr ? *batch->arena() : host;
     MetricsFactory factory(arena);
     std::vector<measure::MetricsState> metrics_states;
-    ActiveBatch active = {plan, starts[0].run->clock, *batch};
+    ActiveBatch active = {plan, measurements.begin()->second.clock, *batch};
     for (const WorldSlot& slot : plan.slots) {
       const Job& job = jobs_[slot.job];
-      active.observers.emplace_back(factory, *job.run,
+      active.observers.emplace_back(factory, measurements[slot.job],
                                     MetricsRequest{references_.poses_for(*job.run, world_of(slot)),
                                                    job.record && slot.world == 0, job.stops_early});
       metrics_states.push_back(active.observers.back().metrics());
@@ -217,7 +221,7 @@ class Simulation {
       const Job& job = jobs_[slot.job];
       if (++worlds_done_[slot.job] < job.worlds) continue;
       judge(*job.run, outcomes_[slot.job], results_[slot.job]);
-      if (results_[slot.job].diagnosis.status == Status::kOverflow && !is_native(*job.run))
+      if (results_[slot.job].diagnosis.status == Status::kOverflow && !is_built_in(*job.run))
         try_more_rows(job, results_[slot.job]);
       if (finished_) finished_(job, results_[slot.job]);
     }

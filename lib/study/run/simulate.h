@@ -7,6 +7,7 @@
 
 #include "lib/sim/engine.h"
 #include "lib/study/run/results.h"
+#include "lib/study/sweep/plan.h"
 
 namespace steel_sweep {
 

@@ -29,7 +29,7 @@ MetricStats summarise(const std::vector<WorldOutcome>& worlds, std::size_t metri
 // Doubled until the rows fit, and once more, since Newton's contacts are not quite ours.
 void grow_capacities(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result) {
   const std::array<const char*, 2> names = {kFreeBodyRows, kArticulationRows};
-  for (std::size_t kind = 0; kind < names.size() && is_native(run); ++kind) {
+  for (std::size_t kind = 0; kind < names.size() && is_built_in(run); ++kind) {
     if (!contains(run.automatic, names[kind])) continue;
     double needed = 0;
     for (const WorldOutcome& world : worlds) needed = std::max(needed, world.rows_needed[kind]);

@@ -7,13 +7,6 @@
 
 namespace steel_sweep {
 
-struct WorldOutcome {
-  Diagnosis diagnosis;
-  std::vector<measure::Extremes> figures;
-  Watermarks watermarks{};
-  std::array<double, 2> rows_needed{};  // By free bodies, and by articulations.
-};
-
 // `invalid` if the checks found an error that the user has not accepted, or else `ok`.
 Diagnosis first_error_finding(const Run& run);
 

@@ -6,9 +6,6 @@
 
 namespace steel_sweep {
 
-constexpr const char* kFreeBodyRows = "free_body_constraint_max";
-constexpr const char* kArticulationRows = "articulation_constraint_max";
-
 // Fills in Run::automatic, and gives those settings their values. The run must have its model.
 void resolve_automatic(Run& run, const Assignments& assignments);
 
@@ -17,14 +14,5 @@ bool can_enforce_friction(const Solver& solver);
 
 // Whether the user has set the switch to false.
 bool is_switched_off_by_user(const Run& run, const std::string& option);
-
-// The rows of a tree's mimics and loops.
-int rows_of(const ModelLoop& loop);
-int bilateral_rows_of(const Articulation& articulation);
-
-// The most rows that the joints alone can take, and the budget that they share with links'
-// contacts. The run's solver must be one of the two Steels.
-int most_joint_rows(const Run& run);
-double articulation_capacity(const Run& run);
 
 }  // namespace steel_sweep

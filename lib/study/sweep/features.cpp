@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/model/fields.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -27,11 +29,6 @@ bool shapes_differ(const Run& run, double Material::*key) {
   });
 }
 
-FeatureRule material_rule(Feature feature, const std::string& name, double Material::*key) {
-  return {feature, fmt::format("the material key `{}`", name), kIgnored,
-          [key](const Run& run) { return is_changed(run, key); }};
-}
-
 FeatureRule spin_rule(Feature feature, const std::string& kind, double Material::*key,
                       bool (Material::*is_on)() const) {
   return {feature, kind + " friction", kIgnored, [=](const Run& run) {
@@ -48,22 +45,37 @@ FeatureRule average_rule(Feature feature, const std::string& name, double Materi
 
 template <class Test>
 FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
-  return {feature, words, kIgnored, [test](const Run& run) {
-            return std::ranges::any_of(run.model().scene.bodies, [&](const SceneBody& body) {
-              return !body.is_static && !body.path && test(body, run.settings);
-            });
-          }};
+  const auto in_use = [test](const Run& run) {
+    const double setting = run.settings.number("angular_damping");
+    return std::ranges::any_of(run.model().bodies, [&](const ModelBody& body) {
+      return body.info.role != Role::kKinematic && test(body, setting);
+    });
+  };
+  return {feature, words, kIgnored, in_use, feature == kLinearDamping};
 }
 
-FeatureRule joint_rule(Feature feature, const std::string& name, double SceneAxis::*key) {
-  const bool is_limit = name.ends_with("_limit");
-  return {feature, fmt::format("a joint's `{}`", name),
-          is_limit ? "is not enforced, and a run that exceeds it is invalid," : kIgnored,
-          [key](const Run& run) {
-            return std::ranges::any_of(run.model().dofs, [&](const ModelDof& dof) {
-              return dof.*key != SceneAxis().*key;
-            });
-          }};
+// A rule for each row of the field table that not every solver has, and that has no rule yet.
+void add_field_rules(std::vector<FeatureRule>& rules) {
+  const auto lacks_rule = [&](Feature feature) {
+    return feature != kNone && std::ranges::count(rules, feature, &FeatureRule::feature) == 0;
+  };
+  for (const Field<Material>& field : kMaterialFields) {
+    if (!lacks_rule(field.feature)) continue;
+    rules.push_back({field.feature, fmt::format("the material key `{}`", field.name), kIgnored,
+                     [&field](const Run& run) { return is_changed(run, field.member); },
+                     field.feature == kRestitution});
+  }
+  for (const Field<DofParameters>& field : kDofFields) {
+    if (!lacks_rule(field.feature)) continue;
+    const auto in_use = [&field](const Run& run) {
+      return std::ranges::any_of(run.model().dofs,
+                                 [&](const ModelDof& dof) { return field.is_set_in(dof); });
+    };
+    rules.push_back(
+        {field.feature, fmt::format("a joint's `{}`", field.name),
+         field.is_limit() ? "is not enforced, and a run that exceeds it is invalid," : kIgnored,
+         in_use, !field.is_limit()});
+  }
 }
 
 FeatureRule metric_rule(Feature feature, const std::string& kind) {
@@ -82,13 +94,13 @@ bool is_in_use(Feature feature, const Run& run) {
 
 void add_idle_materials(const Run& run, Names& lines) {
   const Solver& solver = *run.solver;
-  if (is_native(run) && is_switched_off(run, "contact_compliance") &&
+  if (is_built_in(run) && is_switched_off(run, "contact_compliance") &&
       (is_changed(run, &Material::ke) || is_changed(run, &Material::kd)))
     lines.push_back(
         fmt::format("the material keys `ke` and `kd` have no effect under the `{}` solver without "
                     "`contact_compliance`",
                     solver.name));
-  if (!is_native(run) && solver.name.ends_with("steel") && run.settings.is_on("contact_compliance"))
+  if (!is_built_in(run) && solver.is_steel && run.settings.is_on("contact_compliance"))
     lines.emplace_back(
         "Steel's `contact_compliance` acts only on hydroelastic contacts, and a scene has none");
   if (solver.has(kTorsionalFriction) && is_changed(run, &Material::mu_torsional) &&
@@ -107,7 +119,7 @@ void add_idle_materials(const Run& run, Names& lines) {
 // What a solver has, but leaves off or out under the run's settings.
 void add_idle_features(const Run& run, Names& lines) {
   const Solver& solver = *run.solver;
-  if (solver.name.ends_with("mujoco") && is_in_use(kJointFriction, run))
+  if (solver.has_soft_joints && is_in_use(kJointFriction, run))
     lines.emplace_back(
         "MuJoCo's joint `friction` is soft, so a joint that it should hold will creep");
   for (const std::string& name : run.assigned) {
@@ -127,38 +139,27 @@ void add_idle_features(const Run& run, Names& lines) {
   }
 }
 
-}  // namespace
-
-const std::vector<FeatureRule>& feature_rules() {
-  static const std::vector<FeatureRule> rules = {
+std::vector<FeatureRule> make_rules() {
+  std::vector<FeatureRule> rules = {
       {kBodies, "moving bodies", "", [](const Run& run) { return !run.model().bodies.empty(); }},
-      {kCloth, "cloth", "", [](const Run& run) { return run.model().scene.cloth.has_value(); }},
+      {kCloth, "cloth", "", [](const Run& run) { return run.model().cloth.has_value(); }},
       {kClothDamping, "the cloth's `damping`", kIgnored,
        [](const Run& run) {
-         return run.model().scene.cloth.value_or(Cloth()).damping != Cloth().damping;
+         return run.model().cloth.value_or(Cloth()).damping != Cloth().damping;
        }},
       average_rule(kAveragedFriction, "mu", &Material::mu),
-      material_rule(kRestitution, "restitution", &Material::restitution),
       average_rule(kAveragedRestitution, "restitution", &Material::restitution),
-      material_rule(kGap, "gap", &Material::gap),
-      material_rule(kMargin, "margin", &Material::margin),
-      material_rule(kContactStiffness, "ke", &Material::ke),
-      material_rule(kContactDamping, "kd", &Material::kd),
-      material_rule(kFrictionDamping, "kf", &Material::kf),
       spin_rule(kTorsionalFriction, "torsional", &Material::mu_torsional, &Material::resists_twist),
       spin_rule(kRollingFriction, "rolling", &Material::mu_rolling, &Material::resists_roll),
       body_rule(kLinearDamping, "`linear_damping`",
-                [](const SceneBody& body, const Settings&) { return body.linear_damping > 0; }),
+                [](const ModelBody& body, double) { return body.linear_damping > 0; }),
       body_rule(kAngularDamping, "the setting `angular_damping`",
-                [](const SceneBody&, const Settings& settings) {
-                  return settings.number("angular_damping") > 0;
-                }),
-      body_rule(kOwnAngularDamping, "a body's own `angular_damping`",
-                [](const SceneBody& body, const Settings& settings) {
-                  return body.angular_damping != settings.number("angular_damping");
-                }),
+                [](const ModelBody&, double setting) { return setting > 0; }),
+      body_rule(
+          kOwnAngularDamping, "a body's own `angular_damping`",
+          [](const ModelBody& body, double setting) { return body.angular_damping != setting; }),
       body_rule(kDepenetrationLimit, "`max_depenetration_velocity`",
-                [](const SceneBody& body, const Settings&) {
+                [](const ModelBody& body, double) {
                   return std::isfinite(body.max_depenetration_velocity);
                 }),
       {kKinematic, "a kinematic body", "",
@@ -173,24 +174,21 @@ const std::vector<FeatureRule>& feature_rules() {
            return body.mass == 0 && body.part != kNoBody;
          });
        }},
-      {kLoops, "a loop", "", [](const Run& run) { return !run.model().scene.loops.empty(); }},
-      {kMimics, "a mimic joint", "",
-       [](const Run& run) {
-         return std::ranges::any_of(
-             run.model().articulations,
-             [](const Articulation& articulation) { return !articulation.mimics.empty(); });
-       }},
-      joint_rule(kArmature, "armature", &SceneAxis::armature),
-      joint_rule(kJointSpring, "stiffness", &SceneAxis::stiffness),
-      joint_rule(kJointDamping, "damping", &SceneAxis::damping),
-      joint_rule(kJointFriction, "friction", &SceneAxis::friction),
-      joint_rule(kEffortLimit, "effort_limit", &SceneAxis::effort_limit),
-      joint_rule(kVelocityLimit, "velocity_limit", &SceneAxis::velocity_limit),
+      {kLoops, "a loop", "", [](const Run& run) { return !run.model().loops.empty(); }},
+      {kMimics, "a mimic joint", "", [](const Run& run) { return !run.model().mimics.empty(); }},
       {kCollideEvery, "`collide_every`", kIgnored,
        [](const Run& run) { return run.settings.integer("collide_every") > 1; }},
       metric_rule(kForceMetric, "contact_force"),
       metric_rule(kRowsMetric, "rows"),
       metric_rule(kAwakeMetric, "awake_bodies")};
+  add_field_rules(rules);
+  return rules;
+}
+
+}  // namespace
+
+const std::vector<FeatureRule>& feature_rules() {
+  static const std::vector<FeatureRule> rules = make_rules();
   return rules;
 }
 
@@ -240,10 +238,7 @@ Names describe_ignored_features(const Run& run) {
   Names lines;
   for (const FeatureRule& rule : feature_rules()) {
     if (run.solver->has(rule.feature) || !rule.in_use(run)) continue;
-    // The checks report these, as errors.
-    constexpr std::array kErrors = {kArmature,      kJointSpring, kJointDamping,
-                                    kJointFriction, kRestitution, kLinearDamping};
-    if (std::ranges::count(kErrors, rule.feature) > 0) continue;
+    if (rule.is_physics) continue;
     if (rule.feature == kAveragedRestitution && !run.solver->has(kRestitution)) continue;
     lines.push_back(
         fmt::format("{} {} under the `{}` solver", rule.words, rule.consequence, run.solver->name));

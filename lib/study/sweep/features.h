@@ -13,6 +13,8 @@ struct FeatureRule {
   // What comes of it under a solver that lacks it. Empty if the run cannot do without it.
   std::string consequence;
   std::function<bool(const Run&)> in_use;
+  // Without it the motion is another, so the checks report it as an error, and not as a note.
+  bool is_physics = false;
 };
 
 const std::vector<FeatureRule>& feature_rules();

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lib/base/caps.h"
+#include "lib/io/yaml/read_values.h"
 #include "lib/sim/solvers.h"
 
 namespace steel_sweep {

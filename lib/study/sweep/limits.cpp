@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "lib/io/yaml/read_values.h"
+
 namespace steel_sweep {
 namespace {
 

@@ -10,6 +10,8 @@
 #include "lib/base/hash_set.h"
 #include "lib/base/stopwatch.h"
 #include "lib/io/files/digest.h"
+#include "lib/io/scene/control_table.h"
+#include "lib/io/scene/read_metrics.h"
 #include "lib/study/sweep/automatic.h"
 #include "lib/study/sweep/features.h"
 #include "lib/study/sweep/grid.h"
@@ -88,13 +90,14 @@ class Planner {
   void refuse_with_the_rest(ErrorList& errors) {
     constexpr std::size_t kMaxPoints = 256;
     constexpr double kPatience = 0.3;  // s
-    const Stopwatch metrics;
+    const Stopwatch stopwatch;
     for (; !is_finished(); ++next_variant_, next_point_ = 0) {
       const Layer& variant = *variants_[next_variant_];
       const Grid grid(sweep_.top, variant, command_line_);
       forget_scenes();
       for (std::size_t point = next_point_;
-           point < std::min(grid.size(), next_point_ + kMaxPoints) && metrics.seconds() < kPatience;
+           point < std::min(grid.size(), next_point_ + kMaxPoints) &&
+           stopwatch.seconds() < kPatience;
            ++point)
         errors.attempt([&] { check_point(variant, grid.point(point)); });
       if (!compiled_scenes_.empty() && compiled_scenes_.begin()->second) {
@@ -230,7 +233,7 @@ class Planner {
       const Node& root = variant.scene->root;
       CompiledScene compiled = {variant.scene->name,
                                 variant.scene->fingerprint,
-                                compile_model(read_scene(root, overrides, angular_damping)),
+                                compile_scene(read_scene(root, overrides, angular_damping)),
                                 {},
                                 {variant.scene, &root}};
       const std::vector<const Node*> blocks = metric_blocks(variant);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/base/caps.h"
+#include "lib/io/settings/read_option.h"
 #include "lib/sim/solvers.h"
 
 namespace steel_sweep {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/io/scene/read_scene.h"
+#include "lib/io/settings/catalog.h"
 #include "lib/study/sweep/plan.h"
 #include "lib/study/sweep/rates.h"
 

@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "lib/io/yaml/read_values.h"
+#include "lib/sim/contact_query.h"
 #include "lib/sim/engine.h"
 #include "lib/study/check/check.h"
 #include "lib/study/sweep/references.h"
@@ -16,15 +18,16 @@ namespace {
 // None of these changes what is simulated. Those that the scenes have no use for are left out.
 Names usual_knobs(const Solver& solver, const Plan& written, bool with_momentum) {
   const auto any_run = [&](auto test) { return std::ranges::any_of(written.runs, test); };
-  const bool collides = any_run([](const Run& run) { return workload_of(run).contacts > 0; });
+  const bool collides =
+      any_run([](const Run& run) { return workload_of(run.model()).contacts > 0; });
   const bool has_loops =
-      any_run([](const Run& run) { return workload_of(run).bilateral_rows > 0; });
-  const bool overlaps =
-      collides && any_run([](const Run& run) {
-        return std::ranges::any_of(list_start_contacts(run), [](const StartContact& contact) {
-          return contact.separation < -kNoticeableOverlap;
-        });
-      });
+      any_run([](const Run& run) { return workload_of(run.model()).bilateral_rows > 0; });
+  const bool overlaps = collides && any_run([](const Run& run) {
+                          return std::ranges::any_of(
+                              list_start_contacts(run.model()), [](const StartContact& contact) {
+                                return contact.separation < -kNoticeableOverlap;
+                              });
+                        });
   const auto has = [&](const char* name) { return find_option(solver.options, name) != nullptr; };
   if (has("inner_steps"))
     return {"substeps=1,2,3,4,6,8,12,16", "inner_steps=1,2,3,4,6,8,10,12,16,20,24,28,32,40,48,64"};
@@ -154,7 +157,7 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
       names.size() > 1 || (sweep_.search && sweep_.search->find("solver") != nullptr);
   std::vector<std::vector<Node>> axes;
   for (const std::string& name : names) {
-    if (request_.objective == Objective::kSteelGpu && !name.ends_with("steel"))
+    if (request_.objective == Objective::kSteelGpu && !solver_named(name, file).is_steel)
       throw InputError(
           {}, fmt::format("the objective `steel-gpu` says nothing of the `{}` solver", name),
           "search `steel` alone, or use `cpu`");
@@ -186,7 +189,7 @@ std::vector<Node> SearchSpace::axes_for(const Solver& solver, const Names& solve
   if (axes.empty()) {
     // Newton has momentum only on a GPU.
     const auto lacks_momentum = [](const Solver& one) {
-      return one.family != Family::kNative && one.gpu.empty();
+      return !one.is_built_in() && one.gpu.empty();
     };
     const bool with_momentum =
         !lacks_momentum(solver) && (request_.confirm_with.empty() ||
@@ -249,7 +252,7 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
   for (Candidate& candidate : found) {
     drop_repeats(candidate.cases, sweep_);
     for (const Run& run : candidate.cases) {
-      if (!loads.contains(run.compiled.get())) loads[run.compiled.get()] = workload_of(run);
+      if (!loads.contains(run.compiled.get())) loads[run.compiled.get()] = workload_of(run.model());
       candidate.cost += modelled_cost(run, loads[run.compiled.get()], request_.objective);
     }
   }

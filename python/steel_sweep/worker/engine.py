@@ -20,7 +20,7 @@ class Snapshot:
     """Every world of a batch at one instant."""
 
     bodies: Numbers  # [world][body][BODY_WIDTH]
-    axes: Numbers  # [world][scalar axis][position, speed]
+    dofs: Numbers  # [world][scalar dof][position, speed]
     touches: Numbers  # [touch][TOUCH_WIDTH]
     overflowed: list[int]  # The worlds that have dropped a contact or a row.
     capacity: str  # The option to raise if any has.
@@ -33,6 +33,14 @@ class Worlds(Protocol):
 
     def advance(self, steps: int) -> float:
         """Takes so many steps, and returns the seconds spent on nothing but stepping."""
+
+    def set_controls(self, rows: Numbers) -> None:
+        """There is a row for each world, or one for them all. See lib/remote/coordinates.h."""
+
+    def reset(self, world: int, start: Numbers) -> None:
+        """`start` has the world's joint positions, then its joint speeds."""
+
+    def set_parameters(self, world: int, scene: Json) -> None: ...
 
     def read(self) -> Snapshot: ...
 
@@ -48,9 +56,9 @@ class Engine(Protocol):
         """`starts` has a row for each world: its joint positions, then its joint speeds."""
 
 
-def pick_axes(request: Json, positions: Numbers, speeds: Numbers) -> Numbers:
-    """From every world's joint positions and speeds, those that the request lists."""
-    slots = np.array(request["axes"], dtype=int).reshape(-1, 2)
+def pick_dofs(scene: Json, positions: Numbers, speeds: Numbers) -> Numbers:
+    """From every world's joint positions and speeds, those of the dofs that have a coordinate."""
+    slots = np.array(scene["dof_slots"], dtype=int).reshape(-1, 2)
     return np.stack([positions[:, slots[:, 0]], speeds[:, slots[:, 1]]], axis=2)
 
 

@@ -97,7 +97,7 @@ class JointReader:
             gear, gain = model.actuator_gear[index][0], model.actuator_gainprm[index][0]
             constant, by_length, by_speed = model.actuator_biasprm[index][:3]
             ke, kd = ke - by_length * gear**2, kd - by_speed * gear**2
-            slot = model.actuator_ctrladr[index] if hasattr(model, "actuator_ctrladr") else index
+            slot = model.actuator_ctrladr[index]
             pull += gear * (gain * self.compiled.data.ctrl[slot] + constant)
             bounds = [UNBOUNDED_EFFORT]
             if model.actuator_forcelimited[index]:

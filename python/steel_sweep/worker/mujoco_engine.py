@@ -1,10 +1,9 @@
-"""MuJoCo itself. The scene arrives as MJCF, with geom `N` or `N.K` standing for shape N."""
+"""MuJoCo itself. Each world has an MjData, and they share an MjModel unless their parameters differ."""
 
 from __future__ import annotations
 
 import time
 import warnings
-from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -12,11 +11,11 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from engine import BODY_WIDTH, TOUCH_WIDTH, Json, Numbers, Snapshot, pick_axes
+from engine import BODY_WIDTH, TOUCH_WIDTH, Json, Numbers, Snapshot, pick_dofs
+from mujoco_model import KINEMATIC_ARMATURE, build_model
 
 # The run's step and the scene's gravity set the first two; the flags are options one by one.
 WITHHELD = {"timestep", "gravity", "disableflags", "enableflags"}
-KINEMATIC_ARMATURE = 1e9  # As in mjcf.cpp.
 FLAG_SETS = {"disable": "mjtDisableBit", "enable": "mjtEnableBit"}
 
 
@@ -78,66 +77,89 @@ def warned(data: Any, *kinds: str) -> bool:
     return any(data.warning[members("mjtWarning")[kind]].number > 0 for kind in kinds)
 
 
+def compile_scene(scene: Json) -> Any:
+    model = build_model(scene)
+    configure(model.opt, scene["solver"]["arguments"])
+    # MuJoCo scales its tolerance by the mean inertia, which a kinematic body's would swamp.
+    pushed = model.dof_M0[model.dof_armature < KINEMATIC_ARMATURE]
+    if 0 < len(pushed) < model.nv:
+        model.opt.tolerance *= pushed.mean() / model.dof_M0.mean()
+    return model
+
+
 class MujocoWorlds:
     def __init__(self, request: Json, starts: Numbers) -> None:
-        self.request = request
-        self.model = mujoco.MjModel.from_xml_string(request["source"])
-        configure(self.model.opt, request["options"])
-        # MuJoCo scales its tolerance by the mean inertia, which a kinematic body's would swamp.
-        pushed = self.model.dof_M0[self.model.dof_armature < KINEMATIC_ARMATURE]
-        if 0 < len(pushed) < self.model.nv:
-            self.model.opt.tolerance *= pushed.mean() / self.model.dof_M0.mean()
-        self.shapes = [
-            int(self.model.geom(geom).name.partition(".")[0]) for geom in range(self.model.ngeom)
-        ]
-        self.bodies = [self.model.body(str(body)).id for body in range(self.model.nbody - 1)]
-        self.worlds = [mujoco.MjData(self.model) for _ in starts]
-        self.probe = mujoco.MjData(self.model)
+        self.request, self.scene = request, request["scene"]
+        model = compile_scene(self.scene)
+        self.shapes = [int(model.geom(geom).name.partition(".")[0]) for geom in range(model.ngeom)]
+        self.bodies = [model.body(str(body)).id for body in range(model.nbody - 1)]
+        self.models = [model for _ in starts]
+        self.worlds = [mujoco.MjData(model) for _ in starts]
+        self.probe = mujoco.MjData(model)
         self.threads = ThreadPoolExecutor(request["threads"])
-        self.changes = deque(request["changes"])
         self.step = 0
-        for data, start in zip(self.worlds, starts, strict=True):
-            data.qpos, data.qvel = np.split(start, [request["positions"]])
-        self.steer()
+        self.drives = np.zeros((len(starts), 3 * model.nu))
+        for world, start in enumerate(starts):
+            self.reset(world, start)
 
-    def steer(self) -> None:
-        while self.changes and self.changes[0][0] <= self.request["first_step"] + self.step:
-            _, array, index, value = self.changes.popleft()
-            for data in self.worlds:
-                getattr(data, array)[index] = value
+    def reset(self, world: int, start: Numbers) -> None:
+        data = self.worlds[world]
+        mujoco.mj_resetData(self.models[world], data)
+        data.qpos, data.qvel = np.split(start, [len(data.qpos)])
+        self.apply_drives(world)
+
+    def set_parameters(self, world: int, scene: Json) -> None:
+        model, old = compile_scene(scene), self.worlds[world]
+        data = mujoco.MjData(model)
+        data.qpos, data.qvel, data.qacc_warmstart = old.qpos, old.qvel, old.qacc_warmstart
+        self.models[world], self.worlds[world] = model, data
+        self.apply_drives(world)
+
+    def apply_drives(self, world: int) -> None:
+        model, data = self.models[world], self.worlds[world]
+        target, velocity, force = self.drives[world].reshape(-1, 3).T
+        data.ctrl = -model.actuator_biasprm[:, 1] * target - model.actuator_biasprm[:, 2] * velocity
+        data.qfrc_applied[[speed for _, speed in self.scene["dof_slots"]]] = force
+
+    def set_controls(self, rows: Numbers) -> None:
+        rows = np.broadcast_to(rows, (len(self.worlds), rows.shape[1]))
+        self.drives, motions = np.hsplit(rows, [self.drives.shape[1]])
+        for world, data in enumerate(self.worlds):
+            self.apply_drives(world)
+            own = motions[world].reshape(-1, BODY_WIDTH)
+            for (_, q, qd), motion in zip(self.scene["kinematic_slots"], own, strict=True):
+                rotation, spin = np.roll(motion[3:7], 1), np.zeros(3)
+                mujoco.mju_rotVecQuat(spin, motion[10:], rotation * [1, -1, -1, -1])
+                data.qpos[q : q + 7] = *motion[:3], *rotation
+                data.qvel[qd : qd + 6] = *motion[7:10], *spin
 
     def advance(self, steps: int) -> float:
-        seconds = 0.0
-        end = self.step + steps
-        while self.step < end:
-            change = self.changes[0][0] - self.request["first_step"] if self.changes else end
-            seconds += self.step_all(min(change, end) - self.step)
-            self.steer()
-        return seconds
+        if steps == 0:
+            return 0.0
 
-    def step_all(self, steps: int) -> float:
-        def step_some(worlds: list[Any]) -> None:
-            for data in worlds:
-                mujoco.mj_step(self.model, data, steps)
+        def step_some(worlds: range) -> None:
+            for world in worlds:
+                mujoco.mj_step(self.models[world], self.worlds[world], steps)
 
-        count = min(self.request["threads"], len(self.worlds))
+        worlds = range(len(self.worlds))
+        count = min(self.request["threads"], len(worlds))
         start = time.perf_counter()
         if count == 1:
-            step_some(self.worlds)
+            step_some(worlds)
         else:
-            list(self.threads.map(step_some, [self.worlds[first::count] for first in range(count)]))
+            list(self.threads.map(step_some, [worlds[first::count] for first in range(count)]))
         self.step += steps
         return time.perf_counter() - start
 
     def read(self) -> Snapshot:
-        bodies = np.full((len(self.worlds), self.model.nbody - 1, BODY_WIDTH), np.nan)
+        bodies = np.full((len(self.worlds), len(self.bodies), BODY_WIDTH), np.nan)
         touches: list[list[float]] = []
         for world, data in enumerate(self.worlds):
             if warned(data, "badqpos", "badqvel", "badqacc"):
                 continue
-            bodies[world] = self.bodies_of(data)
+            bodies[world] = self.bodies_of(self.models[world], data)
             if self.step == 0 or self.request["depths"]:
-                mujoco.mj_collision(self.model, self.probe)
+                mujoco.mj_collision(self.models[world], self.probe)
                 touches += [
                     self.touch(world, hit, hit.dist, np.zeros(3)) for hit in self.probe.contact
                 ]
@@ -145,19 +167,19 @@ class MujocoWorlds:
                 touches += self.forces(world, data)
         full = [n for n, data in enumerate(self.worlds) if warned(data, "contactfull", "cnstrfull")]
         positions = np.array([data.qpos for data in self.worlds])
-        axes = pick_axes(self.request, positions, np.array([data.qvel for data in self.worlds]))
+        dofs = pick_dofs(self.scene, positions, np.array([data.qvel for data in self.worlds]))
         return Snapshot(
-            bodies, axes, np.array(touches).reshape(-1, TOUCH_WIDTH), full, "MuJoCo's memory"
+            bodies, dofs, np.array(touches).reshape(-1, TOUCH_WIDTH), full, "MuJoCo's memory"
         )
 
-    def bodies_of(self, data: Any) -> Numbers:
+    def bodies_of(self, model: Any, data: Any) -> Numbers:
         """After a step only qpos and qvel are current, so the rest is worked out in the probe."""
         probe = self.probe
         probe.qpos, probe.qvel = data.qpos, data.qvel
         for stage in (mujoco.mj_kinematics, mujoco.mj_comPos, mujoco.mj_comVel):
-            stage(self.model, probe)
+            stage(model, probe)
         spin = probe.cvel[:, :3]
-        arm = probe.xipos - probe.subtree_com[self.model.body_rootid]
+        arm = probe.xipos - probe.subtree_com[model.body_rootid]
         velocity = probe.cvel[:, 3:] + np.cross(spin, arm)
         return np.hstack([probe.xpos, np.roll(probe.xquat, -1, axis=1), velocity, spin])[
             self.bodies
@@ -169,12 +191,12 @@ class MujocoWorlds:
     def forces(self, world: int, data: Any) -> Iterator[list[float]]:
         wrench = np.zeros(6)
         for index, contact in enumerate(data.contact):
-            mujoco.mj_contactForce(self.model, data, index, wrench)
+            mujoco.mj_contactForce(self.models[world], data, index, wrench)
             yield self.touch(world, contact, np.inf, wrench[:3] @ contact.frame.reshape(3, 3))
 
     def memory_bytes(self) -> int:
         used = sum(data.nbuffer + data.maxuse_arena for data in self.worlds)
-        return int(self.model.nbuffer + used)
+        return int(sum({id(model): model.nbuffer for model in self.models}.values()) + used)
 
 
 def build(request: Json, starts: Numbers) -> MujocoWorlds:

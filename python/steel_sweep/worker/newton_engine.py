@@ -1,4 +1,4 @@
-"""Newton's solvers. The scene arrives as the same source text that `steel-sweep export` writes."""
+"""Newton's solvers. newton_model.py builds the scene, as it does in an exported script."""
 
 from __future__ import annotations
 
@@ -12,9 +12,12 @@ import newton
 import numpy as np
 import warp as wp
 
-from engine import TOUCH_WIDTH, Json, Numbers, Snapshot, explain, pick_axes
+from engine import TOUCH_WIDTH, Json, Numbers, Snapshot, explain, pick_dofs
+from newton_model import Steering, assign, build_model, make_pipeline, make_solver
 from newton_options import constructor_options, solver_options
 
+STATE_ARRAYS = ("joint_q", "joint_qd", "body_q", "body_qd", "particle_q", "particle_qd")
+PARAMETER_PREFIXES = ("body_", "joint_", "shape_", "rigid_body_")
 LONGEST_CYCLE = 256  # Steps. A longer cycle is not worth capturing.
 # MuJoCo Warp's flags for a solve that ran out of iterations or met a NaN. They drop nothing.
 NOT_CAPACITY_BITS = 1 << 9 | 1 << 10 | 1 << 12
@@ -58,48 +61,75 @@ def arrays_under(root: object) -> Iterator[Any]:
             waiting += gc.get_referents(item)
 
 
+def copy_parameters(source: Any, target: Any, world: int, worlds: int) -> None:
+    """From the arrays of a model of one world into that world's part of another model's."""
+    for name, array in vars(source).items():
+        if type(array) is getattr(source, "AttributeNamespace", None):
+            copy_parameters(array, getattr(target, name), world, worlds)
+        if not isinstance(array, wp.array) or not name.lstrip("_").startswith(PARAMETER_PREFIXES):
+            continue
+        values, own = array.numpy(), getattr(target, name)
+        if values.dtype.kind == "f" and len(own) == worlds * len(array) > 0:
+            assign(own, worlds, slice(None), values.ravel(), world)
+
+
 class NewtonWorlds:
     def __init__(self, request: Json, starts: Numbers) -> None:
-        self.request = request
-        script: Json = {"__name__": "scene"}
-        exec(compile(request["source"], "scene.py", "exec"), script)
-        self.script = script
-        self.model = script["build_model"](request["worlds"])
-        self.place(starts)
-        self.pipeline = script["make_pipeline"](self.model)
+        self.request, self.scene = request, request["scene"]
+        self.model = build_model(self.scene, request["worlds"])
+        self.place(self.model, starts)
+        self.pipeline = make_pipeline(self.scene, self.model)
         self.contacts: Any = self.pipeline.contacts() if self.pipeline else None
-        self.solver = script["make_solver"](self.model)
+        self.solver = make_solver(self.scene, self.model)
         self.states = [self.model.state(), self.model.state()]
         self.control = self.model.control()
+        self.steering = Steering(self.scene, self.model)
         self.observables = self.request_observables()
         self.gauges = [(wp.zeros_like(level), level, fold) for level, fold in self.levels()]
         self.probe: tuple[Any, Any] | None = None
         self.step = 0
         self.graphs: list[Any] = []
-        for step in script.get("CONTROLS", ()):
-            if step < request["first_step"]:
-                self.steer(step)
+        self.capture_step = request["cycle"]
 
-    def place(self, starts: Numbers) -> None:
+    def place(self, state: Any, starts: Numbers, rows: Any = slice(None)) -> None:
         """Loops come last in a world's joint arrays, and have no start of their own."""
-        model = self.model
-        if model.joint_count == 0:
+        if self.model.joint_count == 0:
             return
-        parts = np.hsplit(starts, [self.request["positions"]])
-        for array, values in zip((model.joint_q, model.joint_qd), parts, strict=True):
-            numbers = array.numpy().reshape(len(starts), -1)
-            numbers[:, : values.shape[1]] = values
-            array.assign(numbers.ravel())
-        newton.eval_fk(model, model.joint_q, model.joint_qd, model)
+        parts = np.hsplit(starts, [len(self.scene["joint_q"])])
+        for array, values in zip((state.joint_q, state.joint_qd), parts, strict=True):
+            assign(array, self.request["worlds"], slice(values.shape[-1]), values, rows)
+        newton.eval_fk(self.model, state.joint_q, state.joint_qd, state)
 
-    def steer(self, step: int) -> None:
-        """`step` is of the run's clock."""
-        self.script["steer"](self.model, self.control, self.states[self.step % 2], step)
+    def set_controls(self, rows: Numbers) -> None:
+        self.steering.take(self.control, rows, self.step)
 
-    def must_steer(self) -> bool:
-        return "steers" in self.script and self.script["steers"](
-            self.request["first_step"] + self.step
+    def reset(self, world: int, start: Numbers) -> None:
+        worlds, state, fresh = (
+            self.request["worlds"],
+            self.states[self.step % 2],
+            self.model.state(),
         )
+        self.place(fresh, start, world)
+        self.steering.place_kinematic_bodies(state, self.step)
+        for name in STATE_ARRAYS:
+            if (array := getattr(fresh, name)) is not None and len(array) > 0:
+                values = array.numpy().reshape(worlds, -1)[world]
+                assign(getattr(state, name), worlds, slice(None), values, world)
+        if bodies := [body for body, _, _ in self.scene["kinematic_slots"]]:
+            motions = np.hstack([state.body_q.numpy(), state.body_qd.numpy()])
+            self.steering.motions = motions.reshape(worlds, -1, motions.shape[1])[:, bodies]
+            self.steering.since = self.step
+        mask = wp.array(np.arange(worlds + 1) == world, dtype=wp.bool)
+        self.solver.reset(state, mask, newton.StateFlags.NONE)
+        if self.pipeline:
+            self.pipeline.reset_contact_matching(mask)
+
+    def set_parameters(self, world: int, scene: Json) -> None:
+        copy_parameters(build_model(scene, 1), self.model, world, self.request["worlds"])
+        self.model.set_gravity(scene["gravity"], world)
+        self.solver.notify_model_changed(newton.ModelFlags.ALL)
+        # The solver may now make other choices on the host, so a cycle runs directly again.
+        self.graphs, self.capture_step = [], self.step + self.request["cycle"]
 
     def request_observables(self) -> Any:
         wanted = {"overflow", "contact_f"} if self.request["forces"] else {"overflow"}
@@ -120,10 +150,10 @@ class NewtonWorlds:
     def launch(self, step: int) -> None:
         now, following = self.states[step % 2], self.states[1 - step % 2]
         now.clear_forces()
-        if self.pipeline and step % self.request["collide_every"] == 0:
+        if self.pipeline and step % self.scene["collide_every"] == 0:
             self.pipeline.collide(now, self.contacts)
         extra = {"observables": self.observables} if self.observables else {}
-        self.solver.step(now, following, self.control, self.contacts, self.request["dt"], **extra)
+        self.solver.step(now, following, self.control, self.contacts, self.scene["dt"], **extra)
         for worst, level, fold in self.gauges:
             wp.map(fold, worst, level, out=worst)
 
@@ -134,14 +164,13 @@ class NewtonWorlds:
         seconds = 0.0
         start = time.perf_counter()
         for _ in range(steps):
-            captures = self.step == cycle and 0 < cycle <= LONGEST_CYCLE
-            if captures or self.must_steer():
+            captures = self.step == self.capture_step and 0 < cycle <= LONGEST_CYCLE
+            if captures or self.scene["kinematic_slots"]:
                 wp.synchronize()
                 seconds += time.perf_counter() - start
                 if captures:
                     self.graphs = [self.capture(place) for place in range(cycle)]
-                if self.must_steer():
-                    self.steer(self.request["first_step"] + self.step)
+                self.steering.place_kinematic_bodies(self.states[self.step % 2], self.step)
                 start = time.perf_counter()
             if self.graphs:
                 wp.capture_launch(self.graphs[self.step % cycle])
@@ -158,8 +187,7 @@ class NewtonWorlds:
 
     def read(self) -> Snapshot:
         state = self.states[self.step % 2]
-        if self.must_steer():  # Not every solver moves a kinematic body by itself.
-            self.steer(self.request["first_step"] + self.step)
+        self.steering.place_kinematic_bodies(state, self.step)
 
         def side_by_side(*arrays: Any) -> Numbers:
             if arrays[0] is None:
@@ -171,22 +199,22 @@ class NewtonWorlds:
         return Snapshot(
             bodies=side_by_side(state.body_q, state.body_qd),
             particles=side_by_side(state.particle_q, state.particle_qd),
-            axes=self.axes_of(state),
+            dofs=self.dofs_of(state),
             touches=np.vstack([self.depths(state), self.forces()]),
             overflowed=overflowed,
             capacity=capacity,
             watermarks=counts_rows() if counts_rows else {},
         )
 
-    def axes_of(self, state: Any) -> Numbers:
-        if not self.request["axes"]:
+    def dofs_of(self, state: Any) -> Numbers:
+        if not self.scene["dof_slots"]:
             return np.zeros(0)
         arrays = [state.joint_q, state.joint_qd]
         if self.request["maximal"]:
             arrays = [wp.clone(array) for array in arrays]
             newton.eval_ik(self.model, state, *arrays)
         positions, speeds = (array.numpy().reshape(self.request["worlds"], -1) for array in arrays)
-        return pick_axes(self.request, positions, speeds)
+        return pick_dofs(self.scene, positions, speeds)
 
     def find_overflow(self) -> tuple[list[int], str]:
         worlds = self.request["worlds"]

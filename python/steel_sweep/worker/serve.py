@@ -11,9 +11,19 @@ import warnings
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 if TYPE_CHECKING:
-    from engine import Engine, Json, Worlds
+    from engine import Engine, Json, Numbers, Worlds
 
 GREETING = b"\nsteel-sweep worker\n"
+
+
+def advance(worlds: Worlds, request: Json, tables: Numbers) -> float:
+    """Each table of controls applies once its number of steps has been taken."""
+    seconds, taken = 0.0, 0
+    for step, rows in zip(request["changes"], tables, strict=True):
+        seconds += worlds.advance(step - taken)
+        worlds.set_controls(rows)
+        taken = step
+    return seconds + worlds.advance(request["steps"] - taken)
 
 
 class Session:
@@ -37,11 +47,18 @@ class Session:
             return {}, b""
         worlds = self.batches[request["batch"]]
         if action == "advance":
-            return {"seconds": worlds.advance(request["steps"])}, b""
+            tables = np.frombuffer(payload).reshape(len(request["changes"]), *request["shape"])
+            return {"seconds": advance(worlds, request, tables)}, b""
+        if action == "reset":
+            worlds.reset(request["world"], np.frombuffer(payload))
+            return {}, b""
+        if action == "set_parameters":
+            worlds.set_parameters(request["world"], request["scene"])
+            return {}, b""
         if action == "measure":
             return {"memory": worlds.memory_bytes()}, b""
         seen = worlds.read()
-        arrays = (seen.bodies, seen.particles, seen.axes, seen.touches)
+        arrays = (seen.bodies, seen.particles, seen.dofs, seen.touches)
         reply = {
             "overflowed": seen.overflowed,
             "capacity": seen.capacity,

@@ -1,0 +1,73 @@
+// The field table: each number of a joint, a material or a body, declared once.
+//
+// The rows below generate the members of the model (lib/model) and of the kernels' records. They
+// also drive the YAML reader, overrides, the schemas, the reference page, packing, and what is sent
+// to Newton and MuJoCo. To add a property, add a row and use the member in a kernel.
+//
+//   FIELD(name, default, range, unit, Newton's name, MuJoCo's name, feature, help)
+//
+// The range is one of lib/model/fields.h. An engine's name is empty if it lacks the field, or does
+// not take the number as it stands. The feature is what a solver must list in its SolverInfo to
+// have the field, or kNone if every solver has it.
+#pragma once
+
+// clang-format off
+
+// Of one degree of freedom. Units are those of a slide, then those of a hinge.
+#define STEEL_SWEEP_DOF_FIELDS(FIELD) \
+  FIELD(armature, 0, kNotNegative, "kg or kg·m²", "armature", "armature", kArmature, \
+        "Inertia added to the joint, such as a motor's rotor.") \
+  FIELD(stiffness, 0, kNotNegative, "N/m or N·m/rad", "stiffness", "stiffness[0]", kJointSpring, \
+        "A passive spring.") \
+  FIELD(rest_q, 0, kTravel, "m or rad", "rest_q", "springref", kNone, \
+        "The position at which that spring is slack.") \
+  FIELD(damping, 0, kNotNegative, "N·s/m or N·m·s/rad", "damping", "damping[0]", kJointDamping, \
+        "A passive damper.") \
+  FIELD(friction, 0, kNotNegative, "N or N·m", "friction", "frictionloss", kJointFriction, \
+        "Dry friction.") \
+  FIELD(ke, 0, kNotNegative, "N/m or N·m/rad", "target_ke", "", kNone, \
+        "The stiffness of the drive.") \
+  FIELD(kd, 0, kNotNegative, "N·s/m or N·m·s/rad", "target_kd", "", kNone, \
+        "The damping of the drive.") \
+  FIELD(effort_limit, kNoLimit, kPositive, "N or N·m", "effort_limit", "", kEffortLimit, \
+        "The greatest force of the drive.") \
+  FIELD(velocity_limit, kNoLimit, kPositive, "m/s or rad/s", "velocity_limit", "", kVelocityLimit, \
+        "The greatest speed of the joint.")
+
+// Of a shape's surface. The defaults are Newton's.
+#define STEEL_SWEEP_MATERIAL_FIELDS(FIELD) \
+  FIELD(mu, 1, kUpToAMillion, "", "mu", "", kNone, \
+        "The coefficient of sliding friction.") \
+  FIELD(restitution, 0, kAnyNumber, "", "restitution", "", kRestitution, \
+        "The share of an impact's speed that comes back. As in Steel, it is clamped to [0, 1].") \
+  FIELD(gap, 0.1, kUpToAMillion, "m", "gap", "", kGap, \
+        "Two shapes get contacts once they are within the sum of their gaps.") \
+  FIELD(margin, 0, kUpToAMillion, "m", "margin", "margin", kMargin, \
+        "Grows the surface outward.") \
+  FIELD(ke, 2500, kNotNegative, "N/m", "ke", "", kContactStiffness, \
+        "The stiffness of a soft contact.") \
+  FIELD(kd, 100, kNotNegative, "N·s/m", "kd", "", kContactDamping, \
+        "The damping of a soft contact.") \
+  FIELD(kf, 1000, kNotNegative, "N·s/m", "kf", "", kFrictionDamping, \
+        "The slope of a penalty contact's friction against its sliding speed.") \
+  FIELD(mu_torsional, 0.005, kNotNegative, "m", "mu_torsional", "", kTorsionalFriction, \
+        "Friction against twisting. It needs `condim` 4 or 6.") \
+  FIELD(mu_rolling, 0.0001, kNotNegative, "m", "mu_rolling", "", kRollingFriction, \
+        "Friction against rolling. It needs `condim` 6.")
+
+// Of a body. Newton's names are those of Steel's custom attributes.
+#define STEEL_SWEEP_BODY_FIELDS(FIELD) \
+  FIELD(linear_damping, 0, kNotNegative, "1/s", "steel:rigid_body_linear_damping", "", \
+        kLinearDamping, "Slows a free body. The default is the setting of that name.") \
+  FIELD(angular_damping, 0.05, kNotNegative, "1/s", "steel:rigid_body_angular_damping", "", \
+        kOwnAngularDamping, "Slows a free body's spin. The default is the setting of that name.") \
+  FIELD(max_depenetration_velocity, kInfinity, kNotNegative, "m/s", \
+        "steel:rigid_body_max_depenetration_velocity", "", kDepenetrationLimit, \
+        "The greatest speed at which a contact pushes the body out of an overlap.")
+
+// clang-format on
+
+// A field as a member of a kernel's record, whose number type is T.
+#define STEEL_SWEEP_KERNEL_MEMBER(name, ...) T name;
+// A field as a member of the model, with its default.
+#define STEEL_SWEEP_MODEL_MEMBER(name, default_value, ...) double name = (default_value);

@@ -1,0 +1,344 @@
+#include "lib/remote/describe_model.h"
+
+#include <fmt/core.h>
+
+#include "lib/model/fields.h"
+#include "lib/remote/coordinates.h"
+#include "lib/remote/engine_options.h"
+
+namespace steel_sweep {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json pose_json(const Transform& pose) {
+  const auto& [p, q] = pose;
+  return {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w};
+}
+
+template <class Fields, class Owner>
+Json fields_json(const Fields& fields, const Owner& owner, Family family) {
+  Json json = Json::object();
+  for (const auto& field : fields) {
+    const std::string name(family == Family::kNewton ? field.newton_name : field.mujoco_name);
+    if (!name.empty() && field.is_set_in(owner)) json[name] = owner.*field.member;
+  }
+  return json;
+}
+
+Json joint_json(JointType type, int parent, const Transform& on_parent, int child,
+                const Transform& on_child, bool collide_parent) {
+  constexpr std::array<const char*, 5> kTypes = {"revolute", "prismatic", "ball", "fixed", "d6"};
+  return {{"type", kTypes.at(static_cast<std::size_t>(type))},
+          {"parent", parent},
+          {"child", child},
+          {"parent_xform", pose_json(on_parent)},
+          {"child_xform", pose_json(on_child)},
+          {"collide_parent", collide_parent}};
+}
+
+// A world without a table is steered by its caller, who may give any dof a target velocity.
+bool has_target_velocity(const WorldConfig& config, std::size_t dof) {
+  const ControlTableView table = config.control_table();
+  for (int tick = 0; config.controls && tick < table.ticks; ++tick) {
+    if (table.at_tick(tick).dofs[dof].target_velocity != 0) return true;
+  }
+  return !config.controls;
+}
+
+Json body_json(const WorldConfig& config, const Solver& solver, std::size_t index,
+               const BodyState& start) {
+  constexpr std::array<const char*, 5> kRoles = {"free", "kinematic", "floating", "link", "link"};
+  const Model& model = *config.model;
+  const ModelBody& body = model.bodies[index];
+  const auto& [x, y, z] = body.inertia;
+  const bool has_own_damping = solver.has(Feature::kOwnAngularDamping);
+  Json json = {
+      {"label", model.body_name(index)},
+      {"role", kRoles.at(static_cast<std::size_t>(body.info.role))},
+      {"pose", pose_json(pose_of(body, start))},
+      {"mass", body.mass},
+      {"com", body.centre.components()},
+      {"inertia", {x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z}},
+      {"fields", has_own_damping ? fields_json(kBodyFields, body, solver.family) : Json::object()}};
+  if (body.info.role < Role::kJointed) return json;
+
+  Json& joint = json["joint"] =
+      joint_json(model.joints[index].type, body.info.parent, body.parent_anchor,
+                 static_cast<int>(index), body.child_anchor, model.joints[index].collide_parent);
+  if (solver.family == Family::kMujoco)
+    joint["zero_pose"] = pose_json(body.parent_anchor * inverse(body.child_anchor));
+  joint["dofs"] = Json::array();
+  for (int number = body.info.first_dof; number < body.info.first_dof + body.info.dof_count;
+       ++number) {
+    const ModelDof& dof = at(model.dofs, number);
+    Json& own = joint["dofs"].emplace_back(
+        Json{{"axis", dof.direction.components()},
+             {"is_angular", dof.is_angular},
+             {"has_target_velocity", has_target_velocity(config, static_cast<std::size_t>(number))},
+             {"fields", fields_json(kDofFields, dof, solver.family)}});
+    if (dof.is_bounded()) own["limits"] = {dof.lower, dof.upper};
+  }
+  return json;
+}
+
+Json mesh_json(const Mesh& mesh) {
+  std::vector<double> points;
+  for (const Vector& point : mesh.points) points.insert(points.end(), {point.x, point.y, point.z});
+  std::vector<int> corners;
+  for (const Triangle& triangle : mesh.triangles)
+    corners.insert(corners.end(), triangle.begin(), triangle.end());
+  return {{"points", points}, {"triangles", corners}, {"field_columns", mesh.field_columns}};
+}
+
+void add_shapes(const Model& model, Family family, Json& scene) {
+  Json shapes = Json::array();
+  Json meshes = Json::array();
+  std::map<const Mesh*, std::size_t> indices;
+  for (const ModelShape& shape : model.shapes) {
+    const Material& material = shape.material;
+    Json& own =
+        shapes.emplace_back(Json{{"body", shape.body},
+                                 {"kind", name_of_kind(shape.kind)},
+                                 {"size", shape.size.components()},
+                                 {"pose", pose_json(shape.pose)},
+                                 {"condim", material.condim},
+                                 {"collide", material.collide},
+                                 {"group", material.collision_group},
+                                 {"fields", fields_json(kMaterialFields, material, family)}});
+    if (!shape.mesh) continue;
+    const auto [entry, is_new] = indices.emplace(shape.mesh.get(), meshes.size());
+    if (is_new) meshes.push_back(mesh_json(*shape.mesh));
+    own["mesh"] = entry->second;
+  }
+  scene["shapes"] = std::move(shapes);
+  scene["meshes"] = std::move(meshes);
+}
+
+void add_couplings(const Model& model, Json& scene) {
+  scene["mimics"] = Json::array();
+  for (const auto& [follower, leader, ratio, offset] : model.mimics) {
+    scene["mimics"].push_back({{"follower", at(model.dofs, follower).body},
+                               {"leader", at(model.dofs, leader).body},
+                               {"ratio", ratio},
+                               {"offset", offset}});
+  }
+  scene["loops"] = Json::array();
+  for (const ModelLoop& loop : model.loops) {
+    scene["loops"].emplace_back(joint_json(loop.type, loop.parent, loop.parent_anchor, loop.child,
+                                           loop.child_anchor, loop.parent == kNoBody))["axis"] =
+        loop.axis.components();
+  }
+}
+
+void add_slots(const Model& model, const CoordinateLayout& layout, Json& scene) {
+  scene["dof_slots"] = Json::array();
+  for (const std::size_t dof : scalar_dofs(model))
+    scene["dof_slots"].push_back({layout.of_dof(dof).position, layout.of_dof(dof).speed});
+  scene["kinematic_slots"] = Json::array();
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    if (model.bodies[body].info.role == Role::kKinematic)
+      scene["kinematic_slots"].push_back(
+          {body, layout.of_body(body).position, layout.of_body(body).speed});
+  }
+}
+
+// The pairs of shapes that must not collide, and that Newton's groups and joints do not keep apart.
+Json newton_filter_pairs(const Model& model) {
+  const auto hangs_from = [&](int child, int parent) {
+    return at(model.bodies, child).info.parent == parent && !at(model.joints, child).collide_parent;
+  };
+  const auto has_masks = [](const ModelShape& shape) {
+    return shape.material.contype != 1 || shape.material.conaffinity != 1;
+  };
+  Json pairs = Json::array();
+  if (model.articulations.empty() && model.exclusions.empty() &&
+      std::ranges::none_of(model.shapes, has_masks))
+    return pairs;
+  for (std::size_t first = 0; first < model.shapes.size(); ++first) {
+    for (std::size_t second = first + 1; second < model.shapes.size(); ++second) {
+      const ModelShape& a = model.shapes[first];
+      const ModelShape& b = model.shapes[second];
+      if (a.body == b.body) continue;
+      const bool is_excluded = a.body != kNoBody && b.body != kNoBody && groups_meet(a, b) &&
+                               !may_collide(model, first, second) && !hangs_from(a.body, b.body) &&
+                               !hangs_from(b.body, a.body);
+      if (is_excluded || !share_bit(a.material, b.material)) pairs.push_back({first, second});
+    }
+  }
+  return pairs;
+}
+
+Json cloth_json(const Cloth& cloth) {
+  const auto [width, length] = cloth.size;
+  return {{"size", cloth.size},
+          {"corner", pose_json(cloth.pose * Transform{{-width / 2, -length / 2, 0}, {}})},
+          {"grid",
+           {{"dim_x", cloth.cells[0]},
+            {"dim_y", cloth.cells[1]},
+            {"cell_x", width / cloth.cells[0]},
+            {"cell_y", length / cloth.cells[1]},
+            {"mass", cloth.particle_mass()},
+            {"particle_radius", cloth.radius}}},
+          {"pinned", cloth.pinned},
+          {"stiffness", cloth.stiffness},
+          {"bending", cloth.bending},
+          {"damping", cloth.damping}};
+}
+
+// To Newton, a free or kinematic body is an articulation of its own.
+void add_newton_parts(const Model& model, const CoordinateLayout& layout, const States& start,
+                      Json& scene) {
+  Json articulations = Json::array();
+  int current = kernels::kNoArticulation;
+  for (const std::size_t body : layout.order()) {
+    const int own = model.bodies[body].info.articulation;
+    if (std::exchange(current, own) != own || own == kernels::kNoArticulation)
+      articulations.push_back(Json::array());
+    articulations.back().push_back(body);
+  }
+  scene["articulations"] = std::move(articulations);
+  scene["filter_pairs"] = newton_filter_pairs(model);
+  std::vector<double> coordinates;
+  layout.write({start}, coordinates);
+  scene["joint_q"] = std::span(coordinates).first(layout.size().position);
+  scene["joint_qd"] = std::span(coordinates).last(layout.size().speed);
+  if (model.cloth) scene["cloth"] = cloth_json(*model.cloth);
+}
+
+// MuJoCo gets a triangle mesh as a thin plate for each triangle.
+bool is_in_plates(const ModelShape& shape) {
+  return shape.kind == ShapeKind::kMesh && shape.mesh->field_columns == 0;
+}
+
+// Shapes of one class collide with the same others, and each class gets one of MuJoCo's bits.
+void add_mujoco_masks(const Model& model, Json& shapes) {
+  const auto is_immovable = [&](const ModelShape& shape) {
+    return part_of(model, shape) == kNoBody;
+  };
+  std::vector<const ModelShape*> classes;
+  const auto class_of = [&](const ModelShape& shape) {
+    const auto is_alike = [&](const ModelShape* other) {
+      return group_of(*other) == group_of(shape) &&
+             other->material.contype == shape.material.contype &&
+             other->material.conaffinity == shape.material.conaffinity &&
+             is_immovable(*other) == is_immovable(shape);
+    };
+    return static_cast<std::size_t>(std::ranges::find_if(classes, is_alike) - classes.begin());
+  };
+  for (const ModelShape& shape : model.shapes) {
+    if (class_of(shape) == classes.size()) classes.push_back(&shape);
+  }
+  if (classes.size() > 31) throw RunError("MuJoCo can tell at most 31 collision groups apart");
+  for (std::size_t index = 0; index < model.shapes.size(); ++index) {
+    const ModelShape& shape = model.shapes[index];
+    unsigned meets = 0;
+    for (std::size_t other = 0; other < classes.size(); ++other) {
+      if (groups_meet(shape, *classes[other]) &&
+          !(is_immovable(shape) && is_immovable(*classes[other])))
+        meets |= 1U << other;
+    }
+    shapes[index].update({{"contype", 1U << class_of(shape)}, {"conaffinity", meets}});
+  }
+}
+
+// The pairs of shapes that can collide and differ in `mu`, unless the run chooses how MuJoCo mixes
+// it.
+Json mujoco_averaged_pairs(const WorldConfig& config) {
+  const Model& model = *config.model;
+  Json pairs = Json::array();
+  const Option* mixing = find_option(config.solver->options, "fricmix");
+  if (mixing != nullptr && is_changed(*mixing, config.engine_settings)) return pairs;
+  for (std::size_t first = 0; first < model.shapes.size(); ++first) {
+    for (std::size_t second = first + 1; second < model.shapes.size(); ++second) {
+      const ModelShape& a = model.shapes[first];
+      const ModelShape& b = model.shapes[second];
+      if (a.material.mu != b.material.mu && may_collide(model, first, second) && !is_in_plates(a) &&
+          !is_in_plates(b))
+        pairs.push_back({first, second});
+    }
+  }
+  return pairs;
+}
+
+void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout, Json& scene) {
+  constexpr std::size_t kMaxPlates = 5000;
+  const Model& model = *config.model;
+  for (std::size_t index = 0; index < model.shapes.size(); ++index) {
+    const ModelShape& shape = model.shapes[index];
+    if (is_in_plates(shape) && shape.mesh->triangles.size() > kMaxPlates)
+      throw RunError(fmt::format(
+          "MuJoCo takes a mesh as one geom for each triangle, and we give it at most {}",
+          kMaxPlates));
+    for (const Field<Material>& field : kMaterialFields)
+      scene["shapes"][index]["material"][field.name] = shape.material.*field.member;
+  }
+  add_mujoco_masks(model, scene["shapes"]);
+  scene["body_order"] = layout.order();
+  scene["averaged_pairs"] = mujoco_averaged_pairs(config);
+  scene["exclusions"] = model.exclusions;
+  scene["drives"] = Json::array();
+  for (const std::size_t index : scalar_dofs(model)) {
+    const ModelDof& dof = model.dofs[index];
+    Json& drive = scene["drives"].emplace_back(
+        Json{{"body", dof.body},
+             {"dof", static_cast<int>(index) - model.bodies[dof.body].info.first_dof},
+             {"ke", dof.ke},
+             {"kd", dof.kd}});
+    if (dof.effort_limit < kNoLimit) drive["effort_limit"] = dof.effort_limit;
+  }
+}
+
+Json arguments_json(const std::vector<EngineArgument>& arguments) {
+  Json json = Json::object();
+  for (const EngineArgument& argument : arguments) {
+    Json& own = json[argument.name];
+    if (!argument.member.empty()) own = {{"member", argument.member}};
+    std::visit(
+        [&]<class Held>(const Held& held) {
+          if constexpr (!std::is_same_v<Held, std::monostate>) {
+            if (own.is_null()) own = held;
+          }
+        },
+        argument.value);
+  }
+  return json;
+}
+
+Json solver_json(const WorldConfig& config, const Solver& solver) {
+  const auto arguments = [&](Route route) {
+    return arguments_json(engine_arguments(config, solver, route));
+  };
+  return {{"class", solver.maker_name},
+          {"arguments", arguments(Route::kSolver)},
+          {"config", arguments(Route::kConfig)},
+          {"pipeline",
+           uses_newton_contacts(config.engine_settings) ? arguments(Route::kCollision) : Json()}};
+}
+
+}  // namespace
+
+Json describe_model(const WorldConfig& config, const Solver& solver) {
+  const Model& model = *config.model;
+  const States start = start_states(model, {}, 0);
+  Json bodies = Json::array();
+  for (std::size_t body = 0; body < model.bodies.size(); ++body)
+    bodies.push_back(body_json(config, solver, body, start[body]));
+  Json scene = {{"solver", solver_json(config, solver)},
+                {"dt", config.options.dt},
+                {"collide_every", config.options.collide_every},
+                {"gravity", model.gravity.components()},
+                {"bodies", std::move(bodies)}};
+  const CoordinateLayout layout(model, solver.family);
+  add_shapes(model, solver.family, scene);
+  add_couplings(model, scene);
+  add_slots(model, layout, scene);
+  if (solver.family == Family::kNewton) {
+    add_newton_parts(model, layout, start, scene);
+  } else {
+    add_mujoco_parts(config, layout, scene);
+  }
+  return scene;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,40 @@
+#include "lib/report/run_record.h"
+
+namespace steel_sweep {
+
+RunRecord planned_record_of(const Run& run) {
+  return {run.id,
+          run.label,
+          run.compiled->scene_name,
+          run.compiled->fingerprint.substr(0, 12),
+          run.settings.entries(),
+          run.limits};
+}
+
+RunRecord record_of(const Run& run, const RunResult& result) {
+  RunRecord record = planned_record_of(run);
+  record.status = name_of(result.diagnosis.status);
+  record.message = result.diagnosis.message;
+  record.passed = result.passed();
+  record.broken_limits = result.broken_limits;
+  for (std::size_t index = 0; index < result.figures.size(); ++index) {
+    const MetricStats& stats = result.figures[index];
+    record.figures.push_back(
+        {run.metrics()[index].name, run.metrics()[index].unit, stats.mean, stats.min, stats.max});
+  }
+  for (const ErrorFinding& error : run.errors) {
+    if (contains(run.allowed, error.code)) record.allowed.push_back(error);
+  }
+  record.stiffness = run.stiffness;
+  record.modelled_cost = run.modelled_cost;
+  if (!is_built_in(run)) record.engine = engine_record_of(*run.solver);
+  record.warnings = result.warnings;
+  if (run.settings.is_on("row_watermark")) record.watermarks = result.watermarks;
+  return record;
+}
+
+EngineRecord engine_record_of(const Solver& solver) {
+  return {solver.gpu.empty() ? "cpu" : solver.gpu, solver.versions};
+}
+
+}  // namespace steel_sweep

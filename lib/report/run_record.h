@@ -1,0 +1,69 @@
+// One run as results.json holds it. Whatever writes, compares or shows a run's results goes through
+// this record, so that a new output is added in one place.
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "lib/study/run/results.h"
+#include "lib/study/sweep/run.h"
+
+namespace steel_sweep {
+
+// A metric over a run's worlds. A number that is missing is NaN.
+struct FigureRecord {
+  std::string name, unit;
+  double mean = kMissing, min = kMissing, max = kMissing;
+};
+
+// The external engine that made a run.
+struct EngineRecord {
+  std::string device;
+  Versions versions;
+};
+
+struct RunRecord {
+  // These are known before the run is made.
+  std::string id, label;
+  std::string scene, scene_key;  // The scene's name, and a digest of its content.
+  std::vector<Settings::Entry> settings;
+  std::vector<Limit> limits;
+
+  std::string status = {}, message = {};
+  bool passed = false;
+  Names broken_limits = {};
+  std::vector<FigureRecord> figures = {};
+  std::vector<ErrorFinding> allowed = {};  // The errors that the user accepted.
+  std::optional<Stiffness> stiffness = {};
+  std::optional<double> modelled_cost = {};  // ms for a simulated second
+  std::optional<EngineRecord> engine = {};
+  Names warnings = {};
+  std::optional<Watermarks> watermarks = {};
+
+  // Why it failed, or else empty.
+  std::string reason() const { return message.empty() ? join(broken_limits, "; ") : message; }
+};
+
+RunRecord planned_record_of(const Run& run);
+RunRecord record_of(const Run& run, const RunResult& result);
+EngineRecord engine_record_of(const Solver& solver);
+
+// One cell of a cost table.
+struct TimeRecord {
+  std::string label;  // Of its run.
+  long long worlds = 0;
+  double ms_per_step = kMissing, spread = kMissing;
+  bool rows_ok = true;
+};
+
+struct StoredResults {
+  std::vector<RunRecord> runs;
+  std::vector<TimeRecord> times;
+  std::string machine;
+  bool is_complete = true;  // False if it was interrupted, or is a shard.
+};
+
+// `path` is a results folder or its results.json. Throws InputError.
+StoredResults load_results(const std::filesystem::path& path);
+
+}  // namespace steel_sweep

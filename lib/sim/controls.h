@@ -1,0 +1,54 @@
+// What drives the joints and moves the kinematic bodies.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "kernels/precise/clock.h"
+#include "kernels/precise/controls.h"
+
+namespace steel_sweep {
+
+// One world's controls at one instant.
+struct Control {
+  std::vector<DofControl> dofs;            // One for each dof of the model.
+  std::vector<KinematicBody> bodies = {};  // One for each kinematic body, in the model's order.
+
+  ControlView view() const { return {dofs, bodies}; }
+};
+
+inline Control copy_of(const ControlView& view) {
+  return {{view.dofs.begin(), view.dofs.end()}, {view.bodies.begin(), view.bodies.end()}};
+}
+
+// Controls that are known in advance: a row for each tick of a Cadence, or one row if they never
+// change. A batch follows its worlds' tables without coming back to its caller.
+struct ControlTable {
+  std::vector<DofControl> dofs;
+  std::vector<KinematicBody> bodies;
+  int ticks = 1;
+  double hz = 30;
+
+  bool operator==(const ControlTable&) const = default;
+
+  ControlTableView view() const {
+    const auto rows = static_cast<std::size_t>(ticks);
+    return {{dofs, bodies}, ticks, dofs.size() / rows, bodies.size() / rows};
+  }
+  bool varies() const { return ticks > 1; }
+  ControlView at_tick(int tick) const { return view().at_tick(tick); }
+
+  // The time of the controls that the last step before `time` follows.
+  double last_taken_before(double time) const {
+    return std::max(std::min(std::ceil(time * hz - 1e-6) - 1, ticks - 2.0), 0.0) / hz;
+  }
+};
+
+// A table that never leaves these controls.
+inline ControlTable holding(const ControlView& controls) {
+  return {{controls.dofs.begin(), controls.dofs.end()},
+          {controls.bodies.begin(), controls.bodies.end()}};
+}
+
+}  // namespace steel_sweep

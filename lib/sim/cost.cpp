@@ -1,0 +1,58 @@
+#include "lib/sim/cost.h"
+
+#include "lib/sim/contact_query.h"
+#include "lib/sim/step_options.h"
+
+namespace steel_sweep {
+
+Workload workload_of(const Model& model) {
+  Workload load{};
+  load.bodies = static_cast<double>(model.bodies.size());
+  load.dofs = static_cast<double>(model.dofs.size());
+  for (const Articulation& articulation : model.articulations) {
+    const auto dofs = static_cast<double>(articulation.dof_count);
+    load.matrix_entries += dofs * dofs;
+    load.bilateral_rows += bilateral_rows_of(model, articulation);
+    load.link_entries += dofs * bilateral_rows_of(model, articulation);
+  }
+  if (model.bodies.empty()) return load;
+  for (const StartContact& contact : list_start_contacts(model)) {
+    ++load.contacts;
+    for (const std::size_t index : {contact.shape_a, contact.shape_b}) {
+      const ModelShape& shape = model.shapes[index];
+      const int articulation =
+          shape.body == kNoBody ? kernels::kNoArticulation : model.body_of(shape).info.articulation;
+      if (articulation != kernels::kNoArticulation)
+        load.link_entries += static_cast<double>(at(model.articulations, articulation).dof_count);
+    }
+  }
+  // A body that starts in the air will land.
+  if (model.ground() != nullptr) load.contacts = std::max(load.contacts, load.bodies);
+  return load;
+}
+
+double cpu_step_cost(const WorldConfig& config, Workload load) {
+  load.eliminated_rows = config.options.enable_bilateral_preelimination ? load.bilateral_rows : 0;
+  return kernels::kSolverInfos[config.solver->index]->step_cost(step_options_of(config), load);
+}
+
+// The weights are fitted to Steel's published times for a stack. Those for a pile and a chain give
+// the way in which they scale.
+double steel_gpu_step_cost(const SolverOptions& options, const Workload& load) {
+  constexpr double kStackContacts = 64;
+  const auto dof_row_kinds = static_cast<double>(std::ranges::count(
+      std::array{options.enable_joint_limits, options.enable_joint_friction,
+                 options.enable_joint_velocity_limits, options.drive_mode == DriveMode::kRows},
+      true));
+  const double size =
+      (load.contacts + 1.4 * (load.bilateral_rows + dof_row_kinds * load.dofs)) / kStackContacts;
+  const double iteration = 0.072 * (options.nesterov_momentum ? 1.24 : 1);
+  const double extras =
+      (options.contact_warmstart ? 0.4 : 0) + (options.friction_anchor_beta == 0 ? 0.12 : 0);
+  const double iterations = kernels::equivalent_iterations(
+      options.iterations, options.contact_friction_position_iterations,
+      options.velocity_iterations);
+  return 0.33 + size * (0.47 + extras + iteration * iterations);
+}
+
+}  // namespace steel_sweep

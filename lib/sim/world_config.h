@@ -1,0 +1,51 @@
+// Everything that decides how a world moves.
+#pragma once
+
+#include <memory>
+
+#include "lib/model/state.h"
+#include "lib/sim/controls.h"
+#include "lib/sim/monitor.h"
+#include "lib/sim/solvers.h"
+
+namespace steel_sweep {
+
+// What a world's frames must include. Each takes time, so it is left out unless it is asked for.
+struct Outputs {
+  bool row_counts = false;
+  bool depths = false, forces = false;  // Of contacts. The built-in solvers always give them.
+};
+
+struct WorldConfig {
+  std::shared_ptr<const Model> model;
+  std::shared_ptr<const Solver> solver;
+  SolverOptions options;
+  // An external engine's options are known only once it is installed, so they go by name.
+  Settings engine_settings = {};
+
+  std::shared_ptr<const ControlTable> controls = {};  // If null, every control is zero.
+  Cadence control_cadence = {};                       // The steps at which the table's rows apply.
+  std::shared_ptr<const Monitor> monitor = {};        // May be null.
+  Outputs outputs = {};
+
+  ControlTableView control_table() const {
+    return controls ? controls->view() : ControlTableView();
+  }
+};
+
+// A built-in solver with its default options.
+WorldConfig default_config(std::shared_ptr<const Model> model, const Solver& solver = solvers()[0]);
+
+struct WorldStart {
+  std::shared_ptr<const WorldConfig> config;
+  State state;
+  int first_step = 0;  // Where in its control table it starts. A batch's worlds share this.
+};
+
+// For an object that will outlive every holder of the pointer.
+template <class Object>
+std::shared_ptr<const Object> unowned(const Object& object) {
+  return {std::shared_ptr<const Object>(), &object};
+}
+
+}  // namespace steel_sweep

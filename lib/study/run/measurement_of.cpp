@@ -1,0 +1,65 @@
+#include "lib/study/run/measurement_of.h"
+
+#include "lib/measure/monitor_setup.h"
+#include "lib/study/sweep/automatic.h"
+
+namespace steel_sweep {
+namespace {
+
+// A solver that has effort limits applies them to the force itself, which no state shows.
+measure::JudgedLimits judged_limits_of(const Run& run) {
+  const auto is_judged = [&](const char* code) { return !contains(run.allowed, code); };
+  const bool has_no_limits = is_switched_off_by_user(run, "enable_joint_limits") ||
+                             run.settings.is_on("disable.limit") ||
+                             run.settings.is_on("disable.constraint");
+  return {.position = !has_no_limits && is_judged("limit-exceeded"),
+          .velocity = !is_switched_off_by_user(run, "enable_joint_velocity_limits") &&
+                      is_judged("velocity-limit-exceeded"),
+          .effort = !run.solver->has(Feature::kEffortLimit) && is_judged("effort-limit-exceeded"),
+          .couplings = is_judged("broken-coupling"),
+          .joints_can_break = run.solver->maximal_coordinates};
+}
+
+FaultLimits fault_limits_of(const Settings& settings) {
+  const bool scales_energy = settings.at("runaway_energy") == Value(kAutomatic);
+  return {settings.number("runaway_speed"),
+          scales_energy ? std::nullopt : std::optional(settings.number("runaway_energy")),
+          settings.number("fall_through_depth")};
+}
+
+}  // namespace
+
+std::optional<Cadence> reference_cadence(const Run& run) {
+  constexpr double kMaxKeptPoses = 1e7;  // Of 28 bytes.
+  if (!run.reference) return std::nullopt;
+  const Clock& clock = run.reference->clock;
+  const double poses = static_cast<double>(run.model().bodies.size()) * clock.steps * run.worlds;
+  const bool keeps_steps =
+      clock.samples.is_every_step() && run.clock.samples.is_every_step() && poses <= kMaxKeptPoses;
+  return keeps_steps ? clock.samples : clock.frames;
+}
+
+Measurement measurement_of(const Run& run) {
+  const auto world = std::make_shared<WorldConfig>(config_of(run));
+  const std::shared_ptr<const SceneModel> model(run.compiled, &run.model());
+  Measurement measurement = {
+      .world = world,
+      .clock = run.clock,
+      .duration = run.settings.number("duration"),
+      .metrics = {run.compiled, &run.metrics()},
+      .limits = {},
+      .fault_limits = fault_limits_of(run.settings),
+      .judged_limits = judged_limits_of(run),
+      .reference_poses = reference_cadence(run),
+      .has_other_variants = run.has_other_variants,
+      .wanted_target = [model](std::size_t dof,
+                               double time) { return model->axis_of(dof).target.at(time); },
+      .has_target_velocity =
+          [model](std::size_t dof) { return model->axis_of(dof).target_velocity.is_set(); }};
+  for (const Limit& limit : run.limits)
+    measurement.limits.push_back({limit.place, limit.min, limit.max});
+  if (is_built_in(run)) world->monitor = make_monitor(measurement);
+  return measurement;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,80 @@
+// One point of a sweep: a scene, a solver and its settings, and the limits that it must meet.
+#pragma once
+
+#include <memory>
+
+#include "lib/io/scene/compile_scene.h"
+#include "lib/io/yaml/node.h"
+#include "lib/measure/metric.h"
+#include "lib/sim/world_config.h"
+
+namespace steel_sweep {
+
+constexpr const char* kFreeBodyRows = "free_body_constraint_max";
+constexpr const char* kArticulationRows = "articulation_constraint_max";
+
+// What a run simulates and measures. Runs that override the scene alike share one.
+struct CompiledScene {
+  std::string scene_name;
+  std::string fingerprint;  // Of the scene's content, whatever its comments and layout.
+  SceneModel model;
+  Metrics metrics;
+  std::shared_ptr<const Node> document = {};  // The scene as written.
+  std::string metrics_fingerprint = {};       // Of those that the sweep adds.
+};
+
+struct Limit {
+  std::string metric;
+  std::optional<double> min, max;
+  std::optional<std::size_t> place = {};  // Of the metric among the run's, if it has it.
+};
+
+// The worst over a run's drives, springs and penalty contacts.
+struct Stiffness {
+  double omega_n_dt = 0;  // The greatest.
+  double zeta = 0;        // The least; NaN if nothing has a stiffness.
+  double step_ratio = 0;  // The step over the longest that explicit ones would stand.
+};
+
+struct ErrorFinding {
+  std::string code, message;
+};
+
+struct Run {
+  std::string id;  // Follows from the scene and the settings.
+  std::string label;
+  Settings settings;
+  std::shared_ptr<const CompiledScene> compiled;
+  std::vector<Limit> limits;
+  Clock clock;
+  int worlds = 1;
+  Jitter jitter;
+  std::shared_ptr<const Solver> solver;
+  std::shared_ptr<const ControlTable> controls;
+  std::optional<Stiffness> stiffness;    // Filled in by the checks.
+  Names assigned;                        // The settings that the sweep or the command line gives.
+  Names automatic;                       // The solver's settings that were left at `auto`.
+  Names allowed;                         // The codes of the findings that the user accepts.
+  std::vector<ErrorFinding> errors;      // Filled in by the checks, accepted or not.
+  bool is_reference = false;             // Another run's `deviation` names it.
+  bool has_other_variants = false;       // Its sweep has several.
+  std::size_t variant = 0;               // In Sweep::variants.
+  std::optional<double> modelled_cost;   // ms for a simulated second; see run/cost_model.h.
+  std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.
+
+  const SceneModel& model() const { return compiled->model; }
+  const Metrics& metrics() const { return compiled->metrics; }
+};
+
+inline bool is_built_in(const Run& run) { return run.solver->is_built_in(); }
+
+// The run's settings as typed options.
+SolverOptions options_of(const Run& run);
+// What the simulator needs to step the run's worlds. It has no Monitor.
+WorldConfig config_of(const Run& run);
+// The same, with every setting by name, for a script or for lines to paste into another engine.
+WorldConfig exported_config_of(const Run& run);
+// World 0 starts as written, and the others are jittered.
+State start_of(const Run& run, int world);
+
+}  // namespace steel_sweep
