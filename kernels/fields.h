@@ -23,6 +23,8 @@
         "The position at which that spring is slack.") \
   FIELD(damping, 0, kNotNegative, "N·s/m or N·m·s/rad", "damping", "damping[0]", kJointDamping, \
         "A passive damper.") \
+  FIELD(quadratic_damping, 0, kNotNegative, "N·s²/m² or N·m·s²/rad²", "", "damping[1]", \
+        kQuadraticDamping, "A passive damper whose force grows as the square of the speed.") \
   FIELD(friction, 0, kNotNegative, "N or N·m", "friction", "frictionloss", kJointFriction, \
         "Dry friction.") \
   FIELD(ke, 0, kNotNegative, "N/m or N·m/rad", "target_ke", "", kNone, \

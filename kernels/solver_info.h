@@ -32,6 +32,7 @@ enum class Feature {
   kArmature,
   kJointSpring,
   kJointDamping,
+  kQuadraticDamping,
   kJointFriction,
   kEffortLimit,
   kVelocityLimit,

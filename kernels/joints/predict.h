@@ -45,12 +45,18 @@ KERNEL void slow_to_limits(World& world, const ArticulationInfo& articulation) {
   forward_kinematics(world, articulation);
 }
 
+// d = damping + quadratic_damping·|q̇|
+KERNEL_INLINE Real damping_of(const World& world, int index) {
+  const Dof& dof = world.dofs[index];
+  return dof.damping + dof.quadratic_damping * abs(world.dof_states[index].speed);
+}
+
 // τ + k(q₀ - q) - d·q̇
 KERNEL_INLINE Real undriven_force(const World& world, int index) {
   const Dof& dof = world.dofs[index];
   const DofState& state = world.dof_states[index];
   return world.controls[index].force + dof.stiffness * (dof.rest_q - state.position) -
-         dof.damping * state.speed;
+         damping_of(world, index) * state.speed;
 }
 
 // Newton has these on each joint, with the same defaults.
@@ -83,7 +89,7 @@ struct DofLoad {
 KERNEL_INLINE DofLoad implicit_load(const World& world, int index) {
   const float dt = world.options.dt;
   const Dof& dof = world.dofs[index];
-  const DofLoad passive = {undriven_force(world, index), dof.damping * dt};
+  const DofLoad passive = {undriven_force(world, index), damping_of(world, index) * dt};
   if (world.options.joints.drive_rows) return passive;
   const Real drive =
       drive_demand(world, index) - (dof.ke * dt + dof.kd) * world.dof_states[index].speed;

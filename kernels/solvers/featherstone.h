@@ -26,8 +26,8 @@ struct Featherstone {
       {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,
        Feature::kContactStiffness, Feature::kContactDamping, Feature::kFrictionDamping,
        Feature::kKinematic, Feature::kMasslessLink, Feature::kMimics, Feature::kArmature,
-       Feature::kJointSpring, Feature::kJointDamping, Feature::kCollideEvery,
-       Feature::kForceMetric},
+       Feature::kJointSpring, Feature::kJointDamping, Feature::kQuadraticDamping,
+       Feature::kCollideEvery, Feature::kForceMetric},
       find_contacts_as_newton,
       explicit_step_cost};
 

@@ -32,8 +32,8 @@ struct SemiImplicit {
       {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,
        Feature::kContactStiffness, Feature::kContactDamping, Feature::kFrictionDamping,
        Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops, Feature::kMimics,
-       Feature::kJointSpring, Feature::kJointDamping, Feature::kCollideEvery,
-       Feature::kForceMetric},
+       Feature::kJointSpring, Feature::kJointDamping, Feature::kQuadraticDamping,
+       Feature::kCollideEvery, Feature::kForceMetric},
       find_contacts_as_newton,
       explicit_step_cost};
 

@@ -92,6 +92,7 @@ struct SoftStep {
        Feature::kArmature,
        Feature::kJointSpring,
        Feature::kJointDamping,
+       Feature::kQuadraticDamping,
        Feature::kJointFriction,
        Feature::kEffortLimit,
        Feature::kVelocityLimit,

@@ -50,6 +50,7 @@ struct Steel {
        Feature::kArmature,
        Feature::kJointSpring,
        Feature::kJointDamping,
+       Feature::kQuadraticDamping,
        Feature::kJointFriction,
        Feature::kEffortLimit,
        Feature::kVelocityLimit,

@@ -16,6 +16,20 @@ Outcome run_slider(const std::string& joint, const std::string& metrics,
       overrides);
 }
 
+// m·v̇ = -c·v·|v| gives v = v₀ / (1 + c·|v₀|·t/m).
+TEST(Joints, QuadraticDampingSlowsASliderAsTheClosedFormDoes) {
+  const std::string joint = "qd: -3, quadratic_damping: 0.5";
+  const std::string speed = "v: {kind: joint_velocity}";
+  const Outcome outcome =
+      run_slider(joint, speed, {"duration=2", "solver=steel,soft_step,featherstone,semi_implicit"});
+  for (std::size_t run = 0; run < 4; ++run)
+    EXPECT_NEAR(outcome.figure("v", run), -1.2, 2e-3) << outcome.plan.runs[run].label;
+  EXPECT_TRUE(
+      has(findings_of("{bodies: [{sphere: 1, joint: {type: prismatic, axis: x, " + joint + "}}]}",
+                      {"solver=xpbd"}),
+          "ignored-by-solver"));
+}
+
 // ω = 10 and ζ = 0.5.
 TEST(Joints, AStepResponseHasTheTextbookOvershootAndSettlingTime) {
   const Outcome outcome =
