@@ -29,18 +29,12 @@ endforeach()
 if(STEEL_SWEEP_HAS_CUDA)
   target_sources(steel_sweep_kernels PRIVATE backends/cuda.cu)
 
-  # The same source as text, for scripts/check-portability to read.
-  add_library(steel_sweep_ptx OBJECT EXCLUDE_FROM_ALL backends/cuda.cu)
-  set_target_properties(steel_sweep_ptx PROPERTIES CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES 90-virtual)
-  target_link_libraries(steel_sweep_ptx PRIVATE steel_sweep_settings steel_sweep_source_root)
-
-  foreach(target steel_sweep_kernels steel_sweep_ptx)
-    target_compile_definitions(${target} PRIVATE STEEL_SWEEP_LANES=1)
-    # As on the CPU: no fusing, no approximate division or root, and no flushing to zero.
-    target_compile_options(${target} PRIVATE --fmad=false --prec-div=true --prec-sqrt=true --ftz=false --threads=0
-      --expt-relaxed-constexpr  # For std::min, std::array and their like in kernels/measure.
-      $<$<BOOL:${STEEL_SWEEP_WERROR}>:--Werror=all-warnings>)
-  endforeach()
+  target_compile_definitions(steel_sweep_kernels PRIVATE STEEL_SWEEP_LANES=1)
+  # As on the CPU: no fusing, no approximate division or root, and no flushing to zero.
+  target_compile_options(steel_sweep_kernels PRIVATE ${STEEL_SWEEP_CUDA_CODES} --threads=0
+    --fmad=false --prec-div=true --prec-sqrt=true --ftz=false
+    --expt-relaxed-constexpr  # For std::min, std::array and their like in kernels/measure.
+    $<$<BOOL:${STEEL_SWEEP_WERROR}>:--Werror=all-warnings>)
 else()
   target_sources(steel_sweep_kernels PRIVATE backends/no_cuda.cpp)
 endif()

@@ -75,6 +75,11 @@ foreach(target steel-sweep-live steel-sweep-slurm)
   add_dependencies(${target} steel-sweep)
 endforeach()
 
+# For scripts/check-portability.
+add_executable(record-packs EXCLUDE_FROM_ALL portability/record_packs.cpp)
+target_link_libraries(record-packs PRIVATE steel_sweep steel_sweep_kernels)
+target_compile_options(record-packs PRIVATE -O0)
+
 if(STEEL_SWEEP_FUZZ)
   add_executable(steel-sweep-fuzz fuzz/main.cpp)
   target_link_libraries(steel-sweep-fuzz PRIVATE steel_sweep nlohmann_json::nlohmann_json)

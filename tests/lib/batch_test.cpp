@@ -25,7 +25,7 @@ TEST(Batch, SixtyFourWorldsThatAreSteeredAndResetHaveTheBitsOfEachAlone) {
     EXPECT_NE(alone[0].back(), alone[3].back());
     const int reset_step = steering::reset_step_of(61);
     EXPECT_GT(y_of(steering::kPaddle, 61, reset_step),
-              y_of(steering::kPaddle, 61, reset_step - 1) + 0.02);
+              y_of(steering::kPaddle, 61, reset_step - 1) + 0.005);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <nlohmann/json.hpp>
 
 #include "tests/support/support.h"
 
@@ -203,6 +204,33 @@ TEST(CostModel, SteelsIsWithinATenthOfTheRowsThatItWasFittedTo) {
   for (const auto& [overrides, published] : stack)
     EXPECT_NEAR(step("scenes/stack.yaml", overrides), published, published / 10) << overrides[0];
   EXPECT_NEAR(step("scenes/pile.yaml", {}), 7.09, 0.709);
+}
+
+// These are from other tutorials of Steel's, and are not among the rows above.
+TEST(CostModel, SteelsPredictsOtherPublishedRowsWithinAFifth) {
+  for (const auto& [scene, setting, published] :
+       {std::tuple{"scenes/stack.yaml", "velocity_iterations=4", 2.00}, {"scenes/pile.yaml", "contact_friction_position_iterations=4", 5.51}}) {
+    const steel_sweep::Run run = make_plan(source_path(scene), {setting}).runs.at(0);
+    EXPECT_NEAR(steel_gpu_step_cost(options_of(run), workload_of(run.model())), published, published / 5) << setting;
+  }
+}
+
+// The times were recorded after the formulas were fitted. `tune` needs only the order within a scene.
+TEST(CostModel, TheCpusRanksRunsAsRecordedTimesDo) {
+  const auto recorded = nlohmann::json::parse(contents_of(source_path("tests/data/cpu-times.json")));
+  const auto time_of = [&](const steel_sweep::Run& run) { return recorded.at("ms_per_simulated_second").at(run.label).get<double>(); };
+  Plan plan = make_plan(source_path("tests/data/cpu-times.yaml"), {});
+  add_modelled_costs(plan.runs);
+  int pairs = 0;
+  for (const steel_sweep::Run& cheap : plan.runs) {
+    for (const steel_sweep::Run& dear : plan.runs) {
+      const double clear_ratio = cheap.solver == dear.solver ? 1.25 : 2;
+      if (cheap.compiled->scene_name != dear.compiled->scene_name || time_of(dear) < clear_ratio * time_of(cheap)) continue;
+      EXPECT_LT(cheap.modelled_cost, dear.modelled_cost) << cheap.label << " against " << dear.label;
+      ++pairs;
+    }
+  }
+  EXPECT_GE(pairs, 40);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""MuJoCo itself. Each world has an MjData, and they share an MjModel unless their parameters differ."""
+"""MuJoCo itself. Each world has an MjData, and worlds with equal parameters share a model."""
 
 from __future__ import annotations
 

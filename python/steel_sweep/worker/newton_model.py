@@ -66,7 +66,7 @@ def add_shape(builder: Any, shape: Scene, meshes: list[Any]) -> None:
 
 
 def dof_arguments(dof: Scene) -> Scene:
-    arguments = dict(dof["fields"], axis=tuple(dof["axis"]))
+    arguments: Scene = dict(dof["fields"], axis=tuple(dof["axis"]))
     if "limits" in dof:
         arguments["limit_lower"], arguments["limit_upper"] = dof["limits"]
     # With a stiffness, Newton's MuJoCo would otherwise pass over the target velocity.
