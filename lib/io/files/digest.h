@@ -9,7 +9,7 @@ namespace steel_sweep {
 
 std::string sha256_hex(std::string_view bytes);
 
-// Standard padded base64 of the values as little-endian float32.
+// Returns the standard padded base64 of the values as little-endian float32.
 std::string base64_floats(std::span<const float> values);
 
 }  // namespace steel_sweep

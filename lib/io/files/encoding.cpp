@@ -8,8 +8,8 @@
 namespace steel_sweep {
 namespace {
 
-// As the YAML specification has it: by the byte order mark, or by the zero byte of a first
-// character that is ASCII. Null for UTF-8.
+// Detects UTF-16 as the YAML specification does: by the byte order mark, or by the zero byte of a
+// first character that is ASCII. Returns iconv's name for the encoding, or null for UTF-8.
 const char* utf16_order_of(std::string_view bytes) {
   if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) return "UTF-16BE";
   return bytes.starts_with("\xFF\xFE") || bytes.find('\0') == 1 ? "UTF-16LE" : nullptr;

@@ -69,7 +69,7 @@ std::filesystem::path path_from(const std::filesystem::path& folder, std::string
   return tidied(folder / written);
 }
 
-// Through a linked folder, `..` is not what it seems, so tidy the path only where that is safe.
+// After a symbolic link, `dir/..` does not cancel, so the path is normalized only if that is safe.
 std::filesystem::path tidied(const std::filesystem::path& path) {
   std::error_code error;
   const bool is_safe = !exists(path, error) || equivalent(path, path.lexically_normal(), error);
@@ -115,7 +115,7 @@ void rename_file(const fs::path& from, const fs::path& to) {
   if (error) throw RunError(fmt::format("cannot write `{}`: {}", to.string(), error.message()));
 }
 
-// "e" keeps it, and its lock, from the processes that we start.
+// Mode "e" (close on exec) keeps child processes from inheriting the file and its lock.
 OpenFile::OpenFile(const fs::path& path, Mode mode, const fs::path& shown_as)
     : name_((shown_as.empty() ? path : shown_as).string()),
       file_(std::fopen(path.c_str(), mode == kAppend ? "abe" : "wbe"), std::fclose) {

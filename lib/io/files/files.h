@@ -10,14 +10,14 @@
 
 namespace steel_sweep {
 
-// The bytes of an input file. Throws InputError at `named_at`.
+// Returns the bytes of an input file. Throws InputError at `named_at`.
 std::string read_file(const std::filesystem::path& path, const SourceLocation& named_at);
 
-// A path as a file in `folder` gives it, made one that holds from the current folder.
+// Converts a path written relative to `folder` into one that is valid from the current folder.
 std::filesystem::path path_from(const std::filesystem::path& folder, std::string written);
 std::filesystem::path tidied(const std::filesystem::path& path);
 
-// The reverse. It is relative, unless the two have only the root in common.
+// Returns the path of `file` relative to `folder`, or an absolute path if they share only the root.
 std::string path_seen_from(const std::filesystem::path& folder, const std::filesystem::path& file);
 
 // Makes the folder if need be, and makes sure that it can be written to. Throws RunError.
@@ -29,7 +29,8 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 
 void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
-// A buffered file for writing. Every function throws RunError, which calls it `shown_as`.
+// A buffered file for writing. Every function throws RunError, whose message calls the file
+// `shown_as`.
 class OpenFile {
  public:
   enum Mode { kReplace, kAppend };
@@ -38,11 +39,12 @@ class OpenFile {
            const std::filesystem::path& shown_as = {});
 
   void write(std::string_view bytes);
-  void flush();  // To the system, where it outlives the process.
-  void sync();   // To the disk.
+  void flush();  // Hands the data to the operating system, where it outlives the process.
+  void sync();   // Writes the data through to the disk.
   void close();  // A full disk may show only now.
 
-  // False if another process holds the lock. It lasts until the file is closed or we end.
+  // Returns false if another process holds the lock. The lock lasts until the file is closed or
+  // this process ends.
   bool try_lock();
 
  private:

@@ -19,7 +19,7 @@ std::string first_bytes(const std::filesystem::path& path, std::size_t count) {
   return bytes;
 }
 
-// Of its length and its start, since a file may hold gigabytes.
+// Hashes only the file's length and first MiB, since a file may hold gigabytes.
 std::string digest_of(const std::filesystem::path& path) {
   std::error_code error;
   return sha256_hex(first_bytes(path, std::size_t{1} << 20U) +
@@ -68,7 +68,7 @@ void write_own_file(const std::filesystem::path& path, std::string_view contents
     prepare_folder(folder);
     return write_file(path, contents);
   }
-  OutputFolder results(folder);  // Its manifest must follow.
+  OutputFolder results(folder);  // The folder's manifest lists the file, so it must be updated.
   results.staged(path.filename().string()).write(contents);
   results.commit();
 }
@@ -103,8 +103,8 @@ OutputFolder::~OutputFolder() {
   for (const auto& entry : staged_) std::filesystem::remove(temporary_path(entry.first), ignored);
 }
 
-// A folder with no manifest, such as one copied without its hidden files, goes by what its files
-// say.
+// A file that the manifest does not list, as in a folder copied without its hidden files, is
+// recognized by the marker in its contents or in the JSON file beside it.
 bool OutputFolder::is_ours(const std::string& name) const {
   const std::filesystem::path file = path_ / name;
   if (const auto known = written_.find(name); known != written_.end())
@@ -141,7 +141,8 @@ OpenFile& OutputFolder::staged(const std::string& name) {
       .first->second;
 }
 
-// The manifest lists the old and the new for a moment, so that a kill at any point leaves it right.
+// During the renames the manifest lists both the old and the new digests, so that it stays valid if
+// the process is killed at any point.
 void OutputFolder::commit(const Names& stale) {
   std::map<std::string, std::string> fresh;
   for (auto& [name, file] : staged_) {

@@ -1,4 +1,4 @@
-// A results folder. One process has it at a time, its files change together or not at all, and a
+// A results folder. One process locks it at a time, its files change together or not at all, and a
 // file that this program did not write, or that has been edited since, is left alone.
 #pragma once
 
@@ -11,10 +11,10 @@
 
 namespace steel_sweep {
 
-// A file that has no `program` key says this near its start.
+// This marker stands near the start of each output file that has no `program` key.
 constexpr const char* kWrittenByUs = "Written by `steel-sweep";
 
-// Inside a results folder. It has the last finished results that a later command has replaced.
+// The subfolder that keeps the last finished results once a later command has replaced them.
 constexpr const char* kPreviousFolder = "previous";
 
 // Every function throws RunError.
@@ -27,16 +27,16 @@ class OutputFolder {
 
   const std::filesystem::path& path() const { return path_; }
 
-  // Refuses now, and not after the night's run, if one of these is in the way.
+  // Throws if one of these files may not be replaced, so that a long sweep fails before it starts.
   void claim(const Names& names) const;
 
-  // The file under a temporary name, made empty on first use.
+  // Returns the file, opened under a temporary name. It is created empty on first use.
   OpenFile& staged(const std::string& name);
 
-  // Puts the staged files in place, and removes those of `stale` that are ours.
+  // Puts the staged files in place, and removes the `stale` files that this program wrote.
   void commit(const Names& stale = {});
 
-  // Commits, with copies of the named files of `source`. Those that it lacks are removed here.
+  // Copies the named files from `source` and commits. A file that `source` lacks is removed here.
   void replace_with_copies(const std::filesystem::path& source, const Names& names);
 
  private:
@@ -50,11 +50,11 @@ class OutputFolder {
   std::map<std::string, OpenFile> staged_;
 };
 
-// For a lone file that carries our mark, and replaces only one of its kind that does. Throws
-// RunError.
+// Writes a single file that carries this program's marker. An existing file is replaced only if it
+// is of the same kind and has the marker too. Throws RunError.
 void write_own_file(const std::filesystem::path& path, std::string_view contents);
 
-// The same for YAML or Python that is meant to be edited, and is not replaced once it has been.
+// Like write_own_file, for YAML or Python that users edit. An edited file is never replaced.
 void write_editable_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace steel_sweep

@@ -11,8 +11,8 @@
 namespace steel_sweep {
 namespace {
 
-// The checks that the library's parser lacks. Its callback interface could make them in the same
-// pass, but takes quadratic time.
+// Makes the checks that nlohmann::json's parser lacks. Its callback interface could make them in
+// the same pass, but takes quadratic time.
 class StrictChecker : public Stored::json_sax_t {
  public:
   StrictChecker(const SourceLocation& place, const std::string& remedy)
@@ -30,14 +30,14 @@ class StrictChecker : public Stored::json_sax_t {
   bool end_object() override { return close(); }
   bool end_array() override { return close(); }
 
-  // The parse that follows throws it.
+  // The full parse that follows this check throws the error.
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const Stored::exception& /*fault*/) override {
     return false;
   }
 
   bool key(std::string& name) override {
-    constexpr std::size_t kMaxKeys = 20'000;  // Each is looked for among those before it.
+    constexpr std::size_t kMaxKeys = 20'000;  // The search for duplicate keys is quadratic.
     std::vector<std::size_t>& seen = keys_.back();
     const std::size_t hash = std::hash<std::string>()(name);
     if (std::ranges::find(seen, hash) != seen.end())
@@ -50,7 +50,7 @@ class StrictChecker : public Stored::json_sax_t {
   }
 
  private:
-  // A stored scene lies a few levels down.
+  // The depth limit has 8 spare levels, because a stored scene is nested inside its file.
   bool open() {
     keys_.emplace_back();
     if (static_cast<double>(keys_.size()) > cap(Cap::kDepth) + 8)
@@ -108,7 +108,7 @@ void check_format(const Stored& json, int newest, const SourceLocation& place) {
 }
 
 std::string read_stored_file(const std::filesystem::path& file, const std::string& remedy) {
-  constexpr double kGrowth = 6;  // From text to a tree.
+  constexpr double kGrowth = 6;  // Bytes of parsed JSON per byte of text.
   const SourceLocation place = place_named(file.string());
   std::error_code error;
   if (const std::uintmax_t size = std::filesystem::file_size(file, error); !error)

@@ -12,16 +12,17 @@ namespace steel_sweep {
 
 using Stored = nlohmann::ordered_json;
 
-// Refuses duplicate keys, NULs and deep nesting too. Throws InputError.
+// Parses JSON. Throws InputError for bad syntax, duplicate keys, NULs or deep nesting.
 Stored parse_stored(std::string_view text, const SourceLocation& place, const std::string& remedy);
 
-// The library would cast any number, however vast. This throws as it does for a wrong type.
+// Returns the value as an integer. nlohmann::json would cast any float, however large; this throws
+// its type error for a float that is not an exact integer.
 long long whole_number(const Stored& json);
 
-// Throws InputError unless its `format` is from 1 to `newest`.
+// Throws InputError unless the document's `format` is from 1 to `newest`.
 void check_format(const Stored& json, int newest, const SourceLocation& place);
 
-// Not subject to the limit on the size of an input, but to that on memory.
+// Returns the file's text. The memory limit applies, but the limit on input file size does not.
 std::string read_stored_file(const std::filesystem::path& file, const std::string& remedy);
 
 [[noreturn]] void refuse_stored(const std::exception& fault, const SourceLocation& place,

@@ -34,7 +34,8 @@ std::string text_at(const Node& map, std::string_view key, const std::string& ab
   return map.find(key) != nullptr ? map.find(key)->text : absent;
 }
 
-// The model's links as rigid parts, each known by its first link. Parents come first.
+// Groups links that are welded together into rigid parts, each named after its first link. Parents
+// must come before their children in `bodies`.
 class Parts {
  public:
   explicit Parts(const std::vector<Node>& bodies) {
@@ -46,7 +47,8 @@ class Parts {
           joint != nullptr && text_at(*joint, "type") == "fixed" && part_.contains(parent);
       part_[name] = is_welded ? part_[parent] : name;
       root_[name] = root_.contains(parent) ? root_[parent] : name;
-      // A link that only carries one of a body's several joints stands between no neighbours.
+      // A carrier link only holds one of a body's several joints, so the parts on either side of it
+      // still count as neighbours.
       const bool is_bare = carriers_.contains(parent);
       if (!is_welded && part_.contains(parent))
         above_[name] = is_bare ? above_[parent] : part_[parent];
@@ -69,8 +71,8 @@ class Parts {
   std::set<std::string> carriers_;
 };
 
-// As in MuJoCo, a part does not collide with the part that it hangs from, whatever is fixed to
-// either.
+// Fills in `no_collide`. As in MuJoCo, a rigid part does not collide with its parent part, which
+// includes every link that is welded to either.
 void keep_apart(std::vector<Node>& bodies, bool self_collides) {
   const Parts parts(bodies);
   const auto is_solid_link = [](const Node& body) {
@@ -133,12 +135,12 @@ Node read_model(const Node& entry, const fs::path& folder, Importer importer,
   return model;
 }
 
-// The placement goes with each body that hangs from no other, still as written, so that it can use
-// params.
+// Adds a model to the scene. The import's pose is copied unevaluated to each root body's `frame`,
+// so that it can use params.
 void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bodies) {
   Node frame = entry;
-  std::erase_if(frame.items, [](const Node& own) {
-    return !contains({"position", "rpy", "quat"}, own.key);
+  std::erase_if(frame.items, [](const Node& field) {
+    return !contains({"position", "rpy", "quat"}, field.key);
   });
   for (Node& body : items_of(model, "bodies")) {
     const Node* joint = body.find("joint");
@@ -156,7 +158,8 @@ void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bo
 
 }  // namespace
 
-// Roll comes last, from what the other two leave, so the three are right even where pitch is 90°.
+// Roll is computed last, from the rotation that yaw and pitch leave, so the angles are right even
+// at a pitch of 90°.
 void put_pose(Node& map, const Transform& pose, const std::string& position_key,
               const std::string& rpy_key) {
   const Vector x = pose.rotation * Vector{1, 0, 0};
@@ -212,9 +215,9 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
                     [&](Node& mesh) { pin_mesh(mesh, "", importer.options.search_roots, inputs); });
     add_model(scene, entry, std::move(model), bodies);
   }
-  std::vector<Node>& own = items_of(scene, "bodies");
-  own.insert(own.begin(), bodies.begin(), bodies.end());
-  put(scene, "bodies", *scene.find("bodies"));  // Which gives the new items the list's key.
+  std::vector<Node>& scene_bodies = items_of(scene, "bodies");
+  scene_bodies.insert(scene_bodies.begin(), bodies.begin(), bodies.end());
+  put(scene, "bodies", *scene.find("bodies"));  // `put` gives the new items the list's key.
   place_all(scene, imports.place);
 }
 

@@ -12,25 +12,26 @@
 namespace steel_sweep {
 
 struct ImportOptions {
-  Names search_roots;            // For meshes.
-  bool repair = false;           // Of inertias, by a closer method than Newton's; and of an MJCF's.
-  std::optional<bool> floating;  // Without it, a URDF's root is fixed and an MJCF's is as written.
+  Names search_roots;  // Folders to search for meshes.
+  // Repairs a URDF's inertias with less change than Newton does, and an MJCF's too.
+  bool repair = false;
+  std::optional<bool> floating;  // If unset, a URDF's root is fixed and an MJCF's is as written.
   std::string keyframe;
 };
 
-// As the command line gives them, as in "--floating".
+// Returns the options as command-line flags, such as "--floating".
 Names flags_of(const ImportOptions& options);
 
 const Names& import_option_keys();
 
-// Lays those keys of a map over the options. Its paths are from `folder`.
+// Overrides `options` with the import options in `map`, whose paths are relative to `folder`.
 void read_import_options(const Node& map, const std::filesystem::path& folder,
                          ImportOptions& options);
 
-// The reverse. The map is empty if all are at their defaults.
+// Returns the options as a YAML map, which is empty if all are at their defaults.
 Node import_options_node(const ImportOptions& options, const std::filesystem::path& folder);
 
-// Fills in what `options` leaves open.
+// Fills in from `others` whatever `options` leaves unset.
 void add_import_options(ImportOptions& options, const ImportOptions& others);
 
 struct Importer {
@@ -45,11 +46,12 @@ const Names& import_keys();
 
 bool is_model_file(const std::filesystem::path& file);
 
-// A scene whose only key imports the file.
+// Returns a scene whose only key imports the file.
 Document scene_importing(const std::filesystem::path& file, const SourceLocation& named_at = {});
 
-// Replaces the scene's `import` with what the models hold, and makes each mesh's path one that
-// holds from the current folder. Files are named from `folder`. Those read are added to `inputs`.
+// Replaces the scene's `import` with the models' contents, and makes each mesh's path valid from
+// the current folder. The scene's paths are relative to `folder`. Each file read is added to
+// `inputs`.
 void resolve_files(Node& scene, const std::filesystem::path& folder, const Importer& importer,
                    std::vector<InputFile>& inputs);
 
@@ -58,7 +60,7 @@ struct ImportedScene {
   Names notes;  // What was left out or repaired.
 };
 
-// `steel-sweep import`: the model as a scene, for a file in `folder`.
+// Implements `steel-sweep import`: returns the model as the text of a scene file in `folder`.
 ImportedScene imported_scene(const std::filesystem::path& model,
                              const std::filesystem::path& folder, const Importer& importer);
 

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The given roots, those of ROS, and then the model's own folder and each above it.
+// Returns the given roots, ROS's package paths, and then the model's own folder and each above it.
 std::vector<fs::path> roots_for(const fs::path& folder, const Names& given) {
   std::vector<fs::path> roots(given.begin(), given.end());
   for (const auto& [variable, below] :
@@ -45,8 +45,8 @@ fs::path find_mesh(const std::string& reference, const fs::path& folder, const N
       is_packaged ? roots_for(folder, search_roots)
                   : std::vector<fs::path>(search_roots.begin(), search_roots.end());
   for (const fs::path& root : roots) candidates.push_back(root / written);
-  // A package's folder need not bear its name. Beyond the model's near folders that would be a
-  // guess.
+  // A package's folder need not have the package's name, so the path is also tried without it. That
+  // is done only in the given roots and near the model, since elsewhere a match would be a guess.
   std::vector<fs::path> packages(search_roots.begin(), search_roots.end());
   packages.insert(packages.end(), {folder, folder / "..", folder / "../.."});
   for (const fs::path& package : packages) {

@@ -6,7 +6,8 @@
 namespace steel_sweep {
 namespace {
 
-// An object's `line` is its place. A key that ends in `quat` becomes the same turn as `rpy`.
+// Converts JSON to a Node. An object's `line` becomes its source location, and a key that ends in
+// `quat` becomes the same rotation as `rpy`.
 Node node_of(const Stored& json, const std::shared_ptr<const Source>& source) {
   if (json.is_number()) return number_node(json.get<double>());
   if (!json.is_structured())

@@ -37,7 +37,7 @@ void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
   }
   Node* file = entry_of(mesh, "file");
   if (file == nullptr) return;
-  // A scene from a results file has been through here already. Its reader checks the digest.
+  // A scene from a results file has its digests already. read_file_surface checks them.
   const bool is_pinned = mesh.find("sha256") != nullptr;
   if (std::error_code error; is_pinned && fs::is_regular_file(file->text, error)) return;
   file->text = find_mesh(read_text(*file), folder, search_roots, file->place).string();

@@ -17,17 +17,17 @@ struct InputFile {
 void record_input(const std::filesystem::path& file, const std::string& digest,
                   std::vector<InputFile>& inputs);
 
-// Gives a `hull` or `mesh` a path that holds from the current folder, and its file's digest.
+// Gives a `hull` or `mesh` a path that is valid from the current folder, and its file's digest.
 void pin_mesh(Node& mesh, const std::filesystem::path& folder, const Names& search_roots,
               std::vector<InputFile>& inputs);
 
 // Calls visit(node) for each `hull` and `mesh` of the scene.
 void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit);
 
-// Of its content, wherever its meshes are kept.
+// Returns a hash of the scene's content that does not depend on where its meshes are kept.
 std::string fingerprint_of(Node scene);
 
-// A resolved scene, with its meshes named as a file in `folder` must name them.
+// Returns a resolved scene with its mesh paths rewritten for a scene file in `folder`.
 Node seen_from(Node scene, const std::filesystem::path& folder);
 
 }  // namespace steel_sweep

@@ -16,11 +16,13 @@ Transform transform_of(const urdf::Pose& pose) {
           {{pose.rotation.x, pose.rotation.y, pose.rotation.z}, pose.rotation.w}};
 }
 
-// R·I·Rᵀ
+// Rotates the inertia into the link's frame: R·I·Rᵀ.
 Tensor inertia_of(const urdf::Inertial& i) {
-  const Rotation turn = transform_of(i.origin).rotation;
-  const Tensor own = {{{i.ixx, i.ixy, i.ixz}, {i.ixy, i.iyy, i.iyz}, {i.ixz, i.iyz, i.izz}}};
-  const auto row = [&](const Vector& axis) { return turn * (own * (inverse(turn) * axis)); };
+  const Rotation rotation = transform_of(i.origin).rotation;
+  const Tensor unrotated = {{{i.ixx, i.ixy, i.ixz}, {i.ixy, i.iyy, i.iyz}, {i.ixz, i.iyz, i.izz}}};
+  const auto row = [&](const Vector& axis) {
+    return rotation * (unrotated * (inverse(rotation) * axis));
+  };
   return {row({1, 0, 0}), row({0, 1, 0}), row({0, 0, 1})};
 }
 
@@ -39,7 +41,7 @@ Tensor ball_of_1_cm(double mass) {
   return {{{moment, 0, 0}, {0, moment, 0}, {0, 0, moment}}};
 }
 
-// Whether the link has mass, or one that is fixed to it, or if `through_joints` any beyond it.
+// Whether the link or a link welded to it has mass. With `through_joints`, any descendant counts.
 bool carries_mass(const urdf::Link& link, bool through_joints) {
   for (std::vector<const urdf::Link*> waiting = {&link}; !waiting.empty();) {
     const urdf::Link& next = *waiting.back();
@@ -59,7 +61,7 @@ bool moves_no_mass(const urdf::Link& link) {
          !carries_mass(link, link.collision_array.empty());
 }
 
-// Bounds that are left out read as 0 and 0, and some files mean none by reversing them.
+// Omitted bounds read as 0 and 0, and some files reverse the bounds to mean "unbounded".
 bool has_bounds(const urdf::JointLimits& limits) {
   return limits.lower <= limits.upper && (limits.lower != 0 || limits.upper != 0);
 }
@@ -113,7 +115,7 @@ class UrdfReader {
     if (!names.empty()) file_.notes.push_back(fmt::format("these {}: {}", what, join(names, ", ")));
   }
 
-  // Nothing holds it: it is the root of a floating model, or on a `floating` joint.
+  // A link is free if it is the root of a floating model, or on a `floating` joint to the world.
   bool is_free(const urdf::Link& link) const {
     if (!link.parent_joint) return options_->floating.value_or(false);
     if (!is_world(*link.getParent())) return false;
@@ -165,17 +167,17 @@ class UrdfReader {
       inertia = ball_of_1_cm(mass);
       note_repair(link, "it had no inertia, and takes that of a ball of 1 cm radius");
     }
-    std::optional<Tensor> mended = options_->repair ? repaired_inertia(inertia) : std::nullopt;
-    const bool is_as_in_newton = !mended;
-    if (is_as_in_newton) mended = repaired_as_in_newton(inertia);
-    if (mended && is_point) {
+    std::optional<Tensor> repaired = options_->repair ? repaired_inertia(inertia) : std::nullopt;
+    const bool is_as_in_newton = !repaired;
+    if (is_as_in_newton) repaired = repaired_as_in_newton(inertia);
+    if (repaired && is_point) {
       points_.push_back(link.name);
-    } else if (mended) {
+    } else if (repaired) {
       note_repair(link, fmt::format("its inertia {} became {}{}", to_text(inertia_node(inertia)),
-                                    to_text(inertia_node(*mended)),
+                                    to_text(inertia_node(*repaired)),
                                     is_as_in_newton ? ", as in Newton" : ""));
     }
-    put(body, "inertia", inertia_node(mended.value_or(inertia)));
+    put(body, "inertia", inertia_node(repaired.value_or(inertia)));
   }
 
   // A joint that moves no mass has no equation of motion. A tenth of a gram gives it one.
@@ -209,7 +211,8 @@ class UrdfReader {
     return shape;
   }
 
-  // A plane has two slides and a turn. A floating joint below the root has all six.
+  // A planar joint has two prismatic dofs and a revolute one. A floating joint below the root has
+  // all six.
   static Node dofs_of(const urdf::Joint& joint) {
     const Vector normal =
         joint.type == urdf::Joint::PLANAR ? vector_of(joint.axis) : Vector{0, 0, 1};
@@ -276,8 +279,8 @@ class UrdfReader {
   UrdfFile file_;
   const ImportOptions* options_;
   Node bodies_ = list_node({});
-  Names weighed_, points_;  // Links.
-  Names unlimited_;         // Joints.
+  Names weighed_, points_;  // Links that get their mass from shapes; links with no inertia.
+  Names unlimited_;         // Joints whose <limit> is incomplete.
 };
 
 }  // namespace

@@ -29,9 +29,9 @@ std::string attribute(const Element& element, const char* name) {
 
 void refuse_xacro(Element& element, const std::shared_ptr<const Source>& source) {
   bool is_xacro = std::string_view(element.Name()).starts_with("xacro:");
-  for (const tinyxml2::XMLAttribute* own = element.FirstAttribute(); own != nullptr;
-       own = own->Next()) {
-    const std::string_view value = own->Value();
+  for (const tinyxml2::XMLAttribute* xml_attribute = element.FirstAttribute();
+       xml_attribute != nullptr; xml_attribute = xml_attribute->Next()) {
+    const std::string_view value = xml_attribute->Value();
     is_xacro =
         is_xacro || value.find("${") != std::string::npos || value.find("$(") != std::string::npos;
   }
@@ -75,8 +75,8 @@ class Complaints : public console_bridge::OutputHandler {
   Names lines;
 };
 
-// Notes each place, and takes out or fills in what urdfdom would trip on though it does not matter
-// here.
+// Records each element's source location, and removes or fills in whatever urdfdom would reject
+// although it does not affect the simulation.
 class Preparation {
  public:
   Preparation(std::shared_ptr<const Source> source, UrdfFile& file)

@@ -1,4 +1,5 @@
-// A URDF file as urdfdom reads it, with the places and the order that urdfdom does not keep.
+// A URDF file as urdfdom reads it, with the source locations and the order that urdfdom does not
+// keep.
 #pragma once
 
 #include <urdf_model/model.h>
@@ -14,7 +15,7 @@ struct UrdfFile {
   std::shared_ptr<urdf::ModelInterface> model;
   std::map<std::string, SourceLocation> links, joints;  // By name.
   std::map<std::string, SourceLocation> meshes;         // By the file's name as written.
-  Names notes;                                          // Of what is left out.
+  Names notes;                                          // These say which elements were left out.
 };
 
 // urdfdom has no capsule, so one comes as a cylinder whose collision has this name.
@@ -23,7 +24,8 @@ constexpr const char* kCapsuleName = "steel-sweep capsule";
 // Throws InputError.
 UrdfFile parse_urdf(const std::shared_ptr<const Source>& source);
 
-// The name of the document's root element. Throws InputError for malformed XML, or for xacro.
+// Returns the name of the document's root element. Throws InputError for malformed XML, or for
+// xacro.
 std::string root_element(const std::shared_ptr<const Source>& source);
 
 }  // namespace steel_sweep

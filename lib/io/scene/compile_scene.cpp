@@ -37,8 +37,8 @@ class SceneCompiler {
 
  private:
   // Returns the body's index, or kNoBody for the world. If the name is a group with as many copies
-  // as the asker has, each copy of the asker gets its own.
-  int find(const Reference& reference, const std::string& role, const SceneBody* asker) const {
+  // as the referring body has, each copy refers to the matching copy in the group.
+  int find(const Reference& reference, const std::string& role, const SceneBody* referrer) const {
     if (reference.name == "world") return kNoBody;
     std::vector<std::size_t> found;
     if (const auto known = named_.find(reference.name); known != named_.end())
@@ -50,9 +50,10 @@ class SceneCompiler {
     }
     if (found.size() == 1) return static_cast<int>(found[0]);
     const long long count = std::ssize(found);
-    if (asker != nullptr && count > 0 &&
-        (count == asker->copies || count * asker->run_length == asker->copies))
-      return static_cast<int>(found[static_cast<std::size_t>(asker->copy * count / asker->copies)]);
+    if (referrer != nullptr && count > 0 &&
+        (count == referrer->copies || count * referrer->run_length == referrer->copies))
+      return static_cast<int>(
+          found[static_cast<std::size_t>(referrer->copy * count / referrer->copies)]);
     if (count > 0) {
       throw InputError(reference.place,
                        fmt::format("{} is `{}`, which is {} bodies", role, reference.name, count),
@@ -65,10 +66,10 @@ class SceneCompiler {
                      suggest(reference.name, known));
   }
 
-  // For a loop or a mimic, which cannot push a kinematic body.
+  // Like find, but refuses a kinematic body, which a loop or a mimic cannot push.
   int find_coupled(const Reference& reference, const std::string& role,
-                   const SceneBody* asker) const {
-    const int found = find(reference, role, asker);
+                   const SceneBody* referrer) const {
+    const int found = find(reference, role, referrer);
     if (found == kNoBody || !at(scene_->bodies, found).is_kinematic) return found;
     throw InputError(reference.place, role + " is kinematic",
                      "name a link, a static body or the world");

@@ -16,7 +16,7 @@ struct SceneModel : Model {
   }
   // The body must have a joint.
   const SceneJoint& joint_of(std::size_t body) const;
-  // A floating root's dofs get an axis that asks for nothing.
+  // Returns the scene's entry for a dof. A floating root's dofs get one with no target or force.
   const SceneAxis& axis_of(std::size_t dof) const;
 };
 

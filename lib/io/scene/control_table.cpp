@@ -12,11 +12,13 @@ Vector value_at(const Signals& signals, double time) {
   return {signals[0].at(time), signals[1].at(time), signals[2].at(time)};
 }
 
-Rotation turned_by(const Vector& turn) {
-  return length(turn) == 0 ? Rotation{} : rotation_about(turn * (1 / length(turn)), length(turn));
+Rotation turned_by(const Vector& scaled_axis) {
+  return length(scaled_axis) == 0
+             ? Rotation{}
+             : rotation_about(scaled_axis * (1 / length(scaled_axis)), length(scaled_axis));
 }
 
-// Gives the state the steady velocities that take it along the path over one period.
+// Sets the constant velocities that carry the body along its path over one control period.
 void aim(BodyState& state, const Path& path, double time, double period) {
   state.velocity = any_varies(path.position)
                        ? (value_at(path.position, time + period) - state.centre) * (1 / period)
@@ -29,16 +31,16 @@ void aim(BodyState& state, const Path& path, double time, double period) {
           : value_at(path.angular_velocity, time);
 }
 
-// Two poses cannot tell a turn of over half a circle from a shorter one. A jump is not a turn, so
-// the rate must last.
+// Refuses a rotation of over π in one period, which two poses cannot tell from a shorter one. The
+// rate is sampled at two times, so that a jump in `rpy` is not taken for a fast rotation.
 void check_turning(const SceneBody& body, const Path& path, double time, double period) {
-  constexpr double kInstant = 1.0 / 1024;  // Of a period.
-  const auto turn_at = [&](double share) {
+  constexpr double kInstant = 1.0 / 1024;  // As a fraction of a period.
+  const auto rotation_per_period = [&](double share) {
     return length(value_at(path.rpy, time + (share + kInstant) * period) -
                   value_at(path.rpy, time + share * period)) /
            kInstant;
   };
-  if (std::min(turn_at(0.3), turn_at(0.7)) < portable::kPi) return;
+  if (std::min(rotation_per_period(0.3), rotation_per_period(0.7)) < portable::kPi) return;
   throw InputError(
       body.place,
       fmt::format("`{}` turns by over half a circle between two controls at {} s", body.name,
@@ -46,7 +48,8 @@ void check_turning(const SceneBody& body, const Path& path, double time, double 
       "give its `angular_velocity` in place of `rpy`, or shorten the step and raise `control_hz`");
 }
 
-// Moves the controls on to a tick's time. The last tick is never stepped, so it aims at nothing.
+// Advances the controls to a tick's time. No step follows the last tick, so it sets no body
+// velocities.
 void take_tick(const SceneModel& model, Control& controls, int tick, const Cadence& cadence) {
   const double time = cadence.time_of(tick);
   const double period = 1 / cadence.hz;

@@ -15,15 +15,15 @@ namespace steel_sweep {
 
 // A number that may depend on the time `t`.
 struct Signal {
-  double start = 0;             // At t = 0.
-  std::string expression = {};  // Empty if it does not vary.
+  double start = 0;             // The value at t = 0.
+  std::string expression = {};  // Empty if the signal is constant.
   std::shared_ptr<const Scope> scope = {};
   SourceLocation place = {};
 
   bool varies() const { return !expression.empty(); }
   bool is_set() const { return start != 0 || varies(); }
 
-  // Throws InputError where it is not finite.
+  // Throws InputError if the value is not finite.
   double at(double time) const;
 };
 
@@ -36,7 +36,7 @@ struct Reference {
 // One of a joint's `axes`: a dof, and what the scene asks of it over time.
 struct SceneAxis : DofParameters {
   std::string own_name;
-  bool has_motor = false;  // It is given a gain or an effort limit, of whatever size.
+  bool has_motor = false;  // The scene gives `ke`, `kd` or `effort_limit`, of any size.
   Signal target, target_velocity, force;
   double target_rate = kInfinity;  // m/s or rad/s, the fastest that the drive's target may move
 };
@@ -61,7 +61,8 @@ struct SceneLoop : LoopShape {
   Reference child, parent = {"world", {}};
 };
 
-// A kinematic body follows `position` if that varies and otherwise `velocity`; so too for turning.
+// A kinematic body follows `position` if that varies, and otherwise `velocity`. Its rotation
+// follows `rpy` or `angular_velocity` by the same rule.
 struct Path {
   std::array<Signal, 3> position, rpy, velocity, angular_velocity;
 };

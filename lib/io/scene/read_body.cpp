@@ -45,7 +45,7 @@ std::vector<ShapeSpec> read_shapes(const Node& body, const Material& material, c
     shape.material = material;
     return shape;
   };
-  // A link may be bare: a mere frame, or a `mass` with an `inertia`.
+  // A link may have no shapes: it is then a mere frame, or a `mass` with an `inertia`.
   const bool may_be_bare =
       has("joint") || (has("mass") && (has("inertia") || body.find("mass")->text == "0"));
   if (list == nullptr && !has_form(body) && may_be_bare) return {};
@@ -157,7 +157,7 @@ struct Repeat {
 };
 
 Repeat read_repeat(const Node* node, const Scene& scene, const SourceLocation& body_place) {
-  constexpr long long kVastCount = 2'000'000'000;
+  constexpr long long kMaxCopies = 2'000'000'000;
   Repeat repeat;
   if (node != nullptr) {
     expect_map(*node, "indices and their counts, such as {i: 3}");
@@ -167,8 +167,8 @@ Repeat read_repeat(const Node* node, const Scene& scene, const SourceLocation& b
         throw InputError(entry.key_place, fmt::format("`{}` is already a param", entry.key),
                          "give the index another name");
       }
-      repeat.counts.emplace_back(entry.key, read_integer(entry, scene.params, {0, kVastCount}));
-      repeat.copies = std::min(repeat.copies * repeat.counts.back().second, kVastCount);
+      repeat.counts.emplace_back(entry.key, read_integer(entry, scene.params, {0, kMaxCopies}));
+      repeat.copies = std::min(repeat.copies * repeat.counts.back().second, kMaxCopies);
     }
   }
   const long long bodies = repeat.copies + std::ssize(scene.bodies);

@@ -8,7 +8,7 @@
 
 namespace steel_sweep {
 
-// `bodies.PATTERN.KEY` or `joints.PATTERN.KEY`. The entry's key is KEY.
+// An override of the form `bodies.PATTERN.KEY` or `joints.PATTERN.KEY`. The entry's key is KEY.
 struct BodyOverride {
   std::string pattern;
   Node entry;
@@ -24,10 +24,11 @@ struct BodyDefaults {
 
 Rotation read_quaternion(const Node& node, const Scope& scope);
 
-// From a map's `position`, and its `rpy` or `quat`.
+// Reads a pose from a map's `position`, and its `rpy` or `quat`.
 Transform read_pose(const Node& map, const Scope& scope);
 
-// Puts an override in a map, in the place of the same key and of its rival.
+// Puts an override in a map, replacing the same key and any that excludes it (`rpy` and `quat`,
+// `mass` and `density`, or two kinds of shape).
 void overwrite(Node& map, const Node& entry);
 
 const Names& body_keys();

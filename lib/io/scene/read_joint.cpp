@@ -79,13 +79,13 @@ class JointReader {
     joint.place = map.key_place;
     joint.type = read_joint_type(type, joint_type_names());
     refuse_idle_keys(map, joint.type, type.text);
-    Node whole = map;
-    impose(whole, joint.type, "");
-    read_frames(whole, joint);
-    if (joint.type == JointType::kBall) read_ball(whole, joint);
-    if (joint.type == JointType::kD6) read_d6(whole, joint);
-    if (joint.type <= JointType::kPrismatic) joint.axes = {read_axis(whole, joint.type)};
-    if (const Node* mimic = whole.find("mimic"); mimic != nullptr && !is_none(*mimic))
+    Node merged = map;
+    impose(merged, joint.type, "");
+    read_frames(merged, joint);
+    if (joint.type == JointType::kBall) read_ball(merged, joint);
+    if (joint.type == JointType::kD6) read_d6(merged, joint);
+    if (joint.type <= JointType::kPrismatic) joint.axes = {read_axis(merged, joint.type)};
+    if (const Node* mimic = merged.find("mimic"); mimic != nullptr && !is_none(*mimic))
       joint.mimic = read_mimic(*mimic);
     return joint;
   }
@@ -181,7 +181,7 @@ class JointReader {
     }
   }
 
-  // The joint's own keys are defaults for its axes.
+  // The joint's own keys are defaults for each of its `axes`.
   void read_d6(const Node& map, SceneJoint& joint) const {
     const Node& list =
         require(map, "axes",
@@ -191,11 +191,11 @@ class JointReader {
     for (const Node* item : one_or_many(list)) {
       expect_keys(*item, keys, "an axis of " + owner_);
       const Node& type = require(*item, "type", "add `type: revolute` or `type: prismatic`");
-      Node whole = map;
-      whole.place = item->place;
-      for (const Node& entry : item->items) overwrite(whole, entry);
-      impose(whole, JointType::kD6, own_name_in(*item));
-      SceneAxis axis = read_axis(whole, read_joint_type(type, {"revolute", "prismatic"}));
+      Node merged = map;
+      merged.place = item->place;
+      for (const Node& entry : item->items) overwrite(merged, entry);
+      impose(merged, JointType::kD6, own_name_in(*item));
+      SceneAxis axis = read_axis(merged, read_joint_type(type, {"revolute", "prismatic"}));
       axis.own_name = own_name_in(*item);
       for (const SceneAxis& earlier : joint.axes) {
         const bool slants = earlier.is_angular == axis.is_angular &&

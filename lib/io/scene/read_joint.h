@@ -11,12 +11,12 @@ const Names& joint_keys();
 
 const Names& loop_keys();
 
-// In the order of JointType.
+// The names are in the order of JointType.
 const Names& joint_type_names();
 
 bool takes_key(JointType type, const std::string& key);
 
-// An override that names the joint reaches every axis, and passes over a joint that has no such
+// An override that names the joint applies to each of its dofs, and skips a joint that has no such
 // key. Errors name the joint.
 SceneJoint read_joint(const Node& map, const std::vector<BodyOverride>& overrides,
                       const SceneBody& body, const Scope& scope);

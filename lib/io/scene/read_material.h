@@ -11,7 +11,7 @@ const Names& material_keys();
 // Applies one entry, if its key is a material's.
 void apply_material_entry(Material& material, const Node& entry, const Scope& scope);
 
-// Applies a map's material keys and passes over the others.
+// Applies a map's material keys and ignores the others.
 void apply_material(Material& material, const Node& map, const Scope& scope);
 
 }  // namespace steel_sweep

@@ -1,4 +1,4 @@
-// Mesh files, by Assimp.
+// Reads mesh files with Assimp.
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>

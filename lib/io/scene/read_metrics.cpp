@@ -30,7 +30,7 @@ const MetricKind& read_kind(const Node& map) {
   return metric_kinds()[read_index(node, names)];
 }
 
-// Every moving body, unless `body` picks some.
+// Returns the bodies that the `body` key selects, or every moving body without that key.
 std::vector<std::size_t> read_bodies(const Node* node, const SceneModel& model) {
   std::vector<bool> chosen(model.scene.bodies.size(), node == nullptr);
   if (node != nullptr) {
@@ -82,7 +82,7 @@ std::vector<int> read_against(const Node& node, const Scene& scene) {
   return owners;
 }
 
-// Every one-axis joint and every axis of a d6, unless `joint` and `axis` pick some.
+// Returns the dofs that `joint` and `axis` select, or else every revolute, prismatic and d6 dof.
 std::vector<std::size_t> read_axes(const Node& map, const SceneModel& model) {
   const Node* joints = map.find("joint");
   const Node* number = map.find("axis");
@@ -96,8 +96,10 @@ std::vector<std::size_t> read_axes(const Node& map, const SceneModel& model) {
       const ModelDof& dof = model.dofs[index];
       const bool is_named = joints == nullptr || matches_axis(model.source_of(dof.body),
                                                               model.axis_of(index), pattern->text);
-      const long long place = static_cast<long long>(index) - model.bodies[dof.body].info.first_dof;
-      if (dof.is_scalar && is_named && (wanted < 0 || place == wanted)) dofs.push_back(index);
+      const long long dof_in_joint =
+          static_cast<long long>(index) - model.bodies[dof.body].info.first_dof;
+      if (dof.is_scalar && is_named && (wanted < 0 || dof_in_joint == wanted))
+        dofs.push_back(index);
     }
     if (dofs.size() > before) continue;
     throw InputError(pattern->place,
@@ -109,15 +111,15 @@ std::vector<std::size_t> read_axes(const Node& map, const SceneModel& model) {
   return dofs;
 }
 
-// Unless told which, a metric of targets leaves out passive joints and followers beside driven
-// ones.
+// Unless `joint` or `target` is given, a metric of targets leaves out the dofs with no `ke` or
+// `stiffness` (passive joints and mimic followers), provided that some dof remains.
 std::vector<std::size_t> with_goals(std::vector<std::size_t> dofs, const Node& map,
                                     const SceneModel& model) {
   const auto lacks_goal = [&](std::size_t dof) {
     return model.dofs[dof].ke == 0 && model.dofs[dof].stiffness == 0;
   };
-  const bool is_told = map.find("joint") != nullptr || map.find("target") != nullptr;
-  if (!is_told && !std::ranges::all_of(dofs, lacks_goal)) std::erase_if(dofs, lacks_goal);
+  const bool is_explicit = map.find("joint") != nullptr || map.find("target") != nullptr;
+  if (!is_explicit && !std::ranges::all_of(dofs, lacks_goal)) std::erase_if(dofs, lacks_goal);
   return dofs;
 }
 
@@ -170,39 +172,42 @@ void read_unit(const Node* node, const SceneModel& model, Metric& metric) {
   metric.scale = unit.scale;
 }
 
-// The place of each metric that has been read.
-using MetricPlaces = std::map<std::string, int>;
+// The index of each metric read so far, by name.
+using MetricIndexByName = std::map<std::string, int>;
 
 // An earlier metric hides a param of the same name.
-void read_expression(const Node& map, const SceneModel& model, const MetricPlaces& earlier,
+void read_expression(const Node& map, const SceneModel& model, const MetricIndexByName& earlier,
                      Metric& metric) {
   const Node& node = require(map, "value", "add the expression, as in `value: z - z0`");
   metric.place = node.place;
-  const Names own(measure::kBodyVariables.begin(), measure::kBodyVariables.end());
+  const Names body_variables(measure::kBodyVariables.begin(), measure::kBodyVariables.end());
   const Scope& params = model.scene.params;
   Scope known = params;
-  for (const std::string& name : own) known.set(name, 0);
+  for (const std::string& name : body_variables) known.set(name, 0);
   for (const std::string& name : names_in(read_text(node), node.place)) {
     if (earlier.contains(name)) known.set(name, 0);
     if (known.find(name) != nullptr) continue;
-    for (const auto& other : earlier) known.set(other.first, 0);  // For the error to suggest.
+    // So that the error can suggest them.
+    for (const auto& other : earlier) known.set(other.first, 0);
     break;
   }
-  evaluate(node.text, known, node.place);  // For its errors.
+  evaluate(node.text, known, node.place);  // Evaluated only to raise any errors.
 
   metric.expression = compile_expression(node.text, node.place, [&](const std::string& name) {
     const auto other = earlier.find(name);
-    if (contains(own, name) && (params.find(name) != nullptr || other != earlier.end())) {
+    if (contains(body_variables, name) &&
+        (params.find(name) != nullptr || other != earlier.end())) {
       throw InputError(node.place, fmt::format("`{}` has two meanings here", name),
                        "rename the param or metric of that name");
     }
     if (other != earlier.end())
       return formula::Instruction{formula::Action::kVariable,
                                   measure::kBodyVariableCount + other->second};
-    if (!contains(own, name))
+    if (!contains(body_variables, name))
       return formula::Instruction{formula::Action::kNumber, 0, *params.find(name)};
-    return formula::Instruction{formula::Action::kVariable,
-                                static_cast<int>(std::ranges::find(own, name) - own.begin())};
+    return formula::Instruction{
+        formula::Action::kVariable,
+        static_cast<int>(std::ranges::find(body_variables, name) - body_variables.begin())};
   });
 }
 
@@ -248,7 +253,7 @@ const MetricKind& read_outline(const Node& map) {
   return kind;
 }
 
-Metric read_metric(const Node& map, const SceneModel& model, const MetricPlaces& earlier) {
+Metric read_metric(const Node& map, const SceneModel& model, const MetricIndexByName& earlier) {
   const MetricKind& kind = read_outline(map);
   const Names& keys = kind.keys;
   check_subject(map, kind, model);
@@ -280,17 +285,17 @@ Names keys_of_metric(const MetricKind& kind) {
 
 Metrics read_metrics(const std::vector<const Node*>& blocks, const SceneModel& model) {
   std::vector<const Node*> entries;
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   for (const Node* block : blocks) {
     if (block == nullptr) continue;
     expect_map(*block, "names and their metrics");
     for (const Node& entry : block->items) {
-      const auto [place, is_new] = places.emplace(entry.key, entries.size());
-      (is_new ? entries.emplace_back() : entries[place->second]) = &entry;
+      const auto [found, is_new] = indices.emplace(entry.key, entries.size());
+      (is_new ? entries.emplace_back() : entries[found->second]) = &entry;
     }
   }
   Metrics metrics;
-  MetricPlaces earlier;
+  MetricIndexByName earlier;
   ErrorList errors;
   for (const Node* entry : entries) {
     errors.attempt([&] { metrics.push_back(read_metric(*entry, model, earlier)); });

@@ -23,7 +23,8 @@ void check_scene_keys(const Node& root) {
   expect_keys(root, scene_keys(), "a scene");
 }
 
-// A copy of the assignment under the last part of its name, which must be one of `known`.
+// Returns a copy of the assignment, keyed by the last part of its name, which must be one of
+// `known`.
 Node as_entry(const Node& assignment, const Names& known, const std::string& owner) {
   const std::string key = assignment.key.substr(assignment.key.rfind('.') + 1);
   if (!contains(known, key)) {
@@ -35,7 +36,7 @@ Node as_entry(const Node& assignment, const Names& known, const std::string& own
   return entry;
 }
 
-// The scene's `material` or `ground` block, then the overrides of it.
+// Applies the scene's `material` or `ground` block, and then the overrides of that block.
 void read_material_block(const Node* block, const std::string& prefix,
                          const Assignments& assignments, const Scope& params, Material& material) {
   if (block != nullptr) {
@@ -97,7 +98,7 @@ std::vector<BodyOverride> body_overrides(const Node& root, const Assignments& as
   std::vector<BodyOverride> overrides = joint_settings(root.find("joints"));
   for (const Node* assignment : assignments) {
     const std::string& name = assignment->key;
-    const bool of_joint = name.starts_with("joints.");  // The same length.
+    const bool of_joint = name.starts_with("joints.");  // As long as kPrefix.
     if (!name.starts_with(kPrefix) && !of_joint) continue;
     const std::size_t last_dot = name.rfind('.');
     if (last_dot <= kPrefix.size()) {

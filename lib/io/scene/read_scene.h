@@ -18,15 +18,15 @@ const Names& scene_keys();
 // `ground.KEY`, `cloth.KEY`, `bodies.GLOB.KEY` or `joints.GLOB.KEY`.
 bool is_scene_setting(const std::string& name);
 
-// Those names as far as the scene's YAML shows them, for suggestions.
+// Returns the scene settings' names, as far as the scene's YAML shows them, for suggestions.
 Names scene_setting_names(const Node& root);
 
-// These pass over assignments that are not scene settings, and throw InputError.
+// Both readers ignore assignments that are not scene settings, and throw InputError.
 Scope read_params(const Node& root, const Assignments& assignments);
 Scene read_scene(const Node& root, const Assignments& assignments,
                  double angular_damping = kDefaultAngularDamping);
 
-// The bodies that set a material key themselves, and so are out of `material.KEY`'s reach.
+// Returns the bodies that set a material key themselves, which `material.KEY` does not affect.
 Names bodies_with_own(const Node& root, const std::string& key);
 
 }  // namespace steel_sweep

@@ -12,13 +12,13 @@
 namespace steel_sweep {
 namespace {
 
-constexpr Interval kLength = {1e-6, 1e6};  // m
-constexpr Interval kPlace = {-1e6, 1e6};   // m
+constexpr Interval kLength = {1e-6, 1e6};           // m
+constexpr Interval kShapeCoordinate = {-1e6, 1e6};  // m
 
 std::vector<Vector> read_points(const Node& list, const Scope& scope) {
   expect_list(list, "a list of [x, y, z] points");
   std::vector<Vector> points;
-  for (const Node& item : list.items) points.push_back(read_vector(item, scope, kPlace));
+  for (const Node& item : list.items) points.push_back(read_vector(item, scope, kShapeCoordinate));
   return points;
 }
 
@@ -58,8 +58,9 @@ Surface read_any_surface(const Node& node, const Scope& scope) {
   Surface surface = file != nullptr ? read_file_surface(*file, node.find("sha256"))
                                     : read_listed_surface(node, scope);
   if (const Node* given = node.find("scale")) {
-    const Vector scale = given->is_list() ? read_vector(*given, scope, kPlace)
-                                          : Vector{1, 1, 1} * read_number(*given, scope, kPlace);
+    const Vector scale = given->is_list()
+                             ? read_vector(*given, scope, kShapeCoordinate)
+                             : Vector{1, 1, 1} * read_number(*given, scope, kShapeCoordinate);
     for (Vector& point : surface.points)
       point = {point.x * scale.x, point.y * scale.y, point.z * scale.z};
   }
@@ -95,20 +96,21 @@ Surface read_height_field(const Node& map, const Scope& scope, std::size_t& colu
   const auto along = static_cast<int>(cells[1]);
   columns = static_cast<std::size_t>(across) + 1;
   Surface field;
-  Scope own = scope;
+  Scope point_scope = scope;
   for (int j = 0; j <= along; ++j) {
     const std::vector<double> row =
         rows != nullptr ? read_numbers(rows->items[static_cast<std::size_t>(j)], columns,
-                                       "a row as long as the first", scope, kPlace)
+                                       "a row as long as the first", scope, kShapeCoordinate)
                         : std::vector<double>();
     for (int i = 0; i <= across; ++i) {
       const double x = half[0] * (2.0 * i / across - 1);
       const double y = half[1] * (2.0 * j / along - 1);
-      own.set("x", x);
-      own.set("y", y);
+      point_scope.set("x", x);
+      point_scope.set("y", y);
       field.points.push_back({x, y,
-                              formula != nullptr ? read_number(*formula, own, kPlace)
-                                                 : row[static_cast<std::size_t>(i)]});
+                              formula != nullptr
+                                  ? read_number(*formula, point_scope, kShapeCoordinate)
+                                  : row[static_cast<std::size_t>(i)]});
       const int here = j * (across + 1) + i;
       const int above = here + across + 1;
       if (i < across && j < along)
@@ -119,7 +121,8 @@ Surface read_height_field(const Node& map, const Scope& scope, std::size_t& colu
   return field;
 }
 
-// What decides a node's numbers: its text, and the variables whose names are in it.
+// Returns a cache key that hashes all that decides the mesh: the node's text, and the variables
+// whose names are in it.
 std::string identity_of(const Node& node, const Scope& scope, bool is_hull) {
   const Node* digest = node.find("sha256");
   const Node* scale = node.find("scale");
@@ -132,7 +135,7 @@ std::string identity_of(const Node& node, const Scope& scope, bool is_hull) {
                                 digest != nullptr ? digest->text : "", text, values));
 }
 
-// Every copy and every run of a sweep that has the same mesh shares it.
+// Caches meshes, so that all copies and runs with the same mesh share one instance.
 std::shared_ptr<const Mesh> shared_mesh(const Node& node, const Scope& scope, bool is_hull) {
   static std::mutex mutex;
   static std::map<std::string, std::weak_ptr<const Mesh>> made;

@@ -1,4 +1,4 @@
-// The form of one shape.
+// Reads the geometry of one shape.
 #pragma once
 
 #include "lib/io/scene/scene.h"
@@ -6,13 +6,13 @@
 
 namespace steel_sweep {
 
-// `box`, `sphere` and the rest. A shape has exactly one.
+// The geometry keys: `box`, `sphere` and the rest. A shape has exactly one.
 const Names& form_keys();
 
 bool has_form(const Node& map);
 
-// Without its material. A hull's or a mesh's pose is that of its centre. On a body that moves, a
-// `mesh` is taken as its hull.
+// Reads a shape without its material. A hull's or a mesh's pose is that of its centre. On a body
+// that moves, a `mesh` is taken as its hull.
 ShapeSpec read_form(const Node& map, const Scope& scope, bool is_static);
 
 }  // namespace steel_sweep

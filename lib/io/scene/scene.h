@@ -18,10 +18,11 @@ struct SceneBody : BodySpec {
   std::string group;  // "box", for the body "box.3"
   bool last_of_group = true;
   Vector rpy;  // As written.
-               // Its place among the copies that `repeat` made, and the count of the last index.
+
+  // The body's index among its `repeat` copies, their number, and the last `repeat` index's count.
   long long copy = 0, copies = 1, run_length = 1;
   std::optional<SceneJoint> joint;
-  std::optional<Path> path;  // Of a kinematic body.
+  std::optional<Path> path;  // Set only for a kinematic body.
   std::vector<Reference> no_collide;
 };
 
@@ -37,19 +38,19 @@ struct Scene {
 // `pattern` is a name, a group, `GROUP.last`, or a shell-style glob.
 bool matches(const SceneBody& body, const std::string& pattern);
 
-// For a joint or an axis on the body. `own_name` is its `name`; without one it has the body's.
+// Matches a joint or dof on the body. `own_name` is its `name`; if empty, the body's name is used.
 bool matches(const SceneBody& body, const std::string& own_name, const std::string& pattern);
 std::string name_on(const SceneBody& body, const std::string& own_name);
 
 std::string joint_name(const SceneBody& body);
 
-// Whether the pattern names the body's joint as a whole, or else this axis of it.
+// Whether the pattern names the body's joint as a whole, or else this dof of it.
 bool matches_axis(const SceneBody& body, const SceneAxis& axis, const std::string& pattern);
 
-// Throws InputError at `place` unless the pattern names a joint, an axis or a body.
+// Throws InputError at `place` unless the pattern names a joint, a dof or a body.
 void expect_joint_name(const Scene& scene, const std::string& pattern, const SourceLocation& place);
 
-// The indices of the matching bodies. Throws InputError at `place` if there are none.
+// Returns the indices of the matching bodies. Throws InputError at `place` if there are none.
 std::vector<std::size_t> select_bodies(const Scene& scene, const std::string& pattern,
                                        const SourceLocation& place);
 

@@ -83,7 +83,7 @@ Names function_names() {
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 // Reads an unsigned decimal number, `1_000` and `010` included, and returns how many characters it
-// took. One beyond a double's range comes out as NaN.
+// took. A number beyond a double's range comes out as NaN.
 std::size_t read_literal(std::string_view text, double& value) {
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.')) return 0;
   std::string digits;
@@ -101,7 +101,8 @@ std::size_t read_literal(std::string_view text, double& value) {
   return ends[static_cast<std::size_t>(end - digits.data()) - 1];
 }
 
-// muParser's grammar with our own arithmetic: its `^` calls the C library, and its `=` assigns.
+// Uses muParser's grammar with our own operators, because muParser's `^` calls the C library and
+// its `=` assigns.
 class Formula {
  public:
   Formula(const std::string& text, const SourceLocation& place) {
@@ -121,11 +122,11 @@ class Formula {
   std::map<std::string, double>& variables() { return variables_; }
   double value() const { return parser_.Eval(); }
 
-  // From muParser's own stack code. load(name) gives the instruction for a variable.
+  // Translates muParser's bytecode. load(name) gives the instruction for a variable.
   std::vector<Instruction> code(const LoadVariable& load) const {
     const mu::SToken* tokens = parser_.GetByteCode().GetBase();
     std::vector<Instruction> code;
-    std::vector<int> starts;  // Of each token's instructions.
+    std::vector<int> starts;  // The index of each token's first instruction.
     for (int index = 0; tokens[index].Cmd != mu::cmEND; ++index) {
       starts.push_back(static_cast<int>(code.size()));
       translate(tokens[index], index, load, code);
@@ -139,7 +140,7 @@ class Formula {
   }
 
  private:
-  // A jump's operand is left as the number of a token.
+  // A jump's operand is left as a token index, which code() converts to an instruction index.
   void translate(const mu::SToken& token, int index, const LoadVariable& load,
                  std::vector<Instruction>& code) const {
     if (token.Cmd == mu::cmVAL) {
@@ -149,7 +150,7 @@ class Formula {
         if (&value == token.Val.ptr) code.push_back(load(name));
       }
     } else if (token.Cmd == mu::cmFUNC) {
-      // A negative count is that of a function that takes any number, which we take in pairs.
+      // A negative count marks a variadic function, which becomes a chain of binary operations.
       const int repeats = token.Fun.argc < 0 ? -token.Fun.argc - 1 : 1;
       code.insert(code.end(), static_cast<std::size_t>(repeats),
                   instructions_.at(token.Fun.cb._pRawFun));

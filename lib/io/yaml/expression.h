@@ -29,7 +29,7 @@ class Scope {
 // Throws InputError at `place` for bad syntax or an unknown name. The result may be non-finite.
 double evaluate(const std::string& text, const Scope& scope, const SourceLocation& place);
 
-// For formula::run, which gives the same bits as `evaluate`.
+// compile_expression makes code for formula::run, which gives the same bits as `evaluate`.
 using LoadVariable = std::function<formula::Instruction(const std::string& name)>;
 std::vector<formula::Instruction> compile_expression(const std::string& text,
                                                      const SourceLocation& place,

@@ -14,20 +14,20 @@ struct Node {
 
   Kind kind = Kind::kEmpty;
   SourceLocation place;
-  std::string text;         // Of a scalar, as written. Its type is for the reader to decide.
-  std::vector<Node> items;  // Of a list or a map, in order.
-  std::string key;          // Within a map. The items of a list take the list's, for messages.
+  std::string text;         // A scalar's text, as written. The reader decides its type.
+  std::vector<Node> items;  // A list's or a map's items, in order.
+  std::string key;  // The node's key in its map. List items take the list's key, for messages.
   SourceLocation key_place;
 
   bool is_scalar() const { return kind == Kind::kScalar; }
   bool is_list() const { return kind == Kind::kList; }
   bool is_map() const { return kind == Kind::kMap; }
 
-  // A map's entry, or null.
+  // Returns the map's entry with this key, or null.
   const Node* find(std::string_view name) const;
 };
 
-// On one line, in YAML's flow style but without quotes.
+// Returns the node on one line, in YAML's flow style but without quotes.
 std::string to_text(const Node& node);
 
 // Renames a value, and the items of a list with it.

@@ -25,7 +25,7 @@ std::string found_in(const Node& node) {
                    fmt::format("expected {}{}, found {}", what, subject, found_in(node)), remedy);
 }
 
-// "`mu` is -1", or "`mu` is a - b, which comes to -1".
+// Returns text such as "`mu` is -1", or "`mu` is a - b, which comes to -1".
 std::string stated(const Node& node, double value) {
   const std::string number = format_rounded(value, 9);
   if (number == node.text) return fmt::format("`{}` is {}", node.key, number);

@@ -18,7 +18,7 @@ void expect_list(const Node& node, const std::string& what);
 // Expects a map with only these keys. `owner` completes "... has no key", as in "a body".
 void expect_keys(const Node& node, const Names& known, const std::string& owner);
 
-// Throws if `entry` is the debris of a decimal comma, a bare comma or a missing space.
+// Throws if `entry` is a stray key left by a decimal comma, a bare comma or a missing space.
 void refuse_debris(const Node& entry);
 
 const Node& require(const Node& map, const std::string& key, const std::string& remedy);
@@ -26,13 +26,13 @@ const Node& require(const Node& map, const std::string& key, const std::string& 
 // Throws if the map has both keys.
 void expect_at_most_one(const Node& map, const std::string& first, const std::string& second);
 
-// A scene or sweep may state its `format`, which is 1 if it does not. Throws if that is newer.
+// A scene or sweep may state its `format`, which is 1 if it does not. Throws for a newer one.
 void expect_known_format(const Node& root);
 
-// The items of a list, or the value itself.
+// Returns the items of a list, or the value itself.
 std::vector<const Node*> one_or_many(const Node& node);
 
-// Empty, `null` or `none`.
+// Whether the value is empty, `null` or `none`.
 bool is_none(const Node& node);
 
 std::string read_text(const Node& node);

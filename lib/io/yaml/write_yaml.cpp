@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kLineWidth = 100;
 constexpr std::size_t kAnyWidth = SIZE_MAX;
 
-// The length of the node on one line, roughly. It stops counting at the width of a line.
+// Estimates the node's length on one line, and stops counting at kLineWidth.
 std::size_t flow_width(const Node& node) {
   std::size_t width = node.text.size() + 2;
   for (const Node& item : node.items) {
@@ -20,7 +20,7 @@ std::size_t flow_width(const Node& node) {
   return width;
 }
 
-// A map or a list goes on one line if it has `room` for that.
+// A map or a list goes on one line if it fits in `room` columns.
 void emit(YAML::Emitter& out, const Node& node, std::size_t room) {
   if (node.is_scalar() || node.kind == Node::Kind::kEmpty) {
     node.is_scalar() ? out << node.text : out << YAML::Null;
@@ -96,7 +96,7 @@ void place_all(Node& node, const SourceLocation& place) {
   for (Node& item : node.items) place_all(item, node.place);
 }
 
-// As the one item of a list, so that it is quoted wherever a list in flow style would need that.
+// The text is emitted as the only item of a list, so that it is quoted wherever flow style needs.
 std::string yaml_scalar(const std::string& text) {
   const std::string list = yaml_flow(list_node({text_node(text)}));
   return list.substr(1, list.size() - 2);

@@ -7,7 +7,7 @@
 
 namespace steel_sweep {
 
-// To ten digits, and with rounding noise about zero taken out.
+// Rounds to ten significant digits, and turns rounding noise near zero into 0.
 Node number_node(double value);
 Node text_node(std::string text);
 Node list_node(std::vector<Node> items);
@@ -16,16 +16,16 @@ Node map_node(const std::vector<std::pair<std::string, Node>>& entries = {});
 
 // Replaces the map's entry of that key, or else adds one.
 Node& put(Node& map, const std::string& key, Node value);
-Node* entry_of(Node& map, std::string_view key);  // Null if it has none.
+Node* entry_of(Node& map, std::string_view key);  // Returns null if the key is absent.
 
-// Gives a place to it and to all in it that have none.
+// Gives `place` to the node if it has no source location. Descendants without one inherit theirs.
 void place_all(Node& node, const SourceLocation& place);
 
-// Quoted if it must be.
+// Returns the text as a YAML scalar, quoted if necessary.
 std::string yaml_scalar(const std::string& text);
 std::string yaml_flow(const Node& node);
 
-// A map's entries, in flow style where that fits a line.
+// Writes a map in block style, with each value in flow style if it fits a line.
 std::string yaml_block(const Node& map);
 
 }  // namespace steel_sweep

@@ -58,7 +58,7 @@ void expand_merge_key(Node& map) {
 }
 
 // Builds the tree from the parser's events. yaml-cpp's own tree shares aliased nodes, keeps
-// duplicate keys and loses places.
+// duplicate keys and loses source locations.
 class TreeBuilder : public YAML::EventHandler {
  public:
   explicit TreeBuilder(std::shared_ptr<const Source> source) : source_(std::move(source)) {

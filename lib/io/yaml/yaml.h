@@ -15,7 +15,7 @@ struct Document {
   Node root;
 };
 
-// `name` is how messages call the text. Both throw InputError.
+// `name` is the text's name in messages. Both functions throw InputError.
 Node parse_yaml(std::string name, std::string_view bytes);
 Document load_yaml(const std::filesystem::path& path, const SourceLocation& named_at);
 

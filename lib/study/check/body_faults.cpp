@@ -1,4 +1,4 @@
-// Inertias and units.
+// Checks the bodies' inertias, units and convex hulls.
 #include <fmt/core.h>
 
 #include <Eigen/Eigenvalues>
@@ -8,7 +8,7 @@
 namespace steel_sweep {
 namespace {
 
-// Ascending.
+// Returns the moments in ascending order.
 Eigen::Vector3d principal_moments(const Tensor& inertia) {
   const auto& [x, y, z] = inertia;
   Eigen::Matrix3d matrix;

@@ -29,7 +29,7 @@ std::optional<Stiffness> worst_stiffness(const Run& run, const RunCheck& check) 
   return worst;
 }
 
-// The limit moves with the pose, so a step near it is no safer for being under it at the start.
+// The stability limit changes with the pose, so a step just under it at the start gets a warning.
 void judge_joints(const Run& run, const StepLimit& limit, Findings& findings) {
   constexpr double kNear = 0.7;
   if (run.clock.dt < kNear * limit.dt) return;
@@ -43,7 +43,8 @@ void judge_joints(const Run& run, const StepLimit& limit, Findings& findings) {
           run.solver->name, milliseconds(limit.dt), milliseconds(run.clock.dt)));
 }
 
-// One contact alone is judged. Several on a body add up, and one that lets go may survive.
+// Each contact is judged alone, so this is only a warning: several contacts on a body add their
+// stiffness, and an unstable contact that separates may do no harm.
 void judge_contacts(const Run& run, const Mechanics& mechanics, Findings& findings) {
   const auto rank = [](const ContactFigures& contact) { return contact.explicit_max_dt(); };
   std::vector<ContactFigures> stiff;
@@ -55,11 +56,11 @@ void judge_contacts(const Run& run, const Mechanics& mechanics, Findings& findin
   });
   const SceneModel& model = run.model();
   for (const ContactFigures& contact : stiff) {
-    const auto [other, own] = std::minmax(
+    const auto [other, mover] = std::minmax(
         {contact.shape_a, contact.shape_b},
         [&](std::size_t a, std::size_t b) { return model.shapes[a].body < model.shapes[b].body; });
     findings.add(
-        Level::kWarning, "unstable-contact", at(model.scene.bodies, model.shapes[own].owner),
+        Level::kWarning, "unstable-contact", at(model.scene.bodies, model.shapes[mover].owner),
         fmt::format("its contact with `{}` is a spring that `{}` keeps stable only below {}{}, and "
                     "the step is {}; shorten it, or lower `ke` and `kd`",
                     owner_name(model, other), run.solver->name, milliseconds(rank(contact)),
@@ -107,7 +108,7 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
   constexpr std::size_t kMaxCached = 256;
   CheckReport report;
   std::map<const CompiledScene*, std::shared_ptr<const Mechanics>> cache;
-  std::map<std::tuple<std::string, std::string, std::string, Level>, std::size_t> places;
+  std::map<std::tuple<std::string, std::string, std::string, Level>, std::size_t> indices;
   for (const Run& run : plan.runs) {
     if (cache.size() > kMaxCached) cache.clear();
     std::shared_ptr<const Mechanics>& mechanics = cache[run.compiled.get()];
@@ -117,7 +118,7 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
       check.explicit_limit = step_limit(run.model(), *mechanics, {true, true, true, true, true});
     if (!in_full) check.mechanics.reset();
     for (const Finding& finding : check.findings) {
-      const auto [entry, is_new] = places.try_emplace(
+      const auto [entry, is_new] = indices.try_emplace(
           {run.compiled->scene_name, finding.code,
            finding.where == run.compiled->scene_name ? finding.message : finding.where,
            finding.level},
@@ -136,11 +137,11 @@ void add_checks(Plan& plan) {
     plan.runs[run].stiffness = report.runs[run].stiffness;
     plan.runs[run].errors = report.runs[run].errors;
   }
-  // Many of a kind would bury the results.
+  // Many findings with one code would bury the results.
   constexpr int kMaxOfAKind = 3;
-  std::map<std::pair<std::string, Level>, int> said;
+  std::map<std::pair<std::string, Level>, int> counts;
   for (const SharedFinding& finding : report.findings) {
-    const int count = ++said[{finding.code, finding.level}];
+    const int count = ++counts[{finding.code, finding.level}];
     if (count > kMaxOfAKind + 1) continue;
     plan.notes.push_back(fmt::format(
         "{} [{}: {}]",

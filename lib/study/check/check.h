@@ -12,23 +12,23 @@ namespace steel_sweep {
 
 // What `check --verify` measured.
 struct Boundary {
-  double stable_dt = 0;           // s, the longest step that held; 0 if none did
-  double unstable_dt = kAnyStep;  // s, the shortest that did not
-  std::string failure;            // What happened at that one.
+  double stable_dt = 0;           // s, the longest step that was stable; 0 if none was
+  double unstable_dt = kAnyStep;  // s, the shortest that was unstable
+  std::string failure;            // How the run failed at `unstable_dt`.
 };
 
 struct RunCheck {
   std::shared_ptr<const Mechanics> mechanics;
   Explicit explicit_parts;
-  StepLimit explicit_limit;  // Were every drive and spring explicit.
-  StepLimit solver_limit;    // Under the run's solver.
+  StepLimit explicit_limit;  // The limit if every drive and spring were explicit.
+  StepLimit solver_limit;    // The limit under the run's solver.
   std::optional<Stiffness> stiffness;
   std::vector<Finding> findings;
-  std::vector<ErrorFinding> errors;  // Also those that `findings` shows as allowed.
+  std::vector<ErrorFinding> errors;  // Includes the errors that `findings` shows as allowed.
   std::optional<Boundary> measured;
 };
 
-// A finding as it first came up, and in how many runs it did.
+// The first occurrence of a finding, and the number of runs that have it.
 struct SharedFinding : Finding {
   std::size_t first_run = 0;
   std::size_t runs = 1;
@@ -47,7 +47,7 @@ CheckReport check_plan(const Plan& plan, bool in_full = true);
 // Gives each run its stiffness and errors, and the plan a note for each finding.
 void add_checks(Plan& plan);
 
-// "file:line:column: `body`: message", with the runs that it holds for if those are not all.
+// Returns "file:line:column: `body`: message", and names the runs unless all have the finding.
 std::string describe(const SharedFinding& finding, const Plan& plan);
 
 }  // namespace steel_sweep

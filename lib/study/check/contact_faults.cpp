@@ -1,4 +1,4 @@
-// Overlaps, mass ratios, row budgets and tunnelling.
+// Checks for overlaps, mass ratios, constraint row capacity and tunnelling.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 namespace steel_sweep {
 namespace {
 
-// The one of a contact's shapes that moves, the later if both do; then the other.
+// Returns the contact's shapes with the moving one first. If both move, shape_b comes first.
 std::pair<std::size_t, std::size_t> mover_first(const SceneModel& model,
                                                 const ContactFigures& contact) {
   const bool second_moves = part_of(model, model.shapes[contact.shape_b]) != kNoBody;
@@ -23,7 +23,8 @@ const SceneBody& owner_of(const SceneModel& model, std::size_t shape) {
   return at(model.scene.bodies, model.shapes[shape].owner);
 }
 
-// Baumgarte's push becomes the speed v = β·d/h, and stepped flight rises v²/2g + v·h/2 from there.
+// Describes how the overlap will throw the body. Baumgarte stabilization gives it the speed v =
+// β·d/h, and in discrete steps it then rises v²/2g + v·h/2.
 std::string hop_from(const Run& run, const SceneBody& body, double depth) {
   const double gravity = length(run.model().gravity);
   if (run.settings.find("relax_iterations") != nullptr &&
@@ -46,21 +47,22 @@ void check_overlap(const Run& run, const ContactFigures& contact, Findings& find
   const SceneBody& body = owner_of(model, mover);
   const std::string hop = hop_from(run, body, -contact.separation);
   const int articulation = model.body_of(model.shapes[mover]).info.articulation;
-  const bool is_own = articulation != kernels::kNoArticulation &&
-                      model.shapes[other].body != kNoBody &&
-                      model.body_of(model.shapes[other]).info.articulation == articulation;
+  const bool is_self_contact = articulation != kernels::kNoArticulation &&
+                               model.shapes[other].body != kNoBody &&
+                               model.body_of(model.shapes[other]).info.articulation == articulation;
   const char* remedy =
       run.solver->is_steel && !hop.empty() && !run.settings.is_on("contact_compliance")
           ? "move it clear, or set `velocity_iterations`"
           : "move it clear";
   const bool may_be_doubled = model.shapes[mover].kind == ShapeKind::kBox &&
                               -contact.separation > model.shapes[mover].thickness / 4;
-  findings.add(hop.empty() && !is_own ? Level::kNote : Level::kWarning, "start-overlap", body,
-               fmt::format("it starts {} mm inside `{}`{}; {}{}",
-                           format_rounded(-1e3 * contact.separation, 3), owner_name(model, other),
-                           is_own ? "" : hop,
-                           may_be_doubled && !is_own ? "mind that `box` takes half extents, " : "",
-                           is_own ? "list that under its `no_collide`" : remedy));
+  findings.add(
+      hop.empty() && !is_self_contact ? Level::kNote : Level::kWarning, "start-overlap", body,
+      fmt::format("it starts {} mm inside `{}`{}; {}{}",
+                  format_rounded(-1e3 * contact.separation, 3), owner_name(model, other),
+                  is_self_contact ? "" : hop,
+                  may_be_doubled && !is_self_contact ? "mind that `box` takes half extents, " : "",
+                  is_self_contact ? "list that under its `no_collide`" : remedy));
 }
 
 // Only a heavy body that is above a light one, or may land on it, squeezes it.
@@ -91,13 +93,14 @@ void check_mass_ratio(const SceneModel& model, const States& start, const Contac
                   format_rounded(ratio, 3), owner_name(model, light)));
 }
 
-// A lower bound: a row for each contact, and the friction that each pair cannot do without.
+// Compares the row capacities with a lower bound on the rows needed: one for each contact, and the
+// friction rows that each pair of bodies must have.
 void check_capacity(const Run& run, const Mechanics& mechanics, Findings& findings) {
   const SceneModel& model = run.model();
   const SolverOptions options = options_of(run);
   const int joint_rows = most_joint_rows(model, options);
   const bool has_points = options.friction_anchor_beta == 0;
-  std::array<int, 2> rows = {0, joint_rows};  // Of free bodies, then of articulations.
+  std::array<int, 2> rows = {0, joint_rows};  // Rows of free bodies, then of articulations.
   if (std::isfinite(options.joint_limit_activation_gap) ||
       options.velocity_limit_activation_fraction > 0)
     rows[1] = 0;
@@ -131,8 +134,8 @@ void check_capacity(const Run& run, const Mechanics& mechanics, Findings& findin
   }
 }
 
-// A contact is found once the shapes are within their gaps, and pushes the right way until the
-// one's centre has passed the other's.
+// A contact is found once the shapes are within their gaps, and pushes the right way until one
+// shape's centre has passed the other's.
 void check_tunnelling(const Run& run, const States& start, const ContactFigures& contact,
                       Findings& findings) {
   const SceneModel& model = run.model();

@@ -1,4 +1,4 @@
-// Slips in a model, and settings that will not do what it asks.
+// Finds mistakes in a model, and settings that will not do what it asks.
 #pragma once
 
 #include "lib/study/check/findings.h"
@@ -10,10 +10,10 @@ void find_body_faults(const SceneModel& model, Findings& findings);
 void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 
-// Of two masses that meet, the ratio from which an iterative solver visibly gives way.
+// The mass ratio of two touching or jointed bodies above which an iterative solver visibly yields.
 constexpr double kLargeMassRatio = 30;
 
-// An angle of over a turn that is a whole number was hardly meant in radians.
+// An angle between 2π and 720 that is a multiple of 0.5 was probably meant in degrees.
 inline bool looks_like_degrees(double angle) {
   return std::abs(angle) > 2 * portable::kPi && std::abs(angle) <= 720 &&
          std::abs(2 * angle - std::round(2 * angle)) < 1e-9;

@@ -1,4 +1,4 @@
-// What the checks have to say.
+// The notes, warnings and errors that the checks report.
 #pragma once
 
 #include <map>

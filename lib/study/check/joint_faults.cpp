@@ -1,4 +1,4 @@
-// Joints that start wrong, are switched off, or cannot do their job.
+// Checks for joints that start wrong, are switched off, or cannot do their job.
 #include <fmt/core.h>
 
 #include "lib/model/fields.h"
@@ -14,7 +14,8 @@ std::string with_unit(const DofParameters& dof, double value) {
   return format_rounded(value, 3) + (dof.is_angular ? " rad" : " m");
 }
 
-// A robot's joints tend to share these, so each is reported once.
+// Reports joint features that the solver or its settings ignore. A robot's joints tend to share
+// them, so each feature is reported once.
 void check_switches(const Run& run, Findings& findings) {
   const SceneModel& model = run.model();
   const auto report = [&](auto applies, Level level, const char* code, const std::string& fault) {
@@ -162,7 +163,8 @@ void check_articulation(const SceneModel& model, const Articulation& articulatio
   }
 }
 
-// Gravity loads a floating base's joints, or those of a loop, in ways that the tree does not show.
+// Warns of a drive too weak to hold its joint against gravity. Articulations with a floating base
+// or a loop are skipped, because their loads do not follow from the chain of links alone.
 void check_strength(const Run& run, const JointFigures& joint, Findings& findings) {
   const SceneModel& model = run.model();
   const ModelDof& dof = model.dofs[joint.dof];

@@ -13,8 +13,8 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr std::size_t kMaxShapesPaired =
-    200;  // With more, distant pairs are only those of the first.
+// With more shapes, distant pairs are formed only with the first shape.
+constexpr std::size_t kMaxShapesPaired = 200;
 
 Index local(const Articulation& articulation, int dof) {
   return dof - static_cast<Index>(articulation.first_dof);
@@ -43,11 +43,13 @@ class Analysis {
   }
 
  private:
-  // Hᵢⱼ is the momentum of all that axis i moves at unit speed, along an axis j at or above it.
+  // Hᵢⱼ is the momentum of the links that dof i moves at unit speed, projected on dof j, which is i
+  // or an ancestor of i.
   MatrixXd mass_matrix(const Articulation& articulation) const {
     const auto size = static_cast<Index>(articulation.dof_count);
     std::vector<Vector> momenta(articulation.dof_count);
-    std::vector<Vector> angular_momenta(articulation.dof_count);  // About the axis's own point.
+    // About the point on each dof's axis.
+    std::vector<Vector> angular_momenta(articulation.dof_count);
     for (const std::size_t link : articulation.links) {
       const ModelBody& body = model_->bodies[link];
       const BodyState& state = states_[link];
@@ -56,21 +58,22 @@ class Analysis {
         const DofLine& line = at(lines_, i);
         const Vector momentum = velocity_along(dof, line, state.centre) * body.mass;
         const Vector spin = dof.is_angular ? inverse(state.rotation) * line.direction : Vector{};
-        const auto own = static_cast<std::size_t>(local(articulation, i));
-        momenta[own] = momenta[own] + momentum;
-        angular_momenta[own] = angular_momenta[own] + state.rotation * (body.inertia * spin) +
-                               cross(state.centre - line.point, momentum);
+        const auto local_dof = static_cast<std::size_t>(local(articulation, i));
+        momenta[local_dof] = momenta[local_dof] + momentum;
+        angular_momenta[local_dof] = angular_momenta[local_dof] +
+                                     state.rotation * (body.inertia * spin) +
+                                     cross(state.centre - line.point, momentum);
       }
     }
     MatrixXd matrix = MatrixXd::Zero(size, size);
-    for (std::size_t own = 0; own < articulation.dof_count; ++own) {
-      const auto i = static_cast<int>(articulation.first_dof + own);
+    for (std::size_t local_dof = 0; local_dof < articulation.dof_count; ++local_dof) {
+      const auto i = static_cast<int>(articulation.first_dof + local_dof);
       for (int j = i; j != kernels::kNoDof; j = at(model_->dofs, j).parent) {
         const ModelDof& dof = at(model_->dofs, j);
         matrix(local(articulation, i), local(articulation, j)) =
             matrix(local(articulation, j), local(articulation, i)) =
-                dot(momenta[own], velocity_along(dof, at(lines_, j), at(lines_, i).point)) +
-                (dof.is_angular ? dot(angular_momenta[own], at(lines_, j).direction) : 0);
+                dot(momenta[local_dof], velocity_along(dof, at(lines_, j), at(lines_, i).point)) +
+                (dof.is_angular ? dot(angular_momenta[local_dof], at(lines_, j).direction) : 0);
       }
     }
     return matrix;
@@ -84,8 +87,9 @@ class Analysis {
     result_.mass_matrices.emplace_back(matrix.data(), matrix.data() + matrix.size());
     const Eigen::LLT<MatrixXd> factor(matrix);
     const MatrixXd& inverse = inverses_.emplace_back(factor.solve(MatrixXd::Identity(size, size)));
-    // The others can do a singular axis's work to within rounding. In a straight chain of a
-    // thousand links they can do it to a part in 10¹⁰.
+    // A dof is singular if the other dofs can reproduce its motion to within rounding. The
+    // threshold is high because in a straight chain of a thousand links they do so to a part in
+    // 10¹⁰.
     const bool is_singular =
         factor.info() != Eigen::Success ||
         !(inverse.diagonal().cwiseProduct(matrix.diagonal()).array() < 1e12).all();
@@ -101,10 +105,10 @@ class Analysis {
     }
   }
 
-  // J M⁻¹ Jᵀ
+  // Returns the contact's inverse effective mass, J M⁻¹ Jᵀ.
   double response(const StartContact& contact) const {
     double sum = 0;
-    std::map<int, VectorXd> rows;  // By tree.
+    std::map<int, VectorXd> rows;  // The Jacobian row of each articulation.
     for (const auto& [shape, sign] : {std::pair{contact.shape_a, -1.0}, {contact.shape_b, 1.0}}) {
       const int index = model_->shapes[shape].body;
       if (index == kNoBody) continue;
@@ -127,13 +131,15 @@ class Analysis {
     return sum;
   }
 
-  // As if the body were free, and struck as far off its centre as can be.
+  // Returns the inverse effective mass as if the body were free, and struck as far off centre as
+  // possible.
   double greatest_response(std::size_t shape) const {
-    const ModelShape& own = model_->shapes[shape];
-    if (part_of(*model_, own) == kNoBody || model_->body_of(own).mass == 0) return 0;
-    const ModelBody& body = model_->body_of(own);
-    const double rounding = own.thickness;
-    const double reach = length(own.pose.position - body.centre) + own.radius;
+    const ModelShape& model_shape = model_->shapes[shape];
+    if (part_of(*model_, model_shape) == kNoBody || model_->body_of(model_shape).mass == 0)
+      return 0;
+    const ModelBody& body = model_->body_of(model_shape);
+    const double rounding = model_shape.thickness;
+    const double reach = length(model_shape.pose.position - body.centre) + model_shape.radius;
     const Tensor& inverse = body.inverse_inertia;
     return 1 / body.mass + (reach * reach - rounding * rounding) *
                                std::max({inverse[0].x, inverse[1].y, inverse[2].z});
@@ -211,7 +217,7 @@ StepLimit articulation_limit(const Model& model, const Articulation& articulatio
   double low = high / 4;
   for (int halving = 0; halving < 32; ++halving)
     (is_stable((low + high) / 2) ? low : high) = (low + high) / 2;
-  // The matrix is all but singular there, so inverse iteration finds the mode that goes first.
+  // The matrix is nearly singular at the limit, so inverse iteration finds the first unstable mode.
   const Eigen::LLT<MatrixXd> factor(4 * matrix - MatrixXd(load(low).asDiagonal()));
   VectorXd mode = VectorXd::LinSpaced(size, 1, 2);
   for (int round = 0; round < 3; ++round) mode = factor.solve(matrix * mode).normalized();

@@ -1,4 +1,4 @@
-// What a model's start says of its stiffness, whatever the solver and the step.
+// The stiffness of a model in its start pose, independent of the solver and the step.
 #pragma once
 
 #include <limits>
@@ -29,24 +29,24 @@ struct Oscillator {
 
 struct JointFigures {
   std::size_t dof = 0;
-  double inertia = 0;        // Its diagonal entry of the mass matrix, armature included.
-  double gravity_force = 0;  // That holds it still.
+  double inertia = 0;        // The dof's diagonal entry of the mass matrix, armature included.
+  double gravity_force = 0;  // The force or torque that holds the dof still against gravity.
 };
 
-// Its inertia is 1/(H⁻¹)ᵢᵢ: what the axis feels when all the others are free.
+// A drive or spring. Its inertia is 1/(H⁻¹)ᵢᵢ, which the dof feels when all other dofs are free.
 struct SpringFigures : Oscillator {
   std::size_t dof = 0;
   bool is_drive = true;
 };
 
-// Two bodies' contact with the least effective mass, (J M⁻¹ Jᵀ)⁻¹.
+// Among the contacts of two bodies, the one with the least effective mass, (J M⁻¹ Jᵀ)⁻¹.
 struct ContactFigures : Oscillator {
   std::size_t shape_a = 0, shape_b = 0;
   double separation = 0;   // m, the least; infinite if coarse
-  bool is_coarse = false;  // They are too far apart to have a Jacobian.
+  bool is_coarse = false;  // The shapes are too far apart to have a Jacobian.
 };
 
-// The longest stable step of the joints all together, and the axis that sets it.
+// The longest stable step of the joints all together, and the dof that sets it.
 struct StepLimit {
   double dt = kAnyStep;  // s
   std::size_t dof = 0;
@@ -59,11 +59,11 @@ struct Mechanics {
   std::vector<SpringFigures> springs;
   std::vector<ContactFigures> contacts;
   std::vector<StartContact> start_contacts;
-  std::vector<std::vector<double>> mass_matrices;  // One for each tree.
+  std::vector<std::vector<double>> mass_matrices;  // One for each articulation.
   std::vector<std::size_t> singular_articulations;
 };
 
-// For each axis, what holds it still at the start.
+// Returns the force or torque on each dof that holds the start pose against gravity.
 std::vector<double> gravity_forces(const Model& model);
 
 Mechanics analyse(const Run& run);

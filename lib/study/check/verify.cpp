@@ -9,8 +9,8 @@
 namespace steel_sweep {
 namespace {
 
-// The run with its joints nudged, so that an unstable mode has something to grow from, and with its
-// first controls held.
+// Returns the run with its joints nudged, so that an unstable mode has something to grow from, and
+// with its first controls held.
 Run nudged(const Run& run, const RunCheck& check) {
   constexpr double kNudge = 0.01;  // rad/s or m/s
   CompiledScene compiled = *run.compiled;
@@ -30,10 +30,12 @@ Run nudged(const Run& run, const RunCheck& check) {
   return trial;
 }
 
-// Empty if it holds. Near the limit a mode grows by a fraction of a percent a step.
+// Returns the failure, or an empty string if the step is stable. Near the limit a mode grows by a
+// fraction of a percent a step.
 std::string try_step(Run trial, double dt, const RunContext& context) {
   constexpr int kStepsPerFrame = 20;
-  constexpr double kLongestTime = 20;  // s. In much longer, plain falling would look like runaway.
+  // s. Over a much longer time, free fall would look like divergence.
+  constexpr double kLongestTime = 20;
   const double steps = std::clamp(kLongestTime / dt, 200.0, 4000.0);
   const double fps = 1 / (kStepsPerFrame * dt);
   trial.clock = make_clock({dt, fps, fps, kInfinity}, std::floor(steps / kStepsPerFrame) / fps);
@@ -44,7 +46,7 @@ std::string try_step(Run trial, double dt, const RunContext& context) {
              : fmt::format("{}: {}", name_of(found.status), found.message);
 }
 
-// Doubles the step until it fails, then narrows that down to 0.3%.
+// Doubles the step until it fails, then bisects the boundary to within 0.3%.
 Boundary find_boundary(const Run& run, const RunCheck& check, const RunContext& context) {
   constexpr double kLongestStep = 0.1;  // s, unless the prediction is beyond it
   const Run trial = nudged(run, check);

@@ -7,7 +7,7 @@
 
 namespace steel_sweep {
 
-// Runs that differ only in their step share a measurement, and only so many are made.
+// Runs that differ only in their step share a measurement, and at most this many are made.
 constexpr std::size_t kMaxVerified = 32;
 
 // Fills in the report's `measured`, and adds a finding for each run whose own step is too long.

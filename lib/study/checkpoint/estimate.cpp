@@ -11,9 +11,9 @@ namespace steel_sweep {
 namespace {
 
 constexpr double kProgramBytes = 3e7;
-constexpr double kRunBytes = 1.2e4;     // Its settings, its result and its rows of each file.
-constexpr double kOutcomeBytes = 250;   // Of a world.
-constexpr double kPoseBytes = 150;      // As floats, as text, and again in the page.
+constexpr double kRunBytes = 1.2e4;     // A run's settings, result and rows in each file.
+constexpr double kOutcomeBytes = 250;   // Per world.
+constexpr double kPoseBytes = 150;      // A pose as floats, as text, and again in the HTML page.
 constexpr double kRunSeconds = 1.5e-4;  // Planning, checking and writing.
 
 double recorded_poses(const std::vector<Run>& runs, Record record) {
@@ -57,15 +57,15 @@ void check_memory_for(const RunStream& run_stream, const MemoryUse& use) {
                "use fewer bodies, worlds or threads, or `--record none`");
 }
 
-// A pack costs what eight batched worlds do by the model, however many of its lanes are in use.
-void Estimate::add(const Plan& stretch) {
+// A SIMD pack costs as much as eight batched worlds in the cost model, however many lanes it uses.
+void Estimate::add(const Plan& chunk) {
   constexpr double kWorldsInAPack = 8;
   constexpr double kStoredRunBytes = 2400;
   struct Group {
     double worlds = 0, pack_seconds = 0;
   };
   std::map<std::string, Group> groups;
-  for (const Run& run : stretch.runs) {
+  for (const Run& run : chunk.runs) {
     world_steps += static_cast<double>(run.worlds) * run.clock.steps;
     has_external_runs = has_external_runs || !is_built_in(run);
     if (!is_built_in(run)) continue;
@@ -80,12 +80,12 @@ void Estimate::add(const Plan& stretch) {
     busy += std::ceil(group.worlds / available_lanes().back()) * group.pack_seconds;
     longest = std::max(longest, group.pack_seconds);
   }
-  const auto count = static_cast<double>(stretch.runs.size());
+  const auto count = static_cast<double>(chunk.runs.size());
   seconds += std::max(busy / threads_, longest) + kRunSeconds * count;
-  memory_bytes = std::max(memory_bytes, memory_for(stretch.runs, stretch.cost, threads_, record_));
+  memory_bytes = std::max(memory_bytes, memory_for(chunk.runs, chunk.cost, threads_, record_));
   disk_bytes +=
-      kStoredRunBytes * count + (runs == 0 ? 1e6 + 80 * recorded_poses(stretch.runs, record_) : 0);
-  runs += stretch.runs.size();
+      kStoredRunBytes * count + (runs == 0 ? 1e6 + 80 * recorded_poses(chunk.runs, record_) : 0);
+  runs += chunk.runs.size();
 }
 
 }  // namespace steel_sweep

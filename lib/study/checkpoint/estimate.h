@@ -1,4 +1,4 @@
-// What a sweep will take, worked out before it starts.
+// Estimates a sweep's time, memory and disk space before it starts.
 #pragma once
 
 #include "lib/study/checkpoint/run_stream.h"
@@ -11,7 +11,7 @@ class Estimate : public Forecast {
   Estimate(const Engine& engine, int threads, Record record)
       : engine_(&engine), threads_(threads), record_(record) {}
 
-  void add(const Plan& stretch);
+  void add(const Plan& chunk);
 
  private:
   const Engine* engine_;
@@ -25,7 +25,7 @@ struct MemoryUse {
   bool timed;
 };
 
-// Throws InputError if the sweep would need more than the limit. It steps nothing.
+// Throws InputError if the sweep would need more than the memory limit. Nothing is simulated.
 void check_memory_for(const RunStream& run_stream, const MemoryUse& use);
 
 }  // namespace steel_sweep

@@ -17,7 +17,7 @@ constexpr int kJournalFormat = 1;
 constexpr std::string_view kCheckStart = R"(,"check":")";
 constexpr std::size_t kCheckDigits = 8;
 
-// Limits are not part of it: a recalled run is judged anew.
+// Hashes all that decides a run's result. Limits are left out, since a recalled run is judged anew.
 std::string key_of(const Run& run) {
   std::string identity = fmt::format("{}\n{}\n{}", solver_version(), run.compiled->fingerprint,
                                      run.compiled->metrics_fingerprint);
@@ -36,7 +36,7 @@ std::uint64_t first_digits(std::string_view key) {
   return number;
 }
 
-// Its last member is a hash of all before it.
+// Returns the JSON as one line, whose last member is a checksum of the text before it.
 std::string sealed(const Stored& json) {
   std::string line = json.dump(-1, ' ', false, Stored::error_handler_t::replace);
   line.pop_back();
@@ -50,7 +50,7 @@ bool is_sealed(std::string_view line) {
              sha256_hex(line.substr(0, end)).substr(0, kCheckDigits) + "\"}";
 }
 
-// As text, since JSON has no NaN or infinity.
+// A non-finite value is stored as text, since JSON has no NaN or infinity.
 Stored stored_number(double value) {
   return std::isfinite(value) ? Stored(value) : Stored(fmt::format("{}", value));
 }
@@ -182,13 +182,14 @@ JournalReader::JournalReader(const std::filesystem::path& file) : stream_(file, 
     } else if (line.starts_with(R"({"format")") && trim(line).ends_with("\"}")) {
       heading_ = read_stored(line, place, "remove it, and run the sweep again",
                              [&](const Stored& json) { return heading_in(json, place); });
-      if (!is_sealed(line)) heading_.reset();  // Only now: a newer format may seal another way.
+      // Checked after the format, since a newer format may use another checksum.
+      if (!is_sealed(line)) heading_.reset();
     }
   }
   std::ranges::sort(places_);
 }
 
-// The latest line wins.
+// If the journal has several lines for the run, the latest wins.
 std::optional<RunResult> JournalReader::find(const Run& run) {
   if (places_.empty()) return std::nullopt;
   const std::string key = key_of(run);
@@ -211,7 +212,7 @@ Journal::Journal(const std::filesystem::path& file, const Plan& outline, const S
   const std::optional<JournalHeading>& heading = old.heading();
   const bool appends = heading && (mode == Mode::kResume || !heading->is_finished);
   if (mode == Mode::kResume) sources_.push_back(std::move(old));
-  // A torn line must not run on into ours.
+  // The newline keeps a half-written last line from merging with the new heading.
   file_.emplace(file, appends ? OpenFile::kAppend : OpenFile::kReplace);
   file_->write((appends ? "\n" : "") + sealed(line_for(heading_of(outline, shard))));
   file_->flush();

@@ -1,4 +1,5 @@
-// journal.jsonl: each run as it finishes, so that no kill loses more than the runs under way.
+// journal.jsonl records each run as it finishes, so that no kill loses more than the runs under
+// way.
 #pragma once
 
 #include <fstream>
@@ -11,12 +12,12 @@
 namespace steel_sweep {
 
 constexpr const char* kJournalName = "journal.jsonl";
-constexpr std::string_view kRunStart = R"({"key":")";  // Of each run's line.
+constexpr std::string_view kRunStart = R"({"key":")";  // The start of each run's line.
 
-// What a journal's latest sweep was.
+// Identifies the latest sweep in a journal.
 struct JournalHeading {
   std::string solver_version;
-  std::string directory;  // From which the inputs were named.
+  std::string directory;  // The directory that the inputs' paths are relative to.
   std::vector<InputFile> inputs;
   Names overrides;
   Shard shard;
@@ -27,42 +28,42 @@ struct JournalHeading {
 
 JournalHeading heading_of(const Plan& outline, const Shard& shard);
 
-// Why `b` is not a shard of the sweep that `a` is of, or else empty.
+// Returns why `b` is not a shard of the same sweep as `a`, or an empty string if it is one.
 std::string difference_between(const JournalHeading& a, const JournalHeading& b);
 
-// The runs in a journal. Lines that are torn or damaged are passed over.
+// Reads the runs in a journal, and skips lines that are half-written or damaged.
 class JournalReader {
  public:
-  // An absent file holds nothing. Throws InputError if it is from a newer version.
+  // An absent file holds nothing. Throws InputError if the file is from a newer version.
   explicit JournalReader(const std::filesystem::path& file);
 
   const std::optional<JournalHeading>& heading() const { return heading_; }
   bool has_errors() const { return has_errors_; }  // An engine failed on some run, at some time.
 
-  // Judged by the run's present limits.
+  // Returns the run's stored result, if any, judged against the run's present limits.
   std::optional<RunResult> find(const Run& run);
 
  private:
   std::ifstream stream_;
   std::optional<JournalHeading> heading_;
   bool has_errors_ = false;
-  std::vector<std::pair<std::uint64_t, std::streamoff>>
-      places_;  // Sorted, by a key's first digits.
+  // Each line's first key digits and file offset, sorted.
+  std::vector<std::pair<std::uint64_t, std::streamoff>> places_;
 };
 
 class Journal : public ResultCache {
  public:
   enum class Mode { kAfresh, kResume, kMerge };
 
-  // To merge is to recall every run from one of `shards`. Starting afresh recalls nothing, but
-  // keeps the runs of a sweep that never finished, in case --resume was meant.
+  // kMerge recalls every run from one of `shards`. kAfresh recalls nothing, but keeps the runs of a
+  // sweep that never finished, in case --resume was meant.
   Journal(const std::filesystem::path& file, const Plan& outline, const Shard& shard, Mode mode,
           std::vector<JournalReader> shards = {});
 
   std::optional<RunResult> recall(const Run& run) override;
   void keep(const Run& run, const RunResult& result) override;
 
-  // The results kept or recalled since the last call, by their runs' ids.
+  // Returns the results kept or recalled since the last call, by their runs' ids.
   std::map<std::string, RunResult> take_latest();
   std::size_t recalled() const { return recalled_; }
   void finish();
@@ -77,7 +78,7 @@ class Journal : public ResultCache {
   std::size_t recalled_ = 0;
 };
 
-// Whatever decides the figures of our own solvers.
+// Returns the program's version and physics hash, which decide the built-in solvers' results.
 std::string solver_version();
 
 }  // namespace steel_sweep

@@ -14,9 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Whose results a folder has.
+// Identifies the sweep, shard and --only selection that a folder's results came from.
 struct Origin {
-  fs::path sweep;  // Its file's name and that of its folder, which outlast a change of directory.
+  fs::path sweep;  // The file's name and its parent folder's, which survive a change of directory.
   Shard shard;
   Names only;
 
@@ -44,7 +44,7 @@ struct FinishedResults {
   std::string summary;  // All of results.json but its runs.
 };
 
-// Each run has a line of its own, so a vast file need not be held.
+// Each run has its own line in results.json, so the runs are skipped without being held in memory.
 std::optional<FinishedResults> finished_results_in(const fs::path& folder) {
   std::ifstream stream(folder / "results.json", std::ios::binary);
   std::string summary;
@@ -85,7 +85,7 @@ std::optional<std::string> keep_previous_results(const OutputFolder& folder, con
   const std::optional<FinishedResults> earlier = finished_results_in(previous);
   const bool stays_apart = earlier && earlier->origin.is_whole() && !present->origin.is_whole();
   const fs::path target = stays_apart ? previous / present->origin.folder_name() : previous;
-  // A sweep that was killed has copied them already, and begun a journal of its own since.
+  // A sweep that was killed has copied the results already, and begun a journal of its own since.
   const std::optional<FinishedResults> copied = stays_apart ? finished_results_in(target) : earlier;
   const std::optional<JournalHeading> heading =
       JournalReader(folder.path() / kJournalName).heading();

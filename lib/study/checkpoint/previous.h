@@ -6,10 +6,9 @@
 
 namespace steel_sweep {
 
-// Copies them to `previous/`. That always has the last results of a whole sweep; any others that
-// would be lost, of another sweep, shard or --only, go to a folder of their own inside it. Returns
-// a note if the folder's results are not those of this sweep and shard, or else nothing. Throws
-// RunError.
+// Copies the results to `previous/`, which always has the last results of a whole sweep. Any other
+// results that would be lost (of another sweep, shard or --only) go to a subfolder of their own.
+// Returns a note if the folder's results came from another sweep or shard. Throws RunError.
 std::optional<std::string> keep_previous_results(const OutputFolder& folder, const Plan& outline,
                                                  const Shard& shard);
 

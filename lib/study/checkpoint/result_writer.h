@@ -24,7 +24,7 @@ class ResultWriter {
   virtual ~ResultWriter() = default;
 
   // Takes the next runs of the sweep.
-  virtual void add(const Plan& stretch, const Results& results) = 0;
+  virtual void add(const Plan& chunk, const Results& results) = 0;
   // Ends the sweep. These runs may be only a selection of those that were added.
   virtual void finish(const Plan& plan, const Results& results) = 0;
 };

@@ -11,7 +11,8 @@
 namespace steel_sweep {
 namespace {
 
-// Shards take turns, by blocks that fill a pack if the sweep is large enough to stay balanced.
+// Runs are dealt to the shards round-robin in blocks. A block fills a SIMD pack if the sweep is
+// large enough to keep the shards balanced.
 bool is_in_shard(std::size_t run, std::size_t run_count, const Shard& shard) {
   const std::size_t block =
       std::clamp<std::size_t>(run_count / (8 * shard.count), 1, kernels::kMaxLanes);
@@ -24,18 +25,18 @@ RunStream::RunStream(Sweep sweep, const Names& overrides, const Catalog& catalog
                      std::size_t most_held)
     : sweep_(std::move(sweep)),
       catalog_(&catalog),
-      stretch_length_(std::min<std::size_t>(most_held, 4096)) {
+      chunk_length_(std::min<std::size_t>(most_held, 4096)) {
   RunSource source(sweep_, overrides, catalog);
-  held_ = source.next(source.points() <= most_held ? most_held : stretch_length_);
+  held_ = source.next(source.points() <= most_held ? most_held : chunk_length_);
   take_in(held_);
   is_whole_ = source.is_finished();
-  while (!source.is_finished()) take_in(source.next(stretch_length_));
+  while (!source.is_finished()) take_in(source.next(chunk_length_));
   std::vector<Run> samples = std::move(outline_.runs);
   outline_ = source.outline();
   outline_.runs = std::move(samples);
   gather_references(reference_names(outline_.runs));
   if (is_whole_) return;
-  // A whole sweep's checks come with its one stretch.
+  // Only a streamed sweep's outline is checked here. Any other is checked with its single chunk.
   const Names notes = outline_.notes;
   add_checks(outline_);
   outline_.notes = notes;
@@ -67,7 +68,7 @@ void RunStream::for_each_run(const std::function<void(const Run&)>& visit) const
     return;
   }
   for (RunSource source(sweep_, outline_.overrides, *catalog_); !source.is_finished();)
-    std::ranges::for_each(source.next(stretch_length_), visit);
+    std::ranges::for_each(source.next(chunk_length_), visit);
 }
 
 void RunStream::take_in(const std::vector<Run>& runs) {
@@ -89,35 +90,35 @@ void RunStream::gather_references(const Names& names) {
   for_each_run([&](const Run& run) { find_reference(run, references_); });
 }
 
-void RunStream::prepare(Plan& stretch, std::size_t first, const Shard& shard) {
+void RunStream::prepare(Plan& chunk, std::size_t first, const Shard& shard) {
   const Names names = reference_names(outline_.runs);
-  std::vector<Run> own;
-  for (Run& run : stretch.runs) {
+  std::vector<Run> in_shard;
+  for (Run& run : chunk.runs) {
     if (!is_in_shard(first++, run_count_, shard)) continue;
     link_reference(run, names, references_);
-    own.push_back(std::move(run));
+    in_shard.push_back(std::move(run));
   }
-  stretch.runs = std::move(own);
-  add_checks(stretch);
-  add_modelled_costs(stretch.runs);
+  chunk.runs = std::move(in_shard);
+  add_checks(chunk);
+  add_modelled_costs(chunk.runs);
 }
 
 void RunStream::for_each_stretch(const Shard& shard, const Visit& visit) {
-  Plan stretch = outline_;
+  Plan chunk = outline_;
   if (is_whole_) {
-    stretch.runs = std::move(held_);
-    prepare(stretch, 0, shard);
-    return visit(stretch);
+    chunk.runs = std::move(held_);
+    prepare(chunk, 0, shard);
+    return visit(chunk);
   }
   held_ = {};
   std::size_t first = 0;
   for (RunSource source(sweep_, outline_.overrides, *catalog_); !source.is_finished();) {
-    stretch.runs = source.next(stretch_length_);
-    stretch.notes = outline_.notes;
-    const std::size_t length = stretch.runs.size();
-    prepare(stretch, first, shard);
+    chunk.runs = source.next(chunk_length_);
+    chunk.notes = outline_.notes;
+    const std::size_t length = chunk.runs.size();
+    prepare(chunk, first, shard);
     first += length;
-    visit(stretch);
+    visit(chunk);
   }
 }
 

@@ -54,7 +54,8 @@ JournalHeading check_shards(const std::vector<fs::path>& folders) {
   return first;
 }
 
-// From here, as in a CI job's own checkout, or else from where the shard ran.
+// The sweep is looked for from the current directory first, as in a CI job's own checkout, and then
+// from the directory where the shard ran.
 Sweep reread_sweep(const JournalHeading& heading, Importer importer) {
   add_import_options(importer.options, heading.import_options);
   for (const std::string& root : heading.import_options.search_roots)

@@ -1,4 +1,4 @@
-// What `merge` makes sure of.
+// The checks that `merge` makes before it combines shards.
 #pragma once
 
 #include "lib/study/checkpoint/journal.h"
@@ -6,11 +6,11 @@
 
 namespace steel_sweep {
 
-// What the folders' journals agree that they are shards of. Throws InputError if one is missing,
-// repeated, unfinished or of another sweep.
+// Returns the heading of the sweep that all the folders are shards of. Throws InputError if a shard
+// is missing, repeated, unfinished or of another sweep.
 JournalHeading check_shards(const std::vector<std::filesystem::path>& folders);
 
-// That sweep, read again. Throws InputError if its files are gone or have changed.
+// Reads the heading's sweep again. Throws InputError if its files are gone or have changed.
 Sweep reread_sweep(const JournalHeading& heading, Importer importer);
 
 }  // namespace steel_sweep

@@ -10,7 +10,8 @@
 namespace steel_sweep {
 namespace {
 
-constexpr std::size_t kKeptOfEach = 50;  // The best of a streamed sweep, and a spread of all.
+// A streamed sweep keeps this many of its best runs, and about as many spread evenly over all.
+constexpr std::size_t kKeptOfEach = 50;
 
 Journal open_journal(OutputFolder& folder, const Plan& outline, const SweepRequest& request) {
   folder.claim({kJournalName});
@@ -26,7 +27,7 @@ Journal open_journal(OutputFolder& folder, const Plan& outline, const SweepReque
   return {folder.path() / kJournalName, outline, request.shard, mode, std::move(shards)};
 }
 
-// Other shards may yet fail `all`, or pass `any`.
+// A shard may be unable to decide the gate: other shards may yet fail `all`, or pass `any`.
 bool is_undecided(Gate gate, const Coverage& coverage) {
   return coverage.shard.count > 1 && !coverage.is_interrupted && gate != Gate::kNone &&
          gate_holds(gate, coverage) == (gate == Gate::kAll);
@@ -50,9 +51,9 @@ void SweepRunner::run(const RunContext& context) {
   // Times from different machines cannot share a table, so the merge takes them.
   if (!request_.timed || request_.shard.count > 1) plan_.cost.reset();
   try {
-    run_stream_->for_each_stretch(request_.shard, [&](Plan& stretch) {
-      pass_on(stretch.notes);
-      run_stream_->is_whole() ? run_whole(stretch, context) : run_stretch(stretch, context);
+    run_stream_->for_each_stretch(request_.shard, [&](Plan& chunk) {
+      pass_on(chunk.notes);
+      run_stream_->is_whole() ? run_whole(chunk, context) : run_chunk(chunk, context);
       if (coverage_.is_interrupted) throw Interrupted();
     });
   } catch (const Interrupted&) {
@@ -69,8 +70,8 @@ void SweepRunner::run(const RunContext& context) {
   results_.wall_seconds = stopwatch.seconds();
 }
 
-// Each stretch has the findings of its own runs, so a finding counts as said whichever run it
-// names.
+// Reports each new note. Every chunk has the findings of its own runs, so a finding counts as a
+// repeat even if it names another run.
 void SweepRunner::pass_on(const Names& notes) {
   constexpr std::size_t kMaxNotes = 1000;
   const auto subject_of = [&](const std::string& note) {
@@ -108,45 +109,44 @@ void SweepRunner::run_whole(Plan& plan, const RunContext& context) {
   results_ = run_until_interrupted(plan_, context, request_.record);
 }
 
-void SweepRunner::run_stretch(Plan& stretch, const RunContext& context) {
+void SweepRunner::run_chunk(Plan& chunk, const RunContext& context) {
   const auto share = [&](std::size_t runs) {
     return static_cast<double>(runs * request_.shard.count) /
            static_cast<double>(coverage_.planned);
   };
   const RunContext counting = {
       context.engine, context.threads, [&](std::string_view activity, double done) {
-        context.progress(activity, share(coverage_.finished) + done * share(stretch.runs.size()));
+        context.progress(activity, share(coverage_.finished) + done * share(chunk.runs.size()));
       }};
-  stretch.cost.reset();
-  Results results = run_until_interrupted(stretch, counting, Record::kNone);
-  writer_->add(stretch, results);
-  keep_selection(stretch, results);
+  chunk.cost.reset();
+  Results results = run_until_interrupted(chunk, counting, Record::kNone);
+  writer_->add(chunk, results);
+  keep_selection(chunk, results);
 }
 
-void SweepRunner::keep_selection(Plan& stretch, Results& results) {
+void SweepRunner::keep_selection(Plan& chunk, Results& results) {
   const std::size_t stride =
       std::max<std::size_t>(coverage_.planned / request_.shard.count / kKeptOfEach, 1);
-  const std::size_t first = coverage_.finished - stretch.runs.size();
-  for (std::size_t run = 0; run < stretch.runs.size(); ++run) {
-    const double rank = badness(stretch.runs[run], results.runs[run]);
-    kept_.push_back(
-        {first + run, rank, std::move(stretch.runs[run]), std::move(results.runs[run])});
+  const std::size_t first = coverage_.finished - chunk.runs.size();
+  for (std::size_t run = 0; run < chunk.runs.size(); ++run) {
+    const double rank = badness(chunk.runs[run], results.runs[run]);
+    kept_.push_back({first + run, rank, std::move(chunk.runs[run]), std::move(results.runs[run])});
   }
-  // One failure stays too, however few there are.
+  // One failing run is always kept too, however rare failures are.
   std::ranges::stable_sort(kept_, {}, &Kept::badness);
   std::size_t rank = 0;
   bool has_failure = false;
   std::vector<Kept> kept;
   for (Kept& one : kept_) {
     const bool is_first_failure = !one.result.passed() && !std::exchange(has_failure, true);
-    if (rank++ < kKeptOfEach || one.place % stride == 0 || is_first_failure)
+    if (rank++ < kKeptOfEach || one.index % stride == 0 || is_first_failure)
       kept.push_back(std::move(one));
   }
   kept_ = std::move(kept);
 }
 
 void SweepRunner::finish_selection(const RunContext& context) {
-  std::ranges::sort(kept_, {}, &Kept::place);
+  std::ranges::sort(kept_, {}, &Kept::index);
   for (Kept& one : kept_) {
     plan_.runs.push_back(std::move(one.run));
     results_.runs.push_back(std::move(one.result));

@@ -12,35 +12,35 @@ struct SweepRequest {
   bool timed = true;
   bool resume = false;
   Shard shard;
-  std::vector<std::filesystem::path>
-      shard_folders;  // If any, their runs are merged and none is made.
+  // If set, these shards are merged and nothing is simulated.
+  std::vector<std::filesystem::path> shard_folders;
   std::function<void(const std::string&)> note = [](const std::string& /*line*/) {};
 };
 
 class SweepRunner {
  public:
-  // Takes the folder. Throws RunError if it is in use, or a file of another's is in the way.
+  // Locks the folder. Throws RunError if it is in use, or if another program's file is in the way.
   SweepRunner(RunStream& run_stream, const std::filesystem::path& folder, SweepRequest request,
               const MakeResultWriter& make_writer);
 
-  // If it is interrupted, the results are of the runs that finished.
+  // After an interruption, the results hold only the runs that finished.
   void run(const RunContext& context);
   void write();
 
-  // Of a streamed sweep, the best runs and a spread of the rest.
+  // For a streamed sweep, the plan and results hold only the best runs and a sample of the rest.
   const Plan& plan() const { return plan_; }
   const Results& results() const { return results_; }
 
  private:
   void run_whole(Plan& plan, const RunContext& context);
-  void run_stretch(Plan& stretch, const RunContext& context);
+  void run_chunk(Plan& chunk, const RunContext& context);
   Results run_until_interrupted(Plan& plan, const RunContext& context, Record record);
-  void keep_selection(Plan& stretch, Results& results);
+  void keep_selection(Plan& chunk, Results& results);
   void finish_selection(const RunContext& context);
   void pass_on(const Names& notes);
 
   struct Kept {
-    std::size_t place;
+    std::size_t index;
     double badness;
     Run run;
     RunResult result;

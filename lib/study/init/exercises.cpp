@@ -8,17 +8,17 @@
 namespace steel_sweep {
 namespace {
 
-// About twice what a suggested drive bends by under its load.
-constexpr double kMaxTurn = 2;   // deg
-constexpr double kMaxSlide = 4;  // mm
+// These limits are about twice the deflection of a suggested drive under its load.
+constexpr double kMaxAngularErrorDeg = 2;  // deg
+constexpr double kMaxLinearErrorMm = 4;    // mm
 
 LimitedMetric travel_metric(const std::string& name, const std::string& keys, bool is_angular) {
   const char* unit = is_angular ? "deg" : "mm";
   return {fmt::format("{}_{}", name, unit), fmt::format("{}, unit: {}", keys, unit),
-          is_angular ? kMaxTurn : kMaxSlide};
+          is_angular ? kMaxAngularErrorDeg : kMaxLinearErrorMm};
 }
 
-// A follower has no target, and so is measured from 0.
+// A mimic follower has no target, and so is measured from 0.
 std::string joints_of_kind(const Robot& robot, bool is_angular, bool with_followers) {
   Names names;
   for (const RobotJoint& joint : robot.joints) {

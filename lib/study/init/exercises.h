@@ -24,22 +24,22 @@ struct Exercise {
   bool tunes_gains = false;
 };
 
-// Entries of `set`; none if the start is about as heavy.
+// Returns `set` entries for the pose that gravity loads most, or "" if the start is about as heavy.
 std::string heavy_pose(const Robot& robot);
 
-// `pose` is that, or empty for the start.
+// `pose` is the result of heavy_pose, or empty for the start pose.
 Exercise hold_exercise(const Robot& robot, const std::string& pose);
 
-// It has no variants yet.
+// Returns the exercise without variants; step_variant makes one for each joint.
 Exercise step_exercise(const Robot& robot);
 Variant step_variant(const RobotJoint& joint, double step);
 
 Exercise rest_exercise(std::string name, std::string aim, double duration);
 
-// The keys `metrics`, `limits` and `variants`.
+// Returns the YAML for the keys `metrics`, `limits` and `variants`.
 std::string judging_text(const Exercise& exercise);
 
-// `fineness` is both the substeps and the iterations of its finest run.
+// `fineness` is both the substeps and the iterations of the sweep's finest run.
 std::string sweep_text(const Exercise& exercise, const std::string& scene, int fineness);
 
 }  // namespace steel_sweep

@@ -1,4 +1,5 @@
-// A scene and sweeps for a URDF or MJCF model. Each sweep is tried, to find how fine it must be.
+// Writes a scene and sweeps for a URDF or MJCF model. Each sweep is tried, to find the substeps and
+// iterations that it needs.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr double kDropHeight = 0.05;  // m
 constexpr double kHangHeight = 0.3;   // m
 
-// Substeps and iterations alike, doubled until an exercise passes.
+// Fineness is the number of both substeps and iterations. It is doubled until an exercise passes.
 constexpr int kFirstFineness = 16;
 constexpr int kLastFineness = 64;
 
@@ -73,7 +74,7 @@ class ProjectWriter {
   }
 
   void add_floating(const Robot& robot) {
-    // Hung up, the joints carry only the limbs.
+    // With the base fixed in the air, the joints carry only the limbs.
     placing_.options.floating = false;
     placing_.height = kHangHeight - robot.lowest;
     const Robot hung = study_as_placed();
@@ -85,7 +86,8 @@ class ProjectWriter {
     add_sweep(rest_exercise("drop", "Dropped 5 cm, it lands without sinking in.", 3));
   }
 
-  // Empty if no pose is far heavier than the start, or if that one cannot be held.
+  // Returns the heavy pose, or "" if no pose is far heavier than the start or the robot cannot hold
+  // it.
   std::string holdable_pose(const Robot& robot) {
     for (const std::string& weakness : robot.too_weak_to_reach)
       warn(weakness + "; no gains mend that, so the sweeps stay near the start");
@@ -112,30 +114,31 @@ class ProjectWriter {
     if (!step.variants.empty()) add_sweep(step, needed);
   }
 
-  // Tries each failing variant's joint in one direction. Those that pass go into `step`, and out of
-  // `failing`.
-  void try_steps(const std::vector<const RobotJoint*>& movers, std::size_t way, int fineness,
+  // Tries each failing variant's joint in one direction. Variants that pass go into `step`, and out
+  // of `failing`.
+  void try_steps(const std::vector<const RobotJoint*>& movers, std::size_t direction, int fineness,
                  Exercise& step, std::map<std::size_t, std::string>& failing) const {
     Exercise trial = step;
     trial.variants.clear();
     std::vector<std::size_t> tried;
     for (const auto& [index, reason] : failing) {
-      if (way >= movers[index]->steps.size()) continue;
+      if (direction >= movers[index]->steps.size()) continue;
       tried.push_back(index);
-      trial.variants.push_back(step_variant(*movers[index], movers[index]->steps[way]));
+      trial.variants.push_back(step_variant(*movers[index], movers[index]->steps[direction]));
     }
     if (tried.empty()) return;
     const std::vector<RunResult> results = try_out(trial, fineness);
     for (std::size_t run = 0; run < tried.size(); ++run) {
-      if (way == 0) failing[tried[run]] = reason_for(results[run]);
+      if (direction == 0) failing[tried[run]] = reason_for(results[run]);
       if (!results[run].passed()) continue;
       failing.erase(tried[run]);
       step.variants[tried[run]] = trial.variants[run];
     }
   }
 
-  // Each joint steps the way that it can, since the other may be into another link. Returns the
-  // fineness that all of them need. Without one at which the robot holds, nothing is tried.
+  // Finds a direction in which each joint can step, since one direction may hit another link.
+  // Returns the fineness that all the joints need. Nothing is tried without `holding`, the fineness
+  // at which the robot holds its pose.
   int add_steps(const Robot& robot, Exercise& step, std::optional<int> holding) {
     std::vector<const RobotJoint*> movers;
     for (const RobotJoint& joint : robot.joints) {
@@ -147,12 +150,13 @@ class ProjectWriter {
       warn(file_of(step) + " is not tried, since the robot does not hold");
       return kFirstFineness;
     }
-    std::map<std::size_t, std::string> failing;  // Why, by variant.
+    std::map<std::size_t, std::string> failing;  // The reason for each failure, by variant.
     for (std::size_t index = 0; index < movers.size(); ++index) failing[index] = "";
     int needed = *holding;
     for (int fineness = needed; fineness <= kLastFineness && !failing.empty(); fineness *= 2) {
       const std::size_t before = failing.size();
-      for (const std::size_t way : {0U, 1U}) try_steps(movers, way, fineness, step, failing);
+      for (const std::size_t direction : {0U, 1U})
+        try_steps(movers, direction, fineness, step, failing);
       if (failing.size() < before) needed = fineness;
     }
     for (const auto& [index, reason] : failing)
@@ -168,7 +172,7 @@ class ProjectWriter {
     project_.files.push_back(scene_);
   }
 
-  // Of the latest scene, which is not on the disk yet.
+  // Plans a sweep of the latest scene, which is not on the disk yet.
   Plan plan_of(const std::string& sweep) const {
     Node root = sweep.empty() ? map_node() : parse_yaml(name_, sweep);
     put(root, "scene", parse_yaml(scene_.name, scene_.text));
@@ -176,7 +180,7 @@ class ProjectWriter {
   }
 
   // Nothing here moves a centimetre in a step, so a narrow gap finds every contact that acts. The
-  // default one would spend nine tenths of the time on links that are far apart.
+  // default gap would spend nine tenths of the time on links that are far apart.
   std::vector<RunResult> try_out(const Exercise& exercise, int fineness) const {
     Plan plan =
         plan_of(fmt::format("set: {{duration: {0}, substeps: {1}, iterations: {1}, material.gap: "
@@ -190,7 +194,8 @@ class ProjectWriter {
                     fmt::format("trying `{}` at {} substeps", exercise.name, fineness));
   }
 
-  // The one that strays farthest, for its size of limit.
+  // Returns the name of the driven joint with the largest tracking error, in degrees or
+  // millimetres.
   std::string stray_joint(Exercise hold, const Robot& robot) const {
     std::vector<const RobotJoint*> driven;
     hold.metrics.clear();
@@ -242,8 +247,8 @@ class ProjectWriter {
   const RunContext* context_;
   RobotScene placing_;
   bool drives_all_ = false;
-  Robot start_;        // It has only the joints' starts.
-  ProjectFile scene_;  // The latest.
+  Robot start_;        // Holds only the joints' start positions.
+  ProjectFile scene_;  // The scene that was made last.
   Project project_;
 };
 

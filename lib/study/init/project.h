@@ -6,7 +6,7 @@
 namespace steel_sweep {
 
 struct ProjectFile {
-  std::string name;  // From the project's folder.
+  std::string name;  // Relative to the project's folder.
   std::string text;
 };
 
@@ -17,7 +17,7 @@ struct Project {
 
 Project example_project();
 
-// Adds the JSON Schemas, and to each YAML file the comment by which an editor finds its own.
+// Adds the JSON Schemas, and to each YAML file the comment by which an editor finds its schema.
 void link_schemas(Project& project);
 
 // Tries each sweep, to find settings that meet its limits, and warns of one that fails. It writes
@@ -25,8 +25,7 @@ void link_schemas(Project& project);
 Project project_for(const std::filesystem::path& model, const std::filesystem::path& folder,
                     const Catalog& catalog, const RunContext& context);
 
-// Writes none of them if one would replace a file that differs from it, other than a schema. Throws
-// RunError.
+// Writes nothing if any file but a schema would replace a file that differs. Throws RunError.
 void write_project(const Project& project, const std::filesystem::path& folder);
 
 }  // namespace steel_sweep

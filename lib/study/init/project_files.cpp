@@ -35,7 +35,7 @@ void write_project(const Project& project, const std::filesystem::path& folder) 
     std::error_code error;
     if (name.starts_with("schemas/") && is_regular_file(path, error) &&
         read_file(path, {}).find("\"A steel-sweep s") != std::string::npos)
-      continue;  // Another version's.
+      continue;  // A schema from another version may be replaced.
     if (!exists(symlink_status(path, error)) ||
         (is_regular_file(path, error) && read_file(path, {}) == text))
       continue;

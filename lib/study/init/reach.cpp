@@ -7,8 +7,8 @@
 namespace steel_sweep {
 
 Reach find_reach(Model model, const std::vector<std::size_t>& hinges) {
-  constexpr double kWorthTurning =
-      1.05;                           // Joints that add less stay put, and so clear of each other.
+  // A joint that raises the load by less than this factor stays put, which keeps the links apart.
+  constexpr double kMinLoadGain = 1.05;
   constexpr double kLimitRoom = 0.1;  // rad
   Reach reach = {{}, std::vector<double>(model.dofs.size())};
   const auto total_load = [&] {
@@ -25,10 +25,10 @@ Reach find_reach(Model model, const std::vector<std::size_t>& hinges) {
     ModelDof& dof = model.dofs[index];
     const double start = dof.q;
     double best = start;
-    for (const double turn : {0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.57, -1.57}) {
-      dof.q = start + turn;
+    for (const double angle : {0.4, -0.4, 0.8, -0.8, 1.2, -1.2, 1.57, -1.57}) {
+      dof.q = start + angle;
       if (dof.q < dof.lower + kLimitRoom || dof.q > dof.upper - kLimitRoom) continue;
-      if (const double load = total_load(); load > kWorthTurning * heaviest) {
+      if (const double load = total_load(); load > kMinLoadGain * heaviest) {
         heaviest = load;
         best = dof.q;
       }

@@ -17,9 +17,9 @@ bool is_floating(const SceneModel& model, const Articulation& articulation) {
 }
 
 bool moves_with(const SceneModel& model, const ModelBody& body, std::size_t dof) {
-  int own = body.info.last_dof;
-  while (own > static_cast<int>(dof)) own = at(model.dofs, own).parent;
-  return own == static_cast<int>(dof);
+  int ancestor = body.info.last_dof;
+  while (ancestor > static_cast<int>(dof)) ancestor = at(model.dofs, ancestor).parent;
+  return ancestor == static_cast<int>(dof);
 }
 
 // A limb of a floating model may have to carry half of its weight, at a quarter of the limb's
@@ -42,37 +42,37 @@ double load_on(const SceneModel& model, std::size_t index, double gravity_force)
 }
 
 // What a drive works against, in its joint's units.
-struct Burden {
+struct DriveLoad {
   double inertia, gravity, friction, damping;
 };
 
-// A joint also moves those that mimic it.
-Burden burden_of(const SceneModel& model, const std::vector<JointFigures>& joints,
-                 const JointFigures& joint) {
+// Includes the joints that mimic this one, since its drive moves them too.
+DriveLoad drive_load_of(const SceneModel& model, const std::vector<JointFigures>& joints,
+                        const JointFigures& joint) {
   const ModelDof& dof = model.dofs[joint.dof];
-  Burden burden = {joint.inertia, joint.gravity_force, dof.friction, dof.damping};
+  DriveLoad drive_load = {joint.inertia, joint.gravity_force, dof.friction, dof.damping};
   for (const ModelMimic& mimic : model.mimics_of(articulation_of(model, joint.dof))) {
     if (mimic.leader != static_cast<int>(joint.dof)) continue;
     const JointFigures& follower =
         *std::ranges::find(joints, static_cast<std::size_t>(mimic.follower), &JointFigures::dof);
     const double ratio = std::abs(mimic.ratio);
-    burden.inertia += ratio * ratio * follower.inertia;
-    burden.gravity += ratio * follower.gravity_force;
-    burden.friction += ratio * model.dofs[follower.dof].friction;
-    burden.damping += ratio * ratio * model.dofs[follower.dof].damping;
+    drive_load.inertia += ratio * ratio * follower.inertia;
+    drive_load.gravity += ratio * follower.gravity_force;
+    drive_load.friction += ratio * model.dofs[follower.dof].friction;
+    drive_load.damping += ratio * ratio * model.dofs[follower.dof].damping;
   }
-  return burden;
+  return drive_load;
 }
 
-// A move that takes a quarter of a second at the top speed. A critically damped drive that can
-// accelerate by a overshoots once its move is over 8a/ω².
-std::vector<double> steps_for(const ModelDof& dof, const Burden& burden) {
+// Returns the step sizes to test. A step takes at most a quarter of a second at top speed. A
+// critically damped drive with acceleration limit a overshoots once its step is over 8a/ω².
+std::vector<double> steps_for(const ModelDof& dof, const DriveLoad& drive_load) {
   const double largest = dof.is_angular ? 0.2 : 0.02;  // rad or m
-  const double spare = dof.effort_limit - burden.friction;
+  const double spare = dof.effort_limit - drive_load.friction;
   if (spare <= 0) return {};
-  const double brakable =
-      8 * (spare - burden.gravity) / burden.inertia / (kSuggestedFrequency * kSuggestedFrequency);
-  const double top_speed = std::min(dof.velocity_limit, spare / burden.damping);
+  const double brakable = 8 * (spare - drive_load.gravity) / drive_load.inertia /
+                          (kSuggestedFrequency * kSuggestedFrequency);
+  const double top_speed = std::min(dof.velocity_limit, spare / drive_load.damping);
   const double size = std::min(std::clamp(brakable, largest / 2, largest), top_speed / 4);
   std::vector<double> steps = {std::min(size, (dof.upper - dof.q) / 2),
                                -std::min(size, (dof.q - dof.lower) / 2)};
@@ -83,29 +83,31 @@ std::vector<double> steps_for(const ModelDof& dof, const Burden& burden) {
 }
 
 // ke = max(I·ω², (load + friction) / droop, damping·ω/2), kd = 2·√(ke·I)
-void suggest_drive(const ModelDof& dof, const Burden& burden, double load, RobotJoint& joint) {
+void suggest_drive(const ModelDof& dof, const DriveLoad& drive_load, double load,
+                   RobotJoint& joint) {
   const double droop = dof.is_angular ? 0.02 : 0.002;  // rad or m
   joint.is_driven = true;
   joint.is_given = dof.ke > 0;
-  joint.ke =
-      joint.is_given
-          ? dof.ke
-          : std::max({burden.inertia * kSuggestedFrequency * kSuggestedFrequency,
-                      (load + burden.friction) / droop, burden.damping * kSuggestedFrequency / 2});
-  joint.kd = joint.is_given ? dof.kd : 2 * std::sqrt(joint.ke * burden.inertia);
-  joint.steps = steps_for(dof, burden);
+  joint.ke = joint.is_given
+                 ? dof.ke
+                 : std::max({drive_load.inertia * kSuggestedFrequency * kSuggestedFrequency,
+                             (load + drive_load.friction) / droop,
+                             drive_load.damping * kSuggestedFrequency / 2});
+  joint.kd = joint.is_given ? dof.kd : 2 * std::sqrt(joint.ke * drive_load.inertia);
+  joint.steps = steps_for(dof, drive_load);
 }
 
 bool is_overpowered(const ModelDof& dof, double holding_force) {
   return std::abs(holding_force) > dof.effort_limit + dof.friction;
 }
 
-// The bound that it falls toward.
+// Returns the joint limit that gravity pulls the dof toward.
 double stop_of(const ModelDof& dof, double holding_force) {
   return holding_force > 0 ? dof.lower : dof.upper;
 }
 
-// Those that may be posed freely. With a passive joint or a loop, a pose would not stay put.
+// Returns the revolute dofs that may be posed freely. With a passive joint or a loop, a pose would
+// not stay put.
 std::vector<std::size_t> free_hinges(const SceneModel& model,
                                      const std::vector<JointFigures>& driven) {
   std::size_t held = driven.size();
@@ -137,18 +139,18 @@ void add_drives(const SceneModel& model, const std::vector<JointFigures>& joints
   const Reach reach = find_reach(model, hinges);
   std::vector<JointFigures> loaded = joints;
   for (JointFigures& joint : loaded) joint.gravity_force = reach.loads[joint.dof];
-  for (std::size_t place = 0; place < joints.size(); ++place) {
-    const std::size_t index = joints[place].dof;
+  for (std::size_t joint_index = 0; joint_index < joints.size(); ++joint_index) {
+    const std::size_t index = joints[joint_index].dof;
     if (std::ranges::count(driven, index, &JointFigures::dof) == 0) continue;
     const ModelDof& dof = model.dofs[index];
-    const Burden burden = burden_of(model, loaded, loaded[place]);
-    RobotJoint& joint = robot.joints[place];
-    suggest_drive(dof, burden, load_on(model, index, burden.gravity), joint);
+    const DriveLoad drive_load = drive_load_of(model, loaded, loaded[joint_index]);
+    RobotJoint& joint = robot.joints[joint_index];
+    suggest_drive(dof, drive_load, load_on(model, index, drive_load.gravity), joint);
     if (reach.is_far_heavier && reach.positions[index] != dof.q)
       joint.reach = reach.positions[index];
-    if (burden.friction >= dof.effort_limit)
-      robot.jammed.push_back(weakness(model, index, "cannot move: friction", burden.friction));
-    const double at_start = joints[place].gravity_force;
+    if (drive_load.friction >= dof.effort_limit)
+      robot.jammed.push_back(weakness(model, index, "cannot move: friction", drive_load.friction));
+    const double at_start = joints[joint_index].gravity_force;
     if (is_overpowered(dof, at_start) && dof.q == stop_of(dof, at_start)) {
       joint.steps.clear();
     } else if (is_overpowered(dof, at_start)) {

@@ -9,24 +9,24 @@ struct RobotJoint {
   std::string name;
   bool is_angular = true;
   bool is_driven = false, is_follower = false;
-  bool is_given = false;           // The model has gains of its own, and these are those.
-  double ke = 0, kd = 0;           // The second is critical damping.
-  double start = 0;                // Inside the limits, and in step with the joint that it mimics.
-  bool is_moved = false;           // The model's own start is not.
-  std::vector<double> steps = {};  // Moves that it should manage, the roomier way first.
-  std::optional<double> reach = {};  // Where it stands in a far heavier pose, if elsewhere.
+  bool is_given = false;  // The model has gains of its own, which `ke` and `kd` repeat.
+  double ke = 0, kd = 0;  // A suggested `kd` gives critical damping.
+  double start = 0;       // Inside the limits, and consistent with the joint that it mimics.
+  bool is_moved = false;  // `start` differs from the model's own start position.
+  std::vector<double> steps = {};    // Target steps to test, the direction with more room first.
+  std::optional<double> reach = {};  // The position in a far heavier pose, if not `start`.
 };
 
 struct Robot {
-  std::vector<RobotJoint> joints;  // Those with one coordinate.
-  bool floats = false;             // It has a free root that carries joints.
+  std::vector<RobotJoint> joints;  // The joints' scalar dofs; ball joints are left out.
+  bool floats = false;             // The robot has a free root that carries joints.
   bool has_ground = false;
-  bool overlaps_itself = false;  // At the start.
-  bool overlaps = false;         // With anything, at the start.
+  bool overlaps_itself = false;  // Two of its links overlap at the start.
+  bool overlaps = false;         // Any two shapes overlap at the start.
   double lowest = 0;             // m, the least z of anything that moves
-  Names too_weak_to_start;       // Why it cannot hold its start; one for each such joint.
-  Names too_weak_to_reach;       // Likewise for other poses.
-  Names jammed;                  // Likewise, why a joint cannot move.
+  Names too_weak_to_start;       // A message for each joint that cannot hold the start pose.
+  Names too_weak_to_reach;       // A message for each joint that cannot hold some other pose.
+  Names jammed;                  // A message for each joint that friction keeps from moving.
 
   bool has_drives() const { return std::ranges::any_of(joints, &RobotJoint::is_driven); }
 };
@@ -34,7 +34,7 @@ struct Robot {
 // ω_n of a suggested drive, unless its load asks for more.
 constexpr double kSuggestedFrequency = 60;  // rad/s
 
-// Only the names and the starts are filled in.
+// Returns the joints with start positions that obey their limits and mimics, but without drives.
 std::vector<RobotJoint> legal_start(const SceneModel& model);
 
 // Without `drives_all`, a model that says which joints have motors keeps the others passive.

@@ -5,12 +5,12 @@
 
 namespace steel_sweep {
 
-// Rounded for people to read.
+// Formats a number with few digits, for people to read.
 std::string short_number(double value, int digits = 3);
 
 struct RobotScene {
   std::filesystem::path model;
-  std::filesystem::path folder;  // Of the scene.
+  std::filesystem::path folder;  // The scene file's folder.
   ImportOptions options;
   std::optional<double> height = {};  // m, of the model's frame, if it is lifted
 };

@@ -94,7 +94,7 @@ JsonTree value_schema(const Option& option) {
   return number;
 }
 
-// Only an installed engine knows its options, so those go by the names last known.
+// Only an installed engine knows its options, so the schema lists the names last known.
 JsonTree settings_schema(bool is_grid) {
   const JsonTree range = with_keys({"from", "to", "step", "count", "scale"},
                                    {{"scale", one_of_words({"linear", "log"})}});

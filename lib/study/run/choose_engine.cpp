@@ -16,8 +16,8 @@ namespace {
 constexpr long long kMinWorldsPerThread = 1024;
 constexpr int kMaxThreadsBeaten = 4;
 
-// The first run of each scene and solver, cut to a few short frames. They are jittered, so that
-// a team cannot pass by reading its neighbour's world.
+// Returns the first run of each scene and solver, cut to a few short frames. The worlds are
+// jittered, so that a team of GPU threads cannot pass by reading its neighbour's world.
 std::vector<Run> trial_runs(std::span<const Run> runs) {
   constexpr std::size_t kMaxTrials = 8;
   constexpr int kFrames = 5;
@@ -64,7 +64,7 @@ bool results_agree(const RunResult& a, const RunResult& b) {
 std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_size) {
   for (const Run& trial : trial_runs(runs)) {
     const std::vector<RunResult> expected = try_on(*make_cpu_engine(), trial);
-    // Left to itself, a trial this small would never use the teams that a large batch does.
+    // Both team sizes are forced, since a trial this small would never use that of a large batch.
     const auto [large, small] = team_sizes_of(trial.model());
     for (const int size : team_size == 0 ? std::vector{large, small} : std::vector{team_size}) {
       const std::unique_ptr<Engine> engine = make_untried_cuda_engine(size);
@@ -74,7 +74,7 @@ std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_siz
                       engine->device(), trial.label));
     }
   }
-  // Only now does the free memory show what the driver keeps for the threads' stacks.
+  // The engine is made after the trials, when free memory reflects the driver's thread stacks.
   return make_untried_cuda_engine(team_size);
 }
 

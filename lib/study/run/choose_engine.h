@@ -1,4 +1,4 @@
-// --device cuda and --device auto
+// Chooses the engine for --device cuda and --device auto.
 #pragma once
 
 #include "lib/sim/engine.h"
@@ -12,10 +12,10 @@ std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_siz
 
 struct EngineChoice {
   std::unique_ptr<Engine> engine;
-  std::string note;  // Why, unless it is simply the CPU.
+  std::string note;  // The reason for the choice; empty if the CPU was the plain choice.
 };
 
-// A GPU if there is a sound one and enough of the runs' worlds can step together; or else `cpu`.
+// Returns a GPU engine if one passes its trial and enough worlds can step together, or else `cpu`.
 EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads);
 
 }  // namespace steel_sweep

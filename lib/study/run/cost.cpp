@@ -8,8 +8,8 @@ namespace steel_sweep {
 namespace {
 
 constexpr double kLongestWarmUp = 2;      // Simulated seconds, as in Steel's tutorials.
-constexpr int kMaxStepsPerRound = 160;    // Likewise.
-constexpr int kDistinctWorlds = 32;       // Of a jittered run.
+constexpr int kMaxStepsPerRound = 160;    // Also as in Steel's tutorials.
+constexpr int kDistinctWorlds = 32;       // Worlds warmed up for a jittered run.
 constexpr double kTableSeconds = 6;       // The aim for all rounds together.
 constexpr double kShortestRound = 0.002;  // s
 constexpr double kLongestRound = 0.05;    // s
@@ -20,21 +20,22 @@ double median(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
-// One cell of the table.
+// One cell of the cost table: one run at one world count.
 class TimedBatch {
  public:
   TimedBatch(CostRow row, const Run& run, const SettledRun& settled, const RunContext& context,
              double round_seconds)
       : row_(std::move(row)) {
     row_.failure = settled.failure();
-    // Every stretch holds whole periods of collision, and so its fair share of them.
+    // Each round is a multiple of `collide_every` steps, so it has its share of collision passes.
     const int period = options_of(run).collide_every;
     const auto whole_periods = [&](double steps) {
       return period * static_cast<int>(std::ceil(steps / period));
     };
     attempt([&] {
       batch_ = context.engine.make_batch(settled.starts(row_.worlds), context.threads);
-      // The first steps take the memory and rebuild the friction history; the next size the rounds.
+      // The first steps allocate memory and rebuild the friction history; the next ones size the
+      // rounds.
       time_steps(whole_periods(4));
       const double wanted = round_seconds / time_steps(whole_periods(2));
       row_.steps_per_round = whole_periods(std::clamp<double>(wanted, 1, kMaxStepsPerRound));
@@ -65,7 +66,7 @@ class TimedBatch {
   }
 
  private:
-  // An engine that fails, or a GPU that is full, costs this cell alone.
+  // An engine that fails, or a GPU that is full, fails only this cell.
   void attempt(const std::function<void()>& work) {
     try {
       if (row_.failure.empty()) work();
@@ -77,7 +78,7 @@ class TimedBatch {
     }
   }
 
-  // Seconds a step.
+  // Advances the batch, and returns the wall time per step in seconds.
   double time_steps(int steps) { return batch_->timed_advance(step_ += steps) / steps; }
 
   CostRow row_;
@@ -103,7 +104,8 @@ SettledRun::SettledRun(const Run& run, const Engine& engine) {
     Frame frame;
     for (std::size_t world = 0; world < worlds.size(); ++world) {
       batch->read(world, frame);
-      // An external engine's last finite state may be the start, and would time as sound.
+      // An external engine's last finite state may be the start, and would be timed as if it were
+      // stable.
       if (frame.blown_up && !is_built_in(run)) failure_ = "it blew up while warming up";
       worlds_.push_back({config, {frame.states, frame.dofs}, steps});
       dropped_rows_ = dropped_rows_ || has_overflowed(frame.watermarks);
@@ -137,8 +139,8 @@ std::vector<CostRow> measure_cost(const std::vector<Run>& runs, const CostReques
       std::clamp(kTableSeconds / all_rounds, kShortestRound, kLongestRound);
   double rounds_done = 0;
   std::vector<CostRow> rows;
-  // Every cell takes its turn in each round, so that a slow spell of the machine falls on all
-  // alike. Only cells that do not fit in memory together are timed apart.
+  // Every cell is timed once in each round, so that a slow spell of the machine falls on all alike.
+  // Only cells that do not fit in memory together are timed apart.
   const std::size_t cells = runs.size() * request.worlds.size();
   for (std::size_t cell = 0; cell < cells;) {
     std::vector<TimedBatch> group;

@@ -15,12 +15,12 @@ class SettledRun {
  public:
   SettledRun(const Run& run, const Engine& engine);
 
-  // Each of these is a world of its own, and is stepped in full.
+  // Repeats the warmed-up worlds to make `worlds` starts. Each copy is stepped in full.
   std::vector<WorldStart> starts(int worlds) const;
 
   bool dropped_rows() const { return dropped_rows_; }
 
-  // Why an external engine gave no worlds to start from, or else empty.
+  // Returns why an external engine gave no worlds to start from, or an empty string.
   const std::string& failure() const { return failure_; }
 
  private:

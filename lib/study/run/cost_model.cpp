@@ -7,7 +7,7 @@
 #include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
-// Runs of one variant with as many shapes and axes take the first one's workload.
+// Runs of one variant with equal numbers of shapes and dofs reuse the first such run's workload.
 void add_modelled_costs(std::vector<Run>& runs) {
   std::map<std::array<std::size_t, 3>, Workload> loads;
   for (Run& run : runs) {

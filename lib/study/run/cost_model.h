@@ -8,8 +8,8 @@ namespace steel_sweep {
 
 enum class Objective { kCpu, kSteelGpu };
 
-// In ms for a simulated second: of one batched world on a CPU thread, or of 1024 worlds in Steel on
-// an RTX PRO 6000.
+// Returns ms per simulated second, for one batched world on a CPU thread, or for 1024 worlds in
+// Steel on an RTX PRO 6000.
 double modelled_cost(const Run& run, const Workload& load, Objective objective);
 
 // Fills in Run::modelled_cost for our own solvers.

@@ -10,9 +10,10 @@
 namespace steel_sweep {
 namespace {
 
-using Group = std::vector<std::size_t>;  // Runs.
+using Group = std::vector<std::size_t>;  // Indices of runs.
 
-// Settings that move together, and each run's value of them as a number: equal for equal values.
+// Settings that vary together. `levels` has a number for each run, equal where the values are
+// equal.
 struct SweptAxis {
   Names names;
   std::vector<std::size_t> levels;
@@ -42,7 +43,7 @@ std::vector<SweptAxis> swept_axes(const Plan& plan) {
   return axes;
 }
 
-// The sets of runs of one scene that differ along this axis alone.
+// Returns the sets of runs of one scene that differ along this axis alone.
 std::vector<Group> groups_along(const SweptAxis& axis, const std::vector<SweptAxis>& all,
                                 const Plan& plan) {
   std::map<std::pair<std::string, std::vector<std::size_t>>, Group> found;
@@ -118,7 +119,7 @@ class InsightFinder {
     });
   }
 
-  // Of the leading metric. A run that is not `ok` has none.
+  // Returns the run's mean of `metric_`, or NaN if the run is not `ok`.
   double figure_of(std::size_t run) const {
     const MetricStats* figure = find_figure(plan_->runs[run], results_->runs[run], metric_);
     return figure != nullptr && results_->runs[run].diagnosis.status == Status::kOk ? figure->mean
@@ -144,9 +145,9 @@ class InsightFinder {
     return ranges.empty() ? 0 : ranges[ranges.size() / 2];
   }
 
-  // The least count from which the figure stays near its last. Near is a tenth of that, or, since
-  // some figures head for zero, a tenth of the limit or else a fiftieth of the group's range.
-  // Groups whose last two runs are not near have no plateau.
+  // Reports the least iteration count from which the metric stays near its last value. "Near" is a
+  // tenth of that value or, since some metrics tend to zero, a tenth of the limit (without one, a
+  // fiftieth of the group's range). A group whose last two runs are not near has no plateau.
   void add_plateau(const std::vector<Group>& groups, Names& lines) const {
     const auto count_in = [&](std::size_t run) {
       return plan_->runs[run].settings.number("iterations");
@@ -177,8 +178,8 @@ class InsightFinder {
 
   const Plan* plan_;
   const Results* results_;
-  std::string metric_;  // The first that has a limit, or else the first.
-  double scale_ = 0;    // The size of that limit.
+  std::string metric_;  // The first metric that has a limit, or else the first metric.
+  double scale_ = 0;    // The size of that metric's limit.
 };
 
 }  // namespace

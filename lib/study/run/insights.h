@@ -7,7 +7,7 @@
 
 namespace steel_sweep {
 
-// Sentences. An axis is judged only by runs that differ in nothing else.
+// Returns sentences for the report. An axis is judged only by runs that differ in nothing else.
 Names find_insights(const Plan& plan, const Results& results);
 
 }  // namespace steel_sweep

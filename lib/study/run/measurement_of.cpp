@@ -6,7 +6,8 @@
 namespace steel_sweep {
 namespace {
 
-// A solver that has effort limits applies them to the force itself, which no state shows.
+// Effort is judged only under a solver without effort limits. A solver that has them clamps the
+// force internally, which no state shows.
 measure::JudgedLimits judged_limits_of(const Run& run) {
   const auto is_judged = [&](const char* code) { return !contains(run.allowed, code); };
   const bool has_no_limits = is_switched_off_by_user(run, "enable_joint_limits") ||
@@ -30,7 +31,7 @@ FaultLimits fault_limits_of(const Settings& settings) {
 }  // namespace
 
 std::optional<Cadence> reference_cadence(const Run& run) {
-  constexpr double kMaxKeptPoses = 1e7;  // Of 28 bytes.
+  constexpr double kMaxKeptPoses = 1e7;  // Each pose takes 28 bytes.
   if (!run.reference) return std::nullopt;
   const Clock& clock = run.reference->clock;
   const double poses = static_cast<double>(run.model().bodies.size()) * clock.steps * run.worlds;

@@ -6,11 +6,11 @@
 
 namespace steel_sweep {
 
-// Its `world` has a Monitor if the run's solver is built in.
+// The result's `world` has a Monitor if the run's solver is built in.
 Measurement measurement_of(const Run& run);
 
-// The rate at which the poses of the run's reference are kept: every step if both sample every step
-// and memory allows, or else each frame.
+// Returns the rate at which the poses of the run's reference are kept: every step if both sample
+// every step and memory allows, or else each frame.
 std::optional<Cadence> reference_cadence(const Run& run);
 
 }  // namespace steel_sweep

@@ -20,16 +20,16 @@ std::string track_key(const Run& run, int world) {
 ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const RunContext& context) {
   std::deque<Run> runs;
   std::vector<Job> wanted;
-  std::vector<std::vector<float>*> places;
+  std::vector<std::vector<float>*> destinations;
   for (const Job& job : jobs) {
     for (int world = job.first_world; job.run->reference && world < job.first_world + job.worlds;
          ++world) {
-      const auto [place, is_new] = poses_.try_emplace(track_key(*job.run, world));
+      const auto [track, is_new] = poses_.try_emplace(track_key(*job.run, world));
       if (!is_new) continue;
       runs.emplace_back(*job.run->reference).jitter = job.run->jitter;
       runs.back().clock.frames = reference_cadence(*job.run).value_or(Cadence());
       wanted.push_back({&runs.back(), 1, true, world});
-      places.push_back(&place->second);
+      destinations.push_back(&track->second);
     }
   }
   if (wanted.empty()) return;
@@ -37,7 +37,7 @@ ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const RunContext&
   for (std::size_t index = 0; index < results.size(); ++index) {
     std::optional<Recording>& recording = results[index].recording;
     if (results[index].diagnosis.status == Status::kOk && recording)
-      *places[index] = std::move(recording->poses);
+      *destinations[index] = std::move(recording->poses);
   }
 }
 

@@ -12,7 +12,8 @@ class ReferenceTracks {
   // Simulates each reference from every start that a job will have.
   ReferenceTracks(const std::vector<Job>& jobs, const RunContext& context);
 
-  // As in Recording. Empty if the run has no reference, or if that was not `ok`.
+  // Returns the reference's poses, laid out as in Recording. The span is empty if the run has no
+  // reference, or if the reference was not `ok`.
   std::span<const float> poses_for(const Run& run, int world) const;
 
  private:

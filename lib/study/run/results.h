@@ -1,4 +1,4 @@
-// What came of a plan.
+// The results of running a plan.
 #pragma once
 
 #include <map>
@@ -15,7 +15,8 @@ namespace steel_sweep {
 // One metric over a run's worlds. All are NaN if any world has no figure.
 struct MetricStats {
   double mean = 0, min = 0, max = 0;
-  double least = min, greatest = max;  // Of any one body, joint or loop. Limits hold these.
+  // Extremes over single bodies, joints or loops. Limits apply to these.
+  double least = min, greatest = max;
 };
 
 struct RunResult {
@@ -25,13 +26,14 @@ struct RunResult {
   Names broken_limits;
   double wall_seconds = 0;  // Of the batch that held world 0; not a benchmark.
   std::optional<Recording> recording;
-  Names warnings;                                          // The engine's own.
-  std::map<std::string, long long> grown_capacities = {};  // Of those that were left at `auto`.
+  Names warnings;  // Warnings from the engine itself.
+  // New sizes of the row capacities left at `auto`.
+  std::map<std::string, long long> grown_capacities = {};
 
   bool passed() const { return diagnosis.status == Status::kOk && broken_limits.empty(); }
 };
 
-// Why it failed, or else empty.
+// Returns why the run failed, or an empty string if it passed.
 inline std::string reason_for(const RunResult& result) {
   return result.diagnosis.status == Status::kOk ? join(result.broken_limits, "; ")
                                                 : result.diagnosis.message;
@@ -45,7 +47,7 @@ struct CostRow {
   int steps_per_round = 0;
   double memory_mb = 0;  // 10⁶ bytes
   bool rows_ok = true;
-  std::string failure = {};  // If the engine failed, how. There is then no time.
+  std::string failure = {};  // How the engine failed, if it did. The row then has no time.
 };
 
 struct Machine {
@@ -56,11 +58,12 @@ struct Machine {
 
 // How much of a sweep was run.
 struct Coverage {
-  std::size_t planned = 0, finished = 0, passed = 0;  // The first counts every shard's.
+  std::size_t planned = 0, finished = 0, passed = 0;  // `planned` counts all shards' runs.
   std::size_t recalled = 0;                           // From the journal, by --resume.
   Shard shard = {};
   bool is_interrupted = false;
-  std::size_t passed_references = 0;  // Of `passed`. They cannot open a gate.
+  // Reference runs among `passed`. They cannot satisfy `gate: any`.
+  std::size_t passed_references = 0;
 
   bool is_complete() const { return !is_interrupted && shard.count == 1; }
 };
@@ -70,9 +73,9 @@ struct Results {
   std::vector<CostRow> cost;    // By world count, then by run.
   Machine machine;
   bool gate_holds = false;
-  bool is_undecided = false;  // Of a shard: nothing fails the gate yet, and the merge will tell.
+  bool is_undecided = false;  // This shard alone cannot decide the gate; the merge will.
   double wall_seconds = 0;
-  std::optional<Coverage> coverage;  // Without it, `runs` are all that there are.
+  std::optional<Coverage> coverage;  // If unset, `runs` is the whole sweep.
 };
 
 inline bool has_recording(const Results& results) {
@@ -90,7 +93,7 @@ inline Coverage coverage_of(const Results& results) {
 struct Forecast {
   std::size_t runs = 0;
   double world_steps = 0;
-  double seconds = 0;  // By the model that `tune` ranks with.
+  double seconds = 0;  // From the cost model that `tune` ranks with.
   double memory_bytes = 0, disk_bytes = 0;
   bool has_external_runs = false;  // Their time is not counted.
 };

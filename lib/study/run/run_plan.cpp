@@ -12,7 +12,7 @@ namespace steel_sweep {
 namespace {
 
 constexpr std::size_t kSmallSweep = 32;  // Runs.
-constexpr std::size_t kHighlights = 8;   // Of the passing runs, and of the failing.
+constexpr std::size_t kHighlights = 8;  // How many passing runs are recorded, and how many failing.
 
 bool is_small(const Plan& plan) {
   double poses = 0;
@@ -20,8 +20,8 @@ bool is_small(const Plan& plan) {
   return plan.runs.size() <= kSmallSweep && poses <= kMaxPoses;
 }
 
-// The cheapest pass, the best ones and an even spread of failing ones, by turns, for as long as the
-// replay has room.
+// Picks runs to record until the replay is full. It alternates between passing runs (the cheapest,
+// then the best) and an even spread of failing runs.
 std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<RunResult>& results) {
   std::vector<std::pair<double, std::size_t>> passing;
   std::vector<std::size_t> failing;
@@ -44,9 +44,9 @@ std::vector<std::size_t> pick_highlights(const Plan& plan, const std::vector<Run
     poses += pose_count(plan.runs[run]);
     if (poses <= (picks.empty() ? 10 : 1) * kMaxPoses) picks.push_back(run);
   };
-  for (std::size_t turn = 0; turn < kHighlights; ++turn) {
-    if (turn < passing.size()) pick(passing[turn].second);
-    if (turn < failing_wanted) pick(failing[turn * failing.size() / failing_wanted]);
+  for (std::size_t pick_index = 0; pick_index < kHighlights; ++pick_index) {
+    if (pick_index < passing.size()) pick(passing[pick_index].second);
+    if (pick_index < failing_wanted) pick(failing[pick_index * failing.size() / failing_wanted]);
   }
   return picks;
 }
@@ -55,7 +55,7 @@ bool records_all(const Plan& plan, Record record) {
   return record == Record::kAll || (record == Record::kAuto && is_small(plan));
 }
 
-// In slices, since every world's outcome is held until its run is judged.
+// Runs the jobs in slices, since every world's outcome is held until its run is judged.
 void run_jobs(const Plan& plan, std::span<const Job> jobs, const RunContext& context,
               ResultCache* cache, std::vector<RunResult>& results) {
   const Finished keep = [&](const Job& job, const RunResult& result) {
@@ -102,8 +102,8 @@ Results run_plan(const Plan& plan, const RunContext& context, Record record, Res
   return results;
 }
 
-// Our own runs repeat bit for bit, so stepping a few again is cheaper than keeping every frame of
-// all. An external one may not repeat, so it is recorded the first time or not at all.
+// Built-in solvers repeat bit for bit, so stepping a few runs again is cheaper than keeping every
+// frame of every run. An external run may not repeat, so it is recorded the first time or never.
 void record_and_time(const Plan& plan, const RunContext& context, Record record, Results& results) {
   std::vector<bool> is_wanted(plan.runs.size(), records_all(plan, record));
   if (record == Record::kAuto && !is_small(plan)) {

@@ -11,28 +11,28 @@ enum class Record {
   kNone
 };
 
-constexpr double kMaxPoses = 2e6;  // In an automatic replay, of about 75 MB.
+constexpr double kMaxPoses = 2e6;  // The most poses in an automatic replay: about 75 MB.
 constexpr int kMaxWorldsAtOnce = 1 << 20;
 
 double pose_count(const Run& run);
 
-// Where finished runs are noted, and looked for before any is made.
+// Stores finished runs' results, and is searched before any run is simulated.
 class ResultCache {
  public:
   virtual ~ResultCache() = default;
   virtual std::optional<RunResult> recall(const Run& run) = 0;
-  virtual void keep(const Run& run, const RunResult& result) = 0;  // From any thread.
+  virtual void keep(const Run& run, const RunResult& result) = 0;  // Called from any thread.
 };
 
 // Times the runs too if the plan has a `cost`.
 Results run_plan(const Plan& plan, const RunContext& context, Record record,
                  ResultCache* cache = nullptr);
 
-// The end of run_plan, for runs that have their results already.
+// The last stage of run_plan: records and times runs that have their results already.
 void record_and_time(const Plan& plan, const RunContext& context, Record record, Results& results);
 
-// As our own collision finds them at the recorded poses, whichever engine made those. A recording
-// that would have very many is left without.
+// Adds the contacts that the built-in collision detection finds at the recorded poses, whichever
+// engine made the poses. A recording that would have very many contacts gets none.
 void add_contact_marks(const Run& run, Recording& recording);
 
 Machine machine_of(const RunContext& context);

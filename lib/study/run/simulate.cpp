@@ -30,13 +30,13 @@ struct BatchPlan {
 };
 
 double work_of(const Run& run) {
-  constexpr double kExternalStep =
-      200;  // In bodies: a step there costs much the same in any scene.
+  // An external engine's step costs about as much as this many bodies, in any scene.
+  constexpr double kExternalStep = 200;
   return run.clock.steps *
          (static_cast<double>(run.model().bodies.size()) + (is_built_in(run) ? 0 : kExternalStep));
 }
 
-// Longest first, so that no thread is left with a long one at the end.
+// Groups the worlds into batches, longest first, so that no thread ends on a long batch alone.
 std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& engine) {
   std::vector<BatchPlan> batches;
   std::map<std::string, std::size_t> filling;
@@ -60,7 +60,8 @@ std::vector<BatchPlan> plan_batches(const std::vector<Job>& jobs, const Engine& 
   return batches;
 }
 
-// An engine may well fail because its world has diverged, and then that is what happened.
+// An engine may well fail because its world has diverged, and then the divergence is what is
+// reported.
 WorldOutcome after_failure(WorldOutcome outcome, const EngineFailure& failure) {
   if (outcome.diagnosis.status == Status::kOk) outcome.diagnosis = {Status::kError, failure.what()};
   std::ranges::fill(outcome.figures, measure::Extremes{kMissing, kMissing});
@@ -97,7 +98,7 @@ class Simulation {
     Batch& batch;
     std::vector<Observer> observers = {};
     StepChunker chunker = {};
-    std::set<std::size_t> given_up = {};  // Jobs.
+    std::set<std::size_t> given_up = {};  // Indices of jobs that stopped early.
 
     bool is_wanted(const WorldSlot& slot) const { return !given_up.contains(slot.job); }
     bool is_wanted() const {
@@ -227,7 +228,8 @@ class Simulation {
     }
   }
 
-  // Our own capacities grow as they step. Newton's are fixed, so its run starts again.
+  // The built-in solvers grow their row capacities as they step. Newton's are fixed, so a run that
+  // overflows starts again with more rows.
   void try_more_rows(Job job, RunResult& result) const {
     constexpr long long kGrowth = 4;
     constexpr long long kMaxRows = 1 << 20;

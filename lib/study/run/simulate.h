@@ -11,8 +11,8 @@
 
 namespace steel_sweep {
 
-// Told what is going on and how much of it is done, from 0 to 1. It is called often and from any
-// thread, and may throw Interrupted to end the work.
+// A callback that receives the current activity and the fraction done, from 0 to 1. It is called
+// often and from any thread, and may throw Interrupted to end the work.
 using Progress = std::function<void(std::string_view activity, double done)>;
 
 struct RunContext {
@@ -24,17 +24,18 @@ struct RunContext {
 struct Job {
   const Run* run = nullptr;
   int worlds = 1;
-  bool record = false;  // The first of them.
+  bool record = false;  // Whether to record the job's first world.
   int first_world = 0;
   // Gives up once a world has failed for good. Of such a result, only the verdict is worth reading:
   // the rest depends on how its worlds were batched.
   bool stops_early = false;
 };
 
-// Told of each job as its last world ends, from any thread.
+// A callback for each job, called as its last world ends, from any thread.
 using Finished = std::function<void(const Job& job, const RunResult& result)>;
 
-// One result for each job. None depends on the other jobs, the thread count or the lane width.
+// Returns one result for each job. No result depends on the other jobs, the thread count or the
+// lane width.
 std::vector<RunResult> simulate(const std::vector<Job>& jobs, const RunContext& context,
                                 std::string_view activity = "running",
                                 const Finished& finished = {});

@@ -26,7 +26,8 @@ MetricStats summarise(const std::vector<WorldOutcome>& worlds, std::size_t metri
   return figure;
 }
 
-// Doubled until the rows fit, and once more, since Newton's contacts are not quite ours.
+// Doubles each `auto` capacity until the rows fit, and once more, since Newton finds slightly
+// different contacts.
 void grow_capacities(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result) {
   const std::array<const char*, 2> names = {kFreeBodyRows, kArticulationRows};
   for (std::size_t kind = 0; kind < names.size() && is_built_in(run); ++kind) {
@@ -56,7 +57,7 @@ Diagnosis first_fault(const std::vector<WorldOutcome>& worlds) {
   return diagnosis;
 }
 
-// With as many digits as it takes to tell the figure from its bound.
+// Formats the comparison with as many digits as it takes to tell the figure from its bound.
 std::string comparison(const std::string& metric, double figure, char sign, double bound) {
   int digits = 4;
   while (digits < 17 && format_rounded(figure, digits) == format_rounded(bound, digits)) ++digits;
@@ -66,21 +67,23 @@ std::string comparison(const std::string& metric, double figure, char sign, doub
 
 // Sag is signed, but a body that has risen by many times the sag that it is allowed was thrown.
 std::optional<double> lower_bound_of(const Run& run, const Limit& limit) {
-  constexpr double kFarAbove = 5;  // In limits.
+  constexpr double kFarAbove = 5;  // In multiples of the limit.
   const bool is_sag = limit.place && run.metrics()[*limit.place].kind->name == "sag";
   if (limit.min || !is_sag || !(limit.max > 0)) return limit.min;
   return -kFarAbove * limit.max.value_or(0);
 }
 
-// Empty if the limit holds for every body or joint of every world.
+// Returns the violation, or an empty string if the limit holds for every body or joint of every
+// world.
 std::string breach_of(const Run& run, const Limit& limit, const MetricStats* figure) {
   if (figure == nullptr) return limit.metric + " is not in this scene";
   if (std::isnan(figure->mean)) return limit.metric + " has no figure";
-  // The figure is that of the greatest, or of the least.
-  const auto whose = [](double own, double shown) {
-    return own == shown ? ""
-                        : " for one of those measured; a limit holds for each, unless its metric "
-                          "has `across`";
+  // The reported figure is either the greatest or the least, so say when the other broke the limit.
+  const auto whose = [](double extreme, double shown) {
+    return extreme == shown
+               ? ""
+               : " for one of those measured; a limit holds for each, unless its metric "
+                 "has `across`";
   };
   if (limit.max && figure->greatest > *limit.max)
     return comparison(limit.metric, figure->greatest, '>', *limit.max) +

@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 constexpr int kMaxIdleRounds = 3;  // Submissions in a row that finish no more runs.
 constexpr const char* kSlurmLog = "slurm.log";
 
-// Every path and label reaches these as an argument, so the shell never reads one.
+// Every path and label reaches these scripts as an argument, so the shell never parses one.
 constexpr const char* kTaskScript = R"(#!/bin/sh
 # Written by `steel-sweep --cluster slurm`. Arguments: the shards' folder, their count, a command.
 own=$1/$SLURM_ARRAY_TASK_ID
@@ -86,7 +86,7 @@ class Campaign {
     shards_.commit();
     if (!request.resume) start_afresh();
     for (std::size_t task = 0; task < request.tasks; ++task) {
-      if (JournalReader(folder_of(task) / kJournalName).has_errors()) again_.insert(task);
+      if (JournalReader(folder_of(task) / kJournalName).has_errors()) to_resubmit_.insert(task);
     }
   }
 
@@ -96,30 +96,30 @@ class Campaign {
       const std::size_t missing_before = missing_tasks().size();
       submit_and_wait();
       pass_on_slurm_messages();
-      const std::string code = text_of(own("merge.code"));
-      again_.clear();
+      const std::string code = text_of(shard_path("merge.code"));
+      to_resubmit_.clear();
       // Finished shards lack runs if an engine or a model's flags have changed since.
       if (code == "2\n" && std::exchange(may_be_stale_, false)) {
-        for (std::size_t task = 0; task < request_.tasks; ++task) again_.insert(task);
+        for (std::size_t task = 0; task < request_.tasks; ++task) to_resubmit_.insert(task);
         continue;
       }
       // A merge that a signal ended, or that never ran, has judged nothing.
       if (missing_tasks().empty() && code.size() == 2)
-        return {code[0] - '0', text_of(own("merge.out")), text_of(own("merge.log"))};
+        return {code[0] - '0', text_of(shard_path("merge.out")), text_of(shard_path("merge.log"))};
       idle = runs_done() > before || missing_tasks().size() < missing_before ? 0 : idle + 1;
     }
     const Names missing = missing_tasks();
-    const fs::path log = own(missing.empty() ? "merge.log" : missing[0] + ".log");
+    const fs::path log = shard_path(missing.empty() ? "merge.log" : missing[0] + ".log");
     throw RunError(fmt::format(
         "{} submissions in a row got no further; see `{}` and `{}`, and then use --resume",
-        kMaxIdleRounds, log.string(), own(kSlurmLog).string()));
+        kMaxIdleRounds, log.string(), shard_path(kSlurmLog).string()));
   }
 
  private:
-  fs::path own(const std::string& name) const { return shards_.path() / name; }
-  fs::path folder_of(std::size_t task) const { return own(std::to_string(task)); }
+  fs::path shard_path(const std::string& name) const { return shards_.path() / name; }
+  fs::path folder_of(std::size_t task) const { return shard_path(std::to_string(task)); }
 
-  // Unless it is of another sweep.
+  // Returns the heading of the task's journal, or nothing if the journal belongs to another sweep.
   std::optional<JournalHeading> heading_in(std::size_t task) const {
     std::optional<JournalHeading> heading = JournalReader(folder_of(task) / kJournalName).heading();
     if (heading &&
@@ -144,13 +144,13 @@ class Campaign {
     Names missing;
     for (std::size_t task = 0; task < request_.tasks; ++task) {
       const std::optional<JournalHeading> heading = heading_in(task);
-      if (!heading || !heading->is_finished || again_.contains(task))
+      if (!heading || !heading->is_finished || to_resubmit_.contains(task))
         missing.push_back(std::to_string(task));
     }
     return missing;
   }
 
-  // By the lines that each journal has gained since the last look.
+  // Counts finished runs, reading only the lines that each journal has gained since the last call.
   std::size_t runs_done() {
     for (std::size_t task = 0; task < request_.tasks; ++task) {
       std::ifstream stream(folder_of(task) / kJournalName, std::ios::binary);
@@ -162,17 +162,18 @@ class Campaign {
     return runs_done_;
   }
 
-  // Ours come first and last: the user's may replace the defaults, but not what ties the jobs
-  // together.
+  // Submits a job and returns its id. The user's sbatch options stand between ours, so they may
+  // replace the defaults but not the options that tie the jobs together.
   std::string submit(const std::string& tie, const char* script, const Names& arguments) {
-    Names command = {"sbatch", "--job-name=steel-sweep", "--open-mode=append",
-                     "--output=" + as_filename_pattern(fs::absolute(own(kSlurmLog)).string())};
+    Names command = {
+        "sbatch", "--job-name=steel-sweep", "--open-mode=append",
+        "--output=" + as_filename_pattern(fs::absolute(shard_path(kSlurmLog)).string())};
     command.insert(command.end(), request_.sbatch_options.begin(), request_.sbatch_options.end());
     command.emplace_back("--parsable");
     if (!cluster_.empty()) command.push_back("--clusters=" + cluster_);
     if (!tie.empty()) command.push_back(tie);
-    command.insert(command.end(),
-                   {fs::absolute(own(script)).string(), fs::absolute(shards_.path()).string()});
+    command.insert(command.end(), {fs::absolute(shard_path(script)).string(),
+                                   fs::absolute(shards_.path()).string()});
     command.insert(command.end(), arguments.begin(), arguments.end());
     const Answer answer = ask(command);
     if (!answer.succeeded || answer.out.empty())
@@ -185,7 +186,7 @@ class Campaign {
 
   void submit_all() {
     std::error_code ignored;
-    fs::remove(own("merge.code"), ignored);
+    fs::remove(shard_path("merge.code"), ignored);
     std::string dependency;
     if (const Names missing = missing_tasks(); !missing.empty()) {
       Names arguments = request_.shard_command;
@@ -209,10 +210,10 @@ class Campaign {
     return ask(command);
   }
 
-  // Such as that a task ran out of memory or time.
+  // Reports new lines of Slurm's log, such as that a task ran out of memory or time.
   void pass_on_slurm_messages() {
     constexpr int kMaxLines = 10;
-    const std::string log = text_of(own(kSlurmLog));
+    const std::string log = text_of(shard_path(kSlurmLog));
     std::istringstream lines(log.substr(std::min(log_bytes_read_, log.size())));
     log_bytes_read_ = log.size();
     int count = 0;
@@ -220,12 +221,12 @@ class Campaign {
       request_.note("Slurm says: " + line);
   }
 
-  // A controller that does not answer has not said that the jobs are over.
+  // If the controller does not answer, the jobs are assumed to be still running.
   bool has_jobs() {
     const Answer answer =
         ask_cluster({"squeue", "--noheader", "--format=%i", "--jobs=" + join(jobs_, ",")});
     if (answer.succeeded) {
-      // It may name the cluster even with --noheader.
+      // squeue may name the cluster even with --noheader.
       const std::size_t last_line = answer.out.rfind('\n') + 1;
       return !answer.out.empty() && !answer.out.substr(last_line).starts_with("CLUSTER:");
     }
@@ -260,11 +261,11 @@ class Campaign {
   const Progress& progress_;
   OutputFolder shards_;
   Names jobs_;
-  std::string cluster_;  // That has them, if Slurm named one.
-  std::size_t log_bytes_read_ = text_of(own(kSlurmLog)).size();
-  std::set<std::size_t> again_;  // Tasks to submit even if they have finished.
+  std::string cluster_;  // The cluster that has the jobs, if Slurm named one.
+  std::size_t log_bytes_read_ = text_of(shard_path(kSlurmLog)).size();
+  std::set<std::size_t> to_resubmit_;  // Tasks to submit even if they have finished.
   bool may_be_stale_ = request_.resume;
-  std::string complaint_;  // The latest of squeue.
+  std::string complaint_;  // The latest error message from squeue.
   std::map<std::size_t, std::streamoff> read_so_far_;
   std::size_t runs_done_ = 0;
 };

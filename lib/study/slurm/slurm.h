@@ -6,7 +6,7 @@
 namespace steel_sweep {
 
 struct SlurmRequest {
-  std::filesystem::path folder;  // The shards go in its `shards`.
+  std::filesystem::path folder;  // The shards go in its subfolder `shards`.
   std::size_t tasks = 1;
   Names sbatch_options;
   Names shard_command;  // Lacks only --shard, --out and --resume.

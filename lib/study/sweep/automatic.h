@@ -12,7 +12,7 @@ void resolve_automatic(Run& run, const Assignments& assignments);
 // Newton's Steel has joint friction only on CUDA.
 bool can_enforce_friction(const Solver& solver);
 
-// Whether the user has set the switch to false.
+// Whether the user has set the boolean option to false.
 bool is_switched_off_by_user(const Run& run, const std::string& option);
 
 }  // namespace steel_sweep

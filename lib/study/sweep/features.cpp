@@ -54,7 +54,7 @@ FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
   return {feature, words, kIgnored, in_use, feature == kLinearDamping};
 }
 
-// A rule for each row of the field table that not every solver has, and that has no rule yet.
+// Adds a rule for each row of the field table that not every solver has, and that has no rule yet.
 void add_field_rules(std::vector<FeatureRule>& rules) {
   const auto lacks_rule = [&](Feature feature) {
     return feature != kNone && std::ranges::count(rules, feature, &FeatureRule::feature) == 0;
@@ -116,7 +116,7 @@ void add_idle_materials(const Run& run, Names& lines) {
         solver.name));
 }
 
-// What a solver has, but leaves off or out under the run's settings.
+// Describes features that the solver has, but that the run's settings leave without effect.
 void add_idle_features(const Run& run, Names& lines) {
   const Solver& solver = *run.solver;
   if (solver.has_soft_joints && is_in_use(kJointFriction, run))

@@ -58,7 +58,7 @@ std::vector<double> range_numbers(const Node& range, const Scope& params, double
   return numbers;
 }
 
-// Twelve digits, so that 0.1 + 2·0.1 is 0.3 in labels and in the run alike.
+// Rounds to twelve digits, so that 0.1 + 2·0.1 is 0.3 in labels and in the run alike.
 std::vector<Node> range_values(const Node& range, const Scope& params, double& expanded) {
   std::vector<Node> values;
   const bool whole = takes_whole_numbers(range.key);
@@ -101,7 +101,7 @@ Axis read_axis(const Node& entry, const Scope& params, double& expanded) {
   return axis;
 }
 
-// `dt` and `substeps` both give the step, so either takes the other's place.
+// `dt` and `substeps` both give the step, so either overrides the other.
 bool same_setting(const std::string& a, const std::string& b) {
   const auto is_step = [](const std::string& key) { return key == "dt" || key == "substeps"; };
   return a == b || (is_step(a) && is_step(b));
@@ -155,7 +155,7 @@ void Grid::add(Axis axis) {
   };
   for (Axis& earlier : axes_) {
     if (std::ranges::none_of(earlier.points[0], overridden)) continue;
-    // A variant known only by a value that is now replaced goes by the new one.
+    // If a variant was labelled by a value that is now overridden, the new value labels it.
     axis.in_label = axis.in_label || (earlier.in_label && earlier.points.size() == 1);
     for (std::vector<Node>& point : earlier.points) std::erase_if(point, overridden);
   }

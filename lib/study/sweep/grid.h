@@ -21,8 +21,8 @@ struct GridPoint {
 
 class Grid {
  public:
-  // Later wins: the sweep's `set` and `grid`, the variant's, then the command line's. An axis whose
-  // key is set again later is dropped, since it would only repeat runs.
+  // Later layers win: the sweep's `set` and `grid`, the variant's, then the command line's. An axis
+  // whose key is set again later is dropped, since it would only repeat runs.
   Grid(const Layer& top, const Layer& variant, const Layer& command_line);
 
   std::size_t size() const { return size_; }

@@ -46,19 +46,19 @@ void refuse_converted_bounds(const Node& entry, const Metric* metric) {
 
 std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params,
                                const Metrics& metrics) {
-  std::map<std::string_view, std::size_t> places;
-  for (std::size_t place = 0; place < metrics.size(); ++place) places[metrics[place].name] = place;
+  std::map<std::string_view, std::size_t> indices;
+  for (std::size_t index = 0; index < metrics.size(); ++index) indices[metrics[index].name] = index;
   std::set<std::string_view> replaced;
   for (const Node& entry : variant.limits) replaced.insert(entry.key);
   std::vector<Limit> limits;
   for (const Layer* layer : {&top, &variant}) {
     for (const Node& entry : layer->limits) {
-      // Only the word lifts a limit: a value left empty by mistake must not open the gate.
+      // Only `none` lifts a limit: a value left empty by mistake must not let a run pass.
       if (entry.text == "none") continue;
       Limit limit = read_limit(entry, params);
-      if (const auto place = places.find(entry.key); place != places.end()) {
-        limit.place = place->second;
-        refuse_converted_bounds(entry, &metrics[place->second]);
+      if (const auto found = indices.find(entry.key); found != indices.end()) {
+        limit.place = found->second;
+        refuse_converted_bounds(entry, &metrics[found->second]);
       }
       if (layer == &variant || !replaced.contains(entry.key)) limits.push_back(std::move(limit));
     }

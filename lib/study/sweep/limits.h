@@ -5,7 +5,7 @@
 
 namespace steel_sweep {
 
-// The sweep's limits, with those that the variant replaces or lifts (`NAME: none`).
+// Returns the sweep's limits and the variant's, which may replace or lift them (`NAME: none`).
 std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params,
                                const Metrics& metrics);
 
@@ -16,7 +16,7 @@ inline measure::Window window_of(const Metric& metric, const Run& run) {
   return window_of(metric, run.clock.samples, run.settings.number("duration"));
 }
 
-// Throws InputError, since a figure would then be of less than was asked for.
+// Throws InputError if a metric's window outlasts the run, since it would measure less than asked.
 void refuse_windows_past_end(const Run& run);
 
 }  // namespace steel_sweep

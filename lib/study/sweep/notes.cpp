@@ -66,8 +66,8 @@ void note_idle_settings(const Run& run, Names& notes) {
 
 void add_notes(const Run& run, const Node& scene, const Assignments& assignments, Names& notes) {
   Names found;
-  if (const Node* own = scene.find("notes")) {
-    for (const Node* note : one_or_many(*own)) found.push_back(read_text(*note));
+  if (const Node* scene_notes = scene.find("notes")) {
+    for (const Node* note : one_or_many(*scene_notes)) found.push_back(read_text(*note));
   }
   note_empty_windows(run, found);
   note_shadowed_materials(scene, assignments, found);

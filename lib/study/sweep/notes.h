@@ -6,7 +6,7 @@
 
 namespace steel_sweep {
 
-// Appends those that `notes` does not hold yet.
+// Appends the run's notes that `notes` does not hold yet.
 void add_notes(const Run& run, const Node& scene, const Assignments& assignments, Names& notes);
 
 }  // namespace steel_sweep

@@ -30,7 +30,7 @@ const Node* address_of(const std::optional<Node>& node) { return node ? &*node :
 
 class Planner {
  public:
-  // With `searched`, it makes trials: see plan_trials.
+  // With `searched`, the planner makes tuning trials: see plan_trials.
   Planner(const Sweep& sweep, Layer command_line, const Catalog& catalog,
           const Names* searched = nullptr, const Plan* written = nullptr)
       : catalog_(&catalog),
@@ -77,7 +77,7 @@ class Planner {
     return std::exchange(runs_, {});
   }
 
-  // For the commands that hold every run.
+  // Returns every run at once, for the commands that do not stream.
   std::vector<Run> all() {
     constexpr double kRunBytes = 6e3;
     check_memory(kRunBytes * static_cast<double>(points_), sweep_.top.place, "holding every run",
@@ -86,7 +86,7 @@ class Planner {
   }
 
  private:
-  // Looks a little further into each variant, for errors of its own.
+  // Checks a few more points of each remaining variant, and throws all the errors together.
   void refuse_with_the_rest(ErrorList& errors) {
     constexpr std::size_t kMaxPoints = 256;
     constexpr double kPatience = 0.3;  // s
@@ -280,7 +280,8 @@ class Planner {
     for (const auto& [name, value] : run.settings.entries())
       identity += "\n" + name + "=" + to_text(value);
     std::string id;
-    // A run that repeats another, or shares its eight digits, hashes on by its number.
+    // If the id is taken, by an identical run or a hash collision, hash again with the run's
+    // number.
     do {
       id = sha256_hex(identity).substr(0, 8);
       identity += std::to_string(made_);
@@ -297,15 +298,15 @@ class Planner {
   bool several_scenes_ = false;
   std::size_t points_ = 0;
 
-  // How far it has come.
+  // The planner's position in the sweep, and the number of runs made.
   std::size_t next_variant_ = 0, next_point_ = 0, made_ = 0;
   std::optional<Grid> grid_;
-  std::optional<Names> metrics_;  // The current variant's, once it has a run.
+  std::optional<Names> metrics_;  // The current variant's metric names, once it has a run.
   std::set<std::string> all_metrics_;
   std::vector<Run> runs_;
-  std::size_t bodies_ = 0;  // In the scenes of those.
+  std::size_t bodies_ = 0;  // The number of bodies in the scenes of `runs_`.
 
-  // Of the current variant, by their overrides and their solver's default damping.
+  // The current variant's scenes, keyed by their overrides and their solver's default damping.
   std::map<std::pair<Assignments, double>, std::shared_ptr<const CompiledScene>> compiled_scenes_;
   std::map<std::tuple<std::shared_ptr<const CompiledScene>, double, int>,
            std::shared_ptr<const ControlTable>>

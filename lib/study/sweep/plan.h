@@ -30,7 +30,7 @@ struct Plan {
   std::string name;
   std::vector<InputFile> inputs;  // The sweep first.
   Names overrides;                // From the command line.
-  Names only;                     // Likewise: the ids or labels that it is narrowed to.
+  Names only;                     // The run ids or labels given to --only.
   ImportOptions import_options;
   Names allowed;  // The codes of the findings that the user accepts.
   std::vector<Run> runs;
@@ -50,8 +50,8 @@ struct Layer;
 
 Plan make_plan(const Sweep& sweep, const Names& overrides, const Catalog& catalog);
 
-// The runs of a sweep with `trial` laid over it in place of the command line. Labels leave the
-// `searched` settings out. So are combinations that the solver rejects left out, and references,
+// Returns the sweep's runs with `trial` applied in place of the command line. Labels omit the
+// `searched` settings. Combinations that the solver rejects are skipped, and so are reference runs,
 // which stay as they are in `written`.
 std::vector<Run> plan_trials(const Sweep& sweep, const Layer& trial, const Names& searched,
                              const Plan& written, const Catalog& catalog);

@@ -3,7 +3,7 @@
 namespace steel_sweep {
 namespace {
 
-// So that 240 steps of 1/(30·8) s make exactly one second.
+// Snaps a nearly whole number, so that 240 steps of 1/(30·8) s make exactly one second.
 double snapped(double value) {
   return std::abs(value - std::round(value)) <= 1e-12 * value ? std::round(value) : value;
 }
@@ -15,7 +15,7 @@ Cadence at_most_every_step(double hz, double dt) {
   return cadence.steps_per_tick > 1 ? cadence : Cadence{snapped(1 / dt), 1};
 }
 
-// The last stretch may be short.
+// Extends the cadence over `steps` steps. The last interval may be short.
 Cadence lasting(Cadence cadence, int steps) {
   cadence.last_step = steps;
   cadence.ticks = static_cast<int>(std::ceil((steps - 0.5) / cadence.steps_per_tick)) + 1;
@@ -31,7 +31,7 @@ Rates rates_of(const Settings& settings) {
   return {dt, fps, settings.number("control_hz"), settings.number("sample_hz")};
 }
 
-// One that is sampled at its frames lasts whole frames, as Steel's tutorials do.
+// A run that is sampled at its frames lasts whole frames, as Steel's tutorials do.
 double steps_in(const Rates& rates, double duration) {
   if (rates.sample_hz != rates.fps) return std::round(duration * snapped(1 / rates.dt));
   const Cadence unit = at_most_every_step(rates.fps, rates.dt);

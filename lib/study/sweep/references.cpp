@@ -9,12 +9,14 @@ namespace {
 
 constexpr std::size_t kMaxSuggested = 20;
 
-// What follows the name in the other's label must be in the run's too.
+// Whether every `key=value` that follows `name` in the other run's label is in this run's label
+// too.
 bool shares_grid_point(const Run& run, const Run& other, const std::string& name) {
-  const std::string own = " " + run.label + " ";
+  const std::string padded_label = " " + run.label + " ";
   for (std::size_t start = name.size(); start < other.label.size();) {
     const std::size_t end = std::min(other.label.find(' ', start + 1), other.label.size());
-    if (own.find(other.label.substr(start, end - start) + " ") == std::string::npos) return false;
+    if (padded_label.find(other.label.substr(start, end - start) + " ") == std::string::npos)
+      return false;
     start = end;
   }
   return true;

@@ -5,15 +5,15 @@
 
 namespace steel_sweep {
 
-// The run of that label in `plan`. If its variant is crossed with a grid, it is the one at the same
-// point. Null if `run` has no such metric. Throws InputError.
+// Returns the run in `plan` with the label that the metric names. If that variant has a grid, it is
+// the run at the same grid point. Returns null if `run` has no such metric. Throws InputError.
 std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan);
 
-// The labels that the runs' metrics name.
+// Returns the reference labels that the runs' metrics name.
 Names reference_names(const std::vector<Run>& runs);
 
-// Adds the run to `candidates` if it may be one of those. The first few are added anyway, for
-// messages to suggest.
+// Adds the run to `candidates` if its label fits one of `names`. The first few runs are added
+// anyway, for messages to suggest.
 void offer_as_reference(const Run& run, const Names& names, Plan& candidates);
 
 // Gives the run its reference, and marks it if it is one of `names` itself.

@@ -11,7 +11,7 @@
 namespace steel_sweep {
 namespace {
 
-// The last assignment of any of the names, or null.
+// Returns the last assignment of any of the names, or null.
 const Node* last_of(const Assignments& assignments, const Names& names) {
   const auto found = std::find_if(assignments.rbegin(), assignments.rend(),
                                   [&](const Node* node) { return contains(names, node->key); });
@@ -44,8 +44,8 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
   for (const Option& option : run_options()) known.push_back(option.name);
   for (const Option& option : solver.options) known.push_back(option.name);
   if (nearest.empty()) nearest = nearest_name(name, known);
-  // As in `collision.broad_phase` for `broad_phase`, or `max_iterations` for
-  // `padmm.max_iterations`.
+  // Try adding or removing a prefix, as in `collision.broad_phase` for `broad_phase`, or
+  // `max_iterations` for `padmm.max_iterations`.
   for (const Option& option : solver.options) {
     if (nearest.empty() && (name.ends_with("." + option.name) || option.name.ends_with("." + name)))
       nearest = option.name;
@@ -60,7 +60,8 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
   throw InputError(assignment.key_place, fmt::format("there is no setting `{}`", name), remedy);
 }
 
-// A scene override as numbers, unless it depends on a `repeat` index and must stay as written.
+// Evaluates a scene override to numbers, unless it depends on a `repeat` index and must stay as
+// written.
 Value override_value(const Node& node, const Scope& params) {
   if (is_none(node)) return {};
   const std::string key = node.key.substr(node.key.rfind('.') + 1);

@@ -10,15 +10,15 @@ namespace steel_sweep {
 
 std::shared_ptr<const Solver> choose_solver(const Assignments& assignments, const Catalog& catalog);
 
-// Where the solver is named, or else the scene.
+// Returns the source location where the solver is named, or else the scene's.
 SourceLocation place_of_solver(const Assignments& assignments, const Node& scene);
 
-// Every setting with its value, in a form that is valid as a sweep's `set`. Those at `auto` have
-// the engine's default for now. Throws InputError for an unknown name or a bad value.
+// Returns every setting with its value, in a form that is valid as a sweep's `set`. Settings at
+// `auto` have the engine's default for now. Throws InputError for an unknown name or a bad value.
 Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params,
                           const Solver& solver = solvers()[0], const Catalog& catalog = {});
 
-// Throws InputError for a combination that the solver rejects, or a value that is not built.
+// Throws InputError for a combination that the solver rejects, or a value that is not implemented.
 void check_solver_settings(const Settings& settings, const Assignments& assignments);
 bool is_rejected(const Solver& solver, const Settings& settings);
 

@@ -16,24 +16,25 @@ constexpr const char* kArticulationRows = "articulation_constraint_max";
 // What a run simulates and measures. Runs that override the scene alike share one.
 struct CompiledScene {
   std::string scene_name;
-  std::string fingerprint;  // Of the scene's content, whatever its comments and layout.
+  std::string fingerprint;  // A hash of the scene's content, whatever its comments and layout.
   SceneModel model;
   Metrics metrics;
   std::shared_ptr<const Node> document = {};  // The scene as written.
-  std::string metrics_fingerprint = {};       // Of those that the sweep adds.
+  std::string metrics_fingerprint = {};       // The text of the metrics that the sweep adds.
 };
 
 struct Limit {
   std::string metric;
   std::optional<double> min, max;
-  std::optional<std::size_t> place = {};  // Of the metric among the run's, if it has it.
+  // The metric's index in the run's metrics, if it is there.
+  std::optional<std::size_t> place = {};
 };
 
-// The worst over a run's drives, springs and penalty contacts.
+// The worst values over a run's drives, springs and penalty contacts.
 struct Stiffness {
   double omega_n_dt = 0;  // The greatest.
   double zeta = 0;        // The least; NaN if nothing has a stiffness.
-  double step_ratio = 0;  // The step over the longest that explicit ones would stand.
+  double step_ratio = 0;  // The step divided by the longest that is stable with explicit springs.
 };
 
 struct ErrorFinding {
@@ -56,11 +57,11 @@ struct Run {
   Names automatic;                       // The solver's settings that were left at `auto`.
   Names allowed;                         // The codes of the findings that the user accepts.
   std::vector<ErrorFinding> errors;      // Filled in by the checks, accepted or not.
-  bool is_reference = false;             // Another run's `deviation` names it.
-  bool has_other_variants = false;       // Its sweep has several.
-  std::size_t variant = 0;               // In Sweep::variants.
+  bool is_reference = false;             // Another run's `deviation` names this run.
+  bool has_other_variants = false;       // The sweep has several variants.
+  std::size_t variant = 0;               // An index into Sweep::variants.
   std::optional<double> modelled_cost;   // ms for a simulated second; see run/cost_model.h.
-  std::shared_ptr<const Run> reference;  // Of its `deviation` metrics.
+  std::shared_ptr<const Run> reference;  // The run that `deviation` metrics compare with.
 
   const SceneModel& model() const { return compiled->model; }
   const Metrics& metrics() const { return compiled->metrics; }
@@ -72,7 +73,8 @@ inline bool is_built_in(const Run& run) { return run.solver->is_built_in(); }
 SolverOptions options_of(const Run& run);
 // What the simulator needs to step the run's worlds. It has no Monitor.
 WorldConfig config_of(const Run& run);
-// The same, with every setting by name, for a script or for lines to paste into another engine.
+// Like config_of, but with every setting by name, for a script or for lines to paste into another
+// engine.
 WorldConfig exported_config_of(const Run& run);
 // World 0 starts as written, and the others are jittered.
 State start_of(const Run& run, int world);

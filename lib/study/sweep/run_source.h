@@ -1,4 +1,4 @@
-// A sweep's runs in order, a stretch at a time, so that a vast sweep need not be held whole.
+// Yields a sweep's runs in order, a chunk at a time, so that a large sweep need not fit in memory.
 #pragma once
 
 #include "lib/study/sweep/sweep.h"
@@ -7,7 +7,7 @@ namespace steel_sweep {
 
 class Planner;
 
-// Every function throws InputError. The sweep and the catalog must outlive it.
+// Every function throws InputError. The sweep and the catalog must outlive the source.
 class RunSource {
  public:
   RunSource(const Sweep& sweep, const Names& overrides, const Catalog& catalog);
@@ -15,14 +15,14 @@ class RunSource {
   RunSource& operator=(const RunSource&) = delete;
   ~RunSource();
 
-  // Of the grids, before any is excluded.
+  // Returns the number of grid points, before `exclude` removes any.
   std::size_t points() const;
 
-  // Up to `count` runs, or fewer if their scenes are large. They lack their references.
+  // Returns up to `count` runs, or fewer if their scenes are large. Run::reference is not yet set.
   std::vector<Run> next(std::size_t count);
   bool is_finished() const;
 
-  // A plan without runs. Its notes are whole once the source is finished.
+  // Returns a plan without runs. Its notes are complete once the source is finished.
   const Plan& outline() const;
 
  private:

@@ -125,12 +125,12 @@ class SweepReader {
   }
 
  private:
-  // The command line's come first.
+  // Adds the sweep's own import options. The command line's take precedence.
   void add_own_import_options(const Node& map) {
     expect_keys(map, import_option_keys(), "`import_options`");
-    ImportOptions own;
-    read_import_options(map, document_.path.parent_path(), own);
-    add_import_options(importer_.options, own);
+    ImportOptions from_sweep;
+    read_import_options(map, document_.path.parent_path(), from_sweep);
+    add_import_options(importer_.options, from_sweep);
     sweep_.import_options = importer_.options;
   }
 
@@ -203,8 +203,8 @@ class SweepReader {
   int inline_scenes_ = 0;
 };
 
-// A value from the command line: text, or a bracketed list or range. It is not YAML, so that an
-// expression needs no second layer of quotes.
+// Parses a value from the command line: text, or a bracketed list or range. It is not YAML, so that
+// an expression needs no second layer of quotes.
 Node read_argument_value(std::string_view text, const SourceLocation& place, int depth = 0) {
   if (text.empty() || depth > 3) {
     throw InputError(place, text.empty() ? "a value is empty" : "the brackets nest too deeply",

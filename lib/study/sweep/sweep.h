@@ -11,7 +11,7 @@ namespace steel_sweep {
 
 struct SceneSource {
   std::string name;
-  Node root;  // With its models read in.
+  Node root;  // The scene, with its imports expanded.
   std::string fingerprint;
 };
 
@@ -38,10 +38,10 @@ struct Sweep {
   ImportOptions import_options;  // From the command line and from the sweep.
 };
 
-// Of the findings of `check`, and of the declared limits that a run can break.
+// Returns the codes of `check`'s findings, and of the declared limits that a run can break.
 const Names& finding_codes();
 
-// Adds to Sweep::allowed. Throws InputError at `place` for a code that there is not.
+// Adds to Sweep::allowed. Throws InputError at `place` for an unknown code.
 void allow(Sweep& sweep, const std::string& code, const SourceLocation& place);
 
 const Names& sweep_keys();
@@ -50,7 +50,7 @@ const Names& variant_keys();
 Sweep read_sweep(Document document, const Importer& importer = {});
 Sweep read_sweep(const std::filesystem::path& file, const Importer& importer = {});
 
-// `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. The last of a key wins.
+// `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. A key's last value wins.
 Layer read_command_line(const Names& overrides);
 
 }  // namespace steel_sweep

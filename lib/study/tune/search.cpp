@@ -8,16 +8,16 @@
 namespace steel_sweep {
 namespace {
 
-constexpr int kFreshWorlds = 16;   // Under each order, unless the sweep asks for more.
-constexpr std::size_t kWave = 48;  // Candidates at a time: enough to fill the packs.
-constexpr double kWaveSpread =
-    1.5;  // Of their costs, so that none far dearer than the answer is run.
+constexpr int kFreshWorlds = 16;   // Per contact order, unless the sweep asks for more.
+constexpr std::size_t kWave = 48;  // Candidates at a time: enough to fill the SIMD packs.
+// The greatest cost ratio in a wave, so that no candidate far costlier than the winner is run.
+constexpr double kWaveSpread = 1.5;
 
-// Just enough to break the symmetry that lets a square tower stand.
+// This jitter is just enough to break the symmetry that lets a square tower stand.
 constexpr double kMinShift = 1e-4;                     // m
 constexpr double kMinYaw = 0.1 * portable::kPi / 180;  // rad
 
-// The one that topples most comes first.
+// The contact order that topples the most stacks comes first.
 constexpr std::array<const char*, 3> kOrders = {"by_pair", "interleaved", "shuffled"};
 
 std::uint64_t fresh_seed(const Run& run, int stage) {
@@ -26,7 +26,7 @@ std::uint64_t fresh_seed(const Run& run, int stage) {
   return std::stoull(sha256_hex(identity).substr(0, 12), nullptr, 16);
 }
 
-// Runs the stage on those of the wave that have passed all before it.
+// Runs the stage on the wave's candidates that have passed all earlier stages.
 void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage,
                const RunContext& context) {
   std::vector<std::vector<Trial>> trials(wave.size());
@@ -56,7 +56,7 @@ std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage) {
       trials.push_back({std::move(run), 0, varies ? 2 : 1});
       continue;
     }
-    // A solver with one order gets as many starts all the same.
+    // A solver without `contact_order` still gets the same number of starts.
     const bool has_orders = run.settings.find("contact_order") != nullptr;
     if (!has_orders && !varies) continue;
     run.jitter.seed = fresh_seed(run, stage);

@@ -21,14 +21,14 @@ struct Trial {
 // Stage 0 is the screening.
 constexpr int kStageCount = 4;
 
-// Without results. A stage is empty if it would only repeat another.
+// Returns a stage's trials, without results. A stage is empty if it would only repeat another.
 std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage);
 
 // Fills in the results.
 void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early);
 
-// For the candidates from the cheapest on, as many as were tried: the stages that each passed. It
-// stops once `wanted` have passed them all.
+// Tries the candidates from the cheapest on, until `wanted` of them have passed every stage.
+// Returns the number of stages passed by each candidate that was tried.
 std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
                         const RunContext& context);
 

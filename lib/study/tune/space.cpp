@@ -15,7 +15,8 @@
 namespace steel_sweep {
 namespace {
 
-// None of these changes what is simulated. Those that the scenes have no use for are left out.
+// Returns the default search axes. None changes the physical model, and settings that the scenes
+// have no use for are left out.
 Names usual_knobs(const Solver& solver, const Plan& written, bool with_momentum) {
   const auto any_run = [&](auto test) { return std::ranges::any_of(written.runs, test); };
   const bool collides =
@@ -91,7 +92,7 @@ std::string assignment_of(const Run& run, const std::string& key) {
   return key + "=" + to_text(run.settings.at(key));
 }
 
-// What tells the runs apart once the `replaced` settings no longer do.
+// Returns the assignments that tell the runs apart, ignoring the `replaced` settings.
 std::set<Names> cases_in(const std::vector<Run>& runs, Names replaced) {
   if (contains(replaced, "dt") || contains(replaced, "substeps"))
     replaced.insert(replaced.end(), {"dt", "substeps"});
@@ -107,7 +108,7 @@ std::set<Names> cases_in(const std::vector<Run>& runs, Names replaced) {
   return cases;
 }
 
-// Those that `search` lists, or else those of the sweep's runs.
+// Returns the solvers that `search` lists, or else the solvers of the sweep's runs.
 Names solvers_to_search(const Sweep& sweep, const Plan& written, const Layer& command_line) {
   Names names;
   const bool is_given = contains(keys_of(command_line.set), "solver") ||
@@ -224,16 +225,16 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
   for (const std::string& key : keys_of(axes)) keys.push_back(key);
 
   std::vector<Candidate> found;
-  std::map<std::string, std::size_t> places;
+  std::map<std::string, std::size_t> indices;
   Plan trials;
   trials.runs = plan_trials(sweep_, trial, searched_, written_, *catalog_);
   add_checks(trials);
   for (Run& run : trials.runs) {
     Names parts;
     for (const std::string& key : keys) parts.push_back(assignment_of(run, key));
-    const auto [place, is_new] = places.emplace(join(parts, " "), found.size());
-    if (is_new) found.push_back({place->first, keys, {}});
-    found[place->second].cases.push_back(std::move(run));
+    const auto [entry, is_new] = indices.emplace(join(parts, " "), found.size());
+    if (is_new) found.push_back({entry->first, keys, {}});
+    found[entry->second].cases.push_back(std::move(run));
   }
   std::size_t most = 0;
   for (const Candidate& candidate : found) most = std::max(most, candidate.cases.size());

@@ -11,7 +11,7 @@ struct Candidate {
   std::string label;
   Names keys;  // The searched settings that it gives.
   std::vector<Run> cases;
-  double cost = 0;  // Modelled, over the cases.
+  double cost = 0;  // The modelled cost, summed over the cases.
 };
 
 struct TuneRequest {
@@ -35,7 +35,7 @@ class SearchSpace {
   // The searched options at their defaults, unless the solver rejects that.
   const std::optional<Candidate>& defaults() const { return defaults_; }
 
-  // The same settings, for the solver of TuneRequest::confirm_with.
+  // Returns the candidate's cases under the solver of TuneRequest::confirm_with.
   std::vector<Run> cases_to_confirm(const Candidate& candidate) const;
 
  private:

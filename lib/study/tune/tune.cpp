@@ -53,7 +53,8 @@ std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space,
   return finalists;
 }
 
-// Of the best's neighbours along each axis, those that nothing cheaper beats.
+// Returns the Pareto front of cost and margin among the best candidate's neighbours along each
+// axis.
 std::vector<EvaluatedCandidate> find_front(const SearchSpace& space, const Candidate& best,
                                            const RunContext& context) {
   constexpr double kWidestRatio = 3;
@@ -76,7 +77,8 @@ std::vector<EvaluatedCandidate> find_front(const SearchSpace& space, const Candi
   return front;
 }
 
-// Among those that came furthest, a spread from the cheapest to the dearest.
+// Returns the candidate with the best margin, from a sample of those that passed the most stages.
+// The sample runs from the costliest to the cheapest.
 EvaluatedCandidate find_nearest_miss(const SearchSpace& space, const std::vector<int>& passed,
                                      const RunContext& context) {
   const int stage = std::ranges::max(passed);
@@ -85,8 +87,8 @@ EvaluatedCandidate find_nearest_miss(const SearchSpace& space, const std::vector
     if (passed[index] == stage) furthest.push_back(&space.candidates()[index]);
   }
   std::vector<EvaluatedCandidate> misses;
-  for (std::size_t place = 0; place < furthest.size(); place += place < kMaxMisses ? 1 : place)
-    misses.push_back(evaluation_of(*furthest[place], stage, stage));
+  for (std::size_t index = 0; index < furthest.size(); index += index < kMaxMisses ? 1 : index)
+    misses.push_back(evaluation_of(*furthest[index], stage, stage));
   run_in_full(misses, &EvaluatedCandidate::trials, context);
   return std::move(*std::ranges::max_element(misses, {}, &EvaluatedCandidate::margin));
 }
@@ -98,7 +100,7 @@ Names findings_on(const Candidate& candidate) {
   return plan.notes;
 }
 
-// Without jitter, so that one warmed-up world serves a whole pack.
+// Times without jitter, so that one warmed-up world serves a whole pack.
 void time_candidates(const std::vector<EvaluatedCandidate*>& evaluations,
                      const RunContext& context) {
   const CostRequest request = {{8}, evaluations.size() > kFinalists + 1 ? 15 : 3};

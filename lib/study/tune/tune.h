@@ -11,22 +11,22 @@ struct EvaluatedCandidate {
   std::vector<Trial> trials;
   double measured_cost = kMissing;  // ms for a simulated second of one world, on one thread
   std::vector<Trial> confirmation = {};
-  std::optional<int> stages_passed = {};  // In the search, of one on the front that it reached.
+  std::optional<int> stages_passed = {};  // Set for a candidate on the front that the search tried.
 
   bool passed() const;
-  bool is_confirmed() const;  // True if it was not asked.
-  double margin() const;      // The least over its trials and limits.
+  bool is_confirmed() const;  // True also if no confirmation was asked for.
+  double margin() const;      // The least margin over all trials and limits.
 };
 
 struct Tuning {
   std::size_t tried = 0, screened = 0, accepted = 0;
   std::vector<EvaluatedCandidate> finalists;  // Accepted. The cheapest first, then by margin.
-  std::optional<std::size_t> winner;          // The first of them that is confirmed.
+  std::optional<std::size_t> winner;          // The first finalist that is confirmed.
   std::optional<EvaluatedCandidate> defaults;
-  std::vector<EvaluatedCandidate>
-      front;  // Screened only. Each costs more than the last, and has more margin.
+  // The Pareto front, screened only. Each entry costs more than the last, and has more margin.
+  std::vector<EvaluatedCandidate> front;
   std::optional<EvaluatedCandidate> nearest_miss;  // If none was accepted.
-  Names findings;                                  // Of `check`, on that miss.
+  Names findings;                                  // The findings of `check` for `nearest_miss`.
   double wall_seconds = 0;
 };
 
