@@ -27,7 +27,7 @@ function capsuleGeometry(radius, half) {
   return new THREE.LatheBufferGeometry(outline, SIDES);
 }
 
-// three.js turns round shapes about y, and replays about z.
+// The axis of a round shape is y in three.js, but z in a replay.
 function geometryOf({ t: type, s: [x, y, z], v: points, i: triangles }) {
   const upright = (geometry) => geometry.rotateX(Math.PI / 2);
   const ball = () => upright(new THREE.SphereBufferGeometry(1, SIDES, SIDES / 2));
@@ -116,7 +116,7 @@ export class Actor {
     this.root.add(Object.assign(sheet, { castShadow: !this.isGhost, frustumCulled: false }));
   }
 
-  // Each body's move and turn since the start are multiplied by `magnification`.
+  // Each body's translation and rotation since the start are multiplied by `magnification`.
   pose(time, magnification = 1) {
     const [first, second, share] = framesAround(this.recording, time);
     const poses = this.recording.poses();
@@ -148,7 +148,7 @@ export class Actor {
     this.cloth.computeVertexNormals();
   }
 
-  // Those of the nearest frame, drawn over the shapes, with normals `size` long. 0 takes them away.
+  // Draws the nearest frame's contacts over the shapes, with normals `size` long. 0 hides them.
   markContacts(time, size) {
     for (const mark of [...this.#marks.children]) {
       this.#marks.remove(mark);
@@ -182,7 +182,7 @@ export class Actor {
       );
   }
 
-  // Of what moves, at that time.
+  // Returns the bounding box of the bodies and the cloth at `time`.
   boundsAt(time) {
     this.pose(time);
     this.root.updateMatrixWorld(true);

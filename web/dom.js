@@ -61,7 +61,7 @@ export function formatNumber(value, digits = 3) {
 export const countOf = (count, noun) =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-// Math.min(...list) overflows the stack on a long one.
+// Returns [min, max] of the finite values. Math.min(...list) overflows the stack on a long list.
 export function extent(values) {
   const finite = values.filter(Number.isFinite);
   return [
@@ -70,7 +70,7 @@ export function extent(values) {
   ];
 }
 
-// Whether these read better on a log scale.
+// Whether the values span a range that reads better on a log scale.
 export function spansDecades(values) {
   const [low, high] = extent(values);
   return low > 0 && high > 30 * low;

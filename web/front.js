@@ -1,10 +1,10 @@
-// Cost against error, with the front and the limits.
+// The chart of cost against error, with the Pareto front and the limits.
 import { axisOptions, boundsOf, chartBox, drawRule } from "./chart.js";
 import { byId, chooser, extent, formatNumber, heading, spansDecades, themeColour } from "./dom.js";
 import { metricCaption, worstOf } from "./report.js";
 
-// The runs that nothing cheaper beats. More is better only where the limits give a least and no
-// greatest, and a band is best met in its middle.
+// Returns the Pareto front: the runs that no cheaper run beats. The error is |y|, or -y if the
+// metric has only a lower limit, or the distance from the middle if it has both limits.
 function frontOf(points, name) {
   const errorOf = ({ run, y }) => {
     const { min, max } = run.limits[name] ?? {};

@@ -22,7 +22,7 @@ function followTheme(state) {
   apply(system.matches);
 }
 
-// The answer beside a run that failed; or in a comparison, what changed.
+// Selects the best run and a failed run, and in a comparison the runs whose changes fail.
 function firstSelection({ runs, results, comparison }) {
   if (!results) return runs.slice(0, 8);
   const recorded = runs.filter((run) => run.recording);

@@ -5,7 +5,7 @@ import { meanOf, metricCaption, verdictOf } from "./report.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-// Where several runs share a cell it shows the best: one that passed, and then the least in size.
+// A cell that several runs share shows the best: a passing run first, then the smallest |value|.
 function gridOf(report, { across, up, metric, fixed }) {
   const cells = new Map();
   const rank = ({ run, value }) => [
@@ -49,7 +49,7 @@ class HeatMap {
       (a, b) => report.axes[b].values.length - report.axes[a].values.length,
     );
     this.choice = { across, up, metric: report.leadingMetric, fixed: new Map() };
-    // In a full grid it shows a slice. Other sweeps would leave most of one empty.
+    // Show a slice only if the runs fill most of the grid, or else the slice would be nearly empty.
     const gridSize = report.axes.reduce((size, axis) => size * axis.values.length, 1);
     for (const axis of report.axes.keys()) {
       if (report.runs.length > gridSize / 2 && axis !== across && axis !== up)
@@ -76,7 +76,7 @@ class HeatMap {
     this.paint();
   }
 
-  // Taking the axis that the other side has swaps the two.
+  // Choosing the axis that the map's other side already shows swaps the two.
   setAxis(side, otherSide, axis) {
     if (this.choice[otherSide] === axis) this.choice[otherSide] = this.choice[side];
     this.choice[side] = axis;

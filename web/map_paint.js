@@ -18,7 +18,7 @@ function rampColour(share) {
   return `rgb(${low.map((part, index) => Math.round(part + (high[index] - part) * (place % 1)))})`;
 }
 
-// Gives each value its share of the way from the least to the greatest.
+// Returns a scale that maps the least value to 0 and the greatest to 1.
 function scaleFor(values) {
   const [low, high] = extent(values);
   const bend = spansDecades(values) ? Math.log : (value) => value;
@@ -70,7 +70,7 @@ function paintCell(context, cell, layout, scale) {
   if (hasText) context.fillText(formatNumber(cell.value), x + width / 2, y + height / 2, width - 6);
 }
 
-// Along every edge between a cell whose step is within the explicit limit and one whose is not.
+// Draws each edge between a cell whose step is within the explicit limit and one whose step is not.
 function paintBoundary(context, grid, layout) {
   const path = new Path2D();
   for (const cell of grid.cells) {

@@ -1,5 +1,5 @@
-// A camera that circles a point, with z up. Dragging or the arrows turn it, the same with Shift
-// pans, and the wheel or + and - zoom.
+// A camera that orbits a point, with z up. Dragging or the arrow keys rotate it, or pan it with
+// Shift held. The wheel or + and - zoom.
 
 export class Orbit {
   camera = new THREE.PerspectiveCamera(28);
@@ -64,7 +64,7 @@ export class Orbit {
     this.offset.addScaledVector(shift, 2 * this.radius * this.zoom);
   }
 
-  // So that `box` fits a view of this shape, from wherever it is seen.
+  // Places the camera so that `box` fits a view of this aspect ratio from any direction.
   aim(box, aspect) {
     const { camera, azimuth, elevation } = this;
     const half = box.getSize(new THREE.Vector3()).multiplyScalar(0.5);

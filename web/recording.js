@@ -7,7 +7,7 @@ function floatsOf(base64) {
   return new Float32Array(bytes.buffer);
 }
 
-// After a blow-up, things stay where they last were.
+// Replaces non-finite values with the last finite ones, so bodies freeze after a blow-up.
 function holdLastFinite(values, width) {
   for (let index = 0; index < values.length; index++) {
     if (!(Math.abs(values[index]) < 1e9)) values[index] = index < width ? 0 : values[index - width];

@@ -66,7 +66,7 @@ function showTransport(state) {
   });
 }
 
-// Contacts are where the bodies really are, so they and magnification exclude each other.
+// Contacts are drawn at the bodies' true poses, so they cannot be shown with magnification.
 function viewControls(stage, hasContacts) {
   const apply = (change) => {
     Object.assign(stage, change);

@@ -77,7 +77,7 @@ export function metricCaption({ name, unit }) {
 
 export const meanOf = (run, metric) => run.figures[metric]?.[0] ?? Number.NaN;
 
-// Of the world that comes nearest to the limit, or else of the one farthest from zero.
+// Returns the value of the world nearest to the limit, or with no limit the farthest from zero.
 export function worstOf(run, metric, name) {
   const [, least, greatest] = run.figures[metric] ?? [];
   if (!Number.isFinite(least)) return Number.NaN;
@@ -103,7 +103,7 @@ const shellWord = (word) =>
 
 export function rerunCommand({ results }, run) {
   const sweep = /^(-|\w+$)/.test(results.path) ? `./${results.path}` : results.path;
-  // A tuning's runs are in no sweep, so they go by their settings.
+  // A tuning's runs belong to no sweep file, so their commands spell out their settings.
   const overrides = [...results.overrides, ...(run.overrides ?? [])].flatMap((assignment) => [
     "--set",
     assignment,

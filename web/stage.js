@@ -18,7 +18,7 @@ function panesFor(runs, isOverlaid, colourOf) {
   return [...panes.values()];
 }
 
-// Where the action is. What flies far off, as in an explosion, is not followed.
+// Returns the box that the camera frames. Bodies that fly far off, as in an explosion, are ignored.
 function boundsOfAction(actors) {
   const box = new THREE.Box3();
   for (const actor of actors) box.union(actor.boundsAt(0));
@@ -133,7 +133,7 @@ export class Stage {
       plane(new THREE.ShadowMaterial({ opacity: 0.22, depthWrite: false })),
       { receiveShadow: true },
     );
-    // It hides nothing, so that what sinks can still be seen.
+    // The ground writes no depth, so that a body that sinks into it can still be seen.
     const ground = plane(new THREE.MeshBasicMaterial({ map: gridTexture(200), depthWrite: false }));
     ground.renderOrder = -1;
     this.#scenery.add(ground, shade);
@@ -153,7 +153,7 @@ export class Stage {
     });
   }
 
-  // As many columns as show the scene largest.
+  // Returns the number of columns of panes that shows the scene largest.
   #columnsFor(count, width, height) {
     const { x, y, z } = this.box.getSize(new THREE.Vector3());
     const across = Math.hypot(x, y);

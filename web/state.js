@@ -54,7 +54,7 @@ export class SharedState {
     );
   }
 
-  // With Ctrl, Command or Shift held, it adds or removes.
+  // Handles a click on a run. With Ctrl, Command or Shift held, the run's selection is toggled.
   pick(run, event) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) this.toggle(run);
     else this.select([run]);

@@ -57,7 +57,7 @@ export class Table {
     this.show(this.#items);
   }
 
-  // Turns to a run that was selected elsewhere. Rows are kept otherwise, and so is the focus.
+  // Pages to a run that was selected elsewhere. Otherwise updates rows in place, to keep the focus.
   #follow() {
     const isSelected = (item) => this.state.has(this.runOf(item));
     const page = this.#items.slice(this.#first, this.#first + PAGE_LENGTH);

@@ -47,7 +47,7 @@ function runColumns({ runs, metrics }) {
 }
 
 // Each word must be in the label or the verdict, or be a bound on a metric, as in `sag_mm<2`.
-// `name=value` must be there whole, so that `iterations=1` does not bring 12.
+// `name=value` must match in full, so that `iterations=1` does not find `iterations=12`.
 function searchFor(text, metrics) {
   const tests = text
     .split(/\s+/)

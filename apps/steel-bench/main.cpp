@@ -34,7 +34,7 @@ void time_steps(benchmark::State& state, const Run& run, int lanes) {
   state.counters["world_step"] =
       Counter(lanes * kStepsPerIteration, Counter::kIsIterationInvariantRate | Counter::kInvert);
 
-  // Apart, since the clock's readings cost time.
+  // The stages are timed in a separate batch, because reading the clock slows the step.
   Profiler profiler;
   const std::unique_ptr<Batch> batch = make_cpu_engine(lanes, &profiler)->make_batch(worlds, 1);
   batch->advance(kWarmUpSteps);
@@ -46,7 +46,7 @@ void time_steps(benchmark::State& state, const Run& run, int lanes) {
         profile.seconds.at(stage) / (lanes * kStepsPerIteration);
 }
 
-// From reading the file to the last figure, on every core.
+// Times a whole sweep on every core, from reading its file to computing its last metric.
 void time_sweep(benchmark::State& state, const std::string& file) {
   const std::unique_ptr<Engine> engine = make_cpu_engine();
   while (state.KeepRunning()) {

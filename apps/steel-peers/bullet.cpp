@@ -12,7 +12,7 @@ Vector from_bullet(const btVector3& v) {
   return {static_cast<double>(v.x()), static_cast<double>(v.y()), static_cast<double>(v.z())};
 }
 
-// Its default pools take 4 MB a world, and would push many worlds out of the cache.
+// Bullet's default pools take 4 MB a world, and would push many worlds out of the cache.
 btDefaultCollisionConstructionInfo pools_for(const WorldStart& start) {
   btDefaultCollisionConstructionInfo pools;
   pools.m_defaultMaxPersistentManifoldPoolSize = pools.m_defaultMaxCollisionAlgorithmPoolSize =
@@ -57,7 +57,7 @@ class BulletWorld : public PeerWorld {
     info.m_startWorldTransform =
         btTransform(btQuaternion(axis.x(), axis.y(), axis.z(), to_bullet(body.state.rotation.w)),
                     to_bullet(body.state.centre));
-    // Bullet multiplies the two sides' coefficients.
+    // Bullet multiplies the two bodies' coefficients, so each body gets the square root.
     info.m_friction = to_bullet(std::sqrt(body.material.mu));
     info.m_restitution = to_bullet(std::sqrt(body.material.restitution));
     info.m_linearDamping = to_bullet(body.linear_damping);

@@ -23,7 +23,7 @@ Run jolt_run(const Run& ours, int substeps, int velocity_steps, int position_ste
   return run;
 }
 
-// The first few settings that pass in every world, in the order of a rough guess at their cost.
+// Returns the first few Jolt settings that pass in every world, in order of estimated cost.
 std::vector<Run> passing_jolt_runs(const Run& ours, const Engine& engine) {
   constexpr std::size_t kFinalists = 6;
   std::multimap<int, Run> candidates;
@@ -45,7 +45,7 @@ std::vector<Run> passing_jolt_runs(const Run& ours, const Engine& engine) {
   return found;
 }
 
-// In ms for each simulated second of one world.
+// Returns each run's cost, in ms per simulated second of one world.
 std::vector<double> costs_of(const std::vector<Run>& runs, const CostRequest& request,
                              const Engine& engine) {
   std::vector<double> costs;
@@ -54,7 +54,7 @@ std::vector<double> costs_of(const std::vector<Run>& runs, const CostRequest& re
   return costs;
 }
 
-// Of the worst world. A peer has no rows to count.
+// Lists each metric's maximum over the worlds. `rows` is skipped, as a peer does not count rows.
 std::string describe_figures(const Run& run, const RunResult& result) {
   if (result.diagnosis.status != Status::kOk) return name_of(result.diagnosis.status);
   Names figures;
@@ -72,7 +72,8 @@ void print_row(const Run& run, double cost, double peer_cost, const Engine& engi
              result.passed() ? "pass" : "FAIL", cost, cost / peer_cost);
 }
 
-// With the engine's own defaults, but for the row budgets that the scene needs.
+// Gives the run an external solver. Options take that solver's defaults, except those that the
+// sweep assigns, such as the row budgets that the scene needs.
 Run external_equivalent(Run run, const std::string& name, const Engines& engines) {
   run.solver = engines.find(name, {});
   run.label = "`" + name + "`";
@@ -82,7 +83,7 @@ Run external_equivalent(Run run, const std::string& name, const Engines& engines
   return run;
 }
 
-// Its figures are from the first few worlds.
+// Prints each run's time per step. The metrics beside it come from the first few worlds only.
 void print_steps(const std::string& work, const std::vector<Run>& runs, const CostRequest& request,
                  const Engine& engine) {
   constexpr int kMeasuredWorlds = 4;

@@ -78,7 +78,7 @@ class JoltWorld : public PeerWorld {
     JPH::PhysicsSettings settings;
     settings.mNumVelocitySteps = static_cast<JPH::uint>(config.options.iterations);
     settings.mNumPositionSteps = static_cast<JPH::uint>(config.options.velocity_iterations);
-    settings.mPenetrationSlop = 1e-4F;  // m. Its default is 20 mm.
+    settings.mPenetrationSlop = 1e-4F;  // m. Jolt's default is 20 mm.
     system_.SetPhysicsSettings(settings);
     JPH::BodyInterface& bodies = system_.GetBodyInterfaceNoLock();
     for (const PeerBody& body : peer_bodies(start)) {

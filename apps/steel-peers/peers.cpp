@@ -28,7 +28,7 @@ class PeerBatch : public Batch {
     worlds_[world]->read(frame.states);
   }
 
-  // The peers are only timed.
+  // The peers are only timed, so their worlds cannot be controlled, reset or changed.
   void set_controls(std::span<const Control> /*controls*/) override { refuse_change(); }
   void reset(std::size_t /*world*/, const State& /*state*/) override { refuse_change(); }
   void set_parameters(std::size_t /*world*/, std::shared_ptr<const Model> /*model*/) override {
@@ -55,7 +55,7 @@ class PeerEngine : public Engine {
   std::size_t batch_size(const WorldConfig& config) const override {
     return peer_of(config) != nullptr ? 1 : rest_->batch_size(config);
   }
-  // Bullet counts its calls in unguarded globals.
+  // Batches run one at a time, because Bullet counts its calls in unguarded globals.
   int concurrent_batches(int /*threads*/) const override { return 1; }
 
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
@@ -83,7 +83,7 @@ class PeerEngine : public Engine {
 Run run_for(const Peer& peer, Run run, int iterations, int position_steps) {
   run.solver = std::make_shared<const Solver>(Solver{peer.name, "", {}, {}});
   run.label = peer.name;
-  // Jolt's velocity steps and its later position steps take the places of Steel's two counts.
+  // Jolt's velocity and position step counts are stored in Steel's two iteration settings.
   run.settings.set("iterations", static_cast<long long>(iterations));
   run.settings.set("velocity_iterations", static_cast<long long>(position_steps));
   return run;

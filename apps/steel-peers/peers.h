@@ -14,15 +14,15 @@ class PeerWorld {
 };
 
 struct Peer {
-  std::string name;  // With its version.
+  std::string name;  // Includes the engine's version.
   std::unique_ptr<PeerWorld> (*make_world)(const WorldStart& start);
 };
 
-// Both read `iterations`, and Jolt `position_steps` too.
+// Both peers use run_for's `iterations`. Only Jolt uses its `position_steps`.
 Peer jolt_peer();
 Peer bullet_peer();
 
-// The same scene, step, jitter and limits.
+// Returns a copy of `run` for the peer, with the same scene, step, jitter and limits.
 Run run_for(const Peer& peer, Run run, int iterations, int position_steps);
 
 // Steps the peers' runs on one thread, and leaves the others to `rest`.
@@ -31,14 +31,14 @@ std::unique_ptr<Engine> with_peers(std::unique_ptr<Engine> rest);
 // What a peer is given: one shape for each body, static or free.
 struct PeerBody {
   bool is_sphere;
-  Vector size;  // The ground is a slab.
+  Vector size;  // The ground is given as a flat box.
   Material material;
   double mass = 0;  // 0 if static.
   BodyState state;
   double linear_damping = 0, angular_damping = 0;
 };
 
-// Throws RunError if the scene has anything else.
+// Throws RunError if the scene has anything that a PeerBody cannot describe.
 std::vector<PeerBody> peer_bodies(const WorldStart& start);
 
 }  // namespace steel_sweep

@@ -53,7 +53,7 @@ double read_timeout(const std::string& text) {
   return seconds;
 }
 
-// A number of at least zero. A share may be written as a percentage.
+// Parses a non-negative number. A fraction (`is_share`) may be written as a percentage.
 double read_tolerance(const std::string& flag, const std::string& text, bool is_share) {
   const bool is_percent = is_share && text.ends_with('%');
   const char* last = text.data() + text.size() - (is_percent ? 1 : 0);
@@ -227,7 +227,7 @@ Arguments parse_arguments(Names words) {
   FlagTexts texts;
   arguments.command = take_command(words);
   for (const std::string& word : words) {
-    // CLI11 would take the next word for the value.
+    // After an empty `--flag=`, CLI11 would take the next word for the value.
     if (word.starts_with("--") && word.find('=') == word.size() - 1) {
       throw InputError({}, fmt::format("`{}` has no value", word),
                        "give one; is a shell variable unset?");
@@ -238,7 +238,7 @@ Arguments parse_arguments(Names words) {
   app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));
   declare_flags(app, arguments, texts);
   try {
-    std::ranges::reverse(words);  // As CLI11 wants them.
+    std::ranges::reverse(words);  // CLI11 expects the words in reverse order.
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     return printing(app.help());

@@ -33,13 +33,13 @@ struct Arguments {
   std::string subject;  // What the command acts on, or the text to print.
   std::optional<std::string> out;
   Names overrides;
-  Names allowed;  // The codes of findings.
+  Names allowed;  // The codes of the findings that --allow accepts.
   Format format = Format::kTable;
   Record record = Record::kAuto;
   int threads = 1;
   int lanes = 0;
   int team_size = 0;
-  std::string run;  // Of a results folder.
+  std::string run;  // Picks one run of a results folder.
   EngineSetup engines;
   ImportOptions models;
   bool no_cost = false;
@@ -49,19 +49,19 @@ struct Arguments {
   std::string second_subject;  // The new results of `compare`.
   Tolerances tolerances;
   std::optional<std::string> junit;
-  Names only;  // Ids or labels.
+  Names only;  // The ids or labels of the runs to keep.
   bool no_open = false;
   bool profile = false;
   bool resume = false;
   Shard shard;
-  Names shard_folders;  // To merge.
+  Names shard_folders;  // The folders that `merge` combines.
   bool on_cluster = false;
   std::optional<std::size_t> tasks;
   Names sbatch_options;
   Names forwarded;  // The flags that a cluster's jobs get too.
 };
 
-// In the order of Command.
+// Returns the commands' names, in the order of the Command enum.
 const Names& command_names();
 
 // Takes the words after the program's name, and sets the caps. Throws InputError.

@@ -173,7 +173,7 @@ ExitCode check_file(const Arguments& arguments, const Engines& engines) {
     verify(plan, {*engines.beside(make_cpu_engine()), 1, line.reporter()}, report);
   }
   const std::vector<Table> tables = check_tables(plan, report);
-  // CSV takes the table of runs.
+  // CSV holds only one table, so pick the table of runs, which comes before any findings.
   const std::size_t summary =
       tables.size() - (report.findings.empty() || plan.runs.empty() ? 1 : 2);
   print_result(arguments.format == Format::kJson ? check_json(plan, report)

@@ -28,13 +28,13 @@ ExitCode generate_file(const Arguments& arguments, const Engines& engines);
 ExitCode list_options(const Arguments& arguments, const Engines& engines);
 ExitCode list_engines(const Arguments& arguments, const Engines& engines);
 
-// CSV holds one table, so it takes the one given.
+// CSV can hold only one table, so that format renders only tables[for_csv].
 std::string render(const std::vector<Table>& tables, Format format, std::size_t for_csv = 0);
 
-// The command's subject, with the findings that --allow accepts.
+// Loads the sweep that the command acts on, and adds the findings that --allow accepts.
 Sweep sweep_of(const Arguments& arguments, const Engines& engines);
 
-// For our own solvers, as --device and --lanes say.
+// Makes the engine for the built-in solvers, as chosen by --device and --lanes.
 std::unique_ptr<Engine> make_native_engine(const std::vector<Run>& runs, const Arguments& arguments,
                                            Profiler* profiler = nullptr);
 

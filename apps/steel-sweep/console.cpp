@@ -56,7 +56,7 @@ void print_result(std::string_view text) {
   }
 }
 
-// It may come while a progress line is showing.
+// Clears the line first, because a progress line may be showing.
 void print_message(std::string_view line) {
   write_error((is_capable_terminal(STDERR_FILENO) ? kClearLine : "") + std::string(line) + "\n");
 }
@@ -73,7 +73,7 @@ void catch_interrupts() {
   action.sa_flags = SA_RESTART;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
-  // A quota on file size should be a failed write, as a full disk is.
+  // Exceeding a file size quota should fail the write, as a full disk does, and not kill us.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 }
 

@@ -25,7 +25,7 @@ void print_note(const std::string& note);
 // the program at once.
 void catch_interrupts();
 
-// For EngineSetup::waiting: answers Ctrl-C, and says once why a long wait is to be expected.
+// The EngineSetup::waiting callback. It handles Ctrl-C, and explains a long wait once.
 void wait_for_engine(double seconds);
 
 // One line that redraws itself, with the time left. It shows only on a terminal.

@@ -1,4 +1,4 @@
-// Each command's flags, as CLI11 is told of them.
+// Declares each command's flags to CLI11.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -7,7 +7,7 @@
 
 namespace steel_sweep {
 
-// CLI11 would read 010 as 8, an empty value as 0 and -1 as a vast number, so flags arrive as text.
+// CLI11 would read 010 as 8, an empty value as 0 and -1 as a huge number, so flags arrive as text.
 struct FlagTexts {
   std::string format = "table";
   std::string record = "auto";
@@ -16,11 +16,12 @@ struct FlagTexts {
   std::string team = "auto";
   std::string objective = "cpu";
   std::optional<std::string> threads, timeout, python, time_tolerance, shard, cluster, tasks;
-  std::map<std::string, std::string> caps;  // By flag.
+  std::map<std::string, std::string> caps;  // Keyed by flag name.
   Names absolute_tolerances, relative_tolerances;
 };
 
-// Those of Arguments::command. What needs no interpreting goes straight into `arguments`.
+// Declares the flags of `arguments.command`. Values that need no parsing go straight into
+// `arguments`, and the others into `texts`.
 void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts);
 
 }  // namespace steel_sweep

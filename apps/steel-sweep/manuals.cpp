@@ -38,7 +38,7 @@ std::vector<CommandEntry> list_commands() {
         command.subjects += " " + option->get_name();
         continue;
       }
-      // A cap's default may be this machine's.
+      // A cap's default may depend on this machine, so the default is cut from its help text.
       const std::string& help = option->get_description();
       command.flags.push_back(
           {option->get_lnames()[0], option->get_expected_min() > 0 ? option->get_type_name() : "",

@@ -1,4 +1,4 @@
-// `import` and `init`.
+// The `import` and `init` commands.
 #include <fmt/core.h>
 
 #include "apps/steel-sweep/commands.h"

@@ -1,4 +1,4 @@
-// `run` and `merge`
+// The `run` and `merge` commands.
 #include <fmt/core.h>
 
 #include <fstream>
@@ -44,7 +44,7 @@ void print_warnings(const Plan& plan, const Results& results) {
 }
 
 ExitCode dry_run(RunStream& run_stream, const Arguments& arguments) {
-  constexpr std::size_t kListed = 50;  // Of a streamed sweep.
+  constexpr std::size_t kListed = 50;  // How many runs of a streamed sweep are listed.
   const std::unique_ptr<Engine> engine = make_cpu_engine();
   const bool as_json = arguments.format == Format::kJson;
   Estimate estimate(*engine, arguments.threads, arguments.record);
@@ -88,7 +88,7 @@ ExitCode run_on_cluster(const RunStream& run_stream, const Arguments& arguments)
   request.shard_command.insert(request.shard_command.end(), {"--record=none", "--no-cost"});
   catch_interrupts();
   {
-    OutputFolder output(folder);  // The merge would find what is in the way only at the end.
+    OutputFolder output(folder);  // Finds conflicting files now, before the jobs have run.
     make_result_files(output, run_stream.outline(), arguments.record != Record::kNone);
   }
   const MergeOutcome outcome = [&] {
@@ -100,7 +100,7 @@ ExitCode run_on_cluster(const RunStream& run_stream, const Arguments& arguments)
   return static_cast<ExitCode>(outcome.code);
 }
 
-// The files come first, in case a pipe is closed on us; the table is shown even if they fail.
+// Writes the files first, in case stdout is a closed pipe. Prints the table even if writing fails.
 void write_and_print(SweepRunner& runner, const fs::path& folder, const Arguments& arguments) {
   const auto print_tables = [&] {
     print_result(render(result_tables(runner.plan(), runner.results()), arguments.format));

@@ -35,7 +35,7 @@ void ResultFiles::add(const Plan& stretch, const Results& results) {
   if (is_first) json.write(results_json_head(*outline_));
   for (std::size_t run = 0; run < stretch.runs.size(); ++run)
     json.write(results_json_run(stretch.runs[run], results.runs[run], runs_added_++ == 0));
-  // A stretch that has its coverage is the whole, and knows its own columns.
+  // Results with `coverage` are the whole sweep, so their own runs decide the CSV's columns.
   const Table table = flat_table(stretch, results, results.coverage ? stretch : *outline_);
   folder_->staged("results.csv").write(to_csv(table, is_first));
 }
@@ -48,7 +48,7 @@ void ResultFiles::finish(const Plan& plan, const Results& results) {
   folder_->staged("junit.xml").write(junit_xml(plan, results));
   folder_->staged("benchmark.json").write(benchmark_json(plan, results));
   folder_->staged(kPageName).write(results_page(plan, results));
-  folder_->commit({kReplayName});  // An earlier one would pass for this sweep's.
+  folder_->commit({kReplayName});  // An old replay must not be taken for this sweep's.
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace steel_sweep {
 
-// A MakeResultWriter. It refuses at once if a file that is not ours is in the way.
+// A MakeResultWriter. It throws at once if it would overwrite a file that we did not write.
 std::unique_ptr<ResultWriter> make_result_files(OutputFolder& folder, const Plan& outline,
                                                 bool records);
 

@@ -23,7 +23,7 @@ struct EngineRecord {
 };
 
 struct RunRecord {
-  // These are known before the run is made.
+  // These fields are known before the run is simulated.
   std::string id, label;
   std::string scene, scene_key;  // The scene's name, and a digest of its content.
   std::vector<Settings::Entry> settings;
@@ -35,12 +35,12 @@ struct RunRecord {
   std::vector<FigureRecord> figures = {};
   std::vector<ErrorFinding> allowed = {};  // The errors that the user accepted.
   std::optional<Stiffness> stiffness = {};
-  std::optional<double> modelled_cost = {};  // ms for a simulated second
+  std::optional<double> modelled_cost = {};  // ms per simulated second
   std::optional<EngineRecord> engine = {};
   Names warnings = {};
   std::optional<Watermarks> watermarks = {};
 
-  // Why it failed, or else empty.
+  // Returns why the run failed, or an empty string.
   std::string reason() const { return message.empty() ? join(broken_limits, "; ") : message; }
 };
 
@@ -50,7 +50,7 @@ EngineRecord engine_record_of(const Solver& solver);
 
 // One cell of a cost table.
 struct TimeRecord {
-  std::string label;  // Of its run.
+  std::string label;  // The label of the run that was timed.
   long long worlds = 0;
   double ms_per_step = kMissing, spread = kMissing;
   bool rows_ok = true;
@@ -60,7 +60,7 @@ struct StoredResults {
   std::vector<RunRecord> runs;
   std::vector<TimeRecord> times;
   std::string machine;
-  bool is_complete = true;  // False if it was interrupted, or is a shard.
+  bool is_complete = true;  // False for an interrupted sweep or a shard.
 };
 
 // `path` is a results folder or its results.json. Throws InputError.

@@ -9,7 +9,7 @@ namespace {
 
 class Slurm : public Program {
  protected:
-  // Never on a cluster that the machine belongs to.
+  // Refuses any cluster but the test one, so that no job reaches a real cluster.
   void SetUp() override {
     const char* file = std::getenv("SLURM_CONF");
     ASSERT_TRUE(has(file != nullptr ? contents_of(file) : "", "ClusterName=steel-sweep-test"));
@@ -20,7 +20,7 @@ class Slurm : public Program {
               "variants: [{label: '$(touch pwned); `touch pwned`'}]\nlimits: {sag_mm: {max: 3}}");
   }
 
-  // Apart from the program's own, whose messages are being read.
+  // Runs a Slurm command with output files of its own, since the test reads the program's.
   std::string slurm(Names words) {
     words.insert(words.begin(), {"-c", R"(exec "$@" >slurm.out)", "sh"});
     int status = 0;
@@ -69,7 +69,7 @@ TEST_F(Slurm, AnInterruptCancelsTheJobs) {
   EXPECT_EQ(slurm({"squeue", "--noheader", "--states=PD,R"}), "");
 }
 
-TEST_F(Slurm, AForgottenResumeLosesNothing) {
+TEST_F(Slurm, OmittingResumeKeepsFinishedShards) {
   ASSERT_EQ(run({kSweep, "--shard=0/3", "--out=o/shards/0"}).code, 1) << file("stderr");
   const Exit exit = run({kSweep, "--cluster=slurm", "--tasks=3", "--out=o"});
   EXPECT_EQ(exit.code, 3);
@@ -78,7 +78,7 @@ TEST_F(Slurm, AForgottenResumeLosesNothing) {
                   "submitted tasks 1,2 of 3"));
 }
 
-TEST_F(Slurm, ARefusalIsPassedOn) {
+TEST_F(Slurm, AnSbatchErrorIsShownToTheUser) {
   const Exit exit = run({kSweep, "--cluster=slurm", "--sbatch=--partition=nowhere"});
   EXPECT_EQ(exit.code, 3);
   EXPECT_TRUE(has(exit.err, "Invalid partition"));

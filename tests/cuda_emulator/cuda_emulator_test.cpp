@@ -46,7 +46,7 @@ class CudaEmulator : public testing::Test {
   emulator::Gpu gpu;
 };
 
-TEST_F(CudaEmulator, EveryOptionOnAThreadPerWorld) {
+TEST_F(CudaEmulator, EveryOptionMatchesTheCpuWithAThreadPerWorld) {
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"duration=0.3"}), 1);
 }
 
@@ -57,28 +57,28 @@ TEST_F(CudaEmulator, SteersResetsAndChangesWorldsAsTheCpuDoes) {
     EXPECT_EQ(steering::run_together(*make_untried_cuda_engine(team_size), config, 6), expected);
 }
 
-TEST_F(CudaEmulator, EveryOptionForward) {
+TEST_F(CudaEmulator, EveryOptionMatchesTheCpuWithThreadsInOrder) {
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"worlds=1"}), 2);
 }
 
-TEST_F(CudaEmulator, EveryOptionReversed) {
+TEST_F(CudaEmulator, EveryOptionMatchesTheCpuWithThreadsReversed) {
   gpu.order = Order::kReversed;
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"worlds=1"}), 8);
 }
 
-TEST_F(CudaEmulator, EveryOptionShuffledOnWholeWarps) {
+TEST_F(CudaEmulator, EveryOptionMatchesTheCpuWithWholeWarpsShuffled) {
   gpu.order = Order::kShuffled;
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"worlds=1", "duration=0.3"}), 32);
 }
 
-TEST_F(CudaEmulator, OpenRowsThatTurnOutToMatter) {
+TEST_F(CudaEmulator, MatchesTheCpuWhenSkippedOpenRowsBecomeActive) {
   gpu.order = Order::kShuffled;
   expect_the_cpus_bits(sweep("tests/data/open-rows.yaml"), 4);
   expect_the_cpus_bits(sweep("tests/data/far-pairs.yaml", {"worlds=1"}), 2);
 }
 
-// A team's time goes by how often its members meet, which is the same on any machine.
-TEST_F(CudaEmulator, LeavingOutOpenRowsAndOverlappingSweepsSaveMeetings) {
+// A team's time is set by its number of barriers, which is the same on any machine.
+TEST_F(CudaEmulator, SkippingOpenRowsAndOverlappingIterationsSaveBarriers) {
   const Plan plan = sweep("scenes/stack.yaml");
   const SettledRun settled(plan.runs[0], *make_cpu_engine());
   const auto meetings_for = [&](int iterations, bool skips) {
@@ -93,13 +93,13 @@ TEST_F(CudaEmulator, LeavingOutOpenRowsAndOverlappingSweepsSaveMeetings) {
   const auto levels_per_iteration = [&](int fewer, int more, bool skips) {
     return (meetings_for(more, skips) - meetings_for(fewer, skips)) / (more - fewer) / 2;
   };
-  // A box has four or five contacts on each side, so no order can take under eight turns.
+  // A box has four or five contacts on each side, so no order can take under eight levels.
   EXPECT_LT(levels_per_iteration(12, 24, true), 12);
   EXPECT_GT(levels_per_iteration(12, 24, false), 20);
   EXPECT_GT(levels_per_iteration(1, 2, true), 14) << "so few do not overlap";
 }
 
-TEST_F(CudaEmulator, EveryMetricAndFault) {
+TEST_F(CudaEmulator, EveryMetricAndFaultMatchesTheCpu) {
   gpu.order = Order::kShuffled;
   const Plan plan = sweep("tests/data/every-metric.yaml");
   const Results results = expect_the_cpus_bits(plan, 4);
@@ -174,7 +174,7 @@ TEST_F(CudaEmulator, AnInterruptEndsTheRunBetweenLaunches) {
   EXPECT_LE(last_step, 7);
 }
 
-TEST_F(CudaEmulator, ATrialStopsOnceItHasFailedForGood) {
+TEST_F(CudaEmulator, ATrialStopsEarlyOnceItCannotPass) {
   const Plan plan = plan_of(R"(
 scene: {duration: 10, bodies: [{sphere: 1}], metrics: {fall: {kind: sag, reduce: max}}}
 limits: {fall: {max: 1}})");
@@ -207,9 +207,9 @@ TEST_F(CudaEmulator, BatchesFitTheGpuAndAreHalvedIfItFillsUp) {
   EXPECT_THROW(expect_the_cpus_bits(plan, 2), BatchTooLarge);
 }
 
-TEST_F(CudaEmulator, ACostTableHasDeviceTimesAndSparesWhatDoesNotFit) {
+TEST_F(CudaEmulator, ACostTableHasDeviceTimesAndSkipsCellsThatDoNotFit) {
   gpu.capacity = 2'000'000;
-  gpu.launch_milliseconds = 300;  // So each is one step.
+  gpu.launch_milliseconds = 300;  // So slow that each launch takes only one step.
   const Plan plan = sweep("scenes/gripper.yaml", {"duration=0.2"});
   const std::vector<CostRow> rows =
       measure_cost(plan.runs, {{2, 1000}, 3}, {*make_untried_cuda_engine(1)});
@@ -232,7 +232,7 @@ TEST_F(CudaEmulator, TeamsShrinkAsWorldsFillTheGpu) {
   EXPECT_EQ(team_for("scenes/ball.yaml", "worlds=33"), 1);
 }
 
-TEST_F(CudaEmulator, EveryCallIsChecked) {
+TEST_F(CudaEmulator, EveryCudaCallIsCheckedForErrors) {
   const Plan plan = sweep("scenes/ball.yaml", {"duration=1/30", "substeps=1"});
   const auto run = [&] { run_plan(plan, {*make_untried_cuda_engine(1)}, Record::kAll); };
   run();
@@ -248,7 +248,7 @@ TEST_F(CudaEmulator, AGpuThatDisagreesIsRefused) {
       plan_of("{bodies: [{sphere: 1}], metrics: {time: {kind: expression, value: t}}}",
               {"solver=steel,xpbd"});
   EXPECT_NO_THROW(make_cuda_engine(plan.runs));
-  // In one solver, in one size of team, and in nothing but a metric.
+  // The faults affect only one solver, only one team size, and only a metric.
   const std::vector<std::function<void(Launch&)>> faults = {
       [](Launch& launch) {
         launch.args.options.dt *= launch.args.options.solver != 0 ? 1.001F : 1;
@@ -275,7 +275,7 @@ TEST_F(CudaEmulator, AutoTakesTheGpuForManyWorldsAndFallsBackWithAWarning) {
   EXPECT_TRUE(has(choice("worlds=4096", 2).note, "warning"));
 }
 
-// The emulator must be able to fail. Each of these kernels has one of the faults that it is for.
+// The emulator must be able to fail. Each of these kernels has a fault that it should detect.
 class PlantedFault : public CudaEmulator {
  protected:
   // The number that the kernel leaves, or -1 if it crashes.
@@ -313,7 +313,7 @@ TEST_F(PlantedFault, APhaseWithinAPhase) {
   EXPECT_EQ(result_of(kernel, Order::kForward), -1);
 }
 
-// On the GPU, that address holds something else or nothing.
+// On the GPU, a host address holds something else or nothing.
 TEST_F(PlantedFault, APointerToTheHost) {
   constexpr int kMark = 0x5EED5EED;
   const auto mark = std::make_unique<int>(kMark);

@@ -50,7 +50,7 @@ cudaError_t cudaDeviceSynchronize();
 
 namespace emulator {
 
-// It crosses to the GPU as bytes.
+// A kernel launch. It is copied to the GPU's process as raw bytes.
 struct Kernel {
   void (*call)(const Kernel& self);
   void (*function)();
@@ -60,8 +60,8 @@ struct Kernel {
 
 cudaError_t launch(Kernel& kernel);
 
-// Waits for the other threads of the mask, each of which must come to the same line. Returns what
-// the one in that lane of the warp brought.
+// A barrier: waits for the other threads of `mask`, which must all reach the same source line.
+// Returns the value of `brought` that the thread in `lane` of the warp passed.
 std::uint32_t meet(unsigned mask, int line, std::uint32_t brought, unsigned lane);
 
 inline unsigned own_lane() { return threadIdx.y * blockDim.x + threadIdx.x; }
@@ -109,7 +109,7 @@ Number __shfl_up_sync(unsigned mask, Number value, int distance, int width,
   return __shfl_sync(mask, value, rank < distance ? rank : rank - distance, width, line);
 }
 
-// One thread runs at a time.
+// Plain arithmetic is atomic here, because only one thread runs at a time.
 inline int atomicAdd(int* counter, int amount) { return (*counter += amount) - amount; }
 inline void atomicMax(int* largest, int value) { *largest = value > *largest ? value : *largest; }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -12,8 +12,8 @@
 namespace emulator {
 namespace {
 
-constexpr std::size_t kArenaBytes = std::size_t{8} << 30U;  // Of addresses.
-constexpr std::size_t kPage = 65536;                        // A multiple of any system's.
+constexpr std::size_t kArenaBytes = std::size_t{8} << 30U;  // Address space only.
+constexpr std::size_t kPage = 65536;                        // A multiple of any page size.
 
 Gpu* gpu = nullptr;
 

@@ -12,7 +12,7 @@
 
 namespace emulator {
 
-// CUDA's calls go to the one that exists.
+// Only one Gpu exists at a time, and all CUDA calls go to it.
 class Gpu {
  public:
   Gpu();
@@ -23,25 +23,25 @@ class Gpu {
   Order order = Order::kForward;
   int multiprocessors = 132;
   std::size_t capacity = std::size_t{1} << 30U;  // Bytes.
-  std::size_t unannounced = 0;                   // Of those, taken by another program later.
+  std::size_t unannounced = 0;                   // Bytes that another program takes later.
   float launch_milliseconds = 1;
-  long long failing_call = -1;  // It fails when `calls` has this value.
+  long long failing_call = -1;  // A CUDA call fails when `calls` has this value.
   std::function<void(Kernel&)> before_launch;
 
-  long long calls = 0;  // But for those that only release.
+  long long calls = 0;  // Counts CUDA calls, except those that only release a resource.
   long long meetings = 0;
   std::size_t bytes_fetched = 0;
   int events = 0;
   float clock = 0;                                      // ms
-  std::map<const std::byte*, std::size_t> allocations;  // And their sizes.
+  std::map<const std::byte*, std::size_t> allocations;  // Sizes by address.
 
   bool fails_now() { return calls++ == failing_call; }
   std::size_t free_bytes() const;
   std::byte* allocate(std::size_t bytes);
   bool release(void* address);
 
-  // Opens to the host, for the time of `work`, those of the stretches that lie on the GPU. Returns
-  // false if one runs out of its allocation.
+  // with_access lets the host touch whichever of the two ranges lie on the GPU while `work` runs.
+  // It returns false if a range overruns its allocation.
   struct Stretch {
     const void* first;
     std::size_t bytes;

@@ -22,15 +22,15 @@ constexpr int kEnded = -1;
 
 struct Member {
   context::fiber own, scheduler;
-  int line = 0;                                   // Where it waits.
-  std::array<std::uint32_t, 2> brought = {0, 0};  // To the even meetings, and to the odd.
+  int line = 0;                                   // The source line of its current barrier.
+  std::array<std::uint32_t, 2> brought = {0, 0};  // Values for the even and the odd barriers.
   std::vector<std::byte> stack;
 };
 
 std::array<Member, kWarp> members;
 long long meetings = 0;
 
-// A fibre's stack is used again by the next.
+// A stack allocator that lets the next fibre reuse the last one's stack.
 struct OwnStack {
   std::vector<std::byte>* stack;
 

@@ -8,8 +8,8 @@ namespace emulator {
 
 enum class Order { kForward, kReversed, kShuffled };
 
-// A block is one warp, and each of its rows a team. Returns how often a team met at a barrier or a
-// shuffle. Ends the process if its members do not meet at the same ones.
+// A block is one warp, and each of its rows a team. Returns how many barriers and shuffles the
+// teams passed. Ends the process if a team's threads do not reach the same ones.
 long long run_threads(const Kernel& kernel, Order order);
 
 }  // namespace emulator

@@ -103,7 +103,7 @@ TEST_F(Live, OverflowAndRefusalsAreStatuses) {
   EXPECT_TRUE(has(outcome.message(1), "require CUDA"));
 }
 
-// MuJoCo would put the world back at its start.
+// Left alone, MuJoCo resets a world that blows up to its start.
 TEST_F(Live, AMujocoBlowUpIsNotHidden) {
   const Outcome outcome =
       run_live(kThrowAndRest, {"solver=mujoco", "gravity=[0,0,-1e12]", "runaway_speed=1e6"});
@@ -147,7 +147,7 @@ metrics:
   pusher_x: {kind: expression, body: pusher, value: x + qz}
 )";
 
-// Beside its built-in equivalent, or else `steel`.
+// Compares the solver's joint motion with its built-in equivalent's, or else with `steel`'s.
 void expect_our_joints(const std::string& solver, double tolerance) {
   SCOPED_TRACE(solver);
   const std::string equivalent = solver.substr(solver.find('.') + 1);
@@ -180,7 +180,7 @@ metrics: {weight: {kind: contact_force, body: load}})",
   EXPECT_NEAR(outcome.figure("weight"), 2 * kGravity, 0.01);
 }
 
-// Bounded at a million newtons, this drive would be back at its start on every frame.
+// With its force capped at 10⁶ N, this drive would be back at its start on every frame.
 TEST_F(Live, AMujocoDriveThatBlowsUpIsNotHidden) {
   EXPECT_EQ(run_live("bodies: [{sphere: 0.02, joint: {type: prismatic, axis: x, ke: 1e6, kd: 100, "
                      "target: 1}}]",
@@ -232,7 +232,7 @@ grid: {solver: [newton.style3d, newton.vbd, newton.xpbd, newton.semi_implicit, n
 
 using Changes = std::vector<std::pair<Feature, std::string>>;
 
-// A solver that is said to have a feature must answer to it, and one that is not must not.
+// Changing a feature must change a solver's result if and only if the solver claims that feature.
 void expect_features(const std::string& scene, const Changes& changes) {
   for (const Solver* solver : all_solvers()) {
     if (!solver->has(Feature::kBodies)) continue;
@@ -244,12 +244,12 @@ void expect_features(const std::string& scene, const Changes& changes) {
     for (const auto& [feature, change] : changes) {
       Names changed = base;
       changed.push_back(change);
-      // Steel needs a switch for these, which Newton has on a GPU alone.
+      // Steel needs an option for these features, which Newton supports only on a GPU.
       if (solver->name.ends_with("steel") &&
           contains({Feature::kJointFriction, Feature::kContactStiffness, Feature::kContactDamping},
                    feature))
         continue;
-      if (feature == Feature::kMimics && !solver->has(feature)) continue;  // It is refused.
+      if (feature == Feature::kMimics && !solver->has(feature)) continue;  // It would be refused.
       const Outcome outcome = run_live(scene, changed);
       EXPECT_NE(outcome.status(), Status::kError) << outcome.message();
       EXPECT_EQ(bits_of(outcome.results.runs[0], false) != before, solver->has(feature))

@@ -6,7 +6,7 @@ namespace {
 
 using LiveModels = Program;
 
-// The joints of `arm` fit no one joint of a scene, since their axes slant.
+// The joints of `arm` cannot be merged into one scene joint, because their axes are slanted.
 constexpr const char* kModel = R"(<mujoco>
 <default><joint armature="0.01"/><geom type="sphere" size="0.01"/></default>
 <worldbody>
@@ -39,7 +39,7 @@ TEST_F(LiveModels, AnMjcfKeepsItsNamesReferencesAndKeyframes) {
 }
 
 // The drive carries its own slider and, through the coupling, twice the other.
-TEST_F(LiveModels, ItsActuatorsAndCouplingsActAsInMujoco) {
+TEST_F(LiveModels, MjcfActuatorsAndCouplingsActAsInMujoco) {
   write("m.xml", kModel);
   write("s.yaml", "import: [m.xml]\nmetrics: {q: {kind: joint_position, joint: rail0}}");
   const Exit exit = run({"s.yaml", "--format", "json", "--set", "solver=steel,mujoco"});

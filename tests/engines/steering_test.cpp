@@ -18,7 +18,7 @@ double farthest_apart(const steering::Histories& first, const steering::Historie
   return distance;
 }
 
-TEST(LiveSteering, WorldsThatAreSteeredAndResetMoveAsEachAlone) {
+TEST(LiveSteering, SteeredAndResetWorldsMoveInABatchAsTheyDoAlone) {
   EngineSetup setup;
   setup.device = "cpu";
   const Engines engines(setup);
@@ -29,7 +29,7 @@ TEST(LiveSteering, WorldsThatAreSteeredAndResetMoveAsEachAlone) {
     const WorldConfig config = steering::config_for(*solver);
     const steering::Histories alone = steering::run_alone(*engine, config, 4);
     EXPECT_LT(farthest_apart(steering::run_together(*engine, config, 4), alone), 2e-6);
-    // Parameters that were not applied would show, and so would controls.
+    // The comparison above means something only if the parameters and controls affect the motion.
     EXPECT_GT(farthest_apart({alone[0]}, {alone[3]}), 5e-5);
     EXPECT_LT(alone[0].back()[steering::kBox].centre.y, 0.49);
     EXPECT_GT(alone[0].back()[1].centre.z, 0.055);

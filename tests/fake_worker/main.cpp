@@ -1,8 +1,8 @@
 // Stands in for a Python with MuJoCo, so that workers are tested without one. Its bodies fall
 // freely.
 //
-// The option `fault` makes a batch misbehave on its third request to advance, or if it is `late`
-// only when it has over one world. Every process writes its number to $FAKE_WORKER_LOG.
+// The option `fault` makes a batch misbehave on its third request to advance. The fault `late`
+// crashes only a batch of several worlds. Every process writes its pid to $FAKE_WORKER_LOG.
 #include <unistd.h>
 
 #include <csignal>

@@ -70,7 +70,7 @@ void fuzz_worker(const std::string& text) {
   try {
     for (const auto& solver : header.at("solvers")) read_engine_options(solver.at("options"));
   } catch (const nlohmann::json::exception&) {
-    return;  // Its caller reports these.
+    return;  // In the program, the caller reports JSON errors.
   }
 }
 
@@ -93,7 +93,7 @@ void choose_target(const Names& words) {
     if (contains(words, "--target=" + name)) chosen_target = target;
   }
   if (chosen_target == nullptr) throw RunError("give --target=NAME");
-  // Small, so that the time goes on reading and not on simulating.
+  // The caps are small, so that the time goes on reading and not on simulating.
   for (const auto& [which, value] : {std::pair(Cap::kBodies, 40),
                                      {Cap::kTriangles, 500},
                                      {Cap::kRuns, 60},

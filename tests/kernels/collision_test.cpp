@@ -67,7 +67,7 @@ class RandomShapes {
     return {{vector(-spread, spread), from_roll_pitch_yaw(vector(-3, 3))}, vector(0.02, 0.12)};
   }
 
-  // Resting on `below` but for a slight tilt: the hard case, and the common one.
+  // Returns a box resting on `below` with a slight tilt, which is the hard case and the common one.
   Box box_on(const Box& below) {
     const double tilt = std::pow(10, between(-7, -1.3));
     const double yaw = between(0, 1) < 0.5 ? between(-3, 3) : between(-tilt, tilt);
@@ -109,8 +109,8 @@ double gap_along(const Box& a, const Box& b, const Vector& direction) {
   return -b.reach_along(direction * -1) - a.reach_along(direction);
 }
 
-// The distance if apart, and else minus the shortest push that parts them, over every direction in
-// which the set of differences between their points can have a face.
+// Returns the distance if the boxes are apart, or else minus the penetration depth. The depth is
+// searched over every face normal that their Minkowski difference can have.
 double brute_separation(const Box& a, const Box& b) {
   std::vector<Vector> edges;
   for (const Box* box : {&a, &b}) {
@@ -201,7 +201,7 @@ TEST(BoxBox, TiltDecidesHowManyContacts) {
   EXPECT_EQ(count(10, 10), 1);      // A corner.
 }
 
-TEST(BoxBox, AFaceThinnerThanASliverKeepsBothItsSides) {
+TEST(BoxBox, AVeryThinFaceKeepsAllFourContacts) {
   const Box gpu = {{{0, 0, 0.15}, {}}, {0.001, 0.05, 0.05}};
   EXPECT_EQ(collide({{}, {0.3, 0.3, 0.1}}, gpu).points.longest(), 4);
 }
@@ -281,7 +281,7 @@ double deepest_of(scalar::Manifold& manifold) {
   return least;
 }
 
-// Every other one lies nearly along the capsule, where there may be two contacts.
+// Every second box lies nearly parallel to the capsule, where there may be two contacts.
 Box beside_capsule(unsigned seed) {
   RandomShapes random(seed);
   Box box = random.box(0.25);

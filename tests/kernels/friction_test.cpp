@@ -12,7 +12,7 @@ namespace {
 
 double wide(float value) { return static_cast<double>(value); }
 
-// The sliding impulse is the point of the circle nearest to the sticking one, as K measures it.
+// The sliding impulse is the point of the circle nearest to the sticking impulse, in the K-norm.
 double best_angle(const FrictionRows& rows, const Vec2& sticking, double radius) {
   const auto distance = [&](double angle) {
     const double x = radius * std::cos(angle);

@@ -16,7 +16,7 @@ bodies:
 // The faster mode has ω² = (3 + √5)/2·k/m.
 double coupled_limit() { return 2 / std::sqrt((3 + std::sqrt(5)) / 2 * 1e4); }
 
-TEST(Check, ADriveHasTheFiguresOfItsPivot) {
+TEST(Check, ADrivesFiguresUseTheInertiaAboutItsPivot) {
   const Mechanics mechanics =
       analyse(make_plan(source_path("scenes/saturated-drive.yaml"), {}).runs[0]);
   EXPECT_NEAR(mechanics.joints.at(0).inertia, 0.407625, 1e-6);
@@ -63,7 +63,7 @@ TEST(Check, AContactsEffectiveMassComesFromItsJacobian) {
   EXPECT_TRUE(contact("sphere: 0.1, position: [0, 0, 3]").is_coarse);
 }
 
-TEST(Check, EachFindingComesWithItsFaultAndNotWithout) {
+TEST(Check, EachFindingIsReportedOnlyWhenItsFaultIsPresent) {
   const std::string scene = R"(
 ground: true
 bodies:
@@ -102,7 +102,7 @@ bodies:
   EXPECT_TRUE(has(findings_of(scene, {"bodies.heavy.velocity=[0,0,-200]"}), "tunnelling heavy"));
 }
 
-TEST(Check, AnOverlapComesWithTheHopThatFollows) {
+TEST(Check, AnOverlapFindingPredictsTheHop) {
   const Outcome outcome = run_file("scenes/overlap.yaml");
   EXPECT_TRUE(has(check_plan(outcome.plan).findings.at(0).message,
                   "hop about " + format_rounded(outcome.figure("hop_mm"), 3) + " mm"));

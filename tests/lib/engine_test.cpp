@@ -17,7 +17,7 @@ Plan every_option(const Names& overrides = {}) {
   return make_plan(source_path("tests/data/every-option.yaml"), overrides);
 }
 
-TEST(IdenticalBits, TheirSweepSetsEveryOptionOfEverySolver) {
+TEST(IdenticalBits, TheTestSweepSetsEveryOptionOfEverySolver) {
   const Plan plan = every_option();
   Names missing;
   for (const Solver& solver : solvers()) {
@@ -144,7 +144,7 @@ TEST(Profile, CountsLanesAndRows) {
   EXPECT_EQ(profile.count(kernels::Work::kSteps).carried, 4 * 240);
   EXPECT_EQ(profile.count(kernels::Work::kRows).used, 3 * 240 * 5 * 3);
   EXPECT_EQ(profile.count(kernels::Work::kLevels).used, 3 * 240);
-  EXPECT_EQ(profile.count(kernels::Work::kPairs).used, 3 * 241);  // And once for the start.
+  EXPECT_EQ(profile.count(kernels::Work::kPairs).used, 3 * 241);  // 240 steps and the start.
 }
 
 // A change that makes a step do more work shows here on any machine, as no timing could.
@@ -184,7 +184,7 @@ TEST(ContactOrder, ShufflingFollowsTheSeed) {
   EXPECT_NE(sag("seed=1"), sag("seed=2"));
 }
 
-TEST(Jitter, StaysWithinBoundsAndSparesTheFirstWorld) {
+TEST(Jitter, StaysWithinBoundsAndLeavesTheFirstWorldUnchanged) {
   const Plan plan = make_plan(source_path("scenes/stack.yaml"), {});
   const Model& model = plan.runs[0].model();
   const Jitter jitter = {0.01, 0.2, 3};

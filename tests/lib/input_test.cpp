@@ -42,7 +42,7 @@ TEST(Yaml, AliasesAndMergeKeysAreExpanded) {
             "{a: {p: 1, q: 2}, b: {q: 3, p: 1}, c: {p: 7, q: 2}, d: {p: 1, q: 2}}");
 }
 
-TEST(Yaml, WhatWouldBeMisreadIsRefusedWithItsPlace) {
+TEST(Yaml, WhatWouldBeMisreadIsRefusedWithItsLocation) {
   std::string bomb = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1]\n";
   for (int level = 1; level < 12; ++level) {
     const std::string name = "a" + std::to_string(level);
@@ -122,7 +122,7 @@ std::string random_expression(std::mt19937& generator, int depth) {
   return text;
 }
 
-TEST(Expressions, CompiledOnesGiveMuParsersValues) {
+TEST(Expressions, CompiledExpressionsMatchMuParser) {
   std::mt19937 generator(1);
   Scope scope;
   scope.set("a", 1.7);
@@ -164,7 +164,7 @@ TEST(Expressions, PortableFunctionsAgreeWithTheCLibrary) {
   }
 }
 
-TEST(Errors, AMisspeltSettingGetsItsPlaceAndASuggestion) {
+TEST(Errors, AMisspeltSettingGetsItsLocationAndASuggestion) {
   const std::string message = error_of(std::string(kOneBall) + "set:\n  iteratons: 4\n");
   EXPECT_TRUE(has(message,
                   "test.yaml:3:3: error: there is no setting `iteratons`\n"
@@ -293,8 +293,7 @@ TEST(Errors, SteelsRejectedCombinationsAreRejected) {
             "no error");
 }
 
-// Whatever is done to a file, the answer is a plan or an InputError.
-TEST(Errors, AllOfAFilesAreReportedTogetherAndOnce) {
+TEST(Errors, AllErrorsInAFileAreReportedTogetherAndOnce) {
   const std::string error = error_of(R"(
 scene:
   duraton: 1
@@ -318,6 +317,7 @@ limts: {}
   EXPECT_TRUE(has(twice, "`a` is given twice") && has(twice, "`b` is given twice")) << twice;
 }
 
+// However a file is damaged, reading it gives a plan or an InputError.
 TEST(Errors, DamagedFilesNeverCrash) {
   const std::string scene = contents_of(source_path("tests/data/jumble.yaml"));
   const std::string sweep =

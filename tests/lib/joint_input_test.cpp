@@ -4,7 +4,7 @@
 namespace steel_sweep {
 namespace {
 
-TEST(JointErrors, NameTheJointAndThePlace) {
+TEST(JointErrors, NameTheJointAndTheSourceLocation) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"sphere: 1, joint: {type: ball, parent: wrist}}, "
        "{name: wrist, sphere: 1, joint: {type: ball, parent: elbow}",
@@ -27,7 +27,7 @@ TEST(JointErrors, NameTheJointAndThePlace) {
   }
 }
 
-TEST(JointErrors, AKinematicTurnTooFastForItsControlsIsRefused) {
+TEST(JointErrors, AKinematicRotationTooFastForItsControlsIsRefused) {
   const auto error = [](const std::string& yaw) {
     return error_of(
         "bodies: [{type: kinematic, sphere: 1, rpy: [0, 0, '" + yaw + "']}, {sphere: 1}]",

@@ -49,7 +49,7 @@ void finish(sim::Worlds& worlds) {
   }
 }
 
-TEST(Library, ASteeredJointMovesAsIfTheSceneHadAskedAndTheRestKeepToTheScene) {
+TEST(Library, SteeringAJointMatchesASceneTargetAndAffectsNothingElse) {
   for (const char* rate : {"none", "0.4"}) {
     sim::Worlds steered(two_sliders(0, rate), {{"worlds", 2}});
     sim::Worlds written(two_sliders(0.5, rate));
@@ -67,7 +67,7 @@ TEST(Library, ASteeredJointMovesAsIfTheSceneHadAskedAndTheRestKeepToTheScene) {
   }
 }
 
-TEST(Library, AResetClearsAFaultAndLaterOnesAreStillFound) {
+TEST(Library, AResetClearsAFaultAndLaterFaultsAreStillFound) {
   sim::Worlds worlds(two_sliders(0), {{"worlds", 2}, {"runaway_speed", 3}});
   const auto push = [&](double force, int frames) {
     worlds.steer("first", {.force = force}, 1);

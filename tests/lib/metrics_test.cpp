@@ -123,7 +123,7 @@ TEST(Metrics, ABounceNeedsItsImpactAndItsApex) {
 }
 
 // A frame may catch the body part way through being stopped, a little above the ground.
-TEST(Metrics, ADeadLandingIsNoBounceWhereverTheFramesFall) {
+TEST(Metrics, AnInelasticLandingIsNoBounceWhereverTheFramesFall) {
   const Outcome outcome = run_text(
       R"(
 params: {height: 1}

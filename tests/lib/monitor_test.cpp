@@ -1,4 +1,4 @@
-// Every step is steered and judged, and the lanes' running figures are those of the scalar judge.
+// Controls and metrics act at every step, and the SIMD trackers agree with the scalar reduction.
 #include <fmt/core.h>
 
 #include "lib/measure/monitor_setup.h"
@@ -8,8 +8,8 @@
 namespace steel_sweep {
 namespace {
 
-// An expression that only names a metric is reduced by the scalar judge, from every step's sample.
-TEST(Monitor, ReducesAsTheScalarJudgeDoes) {
+// An expression that only names a metric has no tracker, so scalar code reduces its samples.
+TEST(Monitor, TrackersMatchTheScalarReduction) {
   const std::string scene = R"(
 duration: 0.6
 ground: true
@@ -59,7 +59,7 @@ variants:
   EXPECT_NEAR(outcome.figure("turn", 1), 1, 1e-4);
 }
 
-// It comes to rest, so the ground's impulse over the run is its weight's.
+// The ball comes to rest, so the ground's impulse over the run equals that of its weight.
 TEST(Monitor, NoSolverLosesAnImpactsForce) {
   for (const char* joint : {"", ", joint: {type: prismatic, axis: z}"}) {
     const Outcome outcome = run_text(fmt::format(R"(
@@ -74,7 +74,7 @@ metrics: {{force: {{kind: contact_force, reduce: mean}}}})",
 }
 
 // At 30 Hz, every sample of a 15 Hz sine is at a zero.
-TEST(Rates, ControlsAndSamplesEachHaveTheirOwn) {
+TEST(Rates, ControlAndSampleRatesAreIndependent) {
   const auto peak = [](const Names& rates) {
     return run_text(R"(
 bodies:
@@ -97,7 +97,7 @@ TEST(Rates, SamplingLeavesTheRunsLengthAlone) {
 }
 
 // A force of 1 N on 1 kg from the time d gives the speed 1 - d.
-TEST(Rates, ADelayShorterThanAFrameShows) {
+TEST(Rates, ADelayShorterThanAFrameTakesEffect) {
   const Outcome outcome = run_text(R"(
 params: {delay: 0}
 duration: 1

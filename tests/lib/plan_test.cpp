@@ -73,7 +73,7 @@ TEST(Variants, AreCrossedWithTheGridAndLabelledApart) {
   EXPECT_EQ(labels_of("variants: [{label: a}, {label: a}]"), "a; a #2");
 }
 
-TEST(Settings, LaterWins) {
+TEST(Settings, LaterSourcesOverrideEarlierOnes) {
   const std::string layers = R"(
 set: {iterations: 1, cfm: 1, seed: 1, baumgarte: 1, dt: 0.01}
 grid: {cfm: [2], seed: [2], baumgarte: [2]}
@@ -118,7 +118,7 @@ TEST(Scene, RepeatRunsItsLastIndexFastest) {
   EXPECT_EQ(plan.runs[0].model().scene.bodies[3].pose.position, (Vector{1, 0, 0}));
 }
 
-TEST(Scene, RollPitchYawTurnsAboutXThenYThenZ) {
+TEST(Scene, RollPitchYawRotatesAboutXThenYThenZ) {
   const Plan plan = plan_of(
       "bodies: [{rpy: [90 * deg, 0, 90 * deg], sphere: 1}, {quat: [0, 0, 2, 2], sphere: 1}]");
   const std::vector<SceneBody>& bodies = plan.runs[0].model().scene.bodies;
@@ -172,7 +172,7 @@ TEST(Ids, FollowTheSettingsAndNeverRepeat) {
   EXPECT_EQ(plan_with("# The same run by another route.", {"cfm=2/2"}).runs[0].id, plan.runs[1].id);
 }
 
-TEST(Notes, WhatHasNoEffectIsSaidOnce) {
+TEST(Notes, ASettingWithNoEffectIsReportedOnce) {
   EXPECT_EQ(plan_with("").notes, Names{});
   const Plan plan = plan_with(R"(
 set: {material.mu: 0.1, material.ke: 1, jitter_xy: 1, duration: 3}

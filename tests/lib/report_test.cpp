@@ -72,7 +72,7 @@ TEST(Tables, ColumnsThatDoNotFitGoOnBelow) {
             "0987654321\n");
 }
 
-TEST(Tables, UsersTextStaysText) {
+TEST(Tables, UsersTextIsEscaped) {
   const Table table = {"", {{"label"}, {"n", true}}, {{{"=A1,\"|`<b>_x_y\x1b[2J"}, {"-1"}}}, {}};
   EXPECT_EQ(to_csv(table), "label,n\n\"'=A1,\"\"|`<b>_x_y\x1b[2J\",-1\n");
   EXPECT_TRUE(has(to_markdown({table}), R"(| =A1,"\|\`\<b\>\_x_y)"));

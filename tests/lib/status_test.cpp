@@ -1,4 +1,4 @@
-// A wrong run never passes, and a right one is not accused.
+// A wrong run never passes, and a correct run is never flagged.
 #include "lib/study/run/verdict.h"
 #include "tests/support/support.h"
 
@@ -93,7 +93,7 @@ bodies:
                   "`plate` fell through");
 }
 
-TEST(Status, ABystanderDoesNotHideAnExplosion) {
+TEST(Status, AnUnrelatedBodyDoesNotHideAnExplosion) {
   const Outcome outcome = run_text(R"(
 scene:
   params: {z: 0.2}
@@ -108,7 +108,7 @@ variants: [{set: {bodies.far.mass: 8000}}, {set: {params.z: 0.15, baumgarte: 0.8
   EXPECT_EQ(outcome.status(1), Status::kDiverged);
 }
 
-TEST(Status, EnergyThatChangesHandsIsNoRunaway) {
+TEST(Status, EnergyPassedBetweenBodiesIsNoRunaway) {
   EXPECT_TRUE(run_text(R"(
 material: {restitution: 1}
 ground: true

@@ -7,7 +7,7 @@
 namespace steel_sweep {
 namespace {
 
-TEST(Limits, HoldForEachBodyAtBothBoundsUnlessAcrossSaysWhich) {
+TEST(Limits, HoldForEachBodyAtBothBoundsUnlessAcrossPicksOne) {
   const auto passes = [](const std::string& keys, const std::string& limit) {
     return run_text(fmt::format(R"(
 scene: {{gravity: [0, 0, 0], bodies: [{{repeat: {{i: 3}}, sphere: 0.1, position: [0, 0, 1 + i]}}]}}
@@ -25,7 +25,7 @@ limits: {{z: {{{}}}}})",
   }
 }
 
-TEST(Limits, AWindowPastTheEndIsRefusedUnlessTheSweepCutsAnUnjudgedOneShort) {
+TEST(Limits, AWindowPastTheEndIsRefusedUnlessTheSweepShortensTheRunAndSetsNoLimit) {
   const std::string scene =
       "scene: {duration: 3, bodies: [{sphere: 1}], metrics: {z: {kind: height, from: 1, to: 3}}}\n";
   EXPECT_EQ(error_of(scene), "no error");
@@ -83,7 +83,7 @@ bodies:
     EXPECT_TRUE(has(outcome.message(run), "fell through")) << run;
 }
 
-// No centre comes near the other shape, and with no sweeps nothing stops the plank.
+// No centre comes near the other shape, and with no iterations nothing stops the plank.
 TEST(FallThrough, IsCaughtFarFromBothCentres) {
   for (const char* support :
        {"shapes: [{capsule: [0.01, 0.5], rpy: [pi / 2, 0, 0], position: [-0.3, 0.3, 0]}, {capsule: "
@@ -105,7 +105,7 @@ bodies:
   }
 }
 
-// On a spring it sinks about v·√(m/k) = 6 cm, which is three times its radius.
+// On a soft contact the body sinks about v·√(m/k) = 6 cm, which is three times its radius.
 TEST(FallThrough, ASoftContactMaySinkAndRecover) {
   const std::string scene = R"(
 ground: true
@@ -120,7 +120,7 @@ metrics: {lowest: {kind: height, reduce: min}}
   EXPECT_TRUE(has(outcome.message(1), "fell through")) << "it comes to rest 5 cm deep";
 }
 
-TEST(FallThrough, ARigidContactMayNot) {
+TEST(FallThrough, IsCaughtWhenARigidContactSinks) {
   EXPECT_TRUE(has(run_file("scenes/hard/mass-ratio.yaml").message(), "fell through"));
 }
 
@@ -134,7 +134,7 @@ TEST(Explosion, IsCaughtInBodiesOfAnySize) {
 }
 
 // The cube's springs are far too stiff for the step.
-TEST(Explosion, IsNotPaidForByADriveOverheadOrATurntableBeneath) {
+TEST(Explosion, IsNotExcusedByADriveOverheadOrATurntableBeneath) {
   for (const char* neighbour :
        {"box: [0.3, 0.03, 0.03], mass: 10, joint: {type: revolute, axis: z, parent_anchor: [0, 0, "
         "0.3], child_anchor: [-0.3, 0, 0], ke: 500, kd: 30, target: 1}",
@@ -149,7 +149,7 @@ bodies: [{{{}}}, {{box: [0.01, 0.01, 0.01], mass: 0.05, position: [0.3, -0.1, 0.
   }
 }
 
-// Level, the arm takes 49 N·m.
+// Holding the arm level takes 49 N·m.
 constexpr const char* kLoadedArm = R"(
 bodies:
   - {name: arm, sphere: 0.05, mass: 10, joint: {type: revolute, axis: y, child_anchor: [-0.5, 0, 0]}}
@@ -182,7 +182,7 @@ TEST(Declared, ABrokenLimitMakesTheRunInvalid) {
   }
 }
 
-TEST(Declared, ACouplingThatGivesWayMakesTheRunInvalid) {
+TEST(Declared, AViolatedCouplingMakesTheRunInvalid) {
   const std::string arm = R"(
 bodies:
   - {name: wheel, sphere: 0.1, mass: 1, joint: {type: revolute, axis: z, parent_anchor: [0, 2, 0]}}
@@ -198,7 +198,7 @@ bodies:
   }
 }
 
-TEST(Declared, ASolverThatDropsTheBounceCannotPass) {
+TEST(Declared, ASolverThatIgnoresRestitutionCannotPass) {
   const std::string ball =
       "{ground: true, bodies: [{sphere: 0.1, restitution: 0.9, position: [0, 0, 1]}]}";
   EXPECT_EQ(findings_of(ball), "");
@@ -217,7 +217,7 @@ bodies: [{name: link, repeat: {i: 500}, capsule: [0.02, 0.03], joint: {type: rev
 }
 
 // Each link hangs 0.1 m below its joint, on a spring that is too weak.
-TEST(Couplings, ALimitOnAGapWaivesOnlyWhatItBoundsFromAbove) {
+TEST(Couplings, OnlyAnUpperLimitOnAJointsGapWaivesItsSeparationCheck) {
   const auto status_with = [](const std::string& metric, const std::string& limit) {
     return run_text(R"(
 scene:

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "NOTICES.md", *sorted((ROOT / "docs").glob("*.md"))]
 ENVIRONMENT = os.environ | {"PATH": f"{ROOT / 'build'}:{os.environ['PATH']}"}
 
-# They build, so the CI script runs them itself.
+# These commands compile the project, so the CI script runs them itself.
 BUILDING = ("scripts/test", "scripts/package")
 
 
@@ -117,5 +117,5 @@ def test_what_init_writes_fits_its_schema(project):
         "{scene: a, variants: [{set: {drive_mode: soft}}]}",
     ],
 )
-def test_the_schemas_catch_slips(text, project):
+def test_the_schemas_catch_mistakes(text, project):
     assert schema_errors(write_example(project, text))

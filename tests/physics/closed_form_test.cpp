@@ -76,7 +76,7 @@ TEST(ClosedForm, ABallEndsUpRolling) {
   EXPECT_NEAR(spun.velocity.x, 2.0 / 7 * 60 * 0.05, 1e-3);
 }
 
-TEST(ClosedForm, ABallRollsDownASlopeAtFiveSevenths) {
+TEST(ClosedForm, ABallRollsDownASlopeAtFiveSeventhsOfTheSlidingAcceleration) {
   for (const char* collisions : {"collide_every=1", "collide_every=8"}) {
     const Frame frame = frame_after(kBallOnGround, 120, {"gravity=[3, 0, -9]", collisions});
     EXPECT_NEAR(frame.states[0].velocity.x, 5.0 / 7 * 3 * 0.5, 2e-3) << collisions;
@@ -222,8 +222,8 @@ TEST(ClosedForm, RestitutionCombinesAndHasAThreshold) {
   }
 }
 
-// With one sweep of relaxation ½, cold impulses stop at half of what is needed, and warm ones do
-// not.
+// With one iteration at relaxation ½, cold-started impulses reach only half of what is needed.
+// Warm-started impulses build up from step to step.
 TEST(ClosedForm, WarmStartCarriesImpulsesOver) {
   const auto depth = [](const Names& extra) {
     Names settings = {"iterations=1", "relaxation=0.5"};

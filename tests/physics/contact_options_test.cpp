@@ -38,7 +38,7 @@ bodies:
 }
 
 // A leaning rod strikes the ground, so its normal and friction impulses are strongly coupled.
-TEST(ContactOptions, CoulombNewtonSolvesOneContactInOneSweep) {
+TEST(ContactOptions, CoulombNewtonSolvesOneContactInOneIteration) {
   for (const char* mu : {"material.mu=0.1", "material.mu=0.5", "material.mu=3"}) {
     const auto after = [&](const char* mode, const char* iterations) {
       return frame_after(R"(
@@ -87,8 +87,9 @@ metrics: {x: {kind: joint_position, joint: body1, unit: mm}})",
   EXPECT_NEAR(outcome.figure("x"), 5, 0.1);
 }
 
-// Tutorial 59: with a stale mass matrix the chain ends 18 and 20% down, where it had gained.
-TEST(ContactOptions, AStaleMassMatrixDrainsAChain) {
+// Tutorial 59: with a stale mass matrix the chain loses 18 and 20% of its energy instead of
+// gaining.
+TEST(ContactOptions, AStaleMassMatrixDrainsAChainsEnergy) {
   const Outcome outcome = run_text("{scene: " + source_path("scenes/chain.yaml") +
                                        ", metrics: {end_J: {kind: energy_gain, reduce: final}}}",
                                    {"update_mass_matrix_interval=4,16"});

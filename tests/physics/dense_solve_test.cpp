@@ -65,7 +65,7 @@ class Chain {
     predicted.segment(6 * body, 3) << v.x, v.y, v.z - kGravity * kStep;
   }
 
-  // Between `body` and whatever is below it, each at its own surface.
+  // Adds the contact between `body` and whatever is below it, acting at each one's own surface.
   void add_contact(Eigen::Index body, const Vector& normal, double overlap) {
     const auto fill = [&](MatrixXd& rows, Eigen::Index row, const Vector& d) {
       const Vector r_cross_n = cross(normal * -kRadius, d);
@@ -109,7 +109,7 @@ VectorXd solve_complementarity(const MatrixXd& response, const VectorXd& speeds)
   throw std::logic_error("a positive definite problem always has a solution");
 }
 
-TEST(DenseSolve, ConvergedSweepsSolveTheComplementarityProblem) {
+TEST(DenseSolve, ConvergedIterationsSolveTheComplementarityProblem) {
   int with_open_contact = 0;
   for (unsigned seed = 0; seed < 30; ++seed) {
     const Chain chain(seed);
@@ -117,7 +117,7 @@ TEST(DenseSolve, ConvergedSweepsSolveTheComplementarityProblem) {
         chain.response(chain.normal_rows), chain.normal_rows * chain.predicted + chain.bias);
     with_open_contact += impulses.minCoeff() == 0 ? 1 : 0;
     const VectorXd expected = chain.velocity_after(chain.normal_rows, impulses);
-    // None of these may move the answer that the sweeps converge to.
+    // None of these settings may change the solution that the iterations converge to.
     for (const char* setting : {"cfm=0", "cfm=0.5", "relaxation=1.6", "nesterov_momentum=true",
                                 "contact_order=shuffled"}) {
       EXPECT_LT(error_of_step(chain, expected, {"material.mu=0", "iterations=600", setting}), 2e-5)
@@ -152,7 +152,7 @@ struct Sweeps {
   bool momentum;
 };
 
-// Projected Gauss-Seidel written out on the dense matrix, with no velocities in sight.
+// Projected Gauss-Seidel written out on the dense matrix, without the solver's body velocities.
 VectorXd dense_iterations(const Chain& chain, const Sweeps& sweeps, int count) {
   const MatrixXd response = chain.response(chain.normal_rows);
   const VectorXd speeds = chain.normal_rows * chain.predicted + chain.bias;
@@ -178,7 +178,7 @@ VectorXd dense_iterations(const Chain& chain, const Sweeps& sweeps, int count) {
   return impulses;
 }
 
-TEST(DenseSolve, UnconvergedSweepsFollowTheStatedOrderAndUpdate) {
+TEST(DenseSolve, UnconvergedIterationsFollowTheStatedOrderAndUpdate) {
   const std::vector<std::pair<Names, Sweeps>> cases = {
       {{}, {{0, 3, 2, 1}, 1, 1e-6, 0, false}},
       {{"contact_order=by_pair"}, {{0, 1, 2, 3}, 1, 1e-6, 0, false}},

@@ -21,7 +21,7 @@ class FidelitySweep {
   explicit FidelitySweep(const std::string& order)
       : outcome_(run_file("sweeps/fidelity.yaml", {"solver=steel", "contact_order=" + order})) {}
 
-  // The figures whose metric's name starts so.
+  // Returns the figures whose metric's name starts with `kind`.
   std::vector<Comparison> figures(const std::string& kind) const {
     const auto reference =
         nlohmann::json::parse(contents_of(source_path("tests/data/newton-reference.json")))["runs"];
@@ -73,8 +73,8 @@ TEST(Fidelity, ByPairFollowsNewtonOnACpu) {
     EXPECT_TRUE(figure.is_within(0.15, 0.01) || contains(known_misses, figure.name)) << figure.name;
 }
 
-// It imitates a GPU's order, so it misses the CPU's sag and slip more often.
-TEST(Fidelity, TheDefaultOrderStaysNear) {
+// The default order imitates a GPU's, so it misses the CPU's sag and slip more often.
+TEST(Fidelity, TheDefaultOrderStaysNearNewtonOnACpu) {
   const FidelitySweep sweep("interleaved");
   sweep.expect_exact_figures_rows_and_verdicts();
   EXPECT_GE(sweep.share_of("settled",

@@ -1,4 +1,4 @@
-// The trees' equation of motion against MuJoCo's, which scripts/record-fidelity records.
+// The articulations' equation of motion against MuJoCo's, which scripts/record-fidelity records.
 #include <Eigen/Dense>
 #include <nlohmann/json.hpp>
 
@@ -33,7 +33,7 @@ class RecordedTree {
     return matrix;
   }
 
-  // Over one step of the kernels.
+  // Returns the joint accelerations that `force` causes over one step of the kernels.
   Eigen::VectorXd acceleration(const Eigen::VectorXd& force) const {
     ControlTable controls = holding(run().controls->at_tick(0));
     for (Eigen::Index i = 0; i < size(); ++i) controls.dofs[dof(i)].force = force[i];
@@ -75,7 +75,7 @@ TEST(TreesBesideMujoco, AccelerateAlikeWithEveryKindOfJointAndBase) {
   }
 }
 
-// H·q̈ = τ - c gives each column of H⁻¹ from a force on one axis, and then c.
+// H·q̈ = τ - c gives each column of H⁻¹ from a force on one dof, and then c.
 TEST(TreesBesideMujoco, HaveTheSameMassMatrixAndBiasForces) {
   constexpr double kForce = 100;
   int compared = 0;
@@ -98,7 +98,7 @@ TEST(TreesBesideMujoco, HaveTheSameMassMatrixAndBiasForces) {
   EXPECT_GE(compared, 4);
 }
 
-TEST(TreesBesideMujoco, GiveCheckTheSameMassMatrix) {
+TEST(TreesBesideMujoco, HaveTheSameMassMatrixInTheCheckCommand) {
   for (const RecordedTree& articulation : recorded_trees()) {
     const Model& model = articulation.run().model();
     const Mechanics mechanics = analyse(articulation.run());

@@ -56,7 +56,7 @@ TEST(Joints, ATargetMovesNoFasterThanItsRate) {
   EXPECT_NEAR(outcome.figure("q"), 1 - 100 * 0.5 / 2000, 1e-3);
 }
 
-TEST(Joints, AMoveEndsAtWhatWasLastAskedFor) {
+TEST(Joints, SettlingIsMeasuredAgainstTheLastRequestedTarget) {
   const std::string metrics = "s: {kind: settling_time, to: 1}";
   EXPECT_TRUE(
       std::isnan(run_slider("ke: 1e5, kd: 900, target: 1, target_rate: 0.1", metrics).figure("s")));
@@ -66,7 +66,7 @@ TEST(Joints, AMoveEndsAtWhatWasLastAskedFor) {
       std::isnan(run_slider("kd: 1, target_velocity: 2", "e: {kind: tracking_error}").figure("e")));
 }
 
-TEST(Joints, AFollowerIsNotJudgedAgainstATargetOfItsOwn) {
+TEST(Joints, AMimicJointAddsNoTrackingError) {
   EXPECT_LT(run_text(R"(
 gravity: [0, 0, 0]
 bodies:
@@ -77,7 +77,7 @@ metrics: {error: {kind: tracking_error, reduce: final}})")
             1e-4);
 }
 
-TEST(Joints, AKinematicBodyOutOfReachExcusesNoEnergy) {
+TEST(Joints, ADistantKinematicBodyDoesNotExcuseAnEnergyGain) {
   EXPECT_EQ(run_text(R"(
 duration: 0.2
 bodies:
@@ -101,7 +101,7 @@ TEST(Joints, DryFrictionHoldsBelowItsBoundAndBrakesAboveIt) {
   EXPECT_NEAR(outcome.figure("speed", 1), -(6.0 - 4) / 2 * 2, 2e-3);
 }
 
-// Geared 1 to -2, the second slider weighs four times its mass.
+// Geared 1 to -2, the second slider adds four times its mass to the first one's inertia.
 TEST(Joints, AMimicJointPassesForceBothWays) {
   const Frame frame = frame_after(R"(
 gravity: [0, 0, 0]

@@ -69,7 +69,7 @@ metrics:
   EXPECT_LT(outcome.figure("gain") - outcome.figure("loss"), 1e-4);
 }
 
-// Tutorial 59: 46% and 11%.
+// Tutorial 59: the chain gains 46% of its potential energy at 8 substeps, and 11% at 32.
 TEST(JointTutorials, AChainGainsEnergyInProportionToTheStep) {
   const Outcome outcome = run_file("scenes/chain.yaml", {"substeps=8,32"});
   const Model& model = outcome.plan.runs[0].model();

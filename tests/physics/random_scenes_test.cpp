@@ -82,7 +82,7 @@ TEST(RandomScenes, NeverPassAfterBlowingUpOrRunningAway) {
       ASSERT_NE(outcome.status(run), Status::kError) << outcome.message(run);
       ++counts.at(outcome.passed(run) ? 1 : 0);
       if (!outcome.passed(run)) continue;
-      // Stepped again with no judge, since a replay repeats the last finite pose.
+      // Step again without a monitor, since a replay repeats the last finite pose.
       const Frame end = frame_after(outcome.plan.runs[run], outcome.plan.runs[run].clock.steps);
       EXPECT_FALSE(end.blown_up) << names[run];
       for (const BodyState& state : end.states)

@@ -39,7 +39,7 @@ class Dice {
     return "hull: [" + join(points, ", ") + "]";
   }
 
-  // Every third is square to the axes, where faces and edges are parallel.
+  // Every third rotation is axis-aligned, so that faces and edges are parallel.
   std::string turn(int trial) {
     const Vector angles = vector(-3.2, 3.2);
     const auto square = [](double angle) { return std::round(angle / 1.6) * portable::kPi / 2; };
@@ -96,7 +96,8 @@ std::optional<StartContact> deepest_contact(const steel_sweep::Run& run) {
 
 class ShapePairs : public testing::TestWithParam<std::string> {};
 
-// Brute force finds a lower bound. Our own normal must then prove the rest of what we report.
+// Brute force gives only a lower bound on the separation. The gap along our own normal must then
+// equal the separation that we report.
 TEST_P(ShapePairs, AgreeWithBruteForce) {
   Dice dice(static_cast<unsigned>(GetParam().size()) + static_cast<unsigned char>(GetParam()[1]));
   int overlaps = 0;
@@ -162,7 +163,7 @@ TEST_P(ShapePairs, AgreeWithBruteForceOnThePlaneAndOnTriangles) {
   }
 }
 
-TEST_P(ShapePairs, HaveTheMassOfACountOfPoints) {
+TEST_P(ShapePairs, HaveTheMassFoundByCountingPoints) {
   Dice dice(3);
   const Plan plan = plan_of(fmt::format("bodies: [{{{}, density: 1}}]", dice.form(GetParam())));
   const ModelShape& shape = plan.runs[0].model().shapes[0];
@@ -208,7 +209,7 @@ bodies:
 metrics: {{slip: {{kind: slip, reduce: max}}, spin: {{kind: residual_spin}}}}
 )",
                                                  floor.starts_with("sphere"), floor),
-                                     {"iterations=50"});  // With few, any stack sways.
+                                     {"iterations=50"});  // With few iterations, any stack sways.
     ASSERT_TRUE(outcome.passed()) << floor << outcome.message();
     EXPECT_LT(outcome.figure("slip"), 0.5) << floor;
     EXPECT_LT(outcome.figure("spin"), 0.01) << floor;
@@ -247,7 +248,7 @@ bodies:
   EXPECT_TRUE(has(outcome.message(), "sheet"));
 }
 
-TEST(Shapes, MeetOnlyIfTheirBitsDo) {
+TEST(Shapes, CollideOnlyIfContypeAndConaffinityShareABit) {
   const Outcome outcome = run_text(R"(
 duration: 0.5
 ground: {contype: 0, conaffinity: 6}

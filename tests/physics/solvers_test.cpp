@@ -133,7 +133,7 @@ TEST(SoftStep, HoldsBothTowersFromJitteredStartsAtItsDefaultsAndCheaply) {
   }
 }
 
-TEST(SoftStep, MeetsTheHardScenesWithinAMillimetre) {
+TEST(SoftStep, SolvesTheHardScenesWithinAMillimetre) {
   for (const char* scene :
        {"recovery", "pyramid", "dominoes", "cards", "wrecking-ball", "bounce", "bin", "ramp"}) {
     const Outcome outcome =
@@ -158,7 +158,7 @@ TEST(SoftStep, ATumblingBodyKeepsItsSpinAboutItsAxis) {
   EXPECT_NEAR(length(end.angular_velocity), std::hypot(20, 5), 0.01);
 }
 
-TEST(SoftStep, ARowOfBallsPassesOnABlow) {
+TEST(SoftStep, ARowOfBallsTransmitsAnImpact) {
   const Frame frame = frame_after(R"(
 gravity: [0, 0, 0]
 material: {restitution: 1, mu: 0}
@@ -182,7 +182,7 @@ metrics: {spin: {kind: residual_spin, reduce: max}, drift: {kind: drift}})",
   }
 }
 
-// It looks only as far as the fastest body could go.
+// `soft_step` looks for contacts only as far as the fastest body could travel.
 TEST(SoftStep, StopsAFastShotAtAThinWall) {
   const Frame frame = frame_after(R"(
 gravity: [0, 0, 0]

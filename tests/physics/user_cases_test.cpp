@@ -6,7 +6,7 @@
 namespace steel_sweep {
 namespace {
 
-TEST(UserCases, AHeavyBoxOnALightOneNeedsManySweeps) {
+TEST(UserCases, AHeavyBoxOnALightOneNeedsManyIterations) {
   const Outcome outcome = run_text(R"(
 scene:
   ground: true

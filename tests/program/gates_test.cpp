@@ -11,7 +11,7 @@ class Gates : public Program {
                         "\nset: {params.count: 3, duration: 2.2}\n" + rest);
   }
 
-  // old/ has a tower's results, and new.json the same as changed by `edit`.
+  // Compares old/, which has a tower's results, with new.json, a copy that `edit` has changed.
   Exit compare_after(const std::function<void(Json&)>& edit, const Names& flags = {}) {
     if (!exists("old")) {
       write_tower("grid: {iterations: [6, 12]}\ncost: {worlds: [1], rounds: 1}");
@@ -76,7 +76,7 @@ TEST_F(Gates, AnUnchangedBuildPasses) {
   EXPECT_TRUE(has(exit.out, "2 of 2 runs matched, with 4 figures"));
 }
 
-// A solver that loses its last sweep: it steps 11 where its results say 12.
+// Mimics a solver that skips its last iteration: it runs 11 where its results say 12.
 TEST_F(Gates, APlantedSolverRegressionFails) {
   write_tower("");
   run({"s.yaml", "--out=old"});
@@ -103,7 +103,7 @@ TEST_F(Gates, TolerancesAddUpAndMayNameAMetric) {
   EXPECT_TRUE(has(compare_after(sink, {"--rel-tol=2"}).err, "write 2% or 200%"));
 }
 
-TEST_F(Gates, AShardIsNoBaselineAndResultsAreNoPlaceForJunit) {
+TEST_F(Gates, CompareFailsAShardAsBaselineAndJunitCannotOverwriteResults) {
   write_tower("grid: {iterations: [6, 12]}");
   run({"s.yaml", "--out=half", "--shard=0/2"});
   run({"s.yaml", "--out=all"});
@@ -115,7 +115,7 @@ TEST_F(Gates, AShardIsNoBaselineAndResultsAreNoPlaceForJunit) {
   EXPECT_TRUE(has(run({"s.yaml", "--floating"}).err, "no model is imported"));
 }
 
-TEST_F(Gates, TuneDropsNoCaseThatItCannotRun) {
+TEST_F(Gates, TuneRefusesASearchThatExcludesAWholeCase) {
   write_tower(R"(search: {iterations: [2, 4]}
 variants:
   - {label: easy, limits: {sag_mm: {max: 1000}}}
@@ -124,7 +124,7 @@ variants:
   EXPECT_TRUE(has(run({"tune", "s.yaml"}).err, "nothing left to search"));
 }
 
-TEST_F(Gates, ALimitThatIsGoneIsShown) {
+TEST_F(Gates, ARemovedLimitIsShown) {
   write_tower("limits: {sag_mm: {max: 20}}");
   run({"s.yaml", "--out=old"});
   write_tower("");

@@ -75,8 +75,8 @@ metrics: {a: {kind: joint_position, joint: a_pivot}, b: {kind: joint_position, j
   EXPECT_TRUE(has(run({"s.yaml", "--set", "joints.a_pivt.ke=1"}).err, "`a_pivot`"));
 }
 
-// Newton adds the shortfall, 0.05 - 0.02, and 1e-6 to each moment. The closer method adds half of
-// it to the two that are too small.
+// Newton adds the shortfall, 0.05 - 0.02, and 1e-6 to each moment. `--repair` stays closer: it adds
+// half of the shortfall to the two moments that are too small.
 TEST_F(Import, AnInertiaIsRepairedAsInNewtonAndRecorded) {
   write("p.urdf", pendulum(R"(ixx="0.01" iyy="0.01" izz="0.05")"));
   EXPECT_EQ(run({"check", "p.urdf"}).code, 0);
@@ -116,7 +116,7 @@ TEST_F(Import, BadFilesAreRefusedWithThePlaceAndTheRemedy) {
                  {"h.yaml:1"});
 }
 
-// Each is the corner of a cube of 1 m, whose volume is a sixth of it.
+// Each file holds a corner of a 1 m cube: a tetrahedron with a volume of 1/6 m³.
 TEST_F(Import, ObjStlAndDaeGiveTheSameHull) {
   write("t.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
   const Names corners = {"0 0 0", "1 0 0", "0 1 0", "0 0 1"};
@@ -196,7 +196,7 @@ TEST_F(Import, InitWarnsOfAnArmThatCannotLiftItself) {
   EXPECT_TRUE(has(run({"check", "u.urdf"}).err, "taken as no limit: pivot"));
 }
 
-// Level, the bob takes 9.81 N·m.
+// Holding the bob level takes 9.81 N·m.
 TEST_F(Import, InitLetsTheSweepOfAnArmThatCannotHoldFail) {
   std::string level = upright(9);
   write("u.urdf", level.replace(level.find("0 0 0.5"), 7, "0.5 0 0"));

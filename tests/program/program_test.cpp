@@ -1,4 +1,4 @@
-// The real program, as a shell script or CI job meets it.
+// Runs the real program, as a shell script or CI job does.
 #include <csignal>
 #include <cstring>
 #include <thread>

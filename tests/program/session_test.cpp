@@ -1,4 +1,4 @@
-// Nothing is lost: kills, shards, vast sweeps, full disks, other people's files and stated limits.
+// No results are lost to kills, shards, huge sweeps, full disks, others' files or resource caps.
 #include <csignal>
 #include <fstream>
 #include <random>
@@ -13,7 +13,7 @@ namespace {
 
 class LongSweep : public Program {
  protected:
-  // Some of its runs pass, some break the limit, and some blow up.
+  // Writes a sweep in which some runs pass, some break the limit, and some blow up.
   void write_sweep(int counts, const std::string& rest = "limits: {sag_mm: {max: 0.1}}") {
     write("s.yaml", "scene: " + source_path("scenes/stack.yaml") +
                         "\nset: {params.count: 3, duration: 2.1, substeps: 2}\ngate: any\n"
@@ -45,7 +45,7 @@ class LongSweep : public Program {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 
-  // Under the shell's `ulimit` with these flags.
+  // Runs the program under the shell's `ulimit` with these flags.
   Exit run_limited(const std::string& flags, Names words) {
     words.insert(words.begin(),
                  {"-c", "ulimit " + flags + R"(; exec "$@")", "sh", STEEL_SWEEP_PROGRAM});
@@ -53,9 +53,9 @@ class LongSweep : public Program {
   }
 };
 
-// Each kill comes some way into the work, whatever the machine's speed. The last ones fall on the
-// writing.
-TEST_F(LongSweep, FiftyKillsEndInTheFiguresOfOneRun) {
+// Each kill waits for the journal to grow, so the machine's speed does not matter. The last kills
+// land while the results are being written.
+TEST_F(LongSweep, ResumingAfterFiftyKillsMatchesAnUninterruptedSweep) {
   write_sweep(80);
   const Stopwatch whole;
   ASSERT_EQ(run({"s.yaml", "--out=whole"}).code, 0);
@@ -122,7 +122,7 @@ TEST_F(LongSweep, ATerminatedSweepWritesWhatItHasAndNeverPasses) {
   EXPECT_EQ(run({"compare", "o", "o"}).code, 1);
 }
 
-TEST_F(LongSweep, ThreeShardsMergeIntoOneRun) {
+TEST_F(LongSweep, ThreeMergedShardsMatchAnUnshardedSweep) {
   write_sweep(20, "limits: {sag_mm: {max: 1}}");
   run({"s.yaml", "--out=whole"});
   for (const std::string shard : {"0", "1", "2"})
@@ -158,7 +158,7 @@ TEST_F(LongSweep, AnEmptyShardMergesAndTheMergeJudgesTheGate) {
   EXPECT_EQ(run({"s.yaml", "--shard=2/2"}).code, 2);
 }
 
-TEST_F(LongSweep, StreamedInStretchesItWritesTheSameRuns) {
+TEST_F(LongSweep, AStreamedSweepWritesTheSameRuns) {
   write_sweep(50,
               "metrics: {off: {kind: deviation, reference: b iterations=50 relaxation=1}}\n"
               "variants: [{label: a, set: {material.mu: 0.5}}, {label: b}]");

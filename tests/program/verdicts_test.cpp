@@ -6,7 +6,7 @@ namespace {
 
 struct VerdictCase {
   const char* file;
-  const char* words;  // In the output, so that it fails for the right reason.
+  const char* words;  // Must be in the output, to show that it fails for the right reason.
 };
 
 std::ostream& operator<<(std::ostream& stream, const VerdictCase& one) {

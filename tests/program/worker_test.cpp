@@ -10,7 +10,7 @@
 namespace steel_sweep {
 namespace {
 
-TEST(EngineOptions, AVastDefaultIsNeverCastToAnInteger) {
+TEST(EngineOptions, AHugeDefaultIsNeverCastToAnInteger) {
   const auto default_value = [](const char* type, double value) {
     const Stored option = {{"name", "a"}, {"type", type}, {"default", value}};
     return read_engine_options(Stored::array({option})).at(0).default_value;
@@ -54,7 +54,7 @@ class Workers : public Program {
     return {std::istream_iterator<int>(log), {}};
   }
 
-  // A zombie is gone too: it waits only for whoever inherited it.
+  // A zombie counts as ended, since it only waits to be reaped by the process that inherited it.
   void expect_no_process_left() {
     ASSERT_FALSE(processes().empty());
     for (const int id : processes()) {
@@ -74,7 +74,7 @@ class Workers : public Program {
   }
 };
 
-TEST_F(Workers, OneServesEveryRun) {
+TEST_F(Workers, OneWorkerProcessServesEveryRun) {
   ASSERT_EQ(run(sweep("grid: {substeps: [4, 8, 16]}", {"--set=worlds=3"})).code, 0);
   const Json all = results();
   for (const Json& one : all["runs"]) {
@@ -86,7 +86,7 @@ TEST_F(Workers, OneServesEveryRun) {
   expect_no_process_left();
 }
 
-TEST_F(Workers, AFaultCostsOneRun) {
+TEST_F(Workers, AWorkerFaultFailsOnlyOneRun) {
   const std::vector<std::pair<std::string, std::string>> faults = {
       {"refuse", "NotImplementedError: needs CUDA"},
       {"crash", "killed by signal 9"},
@@ -134,7 +134,7 @@ TEST_F(Workers, CostIsTheWorkersOwnTimeAndACrashCostsOneCell) {
   EXPECT_TRUE(cost[3]["ms_per_step"].is_null());
 }
 
-TEST_F(Workers, CtrlCEndsAHungOneAndItsChildren) {
+TEST_F(Workers, CtrlCEndsAHungWorkerAndItsChildren) {
   const pid_t program = start(sweep("grid: {fault: [hang]}"));
   wait_until_hung();
   kill(program, SIGINT);
@@ -142,7 +142,7 @@ TEST_F(Workers, CtrlCEndsAHungOneAndItsChildren) {
   expect_no_process_left();
 }
 
-TEST_F(Workers, AHungOneDiesWithUs) {
+TEST_F(Workers, AHungWorkerDiesWithTheProgram) {
   const pid_t program = start(sweep("grid: {fault: [hang]}"));
   wait_until_hung();
   kill(program, SIGKILL);
@@ -168,14 +168,14 @@ TEST_F(Workers, AMissingEngineExitsThreeWithTheCommand) {
   EXPECT_FALSE(exists("results"));
 }
 
-TEST_F(Workers, EnginesListsWhatIsThere) {
+TEST_F(Workers, TheEnginesCommandListsWhatIsInstalled) {
   EXPECT_TRUE(has(run({"engines"}).out, "steel-sweep engines install"));
   const Json solvers = Json::parse(run(faked({"engines", "--format=json"})).out)["solvers"];
   EXPECT_EQ(solvers["newton.steel"]["versions"]["newton"], "0.0.fake");
   EXPECT_EQ(solvers["newton.vbd"]["available"], false);
 }
 
-TEST_F(Workers, InstallingLeavesAStrangersFolderAlone) {
+TEST_F(Workers, InstallingRefusesAFolderThatHoldsOtherFiles) {
   std::filesystem::create_directory(path("engines"));
   write("engines/thesis.tex", "mine");
   const Exit exit = run({"engines", "install", "--python=true"});
@@ -183,7 +183,7 @@ TEST_F(Workers, InstallingLeavesAStrangersFolderAlone) {
   EXPECT_TRUE(has(exit.err, "holds other files"));
 }
 
-TEST_F(Workers, OptionsAreTheInstalledOnes) {
+TEST_F(Workers, OptionsComeFromTheInstalledEngine) {
   EXPECT_TRUE(has(run(faked({"options", "newton.xpbd"})).out, "only_here"));
   const std::vector<std::pair<std::string, std::string>> refused = {
       {"only_here=3", "an option of newton.xpbd;"},

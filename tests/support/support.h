@@ -41,7 +41,7 @@ class TemporaryFolder {
 // `yaml` is a sweep or a scene, read as the file test.yaml.
 Plan plan_of(const std::string& yaml, const Names& overrides = {});
 
-// The message of the InputError that it causes, or "no error".
+// Returns the message of the InputError that `yaml` causes, or "no error".
 std::string error_of(const std::string& yaml, const Names& overrides = {});
 
 // A line "code body" for each finding of the checks.
@@ -63,13 +63,13 @@ Outcome outcome_of(Plan plan, Record record = Record::kNone, int lanes = 0, int 
 Outcome run_text(const std::string& yaml, const Names& overrides = {});
 Outcome run_file(const std::string& relative, const Names& overrides = {});
 
-// The sweep has so many runs, and each has limits and meets them.
+// Expects the sweep to have `runs` runs, each of which has limits and meets them.
 void expect_all_pass(const std::string& sweep, std::size_t runs);
 
 // One of the run's worlds as it starts, without a monitor.
 WorldStart world_of(const Run& run, int world = 0);
 
-// World 0 of the run after so many steps.
+// Returns world 0 of the run after `steps` steps.
 Frame frame_after(const Run& run, int steps);
 Frame frame_after(const std::string& yaml, int steps, const Names& overrides = {});
 

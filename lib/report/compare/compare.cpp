@@ -13,7 +13,7 @@
 namespace steel_sweep {
 namespace {
 
-// A run with its parts by name, and its settings and limits as they are shown.
+// A run indexed by name for comparison, with its settings and limits as display text.
 struct ComparedRun : RunRecord {
   std::map<std::string, std::string> setting_texts = {}, limit_texts = {};
   std::map<std::string, FigureRecord> figures_by_name = {};
@@ -22,7 +22,7 @@ struct ComparedRun : RunRecord {
 
 using ComparedRuns = std::vector<ComparedRun>;
 
-// So that 1 and 1.0 are one setting.
+// Formats a setting so that 1 and 1.0 compare equal.
 std::string setting_text(const Value& value) {
   const auto* whole = std::get_if<long long>(&value);
   return whole != nullptr ? format_exact(static_cast<double>(*whole)) : to_text(value);
@@ -57,9 +57,9 @@ std::set<std::string> setting_names(const ComparedRuns& results) {
   return names;
 }
 
-// For each old run, its new one or null. The settings decide, as far as both files have them, since
-// a later version may have more. What is left is matched by label, and then shows its changed
-// settings.
+// Returns, for each old run, the matching new run or null. Runs match on the settings that both
+// files have, since a later version may have more. The remaining runs match by label, and their
+// changed settings are reported.
 std::vector<const ComparedRun*> match_runs(const ComparedRuns& before, const ComparedRuns& after) {
   enum class By { kBoth, kSettings, kLabel };
   const std::set<std::string> old_names = setting_names(before);
@@ -106,7 +106,7 @@ std::array<double, 3> numbers_of(const FigureRecord& figure) {
   return {figure.mean, figure.min, figure.max};
 }
 
-// Of the mean, least and greatest, reports the first that fails, or else the first that moved.
+// Compares a metric's mean, min and max. Reports the first that fails, or else the first to differ.
 void compare_figure(const std::string& name, const ComparedRun& before, const ComparedRun& after,
                     const Tolerances& tolerances, std::vector<Change>& changes) {
   const std::array<double, 3> old = numbers_of(before.figures_by_name.at(name));
@@ -130,7 +130,7 @@ void compare_figure(const std::string& name, const ComparedRun& before, const Co
   if (!moved.empty()) changes.push_back(*std::ranges::max_element(moved, {}, &Change::fails));
 }
 
-// A step has slowed only if it is beyond the tolerance by more than the mean of the two spreads.
+// A step counts as slower only if new > old·(1 + tolerance) + the mean of the two spreads.
 void compare_times(const ComparedRun& before, const ComparedRun& after, double tolerance,
                    std::vector<Change>& changes) {
   for (const auto& [worlds, old] : before.times) {

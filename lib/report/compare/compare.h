@@ -1,4 +1,4 @@
-// Holds new results against old ones.
+// Compares new results with old ones.
 #pragma once
 
 #include <filesystem>
@@ -9,11 +9,11 @@
 
 namespace steel_sweep {
 
-// A figure may move by absolute + relative·|old|. The entry for "" serves every other metric.
+// A metric may change by absolute + relative·|old|. The entry for "" is the default.
 struct Tolerances {
   std::map<std::string, double> absolute = {{"", 1e-6}};
   std::map<std::string, double> relative = {{"", 1e-3}};
-  std::optional<double> time;  // A share by which a step may slow. Without it, time is not judged.
+  std::optional<double> time;  // The fraction by which a step may slow. If unset, time is ignored.
 };
 
 struct Change {
@@ -31,8 +31,8 @@ struct RunComparison {
 
 struct Comparison {
   std::vector<RunComparison> runs;  // One for each old run.
-  Names new_runs;                   // That match no old one; they fail nothing.
-  std::vector<Change> faults;       // Of the two files as wholes.
+  Names new_runs;                   // Runs that match no old run. They are not failures.
+  std::vector<Change> faults;       // Problems with a whole file, not with one run.
   std::size_t matched = 0, figures = 0, times = 0;
 
   bool passed() const;

@@ -12,7 +12,7 @@
 namespace steel_sweep {
 namespace {
 
-// The files' own faults first, as if they were a run's.
+// Returns the runs' comparisons, preceded by an entry for any problems with the files themselves.
 std::vector<RunComparison> all_entries(const Comparison& comparison) {
   std::vector<RunComparison> entries = comparison.runs;
   if (!comparison.faults.empty()) entries.insert(entries.begin(), {"(all)", comparison.faults});

@@ -19,7 +19,7 @@ JsonTree option_json(const Option& option) {
 }  // namespace
 
 std::string dump(const JsonTree& json, int indent) {
-  // A path need not be UTF-8.
+  // Invalid bytes are replaced, because a file path need not be UTF-8.
   return json.dump(indent, ' ', false, JsonTree::error_handler_t::replace);
 }
 

@@ -12,12 +12,12 @@ namespace steel_sweep {
 
 std::string results_json(const Plan& plan, const Results& results);
 
-// The same in pieces, with a line for each run. The outline's runs have every scene between them.
+// These write results.json in pieces, a line per run. Every scene occurs in some run of `outline`.
 std::string results_json_head(const Plan& plan);
 std::string results_json_run(const Run& run, const RunResult& result, bool is_first);
 std::string results_json_tail(const Plan& plan, const Results& results, const Plan& outline);
 
-// After the same head, what a dry run prints.
+// A dry run prints results_json_head and then these pieces.
 std::string plan_json_run(const Run& run, bool is_first);
 std::string plan_json_tail(const Names& notes, const Forecast& forecast);
 

@@ -14,16 +14,16 @@ using JsonTree = nlohmann::ordered_json;
 // An indent of -1 gives one line.
 std::string dump(const JsonTree& json, int indent);
 
-// To the nearest 1/scale.
+// Rounds to the nearest multiple of 1/scale.
 double rounded(double value, double scale);
 
-// Without a fraction, if it has none.
+// Returns a JSON integer if the value is whole, so that it prints without a fraction.
 JsonTree whole_if_it_is(double value);
 
 JsonTree to_json(const Value& value);
 JsonTree to_json(const EngineRecord& engine);
 JsonTree to_json(const std::vector<Limit>& limits);
-// A run that has not been made has only the keys that a plan gives.
+// A run that has not been simulated has only the keys that are known from the plan.
 JsonTree to_json(const RunRecord& run);
 // Throws nlohmann::json::exception for a key that is missing or of the wrong type.
 RunRecord record_in(const JsonTree& json);
@@ -37,7 +37,7 @@ JsonTree replay_tree(const Plan& plan, const Results& results);
 // The keys are those of a timing row in Steel's replays.
 JsonTree cost_json(const Plan& plan, const Results& results);
 
-// For a key that the object does not have yet. `[]` would look through all the others.
+// Appends a key that the object does not have yet, without the linear search that `[]` does.
 inline JsonTree& add_member(JsonTree& object, const std::string& key, JsonTree value) {
   auto& members = object.get_ref<JsonTree::object_t&>();
   return members.JsonTree::object_t::Container::emplace_back(key, std::move(value)).second;

@@ -1,4 +1,4 @@
-// replay.json
+// Writes replay.json.
 #include "lib/base/version.h"
 #include "lib/io/files/digest.h"
 #include "lib/report/json/json.h"
@@ -14,7 +14,7 @@ JsonTree shape_json(const ModelShape& shape) {
     return json;
   };
   const auto& [p, q] = shape.pose;
-  const Vector size = shape.mesh ? Vector{1, 1, 1} : shape.size;  // A mesh's is its scale.
+  const Vector size = shape.mesh ? Vector{1, 1, 1} : shape.size;  // Mesh size is a scale.
   JsonTree json = {
       {"b", shape.body},
       {"t", static_cast<int>(shape.kind)},
@@ -45,7 +45,7 @@ JsonTree particles_json(const Cloth& cloth, const Recording& recording) {
           {"tris", triangles}};
 }
 
-// Of a package that made one of the recordings, or else null.
+// Returns the version of `package` if it made one of the recordings, or else null.
 JsonTree recorded_version(const Plan& plan, const Results& results, const std::string& package) {
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     for (const auto& [name, version] : plan.runs[run].solver->versions) {

@@ -10,7 +10,7 @@
 namespace steel_sweep {
 namespace {
 
-// Returns its index.
+// Returns the index of the run that `wanted` names.
 std::size_t pick_run(const Stored& runs, const std::string& wanted, const SourceLocation& place) {
   std::vector<std::size_t> found;
   Names listing;
@@ -29,8 +29,8 @@ std::size_t pick_run(const Stored& runs, const std::string& wanted, const Source
       "choose one with --run: " + join(listing, ", "));
 }
 
-// Results from before `control_hz` and `sample_hz` took both at `fps`, and their metrics may have
-// windows that are now refused.
+// Results that predate `control_hz` and `sample_hz` used `fps` for both rates. Their metrics are
+// dropped, because they may have windows that are now refused.
 void migrate_rates(Stored& sweep) {
   Stored& settings = sweep["set"];
   if (settings.contains("control_hz")) return;
@@ -46,7 +46,7 @@ Run load_run(const std::filesystem::path& results, const std::string& wanted,
   return read_results_file(results, [&](const Stored& stored, const SourceLocation& place) {
     const RunRecord run =
         record_in(stored.at("runs").at(pick_run(stored.at("runs"), wanted, place)));
-    // JSON is YAML.
+    // JSON is valid YAML, so the stored run can be read as a sweep file.
     Stored sweep = {{"scene", stored.at("scenes").at(run.scene_key)},
                     {"set", to_json(run)["settings"]}};
     migrate_rates(sweep);

@@ -1,4 +1,4 @@
-// Puts the page's files and its data into one.
+// Combines the page's source files and its data into one HTML file.
 #include <algorithm>
 #include <set>
 
@@ -15,8 +15,8 @@ std::string_view page_file(std::string_view name) {
   return found->text;
 }
 
-// The modules come to share one scope, each after those that it imports. So their top-level names
-// must differ, and an import must be `import { … } from "./NAME";`.
+// The modules are concatenated into one scope, each after the modules that it imports. So their
+// top-level names must differ, and an import must be `import { … } from "./NAME";`.
 void append_module(std::string_view name, std::set<std::string_view>& added, std::string& script) {
   constexpr std::string_view kFrom = "from \"./";
   if (!added.insert(name).second) return;
@@ -35,7 +35,7 @@ void append_module(std::string_view name, std::set<std::string_view>& added, std
   script += own;
 }
 
-// Without `<`, nothing in it can end the element or start a comment.
+// Escapes `<`, so that nothing in the JSON can end the script element or start a comment.
 std::string as_inert_json(const JsonTree& data) {
   std::string text;
   for (const char letter : dump(data, -1)) {

@@ -1,4 +1,4 @@
-// Whether a replay, ours or Steel's, is whole and agrees with itself.
+// Checks that a replay, ours or Steel's, is complete and consistent.
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kViewRemedy = "name a results folder, its results.json, or a replay";
 
-// A page of many runs stays small enough to attach and to open at once.
+// Trims the replay, so that a page of many runs stays small enough to attach and to open quickly.
 void add_replay(JsonTree& data, JsonTree replay) {
   constexpr std::size_t kFewRuns = 100;
   const bool has_many = data.at("results").at("runs").size() > kFewRuns;
@@ -35,7 +35,7 @@ JsonTree data_of(const Plan& plan, const Results& results) {
   return data;
 }
 
-// Null if there is none, or if it is of another sweep.
+// Returns the replay.json next to the results, or null if it is missing or from another sweep.
 JsonTree replay_beside(const fs::path& path, const JsonTree& results) {
   std::error_code error;
   const fs::path file = (is_directory(path, error) ? path : path.parent_path()) / "replay.json";
@@ -73,7 +73,7 @@ JsonTree data_of(const JsonTree& results, const fs::path& path) {
   return data;
 }
 
-// A row for each case of the candidate, with the result of its worst trial.
+// Adds a row for each case of the candidate, with the result of that case's worst trial.
 void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label, Plan& plan,
                    Results& results, std::vector<const EvaluatedCandidate*>& owners) {
   if (std::ranges::count(owners, evaluated.candidate->label,

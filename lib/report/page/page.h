@@ -1,4 +1,4 @@
-// report.html: one file that needs nothing else. Its source is in web/.
+// Builds report.html, a self-contained page. Its source is in web/.
 #pragma once
 
 #include <filesystem>
@@ -11,10 +11,10 @@ namespace steel_sweep {
 
 std::string results_page(const Plan& plan, const Results& results);
 
-// It steps the winner and its rivals once more, to record them.
+// Simulates the winner and its rivals once more, to record them for the page.
 std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const RunContext& context);
 
-// Of a results folder, a results.json or any replay file. Throws InputError.
+// Builds the page for a results folder, a results.json or any replay file. Throws InputError.
 std::string stored_page(const std::filesystem::path& path);
 
 // The new results' page, with the changes and the old recordings. Throws InputError.

@@ -6,7 +6,7 @@
 namespace steel_sweep {
 namespace {
 
-// Six digits are more than the page shows.
+// Rounds to six significant digits, which is more than the page shows.
 JsonTree shortened(double value) {
   return std::isfinite(value) ? JsonTree::parse(format_rounded(value, 6)) : JsonTree();
 }
@@ -54,7 +54,7 @@ void RunDigest::add(const RunRecord& run) {
               {"step_ratio", shortened(run.stiffness->step_ratio)}});
 }
 
-// A setting that merely comes and goes with the solver or the scene is no axis.
+// A setting is an axis only if it has two or more values among the runs that have it at all.
 void RunDigest::add_axes(JsonTree& results) {
   results["axes"] = JsonTree::array();
   for (JsonTree& run : runs_) run["levels"] = JsonTree::array();

@@ -7,7 +7,7 @@
 
 namespace steel_sweep {
 
-// Keeps of each run of results.json only what the page shows: of its settings, those that vary.
+// Reduces the runs of results.json to what the page shows. Only the settings that vary are kept.
 class RunDigest {
  public:
   void add(const RunRecord& run);
@@ -19,7 +19,7 @@ class RunDigest {
   struct Setting {
     std::vector<JsonTree> values;
     std::map<JsonTree, std::size_t> places;
-    std::vector<std::size_t> levels;  // Of each run, in `values`.
+    std::vector<std::size_t> levels;  // Each run's index into `values`.
 
     void add(const JsonTree& value);
   };
@@ -34,14 +34,15 @@ class RunDigest {
   std::map<std::string, Setting> settings_;
 };
 
-// Drops contacts, and then whole recordings, until the rest fit. Returns how many recordings went.
+// Drops contacts, then whole recordings, until the replay fits. Returns how many recordings were
+// dropped.
 std::size_t trim_replay(JsonTree& replay, std::size_t most_bytes);
 
-// Throws InputError, saying what is wrong, unless the page can draw it.
+// These throw InputError, saying what is wrong, unless the page can draw the data.
 void check_replay(const JsonTree& replay, const SourceLocation& place);
 void check_cost_rows(const JsonTree& rows, const SourceLocation& place);
 
-// Has the keys `title`, and `results` or `replay` or both.
+// `data` has the keys `title`, and `results` or `replay` or both.
 std::string assemble_page(const JsonTree& data);
 
 }  // namespace steel_sweep

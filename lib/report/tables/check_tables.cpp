@@ -185,7 +185,7 @@ Table finding_table(const Plan& plan, const CheckReport& report) {
   return table;
 }
 
-// As when a sweep varies only the targets, or the iterations.
+// Whether all runs have the same springs, step and solver, as when only targets or iterations vary.
 bool share_their_springs(const Plan& plan, const CheckReport& report) {
   const auto same = [](const SpringFigures& a, const SpringFigures& b) {
     return a.dof == b.dof && a.stiffness == b.stiffness && a.damping == b.damping;

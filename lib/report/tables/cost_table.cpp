@@ -27,7 +27,7 @@ Cell time_cell(double milliseconds, double first_row, bool is_first_row, bool so
           sound ? Tone::kPlain : Tone::kBad};
 }
 
-// The verdict, and the first limited figure or else the first of all.
+// Shows the verdict and one metric: the first that has a limit, or else the first of all.
 Cell result_cell(const Run& run, const RunResult& result) {
   Cell cell = verdict_cell(result);
   if (run.metrics().empty()) return cell;

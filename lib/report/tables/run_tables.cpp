@@ -13,13 +13,13 @@
 namespace steel_sweep {
 namespace {
 
-// Scenes may give one name different units, and those do not share a column.
+// Scenes may use one metric name with different units. Each unit gets its own column.
 struct MetricColumn {
   std::string name, unit;
   std::vector<const MetricStats*> figures;  // For each run; null if it lacks the metric.
 };
 
-// The columns are those of the outline's runs.
+// Returns a column for each metric that the runs of `outline` have.
 std::vector<MetricColumn> metric_columns(const Plan& plan, const Results& results,
                                          const Plan& outline) {
   std::vector<MetricColumn> columns;
@@ -42,7 +42,8 @@ std::vector<MetricColumn> metric_columns(const Plan& plan, const Results& result
   return columns;
 }
 
-// Enough for three digits of the smallest figure, but at most five, or three beside large ones.
+// Returns enough decimals to show three digits of the smallest mean. The cap is five if all means
+// are below 1, and otherwise three.
 int decimals_for(const std::vector<const MetricStats*>& figures) {
   int decimals = 0;
   std::vector<double> sizes;
@@ -56,7 +57,7 @@ int decimals_for(const std::vector<const MetricStats*>& figures) {
   return std::min(decimals, all_small ? 5 : 3);
 }
 
-// A vast figure from a diverged run should not widen the column, nor noise change its notation.
+// A huge value from a diverged run should not widen the column, and noise should print as zero.
 std::string fixed(double value, int decimals) {
   if (std::abs(value) >= 1e4)
     return fmt::format(fmt::runtime(std::abs(value) < 1e7 ? "{:.0f}" : "{:.1e}"), value);

@@ -142,7 +142,7 @@ std::string markdown_text(const std::string& raw) {
   const std::string text(trim(printable(raw)));
   std::string escaped;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    // Within a word an underscore means nothing, and names are full of them.
+    // Markdown ignores an underscore within a word, so those in names need no escaping.
     const bool inert =
         text[i] == '_' && i > 0 && is_word_letter(text[i - 1]) && is_word_letter(text[i + 1]);
     if (!inert && std::string_view("\\`*_[]<>|&~$#").find(text[i]) != std::string::npos)

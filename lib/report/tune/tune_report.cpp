@@ -163,7 +163,7 @@ Table winner_table(const EvaluatedCandidate& winner) {
   return table;
 }
 
-// Its first case, with the row capacities that all of that case's trials needed.
+// Exports the candidate's first case, with row capacities that cover all of that case's trials.
 Names lines_for_newton(const EvaluatedCandidate& evaluated) {
   Run run = evaluated.candidate->cases[0];
   for (const Trial& trial : evaluated.trials) {

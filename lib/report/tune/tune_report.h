@@ -9,7 +9,7 @@
 
 namespace steel_sweep {
 
-// The first is of the finalists, or of the nearest miss.
+// The first table lists the finalists, or the nearest miss if no candidate passed.
 std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning);
 std::string tune_json(const SearchSpace& space, const Tuning& tuning);
 
@@ -17,10 +17,10 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning);
 std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
                         const std::filesystem::path& folder);
 
-// tune.json, tune.md and, if there is a winner, tuned.yaml. Otherwise an old one of ours is
-// removed.
+// Writes tune.json, tune.md and, if there is a winner, tuned.yaml. Without a winner, a tuned.yaml
+// that we wrote earlier is removed.
 void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning);
-// Copies the folder's last answer, if it has one, to the folder of previous results.
+// Copies the folder's last tuning, if it has one, to the folder of previous results.
 void keep_previous_tuning(const OutputFolder& folder);
 
 void claim_for_tuning(const OutputFolder& folder);

@@ -1,4 +1,4 @@
-// tuned.yaml
+// Writes tuned.yaml.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,7 +21,7 @@ std::string yaml_value(const Value& value) {
   return "[" + join(parts, ", ") + "]";
 }
 
-// A scene from a file is named, so that it stays the user's to edit.
+// A scene from a file is referenced by path and not copied, so that the user's edits still apply.
 std::string scene_entry(const Sweep& sweep, const Node& scene,
                         const std::filesystem::path& folder) {
   const std::string& file = scene.place.source->name;
@@ -47,7 +47,7 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   return text;
 }
 
-// For a copy of the file that lies one folder deeper.
+// Prefixes relative paths with "../", for a copy of the file that lies one folder deeper.
 void deepen_paths(Node& node, bool is_path) {
   if (is_path && node.is_scalar() && std::filesystem::path(node.text).is_relative())
     node.text.insert(0, "../");
@@ -58,7 +58,7 @@ void deepen_paths(Node& node, bool is_path) {
                                             (item.is_scalar() || item.key == "package_path"));
 }
 
-// Its first line names the sweep that it answers. Empty if the folder has no answer.
+// Returns the first line of tuned.yaml, which names the tuned sweep, or "" if there is no file.
 std::string heading_of_answer(const std::filesystem::path& folder) {
   std::ifstream answer(folder / "tuned.yaml");
   std::string heading;
