@@ -1,4 +1,4 @@
-// The one header through which the library sees the kernels.
+// The one header through which lib/ sees the kernels.
 //
 // A pack is up to `lanes` worlds that step together. They share a KernelArgs; every other number
 // may differ by lane. Records named `...Of<T>` hold nothing but T, so the same record is one
@@ -22,7 +22,7 @@ namespace steel_sweep::kernels {
 constexpr int kStaticBody = -1;
 constexpr int kNoArticulation = -1;
 constexpr int kNoDof = -1;
-constexpr int kMaxEliminatedRows = 8;  // Of one tree, as in Steel.
+constexpr int kMaxEliminatedRows = 8;  // Per articulation, as in Steel.
 constexpr int kMaxLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
 
@@ -32,46 +32,46 @@ enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
 struct ShapeInfo {
   ShapeType type;
   int body;
-  // 0 meets nothing. A positive group meets itself and every negative one, and a negative group
-  // meets all but itself.
+  // Group 0 collides with nothing. A positive group collides with itself and every negative group.
+  // A negative group collides with every nonzero group but itself.
   int group;
-  // Shapes of one rigid part never meet. Everything that nothing can push is kStaticBody.
+  // Shapes of one rigid part never collide. The part of an immovable shape is kStaticBody.
   int part;
-  int contype,
-      conaffinity;  // Two shapes meet only if either's first shares a bit with the other's second.
-  int mesh;         // Its place in Topology::meshes, or kNoMesh.
+  // Shapes a and b collide only if (a.contype & b.conaffinity) or (b.contype & a.conaffinity).
+  int contype, conaffinity;
+  int mesh;  // The mesh's start index in Topology::meshes, or kNoMesh.
 };
 
-// What places a body. Every role from kFloatingRoot on is a link of a tree.
+// What determines a body's pose. Every role from kFloatingRoot on is a link of an articulation.
 enum class Role : int { kFree, kKinematic, kFloatingRoot, kJointed, kBall };
 
-// A joint is a run of axes: none if it is fixed, three for a ball, and for a floating root three
-// slides and then three turns. A tree's axes are numbered together, parents first.
+// A joint is a range of dofs: none if it is fixed, three for a ball, and for a floating root three
+// translations and then three rotations. An articulation's dofs are contiguous, parents first.
 struct BodyInfo {
   Role role;
   int articulation, parent;
   int first_dof, dof_count;
-  int last_dof;  // The nearest that moves it: its own last, or an ancestor's.
+  int last_dof;  // The nearest dof that moves the body: its joint's last, or an ancestor's.
 };
 
 struct DofInfo {
   int articulation, parent;
   int is_angular;  // 1, or 0 for a slide
-  int is_scalar;   // 1 if it has a coordinate of its own, unlike a ball's or a root's
+  int is_scalar;   // 1 if the dof has a position coordinate, unlike a ball's or a root's
 };
 
-// Links that share a mass matrix. It may have several roots.
+// Links that share a mass matrix. An articulation may have several roots.
 struct ArticulationInfo {
   int first_link, link_count;  // In Topology::articulation_links.
   int first_dof, dof_count;
-  int first_entry;  // Of its square matrix.
+  int first_entry;  // Where its square mass matrix starts in World::matrices.
   int first_mimic, mimic_count;
   int first_loop, loop_count;
-  int first_row, row_count, eliminated_count;  // Of the mimics and loops, in that order.
+  int first_row, row_count, eliminated_count;  // Bilateral rows: mimics, then loops.
 };
 
 struct MimicInfo {
-  int follower, leader;  // Axes.
+  int follower, leader;  // Dof indices.
 };
 
 struct LoopInfo {
@@ -83,11 +83,11 @@ struct ExcludedPair {
   int low, high;
 };
 
-// How the bodies are joined. The arrays per body are there even if nothing is.
+// How the bodies are joined. The per-body arrays exist even if there are no joints.
 struct Topology {
   int articulation_count, dof_count, mimic_count, loop_count, exclusion_count;
   int bilateral_count, matrix_entries;
-  int widest_articulation;  // In axes.
+  int widest_articulation;  // The most dofs in any articulation.
   const BodyInfo* body_infos;
   const DofInfo* dof_infos;
   const ArticulationInfo* articulations;
@@ -105,7 +105,7 @@ struct JointOptions {
   bool velocity_limits;
   bool fused_velocity_limits;
   bool friction;
-  bool contacts_first;  // All the contact sweeps come before any of the joints'.
+  bool contacts_first;  // All contact iterations come before the joint iterations.
 };
 
 struct ContactOptions {
@@ -115,8 +115,8 @@ struct ContactOptions {
   bool spin_friction;
   bool sleeping;
   bool sleepers_skip_rows;
-  bool skips_far_pairs;  // On a CPU. It changes no result, but the tallies lack their rows.
-  bool skips_open_rows;  // On a GPU. It changes nothing.
+  bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
+  bool skips_open_rows;  // GPU only. Neither results nor counters change.
 };
 
 // The choices that steer control flow, and so must be the same in every lane.
@@ -125,7 +125,7 @@ struct StepOptions {
   int collide_every;
   int iterations;
   int velocity_iterations;
-  int friction_iterations;  // Trailing position sweeps that solve friction; -1 means all.
+  int friction_iterations;  // Trailing position iterations that solve friction; -1 means all.
   ContactOrder contact_order;
   std::uint64_t shuffle_seed;
   Combine friction_combine;
@@ -139,10 +139,10 @@ struct StepOptions {
   bool lists_contacts;  // At step 0, fill kStartContacts.
   JointOptions joints;
   ContactOptions contacts;
-  int matrix_interval;  // Steps between mass matrices.
-  int solver;           // In kSolverInfos.
+  int matrix_interval;  // Steps between mass matrix updates.
+  int solver;           // An index into kSolverInfos.
   bool maximal_coordinates;
-  int own[kMaxOwnOptions];  // The solver's counts and switches, by their place among its options.
+  int own[kMaxOwnOptions];  // The solver's counts and switches, indexed as in SolverInfo::options.
 };
 
 enum class Stage : int {
@@ -161,7 +161,8 @@ constexpr std::size_t kStageCount = 9;
 enum class Work : int { kSteps, kRows, kFarPairs, kPairs, kLevels };
 constexpr std::size_t kWorkCount = 5;
 
-// Summed over lanes. A pack carries in every lane what any of them uses.
+// Work summed over lanes. `used` is what the lanes needed, and `carried` is what the pack computed,
+// since every lane computes whatever any lane needs.
 struct WorkCount {
   double used, carried;
 };
@@ -180,9 +181,9 @@ struct KernelArgs {
   const ShapeInfo* shapes;
   Topology topology;
   MonitorInfo monitor;
-  const Backend* wide;    // If not null, a lone world may borrow its lanes.
+  const Backend* wide;    // If not null, a wider back end whose lanes a single world may use.
   Profile* profile;       // May be null.
-  bool keeps_link_poses;  // At step 0. Otherwise the joints place the links.
+  bool keeps_link_poses;  // If false, forward kinematics sets the links' poses at step 0.
 };
 
 // A limit that is switched off is infinite.
@@ -207,7 +208,7 @@ struct ParametersOf {
   T velocity_limit_activation;            // A share of the limit.
   T sleep_speed, sleep_spin;              // m/s, rad/s
   T sleep_time;                           // s
-  T own[kMaxOwnOptions];                  // The solver's numbers, by their place among its options.
+  T own[kMaxOwnOptions];  // The solver's numbers, indexed as in SolverInfo::options.
 };
 
 template <class T>
@@ -246,7 +247,8 @@ struct BodyStateOf {
   VectorOf<T> angular_velocity;  // rad/s, world axes
 };
 
-// Two frames that a joint at zero makes one. Anchors are from the centres of mass, or in the world.
+// A joint's two frames, which coincide when its coordinates are zero. Each anchor is relative to
+// its body's centre of mass, or to the world origin if there is no body.
 template <class T>
 struct JointOf {
   VectorOf<T> parent_anchor, child_anchor;  // m
@@ -299,7 +301,7 @@ struct ShapePair {
   int a, b;
 };
 
-// What passed between two shapes in the latest step.
+// The sum of the contacts between two shapes in the latest step.
 template <class T>
 struct TouchOf {
   T present;            // 1 if this lane had a contact between them
@@ -323,11 +325,11 @@ struct PackHeader {
   int warm_count;
   int held_count;
   int is_void;      // 1 if a far pair that was skipped might have mattered.
-  int wants_judge;  // 1 if any lane's WorldMonitorOf does.
+  int wants_judge;  // 1 if WorldMonitorOf::wants_judge is set in any lane.
 };
 
-// The arrays that last from step to step. The library fills those up to kDofStates and reads those
-// up to kStartContacts; the rest are the solver's own and start as zeros.
+// The arrays that last from step to step. lib/ fills the arrays up to kDofStates and reads the
+// arrays up to kStartContacts; the rest are the solver's own and start as zeros.
 enum StateArray : int {
   kHeader,
   kParameters,
@@ -387,23 +389,23 @@ struct Backend {
   int lanes;
   Layout (*plan_memory)(const KernelArgs& args, int pair_capacity);
 
-  // Steps until PackHeader::step reaches `last_step`; with 0, only reports the start's contacts.
-  // A step allocates nothing. If one finds more shape pairs than fit, it changes nothing but
+  // Steps until PackHeader::step reaches `last_step`; with 0, only reports the start's contacts. A
+  // step allocates nothing. If a step finds more shape pairs than fit, it changes nothing but
   // PackHeader::pairs_needed and returns; the caller moves the pack to a larger layout and calls
-  // again. So no world ever loses a contact to its neighbours' needs.
-  // After a void step it returns too. The caller puts the state back as it was before the call,
-  // and calls again without ContactOptions::skips_far_pairs.
-  // It also returns after a step for which the monitor wants the judge.
+  // again. So no world ever loses a contact to its neighbours' needs. The call also returns after a
+  // step that sets PackHeader::is_void. The caller then puts the state back as it was before the
+  // call, and calls again without ContactOptions::skips_far_pairs. Lastly, the call returns after a
+  // step for which the monitor wants the judge.
   void (*advance)(const KernelArgs& args, const Layout& layout, PackMemory memory, int last_step);
 
   // Drops what one lane has kept of its earlier contacts: friction anchors, impulses and touches.
   void (*forget_contacts)(const KernelArgs& args, const Layout& layout, PackMemory memory,
                           int lane);
 
-  // A pair of boxes in each lane. The records are in collision/box_batch.h.
+  // Collides one pair of boxes in each lane. The records are in collision/box_batch.h.
   void (*collide_boxes)(const void* tasks, bool as_clipped, void* answers);
 
-  // Only the scalar back end has it, and the others borrow it.
+  // Only the scalar back end has this function. The other back ends call the scalar one.
   void (*collide_convex)(const ConvexTask& task, ConvexAnswer& answer);
 };
 

@@ -1,11 +1,11 @@
-// What a solver tells the library of itself. Like interface.h, this holds only plain data.
+// What a solver tells lib/ about itself. Like interface.h, this holds only plain data.
 #pragma once
 
 namespace steel_sweep::kernels {
 
 struct StepOptions;
 
-// lib/study/sweep/features.cpp says what each one means, and how to tell that a run uses it.
+// lib/study/sweep/features.cpp says what each feature means, and how to tell that a run uses it.
 enum class Feature {
   kNone,
   kBodies,
@@ -48,7 +48,7 @@ enum class OptionKind { kNumber, kCount, kSwitch };
 constexpr int kMaxOwnOptions = 24;   // A solver that lists more does not compile.
 constexpr double kUnbounded = 1e12;  // As an option's upper bound.
 
-// One that is named like an option of `steel` also steers the shared stages as that does.
+// An option that has the name of an option of `steel` also has its effect on the shared stages.
 struct OptionInfo {
   const char* name;
   OptionKind kind;
@@ -68,8 +68,8 @@ struct Workload {
   double bodies, contacts, dofs;
   double matrix_entries;   // The sum over the articulations of their dofs squared.
   double link_entries;     // Over contacts and bilateral rows, the dofs of the articulations moved.
-  double bilateral_rows;   // Of mimics and loops.
-  double eliminated_rows;  // Those of them that are solved directly.
+  double bilateral_rows;   // The rows of mimics and loops.
+  double eliminated_rows;  // The bilateral rows that are solved directly.
 };
 
 // An iteration without friction costs about half of one with it. `late` is the number of trailing
@@ -80,7 +80,7 @@ __attribute__((always_inline)) inline double equivalent_iterations(int iteration
          velocity_iterations;
 }
 
-// The unused entries of both lists are left empty.
+// The unused entries of `options` and `features` are left empty.
 struct SolverInfo {
   const char* name;
   const char* summary;

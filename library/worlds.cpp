@@ -29,7 +29,8 @@ Node node_of(const Value& value) {
   return node;
 }
 
-// Through its text, so that an error can show the line, and a key given twice is caught.
+// Plans the scene by way of YAML text, so that an error can show the line and a duplicate key is
+// caught.
 Plan plan_for(const Scene& scene, const Keys& settings) {
   Keys keys = scene.keys;
   if (!scene.bodies.empty())
@@ -106,8 +107,8 @@ struct Worlds::Parts {
     batch->set_controls(controls);
   }
 
-  // As in a scene, commands are taken at the ticks of `control_hz`. If the scene's own never
-  // change, one tick in a frame does for all.
+  // As in a scene, commands are taken at the ticks of `control_hz`. If the scene's controls never
+  // change, the first tick in a frame serves for the whole frame.
   void advance_to(int last_step) {
     const Cadence& cadence = run().clock.controls;
     for (bool is_stale = !controls.empty(); is_stale && step < last_step;) {
@@ -163,12 +164,12 @@ BodyState Worlds::state(const std::string& body, int world) const {
   const Model& model = parts_->run().model();
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     if (model.body_name(index) != body) continue;
-    const steel_sweep::BodyState own = parts_->frame_of(world).states[index];
-    const auto [p, q] = pose_of(model.bodies[index], own);
+    const steel_sweep::BodyState body_state = parts_->frame_of(world).states[index];
+    const auto [p, q] = pose_of(model.bodies[index], body_state);
     return {p.components(),
             {q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w},
-            own.velocity.components(),
-            own.angular_velocity.components()};
+            body_state.velocity.components(),
+            body_state.angular_velocity.components()};
   }
   throw std::out_of_range("no moving body is called `" + body + "`");
 }
@@ -179,13 +180,13 @@ JointState Worlds::joint_state(const std::string& joint, int world) const {
 }
 
 void Worlds::steer(const std::string& joint, const JointCommand& command, int world) {
-  Parts::World& own = parts_->worlds[parts_->index_of(world)];
+  Parts::World& slot = parts_->worlds[parts_->index_of(world)];
   const std::size_t dof = parts_->dof_of(joint);
   const auto [target, velocity, force] = command;
   if (!(std::abs(target) + std::abs(velocity) + std::abs(force) <= kLargestNumber))
     throw std::invalid_argument("the command for `" + joint + "` is not finite");
-  own.commands[dof] = {target, velocity, force};
-  own.observer.mark_steered();
+  slot.commands[dof] = {target, velocity, force};
+  slot.observer.mark_steered();
   if (!parts_->controls.empty()) return;
   const Run& run = parts_->run();
   const int latest_tick = run.clock.controls.tick_at(std::max(parts_->step - 1, 0));
@@ -211,22 +212,22 @@ double Worlds::metric(const std::string& name, int world) const {
   const Metrics& metrics = parts_->run().metrics();
   const auto found = std::ranges::find(metrics, name, &Metric::name);
   if (found == metrics.end()) throw std::out_of_range("no metric is called `" + name + "`");
-  const Parts::World& own = parts_->worlds[parts_->index_of(world)];
-  // These two are measured against the scene's last target, which a steered joint does not head
-  // for.
+  const Parts::World& slot = parts_->worlds[parts_->index_of(world)];
+  // Overshoot and settling time are measured against the scene's last target, which a steered joint
+  // does not follow.
   const Quantity quantity = found->kind->quantity;
   const bool needs_goal =
       (quantity == Quantity::kOvershoot || quantity == Quantity::kUnsettled) && !found->target;
-  const auto is_steered = [&](std::size_t dof) { return own.commands.contains(dof); };
-  if (own.was_reset || (needs_goal && std::ranges::any_of(found->bodies, is_steered)))
+  const auto is_steered = [&](std::size_t dof) { return slot.commands.contains(dof); };
+  if (slot.was_reset || (needs_goal && std::ranges::any_of(found->bodies, is_steered)))
     return kMissing;
   const auto index = static_cast<std::size_t>(found - metrics.begin());
-  return measure::worst_of(own.observer.outcome().figures[index], found->reduce);
+  return measure::worst_of(slot.observer.outcome().figures[index], found->reduce);
 }
 
 std::string Worlds::fault(int world) const {
-  const Diagnosis own = parts_->worlds[parts_->index_of(world)].observer.outcome().diagnosis;
-  return (own.status == Status::kOk ? first_error_finding(parts_->run()) : own).message;
+  const Diagnosis diagnosis = parts_->worlds[parts_->index_of(world)].observer.outcome().diagnosis;
+  return (diagnosis.status == Status::kOk ? first_error_finding(parts_->run()) : diagnosis).message;
 }
 
 const std::vector<std::string>& Worlds::notes() const { return parts_->plan.notes; }

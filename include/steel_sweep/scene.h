@@ -26,16 +26,16 @@ struct Value {
   Kind kind = Kind::kText;
   std::string text;
   std::vector<Value> items;
-  std::vector<std::string> keys;  // Of a map's items.
+  std::vector<std::string> keys;  // The key of each item, for a map.
 };
 
 using Keys = std::vector<std::pair<std::string, Value>>;
 
-// Nothing is checked until it is given to Worlds.
+// A scene is not checked until it is given to Worlds.
 struct Scene {
   Keys keys;  // Such as `ground`, `gravity`, `material`, `duration` or `import`.
   std::vector<Keys> bodies;
-  Keys metrics;  // Each name with its Keys.
+  Keys metrics;  // Each metric's name, with its Keys.
 
   void add_body(const std::string& name, Keys body) {
     body.emplace_back("name", name);

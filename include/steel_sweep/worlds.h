@@ -1,4 +1,5 @@
-// Copies of a scene that step together, one to a SIMD lane, with the same bits as the program's.
+// Copies of a scene that step together, one to a SIMD lane, with the same results, bit for bit, as
+// the steel-sweep program.
 #pragma once
 
 #include <array>
@@ -21,14 +22,14 @@ struct JointState {
   double position, velocity;
 };
 
-// What a joint's drive is asked for. It pushes with
+// A command for a joint's drive. The drive applies
 //   ke·(target - position) + kd·(target_velocity - velocity) + force.
 struct JointCommand {
   double target = 0, target_velocity = 0, force = 0;
 };
 
 // Bad input throws std::runtime_error, with the cause and the remedy. An unknown name or world
-// throws std::out_of_range. Use one from one thread at a time.
+// throws std::out_of_range. Use each Worlds object from one thread at a time.
 class Worlds {
  public:
   // The settings are those of a sweep's `set`, such as `solver`, `iterations`, `worlds` and
@@ -38,37 +39,37 @@ class Worlds {
   Worlds& operator=(Worlds&& other) noexcept;
   ~Worlds();
 
-  // Steps every world to the next frame. False, and nothing moves, once `duration` has passed.
+  // Steps every world to the next frame. Returns false, and moves nothing, once `duration` has
+  // passed.
   bool advance();
 
   int count() const;
   double time() const;  // s
 
-  // Of a body that moves.
+  // Returns the state of a body that is not static.
   BodyState state(const std::string& body, int world = 0) const;
 
-  // Of a revolute or prismatic joint, or of one axis of a d6, as in "wrist[1]".
+  // Returns the state of a revolute or prismatic joint, or of one dof of a d6, as in "wrist[1]".
   JointState joint_state(const std::string& joint, int world = 0) const;
 
-  // Takes the place of the scene's commands for that joint, from now until the next call. The
-  // joint's `target_rate` still applies. Throws std::invalid_argument for a number that is not
-  // finite.
+  // Overrides the scene's commands for that joint, from now until the next call. The joint's
+  // `target_rate` still applies. Throws std::invalid_argument for a number that is not finite.
   void steer(const std::string& joint, const JointCommand& command, int world = 0);
 
   // Puts the world back as it started, and clears its fault. Time and commands carry on. Throws
-  // std::invalid_argument if this frame falls between two collision passes or mass matrices.
+  // std::invalid_argument if this frame falls between two collision passes or mass matrix updates.
   void reset(int world = 0);
 
-  // Its figure over the frames so far, in its own unit; NaN if it has none. A world that has
-  // been reset has none, and nor has a steered joint's overshoot or settling time without a
-  // `target`.
+  // Returns the metric's value over the frames so far, in the metric's unit, or NaN if there is
+  // none. A world that has been reset has no values. A steered joint has no overshoot or settling
+  // time unless the metric has a `target`.
   double metric(const std::string& name, int world = 0) const;
 
-  // Empty while the world is sound; otherwise how it diverged or overflowed. Check it before
-  // trusting a figure.
+  // Returns how the world diverged or overflowed, or an empty string if it is sound. Check this
+  // before trusting a metric.
   std::string fault(int world = 0) const;
 
-  // What is allowed, but may not be what you meant: the program's notes and findings.
+  // Returns warnings about input that is allowed, but may not be what you meant.
   const std::vector<std::string>& notes() const;
 
  private:

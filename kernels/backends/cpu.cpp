@@ -8,7 +8,7 @@ void advance(const KernelArgs& args, const Layout& layout, PackMemory memory, in
   advance_world(world, last_step);
 }
 
-// Held contacts are left, because a lane is reset only just before a collision pass.
+// Held contacts need no clearing, because a lane is reset only just before a collision pass.
 void forget_contacts(const KernelArgs& args, const Layout& layout, PackMemory memory, int lane) {
   const World world = open_world(args, layout, memory);
   KERNEL_ASSERT(world.header->step % world.options.collide_every == 0);

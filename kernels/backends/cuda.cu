@@ -9,7 +9,7 @@ namespace steel_sweep::kernels::cuda {
 
 using View = KERNEL_NAMESPACE::World;
 
-// One for each team of the block.
+// One World view for each team of the block.
 extern __shared__ View views[];
 static_assert(kWarpSize * sizeof(View) <= 48 << 10, "more than every card gives a block");
 
@@ -35,7 +35,7 @@ struct Event {
     return describe(cudaEventRecord(handle));
   }
 
-  // A failure here can only repeat one that has been returned.
+  // A failure here can only repeat a failure that has already been returned.
   ~Event() {
     if (handle != nullptr) cudaEventDestroy(handle);
   }
@@ -62,7 +62,7 @@ Failure allocate_zeroed(std::byte*& memory, std::size_t bytes) {
 
 Failure release(std::byte* memory) { return describe(cudaFree(memory)); }
 
-// A pitch has an upper limit, which one long row may pass.
+// cudaMemcpy2D limits the pitch, and one long row may exceed that limit.
 Failure copy(void* target, const void* source, Rows rows) {
   if (rows.count == 1) return describe(cudaMemcpy(target, source, rows.bytes, cudaMemcpyDefault));
   return describe(cudaMemcpy2D(target, rows.target_pitch, source, rows.source_pitch, rows.bytes,

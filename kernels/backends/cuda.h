@@ -1,5 +1,5 @@
-// The CUDA back end as the library sees it: device memory, and one launch that steps and measures
-// many worlds. Each call returns nullptr, or CUDA's description of what went wrong.
+// The CUDA back end as lib/ sees it: device memory, and one launch that steps and measures many
+// worlds. Each call returns nullptr, or CUDA's description of what went wrong.
 #pragma once
 
 #include "kernels/measure/metrics_state.h"
@@ -18,22 +18,23 @@ struct DeviceInfo {
   std::size_t free_bytes;
 };
 
-// `count` equal rows, each `bytes` long and its side's pitch apart.
+// A strided copy of `count` rows of `bytes` each. A pitch is the bytes from one row to the next.
 struct Rows {
   std::size_t bytes, count, target_pitch, source_pitch;
 };
 
 Failure describe_device(DeviceInfo& info);
 
-// A full GPU is no failure: it leaves `memory` null.
+// Running out of GPU memory is not a Failure: the call leaves `memory` null.
 Failure allocate_zeroed(std::byte*& memory, std::size_t bytes);
 Failure release(std::byte* memory);
 
 // Either side may be on the host or the device.
 Failure copy(void* target, const void* source, Rows rows);
 
-// Backend::advance for one-lane packs with the layout of kScalarBackend, which also steers them
-// and, if they have a MetricsState each, measures them as they go. Every address is the device's.
+// The arguments of a launch, which does Backend::advance for one-lane packs with the layout of
+// kScalarBackend. A launch also applies the worlds' controls, and measures the worlds if each has a
+// MetricsState. All pointers are device pointers.
 struct Launch {
   KernelArgs args;
   Layout layout;
@@ -41,16 +42,16 @@ struct Launch {
   int team_size;      // Threads for each world: a power of two, up to kWarpSize.
   double dt;          // s
   Cadence control_cadence;
-  int first_step;  // Of the controls' cadence, at which the packs' own count began.
+  int first_step;  // The step of `control_cadence` at which the packs' step count was 0.
   int last_step;
   bool follows_tables;                    // False once the caller sets the controls itself.
   List<const ControlTableView> controls;  // For each world.
   List<const measure::MetricsState> metrics_states;  // For each world, or none.
   FrameRoom room;                                    // A row for each MetricsState.
-  int* pairs_needed;  // Raised to the most that any world has needed.
+  int* pairs_needed;  // Raised to the most shape pairs that any world has needed.
 };
 
-// Waits for the end, and gives the time between two of the device's own events.
+// Launches the kernel and waits for it to end. `milliseconds` is timed by CUDA events.
 Failure advance(const Launch& launch, float& milliseconds);
 
 }  // namespace steel_sweep::kernels::cuda

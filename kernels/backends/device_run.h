@@ -11,7 +11,7 @@ KERNEL_INLINE Lane lane_of(const cuda::Launch& launch, std::size_t index) {
   return {launch.memory.state + index * launch.layout.state_bytes, &launch.layout, 1, 0};
 }
 
-// Returns false if the world needs more room. It stops early for the judge.
+// Returns false if the world needs room for more pairs. Stops early if the monitor wants the judge.
 KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index, World& world,
                                   int last_step) {
   const ControlTableView& controls = launch.controls[index];
@@ -31,20 +31,20 @@ KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index,
 }
 
 KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) {
-  const auto own = [&](auto list) {
+  const auto this_worlds = [&](auto list) {
     return list.row(index, list.size() / launch.metrics_states.size());
   };
   const FrameRoom& room = launch.room;
   const measure::MetricsState& metrics = launch.metrics_states[index];
-  FrameView frame =
-      read_frame(lane_of(launch, index), launch.dt,
-                 {own(room.states), own(room.dofs), own(room.touches), own(room.awake)});
+  FrameView frame = read_frame(lane_of(launch, index), launch.dt,
+                               {this_worlds(room.states), this_worlds(room.dofs),
+                                this_worlds(room.touches), this_worlds(room.awake)});
   frame.lane = lane_of(launch, index);
   measure::observe(metrics, frame);
 }
 
-// Each world knows how far it has come. One that stopped for room takes up where it was, and the
-// others have nothing left to do when the launch is repeated.
+// Each world keeps its step count. When a launch is repeated, a world that stopped for lack of room
+// resumes where it was, and the other worlds have nothing left to do.
 KERNEL_INLINE void run_world(const cuda::Launch& launch, std::size_t index, World& world) {
   once([&] {
     world = open_world(launch.args, launch.layout,

@@ -1,4 +1,4 @@
-// Sums what pushes on each body, for the solvers that work out every push from the same state.
+// Sums the wrenches on each body, for the solvers that compute all forces from the same state.
 #pragma once
 
 #include "kernels/constraints/jacobian.h"
@@ -6,8 +6,8 @@
 
 namespace KERNEL_NAMESPACE {
 
-// No iteration depends on the contacts' order here, but it also decides when two boxes get a fifth
-// contact. The contacts are held, to be reported once the bodies have moved.
+// These solvers do not iterate in contact order, but that option also decides when two boxes get a
+// fifth contact. The contacts are held so that they can be reported after the bodies have moved.
 inline void find_contacts_as_newton(StepOptions& options) {
   options.holds_contacts = true;
   options.contact_order = ContactOrder::kByPair;
@@ -20,14 +20,14 @@ KERNEL void clear_wrenches(World& world) {
   });
 }
 
-// The sums round, so each body takes its contacts in one order: that of their keys.
+// Float sums depend on their order, so each body adds its contacts in the order of their keys.
 KERNEL void order_contacts_as_found(World& world) {
   for_each(world.contact_count, [&](int index) { world.order[index] = index; });
   group_into_levels(world);
 }
 
-// Adds Jᵀ·amount, with an amount each for the force and for the torques. A sum starts at +0, so
-// adding a zero for another lane's sake changes no bit of it.
+// Adds Jᵀ·λ, where λ is `linear` for the force and `angular` for the torques. A sum starts at +0,
+// so adding a zero, in a lane that does not use the row, changes no bit of the sum.
 KERNEL void push_along(World& world, const Jacobian& row, int body_a, int body_b, Real linear,
                        Real angular) {
   Wrench& b = world.wrenches[body_b];

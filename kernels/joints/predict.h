@@ -1,4 +1,4 @@
-// The joint speeds before any row acts: q̂ = q̇ + h·H̃⁻¹(τ - c).
+// Predicts the joint speeds before any constraint acts: q̂ = q̇ + h·H̃⁻¹(τ - c).
 //
 // τ holds the applied force, the passive spring k(q₀ - q) and damper -d·q̇, and an augmented drive.
 // The damper and that drive are implicit: H̃ = H + h·d + h·kd + h²·ke. The spring is explicit.
@@ -8,24 +8,24 @@
 
 namespace KERNEL_NAMESPACE {
 
-// h·kd + h²·ke
+// Returns what an implicit drive adds to the diagonal of H: h·kd + h²·ke.
 KERNEL_INLINE Real drive_inertia(const Dof& dof, float dt) { return (dof.ke * dt + dof.kd) * dt; }
 
-// ke(q_t - q) + kd·q̇_t: what the drive would give at rest.
+// Returns the drive's force at zero joint speed: ke(q_t - q) + kd·q̇_t.
 KERNEL_INLINE Real drive_demand(const World& world, int dof) {
   const Control& control = world.controls[dof];
   return world.dofs[dof].ke * (control.target - world.dof_states[dof].position) +
          world.dofs[dof].kd * control.target_velocity;
 }
 
-// A drive's row holds its own speed limit, if the two are fused.
+// Whether the dof's drive row also enforces its velocity limit.
 KERNEL_INLINE Mask has_fused_limit(const World& world, int dof) {
   const JointOptions& options = world.options.joints;
   return drive_inertia(world.dofs[dof], world.options.dt) > 0.0F &&
          (options.drive_rows && options.fused_velocity_limits);
 }
 
-// Slows all of a tree's one-axis joints alike, until none is over its limit.
+// Scales the speeds of an articulation's scalar dofs by one factor, so that none exceeds its limit.
 KERNEL void slow_to_limits(World& world, const ArticulationInfo& articulation) {
   const auto is_slowed = [&](int dof) {
     return !has_fused_limit(world, dof) && world.dof_infos[dof].is_scalar != 0;
@@ -59,7 +59,7 @@ KERNEL_INLINE Real undriven_force(const World& world, int index) {
          damping_of(world, index) * state.speed;
 }
 
-// Newton has these on each joint, with the same defaults.
+// Newton has these two options on each joint, with the same defaults.
 constexpr OptionInfo kLimitKeOption = {"joint_limit_ke",
                                        OptionKind::kNumber,
                                        1e4,
@@ -67,10 +67,16 @@ constexpr OptionInfo kLimitKeOption = {"joint_limit_ke",
                                        kUnbounded,
                                        "N/m or N·m/rad",
                                        "The spring past a joint's limit."};
-constexpr OptionInfo kLimitKdOption = {"joint_limit_kd", OptionKind::kNumber,  10,           0,
-                                       kUnbounded,       "N·s/m or N·m·s/rad", "Its damper."};
+constexpr OptionInfo kLimitKdOption = {"joint_limit_kd",
+                                       OptionKind::kNumber,
+                                       10,
+                                       0,
+                                       kUnbounded,
+                                       "N·s/m or N·m·s/rad",
+                                       "The damper past a joint's limit."};
 
-// With the drive as it pulls now. Past a bound, a spring and a damper take the drive's place.
+// Returns the joint force with an explicit drive. Past a limit, a spring and a damper replace the
+// drive.
 KERNEL Real explicit_force(const World& world, int index, Real limit_ke, Real limit_kd) {
   const Dof& dof = world.dofs[index];
   const DofState& state = world.dof_states[index];
@@ -80,12 +86,12 @@ KERNEL Real explicit_force(const World& world, int index, Real limit_ke, Real li
                                                drive_demand(world, index) - dof.kd * state.speed);
 }
 
-// What an axis adds to τ, and to the diagonal of H.
+// What a dof adds to τ, and to the diagonal of H.
 struct DofLoad {
   Real force, inertia;
 };
 
-// Only the explicit part of an augmented drive is held to the effort limit.
+// Only the explicit part of an augmented drive is clamped to the effort limit.
 KERNEL_INLINE DofLoad implicit_load(const World& world, int index) {
   const float dt = world.options.dt;
   const Dof& dof = world.dofs[index];
@@ -97,7 +103,7 @@ KERNEL_INLINE DofLoad implicit_load(const World& world, int index) {
           passive.inertia + drive_inertia(dof, dt)};
 }
 
-// `applied` holds wrenches on the links, or is null. load_of(axis) gives an DofLoad.
+// `applied` holds wrenches on the links, or is null. load_of(dof) returns a DofLoad.
 template <class LoadOf>
 KERNEL_INLINE void predict_joint_speeds(World& world, const Wrench* applied, LoadOf load_of) {
   for_each(world.articulation_count, [&](int index) {

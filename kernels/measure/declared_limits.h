@@ -10,7 +10,8 @@ constexpr double kTurnTolerance = 0.05;    // rad
 constexpr double kSlideTolerance = 0.005;  // m
 constexpr double kRateTolerance = 0.1;     // A share of a velocity or effort limit.
 
-// From the monitor if it has seen every step that counts, or else from the samples.
+// Returns a dof's extremes so far: from the monitor if that tracks every step, or else from
+// samples.
 SHARED kernels::DofPeaksOf<double> peaks_of(const MetricsState& metrics, const FrameView& frame,
                                             std::size_t index) {
   const MetricsConfig& config = *metrics.config;
@@ -28,7 +29,7 @@ SHARED kernels::DofPeaksOf<double> peaks_of(const MetricsState& metrics, const F
   return peaks;
 }
 
-// A joint that starts beyond a limit may come back from there, and must have by the end.
+// Checks one dof against its limits. A joint may start beyond a limit if it is back by the end.
 SHARED Breach breach_of(const MetricsState& metrics, const FrameView& frame, std::size_t index) {
   const Dof& dof = metrics.config->model.dofs[index];
   const JudgedLimits& judged = metrics.config->judged_limits;
@@ -56,11 +57,11 @@ SHARED Breach breach_of(const MetricsState& metrics, const FrameView& frame, std
   return {};
 }
 
-// A coupling that starts broken may stay as broken as that. Couplings give way in every impact, so
-// only what would be plain to see counts.
+// A coupling's error at the start is added to its tolerance. Couplings give way in every impact, so
+// the tolerances are large enough that only a visible error counts.
 SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const FrameView& frame) {
-  constexpr double kMaxTurn = 0.2;  // rad
-  constexpr double kMaxGap = 0.02;  // m, or a tenth of the body's radius if that is more
+  constexpr double kMaxAngle = 0.2;  // rad
+  constexpr double kMaxGap = 0.02;   // m, or a tenth of the body's radius if that is more
   const Model& model = metrics.config->model;
   const JudgedLimits& judged = metrics.config->judged_limits;
   if (!judged.couplings) return {};
@@ -71,19 +72,19 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
       is_waived = is_waived || (waiver.quantity == quantity && waiver.subject == subject);
     return !is_waived;
   };
-  const auto most_gap = [&](int body) {
+  const auto max_gap = [&](int body) {
     return std::max(+kMaxGap, at(model.bodies, body).radius / 10);
   };
   for (const ModelMimic& mimic : model.mimics) {
     const double error = std::abs(mimic_error(mimic, frame.dofs));
-    const double most = at(model.dofs, mimic.follower).is_angular ? kMaxTurn : kMaxGap;
-    if (error > most + std::abs(mimic_error(mimic, start.dofs)))
+    const double tolerance = at(model.dofs, mimic.follower).is_angular ? kMaxAngle : kMaxGap;
+    if (error > tolerance + std::abs(mimic_error(mimic, start.dofs)))
       return {BreachKind::kMimic, static_cast<std::size_t>(mimic.follower), error};
   }
   for (std::size_t index = 0; index < model.loops.size(); ++index) {
     const ModelLoop& loop = model.loops[index];
     const double gap = gap_of(model, frame.states, loop);
-    if (gap > most_gap(loop.child) + gap_of(model, start.states, loop) &&
+    if (gap > max_gap(loop.child) + gap_of(model, start.states, loop) &&
         is_judged(Quantity::kLoopGap, index))
       return {BreachKind::kLoopGap, index, gap};
   }
@@ -91,15 +92,15 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
     const Transform fault = joint_fault(model, frame, body);
     const double gap = length(fault.position);
     const double bend = 2 * length(fault.rotation.imaginary);
-    if (gap > most_gap(static_cast<int>(body)) && is_judged(Quantity::kJointGap, body))
+    if (gap > max_gap(static_cast<int>(body)) && is_judged(Quantity::kJointGap, body))
       return {BreachKind::kJointGap, body, gap};
-    if (bend > kMaxTurn && is_judged(Quantity::kJointBend, body))
+    if (bend > kMaxAngle && is_judged(Quantity::kJointBend, body))
       return {BreachKind::kJointBend, body, bend};
   }
   return {};
 }
 
-// The first breach is the one that is reported, and for a limit the worst that its joint does.
+// Keeps the first breach. If that is of a limit, the worst value of that dof is kept up to date.
 SHARED void follow_declared_limits(const MetricsState& metrics, const FrameView& frame) {
   const JudgedLimits& judged = metrics.config->judged_limits;
   Breach& breach = metrics.status->breach;

@@ -8,8 +8,8 @@ namespace steel_sweep::measure {
 
 namespace formulas = kernels::formulas;
 
-// Without a drive's stiffness a joint heads for the rest of its spring, and one that is told to
-// keep moving heads for no place. Empty if it heads for its drive's target.
+// Returns a joint's goal position, or nothing if the goal is its drive's target. Without drive
+// stiffness the goal is the spring's rest position, or kMissing if the drive has a target velocity.
 SHARED std::optional<double> fixed_goal_of(const Rule& rule, const Dof& dof) {
   if (rule.target) return rule.target;
   if (dof.ke > 0) return std::nullopt;
@@ -17,27 +17,27 @@ SHARED std::optional<double> fixed_goal_of(const Rule& rule, const Dof& dof) {
   return dof.kd > 0 && dof.has_target_velocity ? double{kMissing} : dof.rest_q;
 }
 
-// From where the joint was as the window began, to what is asked of it in the window's last step,
-// whether or not `target_rate` has let its target get there.
+// A joint's commanded move, from its position as the window began to the goal in the window's last
+// step. The goal is the target as requested, before `target_rate` limits it.
 struct Move {
   double size;
   double past;  // From the goal to where the joint is now.
 };
 
-// `place` is among the metric's subjects.
-SHARED Move move_of(const Observation& seen, std::size_t place) {
-  const double goal = seen.spec.goals[place];
-  const std::size_t dof = seen.spec.subjects[place];
+// `index` is an index into MetricSpec::subjects.
+SHARED Move move_of(const Observation& seen, std::size_t index) {
+  const double goal = seen.spec.goals[index];
+  const std::size_t dof = seen.spec.subjects[index];
   return {goal - seen.window_start.dofs[dof].position, seen.now.dofs[dof].position - goal};
 }
 
-SHARED double overshoot(const Observation& seen, std::size_t place) {
-  const auto [size, past] = move_of(seen, place);
+SHARED double overshoot(const Observation& seen, std::size_t index) {
+  const auto [size, past] = move_of(seen, index);
   return formulas::overshoot(size, past, seen.spec.is_share);
 }
 
-SHARED double unsettled(const Observation& seen, std::size_t place) {
-  const auto [size, past] = move_of(seen, place);
+SHARED double unsettled(const Observation& seen, std::size_t index) {
+  const auto [size, past] = move_of(seen, index);
   return formulas::unsettled(size, past, seen.spec.band.value_or(-1));
 }
 
@@ -45,7 +45,7 @@ SHARED ControlView controls_at(const MetricsConfig& config, int step) {
   return config.controls.at_tick(config.clock.controls.tick_at(step));
 }
 
-// A world that its caller steers has no table of controls, so its latest ones are read from its
+// A world that its caller steers has no table of controls, so its latest controls are read from its
 // lane.
 SHARED DofControl control_of(const MetricsState& metrics, const FrameView& frame, int step,
                              std::size_t dof) {
@@ -66,7 +66,8 @@ SHARED double limit_excess(const Dof& dof, double position) {
   return formulas::limit_excess(dof.lower, dof.upper, position);
 }
 
-// From where its joint would put a link to where it is.
+// Returns a link's actual pose relative to the pose that its joint prescribes, in the joint's
+// frame.
 SHARED Transform joint_fault(const Model& model, const FrameView& frame, std::size_t body) {
   const ModelBody& link = model.bodies[body];
   if (link.info.role < Role::kJointed) return {};

@@ -15,7 +15,7 @@ namespace steel_sweep::measure {
 struct Shape : Solid {
   Transform pose;  // On its body, or in the world.
   kernels::ShapeInfo info;
-  int owner;         // In the scene's bodies. The ground has none.
+  int owner;         // An index into the scene's bodies, or kNoBody for the ground.
   double thickness;  // m, from the centre to the nearest surface
   Vector core;       // m, the half extents of a box about the centre that lies well inside it
 };
@@ -40,7 +40,7 @@ struct Model {
 using kernels::Quantity;
 using kernels::Reduce;
 
-// The first and last steps that a metric samples. Without any, the first is the greater.
+// The first and last steps that a metric samples. In an empty window, first_step > last_step.
 struct Window {
   int first_step, last_step;
 
@@ -71,27 +71,27 @@ constexpr int kBodyVariableCount = kBodyVariables.size();
 struct MetricSpec : Rule {
   Quantity quantity;
   Window window;
-  bool is_rate;                      // It has no sample until some time has passed in its window.
-  bool is_share;                     // Of the joint's move.
+  bool is_rate;                      // A rate has no sample at the start of its window.
+  bool is_share;                     // The value is a fraction of the joint's move.
   int relative_to;                   // A body, or kNoBody for the world.
-  List<const std::size_t> subjects;  // Bodies, axes or loops.
+  List<const std::size_t> subjects;  // Bodies, dofs or loops.
   List<const int> against;           // Values of Shape::owner; empty means any.
-  List<const double> goals;          // Of each subject, in the window's last step.
+  List<const double> goals;          // Each subject's goal in the window's last step.
   List<const formula::Instruction> expression;
-  std::size_t first_reduction;  // In MetricsState::reductions.
-  std::size_t start_row;        // Of MetricsState::earlier_states, for the window's start.
-  std::optional<std::size_t> first_tracker;  // In the monitor, if that reduces the metric.
-  bool tracks_every_dof;                     // And not just its subjects.
+  std::size_t first_reduction;               // An index into MetricsState::reductions.
+  std::size_t start_row;                     // The window's start, in MetricsState::earlier_states.
+  std::optional<std::size_t> first_tracker;  // Set if the monitor reduces the metric.
+  bool tracks_every_dof;                     // Trackers cover all dofs, not just the subjects.
 };
 
 // Which of the joints' declared limits and couplings a run is invalid for breaking.
 struct JudgedLimits {
   bool position, velocity, effort;
-  bool couplings;         // Of mimics, loops, and joints in maximal coordinates.
+  bool couplings;         // Mimics, loops, and joints in maximal coordinates.
   bool joints_can_break;  // The solver works in maximal coordinates.
 };
 
-// The user has put a `max` of their own on this gap or bend, of this loop or body.
+// A gap or bend of one loop or body that has a user's `max`, which replaces the built-in tolerance.
 struct Waiver {
   Quantity quantity;
   std::size_t subject;
@@ -119,7 +119,7 @@ struct MetricsConfig {
   JudgedLimits judged_limits;
   List<const Waiver> waivers;
   bool samples_untracked;                  // Some metric needs every sample, and has no tracker.
-  std::optional<Cadence> reference_poses;  // At what rate MetricsState::reference has them.
+  std::optional<Cadence> reference_poses;  // The cadence of MetricsState::reference.
 };
 
 }  // namespace steel_sweep::measure

@@ -38,33 +38,33 @@ enum class BreachKind : int {
 // A joint's declared limit, or a coupling, that did not hold.
 struct Breach {
   BreachKind kind;
-  std::size_t subject;  // An axis; for a joint's gap or bend a body; or a loop.
+  std::size_t subject;  // A dof, a body (for a joint's gap or bend), or a loop.
   double worst;         // The position, speed, force or error.
 };
 
-// What the host asks about.
+// The progress and verdict of one world. The host fetches this from a GPU.
 struct WorldStatus {
   bool has_started;
   bool has_ended;
   bool is_steered;  // Its controls come from the caller, and not from MetricsConfig::controls.
   bool has_failed_for_good;  // No later sample could make it pass.
-  int frames;                // Of the replay, so far.
-  int next_step;             // That it must be shown, whatever the monitor says.
-  int next_sample_step;      // At which the metrics must be sampled.
-  Fault fault;               // The first, since later ones follow from it.
+  int frames;                // Replay frames so far.
+  int next_step;             // The next step to observe, whatever the monitor says.
+  int next_sample_step;      // The next step at which the metrics must be sampled.
+  Fault fault;               // The first fault, since later ones follow from it.
   double fault_time;         // s
-  Breach breach;             // The first.
+  Breach breach;             // The first breach.
   Watermarks watermarks;
 };
 
-// One metric of one body, axis or loop, so far.
+// The running value of one metric for one body, dof or loop.
 struct Reduction {
   double value;
   long long count;
   kernels::BounceOf<double> bounce;
 };
 
-// Of a metric's subjects, each reduced on its own.
+// The least and greatest value among a metric's subjects, each reduced separately.
 struct Extremes {
   double least, greatest;
 };
@@ -73,21 +73,21 @@ struct Extremes {
 struct BodyEnergy {
   double start_energy;     // J
   double top_speed;        // m/s, so far
-  double throw_speed;      // m/s, that the start's overlaps explain
+  double throw_speed;      // m/s, the speed that overlaps at the start can explain
   double supplied;         // J, by the start's overlaps, and by joints that no monitor watches
   std::size_t island;      // A body nearer to the root, or else itself.
   double top_kinetic;      // J, so far
   double gained, kinetic;  // J, now
   double push_speed;       // m/s, of the fastest kinematic body that may be touching it now
-  bool is_pushed;          // One whose work has no bound may have touched it.
+  bool is_pushed;          // A body whose work is unbounded may have touched this one.
 };
 
 struct FaultSearch {
-  int step_before;            // At which faults were last looked for.
-  double top_speed_before;    // m/s, of any body then
+  int step_before;            // The step of the previous search.
+  double top_speed_before;    // m/s, of the fastest body at that step
   double cloth_start_energy;  // J/kg
   std::size_t island_count;
-  std::size_t entry_count;  // Of MetricsState::entries, those that are inside.
+  std::size_t entry_count;  // How many of MetricsState::entries have `is_inside` set.
 };
 
 struct Placement {
@@ -101,18 +101,18 @@ struct Sorted {
   std::size_t index;
 };
 
-// Where a point of a shape went into another shape, in that one's frame.
+// Where a point of a shape went into another shape, in the other shape's frame.
 struct Entry {
   bool is_inside;
   std::size_t other;
   Vector probe;          // The point, in its own shape's frame.
   Vector point, normal;  // The normal points out.
   double deepest;        // m, so far
-  Vector world_normal;   // As it was then.
+  Vector world_normal;   // The normal in world axes, at the time of entry.
   double time;           // s
 };
 
-// The lists of the library's Recording; empty if the world is not recorded.
+// The lists of lib/'s Recording; empty if the world is not recorded.
 struct RecordingBuffers {
   List<float> poses;
   List<double> samples;
@@ -125,8 +125,8 @@ constexpr std::size_t kPoseWidth = 7;
 struct MetricsState {
   const MetricsConfig* config;
   List<const float> reference;  // The poses of the run that a `deviation` names, or empty.
-  bool stops_early;             // Once it has failed for good.
-  bool samples_each_frame;      // Even if the final figures do not need that.
+  bool stops_early;             // Stop once WorldStatus::has_failed_for_good is set.
+  bool samples_each_frame;      // Sample even if the final values do not need it.
 
   WorldStatus* status;
   List<Extremes> figures;  // For each metric, in its unit, or kMissing.
@@ -144,9 +144,9 @@ struct MetricsState {
   FaultSearch* search;
   List<BodyEnergy> energies;
   List<kernels::DofPeaksOf<double>> peaks;
-  List<Sorted> sorted_bodies;  // Those that can be pushed.
+  List<Sorted> sorted_bodies;  // The bodies that can be pushed.
   List<Placement> placements;  // A row for before, and one for now.
-  List<Sorted> sorted_shapes;  // Those whose centres are followed.
+  List<Sorted> sorted_shapes;  // The shapes whose centres are followed.
   List<Entry> entries;         // A row for the shapes' centres, and one for other points.
 };
 
@@ -187,7 +187,7 @@ SHARED bool is_screened(const MetricsState& metrics, const FrameView& frame) {
   return frame.is_monitored() && metrics.config->clock.samples.is_every_step();
 }
 
-// Along a line that is askew, so that no tower, row or wall projects to one point.
+// Projects a point onto a skew line, so that no tower, row or wall projects to one point.
 SHARED double sorting_place(const Vector& point) { return dot(point, {0.36, 0.48, 0.8}); }
 
 SHARED void sort_by_place(List<Sorted> items) {

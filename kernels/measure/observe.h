@@ -1,5 +1,6 @@
-// The judge: everything that is done with one world at one step. Engines do not report their own
-// failures: a world's status follows from its states, as its figures do.
+// The judge, which samples metrics, looks for faults and records frames, for one world at one step.
+// Engines do not report their own failures: a world's status, like its metrics, follows from its
+// states.
 #pragma once
 
 #include "kernels/measure/declared_limits.h"
@@ -18,8 +19,8 @@ SHARED bool is_finite(const BodyState& state) {
 
 using WorldMonitor = kernels::WorldMonitorOf<float>;
 
-// The monitor's screen rests on the solver's own contacts, so now and then, and at both ends, the
-// search is made without its word.
+// The monitor's screening relies on the solver's contacts, which may be wrong. So the search also
+// runs unprompted, every few frames and at the run's start and end.
 SHARED bool needs_fall_through_search(const MetricsState& metrics, const FrameView& frame) {
   constexpr int kFramesBetweenSearches = 8;
   if (!is_screened(metrics, frame) || is_at_start(metrics) || metrics.search->entry_count > 0)
@@ -81,17 +82,17 @@ SHARED void record(const MetricsState& metrics, const FrameView& frame) {
   const List<float> poses = row_of(buffers.poses);
   for (std::size_t body = 0; body < poses.size() / kPoseWidth; ++body) {
     const Transform pose = pose_of(metrics.config->model.bodies[body], frame.states[body]);
-    const List<float> numbers = poses.row(body, kPoseWidth);
-    store_vector(pose.position, numbers);
-    store_vector(pose.rotation.imaginary, numbers.slice(3, 3));
-    numbers[6] = static_cast<float>(pose.rotation.w);
+    const List<float> pose_row = poses.row(body, kPoseWidth);
+    store_vector(pose.position, pose_row);
+    store_vector(pose.rotation.imaginary, pose_row.slice(3, 3));
+    pose_row[6] = static_cast<float>(pose.rotation.w);
   }
   const List<float> particles = row_of(buffers.particles);
   for (std::size_t particle = 0; particle < particles.size() / 3; ++particle)
     store_vector(frame.particles[particle].position, particles.row(particle, 3));
 }
 
-// The next step at which a metric must be sampled, if no tracker is to miss it.
+// The next step at which a metric must be sampled, besides what the monitor's trackers cover.
 SHARED int next_sample_step(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
   if (!is_screened(metrics, frame) || config.samples_untracked)
@@ -104,8 +105,8 @@ SHARED int next_sample_step(const MetricsState& metrics, const FrameView& frame)
   return next;
 }
 
-// It must be shown the start, each WorldStatus::next_step, and each step that the monitor asks for.
-// Being shown others changes nothing.
+// Call this at the start, at each WorldStatus::next_step, and at each step that the monitor asks
+// for. Calls at other steps change nothing.
 SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
   const Clock& clock = metrics.config->clock;
   WorldStatus& status = *metrics.status;
@@ -142,7 +143,7 @@ SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
                          : std::min(status.next_sample_step, clock.frames.step_at(status.frames));
 }
 
-// For a lane of a monitored pack that has come to this step.
+// Whether to call `observe` for this lane of a monitored pack, at the pack's current step.
 SHARED bool must_observe(const MetricsState& metrics, const Lane& lane) {
   return wants_frames(metrics) &&
          (header_of(lane).step == metrics.status->next_step || monitor_wants_judge(lane));

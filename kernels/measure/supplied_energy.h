@@ -1,7 +1,7 @@
 // The most energy that a scene's joints can have given its bodies.
 //
 // A drive or a spring gives no more than is stored in it, so only moving its target adds to the
-// supply. An unstable one takes more, and that shows.
+// supply. An unstable drive gives the bodies more than the supply, which reveals it.
 #pragma once
 
 #include "kernels/measure/joint_samples.h"
@@ -20,7 +20,7 @@ SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Dof& 
           drive_swing(config.has_explicit_drives)};
 }
 
-// Of all of a tree's links, were the axis to move them at unit speed: a bound on its inertia.
+// Returns a bound on a dof's inertia: that of all its articulation's links, if it moved them all.
 SHARED double inertia_bound(const Model& model, const FrameView& frame, int index) {
   const Dof& dof = at(model.dofs, index);
   Vector pivot;
@@ -38,7 +38,8 @@ SHARED double inertia_bound(const Model& model, const FrameView& frame, int inde
   return inertia;
 }
 
-// Besides what is stored, whatever starts out of place may be put right within one step.
+// Adds the energy stored in drives and springs at the start, and the kinetic energy that correcting
+// each initial limit, mimic or loop error within one step would give.
 SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& start) {
   const MetricsConfig& config = *metrics.config;
   const Model& model = config.model;
@@ -72,7 +73,8 @@ SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& st
   }
 }
 
-// For a world without a monitor. Between samples, each joint is taken to move steadily.
+// Adds the drives' work in a world without a monitor. Between samples, each joint is taken to move
+// steadily.
 SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
   const int first = metrics.search->step_before;
@@ -98,14 +100,14 @@ SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& fra
   }
 }
 
-// J, so far, by the body's own joint and by the kinematic bodies that have pushed it.
+// Returns the energy in J that the body's joint and kinematic bodies have supplied to it so far.
 SHARED double supplied_to(const MetricsState& metrics, const FrameView& frame, std::size_t body) {
   using BodyMonitor = kernels::BodyMonitorOf<float>;
   using DofMonitor = kernels::DofMonitorOf<float>;
   double supplied = metrics.energies[body].supplied;
   if (!frame.is_monitored()) return supplied;
-  const kernels::BodyInfo& link = metrics.config->model.bodies[body].info;
-  for (int dof = link.first_dof; dof < link.first_dof + link.dof_count; ++dof)
+  const kernels::BodyInfo& info = metrics.config->model.bodies[body].info;
+  for (int dof = info.first_dof; dof < info.first_dof + info.dof_count; ++dof)
     supplied +=
         widen(number_in<DofMonitor>(frame.lane, kernels::kDofMonitors,
                                     static_cast<std::size_t>(dof), offsetof(DofMonitor, supplied)));

@@ -23,7 +23,7 @@ enum class Reduce : int { kFinal, kMax, kMin, kMean, kApex, kSettling };
 
 constexpr int kAnyShape = -1;
 
-// A tracker reduces one metric of one body, axis or loop. This part is the same in every lane.
+// A tracker reduces one metric of one body, dof or loop. This part is the same in every lane.
 struct TrackerInfo {
   Quantity quantity;
   Reduce reduce;
@@ -32,15 +32,15 @@ struct TrackerInfo {
   int against;               // Its row of MonitorInfo::shape_flags, or kAnyShape.
   int origin_step;           // When TrackerOf::origin is taken.
   int first_step, end_step;  // The judge samples `end_step` itself.
-  int has_level;             // Otherwise heights are from the origin, and errors from the target.
-  int is_share;              // Of the joint's move.
+  int has_level;             // If 0, heights are from the origin, and errors from the target.
+  int is_share;              // 1 if the value is a fraction of the joint's move.
 };
 
 struct MonitorInfo {
   int is_on;
-  int screens;               // It asks for the judge between frames.
-  int needs_touches;         // Of every step.
-  int accounts_for_touches;  // Of kinematic bodies, and between links and other bodies.
+  int screens;               // 1 if the monitor may ask for the judge between frames.
+  int needs_touches;         // 1 if the solver must report touches in every step.
+  int accounts_for_touches;  // 1 to follow pushes by kinematic bodies and by links.
   int tracker_count;
   const TrackerInfo* trackers;
   const int* shape_flags;  // 1 for each shape that a tracker's contacts may be with, else 0.
@@ -58,8 +58,8 @@ struct BounceOf {
 // All in SI units.
 template <class T>
 struct TrackerOf {
-  T value;     // So far. For a settling time, the steps up to the last that was unsettled.
-  T rounding;  // What a sum has lost.
+  T value;     // The running value. For a settling time, the steps up to the last unsettled one.
+  T rounding;  // The rounding error of a compensated sum.
   VectorOf<T> origin;
   T level;  // A rest height, or a joint's goal.
   T band;   // Negative for the default.
@@ -71,9 +71,9 @@ template <class T>
 struct BodyMonitorOf {
   VectorOf<T> previous_position;  // m, of the centre of mass, before the latest step
   QuaternionOf<T> previous_orientation;
-  T reach;         // m: how far a turn of one radian can move a point that matters to a collision
+  T reach;  // m: how far a rotation of one radian can move a point that matters to a collision
   T safe_travel;   // m. In a step that moves it less, the body cannot jump through another.
-  T seen_travel;   // m. In one that moves it less, it has a contact with all that it can reach.
+  T seen_travel;   // m. In a step that moves it less, the body has contacts with all it can reach.
   T travel;        // m, the most that the latest step may have moved any point of it
   T supplied;      // J, by kinematic bodies so far
   T has_met_link;  // 1 once a link has pushed it, else 0
@@ -81,7 +81,7 @@ struct BodyMonitorOf {
   VectorOf<T> start_position;  // m
 };
 
-// Over the steps so far, in the axis's own units.
+// A dof's extremes over the steps so far, in the dof's units.
 template <class T>
 struct DofPeaksOf {
   T lowest, highest, speed, effort;
@@ -97,8 +97,8 @@ struct DofMonitorOf {
 template <class T>
 struct WorldMonitorOf {
   T wants_judge;       // 1 if the latest step may have been a fault, else 0
-  T may_fall_through;  // Likewise, a fall-through
-  T is_muted;          // 1 once the judge has found one
+  T may_fall_through;  // 1 if the latest step may have been a fall-through, else 0
+  T is_muted;          // 1 once the judge has found a fault
   T speed_mark;        // m²/s². A body that gets past this speed, squared, is shown to the judge.
   T speed_limit;       // m/s
   T drive_swing;       // See kernels/measure/supplied_energy.h.

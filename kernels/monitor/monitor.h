@@ -16,8 +16,8 @@ KERNEL void start_monitor(World& world) {
   });
 }
 
-// Once the step has its contacts. Returns the lanes in which one is so deep that a shape's centre
-// may be inside the other shape by the step's end.
+// Runs after collision detection. Returns the lanes in which a contact is so deep that a shape's
+// centre may be inside the other shape by the step's end.
 KERNEL Mask monitor_before_step(World& world) {
   run_trackers(world);
   if (world.monitor_info.screens == 0) return Real(0.0F) > 0.0F;
@@ -94,22 +94,23 @@ KERNEL void account_for_touches(World& world) {
   });
 }
 
-// Of the body's fastest point, roughly.
+// Returns roughly the squared speed of the body's fastest point.
 KERNEL_INLINE Real squared_speed_of(const World& world, int body) {
   const BodyState& state = world.states[body];
   return length_squared(state.velocity) +
          square(world.bodies[body].radius) * length_squared(state.angular_velocity);
 }
 
-// Two unit quaternions differ by half the angle between them, and (a + b)² ≤ 2(a² + b²).
+// Returns a bound on the squared distance that any point of the body moved in the step. Two unit
+// quaternions differ by about half the angle between them, and (a + b)² ≤ 2(a² + b²).
 KERNEL_INLINE Real squared_travel_of(const World& world, int body) {
   const BodyMonitor& monitor = world.body_monitors[body];
   const Quaternion& now = world.states[body].orientation;
   const Quaternion& before = monitor.previous_orientation;
-  const Real turn =
+  const Real rotation =
       length_squared(vector_part(now) - vector_part(before)) + square(now.w - before.w);
   const Real shift = length_squared(world.states[body].position - monitor.previous_position);
-  return 2.0F * (shift + 4.0F * turn * square(monitor.reach));
+  return 2.0F * (shift + 4.0F * rotation * square(monitor.reach));
 }
 
 // Whether the step moved a body far enough to jump through something that was near it.

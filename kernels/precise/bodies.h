@@ -1,6 +1,7 @@
-// Bodies and joints in double precision, for start states, metrics and checks. A step has its own.
+// Bodies and joints in double precision, for start states, metrics and checks. The solvers use the
+// float records of kernels/interface.h instead.
 //
-// An AnyModel has lists of `bodies` and `axes`: it is the library's Model, or a measure::Model.
+// An AnyModel has lists of `bodies` and `dofs`: it is lib/'s Model, or a measure::Model.
 #pragma once
 
 #include "kernels/interface.h"
@@ -58,7 +59,7 @@ struct ModelDof : DofParameters {
 
 // q_follower = ratio·q_leader + offset
 struct ModelMimic {
-  int follower, leader;  // Axes.
+  int follower, leader;  // Dof indices.
   double ratio, offset;
 };
 
@@ -92,17 +93,17 @@ SHARED bool operator==(const DofState& a, const DofState& b) {
   return a.position == b.position && a.speed == b.speed;
 }
 
-// An axis as placed in the world.
+// A dof's axis in the world.
 struct DofLine {
   Vector direction, point;
 };
 
-// The frame in which the body's shapes are given, and which replays and metrics report.
+// Returns the frame in which the body's shapes are given, and which replays and metrics report.
 SHARED Transform pose_of(const ModelBody& body, const BodyState& state) {
   return {state.centre - state.rotation * body.centre, state.rotation};
 }
 
-// J
+// Returns the kinetic energy in J.
 SHARED double kinetic_energy(const ModelBody& body, const BodyState& state) {
   const Vector spin = inverse(state.rotation) * state.angular_velocity;
   return (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
@@ -117,13 +118,13 @@ SHARED double energy_of(const ModelBody& body, const BodyState& state, const Vec
   return kinetic_energy(body, state) + potential_energy(body, state, gravity);
 }
 
-// The identity for kNoBody.
+// Returns a body's pose, or the identity for kNoBody.
 template <class AnyModel>
 SHARED Transform pose_in(const AnyModel& model, List<const BodyState> states, int body) {
   return body == kNoBody ? Transform{} : pose_of(at(model.bodies, body), at(states, body));
 }
 
-// How far a link's joint frame is turned from its parent's.
+// Returns the rotation of a link's joint frame relative to the joint frame on its parent.
 template <class AnyModel>
 SHARED Rotation joint_rotation_of(const AnyModel& model, List<const BodyState> states,
                                   std::size_t body) {
@@ -136,32 +137,32 @@ SHARED Vector world_axis(int index) {
   return {index == 0 ? 1.0 : 0.0, index == 1 ? 1.0 : 0.0, index == 2 ? 1.0 : 0.0};
 }
 
-// Where a link's joint puts it, given its parent's state. Calls place(axis, line) for its axes.
-template <class AnyModel, class Place>
+// Returns a link's pose from its joint and its parent's state. Calls visit(dof, line) for each dof.
+template <class AnyModel, class Visit>
 SHARED Transform pose_by_joint(const AnyModel& model, List<const BodyState> states,
                                List<const DofState> dofs, std::size_t body,
-                               const Rotation& ball_rotation, Place place) {
-  const ModelBody& own = model.bodies[body];
-  const kernels::BodyInfo& link = own.info;
-  if (link.role == Role::kFloatingRoot) {
+                               const Rotation& ball_rotation, Visit visit) {
+  const ModelBody& link = model.bodies[body];
+  const kernels::BodyInfo& info = link.info;
+  if (info.role == Role::kFloatingRoot) {
     for (int i = 0; i < 6; ++i)
-      place(link.first_dof + i, DofLine{world_axis(i % 3), states[body].centre});
-    return pose_of(own, states[body]);
+      visit(info.first_dof + i, DofLine{world_axis(i % 3), states[body].centre});
+    return pose_of(link, states[body]);
   }
-  Transform frame = pose_in(model, states, link.parent) * own.parent_anchor;
-  for (int index = link.first_dof; index < link.first_dof + link.dof_count; ++index) {
+  Transform frame = pose_in(model, states, info.parent) * link.parent_anchor;
+  for (int index = info.first_dof; index < info.first_dof + info.dof_count; ++index) {
     const auto& dof = at(model.dofs, index);
-    place(index, DofLine{frame.rotation * dof.direction, frame.position});
+    visit(index, DofLine{frame.rotation * dof.direction, frame.position});
     if (!dof.is_scalar) continue;
     const double q = at(dofs, index).position;
     frame = frame * (dof.is_angular ? Transform{{}, rotation_about(dof.direction, q)}
                                     : Transform{dof.direction * q, {}});
   }
-  if (link.role == Role::kBall) frame.rotation = frame.rotation * ball_rotation;
-  return frame * inverse(own.child_anchor);
+  if (info.role == Role::kBall) frame.rotation = frame.rotation * ball_rotation;
+  return frame * inverse(link.child_anchor);
 }
 
-// m, between a loop's two anchors
+// Returns the distance in m between a loop's two anchors.
 template <class AnyModel>
 SHARED double gap_of(const AnyModel& model, List<const BodyState> states, const ModelLoop& loop) {
   return length(pose_in(model, states, loop.parent) * loop.parent_anchor.position -

@@ -40,14 +40,14 @@ struct Cadence {
 struct Clock {
   double dt = 1.0 / 240;  // s
   int steps = 0;
-  Cadence frames;    // Of the replay.
+  Cadence frames;    // When replay frames are recorded.
   Cadence controls;  // When targets, forces and kinematic motion are taken.
   Cadence samples;   // When metrics and faults are judged.
 };
 
 // Goes from `step` to `last_step` of the run's clock by advance_to(step), and calls steer(tick) at
-// each of the controls' ticks. Past the run's end, everything stays as it was last steered. It
-// gives up, and returns false, if advance_to does.
+// each of the controls' ticks. Past the run's end, everything stays as it was last steered. Returns
+// false as soon as advance_to does.
 template <class Steer, class Advance>
 SHARED_INLINE bool follow_controls(const Cadence& controls, int step, int last_step, Steer steer,
                                    Advance advance_to) {

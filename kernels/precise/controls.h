@@ -17,7 +17,7 @@ SHARED bool operator==(const DofControl& a, const DofControl& b) {
 
 // A kinematic body, at a tick.
 struct KinematicBody {
-  std::size_t body = 0;  // In the model's.
+  std::size_t body = 0;  // An index into the model's bodies.
   BodyState state;
 };
 
@@ -31,7 +31,7 @@ struct ControlView {
 };
 
 struct ControlTableView {
-  ControlView all;  // Tick after tick.
+  ControlView all;  // The rows of all ticks, end to end.
   int ticks = 1;    // Only one if nothing ever changes.
   std::size_t dof_count = 0, body_count = 0;
 

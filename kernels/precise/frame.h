@@ -7,8 +7,9 @@
 
 namespace steel_sweep {
 
-// Maxima over all steps so far, but for the counts of steps. Unless the run counts rows or has
-// overflowed, they may lack far pairs, by a choice that depends on a lane's neighbours.
+// High-water marks over all steps so far; the two ...OverflowSteps are counts instead. Unless the
+// run counts rows or has overflowed, the marks may omit far pairs, and which pairs are omitted
+// depends on the pack's other lanes.
 enum Watermark : std::size_t {
   kRowsRequested,
   kRowsKept,
@@ -46,18 +47,18 @@ struct FrameInfo {
   double time = 0;  // s
   Watermarks watermarks{};
   bool blown_up = false;    // A step gave non-finite numbers; the states are the last finite ones.
-  bool has_forces = true;   // Not every engine reports them.
-  bool knows_sleep = true;  // An external engine does not say.
+  bool has_forces = true;   // Not every engine reports contact forces.
+  bool knows_sleep = true;  // An external engine does not report which bodies sleep.
 };
 
-// The lists are those of the library's Frame.
+// The lists are those of lib/'s Frame.
 struct FrameView : FrameInfo {
   List<const BodyState> states;
   List<const DofState> dofs;
   List<const Touch> touches;
   List<const int> awake;
   List<const Particle> particles;
-  Lane lane = {};  // Where its monitor is, if it has one.
+  Lane lane = {};  // The lane that holds the world's monitor, if there is one.
 
   SHARED bool is_monitored() const { return lane.state != nullptr; }
 };

@@ -16,7 +16,7 @@ SHARED_INLINE void write_controls(const Lane& lane, const ControlView& controls)
     scatter(lane, kernels::kStates, body, narrow(state));
 }
 
-// The first four of each kind of row come in the same order.
+// Free-body and joint rows each have four consecutive watermarks, which start at `first`.
 SHARED void read_row_counters(const kernels::RowCountersOf<float>& counters, Watermark first,
                               Watermark steps, Watermarks& marks) {
   marks[first] = widen(counters.requested_high_water);

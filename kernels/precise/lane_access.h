@@ -7,7 +7,7 @@
 
 namespace steel_sweep {
 
-// One world's place in a pack's state.
+// Locates one world in a pack's state.
 struct Lane {
   std::byte* state = nullptr;
   const kernels::Layout* layout = nullptr;
@@ -27,7 +27,7 @@ SHARED_INLINE const kernels::PackHeader& header_of(const Lane& lane) {
 // A record is floats throughout, and each of them is interleaved with the other lanes'.
 constexpr std::size_t kWordBytes = sizeof(float);
 
-// For assertions.
+// Whether the lane and the item are in range, for assertions.
 template <class Record>
 SHARED_INLINE bool has_item(const Lane& lane, kernels::StateArray array, std::size_t item) {
   return lane.index < lane.width &&
@@ -81,7 +81,7 @@ SHARED BodyState widen(const kernels::BodyStateOf<float>& state) {
           widen(state.angular_velocity)};
 }
 
-// One number of a record, by its `offsetof`.
+// Returns one float of a record, given the member's `offsetof`.
 template <class Record>
 SHARED_INLINE float& number_in(const Lane& lane, kernels::StateArray array, std::size_t item,
                                std::size_t offset) {

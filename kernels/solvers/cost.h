@@ -18,7 +18,7 @@ inline double collision_cost(const StepOptions& options, const Workload& load) {
   return (0.03 * load.bodies + 0.035 * load.contacts) / options.collide_every;
 }
 
-// Kinematics, the mass matrices and integration.
+// Returns the cost of kinematics, the mass matrices and integration.
 inline double dynamics_cost(const Workload& load) {
   return 0.04 * load.bodies + 0.03 * load.dofs + 0.002 * load.matrix_entries;
 }
@@ -43,7 +43,7 @@ inline double iteration_cost(const StepOptions& options, const Workload& load, d
          0.001 * load.bilateral_rows;
 }
 
-// The whole step of a solver with penalty contacts, which does not iterate.
+// Returns the cost of a whole step of a solver with penalty contacts, which does not iterate.
 inline double explicit_step_cost(const StepOptions& options, const Workload& load) {
   return collision_cost(options, with_near_contacts_only(load)) + dynamics_cost(load);
 }

@@ -33,7 +33,7 @@ KERNEL_INLINE void visit_arrays(World& world, StateVisitor state, ScratchVisitor
   Solvers::visit_arrays(world, scratch);
 }
 
-// The lasting arrays lie in the order of StateArray, so that the library's are contiguous.
+// State arrays lie in the order of StateArray, so that the ones that lib/ uses are contiguous.
 KERNEL Layout plan_memory(const KernelArgs& args, int pair_capacity) {
   World world = sized_world(args, pair_capacity);
   Layout layout = {};

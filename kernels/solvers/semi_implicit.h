@@ -1,5 +1,5 @@
-// The `semi_implicit` solver, as Newton's SolverSemiImplicit: every body is free, and springs both
-// part them and hold their joints together.
+// The `semi_implicit` solver, as Newton's SolverSemiImplicit: every body is free, and springs model
+// both contacts and joints.
 #pragma once
 
 #include "kernels/forces/coordinates.h"
@@ -22,11 +22,11 @@ struct SemiImplicit {
       {{"joint_attach_ke", OptionKind::kNumber, 1e4, 0, kUnbounded, "N/m or N·m/rad",
         "The spring that holds a joint together."},
        {"joint_attach_kd", OptionKind::kNumber, 100, 0, kUnbounded, "N·s/m",
-        "Its damper. Against turning it is a hundredth of this."},
+        "The damper of that spring. Rotation gets a hundredth of it."},
        {"joint_mimic_ke", OptionKind::kNumber, 100, 0, kUnbounded, "N/m or N·m/rad",
         "The spring of a mimic joint."},
        {"joint_mimic_kd", OptionKind::kNumber, 1, 0, kUnbounded, "N·s/m or N·m·s/rad",
-        "Its damper."},
+        "The damper of a mimic joint."},
        kLimitKeOption,
        kLimitKdOption},
       {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,

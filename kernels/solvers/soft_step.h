@@ -1,9 +1,10 @@
 // The `soft_step` solver: small steps over soft, warm-started rows (Macklin et al., "Small Steps in
 // Physics Simulation"; Catto, "Solver2D").
 //
-// Contacts and rows are made once a step. Each of its inner steps sweeps them, moves on, and sweeps
-// them again without the push, so that removing overlap leaves no velocity. The bodies really move
-// only at the end, by the mean of the inner velocities; until then a gap follows from that mean.
+// Contacts and rows are built once a step. Each inner step iterates over the rows with a bias that
+// pushes overlap out, advances, and iterates again without the bias, so that removing overlap
+// leaves no velocity. The bodies move only at the end, by the mean of the inner velocities. Until
+// then, each contact's gap is estimated from that mean.
 #pragma once
 
 #include "kernels/constraints/iterations.h"
@@ -54,13 +55,14 @@ struct SoftStep {
       false,
       ContactModel::kSoft,
       {{"inner_steps", OptionKind::kCount, 6, 1, 1e4, "", "Small steps for each collision pass."},
-       {"iterations", OptionKind::kCount, 1, 1, 1e6, "", "Sweeps in each that push overlap out."},
+       {"iterations", OptionKind::kCount, 1, 1, 1e6, "",
+        "Iterations in each that push overlap out."},
        {"relax_iterations", OptionKind::kCount, 1, 0, 1e6, "",
-        "Sweeps in each that take the push out of the velocities."},
+        "Iterations in each that take the push out of the velocities."},
        {"joint_iterations", OptionKind::kCount, 3, 1, 1e6, "",
         "In a scene with joints, both counts are multiplied by this."},
        {"impact_iterations", OptionKind::kCount, 16, 0, 1e6, "",
-        "Further sweeps, without friction, in an inner step that has an impact."},
+        "Further iterations, without friction, in an inner step that has an impact."},
        {"contact_hertz", OptionKind::kNumber, 1000, 1e-3, kUnbounded, "Hz",
         "A contact's own frequency, held to a quarter of the inner steps' rate."},
        {"contact_damping_ratio", OptionKind::kNumber, 10, 0, 1e6, "", "Its damping ratio."},
@@ -121,8 +123,9 @@ struct SoftStep {
     return own_number(world, kSpeculativeDistance) + (2.0F * fastest + falling) * time;
   }
 
-  // An open contact may close within the inner step. One that closes fast enough aims at its
-  // rebound, from its speed before gravity.
+  // Sets each row's bias so that an open contact may just close within the inner step. A contact
+  // that closes fast enough targets its rebound speed instead, computed from its speed before
+  // gravity.
   static KERNEL void aim_to_stop(World& world, float h) {
     for_each(world.contact_count, [&](int index) {
       NormalRow& row = world.normal_rows[index];
@@ -152,9 +155,9 @@ struct SoftStep {
     });
   }
 
-  // One sweep keeps a steady load right, but would spin a box that lands flat, and would leave in
-  // part the blow that a warm start repeats. So a world in which a contact closes or parts fast
-  // sweeps more.
+  // Returns the lanes in which a contact closes or separates fast, and which get more iterations.
+  // One iteration holds a steady load, but would spin a box that lands flat, and would not fully
+  // cancel an impact's impulse when the warm start repeats it.
   static KERNEL Mask find_impacts(const World& world) {
     constexpr float kImpactSpeed = 0.1F;  // m/s
     const auto count_in = [&](int index) {
@@ -167,7 +170,7 @@ struct SoftStep {
     return total_of(world.contact_count, count_in) > 0.0F;
   }
 
-  // In the other lanes these sweeps change nothing.
+  // These iterations change nothing in the lanes outside `struck`.
   static KERNEL void resolve_impacts(World& world, Mask struck) {
     if (!any(struck)) return;
     make_rigid(world, struck);
@@ -191,8 +194,8 @@ struct SoftStep {
     });
   }
 
-  // The first inner step gets its share of gravity. It gets all of the gyroscopic change, which
-  // keeps a body's momentum only if the body then turns by the new spin.
+  // The first inner step gets its share of gravity. That step gets the whole gyroscopic change,
+  // which conserves angular momentum only if the body then rotates at the new angular velocity.
   static KERNEL void start_inner_steps(World& world, float share) {
     for_each(world.body_count, [&](int body) {
       Velocity& start = world.previous_velocities[body] = velocity_of(world, body);
@@ -216,7 +219,8 @@ struct SoftStep {
              [&](int dof) { world.moving_dof_speeds[dof] = world.dof_speeds[dof]; });
   }
 
-  // A blow may come in any inner step, so a step's contact force is the mean of them all.
+  // An impact may come in any inner step, so a step's contact force is the mean over its inner
+  // steps.
   static KERNEL void add_inner_impulses(World& world) {
     for_each(world.contact_count,
              [&](int index) { world.outcomes[index].impulse += impulse_of_rows(world, index); });
@@ -253,8 +257,8 @@ struct SoftStep {
     move_world(world);
   }
 
-  // A tree's forces change as it moves, and holding them would add energy. So with joints each
-  // inner step moves the bodies and makes the rows anew.
+  // An articulation's forces change as it moves, and holding them constant would add energy. So
+  // with joints, each inner step moves the bodies and rebuilds the rows.
   static KERNEL void step(World& world, bool report) {
     const int count = own_count(world, kInnerSteps);
     clear_outcomes(world);

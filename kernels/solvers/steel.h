@@ -68,8 +68,8 @@ struct Steel {
 
   static KERNEL Real reach(const World& /*world*/) { return kHuge; }
 
-  // The position sweeps give the velocities that move the bodies. The velocity sweeps then take out
-  // what only served to correct overlap, and their result is what the bodies keep.
+  // The position iterations give the velocities that move the bodies. The velocity iterations then
+  // remove the part that only corrected overlap, and the bodies keep the result.
   static KERNEL void solve_velocities(World& world) {
     const StepOptions& options = world.options;
     const int late = options.friction_iterations;

@@ -1,6 +1,7 @@
-// The `xpbd` solver, as Newton's SolverXPBD: every body is free, moves on unhindered, and is then
-// put back by Jacobi passes over the contacts and over the joints. What moves a body also changes
-// its velocity. As in Newton, no pass remembers the one before, so each acts as a further spring.
+// The `xpbd` solver, as Newton's SolverXPBD: every body is free, is integrated without constraints,
+// and is then corrected by Jacobi passes over the contacts and over the joints. Each position
+// correction also changes the velocity. As in Newton, λ is not accumulated across passes, so each
+// pass acts as a further spring.
 #pragma once
 
 #include "kernels/constraints/iterations.h"
@@ -25,7 +26,7 @@ struct Xpbd {
   };
 
   struct Arrays {
-    BodyState* start_states;  // As the step began, for a world that blows up to go back to.
+    BodyState* start_states;  // The states as the step began, restored if a world blows up.
   };
 
   static double step_cost(const StepOptions& options, const Workload& load) {
@@ -48,7 +49,7 @@ struct Xpbd {
        {"joint_linear_relaxation", OptionKind::kNumber, 0.7, 0, kUnbounded, "",
         "Scales how far joints shift their bodies."},
        {"joint_angular_relaxation", OptionKind::kNumber, 0.4, 0, kUnbounded, "",
-        "Scales how far they turn them."},
+        "Scales how far they rotate them."},
        {"joint_linear_compliance", OptionKind::kNumber, 0, 0, kUnbounded, "m/N",
         "Of what a joint holds together, and of a slide's limits."},
        {"joint_angular_compliance", OptionKind::kNumber, 0, 0, kUnbounded, "rad/(N·m)",
@@ -56,7 +57,7 @@ struct Xpbd {
        {"enable_restitution", OptionKind::kSwitch, 0, 0, 1, "",
         "Sets the speed of each contact that pushed, after the passes."},
        {"rigid_contact_restitution_iterations", OptionKind::kCount, 2, 1, 1e6, "",
-        "Rounds of eight sweeps for that."}},
+        "Rounds of eight iterations for that."}},
       {Feature::kBodies, Feature::kAveragedFriction, Feature::kRestitution,
        Feature::kAveragedRestitution, Feature::kGap, Feature::kMargin, Feature::kTorsionalFriction,
        Feature::kRollingFriction, Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops,
@@ -84,7 +85,7 @@ struct Xpbd {
       Anchor& anchor = world.anchors[index];
       anchor.point_a = point_to_body(world, contact.body_a, contact.point_a);
       anchor.point_b = point_to_body(world, contact.body_b, contact.point_b);
-      anchor.present = false;  // Until it has pushed.
+      anchor.present = false;  // Set once the contact has pushed.
     });
   }
 
@@ -110,17 +111,17 @@ struct Xpbd {
   }
 
   static KERNEL void correct_spin(World& world, const Contact& contact, Real load) {
-    const Vec3 turn =
+    const Vec3 rotation =
         (velocity_of(world, contact.body_b).angular - velocity_of(world, contact.body_a).angular) *
         world.options.dt;
-    const Vec3 roll = tangential(turn, contact.normal);
+    const Vec3 roll = tangential(rotation, contact.normal);
     const auto resist = [&](const Vec3& part, Real Shape::*resists, Real Shape::*mu) {
       const Opposite back = opposite_of(part, contact.active);
       correct(world, contact,
               turning_jacobian(world, contact.body_a, contact.body_b, back.direction), back.size,
               larger_of(world, contact, resists) * average_of(world, contact, mu) * load);
     };
-    resist(turn - roll, &Shape::resists_twist, &Shape::mu_torsional);
+    resist(rotation - roll, &Shape::resists_twist, &Shape::mu_torsional);
     resist(roll, &Shape::resists_roll, &Shape::mu_rolling);
   }
 
@@ -150,7 +151,8 @@ struct Xpbd {
     if (a != kStaticBody) world.push_counts[a] += counted;
   }
 
-  // The two sides may have divided an impulse by different counts. It is reported by their mean.
+  // A contact's two bodies may divide its impulse by different contact counts. The reported impulse
+  // is divided by the mean of the two counts.
   static KERNEL void add_up_impulses(World& world) {
     for_each(world.contact_count, [&](int index) {
       const Contact& contact = world.contacts[index];
@@ -163,8 +165,8 @@ struct Xpbd {
     });
   }
 
-  // λ = -(C + γ·Ċ)/((h + γ)·J M⁻¹ Jᵀ + α/h). A drive has α = 1/ke and γ = kd/ke, or without ke,
-  // α = 1/kd and γ = 1. Past a limit, that takes the drive's place.
+  // λ = -(C + γ·Ċ)/((h + γ)·J M⁻¹ Jᵀ + α/h). A drive has α = 1/ke and γ = kd/ke, or without ke, α =
+  // 1/kd and γ = 1. Past a limit, the limit replaces the drive.
   static KERNEL void correct_coordinate(World& world, const Coordinate& coordinate) {
     const float dt = world.options.dt;
     Real error = coordinate.value;
@@ -201,7 +203,8 @@ struct Xpbd {
                                   response * world.options.dt));
   }
 
-  // The wrenches are impulses. Δω also pays for the change that it makes to the gyroscopic torque.
+  // The wrenches hold impulses here. Δω is corrected for the change it makes to the gyroscopic
+  // torque.
   static KERNEL void apply_corrections(World& world) {
     const float dt = world.options.dt;
     for_each(world.body_count, [&](int body) {
@@ -223,8 +226,9 @@ struct Xpbd {
     clear_wrenches(world);
   }
 
-  // A contact that pushed aims at e times its closing speed before the passes, or at zero if that
-  // was under 2gh. It may pull back as much as the passes overshot, so its row starts with that.
+  // A contact that pushed targets e times its closing speed before the passes, or zero if that
+  // speed was under 2gh. The row may pull back as much as the passes overshot, so it starts with
+  // that impulse.
   static KERNEL void start_restitution_row(World& world, int index, Mask lanes) {
     const Contact contact = carried_contact(world, index);
     NormalRow& row = world.normal_rows[index];
@@ -258,7 +262,7 @@ struct Xpbd {
       solve_without_friction(world);
   }
 
-  // A world that has blown up goes back to where the step found it.
+  // A world that has blown up goes back to its state at the start of the step.
   static KERNEL void settle_velocities(World& world) {
     for_each(world.body_count, [&](int body) {
       const Velocity now = velocity_of(world, body);

@@ -51,7 +51,7 @@ KERNEL_INLINE void visit_monitor_arrays(World& world, StateVisitor state) {
   state(kTrackers, world.trackers, world.monitor_info.tracker_count);
 }
 
-// What every solver has: the model, the state and collision.
+// Visits the arrays that every solver has: the model, the state and collision.
 template <class StateVisitor, class ScratchVisitor>
 KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
   const StepOptions& options = world.options;
@@ -94,7 +94,7 @@ KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, Scratch
   visit_monitor_arrays(world, state);
 }
 
-// For a solver that uses the stages of kernels/constraints.
+// Visits the arrays of a solver that uses the stages of kernels/constraints.
 template <class ScratchVisitor>
 KERNEL_INLINE void visit_row_arrays(World& world, ScratchVisitor scratch) {
   const ContactOptions& options = world.options.contacts;
@@ -109,7 +109,7 @@ KERNEL_INLINE void visit_row_arrays(World& world, ScratchVisitor scratch) {
   scratch(world.trends, world.options.momentum ? contacts : 0);
 }
 
-// For a solver that uses the stages of kernels/forces.
+// Visits the arrays of a solver that uses the stages of kernels/forces.
 template <class ScratchVisitor>
 KERNEL_INLINE void visit_wrench_arrays(World& world, ScratchVisitor scratch) {
   scratch(world.wrenches, world.body_count);

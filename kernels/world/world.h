@@ -18,7 +18,7 @@ struct World : Topology {
   Real reach;  // m. Shapes farther apart get no contacts, whatever their gaps.
   FarPairs far;
 
-  // State, which lasts.
+  // State, which lasts from step to step.
   PackHeader* header;
   Parameters* parameters;
   Counters* counters;
@@ -41,7 +41,7 @@ struct World : Topology {
   DofMonitor* dof_monitors;
   Tracker* trackers;
 
-  // State of the trees. Joints, turns and accelerations are per body.
+  // State of the articulations. Joints, ball rotations and accelerations are per body.
   Joint* joints;
   Dof* dofs;
   Control* controls;
@@ -53,7 +53,7 @@ struct World : Topology {
   Velocity* link_accelerations;
   Real* matrices;
 
-  // Scratch of the trees. A link's own entry in `velocities` stays zero.
+  // Scratch of the articulations. A link's entry in `velocities` stays zero.
   Subtree* subtrees;
   Coordinate* dof_coordinates;
   Real* dof_speeds;
@@ -70,13 +70,13 @@ struct World : Topology {
 
   // Scratch, per body.
   BodyFrame* frames;
-  Velocity* velocities;           // What the sweeps work on.
+  Velocity* velocities;           // What the iterations work on.
   Velocity* moving_velocities;    // What moves the bodies.
   Velocity* previous_velocities;  // For extrapolating.
   Wrench* wrenches;
   Real* push_counts;
   Island* islands;
-  Real* energy_gains;  // A team's; see add_to_energy_bound.
+  Real* energy_gains;  // Used by GPU teams; see add_to_energy_bound.
   Range* body_levels;
 
   // Scratch, per shape.
@@ -89,7 +89,7 @@ struct World : Topology {
   SortItem* pairs;
   Contact* contacts;
   SortItem* sorting;
-  int* order;  // Contact indices in sweep order.
+  int* order;  // Contact indices in solve order.
   Anchor* anchors;
   NormalRow* normal_rows;
   FrictionRows* friction_rows;
@@ -121,7 +121,7 @@ KERNEL_INLINE std::size_t place_of(int index, int width) {
   return static_cast<std::size_t>(index) * static_cast<std::size_t>(width);
 }
 
-// Each of a contact's three rows may span two trees.
+// Each of a contact's three rows may span two articulations.
 KERNEL_INLINE int contact_row_width(const World& world) {
   return world.articulation_count > 1 ? 2 * world.widest_articulation : world.widest_articulation;
 }
@@ -160,14 +160,14 @@ KERNEL_INLINE bool skips_open_rows(const World& world) {
   return kSharesWork && world.options.contacts.skips_open_rows;
 }
 
-// An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ). A member of a team adds that
-// up by the row's body, which no other member has at the time.
+// An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ). A GPU thread sums that change
+// under the row's body, which no other thread of its team is using at the time.
 KERNEL_INLINE void add_to_energy_bound(World& world, int body, Real change) {
   if (!kSharesWork) world.far.energy_bound += max(0.0F, change);
   if (skips_open_rows(world)) world.energy_gains[body] += max(0.0F, change);
 }
 
-// A solver's own options, by their place in its SolverInfo.
+// Returns a solver-specific option, by its index in SolverInfo::options.
 KERNEL_INLINE Real own_number(const World& world, int option) {
   KERNEL_ASSERT(option >= 0 && option < kMaxOwnOptions);
   return world.parameters->own[option];

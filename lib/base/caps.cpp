@@ -13,7 +13,7 @@
 namespace steel_sweep {
 namespace {
 
-// The least of the machine's, the process's and its container's.
+// Returns the least of the machine's memory, the process's limit and its container's limit.
 double usable_memory_mb() {
   double bytes =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));

@@ -27,7 +27,7 @@ struct CapSetting {
   double ceiling;  // What the program's own types can hold.
 };
 
-// In the order of Cap. They are the whole process's, so change them before any work starts.
+// Returns the settings in the order of Cap. They are global, so change them before any work starts.
 std::array<CapSetting, 9>& caps();
 
 inline double cap(Cap which) { return caps().at(static_cast<std::size_t>(which)).value; }
@@ -36,11 +36,11 @@ inline double cap(Cap which) { return caps().at(static_cast<std::size_t>(which))
 [[noreturn]] void refuse_excess(Cap which, const SourceLocation& place, const std::string& excess,
                                 const std::string& remedy);
 
-// `what` completes "... would take 9 GB".
+// Throws InputError if `bytes` is over the memory cap. `what` completes "... would take 9 GB".
 void check_memory(double bytes, const SourceLocation& place, const std::string& what,
                   const std::string& remedy);
 
-// "3.2 GB"
+// Formats a size, as in "3.2 GB".
 std::string describe_bytes(double bytes);
 
 }  // namespace steel_sweep

@@ -24,7 +24,7 @@ std::string_view text_before(const SourceLocation& place) {
   return line_of(place).substr(0, static_cast<std::size_t>(std::max(place.column - 1, 0)));
 }
 
-// The source line with a caret under the place.
+// Returns the source line, with a caret under the location's column.
 std::string excerpt(const SourceLocation& place) {
   constexpr std::size_t kLongestLine = 160;
   if (!place.source || place.line == 0) return {};

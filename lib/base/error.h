@@ -31,7 +31,7 @@ class InputError : public std::runtime_error {
  public:
   InputError(const SourceLocation& place, const std::string& cause, const std::string& remedy);
 
-  // More than one if an ErrorList threw it.
+  // There are several messages if an ErrorList threw this error.
   const std::vector<std::string>& messages() const { return *messages_; }
 
  private:
@@ -44,7 +44,7 @@ class InputError : public std::runtime_error {
 // Gathers the errors of parts that do not depend on each other, so that one attempt shows them all.
 class ErrorList {
  public:
-  // False if `read` threw an InputError.
+  // Calls `read`. If that throws an InputError, keeps the error and returns false.
   template <class Read>
   bool attempt(const Read& read) {
     try {
@@ -57,11 +57,11 @@ class ErrorList {
     return false;
   }
 
-  // Throws at once when there are as many as anyone would read.
+  // Keeps an error. Throws at once when the list reaches its maximum length.
   void add(const InputError& error);
   bool is_empty() const { return messages_.empty(); }
 
-  // If there are any.
+  // Throws the gathered errors, if there are any.
   void raise() const;
 
  private:

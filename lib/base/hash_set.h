@@ -1,4 +1,5 @@
-// A set of hashes in about 16 bytes each, for the million runs of a sweep that holds none of them.
+// A set of strings that stores only their hashes, in about 16 bytes each. It serves sweeps that
+// have too many runs to hold in memory.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,8 @@ namespace steel_sweep {
 
 class HashSet {
  public:
-  // False if it was there, or once in 2⁶⁴ times if another text with its hash was.
+  // Returns false if the text, or very rarely another with the same 64-bit hash, was already
+  // present.
   bool insert(std::string_view text) {
     if (3 * ++count_ > 2 * slots_.size()) {
       for (const std::uint64_t hash :

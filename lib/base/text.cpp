@@ -23,7 +23,7 @@ utf8proc_int32_t next_character(std::string_view text, std::size_t& index) {
   return code;
 }
 
-// Insertions, deletions, substitutions and swaps of neighbours.
+// Counts the insertions, deletions, substitutions and adjacent swaps that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1);
   std::vector<std::size_t> old(b.size() + 1);

@@ -23,13 +23,13 @@ std::string count_of(long long count, std::string_view noun);
 // The shortest text that reads back as the same double, and that YAML 1.1 takes for a number.
 std::string format_exact(double value);
 
-// Rounded to `digits` significant digits, for people.
+// Formats a number for display, with `digits` significant digits.
 std::string format_rounded(double value, int digits = 4);
 
 // "40 s", "3 min", "2.5 h"
 std::string describe_duration(double seconds);
 
-// The known name nearest to `word` if it looks like a slip of it, else empty.
+// Returns the known name nearest to `word` if `word` looks like a typo of it, or else "".
 std::string nearest_name(std::string_view word, const Names& known);
 
 // "Did you mean `x`?", or else the list of what is known.
@@ -39,10 +39,10 @@ std::string suggest(std::string_view word, const Names& known);
 std::size_t find_invalid_utf8(std::string_view text);
 std::size_t character_count(std::string_view text);
 
-// Terminal columns: two for an East Asian character or emoji, none for a combining mark.
+// Counts terminal columns: two for an East Asian character or emoji, none for a combining mark.
 std::size_t display_width(std::string_view text);
 
-// With control characters and stray bytes replaced, so that users' text cannot steer a terminal.
+// Replaces control characters and invalid bytes, so that users' text cannot control a terminal.
 std::string printable(std::string_view text);
 
 }  // namespace steel_sweep

@@ -10,7 +10,7 @@ namespace steel_sweep {
 
 struct FaultLimits {
   double runaway_speed = 0;              // m/s
-  std::optional<double> runaway_energy;  // J/kg. Without it, it follows the size of each body.
+  std::optional<double> runaway_energy;  // J/kg. If unset, the limit scales with body size.
   double fall_through_depth = 0;         // m
 };
 
@@ -24,7 +24,7 @@ struct Measurement {
   measure::JudgedLimits judged_limits{};
   // The rate at which the poses of the run that a `deviation` names are kept.
   std::optional<Cadence> reference_poses;
-  // The run may share a pack with others whose metrics are of other joints.
+  // True if the run may share a pack with runs whose metrics measure other joints.
   bool has_other_variants = false;
 
   // The target that is asked of a dof at some time, before any `target_rate` slows it.

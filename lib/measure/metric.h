@@ -22,7 +22,7 @@ struct Metric : measure::Rule {
   SourceLocation place;
   std::string unit;
   std::optional<double> from, to;  // s
-  // In Model::bodies, or for a kind that measures them, axes or loops.
+  // Indices of the bodies, dofs or loops that are measured, depending on the kind.
   std::vector<std::size_t> bodies;
   int relative_to = kNoBody;  // Distances are the same in the world and in any static body.
   std::vector<int> against;   // Values of ModelShape::owner; empty means any.
@@ -34,8 +34,8 @@ using Metrics = std::vector<Metric>;
 
 bool is_past_end(const Metric& metric, const Cadence& samples, double duration);
 
-// One that is past the end is empty. A window that lies between two steps takes the nearer, if
-// every step is sampled.
+// Returns the steps that a metric samples. A window past the run's end is empty. A window that lies
+// between two steps takes the nearer step, if every step is sampled.
 measure::Window window_of(const Metric& metric, const Cadence& samples, double duration);
 
 struct Unit {
@@ -53,7 +53,7 @@ struct MetricKind {
   double window_start = 0;  // The default `from`, as a share of the duration.
 };
 
-// A kind with one of these takes the units of the joints that it measures.
+// A kind with one of these two units takes the units of the joints that it measures.
 constexpr const char* kJointUnit = "rad or m";
 constexpr const char* kJointRateUnit = "rad/s or m/s";
 const std::vector<Unit>& joint_units(bool is_angular, bool is_rate);

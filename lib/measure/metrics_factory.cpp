@@ -10,14 +10,16 @@
 namespace steel_sweep {
 namespace {
 
-// A cell below the ground, since the solvers let particles sink a little.
+// Returns the height one cloth cell below the ground, since the solvers let particles sink a
+// little.
 double cloth_floor_of(const Model& model) {
   if (!model.cloth || model.ground() == nullptr || !model.ground()->material.collide)
     return -kInfinity;
   return -model.cloth->size[0] / model.cloth->cells[0];
 }
 
-// The shape's own box less its thickness, shrunk until its corners are half as deep as the centre.
+// Returns the half extents of a box well inside the shape: the shape's extents less its thickness,
+// shrunk until the corners are at least half as deep as the centre.
 Vector core_of(const ModelShape& shape) {
   if (shape.kind == ShapeKind::kPlane || shape.kind == ShapeKind::kMesh) return {};
   const auto half = [&](const Vector& axis) {
@@ -70,7 +72,8 @@ measure::Model model_in(Arena& arena, const Measurement& measurement) {
 
 constexpr double kMaxEnergyAllowance = 1;  // J/kg
 
-// J/kg: what would lift each body by its own size, or a link by that of its articulation.
+// Returns the energy in J/kg that would lift each body by its size, or a link by its
+// articulation's.
 std::vector<double> energy_allowances(const Model& model) {
   constexpr double kMinimum = 1e-3;  // J/kg, a speed of 4.5 cm/s
   std::vector<double> sizes;

@@ -11,10 +11,10 @@ namespace steel_sweep {
 
 // How one world is to be measured.
 struct MetricsRequest {
-  std::span<const float> reference = {};  // As in Recording. It must outlive the arena.
+  std::span<const float> reference = {};  // Like Recording::poses. Must outlive the arena.
   bool records = false;
   bool stops_early = false;
-  bool reports_each_frame = false;  // Its figures so far.
+  bool reports_each_frame = false;  // Keeps the metrics' values current at each frame.
 };
 
 // Worlds share what they can: a run's MetricsConfig, and a scene's model.
@@ -24,7 +24,7 @@ class MetricsFactory {
 
   const Arena& arena() const { return *arena_; }
 
-  // The state's memory is the arena's, which the run must outlive.
+  // The state is allocated in the arena. The measurement must outlive the arena.
   measure::MetricsState make_state(const Measurement& measurement, const MetricsRequest& request);
 
  private:

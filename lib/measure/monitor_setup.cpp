@@ -26,7 +26,8 @@ double goal_of(const Metric& metric, const Measurement& measurement, std::size_t
       .value_or(measurement.wanted_target(dof, time));
 }
 
-// A rest height, or a joint's goal. Without one, a tracker takes its origin or the drive's target.
+// Returns a rest height, or a joint's goal. Without one, a tracker takes its origin or the drive's
+// target.
 std::optional<double> level_of(const Metric& metric, const Measurement& measurement,
                                std::size_t subject) {
   if (metric.kind->quantity == Quantity::kTrackingError)
@@ -151,15 +152,15 @@ std::shared_ptr<const Monitor> make_monitor(const Measurement& measurement) {
     return std::ranges::any_of(model.bodies,
                                [&](const ModelBody& body) { return body.info.role == role; });
   };
-  const bool energies =
+  const bool tracks_pushes =
       has_role(Role::kKinematic) || (has_role(Role::kFree) && !model.articulations.empty());
-  // A solver in maximal coordinates works out its axes only along with the touches.
+  // A solver in maximal coordinates computes its dof states only when it reports touches.
   const bool needs_dofs = measurement.solver().maximal_coordinates && !model.dofs.empty();
   Monitor monitor;
   monitor.info.is_on = 1;
   monitor.info.screens = measurement.clock.samples.is_every_step() ? 1 : 0;
-  monitor.info.needs_touches = energies || needs_dofs ? 1 : 0;
-  monitor.info.accounts_for_touches = energies ? 1 : 0;
+  monitor.info.needs_touches = tracks_pushes || needs_dofs ? 1 : 0;
+  monitor.info.accounts_for_touches = tracks_pushes ? 1 : 0;
   for (const Metric& metric : *measurement.metrics) {
     if (is_tracked(metric, measurement)) add_trackers(metric, measurement, monitor);
   }

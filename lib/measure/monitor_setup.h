@@ -10,19 +10,19 @@ namespace steel_sweep {
 bool is_tracked(const Metric& metric, const Measurement& measurement);
 
 // The lanes of a pack share their trackers, and variants often measure one joint each. So a metric
-// of joints then has a tracker for every axis, and the variants still share a pack.
+// of joints then has a tracker for every dof, and the variants still share a pack.
 bool tracks_every_dof(const Metric& metric, const Measurement& measurement);
 
-// Each has a tracker. Those of all metrics lie in the metrics' request.
+// Returns the bodies, dofs or loops that get a tracker. The monitor's trackers are in metric order.
 std::vector<std::size_t> tracked_subjects(const Metric& metric, const Measurement& measurement);
 
-// Whether a figure depends on more than the first and last samples of its window.
+// Whether a metric's value depends on more than the first and last samples of its window.
 bool needs_every_sample(const Metric& metric);
 
 // Whether the metric compares with how things stood as its window began, and not at the start.
 bool measures_from_window(const Metric& metric);
 
-// What is asked of each of the metric's joints in the last step of its window. Empty for a kind
+// Returns the goal of each of the metric's joints in the last step of its window. Empty for a kind
 // that has no `target`.
 std::vector<double> goals_of(const Metric& metric, const Measurement& measurement);
 

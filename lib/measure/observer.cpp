@@ -160,8 +160,8 @@ std::optional<Recording> Observer::recording() const {
   const auto frames_of = [&](auto list, std::size_t first, std::size_t count) {
     const std::size_t width =
         list.size() / static_cast<std::size_t>(measurement_->clock.frames.ticks);
-    const auto own = arena_->on_host(list).slice(first * width, count * width);
-    return std::vector(own.begin(), own.end());
+    const auto rows = arena_->on_host(list).slice(first * width, count * width);
+    return std::vector(rows.begin(), rows.end());
   };
   const measure::RecordingBuffers& buffers = metrics_.buffers;
   Recording recording = {frames_of(buffers.poses, 0, frames), {}};

@@ -1,4 +1,5 @@
-// Follows one world through its frames, or reads what a batch has made of them.
+// Measures one world frame by frame, or reads the results of a batch that measured the world
+// itself.
 #pragma once
 
 #include "lib/measure/metrics_factory.h"
@@ -14,17 +15,17 @@ class Observer {
 
   const measure::MetricsState& metrics() const { return metrics_; }
 
-  // With a HostArena only. Takes the world at each `next_step`.
+  // Needs a HostArena. Call this with the world's frame at each `next_step`.
   void observe(const Frame& frame);
 
-  // With a HostArena only. Forgets the world's faults and figures, and takes `start`, the frame at
-  // which it was reset, as its start. Faults are then judged as before, but its figures mean
-  // nothing.
+  // Needs a HostArena. Forgets the world's faults and metric values, and restarts from `start`, the
+  // frame at which the world was reset. Faults are then detected as before, but the metric values
+  // are meaningless.
   void restart(const Frame& start);
-  // With a HostArena only. Says that the world's controls are no longer those of its table.
+  // Needs a HostArena. Notes that the world's controls no longer come from its control table.
   void mark_steered() const { metrics_.status->is_steered = true; }
 
-  // These are as of the arena's last fetch.
+  // The following functions reflect the arena's last fetch.
   bool has_failed_for_good() const { return status().has_failed_for_good; }
   int next_step() const { return status().next_step; }
   bool has_ended() const { return status().has_ended; }
@@ -43,7 +44,7 @@ class Observer {
   const Arena* arena_;
   measure::MetricsState metrics_;
   bool records_;
-  std::string full_capacity_;  // As the first frame to name one had it.
+  std::string full_capacity_;  // The first Frame::full_capacity that was not empty.
 };
 
 }  // namespace steel_sweep

@@ -1,4 +1,4 @@
-// What came of one world.
+// The results of one world.
 #pragma once
 
 #include <string>

@@ -16,7 +16,7 @@ namespace {
 using kernels::kNoArticulation;
 using kernels::kNoDof;
 
-constexpr std::size_t kMaxArticulationDofs = 1024;  // Its matrix and rows grow as the square.
+constexpr std::size_t kMaxArticulationDofs = 1024;  // Matrix and rows grow as dofs².
 
 ModelShape measured(const ShapeSpec& shape, int body, int owner) {
   return {shape, body, owner, bounding_radius(shape), std::max(depth_in(solid_of(shape), {}), 0.0)};
@@ -62,11 +62,11 @@ int ModelBuilder::add_body(const BodySpec& body) {
   }
   for (ShapeSpec shape : body.shapes) {
     if (body.is_static) shape.pose = body.pose * shape.pose;
-    const ModelShape& own = model_.shapes.emplace_back(measured(shape, index, owner));
+    const ModelShape& added_shape = model_.shapes.emplace_back(measured(shape, index, owner));
     if (body.is_static) continue;
     ModelBody& carrier = model_.bodies.back();
-    carrier.radius =
-        std::max(carrier.radius, length(own.pose.position - carrier.centre) + own.radius);
+    carrier.radius = std::max(
+        carrier.radius, length(added_shape.pose.position - carrier.centre) + added_shape.radius);
   }
   if (std::ssize(model_.shapes) > kernels::kMaxShapes) {
     throw InputError(body.place, fmt::format("the scene has over {} shapes", kernels::kMaxShapes),
@@ -186,7 +186,7 @@ void ModelBuilder::make_articulations(const std::vector<std::size_t>& order) {
   for (const MimicSpec& mimic : mimics_) connect(moving(mimic.follower), moving(mimic.leader));
   for (const LoopSpec& loop : loops_) connect(moving(loop.child), moving(loop.parent));
 
-  std::map<int, std::size_t> indices;  // Of the articulations, by their sets.
+  std::map<int, std::size_t> indices;  // From disjoint set to articulation index.
   for (const std::size_t body : order) {
     if (model_.bodies[body].info.role < Role::kFloatingRoot) continue;
     const auto [entry, is_new] =
@@ -299,7 +299,7 @@ void ModelBuilder::compile_loops() {
 // A body may be massless only if others that are fixed to it are not, or if it is fixed to the
 // world. A bare frame may also stand between two joints, if there is mass beyond it.
 void ModelBuilder::check_masses() const {
-  std::vector<double> masses(model_.bodies.size());  // Of each rigid part.
+  std::vector<double> masses(model_.bodies.size());  // The mass of each rigid part.
   for (const ModelBody& body : model_.bodies) {
     if (body.part != kNoBody) at(masses, body.part) += body.mass;
   }

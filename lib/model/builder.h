@@ -16,12 +16,12 @@ struct BodySpec : BodyParameters {
 
   Transform pose;
   Transform frame;  // The frame that stands for the world to this body's joint.
-  // Whether the pose was given. A joint takes the parent anchor that it lacks from a given pose.
+  // Whether the pose was given. If so, a joint without a parent anchor derives one from the pose.
   bool has_position = false, has_rotation = false;
   Vector velocity;          // m/s, of the centre of mass
   Vector angular_velocity;  // rad/s
 
-  // Each of these three takes the place of what the shapes would give.
+  // Each of these three overrides the value computed from the shapes.
   std::optional<double> mass;     // kg in all, shared out as the shapes' own masses are
   std::optional<Tensor> inertia;  // kg·m², about the centre of mass
   std::optional<Vector> centre;   // m, of mass
@@ -67,7 +67,7 @@ struct LoopSpec : LoopShape {
 
 class ModelBuilder {
  public:
-  // With a material, the ground is the plane z = 0.
+  // If `ground` is given, adds the plane z = 0 with that material.
   explicit ModelBuilder(const std::optional<Material>& ground = std::nullopt);
 
   void set_gravity(const Vector& gravity) { model_.gravity = gravity; }
@@ -80,7 +80,7 @@ class ModelBuilder {
   // Keeps two moving bodies from colliding.
   void exclude(int first, int second) { exclude_moving(moving(first), moving(second)); }
 
-  // Sorts the bodies into articulations and numbers their dofs. The builder is spent afterwards.
+  // Sorts the bodies into articulations and numbers their dofs. The builder cannot be reused.
   Model finalize();
 
  private:

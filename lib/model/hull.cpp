@@ -15,17 +15,18 @@ const Vector& point_at(const Surface& surface, int index) {
   return surface.points[static_cast<std::size_t>(index)];
 }
 
-// Twice its area, along its normal.
+// Returns the triangle's normal, scaled to twice its area.
 Vector area_of(const Surface& surface, const Triangle& t) {
   return cross(point_at(surface, t[1]) - point_at(surface, t[0]),
                point_at(surface, t[2]) - point_at(surface, t[0]));
 }
 
-// Without triangles if the points enclose no volume. Qhull adds the farthest point each time, so
-// stopping it early leaves a good coarse hull.
+// Returns the hull, which has no triangles if the points enclose no volume. Qhull adds the farthest
+// point each time, so stopping it early leaves a good coarse hull.
 Surface run_qhull(const std::vector<Vector>& points) {
-  std::vector<double> numbers;
-  for (const Vector& point : points) numbers.insert(numbers.end(), {point.x, point.y, point.z});
+  std::vector<double> coordinates;
+  for (const Vector& point : points)
+    coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> silence(std::fopen("/dev/null", "we"),
                                                                 std::fclose);
   std::string options = fmt::format(
@@ -34,18 +35,19 @@ Surface run_qhull(const std::vector<Vector>& points) {
   const auto qh = std::make_unique<qhT>();
   qh_zero(qh.get(), silence.get());
   Surface hull;
-  if (qh_new_qhull(qh.get(), 3, static_cast<int>(points.size()), numbers.data(), False,
+  if (qh_new_qhull(qh.get(), 3, static_cast<int>(points.size()), coordinates.data(), False,
                    options.data(), nullptr, silence.get()) == 0) {
-    std::map<int, int> places;
+    std::map<int, int> hull_indices;
     for (facetT* facet = qh->facet_list; facet != nullptr && facet->next != nullptr;
          facet = facet->next) {
       Triangle triangle{};
       for (std::size_t corner = 0; corner < 3; ++corner) {
         const auto* vertex = static_cast<const vertexT*>(*(&facet->vertices->e[0].p + corner));
         const int index = qh_pointid(qh.get(), vertex->point);
-        const auto [place, is_new] = places.emplace(index, static_cast<int>(places.size()));
+        const auto [entry, is_new] =
+            hull_indices.emplace(index, static_cast<int>(hull_indices.size()));
         if (is_new) hull.points.push_back(points[static_cast<std::size_t>(index)]);
-        triangle.at(corner) = place->second;
+        triangle.at(corner) = entry->second;
       }
       if (dot(area_of(hull, triangle), {facet->normal[0], facet->normal[1], facet->normal[2]}) < 0)
         std::swap(triangle[1], triangle[2]);
@@ -58,7 +60,7 @@ Surface run_qhull(const std::vector<Vector>& points) {
   return hull;
 }
 
-// Of the tetrahedron between a triangle and a point.
+// Returns the signed volume of the tetrahedron between a triangle and a point.
 double volume_under(const Surface& surface, const Triangle& triangle, const Vector& apex) {
   return dot(area_of(surface, triangle), point_at(surface, triangle[0]) - apex) / 6;
 }
@@ -103,8 +105,8 @@ void add_mass(Mesh& hull) {
   }
 }
 
-// The outline of the points that lie all but in this plane, so that a base of nearly level
-// triangles stands as one face. The corners that add least area go first.
+// Returns the outline of the points that lie almost in this plane, so that a base of nearly
+// coplanar triangles acts as one face. The corners that add the least area are dropped first.
 std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offset) {
   const double flatness = std::min(2e-3 * hull.radius, 0.1 * hull.thickness);
   std::vector<int> ring;
@@ -124,9 +126,9 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
                            [&](int index) { return angles[static_cast<std::size_t>(index)]; });
   while (ring.size() > 3) {
     std::vector<double> areas;
-    for (std::size_t place = 0; place < ring.size(); ++place)
-      areas.push_back(dot(normal, area_of(hull, {ring[(place + ring.size() - 1) % ring.size()],
-                                                 ring[place], ring[(place + 1) % ring.size()]})));
+    for (std::size_t i = 0; i < ring.size(); ++i)
+      areas.push_back(dot(normal, area_of(hull, {ring[(i + ring.size() - 1) % ring.size()], ring[i],
+                                                 ring[(i + 1) % ring.size()]})));
     const auto least = std::ranges::min_element(areas);
     if (*least > 1e-9 * hull.radius * hull.radius && ring.size() <= kernels::kMaxFaceCorners) break;
     ring.erase(ring.begin() + (least - areas.begin()));
@@ -134,7 +136,7 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
   return ring;
 }
 
-// The largest triangles first, so that each face takes its normal from one.
+// Takes the largest triangles first, so that each face gets the normal of its largest triangle.
 void add_faces(Mesh& hull, const std::vector<Vector>& given) {
   std::vector<std::pair<Vector, double>> planes;
   std::ranges::stable_sort(hull.triangles, {},

@@ -20,17 +20,17 @@ DofStates start_dofs(const Model& model) {
 
 DofStates with_derived_speeds(const Model& model, const States& states, DofStates dofs) {
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-    const kernels::BodyInfo& link = model.bodies[body].info;
+    const kernels::BodyInfo& info = model.bodies[body].info;
     const auto store = [&](int first, const Vector& speeds) {
       for (int i = 0; i < 3; ++i)
-        at(dofs, link.first_dof + first + i) = {0, dot(speeds, world_axis(i))};
+        at(dofs, info.first_dof + first + i) = {0, dot(speeds, world_axis(i))};
     };
-    if (link.role == Role::kFloatingRoot) {
+    if (info.role == Role::kFloatingRoot) {
       store(0, states[body].velocity);
       store(3, states[body].angular_velocity);
     }
-    if (link.role != Role::kBall) continue;
-    const BodyState parent = link.parent == kNoBody ? BodyState{} : at(states, link.parent);
+    if (info.role != Role::kBall) continue;
+    const BodyState parent = info.parent == kNoBody ? BodyState{} : at(states, info.parent);
     store(0, inverse(parent.rotation * model.bodies[body].parent_anchor.rotation) *
                  (states[body].angular_velocity - parent.angular_velocity));
   }

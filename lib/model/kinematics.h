@@ -1,4 +1,4 @@
-// A model's axes: their trees, lines and speeds.
+// Queries about a model's dofs: their articulations, axes and speeds.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@ inline const Articulation& articulation_of(const Model& model, std::size_t dof) 
   return at(model.articulations, model.bodies[model.dofs[dof].body].info.articulation);
 }
 
-// Whether the axis mimics another.
+// Whether the dof mimics another.
 inline bool is_follower(const Model& model, std::size_t dof) {
   return std::ranges::count(model.mimics_of(articulation_of(model, dof)), static_cast<int>(dof),
                             &ModelMimic::follower) > 0;
@@ -19,7 +19,7 @@ inline bool is_follower(const Model& model, std::size_t dof) {
 
 std::vector<DofLine> dof_lines(const Model& model, const States& states, const DofStates& dofs);
 
-// The velocity of a point for unit speed along an axis.
+// The velocity of a point for unit speed of a dof.
 inline Vector velocity_along(const ModelDof& dof, const DofLine& line, const Vector& point) {
   return dof.is_angular ? cross(line.direction, point - line.point) : line.direction;
 }

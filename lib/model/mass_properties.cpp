@@ -38,14 +38,14 @@ double mass_of(const ShapeSpec& shape) {
 
 Vector centre_of(const ShapeSpec& shape) { return shape.pose * solid_mass(shape).centre; }
 
-// ∫ r rᵀ dm over the mass, about `centre` in body axes. The inertia is trace(C)·1 - C.
+// Returns C = ∫ r rᵀ dm / m, about `centre` in body axes. The inertia is trace(C)·1 - C.
 Matrix3d second_moment(const ShapeSpec& shape, const Vector& centre) {
-  const Matrix3d own = from_columns(solid_mass(shape).mean_squares);
+  const Matrix3d mean_squares = from_columns(solid_mass(shape).mean_squares);
   const Rotation& q = shape.pose.rotation;
   const Matrix3d axes =
       from_columns({q * Vector{1, 0, 0}, q * Vector{0, 1, 0}, q * Vector{0, 0, 1}});
   const Vector3d offset = to_eigen(centre_of(shape) - centre);
-  return axes * own * axes.transpose() + offset * offset.transpose();
+  return axes * mean_squares * axes.transpose() + offset * offset.transpose();
 }
 
 void check_mass(const BodySpec& body, double mass) {

@@ -22,8 +22,8 @@ struct Box {
   }
 };
 
-// Halves at the median along the longest side. The sort breaks ties, so every library gives one
-// tree.
+// Builds the bounding volume hierarchy by median splits along the longest side. Ties are broken by
+// triangle index, so that every standard library gives the same tree.
 void add_nodes(const Mesh& mesh, std::span<int> members, std::vector<kernels::MeshNode>& nodes) {
   const auto corner_of = [&](int triangle, std::size_t corner) {
     return mesh.points[static_cast<std::size_t>(
@@ -56,14 +56,14 @@ void add_nodes(const Mesh& mesh, std::span<int> members, std::vector<kernels::Me
 Surface welded(const Surface& given) {
   Surface surface;
   std::map<std::array<double, 3>, int> known;
-  std::vector<int> places;
+  std::vector<int> welded_indices;
   for (const Vector& point : given.points) {
     const auto [entry, is_new] = known.emplace(point.components(), static_cast<int>(known.size()));
     if (is_new) surface.points.push_back(point);
-    places.push_back(entry->second);
+    welded_indices.push_back(entry->second);
   }
   for (Triangle triangle : given.triangles) {
-    for (int& corner : triangle) corner = places[static_cast<std::size_t>(corner)];
+    for (int& corner : triangle) corner = welded_indices[static_cast<std::size_t>(corner)];
     if (triangle[0] != triangle[1] && triangle[1] != triangle[2] && triangle[2] != triangle[0])
       surface.triangles.push_back(triangle);
   }

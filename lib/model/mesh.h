@@ -9,28 +9,28 @@
 
 namespace steel_sweep {
 
-// As given. Points may repeat.
+// A surface as the user gave it. Points may repeat.
 struct Surface {
   std::vector<Vector> points;
   std::vector<Triangle> triangles;
 };
 
-// Ready to collide. A hull is centred on its centre of volume, and a mesh on that of its bounds.
+// A surface prepared for collision. A hull is centred on its centre of volume, and a mesh on that
+// of its bounds.
 struct Mesh : Surface {
-  Vector centre;           // m, where that was as given
-  Vector half;             // m, of the least box about the origin that holds it
+  Vector centre;           // m, that centre in the coordinates of the given surface
+  Vector half;             // m, the half extents of the smallest box about the origin that holds it
   double radius = 0;       // m
   std::vector<int> words;  // A kernels::MeshHeader, and the records that it counts.
 
-  std::size_t field_columns = 0;  // Of a height field, whose points are rows of so many.
+  std::size_t field_columns = 0;  // For a height field, the number of points in a row.
 
-  // Of a hull, whose triangles wind outward.
+  // The rest is for hulls, whose triangles wind outward.
   double volume = 0;        // m³
   Tensor mean_squares{};    // m², the mean of r·rᵀ over it
   double thickness = 0;     // m, from the centre to the nearest face
   double given_volume = 0;  // m³, that the given triangles enclose; 0 if they are open or absent
-  double shortfall =
-      0;  // m, the most that a given point lies outside, where it has been simplified
+  double shortfall = 0;     // m, the farthest that a given point lies outside a simplified hull
 };
 
 constexpr int kMaxHullPoints = 256;
@@ -39,11 +39,11 @@ constexpr int kMaxHullPoints = 256;
 Mesh make_hull(const Surface& given, const SourceLocation& place);
 Mesh make_triangle_mesh(const Surface& given, const SourceLocation& place);
 
-// OBJ, STL or DAE, in the file's own axes, and with a DAE's unit applied.
+// Reads OBJ, STL or DAE, in the file's own axes, and with a DAE's unit applied.
 Surface read_surface(const std::filesystem::path& file, const std::string& bytes,
                      const SourceLocation& place);
 
-// For the two makers.
+// Helpers of make_hull and make_triangle_mesh.
 Surface welded(const Surface& given);
 void check_triangle_count(double count, const SourceLocation& place);
 void centre_on(Mesh& mesh, const Vector& centre);

@@ -18,7 +18,7 @@ void append_words(std::vector<int>& words, const Record& record) {
   std::memcpy(&words[words.size() - sizeof record / sizeof(int)], &record, sizeof record);
 }
 
-// The header and the points.
+// Writes the header and the points.
 inline void start_words(Mesh& mesh, std::size_t faces, std::size_t triangles, std::size_t nodes) {
   append_words(mesh.words,
                kernels::MeshHeader{static_cast<int>(mesh.points.size()), static_cast<int>(faces),

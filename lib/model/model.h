@@ -40,7 +40,7 @@ struct ModelShape : ShapeSpec {
 struct ModelJoint {
   JointType type = JointType::kFixed;
   bool collide_parent = false;
-  Rotation start_rotation = {};  // Of a ball.
+  Rotation start_rotation = {};  // For a ball joint.
 };
 
 // How a body starts, unless a joint places it.
@@ -51,7 +51,7 @@ struct BodyStart {
 };
 
 struct Labels {
-  Names owners;  // Of every body that was added, static ones too.
+  Names owners;  // The name of every body that was added, static ones too.
   Names dofs;    // The joint's name, with a number if the joint has several.
   Names loops;
 };
@@ -60,7 +60,7 @@ struct Model {
   Vector gravity = {0, 0, -9.81};  // m/s²
   std::vector<ModelBody> bodies;
   std::vector<BodyStart> starts;   // One for each body.
-  std::vector<ModelJoint> joints;  // One for each body, which counts only if it has a joint.
+  std::vector<ModelJoint> joints;  // One for each body; unused if the body has no joint.
   std::vector<ModelShape> shapes;  // The ground first, then in the order of their bodies.
   std::vector<Articulation> articulations;
   std::vector<ModelDof> dofs;
@@ -76,7 +76,7 @@ struct Model {
     return at(labels.owners, bodies[body].owner);
   }
   const std::string& dof_name(std::size_t dof) const { return labels.dofs[dof]; }
-  // Null if there is none.
+  // Returns null if there is no ground.
   const ModelShape* ground() const {
     return !shapes.empty() && shapes[0].owner == kNoBody ? shapes.data() : nullptr;
   }
@@ -99,7 +99,7 @@ std::string owner_name(const Model& model, std::size_t shape);
 
 // Whether the collision groups and masks of two shapes let them collide.
 bool groups_meet(const ModelShape& a, const ModelShape& b);
-// Whether they do, and their bodies are neither fixed to each other nor excluded.
+// Whether groups_meet holds, and the shapes' bodies are neither fixed to each other nor excluded.
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
 
 // The constraint rows of a loop, and of all the mimics and loops of an articulation.

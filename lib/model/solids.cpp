@@ -11,7 +11,7 @@ Tensor diagonal(double x, double y, double z) { return {{{x, 0, 0}, {0, y, 0}, {
 
 // A sphere is a capsule with no straight part. A cap's centre is 3r/8 from its flat side.
 SolidMass capsule_mass(double r, double h) {
-  const double straight = 3 * h / (3 * h + 2 * r);  // Its share of the volume.
+  const double straight = 3 * h / (3 * h + 2 * r);  // The cylinder's share of the volume.
   const double across = straight * r * r / 4 + (1 - straight) * r * r / 5;
   return {4 * kPi / 3 * r * r * r + 2 * kPi * r * r * h,
           {},

@@ -16,7 +16,7 @@ SolidMass solid_mass(const ShapeSpec& shape);
 
 double bounding_radius(const ShapeSpec& shape);
 
-// The shape must outlive it.
+// The shape must outlive the Solid.
 Solid solid_of(const ShapeSpec& shape);
 
 // The greatest of direction·x over the shape, for a direction of unit length.

@@ -7,7 +7,7 @@
 namespace steel_sweep {
 namespace {
 
-// Puts each link where its joint has it, moving as its axes do.
+// Sets each link's pose and velocity from its joint's start position and speed.
 void place_links(const Model& model, States& states) {
   const DofStates dofs = start_dofs(model);
   std::vector<DofLine> lines(dofs.size());
@@ -40,7 +40,7 @@ void place_links(const Model& model, States& states) {
 }  // namespace
 
 States start_states(const Model& model, const Jitter& jitter, int world) {
-  // The standard fixes every bit of these two, though not of its distributions.
+  // The standard fixes every bit of mt19937_64 and seed_seq, though not of its distributions.
   std::optional<std::mt19937_64> generator;  // Seeding one takes longer than a short run.
   const auto draw = [&](double bound) {
     if (!generator) {

@@ -18,8 +18,8 @@ struct Jitter {
   std::uint64_t seed = 0;
 };
 
-// World 0 starts as written. The draws of any other depend on the seed, the world and the body
-// alone.
+// World 0 starts as written. The random offsets of any other world depend on the seed, the world
+// and the body alone.
 States start_states(const Model& model, const Jitter& jitter, int world);
 
 // The state of every dof, with the speeds of balls and floating roots worked out.

@@ -5,7 +5,7 @@
 namespace steel_sweep {
 namespace {
 
-// Newton gets a tree's joints together, once its last body has been added.
+// Newton gets an articulation's joints together, once its last body has been added.
 std::vector<std::size_t> newton_order(const Model& model) {
   std::vector<std::size_t> order;
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
@@ -29,8 +29,8 @@ std::vector<std::size_t> depth_first_order(const Model& model) {
   for (std::vector<std::size_t> waiting = children[0]; !waiting.empty();) {
     order.push_back(waiting.back());
     waiting.pop_back();
-    const std::vector<std::size_t>& own = children[order.back() + 1];
-    waiting.insert(waiting.end(), own.begin(), own.end());
+    const std::vector<std::size_t>& next = children[order.back() + 1];
+    waiting.insert(waiting.end(), next.begin(), next.end());
   }
   return order;
 }
@@ -52,10 +52,10 @@ CoordinateLayout::CoordinateLayout(const Model& model, Family family)
       order_(family == Family::kMujoco ? depth_first_order(model) : newton_order(model)),
       slots_(model.bodies.size()) {
   for (const std::size_t body : order_) {
-    const kernels::BodyInfo& link = model.bodies[body].info;
-    const auto speeds = static_cast<std::size_t>(link.role < Role::kJointed ? 6 : link.dof_count);
+    const kernels::BodyInfo& info = model.bodies[body].info;
+    const auto speeds = static_cast<std::size_t>(info.role < Role::kJointed ? 6 : info.dof_count);
     slots_[body] = size_;
-    size_ = {size_.position + speeds + (link.role == Role::kJointed ? 0 : 1), size_.speed + speeds};
+    size_ = {size_.position + speeds + (info.role == Role::kJointed ? 0 : 1), size_.speed + speeds};
   }
 }
 
@@ -65,7 +65,7 @@ Slot CoordinateLayout::of_dof(std::size_t dof) const {
   return {slots_[body].position + offset, slots_[body].speed + offset};
 }
 
-// MuJoCo's velocity is that of a body's origin, and it has turns and spins in the body's own axes.
+// MuJoCo takes the velocity of a body's origin, and rotations and angular velocities in body axes.
 void CoordinateLayout::write(const State& start, std::vector<double>& numbers) const {
   const bool is_mujoco = family_ == Family::kMujoco;
   const DofStates dofs = dofs_of(*model_, start);
@@ -76,17 +76,17 @@ void CoordinateLayout::write(const State& start, std::vector<double>& numbers) c
     const BodyState& state = start.bodies[index];
     const std::span<double> position = all.subspan(slots_[index].position);
     const std::span<double> speed = all.subspan(size_.position + slots_[index].speed);
-    const auto own_dofs = std::span(dofs).subspan(static_cast<std::size_t>(body.info.first_dof),
-                                                  static_cast<std::size_t>(body.info.dof_count));
+    const auto joint_dofs = std::span(dofs).subspan(static_cast<std::size_t>(body.info.first_dof),
+                                                    static_cast<std::size_t>(body.info.dof_count));
     if (body.info.role == Role::kJointed) {
-      std::ranges::transform(own_dofs, position.begin(), &DofState::position);
-      std::ranges::transform(own_dofs, speed.begin(), &DofState::speed);
+      std::ranges::transform(joint_dofs, position.begin(), &DofState::position);
+      std::ranges::transform(joint_dofs, speed.begin(), &DofState::speed);
     } else if (body.info.role == Role::kBall) {
-      const Rotation turn = joint_rotation_of(*model_, start.bodies, index);
+      const Rotation rotation = joint_rotation_of(*model_, start.bodies, index);
       const Rotation& frame = body.child_anchor.rotation;
-      const Vector spin = {own_dofs[0].speed, own_dofs[1].speed, own_dofs[2].speed};
-      put(position, is_mujoco ? frame * turn * inverse(frame) : turn, is_mujoco);
-      put(speed, is_mujoco ? frame * inverse(turn) * spin : spin);
+      const Vector spin = {joint_dofs[0].speed, joint_dofs[1].speed, joint_dofs[2].speed};
+      put(position, is_mujoco ? frame * rotation * inverse(frame) : rotation, is_mujoco);
+      put(speed, is_mujoco ? frame * inverse(rotation) * spin : spin);
     } else {
       const Transform pose = pose_of(body, state);
       put(position, pose.position);

@@ -1,4 +1,5 @@
-// An engine's own vectors of joint positions and speeds, in which a free body is a joint too.
+// The layout of an engine's vectors of joint positions and speeds, where a free body has a joint
+// too.
 #pragma once
 
 #include "lib/sim/world_config.h"
@@ -16,7 +17,7 @@ class CoordinateLayout {
   // The bodies, in the order in which the engine has their joints.
   const std::vector<std::size_t>& order() const { return order_; }
 
-  // Where a body's joint starts, and where a scalar axis lies.
+  // Where a body's joint starts, and where a scalar dof lies.
   Slot of_body(std::size_t body) const { return slots_[body]; }
   Slot of_dof(std::size_t dof) const;
 
@@ -32,7 +33,7 @@ class CoordinateLayout {
   Slot size_;
 };
 
-// The axes that have a coordinate.
+// Returns the dofs that have a position coordinate.
 std::vector<std::size_t> scalar_dofs(const Model& model);
 
 // Appends one row of controls: the target, target velocity and force of each scalar dof, and then
@@ -45,8 +46,8 @@ struct ControlChange {
   ControlView controls;
 };
 
-// Those after `first_step`, up to and including `last_step`. A kinematic body that keeps its
-// velocity is no change, since the worker moves it on.
+// Returns the changes after `first_step`, up to and including `last_step`. A kinematic body that
+// keeps its velocity is no change, since the worker moves it on.
 std::vector<ControlChange> control_changes(const WorldConfig& config, int first_step,
                                            int last_step);
 

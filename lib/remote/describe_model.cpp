@@ -72,12 +72,12 @@ Json body_json(const WorldConfig& config, const Solver& solver, std::size_t inde
   for (int number = body.info.first_dof; number < body.info.first_dof + body.info.dof_count;
        ++number) {
     const ModelDof& dof = at(model.dofs, number);
-    Json& own = joint["dofs"].emplace_back(
+    Json& dof_json = joint["dofs"].emplace_back(
         Json{{"axis", dof.direction.components()},
              {"is_angular", dof.is_angular},
              {"has_target_velocity", has_target_velocity(config, static_cast<std::size_t>(number))},
              {"fields", fields_json(kDofFields, dof, solver.family)}});
-    if (dof.is_bounded()) own["limits"] = {dof.lower, dof.upper};
+    if (dof.is_bounded()) dof_json["limits"] = {dof.lower, dof.upper};
   }
   return json;
 }
@@ -97,7 +97,7 @@ void add_shapes(const Model& model, Family family, Json& scene) {
   std::map<const Mesh*, std::size_t> indices;
   for (const ModelShape& shape : model.shapes) {
     const Material& material = shape.material;
-    Json& own =
+    Json& shape_json =
         shapes.emplace_back(Json{{"body", shape.body},
                                  {"kind", name_of_kind(shape.kind)},
                                  {"size", shape.size.components()},
@@ -109,7 +109,7 @@ void add_shapes(const Model& model, Family family, Json& scene) {
     if (!shape.mesh) continue;
     const auto [entry, is_new] = indices.emplace(shape.mesh.get(), meshes.size());
     if (is_new) meshes.push_back(mesh_json(*shape.mesh));
-    own["mesh"] = entry->second;
+    shape_json["mesh"] = entry->second;
   }
   scene["shapes"] = std::move(shapes);
   scene["meshes"] = std::move(meshes);
@@ -192,8 +192,9 @@ void add_newton_parts(const Model& model, const CoordinateLayout& layout, const 
   Json articulations = Json::array();
   int current = kernels::kNoArticulation;
   for (const std::size_t body : layout.order()) {
-    const int own = model.bodies[body].info.articulation;
-    if (std::exchange(current, own) != own || own == kernels::kNoArticulation)
+    const int articulation = model.bodies[body].info.articulation;
+    if (std::exchange(current, articulation) != articulation ||
+        articulation == kernels::kNoArticulation)
       articulations.push_back(Json::array());
     articulations.back().push_back(body);
   }
@@ -211,7 +212,7 @@ bool is_in_plates(const ModelShape& shape) {
   return shape.kind == ShapeKind::kMesh && shape.mesh->field_columns == 0;
 }
 
-// Shapes of one class collide with the same others, and each class gets one of MuJoCo's bits.
+// Sorts the shapes into classes that collide alike, and gives each class one bit of MuJoCo's masks.
 void add_mujoco_masks(const Model& model, Json& shapes) {
   const auto is_immovable = [&](const ModelShape& shape) {
     return part_of(model, shape) == kNoBody;
@@ -242,8 +243,8 @@ void add_mujoco_masks(const Model& model, Json& shapes) {
   }
 }
 
-// The pairs of shapes that can collide and differ in `mu`, unless the run chooses how MuJoCo mixes
-// it.
+// Returns the pairs of shapes that can collide and differ in `mu`, or none if the run sets
+// `fricmix`.
 Json mujoco_averaged_pairs(const WorldConfig& config) {
   const Model& model = *config.model;
   Json pairs = Json::array();
@@ -292,12 +293,12 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
 Json arguments_json(const std::vector<EngineArgument>& arguments) {
   Json json = Json::object();
   for (const EngineArgument& argument : arguments) {
-    Json& own = json[argument.name];
-    if (!argument.member.empty()) own = {{"member", argument.member}};
+    Json& entry = json[argument.name];
+    if (!argument.member.empty()) entry = {{"member", argument.member}};
     std::visit(
         [&]<class Held>(const Held& held) {
           if constexpr (!std::is_same_v<Held, std::monostate>) {
-            if (own.is_null()) own = held;
+            if (entry.is_null()) entry = held;
           }
         },
         argument.value);

@@ -4,7 +4,7 @@
 // and `loops` in the model's order. A pose is a position and an xyzw rotation. Each body, shape and
 // dof has `fields`: the entries of the field table that are off their defaults, under the engine's
 // own names. `dof_slots` and `kinematic_slots` say where controls go in the engine's coordinates.
-// What takes our collision rules to work out is also given, in the form that each engine needs.
+// Anything that depends on our collision rules is precomputed, in the form that each engine needs.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -13,7 +13,8 @@
 
 namespace steel_sweep {
 
-// `solver` is the external one that will build it. Throws RunError for what MuJoCo cannot hold.
+// `solver` is the external solver that will build the world. Throws RunError for what MuJoCo cannot
+// hold.
 nlohmann::ordered_json describe_model(const WorldConfig& config, const Solver& solver);
 
 }  // namespace steel_sweep

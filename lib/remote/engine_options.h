@@ -14,16 +14,17 @@ struct EngineArgument {
 // Whether the settings give the option a value other than its default.
 bool is_changed(const Option& option, const Settings& settings);
 
-// The config's own solver if that is external. For a built-in one, the solver of Newton's that it
-// imitates, or null if there is none.
+// Returns the config's solver if that is external. For a built-in solver, returns its Newton
+// equivalent, or null if there is none.
 const Solver* external_equivalent(const Solver& solver);
 
-// From WorldConfig::engine_settings, for the config's solver or its equivalent. Defaults are left
-// to the engine, since some of them depend on other options or on the model.
+// Returns the arguments that WorldConfig::engine_settings gives the config's solver or its Newton
+// equivalent. Defaults are left to the engine, since some of them depend on other options or on the
+// model.
 std::vector<EngineArgument> engine_arguments(const WorldConfig& config, const Solver& engine,
                                              Route route);
 
-// What Newton does not have of the run's settings and joints, as in "contact_order=by_pair".
+// Lists the run's settings and joint fields that Newton lacks, as in "contact_order=by_pair".
 Names settings_left_out(const WorldConfig& config);
 
 }  // namespace steel_sweep

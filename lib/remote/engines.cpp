@@ -10,7 +10,7 @@
 namespace steel_sweep {
 namespace {
 
-// Each holds some 500 MB, and compiles the same kernels on a solver's first use.
+// Each worker holds some 500 MB, and compiles the same kernels on a solver's first use.
 constexpr int kMaxWorkers = 4;
 constexpr std::size_t kMaxWorldsInBatch = 1024;
 

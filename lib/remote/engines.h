@@ -16,8 +16,8 @@ class Worker;
 
 // What the installed package says of a solver.
 struct Availability {
-  std::shared_ptr<const Solver> solver;  // Null if it cannot run here,
-  std::string obstacle;                  // and then the engine's own error.
+  std::shared_ptr<const Solver> solver;  // Null if the solver cannot run here.
+  std::string obstacle;                  // The engine's error, if `solver` is null.
 };
 
 class Engines : public Catalog {
@@ -30,16 +30,17 @@ class Engines : public Catalog {
   std::shared_ptr<const Solver> find(const std::string& name,
                                      const SourceLocation& place) const override;
 
-  // By the installed packages once one has been asked, and otherwise as last known.
+  // Asks the installed packages if a worker has been used, and otherwise uses the last known
+  // options.
   Names owners_of(const std::string& option) const override;
 
   const Availability& inspect(const Solver& outline) const;
 
-  // Empty if there is none.
+  // Empty if no Python interpreter was found.
   const std::string& interpreter() const { return setup_.python; }
 
-  // Steps external solvers' runs in the workers, and the rest on `native`. It must not outlive
-  // this.
+  // Returns an engine that steps external solvers' runs in the workers, and the other runs on
+  // `native`. The engine must not outlive this object.
   std::unique_ptr<Engine> beside(std::unique_ptr<Engine> native) const;
 
  private:

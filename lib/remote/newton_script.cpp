@@ -10,12 +10,12 @@
 namespace steel_sweep {
 namespace {
 
-// In ASCII, with every quote escaped, so that it is safe in a comment or a Python string.
+// Serializes as ASCII with every quote escaped, which is safe in a comment or a Python string.
 std::string as_ascii(const nlohmann::ordered_json& json) {
   return json.dump(-1, ' ', true, nlohmann::ordered_json::error_handler_t::replace);
 }
 
-// A line for each key, and for each body, shape or other record.
+// Formats the scene with a line for each key, and for each body, shape or other record.
 std::string scene_text(const nlohmann::ordered_json& scene) {
   Names members;
   for (const auto& member : scene.items()) {
@@ -90,8 +90,8 @@ Names newton_lines(const WorldConfig& config) {
   };
   Names lines = {fmt::format("solver = newton.solvers.{}(model{})", solver->maker_name,
                              arguments(Route::kSolver))};
-  if (const std::string own = arguments(Route::kCollision); !own.empty())
-    lines.push_back(fmt::format("pipeline = newton.CollisionPipeline(model{})", own));
+  if (const std::string collision = arguments(Route::kCollision); !collision.empty())
+    lines.push_back(fmt::format("pipeline = newton.CollisionPipeline(model{})", collision));
   lines.push_back("sim_dt = 1 / " + format_rounded(1 / config.options.dt, 9));
   if (config.options.enable_joint_friction)
     lines.emplace_back("# Newton has `enable_joint_friction` only on CUDA.");

@@ -42,7 +42,7 @@ std::array<int, 2> make_sockets() {
   return ends;
 }
 
-// In the child, between fork and exec, where nothing may allocate.
+// Runs in the child, between fork and exec, where nothing may allocate.
 [[noreturn]] void become(char* const* command, pid_t parent, int channel, int errors, int report) {
   setpgid(0, 0);  // So that its own children can be killed with it.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -55,7 +55,7 @@ std::array<int, 2> make_sockets() {
   _exit(write(report, &error, sizeof error) < 0 ? 126 : 127);
 }
 
-// With its output on our standard error. Returns 0, or the system's error.
+// Starts a command with its output on our standard error. Returns 0, or the error number.
 int spawn(Names words, pid_t& id) {
   const std::vector<char*> pointers = pointers_to(words);
   posix_spawn_file_actions_t actions;
@@ -86,8 +86,8 @@ Process::Process(const Names& command) {
   refuse_command(command, error);
 }
 
-// The kernel kills the child when the thread that forked it ends, however that happens. So a thread
-// of its own forks it and stays, and meanwhile drains its standard error.
+// The kernel kills the child when the thread that forked it ends, however that happens. So a
+// dedicated thread forks the child, stays alive, and meanwhile drains the child's standard error.
 void Process::keep(const Names& command, int channel, int errors, std::promise<int>& started) {
   Names words = command;
   const std::vector<char*> pointers = pointers_to(words);
@@ -118,7 +118,7 @@ Process::~Process() {
   close(errors_);
 }
 
-// Without reaping it, so that its number cannot pass to another process before `finish`.
+// Does not reap the child, so that its pid cannot pass to another process before `finish`.
 bool Process::has_ended() const {
   siginfo_t info{};
   return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -150,7 +150,7 @@ bool Process::receive(std::string& bytes, const Patience& patience) {
   std::array<char, 65536> block{};
   const ssize_t count = read(channel_, block.data(), block.size());
   if (count > 0) bytes.append(block.data(), static_cast<std::size_t>(count));
-  // A process closes its files a moment before it ends, and how it ends is worth the wait.
+  // A process closes its files a moment before it ends, so wait briefly to learn its exit status.
   for (int tries = 0; count <= 0 && tries < 50 && !has_ended(); ++tries) poll(nullptr, 0, 10);
   return count > 0;
 }

@@ -33,13 +33,13 @@ class Process {
   bool send(std::string_view bytes, const Patience& patience);
   bool receive(std::string& bytes, const Patience& patience);
 
-  // Kills it if need be, and says how it ended, as in "was killed by signal 11".
+  // Kills the child if need be, and says how it ended, as in "was killed by signal 11".
   std::string finish();
 
-  // For a child that has closed its output and will end by itself.
+  // Waits for a child that will end by itself, and returns whether it exited with code 0.
   bool wait_for_success();
 
-  // The last line that it wrote to standard error.
+  // Returns the last line that the child wrote to standard error.
   std::string last_words();
 
  private:
@@ -48,7 +48,7 @@ class Process {
   bool has_ended() const;
 
   pid_t id_ = -1;
-  int channel_ = -1;  // Its standard input and output.
+  int channel_ = -1;  // The child's standard input and output.
   int errors_ = -1;
   std::optional<int> status_;
   std::mutex mutex_;

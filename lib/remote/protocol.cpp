@@ -84,7 +84,7 @@ void Worker::report_end() {
 
 void Worker::check_patience() {
   setup_.waiting(waited_.seconds());
-  // Thrown through the process, so it cannot be ended here; `call` does that.
+  // This throws from inside a Process call, so it cannot destroy the process; `call` does that.
   if (waited_.seconds() > setup_.timeout) {
     throw EngineFailure(fmt::format(
         "the worker gave no answer for {} s and was stopped; --engine-timeout allows more",

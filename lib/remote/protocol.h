@@ -9,9 +9,9 @@
 //   advance         batch, steps, changes, shape; tables  → seconds
 //   reset           batch, world; its start               →
 //   set_parameters  batch, world, scene                   →
-//   read            batch                                 → overflowed, ...; the arrays of
-//   engine.py measure         batch                                 → memory import          path,
-//   repair, floating, keyframe      → scene
+//   read            batch                                 → overflowed, ...; engine.py's arrays
+//   measure         batch                                 → memory
+//   import          path, repair, floating, keyframe      → scene
 //
 // Any request may list under `drop` the batches that are no longer needed.
 #pragma once
@@ -34,11 +34,11 @@ struct Message {  // NOLINT(bugprone-exception-escape): only if freeing the JSON
   std::vector<double> numbers = {};
 };
 
-// Null unless the line is a reply to that turn.
+// Parses a reply's header. Returns null unless the line is a valid reply to request number `turn`.
 nlohmann::ordered_json read_reply_header(std::string_view line, int turn);
 
-// One worker at a time: it is started when first needed, and again after a failure.
-// Hold `mutex` for everything but `users`.
+// Manages one worker process, which is started when first needed, and again after a failure. Hold
+// `mutex` for everything but `users`.
 class Worker {
  public:
   explicit Worker(EngineSetup setup) : setup_(std::move(setup)) {}
@@ -72,7 +72,7 @@ class Worker {
   std::string received_;
   Stopwatch waited_;
   int turn_ = 0;
-  int first_batch_ = 0;  // Of the present process.
+  int first_batch_ = 0;  // The first batch built in the present process.
   int next_batch_ = 0;
   std::vector<int> dropped_;
 };

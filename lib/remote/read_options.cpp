@@ -47,7 +47,7 @@ Options read_engine_options(const nlohmann::ordered_json& described) {
   Options options;
   for (const auto& json : described) {
     Option option = read_engine_option(json);
-    // It is the run's setting of the same name, which the script passes on.
+    // The run has a setting of this name, which engine_arguments passes on.
     if (option.name == "angular_damping") continue;
     if (option.route == Route::kCollision && find_option(options, option.name) != nullptr)
       option.name.insert(0, "collision.");

@@ -14,9 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Written last, so that an installation that was cut short does not pass for whole.
+// This file is written last, so that an installation that was cut short does not pass for whole.
 constexpr const char* kReceipt = "steel-sweep-installed.txt";
-// Written first. It marks the folder as ours to change.
+// This file is written first, and marks the folder as ours to change.
 constexpr const char* kWanted = "steel-sweep-requirements.txt";
 
 std::string variable(const char* name) {
@@ -52,8 +52,8 @@ void claim_folder(const fs::path& folder) {
 }  // namespace
 
 fs::path private_environment() {
-  if (const std::string own = variable("STEEL_SWEEP_ENGINES"); !own.empty())
-    return fs::absolute(own);
+  if (const std::string value = variable("STEEL_SWEEP_ENGINES"); !value.empty())
+    return fs::absolute(value);
   const std::string data = variable("XDG_DATA_HOME");
   const fs::path base = data.empty() ? fs::path(variable("HOME")) / ".local/share" : fs::path(data);
   return fs::absolute(base / "steel-sweep" / "engines");
@@ -61,7 +61,7 @@ fs::path private_environment() {
 
 std::string find_interpreter(const std::string& named) {
   if (!named.empty()) return named;
-  if (std::string own = variable("STEEL_SWEEP_PYTHON"); !own.empty()) return own;
+  if (std::string value = variable("STEEL_SWEEP_PYTHON"); !value.empty()) return value;
   return is_installed() ? private_interpreter() : "";
 }
 

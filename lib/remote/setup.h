@@ -14,15 +14,16 @@ struct EngineSetup {
   std::string device = "auto";  // Or cpu, or cuda. With auto, Newton takes a GPU if it sees one.
   double timeout = kDefaultEngineTimeout;  // s, for one answer from a worker
   int threads = 1;
-  // Told often, from any thread, how long a worker has kept us waiting. It may throw Interrupted.
+  // Called often, from any thread, with how long a worker has kept us waiting. It may throw
+  // Interrupted.
   std::function<void(double seconds)> waiting = [](double /*seconds*/) {};
 };
 
 // STEEL_SWEEP_ENGINES, or steel-sweep/engines in the user's data folder.
 std::filesystem::path private_environment();
 
-// The first of: `named`, STEEL_SWEEP_PYTHON, and the private environment if it is whole and holds
-// this version's packages. Empty if there is none.
+// Returns the first of `named`, STEEL_SWEEP_PYTHON, and the private environment if it is whole and
+// holds this version's packages. Empty if there is none.
 std::string find_interpreter(const std::string& named);
 
 // What to do about an engine that is missing from `interpreter`, which may be empty.

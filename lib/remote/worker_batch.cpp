@@ -11,13 +11,13 @@
 namespace steel_sweep {
 namespace {
 
-constexpr std::size_t kMaxWarnings = 8;  // Of one run.
+constexpr std::size_t kMaxWarnings = 8;  // For one run.
 
 // A batch keeps what it has asked for, to ask again if another batch brings the worker down.
 constexpr std::size_t kMaxHistoryBytes = std::size_t{1} << 28U;
 constexpr std::size_t kHeaderBytes = 1000;  // Roughly, of one request in memory.
 
-// Numbers a record, as in worker/engine.py.
+// The doubles in each kind of record, as in worker/engine.py.
 constexpr std::size_t kBodyWidth = 13;
 constexpr std::size_t kParticleWidth = 6;
 constexpr std::size_t kTouchWidth = 7;
@@ -26,8 +26,8 @@ Vector vector_at(std::span<const double> numbers, std::size_t first) {
   return {numbers[first], numbers[first + 1], numbers[first + 2]};
 }
 
-// Steps after which everything that Newton's Python decides comes round again, or 0 if the step
-// cannot be replayed as a graph at all. The two states swap on every step.
+// Returns the period, in steps, of the decisions that Newton makes in Python, or 0 if a step cannot
+// be replayed as a graph at all. The two states swap on every step, so the period is even.
 long long replay_cycle(const WorldConfig& config) {
   const Settings& settings = config.engine_settings;
   if (settings.is_on("use_mujoco_cpu")) return 0;
@@ -181,8 +181,8 @@ class WorkerBatch : public Batch {
       frame.particles.resize(static_cast<std::size_t>(cloth->particle_count()));
   }
 
-  // Asks for something that changes the worlds, and notes it. Plain steps add to the last entry, so
-  // the history grows only with what is not known in advance.
+  // Sends a request that changes the worlds, and adds it to the history. Steps without new controls
+  // are merged into the last entry, so that they do not grow the history.
   void change(
       Message request, const Use& use = [](const Message& /*reply*/) {}) {
     ask(request, use);
@@ -266,7 +266,7 @@ class WorkerBatch : public Batch {
   }
 
   static void unpack_states(std::span<const double> bodies, std::span<const double> particles,
-                            const Model& own, Frame& frame) {
+                            const Model& world_model, Frame& frame) {
     const auto is_finite = [](double number) { return std::isfinite(number); };
     frame.blown_up = frame.blown_up || !std::ranges::all_of(bodies, is_finite) ||
                      !std::ranges::all_of(particles, is_finite);
@@ -275,7 +275,7 @@ class WorkerBatch : public Batch {
       const std::size_t first = body * kBodyWidth;
       const Transform pose = {vector_at(bodies, first),
                               {vector_at(bodies, first + 3), bodies[first + 6]}};
-      frame.states[body] = {pose * own.bodies[body].centre, pose.rotation,
+      frame.states[body] = {pose * world_model.bodies[body].centre, pose.rotation,
                             vector_at(bodies, first + 7), vector_at(bodies, first + 10)};
     }
     for (std::size_t particle = 0; particle < frame.particles.size(); ++particle) {
@@ -284,15 +284,15 @@ class WorkerBatch : public Batch {
     }
   }
 
-  // From poses alone an angle is known only within a turn, so its speed says which.
+  // Poses give an angle only modulo 2π, so the dof's speed chooses the number of revolutions.
   void unpack_dofs(std::span<const double> numbers, double elapsed, Frame& frame) const {
-    constexpr double kTurn = 2 * portable::kPi;
-    for (std::size_t place = 0; place < dofs_.size(); ++place) {
-      DofState& state = frame.dofs[dofs_[place]];
-      DofState now = {numbers[2 * place], numbers[2 * place + 1]};
+    constexpr double kRevolution = 2 * portable::kPi;
+    for (std::size_t index = 0; index < dofs_.size(); ++index) {
+      DofState& state = frame.dofs[dofs_[index]];
+      DofState now = {numbers[2 * index], numbers[2 * index + 1]};
       const double expected = state.position + elapsed * (state.speed + now.speed) / 2;
-      if (config_->solver->maximal_coordinates && model().dofs[dofs_[place]].is_angular)
-        now.position += kTurn * std::round((expected - now.position) / kTurn);
+      if (config_->solver->maximal_coordinates && model().dofs[dofs_[index]].is_angular)
+        now.position += kRevolution * std::round((expected - now.position) / kRevolution);
       state = now;
     }
   }
@@ -312,7 +312,7 @@ class WorkerBatch : public Batch {
   Worker* worker_;
   std::shared_ptr<const WorldConfig> config_;
   std::vector<std::shared_ptr<const WorldConfig>>
-      world_configs_;  // They differ in parameters alone.
+      world_configs_;  // The worlds' configs differ only in their parameters.
   int first_step_;
   bool follows_table_ = true;
   std::vector<Message> history_;  // The request to build comes first. Empty once it is too long.
@@ -321,7 +321,7 @@ class WorkerBatch : public Batch {
   std::vector<Frame> frames_;
   int step_ = 0;
   int step_read_ = -1;
-  mutable int number_ = -1;  // In the worker.
+  mutable int number_ = -1;  // The batch's number in the worker.
   mutable Names warnings_;
 };
 

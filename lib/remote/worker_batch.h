@@ -5,7 +5,7 @@
 
 namespace steel_sweep {
 
-// As the worker knows it.
+// Returns the name by which the worker knows the family.
 const char* family_name(Family family);
 
 // The worlds must all have the same config. Nothing is sent until the batch is first advanced.

@@ -13,12 +13,12 @@ namespace steel_sweep {
 // An arena's addresses may be a GPU's, so the host reads them only through `on_host`.
 class Arena {
  public:
-  // Only the last two are ever fetched.
+  // Only kVerdict and kRecording memory is ever fetched to the host.
   enum class Use { kGiven, kWorking, kVerdict, kRecording };
 
   virtual ~Arena() = default;
 
-  // For items that outlive the arena and do not change. The arena copies them once at most.
+  // Shares items that outlive the arena and do not change. The arena copies them once at most.
   template <class Items, class Item = std::ranges::range_value_t<Items>>
   List<const Item> borrow(const Items& items) {
     return list_at<const Item>(borrow_bytes(items.data(), bytes_of(items)), items.size());

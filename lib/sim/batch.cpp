@@ -24,7 +24,8 @@ void check_controls(const Model& model, std::size_t worlds, std::span<const Cont
                   worlds, model.dofs.size(), kinematic.size()));
 }
 
-// The lanes of a pack collide and factor on the same steps, and a world needs both as it starts.
+// The lanes of a pack detect collisions and factor mass matrices on the same steps, and a world
+// needs both in its first step.
 void check_reset(const WorldConfig& config, const State& state, int step) {
   const Model& model = *config.model;
   if (state.bodies.size() != model.bodies.size() ||

@@ -1,5 +1,5 @@
 // Worlds that step together. This is the whole interface of the simulator: the CPU, a GPU and the
-// external engines each implement it, and runs, timings and the installed library know no more.
+// external engines each implement it, and runs, timings and the installed library use nothing else.
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@
 
 namespace steel_sweep {
 
-// An external engine refused a run, crashed or hung. It costs that run alone.
+// An external engine refused a run, crashed or hung. Only that run fails.
 class EngineFailure : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -43,7 +43,7 @@ class Batch {
     advance(last_step);
     return stopwatch.seconds();
   }
-  // Only after `advance`.
+  // Reads a world's present frame. Call `advance` first.
   virtual void read(std::size_t world, Frame& frame) = 0;
 
   // Takes a Control for each world, which holds until the next call. From the first call on, the
@@ -59,9 +59,9 @@ class Batch {
 
   // Where the worlds' MetricsStates must be allocated, if not on the host.
   virtual Arena* arena() { return nullptr; }
-  // Offers the batch a MetricsState for each world, before the first `advance`. If it takes them,
-  // it judges its own worlds as it steps them, and stops those that want no more. Each needs a
-  // Monitor.
+  // Offers the batch a MetricsState for each world, before the first `advance`. If the batch takes
+  // them, it returns true, measures its worlds as it steps them, and stops the worlds that need no
+  // more frames. Each world needs a Monitor.
   virtual bool take_metrics_states(List<const measure::MetricsState> /*metrics_states*/) {
     return false;
   }

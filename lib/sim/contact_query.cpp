@@ -5,7 +5,7 @@
 namespace steel_sweep {
 namespace {
 
-// One world under the default solver, which only collides.
+// A one-world pack with the default solver, used only for collision detection.
 class Probe {
  public:
   explicit Probe(const Model& model)
@@ -16,7 +16,7 @@ class Probe {
 
   Lane lane() { return pack_.lane(0); }
 
-  // Links are placed by their joints, or else left where their own states have them.
+  // With `follows_joints`, forward kinematics places the links. Otherwise they keep their poses.
   std::vector<StartContact> collide(bool follows_joints) {
     kernels::KernelArgs args = args_.args();
     args.keeps_link_poses = !follows_joints;

@@ -19,7 +19,8 @@ struct StartContact {
 // The contacts of the model as it starts.
 std::vector<StartContact> list_start_contacts(const Model& model);
 
-// Finds the contacts at any poses, with every shape's gap as given. The model must outlive it.
+// Finds the contacts at any poses, with every shape's gap as given. The model must outlive the
+// finder.
 using ContactFinder = std::function<std::vector<StartContact>(const States& states)>;
 ContactFinder make_contact_finder(const Model& model, double gap);
 

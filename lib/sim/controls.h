@@ -39,13 +39,13 @@ struct ControlTable {
   bool varies() const { return ticks > 1; }
   ControlView at_tick(int tick) const { return view().at_tick(tick); }
 
-  // The time of the controls that the last step before `time` follows.
+  // Returns the time of the control tick that applies in the last step before `time`.
   double last_taken_before(double time) const {
     return std::max(std::min(std::ceil(time * hz - 1e-6) - 1, ticks - 2.0), 0.0) / hz;
   }
 };
 
-// A table that never leaves these controls.
+// Returns a table of one row, which holds these controls throughout.
 inline ControlTable holding(const ControlView& controls) {
   return {{controls.dofs.begin(), controls.dofs.end()},
           {controls.bodies.begin(), controls.bodies.end()}};

@@ -36,8 +36,8 @@ double cpu_step_cost(const WorldConfig& config, Workload load) {
   return kernels::kSolverInfos[config.solver->index]->step_cost(step_options_of(config), load);
 }
 
-// The weights are fitted to Steel's published times for a stack. Those for a pile and a chain give
-// the way in which they scale.
+// The weights are fitted to Steel's published times for a stack. The times for a pile and a chain
+// determine how the cost scales.
 double steel_gpu_step_cost(const SolverOptions& options, const Workload& load) {
   constexpr double kStackContacts = 64;
   const auto dof_row_kinds = static_cast<double>(std::ranges::count(

@@ -7,7 +7,7 @@ namespace steel_sweep {
 
 using kernels::Workload;
 
-// Counted at the model's start. It leaves `eliminated_rows` at 0.
+// Counts the workload at the model's start. Leaves `eliminated_rows` at 0.
 Workload workload_of(const Model& model);
 
 // Returns the µs that one step of one world takes in a full pack, on one CPU thread.

@@ -39,10 +39,12 @@ class CpuBatch : public Batch {
         world_count_(worlds.size()),
         workspaces_(static_cast<std::size_t>(threads)) {
     for (std::size_t first = 0; first < worlds.size(); first += width_) {
-      const std::span<const WorldStart> own =
+      const std::span<const WorldStart> pack_worlds =
           worlds.subspan(first, std::min(width_, worlds.size() - first));
-      const auto fits = [&](const Backend* backend) { return backend->lanes >= std::ssize(own); };
-      packs_.emplace_back(**std::ranges::find_if(backends, fits), args_.args(), own);
+      const auto fits = [&](const Backend* backend) {
+        return backend->lanes >= std::ssize(pack_worlds);
+      };
+      packs_.emplace_back(**std::ranges::find_if(backends, fits), args_.args(), pack_worlds);
     }
   }
 
@@ -87,7 +89,8 @@ class CpuBatch : public Batch {
   std::size_t memory_bytes() const override {
     std::size_t bytes = 0;
     for (const Pack& pack : packs_) bytes += pack.bytes();
-    for (const Workspace& own : workspaces_) bytes += own.scratch.size() + own.checkpoint.size();
+    for (const Workspace& workspace : workspaces_)
+      bytes += workspace.scratch.size() + workspace.checkpoint.size();
     return bytes;
   }
 

@@ -12,8 +12,8 @@ namespace {
 
 namespace cuda = kernels::cuda;
 
-// A whole warp steps one world soonest. Once there are more worlds than the GPU has warps for,
-// small teams do more.
+// A whole warp gives one world the lowest latency. With many more worlds than the GPU has warps,
+// small teams give more throughput.
 int team_size_for(const Model& model, std::size_t worlds, int multiprocessors) {
   const int warps = multiprocessors * cuda::kResidentWarps;
   const TeamSizes sizes = team_sizes_of(model);
@@ -52,9 +52,9 @@ class CudaBatch : public Batch {
     double seconds = 0;
     do {
       chunker_.advance_chunk(last_step, [&](int step) {
-        const double own = launch_until_done(step);
-        seconds += own;
-        return own;
+        const double chunk_seconds = launch_until_done(step);
+        seconds += chunk_seconds;
+        return chunk_seconds;
       });
     } while (chunker_.step() < last_step);
     return seconds;
@@ -126,7 +126,7 @@ class CudaBatch : public Batch {
     return state_.get() + world * layout().state_bytes + layout().state[array].offset;
   }
 
-  // From a pack of one lane on the host.
+  // Copies arrays to one world on the GPU, from a one-lane pack on the host.
   void send_arrays(const Lane& source, std::span<const kernels::StateArray> arrays,
                    std::size_t world) {
     for (const kernels::StateArray array : arrays)
@@ -135,7 +135,7 @@ class CudaBatch : public Batch {
     mirror_.clear();
   }
 
-  // The library reads nothing from kMotions on.
+  // The host reads no array from kMotions on, so the mirror omits those arrays.
   std::size_t mirror_pitch() const { return layout().state[kernels::kMotions].offset; }
 
   // The model's numbers do not change, so they are not fetched.
@@ -151,7 +151,8 @@ class CudaBatch : public Batch {
     }
   }
 
-  // Returns the device's seconds.
+  // Launches, with a larger layout each time, until every world's pairs fit. Returns the GPU
+  // seconds.
   double launch_until_done(int last_step) {
     mirror_.clear();
     launch_.last_step = last_step;
@@ -207,8 +208,8 @@ class CudaBatch : public Batch {
   StepChunker chunker_;
   DeviceArena arena_;
   DeviceBuffer state_;
-  std::vector<DeviceBuffer> working_;  // It carries nothing from one launch to the next.
-  std::vector<std::byte> mirror_;      // Empty if it is out of date.
+  std::vector<DeviceBuffer> working_;  // Scratch; nothing lasts between launches.
+  std::vector<std::byte> mirror_;      // The host's copy of the state; empty if stale.
 };
 
 class CudaEngine : public Engine {
@@ -219,8 +220,9 @@ class CudaEngine : public Engine {
 
   std::string batch_key(const WorldConfig& config) const override { return PackArgs(config).key(); }
 
-  // As many as fit in half the free memory, if each shape has as many neighbours as in a packed
-  // pile. The other half is for metrics and recordings, and for moving to a wider layout.
+  // Returns as many worlds as fit in half the free memory, if each shape has as many neighbours as
+  // in a packed pile. The other half is for metrics and recordings, and for moving to a wider
+  // layout.
   std::size_t batch_size(const WorldConfig& config) const override {
     constexpr int kPairsPerShape = 16;
     constexpr std::size_t kMaxWorlds = 65536;

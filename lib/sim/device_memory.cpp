@@ -64,9 +64,9 @@ const void* DeviceArena::borrow_bytes(const void* source, std::size_t bytes) {
 }
 
 const void* DeviceArena::host_address(const void* address) const {
-  const auto* place = static_cast<const std::byte*>(address);
-  const auto& [start, block] = *std::prev(blocks_.upper_bound(place));
-  return block.mirror.data() + (place - start);
+  const auto* target = static_cast<const std::byte*>(address);
+  const auto& [start, block] = *std::prev(blocks_.upper_bound(target));
+  return block.mirror.data() + (target - start);
 }
 
 void DeviceArena::send() {

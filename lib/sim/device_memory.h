@@ -16,12 +16,12 @@ void check_cuda(kernels::cuda::Failure failure, const char* doing);
 void copy_across(void* target, const void* source, std::size_t bytes, const char* doing);
 
 struct DeviceRelease {
-  // A failure here can only repeat one that has already been thrown.
+  // A failure here can only repeat a failure that has already been thrown.
   void operator()(std::byte* memory) const { kernels::cuda::release(memory); }
 };
 using DeviceBuffer = std::unique_ptr<std::byte, DeviceRelease>;
 
-// Zeroed. Throws BatchTooLarge if the GPU is full.
+// Allocates zeroed memory. Throws BatchTooLarge if the GPU is full.
 DeviceBuffer allocate_on_device(std::size_t bytes);
 
 // Lists of one use lie together in a few large blocks, so that they cross in a few copies.

@@ -1,5 +1,5 @@
 // The solvers that run in a worker, as far as they are known without asking the installed package.
-// The tests in tests/engines/ hold each one's features against the real engine.
+// The tests in tests/engines/ check each solver's features against the real engine.
 #include <map>
 
 #include "lib/model/fields.h"
@@ -20,7 +20,7 @@ Solver newton_solver(const std::string& name, const std::string& maker_name,
   solver.features.insert(solver.features.end(), {kGap, kMargin, kCollideEvery});
   solver.angular_damping = angular_damping;
   solver.last_known_options = split_list(known_options);
-  // Both carry impulses from one step to the next by the collision pipeline's matches.
+  // Both options carry impulses from one step to the next by the collision pipeline's matches.
   for (const char* option : {"contact_warmstart", "rigid_contact_history"})
     solver.implications.push_back({option, "contact_matching", std::string("latest")});
   return solver;
@@ -126,8 +126,8 @@ void add_joint_traits(Solver& solver) {
   solver.maximal_coordinates = traits.maximal_coordinates;
 }
 
-// A solver of Newton's takes after the built-in one of its name. The others are ranked by the cost
-// formula of `xpbd`, which needs to know of nothing but their iterations.
+// A Newton solver takes its traits from the built-in solver of the same name. The other solvers use
+// the cost formula of `xpbd`, whose only option is the iteration count.
 void add_contact_and_cost_traits(Solver& solver) {
   const auto built_in = [](const std::string& name) {
     return std::ranges::find(solvers(), name, &Solver::name);

@@ -26,9 +26,9 @@ constexpr std::array<const char*, kWatermarkCount> kWatermarkNames = {
 
 struct Frame : FrameInfo {
   States states;
-  DofStates dofs;  // An external engine gives only those that are scalar.
+  DofStates dofs;  // An external engine gives only the scalar dofs.
   std::vector<Touch> touches;
-  std::vector<int> awake;           // 1 or 0 for each body; empty unless they can sleep.
+  std::vector<int> awake;           // 1 or 0 for each body; empty unless bodies can sleep.
   std::vector<Particle> particles;  // Of the cloth, row by row along its x axis.
   std::string full_capacity;        // If an external engine has overflowed, the option to raise.
 

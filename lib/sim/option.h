@@ -18,7 +18,7 @@ using Value =
 
 std::string to_text(const Value& value);
 
-// Whether Settings::number can give it.
+// Whether Settings::number can convert the value.
 bool is_numeric(const Value& value);
 
 // Where an external engine takes an option: its solver's constructor, that solver's config, or the
@@ -36,8 +36,8 @@ struct Option {
   Interval range;
   Names choices;
   std::string help;
-  // It defaults to `auto`, which the planner resolves from the model. `default_value` is the
-  // engine's default.
+  // The option defaults to `auto`, which the planner resolves from the model. `default_value` is
+  // the engine's default.
   bool is_automatic = false;
 
   // The rest is for external engines.

@@ -61,8 +61,8 @@ std::byte* Pack::scratch_in(Buffer& buffer) const {
 }
 
 void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
-  // Another pack may have used the workspace since.
-  stretch_.end = header().step;
+  // End the present chunk, since another pack may have overwritten the workspace's checkpoint.
+  chunk_.end = header().step;
   if (metrics_states_.empty()) return steer_to(args, workspace, last_step);
   if (measure::is_at_start(metrics_states_[0])) {
     steer_to(args, workspace, 0);
@@ -116,33 +116,34 @@ void Pack::steer_to(const kernels::KernelArgs& args, Workspace& workspace, int l
                   });
 }
 
-// In stretches. One in which a far pair might have mattered is taken again with every pair, as are
-// more and more of those that follow while that keeps happening.
+// Steps in chunks that skip far pairs. If a far pair might have mattered, the chunk is repeated
+// from a checkpoint with every pair. While that keeps happening, exponentially more of the
+// following chunks also keep every pair.
 void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
-  constexpr int kStretch = 32;  // Steps.
-  constexpr int kMaxRests = 8;
-  kernels::KernelArgs whole = args;
-  whole.options.contacts.skips_far_pairs = false;
-  if (last_step == 0) return step_to(whole, workspace.scratch, 0);
+  constexpr int kChunkSteps = 32;
+  constexpr int kMaxBackoff = 8;
+  kernels::KernelArgs all_pairs = args;
+  all_pairs.options.contacts.skips_far_pairs = false;
+  if (last_step == 0) return step_to(all_pairs, workspace.scratch, 0);
   while (header().step < last_step) {
     const int judged = header().step;
-    if (judged >= stretch_.end) {
-      if (stretch_.skips) stretch_.next_rests = 0;
-      stretch_.end = judged + kStretch;
-      stretch_.skips = stretch_.rests == 0;
-      stretch_.rests -= stretch_.skips ? 0 : 1;
-      stretch_.layout = layout_;
-      if (stretch_.skips) workspace.checkpoint = state_;
+    if (judged >= chunk_.end) {
+      if (chunk_.skips) chunk_.next_backoff = 0;
+      chunk_.end = judged + kChunkSteps;
+      chunk_.skips = chunk_.backoff == 0;
+      chunk_.backoff -= chunk_.skips ? 0 : 1;
+      chunk_.layout = layout_;
+      if (chunk_.skips) workspace.checkpoint = state_;
     }
-    step_to(stretch_.skips ? args : whole, workspace.scratch, std::min(stretch_.end, last_step));
+    step_to(chunk_.skips ? args : all_pairs, workspace.scratch, std::min(chunk_.end, last_step));
     if (header().is_void == 0 && header().wants_judge != 0) return;
     if (header().is_void == 0) continue;
     state_ = workspace.checkpoint;
-    layout_ = stretch_.layout;
-    stretch_.skips = false;
-    stretch_.rests =
-        std::exchange(stretch_.next_rests, std::min(2 * stretch_.next_rests + 1, kMaxRests));
-    while (header().step < judged) step_to(whole, workspace.scratch, judged);
+    layout_ = chunk_.layout;
+    chunk_.skips = false;
+    chunk_.backoff =
+        std::exchange(chunk_.next_backoff, std::min(2 * chunk_.next_backoff + 1, kMaxBackoff));
+    while (header().step < judged) step_to(all_pairs, workspace.scratch, judged);
   }
 }
 

@@ -8,7 +8,7 @@
 
 namespace steel_sweep {
 
-// Zeroed and aligned.
+// A zeroed block of memory, aligned to kernels::kAlignment.
 class Buffer {
  public:
   explicit Buffer(std::size_t bytes = 0) : blocks_(bytes / kernels::kAlignment) {}
@@ -47,7 +47,7 @@ class Pack {
              const State& state);
   void set_parameters(std::size_t index, std::shared_ptr<const Model> model);
 
-  // One for each world, which `advance` then judges. The pack must have a monitor.
+  // Takes a MetricsState for each world, which `advance` then judges. The pack must have a monitor.
   void take_metrics_states(List<const measure::MetricsState> metrics_states) {
     metrics_states_ = metrics_states;
   }
@@ -71,22 +71,22 @@ class Pack {
   kernels::Layout layout_;
   Buffer state_;
   int first_step_;
-  std::vector<std::shared_ptr<const WorldConfig>> configs_;  // Of the lanes in use.
-  std::vector<ControlTableView> tables_;  // Of the same lanes, or empty if none is to be followed.
+  std::vector<std::shared_ptr<const WorldConfig>> configs_;  // One for each lane in use.
+  std::vector<ControlTableView> tables_;  // One for each lane in use, or empty if none varies.
   List<const measure::MetricsState> metrics_states_;
 
-  // Of the skipping of far pairs.
-  struct Stretch {
-    int end = 0;             // A step.
-    bool skips = false;      // If so, the workspace has a checkpoint.
-    kernels::Layout layout;  // Of that.
-    int rests = 0;           // Stretches to go before it skips again.
-    int next_rests = 0;
-  } stretch_{};
+  // The present chunk of steps in skip_to.
+  struct Chunk {
+    int end = 0;             // The step at which the chunk ends.
+    bool skips = false;      // The chunk skips far pairs, so the workspace has a checkpoint.
+    kernels::Layout layout;  // The checkpoint's layout.
+    int backoff = 0;         // Chunks to go before far pairs are skipped again.
+    int next_backoff = 0;
+  } chunk_{};
 };
 
-// A pack of one lane that has placed the world's links and found its first contacts. A reset copies
-// it, so that the world goes on exactly as one that starts alone.
+// Returns a pack of one lane that has placed the world's links and found its first contacts. A
+// reset copies it, so that the world goes on exactly as one that starts alone.
 Pack started_pack(const kernels::KernelArgs& args, const WorldStart& start);
 
 }  // namespace steel_sweep

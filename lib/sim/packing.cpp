@@ -31,7 +31,7 @@ kernels::BodyOf<float> record_of(const ModelBody& source, const WorldConfig& con
   kernels::BodyOf<float> record{};
   STEEL_SWEEP_BODY_FIELDS(COPY_FIELD)
   record.mass = narrow(source.mass);
-  // A kinematic body takes no impulses, and those on a link go through its joints.
+  // A kinematic body takes no impulses, and impulses on a link go through its joints.
   record.inverse_mass = is_free ? narrow(1 / source.mass) : 0;
   record.inertia = matrix_of(source.inertia);
   record.inverse_inertia = matrix_of(is_free ? source.inverse_inertia : Tensor{});

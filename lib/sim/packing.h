@@ -1,4 +1,4 @@
-// Translates between the library's models and frames and the records in a pack's lanes.
+// Translates between lib/'s models and frames and the records in a pack's lanes.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ class PackArgs {
   kernels::KernelArgs args(const std::byte* copy = nullptr) const;
   std::span<const std::byte> topology_buffer() const { return topology_buffer_.bytes(); }
 
-  // Equal for worlds that can share a pack.
+  // Returns a key that is equal for worlds that can share a pack.
   std::string key() const;
 
  private:
@@ -35,7 +35,8 @@ class PackArgs {
 inline constexpr std::array kParameterArrays = {
     kernels::kParameters, kernels::kBodies, kernels::kShapes, kernels::kJoints,
     kernels::kDofs,       kernels::kMimics, kernels::kLoops};
-// Those that a reset replaces: all but the parameters, the controls and the lists of contacts.
+// The state arrays that a reset replaces: all but the parameters, the controls and the lists of
+// contacts.
 inline constexpr std::array kArraysOfAReset = {
     kernels::kCounters,     kernels::kBallRotations, kernels::kWorldMonitor,
     kernels::kBodyMonitors, kernels::kDofMonitors,   kernels::kTrackers,
@@ -48,22 +49,25 @@ void write_world(const Lane& lane, const WorldStart& start, bool running);
 void write_parameters(const Lane& lane, const WorldConfig& config);
 void write_states(const Lane& lane, const States& states);
 void write_gaps(const Lane& lane, std::size_t shapes, double gap);
-// Between packs of any two widths. The array's records must hold nothing but floats.
+// Copies one lane's array between packs of any two widths. The array's records must hold nothing
+// but floats.
 void copy_array(const Lane& source, const Lane& target, kernels::StateArray array);
 
 std::vector<StartContact> read_start_contacts(const Lane& lane);
 void read_world(const Lane& lane, const WorldConfig& config, Frame& frame);
 
-// The table must outlive the arena, and may be null.
+// Returns a view of the table in the arena's memory. The table must outlive the arena, and may be
+// null.
 ControlTableView view_in(Arena& arena, const ControlTable* table);
 
 struct PackBytes {
   double state, scratch;  // Of one lane.
 };
-// An estimate that gives each shape three neighbours, which is as few as a resting scene has.
+// Estimates the memory by giving each shape three neighbours, which is as few as a resting scene
+// has.
 PackBytes pack_bytes(const WorldConfig& config);
 
-// A capacity with some room to spare, so that a growing pile is moved only a few times.
+// Returns a capacity with some room to spare, so that a growing pile is moved only a few times.
 inline int capacity_for(int pairs_needed) { return pairs_needed + pairs_needed / 4 + 1; }
 
 }  // namespace steel_sweep

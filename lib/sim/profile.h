@@ -24,7 +24,7 @@ struct Profile {
   }
 };
 
-// Any thread may add to it.
+// Sums the time spent in each stage. Any thread may add to it.
 class Profiler {
  public:
   Profile take() {
@@ -32,11 +32,11 @@ class Profiler {
     return std::exchange(total_, {});
   }
 
-  // Work that starts while it is paused is left out.
+  // Work that starts while the profiler is paused is left out.
   void pause(bool is_paused) { is_paused_ = is_paused; }
   bool is_paused() const { return is_paused_; }
 
-  // One thread's stretch of work, which is added as this ends.
+  // Times one thread's work, and adds the times to the profiler when it is destroyed.
   class Session : public kernels::Profile {
    public:
     explicit Session(Profiler& owner) : kernels::Profile{charge, {}}, owner_(&owner) {}

@@ -9,7 +9,7 @@
 
 namespace steel_sweep {
 
-// The members of each are in the order of that option's choices.
+// The members of each enum are in the order of that option's choices.
 using kernels::Combine;
 using kernels::ContactOrder;
 enum class DriveMode { kAugmented, kRows };
@@ -59,7 +59,7 @@ struct StageOptions {
   bool enable_bilateral_preelimination = false;
   bool bilateral_preelimination_include_mimics = true;
   RowSchedule row_schedule = RowSchedule::kInterleaved;
-  int articulation_constraint_max = 0;  // With 0 it follows the model; see articulation_capacity.
+  int articulation_constraint_max = 0;  // 0 derives it from the model; see articulation_capacity.
 
   SolveMode solve_mode = SolveMode::kSerial;
   ContactResponse articulated_contact_response = ContactResponse::kImmediate;

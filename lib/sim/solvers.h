@@ -35,7 +35,7 @@ enum class Family { kNative, kNewton, kMujoco };
 // A package's name and version.
 using Versions = std::vector<std::pair<std::string, std::string>>;
 
-// What a solver integrates explicitly, and so only below some step.
+// The parts that a solver integrates explicitly, and which are stable only for short steps.
 struct Explicit {
   bool drive_stiffness = false, drive_damping = false;
   bool spring = false, damper = false;
@@ -51,21 +51,21 @@ struct Solver {
   double angular_damping = kDefaultAngularDamping;  // 1/s, its default
   Explicit explicit_parts = {};
   bool maximal_coordinates = false;
-  std::vector<Condition> unbuilt = {};  // What its equivalent in Newton has, and it has not.
+  std::vector<Condition> unbuilt = {};  // Settings that only its Newton equivalent implements.
   std::vector<Implication> implications = {};
   kernels::ContactModel contacts = kernels::ContactModel::kSoft;
   bool is_steel = false;  // It is Steel, or imitates it, and so has Steel's options and rows.
   bool has_soft_joints = false;  // Limits and dry friction give way under load, as MuJoCo's do.
-  // In kernels::kSolverInfos. For an external solver, the built-in one whose cost formula serves
-  // it.
+  // An index into kernels::kSolverInfos. For an external solver, this is the built-in solver whose
+  // cost formula it uses.
   int index = 0;
 
   // The rest is for external solvers.
   Family family = Family::kNative;
   std::string maker_name = {};    // As in "SolverXPBD".
-  Names last_known_options = {};  // They serve only to make a refusal helpful.
+  Names last_known_options = {};  // Used only to make error messages helpful.
   Versions versions = {};         // As installed.
-  std::string gpu = {};           // Its name, or empty on the CPU.
+  std::string gpu = {};           // The GPU's name, or empty on the CPU.
 
   bool is_built_in() const { return family == Family::kNative; }
   bool has(Feature feature) const { return contains(features, feature); }
@@ -77,13 +77,14 @@ void add_steel_options(Solver& solver);
 void store_stage_options(const Settings& settings, StageOptions& options);
 
 SolverOptions default_options(const Solver& solver);
-// The defaults, changed by those of the settings that are the solver's options.
+// Returns the solver's defaults, overridden by the settings that name its options.
 SolverOptions options_from(const Solver& solver, const Settings& settings);
 
-// Our own, from kernels/solvers/registry.h. The first is the default.
+// Returns the built-in solvers, from kernels/solvers/registry.h. The first is the default.
 const std::vector<Solver>& solvers();
 
-// Without their options, which only the installed package can tell. See Catalog.
+// Returns the external solvers without their options, which only the installed package can list.
+// See Catalog.
 const std::vector<Solver>& external_solvers();
 
 std::vector<const Solver*> all_solvers();
@@ -95,7 +96,7 @@ Names other_owners_of(const std::string& option);
 // False if a Newton solver is set to find its own contacts.
 bool uses_newton_contacts(const Settings& settings);
 
-// The solver's own, as the run's `integrator` alters it.
+// Returns Solver::explicit_parts, adjusted for the run's `integrator`.
 Explicit explicit_parts_of(const Solver& solver, const Settings& settings);
 
 }  // namespace steel_sweep

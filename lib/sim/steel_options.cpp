@@ -265,7 +265,7 @@ void add_steel_options(Solver& solver) {
   solver.conflicts = conflicts();
   solver.unbuilt = {equal("friction_mode", "bisection"),
                     equal("friction_mode", "bisection_desaxce"), serial_propagation()};
-  // Steel lets its default patch friction give way rather than refuse.
+  // With these options Steel turns its default patch friction off, rather than refuse them.
   for (const char* option : {"contact_compliance", "friction_mode"})
     solver.implications.push_back({option, "friction_anchor_beta", 0.0});
 }

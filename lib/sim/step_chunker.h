@@ -1,5 +1,5 @@
-// Splits stepping into strides that are long enough to cost nothing, and short enough for progress,
-// Ctrl-C and a desktop GPU's watchdog.
+// Splits stepping into chunks that are long enough for their overhead to be negligible, and short
+// enough for progress reports, Ctrl-C and a desktop GPU's watchdog.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +10,8 @@ class StepChunker {
  public:
   int step() const { return step_; }
 
-  // One stride towards `last_step`, by advance_to(step), which returns the seconds that it took.
-  // Returns the number of steps.
+  // Takes one chunk towards `last_step`, by advance_to(step), which returns the seconds that it
+  // took. Returns the number of steps.
   template <class Advance>
   int advance_chunk(int last_step, Advance advance_to) {
     constexpr double kShort = 0.05;  // s

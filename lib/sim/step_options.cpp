@@ -9,7 +9,7 @@
 namespace steel_sweep {
 namespace {
 
-// Steel's `phased` launches the parts of an iteration apart, but in the same order.
+// Steel's `phased` launches the parts of an iteration separately, but in the same order.
 kernels::JointOptions joint_options_of(const SolverOptions& options) {
   return {
       .drive_rows = options.drive_mode == DriveMode::kRows,

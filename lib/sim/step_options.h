@@ -15,13 +15,13 @@ bool has_spin_friction(const WorldConfig& config);
 
 // The most rows that the joints alone can take under Steel.
 int most_joint_rows(const Model& model, const SolverOptions& options);
-// The rows that the joints share with the contacts of links.
+// Returns the row capacity that the joints share with the contacts of links.
 int articulation_capacity(const Model& model, const SolverOptions& options);
 
 kernels::StepOptions step_options_of(const WorldConfig& config);
 kernels::ParametersOf<float> parameters_of(const WorldConfig& config);
 
-// Equal for equal options.
+// Returns a key that is equal for equal options.
 std::string key_of(const kernels::StepOptions& options);
 
 }  // namespace steel_sweep

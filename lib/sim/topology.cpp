@@ -24,22 +24,23 @@ struct ArticulationArrays {
   std::vector<kernels::LoopInfo> loops;
 };
 
-// Also fills in the counts.
+// Returns the articulations' arrays, and fills in their sizes in `counts`.
 ArticulationArrays list_articulations(const Model& model, const SolverOptions& options,
                                       kernels::Topology& counts) {
   const bool eliminates =
       options.enable_bilateral_preelimination && obstacle_to_elimination(model, options).empty();
   const auto as_int = [](std::size_t number) { return static_cast<int>(number); };
   ArticulationArrays arrays;
-  for (const Articulation& own : model.articulations) {
-    const int dofs = as_int(own.dof_count);
-    const int rows = bilateral_rows_of(model, own);
+  for (const Articulation& articulation : model.articulations) {
+    const int dofs = as_int(articulation.dof_count);
+    const int rows = bilateral_rows_of(model, articulation);
     arrays.articulations.push_back(
-        {as_int(arrays.links.size()), as_int(own.links.size()), as_int(own.first_dof), dofs,
-         counts.matrix_entries, as_int(own.first_mimic), as_int(own.mimic_count),
-         as_int(own.first_loop), as_int(own.loop_count), counts.bilateral_count, rows,
-         eliminates ? eliminable_rows(model, own, options) : 0});
-    for (const std::size_t body : own.links) arrays.links.push_back(as_int(body));
+        {as_int(arrays.links.size()), as_int(articulation.links.size()),
+         as_int(articulation.first_dof), dofs, counts.matrix_entries,
+         as_int(articulation.first_mimic), as_int(articulation.mimic_count),
+         as_int(articulation.first_loop), as_int(articulation.loop_count), counts.bilateral_count,
+         rows, eliminates ? eliminable_rows(model, articulation, options) : 0});
+    for (const std::size_t body : articulation.links) arrays.links.push_back(as_int(body));
     counts.matrix_entries += dofs * dofs;
     counts.bilateral_count += rows;
     counts.widest_articulation = std::max(counts.widest_articulation, dofs);
@@ -103,11 +104,12 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
   const Model& model = *config.model;
   std::vector<kernels::ShapeInfo> shapes;
   std::vector<int> meshes;
-  std::map<const Mesh*, int> places = {{nullptr, kernels::kNoMesh}};
+  std::map<const Mesh*, int> mesh_offsets = {{nullptr, kernels::kNoMesh}};
   for (const ModelShape& shape : model.shapes) {
-    const auto [place, is_new] = places.emplace(shape.mesh.get(), static_cast<int>(meshes.size()));
+    const auto [entry, is_new] =
+        mesh_offsets.emplace(shape.mesh.get(), static_cast<int>(meshes.size()));
     if (is_new) meshes.insert(meshes.end(), shape.mesh->words.begin(), shape.mesh->words.end());
-    shapes.push_back(shape_info_of(model, shape, place->second));
+    shapes.push_back(shape_info_of(model, shape, entry->second));
   }
   std::vector<kernels::BodyInfo> bodies;
   for (const ModelBody& body : model.bodies) bodies.push_back(body.info);
@@ -131,7 +133,8 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
               append(monitor.tracker_infos),
               append(monitor.shape_flags)};
   words_.insert(words_.end(), {monitor_.is_on, monitor_.screens, monitor_.needs_touches});
-  // Models whose arrays merely run together alike must not share a pack.
+  // The offsets are part of the pack's key, since different arrays can concatenate to the same
+  // words.
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));
 }
 

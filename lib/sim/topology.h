@@ -33,7 +33,7 @@ kernels::ShapeInfo shape_info_of(const Model& model, const ModelShape& shape,
                                  int mesh = kernels::kNoMesh);
 std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model);
 
-// Why Steel would turn `enable_bilateral_preelimination` off, or else empty.
+// Returns why Steel would turn `enable_bilateral_preelimination` off, or "" if it would not.
 std::string obstacle_to_elimination(const Model& model, const SolverOptions& options);
 
 }  // namespace steel_sweep

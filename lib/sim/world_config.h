@@ -39,10 +39,11 @@ WorldConfig default_config(std::shared_ptr<const Model> model, const Solver& sol
 struct WorldStart {
   std::shared_ptr<const WorldConfig> config;
   State state;
-  int first_step = 0;  // Where in its control table it starts. A batch's worlds share this.
+  // The step of the control table at which the world starts. All worlds of a batch share it.
+  int first_step = 0;
 };
 
-// For an object that will outlive every holder of the pointer.
+// Returns a pointer that does not own the object, which must outlive every holder of the pointer.
 template <class Object>
 std::shared_ptr<const Object> unowned(const Object& object) {
   return {std::shared_ptr<const Object>(), &object};

@@ -35,7 +35,7 @@ class Worlds(Protocol):
         """Takes so many steps, and returns the seconds spent on nothing but stepping."""
 
     def set_controls(self, rows: Numbers) -> None:
-        """There is a row for each world, or one for them all. See lib/remote/coordinates.h."""
+        """`rows` has a row for each world, or one for them all. See lib/remote/coordinates.h."""
 
     def reset(self, world: int, start: Numbers) -> None:
         """`start` has the world's joint positions, then its joint speeds."""
@@ -57,7 +57,7 @@ class Engine(Protocol):
 
 
 def pick_dofs(scene: Json, positions: Numbers, speeds: Numbers) -> Numbers:
-    """From every world's joint positions and speeds, those of the dofs that have a coordinate."""
+    """Picks the scalar dofs from every world's joint positions and speeds."""
     slots = np.array(scene["dof_slots"], dtype=int).reshape(-1, 2)
     return np.stack([positions[:, slots[:, 0]], speeds[:, slots[:, 1]]], axis=2)
 

@@ -1,6 +1,6 @@
 """An MJCF file as the keys of a scene, from MuJoCo's own compiled model.
 
-Each body has its `line`. A turn is a `quat`, x y z w, where a scene has `rpy`.
+Each body has its `line`. A rotation is a `quat`, x y z w, where a scene has `rpy`.
 """
 
 from __future__ import annotations
@@ -16,13 +16,13 @@ from mjcf_joints import JointReader
 from mjcf_model import MOCAP_MOTION, Compiled, listed, placed, rotate, where
 
 GEOM = mujoco.mjtGeom
-ENDLESS_PLANE = 20.0  # m, the half extent that stands in for one
+ENDLESS_PLANE = 20.0  # m, the half extent that stands in for an infinite plane
 SLAB = 0.05  # m, half the thickness of a plane that is not the ground
 MOST_HULL_POINTS = 256
 
 
 def hull_points(points: Any) -> Json:
-    """Of many, those that are farthest out along an even spread of directions."""
+    """Reduces a large point set to its extreme points along evenly spread directions."""
     points = np.unique(points, axis=0)
     if len(points) > MOST_HULL_POINTS:
         heights = np.linspace(-1, 1, 4 * MOST_HULL_POINTS)
@@ -82,20 +82,20 @@ class SceneReader:
         return bool(self.model.geom_type[geom] == GEOM.mjGEOM_PLANE and is_level)
 
     def shapes_of(self, body: int) -> list[Json]:
-        """Geoms that only show are kept where the body has no others, for the replay's sake."""
+        """Visual-only geoms are kept if the body has no others, so that the replay can draw it."""
         model = self.model
         geoms = where(model.geom_bodyid == body)
         solid = [geom for geom in geoms if self.compiled.collides(geom)]
         shapes = []
         for geom in solid or (geoms if model.body_weldid[body] else []):
-            position, turn = model.geom_pos[geom], model.geom_quat[geom]
+            position, quat = model.geom_pos[geom], model.geom_quat[geom]
             if self.is_floor(geom) and "ground" not in self.scene:
                 self.scene["ground"] = self.material_of(geom) or True
                 continue
             if model.geom_type[geom] == GEOM.mjGEOM_PLANE:
-                position = position - rotate(turn, [0, 0, SLAB])
+                position = position - rotate(quat, [0, 0, SLAB])
             if form := self.form_of(geom):
-                shapes.append(form | placed(position, turn) | self.material_of(geom))
+                shapes.append(form | placed(position, quat) | self.material_of(geom))
         return shapes
 
     def mass_of(self, body: int) -> Json:
@@ -114,29 +114,29 @@ class SceneReader:
     def bodies_for(self, body: int) -> list[Json]:
         """The body, after any links that only carry its joints."""
         model, data, compiled = self.model, self.compiled.data, self.compiled
-        own: Json = {"name": compiled.body_names[body], "line": compiled.line_of("bodies", body)}
+        keys: Json = {"name": compiled.body_names[body], "line": compiled.line_of("bodies", body)}
         shapes = self.shapes_of(body)
         solid = {"shapes": shapes} if shapes else {}
         if model.body_mocapid[body] >= 0:
             compiled.leave_out(MOCAP_MOTION, "bodies", body)
         if compiled.is_static(body):
             pose = placed(data.xpos[body], data.xquat[body])
-            return [own | {"type": "static"} | pose | solid] if shapes else []
-        own |= self.mass_of(body) | solid
+            return [keys | {"type": "static"} | pose | solid] if shapes else []
+        keys |= self.mass_of(body) | solid
         if others := self.joints.excluded_from(body):
-            own["no_collide"] = others
+            keys["no_collide"] = others
         if not compiled.is_free(body):
-            return self.joints.links_for(body, own)
-        own |= placed(data.xpos[body], data.xquat[body])
+            return self.joints.links_for(body, keys)
+        keys |= placed(data.xpos[body], data.xquat[body])
         if self.floating is False and compiled.carries_joints(body):
-            return [own | {"joint": {"type": "fixed"}}]
+            return [keys | {"joint": {"type": "fixed"}}]
         speeds = data.qvel[model.body_dofadr[body] :][:6]
         if speeds.any():
             spin = rotate(data.xquat[body], speeds[3:])
             arm = data.xipos[body] - data.xpos[body]
-            own["velocity"] = listed(speeds[:3] + np.cross(spin, arm))
-            own["angular_velocity"] = listed(spin)
-        return [own]
+            keys["velocity"] = listed(speeds[:3] + np.cross(spin, arm))
+            keys["angular_velocity"] = listed(spin)
+        return [keys]
 
     def loops(self) -> list[Json]:
         model, compiled = self.model, self.compiled

@@ -13,7 +13,7 @@ from engine import Json
 from mjcf_model import Compiled, listed, multiply, placed, rotate, where
 
 JOINT = mujoco.mjtJoint
-NO_TURN = [1, 0, 0, 0]
+IDENTITY = [1, 0, 0, 0]
 UNBOUNDED_EFFORT = 1e6  # A scene's own default. Giving it marks the joint as one with a motor.
 
 
@@ -62,13 +62,13 @@ class JointReader:
         kind = model.eq_type[index]
         if kind == mujoco.mjtEq.mjEQ_TENDON and second < 0 and model.tendon_num[first] == 2:
             wraps = slice(model.tendon_adr[first], model.tendon_adr[first] + 2)
-            own, other = model.wrap_prm[wraps]
-            if (model.wrap_type[wraps] != mujoco.mjtWrap.mjWRAP_JOINT).any() or own == 0:
+            weight, other = model.wrap_prm[wraps]
+            if (model.wrap_type[wraps] != mujoco.mjtWrap.mjWRAP_JOINT).any() or weight == 0:
                 return False
             (first, second), offset, ratio, higher = (
                 model.wrap_objid[wraps],
-                offset / own,
-                -other / own,
+                offset / weight,
+                -other / weight,
                 [],
             )
         elif kind != mujoco.mjtEq.mjEQ_JOINT:
@@ -85,7 +85,7 @@ class JointReader:
         return True
 
     def reference(self, joint: int) -> float:
-        """Its coordinate when the body is where the file puts it."""
+        """Returns the joint's coordinate when the body is where the file puts it."""
         return (
             float(self.model.qpos0[self.model.jnt_qposadr[joint]]) if self.is_scalar(joint) else 0
         )
@@ -116,33 +116,33 @@ class JointReader:
         )
         return {"ke": ke, "kd": kd, "effort_limit": min(effort, UNBOUNDED_EFFORT)} | aim
 
-    def axis_of(self, joint: int) -> Json:
+    def dof_of(self, joint: int) -> Json:
         model, data = self.model, self.compiled.data
-        dof, place = model.jnt_dofadr[joint], model.jnt_qposadr[joint]
+        dof, address = model.jnt_dofadr[joint], model.jnt_qposadr[joint]
         numbers = {
             "armature": model.dof_armature[dof],
             "damping": model.dof_damping[dof],
             "friction": model.dof_frictionloss[dof],
         }
-        own: Json = {"name": self.names[joint], "type": "ball"}
+        keys: Json = {"name": self.names[joint], "type": "ball"}
         if self.is_scalar(joint):
-            own["type"] = "revolute" if model.jnt_type[joint] == JOINT.mjJNT_HINGE else "prismatic"
-            own["axis"] = listed(model.jnt_axis[joint])
-            own |= {"limits": listed(model.jnt_range[joint])} if model.jnt_limited[joint] else {}
-            own |= {"mimic": self.mimics[joint]} if joint in self.mimics else {}
-            numbers |= {"q": data.qpos[place], "qd": data.qvel[dof]} | self.drive_of(joint)
+            keys["type"] = "revolute" if model.jnt_type[joint] == JOINT.mjJNT_HINGE else "prismatic"
+            keys["axis"] = listed(model.jnt_axis[joint])
+            keys |= {"limits": listed(model.jnt_range[joint])} if model.jnt_limited[joint] else {}
+            keys |= {"mimic": self.mimics[joint]} if joint in self.mimics else {}
+            numbers |= {"q": data.qpos[address], "qd": data.qvel[dof]} | self.drive_of(joint)
             if stiffness := model.jnt_stiffness[joint]:
-                numbers |= {"stiffness": stiffness, "rest_q": model.qpos_spring[place]}
+                numbers |= {"stiffness": stiffness, "rest_q": model.qpos_spring[address]}
         else:
-            turn, spin = data.qpos[place : place + 4], data.qvel[dof : dof + 3]
-            own |= {"q": listed([*turn[1:], turn[0]])} if turn[1:].any() else {}
-            own |= {"qd": listed(rotate(turn, spin))} if spin.any() else {}
+            quat, spin = data.qpos[address : address + 4], data.qvel[dof : dof + 3]
+            keys |= {"q": listed([*quat[1:], quat[0]])} if quat[1:].any() else {}
+            keys |= {"qd": listed(rotate(quat, spin))} if spin.any() else {}
             if model.jnt_limited[joint] or model.jnt_stiffness[joint]:
                 self.compiled.leave_out("the limits and springs of ball joints", "joints", joint)
-        return own | {key: float(value) for key, value in numbers.items() if value}
+        return keys | {key: float(value) for key, value in numbers.items() if value}
 
     def fit_one_d6(self, joints: list[int]) -> bool:
-        """Slides first, each kind at right angles, and the hinges through one point and from 0."""
+        """A d6 needs slides first, orthogonal axes in each kind, one hinge point and no `ref`."""
         model = self.model
         hinges = [joint for joint in joints if model.jnt_type[joint] == JOINT.mjJNT_HINGE]
         slides = joints[: len(joints) - len(hinges)]
@@ -155,21 +155,21 @@ class JointReader:
             and not self.coupled.intersection(joints)
         )
 
-    def frames_of(self, joints: list[int], position: Any, turn: Any) -> Json:
-        """The parent's is moved back by each `ref`, so that q is MuJoCo's own coordinate."""
+    def frames_of(self, joints: list[int], position: Any, quat: Any) -> Json:
+        """The parent's frame is moved back by each `ref`, so that q is MuJoCo's own coordinate."""
         model = self.model
         anchor = model.jnt_pos[joints[-1]] if joints else np.zeros(3)
-        position = position + rotate(turn, anchor)
+        position = position + rotate(quat, anchor)
         for joint in joints:
             if model.jnt_type[joint] == JOINT.mjJNT_SLIDE:
-                position = position - rotate(turn, model.jnt_axis[joint]) * self.reference(joint)
+                position = position - rotate(quat, model.jnt_axis[joint]) * self.reference(joint)
             elif half := -self.reference(joint) / 2:
-                turn = multiply(turn, [np.cos(half), *np.sin(half) * model.jnt_axis[joint]])
-        frames = placed(position, turn, "parent_anchor", "parent_quat")
+                quat = multiply(quat, [np.cos(half), *np.sin(half) * model.jnt_axis[joint]])
+        frames = placed(position, quat, "parent_anchor", "parent_quat")
         return frames | ({"child_anchor": listed(anchor)} if anchor.any() else {})
 
-    def links_for(self, body: int, own: Json) -> list[Json]:
-        """Joints that fit no one joint of a scene get a massless link each, but for the last."""
+    def links_for(self, body: int, keys: Json) -> list[Json]:
+        """If the joints do not fit one scene joint, each but the last gets a massless link."""
         model, compiled = self.model, self.compiled
         joints = list(
             range(model.body_jntadr[body], model.body_jntadr[body] + model.body_jntnum[body])
@@ -177,18 +177,18 @@ class JointReader:
         is_one = len(joints) < 2 or self.fit_one_d6(joints)
         groups = [joints] if is_one else [[joint] for joint in joints]
         above = model.body_parentid[body]
-        position, turn = model.body_pos[body], model.body_quat[body]
+        position, quat = model.body_pos[body], model.body_quat[body]
         parent = {"parent": compiled.body_names[above]}
         if compiled.is_static(above):
-            base, base_turn = compiled.data.xpos[above], compiled.data.xquat[above]
-            parent, position, turn = (
+            base, base_quat = compiled.data.xpos[above], compiled.data.xquat[above]
+            parent, position, quat = (
                 {},
-                base + rotate(base_turn, position),
-                multiply(base_turn, turn),
+                base + rotate(base_quat, position),
+                multiply(base_quat, quat),
             )
         links = []
         for group in groups:
-            axes = [self.axis_of(joint) for joint in group]
+            axes = [self.dof_of(joint) for joint in group]
             kind = (
                 axes[0]
                 if len(axes) == 1
@@ -196,12 +196,12 @@ class JointReader:
                 if axes
                 else {"type": "fixed"}
             )
-            link = own
+            link = keys
             if group is not groups[-1]:
-                name = f"{own['name']}/{axes[0]['name']}"
-                link = {"name": name, "line": own["line"], "mass": 0, "carrier": True}
-            links.append(link | {"joint": kind | parent | self.frames_of(group, position, turn)})
-            parent, position, turn = {"parent": link["name"]}, np.zeros(3), NO_TURN
+                name = f"{keys['name']}/{axes[0]['name']}"
+                link = {"name": name, "line": keys["line"], "mass": 0, "carrier": True}
+            links.append(link | {"joint": kind | parent | self.frames_of(group, position, quat)})
+            parent, position, quat = {"parent": link["name"]}, np.zeros(3), IDENTITY
         return links
 
     def excluded_from(self, body: int) -> list[str]:

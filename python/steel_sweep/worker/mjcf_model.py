@@ -26,9 +26,9 @@ def where(flags: Any) -> list[int]:
     return [int(index) for index in np.flatnonzero(flags)]
 
 
-def rotate(turn: Any, vector: Any) -> Numbers:
+def rotate(quat: Any, vector: Any) -> Numbers:
     result = np.zeros(3)
-    mujoco.mju_rotVecQuat(result, np.array(vector, float), np.array(turn, float))
+    mujoco.mju_rotVecQuat(result, np.array(vector, float), np.array(quat, float))
     return result
 
 
@@ -38,11 +38,11 @@ def multiply(first: Any, second: Any) -> Numbers:
     return result
 
 
-def placed(position: Any, turn: Any, place_key: str = "position", turn_key: str = "quat") -> Json:
+def placed(position: Any, quat: Any, pos_key: str = "position", quat_key: str = "quat") -> Json:
     """MuJoCo's quaternions start with w."""
     position = np.round(position, 14)
-    keys: Json = {place_key: listed(position)} if position.any() else {}
-    return keys | {turn_key: listed([*turn[1:], turn[0]])}
+    keys: Json = {pos_key: listed(position)} if position.any() else {}
+    return keys | {quat_key: listed([*quat[1:], quat[0]])}
 
 
 class Compiled:

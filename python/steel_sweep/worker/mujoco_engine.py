@@ -1,4 +1,4 @@
-"""MuJoCo itself. Each world has an MjData, and they share an MjModel unless their parameters differ."""
+"""MuJoCo itself. Each world has an MjData. Worlds with the same parameters share an MjModel."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def describe(request: Json) -> Json:
 
 
 def configure(option: Any, wanted: Json) -> None:
-    # Left on, it would put a world that blew up back at its start, and the run could pass.
+    # Autoreset would put a world that blew up back at its start, and the run could pass.
     option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_AUTORESET)
     for name, value in wanted.items():
         prefix, _, flag = name.partition(".")
@@ -126,8 +126,8 @@ class MujocoWorlds:
         self.drives, motions = np.hsplit(rows, [self.drives.shape[1]])
         for world, data in enumerate(self.worlds):
             self.apply_drives(world)
-            own = motions[world].reshape(-1, BODY_WIDTH)
-            for (_, q, qd), motion in zip(self.scene["kinematic_slots"], own, strict=True):
+            kinematic = motions[world].reshape(-1, BODY_WIDTH)
+            for (_, q, qd), motion in zip(self.scene["kinematic_slots"], kinematic, strict=True):
                 rotation, spin = np.roll(motion[3:7], 1), np.zeros(3)
                 mujoco.mju_rotVecQuat(spin, motion[10:], rotation * [1, -1, -1, -1])
                 data.qpos[q : q + 7] = *motion[:3], *rotation

@@ -62,15 +62,15 @@ def arrays_under(root: object) -> Iterator[Any]:
 
 
 def copy_parameters(source: Any, target: Any, world: int, worlds: int) -> None:
-    """From the arrays of a model of one world into that world's part of another model's."""
+    """Copies the arrays of a one-world model into that world's part of the target model."""
     for name, array in vars(source).items():
         if type(array) is getattr(source, "AttributeNamespace", None):
             copy_parameters(array, getattr(target, name), world, worlds)
         if not isinstance(array, wp.array) or not name.lstrip("_").startswith(PARAMETER_PREFIXES):
             continue
-        values, own = array.numpy(), getattr(target, name)
-        if values.dtype.kind == "f" and len(own) == worlds * len(array) > 0:
-            assign(own, worlds, slice(None), values.ravel(), world)
+        values, destination = array.numpy(), getattr(target, name)
+        if values.dtype.kind == "f" and len(destination) == worlds * len(array) > 0:
+            assign(destination, worlds, slice(None), values.ravel(), world)
 
 
 class NewtonWorlds:
@@ -85,7 +85,7 @@ class NewtonWorlds:
         self.control = self.model.control()
         self.steering = Steering(self.scene, self.model)
         self.observables = self.request_observables()
-        self.gauges = [(wp.zeros_like(level), level, fold) for level, fold in self.levels()]
+        self.high_water = [(wp.zeros_like(level), level, fold) for level, fold in self.levels()]
         self.probe: tuple[Any, Any] | None = None
         self.step = 0
         self.graphs: list[Any] = []
@@ -139,7 +139,7 @@ class NewtonWorlds:
         return self.solver.observables(kinds, contacts=self.contacts) if kinds else None
 
     def levels(self) -> Iterator[tuple[Any, Any]]:
-        """Counts and flags that last one step, each with the way to keep its worst."""
+        """Yields the counts and flags that last one step, each with the function that folds it."""
         if self.pipeline:
             yield self.contacts.rigid_contact_count, wp.max
         if hasattr(self.solver, "body_body_contact_overflow_max"):
@@ -154,7 +154,7 @@ class NewtonWorlds:
             self.pipeline.collide(now, self.contacts)
         extra = {"observables": self.observables} if self.observables else {}
         self.solver.step(now, following, self.control, self.contacts, self.scene["dt"], **extra)
-        for worst, level, fold in self.gauges:
+        for worst, level, fold in self.high_water:
             wp.map(fold, worst, level, out=worst)
 
     def advance(self, steps: int) -> float:
@@ -169,7 +169,7 @@ class NewtonWorlds:
                 wp.synchronize()
                 seconds += time.perf_counter() - start
                 if captures:
-                    self.graphs = [self.capture(place) for place in range(cycle)]
+                    self.graphs = [self.capture(step) for step in range(cycle)]
                 self.steering.place_kinematic_bodies(self.states[self.step % 2], self.step)
                 start = time.perf_counter()
             if self.graphs:
@@ -218,7 +218,7 @@ class NewtonWorlds:
 
     def find_overflow(self) -> tuple[list[int], str]:
         worlds = self.request["worlds"]
-        for worst, level, _ in self.gauges:
+        for worst, level, _ in self.high_water:
             values = worst.numpy()
             if level is getattr(self.observables, "overflow", None):
                 dropped = values & ~NOT_CAPACITY_BITS
@@ -246,7 +246,7 @@ class NewtonWorlds:
         return touches
 
     def depths(self, state: Any) -> Numbers:
-        """From a collision pass of its own, which disturbs nothing and suits every solver."""
+        """Runs a separate collision pass, which changes no state and suits any solver."""
         if state.body_q is None or not (self.step == 0 or self.request["depths"]):
             return np.zeros((0, TOUCH_WIDTH))
         if not np.isfinite(state.body_q.numpy()).all():

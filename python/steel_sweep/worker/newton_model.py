@@ -80,8 +80,8 @@ def add_joint(builder: Any, joint: Scene) -> Any:
     arguments = {key: transform(joint[key]) for key in ("parent_xform", "child_xform")}
     if kind == "d6":
         for key, is_angular in (("linear_axes", False), ("angular_axes", True)):
-            own = [dof for dof in dofs if dof["is_angular"] == is_angular]
-            arguments[key] = [builder.JointDofConfig(**dof_arguments(dof)) for dof in own]
+            group = [dof for dof in dofs if dof["is_angular"] == is_angular]
+            arguments[key] = [builder.JointDofConfig(**dof_arguments(dof)) for dof in group]
     elif dofs:
         arguments |= dofs[0]["fields"] if kind == "ball" else dof_arguments(dofs[0])
     elif kind == "revolute":
@@ -159,7 +159,7 @@ def build_model(scene: Scene, worlds: int) -> Any:
 
 
 def option_values(options: Scene) -> Scene:
-    """JSON has neither tuples nor enumerations. The second kind comes as Warp's name for one."""
+    """Restores tuples and enumerations, which JSON lacks. An enumeration comes as its Warp name."""
 
     def restored(value: Any) -> Any:
         if isinstance(value, dict):
@@ -207,7 +207,7 @@ class Steering:
             raise RuntimeError("this Newton is too old to take targets; install 1.9 or later")
 
     def take(self, control: Any, rows: Any, step: int) -> None:
-        """There is a row for each world, or one for them all."""
+        """`rows` has a row for each world, or one for them all."""
         dofs, motions = np.hsplit(np.atleast_2d(rows), [3 * len(self.q)])
         if len(self.q):
             assign(control.joint_target_q, self.worlds, self.q, dofs[:, 0::3])
@@ -232,8 +232,9 @@ class Steering:
 
 def moved(motion: Any, seconds: float) -> list[float]:
     """The pose after moving at a steady velocity."""
-    turn = wp.vec3(*motion[10:] * seconds)
-    rotation = wp.quat_from_axis_angle(wp.normalize(turn), wp.length(turn)) * wp.quat(*motion[3:7])
+    delta = wp.vec3(*motion[10:] * seconds)
+    axis, angle = wp.normalize(delta), wp.length(delta)
+    rotation = wp.quat_from_axis_angle(axis, angle) * wp.quat(*motion[3:7])
     return [*(motion[:3] + motion[7:10] * seconds), *rotation]
 
 
