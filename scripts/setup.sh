@@ -8,8 +8,20 @@ program_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt
   libconsole-bridge-dev libqhull-dev libtbb-dev libtinyxml2-dev liburdfdom-dev libutf8proc-dev)
 test_packages=(libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev locales)
 
-# Standard output is kept for results, so everything here goes to standard error.
+# alone COMMAND...: two scripts may run side by side, and neither apt nor pip can be shared.
+alone() {
+  (
+    flock 9
+    "$@"
+  ) 9<"$root/scripts/setup.sh"
+}
+
 install_missing() {
+  alone install_packages "$@"
+}
+
+# Standard output is kept for results, so everything here goes to standard error.
+install_packages() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu, so the build assumes your system's own: $*" >&2
     return
@@ -89,8 +101,12 @@ ensure_engines() {
 }
 
 ensure_python_tools() {
-  [[ ! -x $root/build/python-tools/bin/jsonschema ]] || return 0
   ensure_python
+  alone install_python_tools
+}
+
+install_python_tools() {
+  [[ ! -x $root/build/python-tools/bin/jsonschema ]] || return 0
   python3 -m venv "$root/build/python-tools"
   "$root/build/python-tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
     mypy==2.5.0 playwright==1.66.1 pytest==9.2.0 jsonschema==4.26.0 pyyaml==6.0.5 \

@@ -50,14 +50,14 @@ ExitCode dry_run(RunStream& run_stream, const Arguments& arguments) {
   Estimate estimate(*engine, arguments.threads, arguments.record);
   std::optional<Plan> first;
   if (as_json) print_result(results_json_head(run_stream.outline()));
-  run_stream.for_each_stretch(arguments.shard, [&](Plan& stretch) {
-    if (arguments.no_cost) stretch.cost.reset();
-    for (std::size_t run = 0; run < stretch.runs.size() && as_json; ++run)
-      print_result(plan_json_run(stretch.runs[run], estimate.runs + run == 0));
-    estimate.add(stretch);
+  run_stream.for_each_chunk(arguments.shard, [&](Plan& chunk) {
+    if (arguments.no_cost) chunk.cost.reset();
+    for (std::size_t run = 0; run < chunk.runs.size() && as_json; ++run)
+      print_result(plan_json_run(chunk.runs[run], estimate.runs + run == 0));
+    estimate.add(chunk);
     if (first) return;
-    if (!run_stream.is_whole()) stretch.runs.resize(std::min(stretch.runs.size(), kListed));
-    first = stretch;
+    if (!run_stream.is_whole()) chunk.runs.resize(std::min(chunk.runs.size(), kListed));
+    first = chunk;
   });
   const Plan& plan = first ? *first : run_stream.outline();
   std::ranges::for_each(plan.notes, print_note);

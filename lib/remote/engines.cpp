@@ -10,7 +10,7 @@
 namespace steel_sweep {
 namespace {
 
-// Each holds some 500 MB, and compiles the same kernels on a solver's first use.
+// Each worker holds some 500 MB, and compiles the same kernels on a solver's first use.
 constexpr int kMaxWorkers = 4;
 constexpr std::size_t kMaxWorldsInBatch = 1024;
 
@@ -23,10 +23,10 @@ class MixedEngine : public Engine {
   // An engine takes its options once for all its worlds, so a batch holds one config.
   std::string batch_key(const WorldConfig& config) const override {
     if (config.solver->is_built_in()) return native_->batch_key(config);
-    std::string key = fmt::format("{} {} {} {} {}", config.solver->name,
-                                  static_cast<const void*>(config.model.get()),
-                                  static_cast<const void*>(config.controls.get()),
-                                  config.outputs.depths, config.outputs.forces);
+    std::string key = fmt::format(
+        "{} {} {} {} {} {}", config.solver->name, static_cast<const void*>(config.model.get()),
+        static_cast<const void*>(config.controls.get()), config.outputs.row_counts,
+        config.outputs.depths, config.outputs.forces);
     for (const auto& [name, value] : config.engine_settings.entries())
       key += fmt::format(" {}={}", name, to_text(value));
     return key;

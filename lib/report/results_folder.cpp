@@ -13,7 +13,7 @@ class ResultFiles : public ResultWriter {
  public:
   ResultFiles(OutputFolder& folder, const Plan& outline, bool records);
 
-  void add(const Plan& stretch, const Results& results) override;
+  void add(const Plan& chunk, const Results& results) override;
   void finish(const Plan& plan, const Results& results) override;
 
  private:
@@ -29,14 +29,14 @@ ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records
   if (records) folder.claim({kReplayName});
 }
 
-void ResultFiles::add(const Plan& stretch, const Results& results) {
+void ResultFiles::add(const Plan& chunk, const Results& results) {
   const bool is_first = !std::exchange(has_started_, true);
   OpenFile& json = folder_->staged("results.json");
   if (is_first) json.write(results_json_head(*outline_));
-  for (std::size_t run = 0; run < stretch.runs.size(); ++run)
-    json.write(results_json_run(stretch.runs[run], results.runs[run], runs_added_++ == 0));
+  for (std::size_t run = 0; run < chunk.runs.size(); ++run)
+    json.write(results_json_run(chunk.runs[run], results.runs[run], runs_added_++ == 0));
   // Results with `coverage` are the whole sweep, so their own runs decide the CSV's columns.
-  const Table table = flat_table(stretch, results, results.coverage ? stretch : *outline_);
+  const Table table = flat_table(chunk, results, results.coverage ? chunk : *outline_);
   folder_->staged("results.csv").write(to_csv(table, is_first));
 }
 

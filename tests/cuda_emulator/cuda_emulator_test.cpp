@@ -86,9 +86,9 @@ TEST_F(CudaEmulator, SkippingOpenRowsAndOverlappingIterationsSaveBarriers) {
       launch.args.options.iterations = iterations;
       launch.args.options.contacts.skips_open_rows = skips;
     });
-    gpu.meetings = 0;
+    gpu.barriers = 0;
     make_untried_cuda_engine(32)->make_batch(settled.starts(1), 1)->advance(32);
-    return static_cast<double>(gpu.meetings) / 32;
+    return static_cast<double>(gpu.barriers) / 32;
   };
   const auto levels_per_iteration = [&](int fewer, int more, bool skips) {
     return (meetings_for(more, skips) - meetings_for(fewer, skips)) / (more - fewer) / 2;

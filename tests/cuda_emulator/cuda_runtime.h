@@ -62,7 +62,7 @@ cudaError_t launch(Kernel& kernel);
 
 // A barrier: waits for the other threads of `mask`, which must all reach the same source line.
 // Returns the value of `brought` that the thread in `lane` of the warp passed.
-std::uint32_t meet(unsigned mask, int line, std::uint32_t brought, unsigned lane);
+std::uint32_t wait_at_barrier(unsigned mask, int line, std::uint32_t brought, unsigned lane);
 
 inline unsigned own_lane() { return threadIdx.y * blockDim.x + threadIdx.x; }
 
@@ -71,7 +71,7 @@ Number exchange(unsigned mask, int line, Number value, unsigned lane) {
   std::uint32_t bits = 0;
   static_assert(sizeof bits == sizeof value);
   std::memcpy(&bits, &value, sizeof bits);
-  bits = meet(mask, line, bits, lane);
+  bits = wait_at_barrier(mask, line, bits, lane);
   std::memcpy(&value, &bits, sizeof bits);
   return value;
 }
@@ -92,7 +92,7 @@ cudaError_t cudaLaunchKernel(void (*function)(Argument), dim3 grid, dim3 block, 
 }
 
 inline void __syncwarp(unsigned mask, int line = __builtin_LINE()) {
-  emulator::meet(mask, line, 0, emulator::own_lane());
+  emulator::wait_at_barrier(mask, line, 0, emulator::own_lane());
 }
 
 template <class Number>

@@ -78,7 +78,7 @@ bool Gpu::ask(const Request& request) {
   long long answer = 0;
   const bool lives = send(socket_, &request, sizeof request, MSG_NOSIGNAL) == sizeof request &&
                      recv(socket_, &answer, sizeof answer, 0) == sizeof answer;
-  meetings += answer;
+  barriers += answer;
   return lives;
 }
 

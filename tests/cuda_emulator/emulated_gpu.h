@@ -29,7 +29,7 @@ class Gpu {
   std::function<void(Kernel&)> before_launch;
 
   long long calls = 0;  // Counts CUDA calls, except those that only release a resource.
-  long long meetings = 0;
+  long long barriers = 0;
   std::size_t bytes_fetched = 0;
   int events = 0;
   float clock = 0;                                      // ms

@@ -28,7 +28,7 @@ struct Member {
 };
 
 std::array<Member, kWarp> members;
-long long meetings = 0;
+long long barriers = 0;
 
 // A stack allocator that lets the next fibre reuse the last one's stack.
 struct OwnStack {
@@ -69,7 +69,7 @@ void run_team(const Kernel& kernel, Order order) {
                                   return std::move(member.scheduler);
                                 });
   }
-  for (;; ++meetings) {
+  for (;; ++barriers) {
     if (order == Order::kShuffled) std::shuffle(ranks.begin(), ranks.end(), generator);
     for (const unsigned rank : ranks) {
       threadIdx.x = rank;
@@ -82,11 +82,11 @@ void run_team(const Kernel& kernel, Order order) {
 
 }  // namespace
 
-std::uint32_t meet(unsigned mask, int line, std::uint32_t brought, unsigned lane) {
+std::uint32_t wait_at_barrier(unsigned mask, int line, std::uint32_t brought, unsigned lane) {
   const unsigned first = threadIdx.y * blockDim.x;
   if (mask != ((std::uint64_t{1} << blockDim.x) - 1) << first || lane - first >= blockDim.x)
     fault("a thread waits for one of another team");
-  const auto parity = static_cast<std::size_t>(meetings % 2);
+  const auto parity = static_cast<std::size_t>(barriers % 2);
   Member& member = members[threadIdx.x];
   member.line = line;
   member.brought[parity] = brought;
@@ -97,7 +97,7 @@ std::uint32_t meet(unsigned mask, int line, std::uint32_t brought, unsigned lane
 long long run_threads(const Kernel& kernel, Order order) {
   blockDim = kernel.block;
   if (blockDim.x * blockDim.y != kWarp) fault("a block is not one warp");
-  meetings = 0;
+  barriers = 0;
   for (const unsigned block : in_order(kernel.grid.x, order)) {
     blockIdx.x = block;
     for (const unsigned team : in_order(blockDim.y, order)) {
@@ -105,7 +105,7 @@ long long run_threads(const Kernel& kernel, Order order) {
       run_team(kernel, order);
     }
   }
-  return meetings;
+  return barriers;
 }
 
 }  // namespace emulator

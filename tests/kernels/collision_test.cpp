@@ -202,8 +202,8 @@ TEST(BoxBox, TiltDecidesHowManyContacts) {
 }
 
 TEST(BoxBox, AVeryThinFaceKeepsAllFourContacts) {
-  const Box gpu = {{{0, 0, 0.15}, {}}, {0.001, 0.05, 0.05}};
-  EXPECT_EQ(collide({{}, {0.3, 0.3, 0.1}}, gpu).points.longest(), 4);
+  const Box plate = {{{0, 0, 0.15}, {}}, {0.001, 0.05, 0.05}};
+  EXPECT_EQ(collide({{}, {0.3, 0.3, 0.1}}, plate).points.longest(), 4);
 }
 
 // The heights of the corners within reach: the down-most face's first, then the lowest of the rest.

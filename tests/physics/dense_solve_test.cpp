@@ -146,14 +146,14 @@ TEST(DenseSolve, StickingFrictionSolvesTheEqualityProblem) {
   EXPECT_GT(checked, 5);
 }
 
-struct Sweeps {
+struct Iterations {
   std::vector<Eigen::Index> order;
   double relaxation, cfm, regularization;
   bool momentum;
 };
 
 // Projected Gauss-Seidel written out on the dense matrix, without the solver's body velocities.
-VectorXd dense_iterations(const Chain& chain, const Sweeps& sweeps, int count) {
+VectorXd dense_iterations(const Chain& chain, const Iterations& sweeps, int count) {
   const MatrixXd response = chain.response(chain.normal_rows);
   const VectorXd speeds = chain.normal_rows * chain.predicted + chain.bias;
   const double weight = 1 / (1 + sweeps.regularization);
@@ -179,7 +179,7 @@ VectorXd dense_iterations(const Chain& chain, const Sweeps& sweeps, int count) {
 }
 
 TEST(DenseSolve, UnconvergedIterationsFollowTheStatedOrderAndUpdate) {
-  const std::vector<std::pair<Names, Sweeps>> cases = {
+  const std::vector<std::pair<Names, Iterations>> cases = {
       {{}, {{0, 3, 2, 1}, 1, 1e-6, 0, false}},
       {{"contact_order=by_pair"}, {{0, 1, 2, 3}, 1, 1e-6, 0, false}},
       {{"relaxation=1.5", "cfm=0.3", "contact_regularization=0.2"},

@@ -66,7 +66,7 @@ std::vector<RecordedTree> recorded_trees() {
   return {file["trees"].begin(), file["trees"].end()};
 }
 
-TEST(TreesBesideMujoco, AccelerateAlikeWithEveryKindOfJointAndBase) {
+TEST(ArticulationsBesideMujoco, AccelerateAlikeWithEveryKindOfJointAndBase) {
   for (const RecordedTree& articulation : recorded_trees()) {
     const Eigen::VectorXd expected = articulation.vector("acceleration");
     EXPECT_LT(
@@ -76,7 +76,7 @@ TEST(TreesBesideMujoco, AccelerateAlikeWithEveryKindOfJointAndBase) {
 }
 
 // H·q̈ = τ - c gives each column of H⁻¹ from a force on one dof, and then c.
-TEST(TreesBesideMujoco, HaveTheSameMassMatrixAndBiasForces) {
+TEST(ArticulationsBesideMujoco, HaveTheSameMassMatrixAndBiasForces) {
   constexpr double kForce = 100;
   int compared = 0;
   for (const RecordedTree& articulation : recorded_trees()) {
@@ -98,7 +98,7 @@ TEST(TreesBesideMujoco, HaveTheSameMassMatrixAndBiasForces) {
   EXPECT_GE(compared, 4);
 }
 
-TEST(TreesBesideMujoco, HaveTheSameMassMatrixInTheCheckCommand) {
+TEST(ArticulationsBesideMujoco, HaveTheSameMassMatrixInTheCheckCommand) {
   for (const RecordedTree& articulation : recorded_trees()) {
     const Model& model = articulation.run().model();
     const Mechanics mechanics = analyse(articulation.run());

@@ -18,21 +18,31 @@ void record(const Run& run, int lanes) {
   config->outputs.row_counts = true;  // So that no step skips far pairs, and has to be taken again.
   const PackArgs args(*config);
   const int shapes = args.args().shape_count;
-  RecordedPack pack = {{}, args.args(), args.topology_buffer().data(), args.topology_buffer().size(), lanes, shapes * shapes, kSteps};
+  RecordedPack pack = {{},
+                       args.args(),
+                       args.topology_buffer().data(),
+                       args.topology_buffer().size(),
+                       lanes,
+                       shapes * shapes,
+                       kSteps};
   run.label.copy(pack.label, sizeof pack.label - 1);
 
   const kernels::Layout layout = backend_of(pack).plan_memory(pack.args, pack.pair_capacity);
   const AlignedBytes state = aligned_zeros(layout.state_bytes);
   const AlignedBytes scratch = aligned_zeros(layout.scratch_bytes);
   for (int lane = 0; lane < lanes; ++lane) {
-    write_world({state.get(), &layout, static_cast<std::size_t>(lanes), static_cast<std::size_t>(lane)}, {config, start_of(run, lane)}, true);
+    write_world(
+        {state.get(), &layout, static_cast<std::size_t>(lanes), static_cast<std::size_t>(lane)},
+        {config, start_of(run, lane)}, true);
   }
   write_bytes(&pack, sizeof pack);
   write_bytes(pack.topology, pack.topology_bytes);
   write_bytes(state.get(), layout.state_bytes);
   backend_of(pack).advance(pack.args, layout, {state.get(), scratch.get()}, pack.steps);
-  if (header_of({state.get(), &layout}).step != kSteps) throw RunError(run.label + " stopped early");
-  write_bytes(state.get() + layout.state[kernels::kStates].offset, layout.state[kernels::kStates].bytes);
+  if (header_of({state.get(), &layout}).step != kSteps)
+    throw RunError(run.label + " stopped early");
+  write_bytes(state.get() + layout.state[kernels::kStates].offset,
+              layout.state[kernels::kStates].bytes);
 }
 
 }  // namespace

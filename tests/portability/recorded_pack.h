@@ -1,18 +1,19 @@
 // A pack as a file: record_packs.cpp steps it here, and replay_packs.cpp on another processor.
 //
-// The second needs only the kernels, so it can be cross-compiled without any of our dependencies. Both
-// machines must be 64-bit and little-endian.
+// The second needs only the kernels, so it can be cross-compiled without any of our dependencies.
+// Both machines must be 64-bit and little-endian.
 #pragma once
 
 #include <cstdlib>
-#include <memory>
 #include <cstring>
+#include <memory>
 
 #include "kernels/interface.h"
 
 namespace steel_sweep {
 
-// The topology buffer follows it in the file, then the pack's state, then its bodies' states at the end.
+// The topology buffer follows it in the file, then the pack's state, then its bodies' states at the
+// end.
 struct RecordedPack {
   char label[64];
   kernels::KernelArgs args;  // Its pointers are those of the recording program.

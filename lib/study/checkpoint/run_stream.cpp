@@ -103,7 +103,7 @@ void RunStream::prepare(Plan& chunk, std::size_t first, const Shard& shard) {
   add_modelled_costs(chunk.runs);
 }
 
-void RunStream::for_each_stretch(const Shard& shard, const Visit& visit) {
+void RunStream::for_each_chunk(const Shard& shard, const Visit& visit) {
   Plan chunk = outline_;
   if (is_whole_) {
     chunk.runs = std::move(held_);

@@ -33,7 +33,7 @@ class RunStream {
 
   // Visits the shard's runs in order, checked and ready to simulate. A sweep that is not streamed
   // is one chunk, and can be visited only once.
-  void for_each_stretch(const Shard& shard, const Visit& visit);
+  void for_each_chunk(const Shard& shard, const Visit& visit);
 
  private:
   void for_each_run(const std::function<void(const Run&)>& visit) const;

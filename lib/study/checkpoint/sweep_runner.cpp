@@ -51,7 +51,7 @@ void SweepRunner::run(const RunContext& context) {
   // Times from different machines cannot share a table, so the merge takes them.
   if (!request_.timed || request_.shard.count > 1) plan_.cost.reset();
   try {
-    run_stream_->for_each_stretch(request_.shard, [&](Plan& chunk) {
+    run_stream_->for_each_chunk(request_.shard, [&](Plan& chunk) {
       pass_on(chunk.notes);
       run_stream_->is_whole() ? run_whole(chunk, context) : run_chunk(chunk, context);
       if (coverage_.is_interrupted) throw Interrupted();
