@@ -66,7 +66,7 @@ struct Worlds::Parts {
   std::unique_ptr<Batch> batch;
   HostArena arena;
   std::vector<World> worlds;
-  std::vector<Control> controls;  // As last given to the batch. Empty until a joint is steered.
+  std::vector<Control> controls;  // As last given to the batch. Empty while all follow the scene.
   int frame = -1;
   int step = 0;
 
@@ -91,20 +91,45 @@ struct Worlds::Parts {
     return read;
   }
 
+  // Gives each world controls of its own, if the worlds still share the scene's.
+  void separate_controls() {
+    if (!controls.empty()) return;
+    const int latest_tick = run().clock.controls.tick_at(std::max(step - 1, 0));
+    controls.assign(worlds.size(), copy_of(run().controls->at_tick(latest_tick)));
+  }
+
   // Gives the batch the scene's controls at a tick, with the caller's commands laid over them.
+  // Each world has its own ramp for a `target_rate`.
   void set_controls(int tick) {
+    const Cadence& cadence = run().clock.controls;
     const ControlView scene = run().controls->at_tick(tick);
     for (std::size_t world = 0; world < worlds.size(); ++world) {
+      const auto& commands = worlds[world].commands;
       Control next = copy_of(scene);
-      for (const auto& [dof, command] : worlds[world].commands) {
-        next.dofs[dof] = command;
-        next.dofs[dof].target =
-            rate_limited(run().model().axis_of(dof), controls[world].dofs[dof].target,
-                         command.target, 1 / run().clock.controls.hz);
+      for (const auto& [dof, command] : commands) next.dofs[dof] = command;
+      for (std::size_t dof = 0; dof < next.dofs.size(); ++dof) {
+        const SceneAxis& axis = run().model().axis_of(dof);
+        if (!std::isfinite(axis.target_rate)) continue;
+        double& target = next.dofs[dof].target;
+        if (!commands.contains(dof)) target = axis.target.at(cadence.time_of(tick));
+        target = rate_limited(axis, controls[world].dofs[dof].target, target, 1 / cadence.hz);
       }
       controls[world] = std::move(next);
     }
     batch->set_controls(controls);
+  }
+
+  // Starts a world's `target_rate` ramps from the joints' first positions again.
+  void restart_ramps(std::size_t world) {
+    bool has_ramp = false;
+    for (std::size_t dof = 0; dof < run().model().dofs.size(); ++dof) {
+      const SceneAxis& axis = run().model().axis_of(dof);
+      if (!std::isfinite(axis.target_rate)) continue;
+      separate_controls();
+      controls[world].dofs[dof].target = axis.q;
+      has_ramp = true;
+    }
+    if (has_ramp) batch->set_controls(controls);
   }
 
   // As in a scene, commands are taken at the ticks of `control_hz`. If the scene's controls never
@@ -187,10 +212,7 @@ void Worlds::steer(const std::string& joint, const JointCommand& command, int wo
     throw std::invalid_argument("the command for `" + joint + "` is not finite");
   slot.commands[dof] = {target, velocity, force};
   slot.observer.mark_steered();
-  if (!parts_->controls.empty()) return;
-  const Run& run = parts_->run();
-  const int latest_tick = run.clock.controls.tick_at(std::max(parts_->step - 1, 0));
-  parts_->controls.assign(parts_->worlds.size(), copy_of(run.controls->at_tick(latest_tick)));
+  parts_->separate_controls();
 }
 
 void Worlds::reset(int world) {
@@ -201,6 +223,7 @@ void Worlds::reset(int world) {
   for (const auto& [body, state] : run.controls->at_tick(0).bodies)
     start.state.bodies[body] = parts_->frame_of(world).states[body];
   parts_->batch->reset(index, start.state);
+  parts_->restart_ramps(index);
   Frame frame = first_frame(start);
   frame.step = parts_->step;
   frame.time = parts_->step * run.clock.dt;

@@ -40,7 +40,7 @@ struct Layers final : JPH::BroadPhaseLayerInterface,
 
 JPH::BodyCreationSettings settings_for(const PeerBody& body) {
   constexpr double kConvexRadius = 0.005;  // m
-  JPH::Ref<JPH::Shape> form;
+  const JPH::Shape* form = nullptr;        // The settings take ownership.
   if (body.is_sphere) {
     form = new JPH::SphereShape(to_jolt(body.size.x));
   } else {

@@ -56,8 +56,9 @@ class Worlds {
   // `target_rate` still applies. Throws std::invalid_argument for a number that is not finite.
   void steer(const std::string& joint, const JointCommand& command, int world = 0);
 
-  // Puts the world back as it started, and clears its fault. Time and commands carry on. Throws
-  // std::invalid_argument if this frame falls between two collision passes or mass matrix updates.
+  // Puts the world back as it started, and clears its fault. Time and commands carry on, and a
+  // `target_rate` ramps from the start again. Throws std::invalid_argument if this frame falls
+  // between two collision passes or mass matrix updates.
   void reset(int world = 0);
 
   // Returns the metric's value over the frames so far, in the metric's unit, or NaN if there is
@@ -66,7 +67,7 @@ class Worlds {
   double metric(const std::string& name, int world = 0) const;
 
   // Returns how the world diverged or overflowed, or an empty string if it is sound. Check this
-  // before trusting a metric.
+  // before trusting a metric. Every step is looked at, or only each sample if `sample_hz` is set.
   std::string fault(int world = 0) const;
 
   // Returns warnings about input that is allowed, but may not be what you meant.

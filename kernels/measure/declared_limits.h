@@ -18,7 +18,7 @@ SHARED kernels::DofPeaksOf<double> peaks_of(const MetricsState& metrics, const F
   const auto [position, speed] = frame.dofs[index];
   kernels::DofPeaksOf<double>& peaks = metrics.peaks[index];
   if (is_at_start(metrics)) return peaks = {position, position, 0, 0};
-  if (is_screened(metrics, frame)) {
+  if (monitors_every_step(metrics, frame)) {
     const auto [lowest, highest, top_speed, effort] =
         gather<kernels::DofMonitorOf<float>>(frame.lane, kernels::kDofMonitors, index).peaks;
     return {widen(lowest), widen(highest), widen(top_speed), widen(effort)};

@@ -45,7 +45,7 @@ struct Approach {
   Vector probe = {};  // In the mover's frame.
 
   SHARED bool is_centre() const { return probe == Vector{}; }
-  SHARED Entry& entry() const {
+  SHARED PenetrationPoint& entry() const {
     return motion.metrics.entries[mover + (is_centre() ? 0 : motion.now.size())];
   }
   SHARED bool is_followed() const {
@@ -88,7 +88,7 @@ SHARED void enter(const Approach& approach, const Crossing& crossing) {
 // Returns whether the point left by the far side. A probe's normals must be opposite in world axes
 // too, because a wheel that spins on a point has not passed through it.
 SHARED bool leave(const Approach& approach, const Vector& normal) {
-  Entry& entry = approach.entry();
+  PenetrationPoint& entry = approach.entry();
   KERNEL_ASSERT(entry.is_inside && approach.motion.metrics.search->entry_count > 0);
   entry.is_inside = false;
   --approach.motion.metrics.search->entry_count;
@@ -140,7 +140,7 @@ SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vec
   const auto& [motion, mover, other, probe] = approach;
   const MetricsConfig& config = *motion.metrics.config;
   const Shape& shape = config.model.shapes[other];
-  Entry& entry = approach.entry();
+  PenetrationPoint& entry = approach.entry();
   const double first = depth_in(shape, from);
   const double last = depth_in(shape, to);
   const bool is_followed = approach.is_followed();
@@ -171,7 +171,7 @@ SHARED bool passes_solid(const Approach& approach, const Vector& from, const Vec
 SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to) {
   constexpr double kClear = 1e-9;  // m
   const MetricsState& metrics = approach.motion.metrics;
-  const Entry& entry = approach.entry();
+  const PenetrationPoint& entry = approach.entry();
   if (entry.is_inside ? !approach.is_followed() : !is_straight(approach)) return false;
   for (int crossings = 0; crossings < 8; ++crossings) {
     const std::optional<Crossing> crossing =
@@ -235,7 +235,7 @@ SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::si
   const auto passes = [&](const Vector& probe) {
     return !(probe == Vector{}) && passes_through({motion, mover, other, probe});
   };
-  const Entry& entry = motion.metrics.entries[mover + shapes.size()];
+  const PenetrationPoint& entry = motion.metrics.entries[mover + shapes.size()];
   if (entry.is_inside && entry.other == other) return passes(Vector(entry.probe));
   if (shapes[mover].core == Vector{}) return false;
   if (shapes[other].kind == ShapeKind::kMesh)
@@ -318,7 +318,7 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
   const double allowed = metrics.config->recovery_time * (is_last ? 0.5 : 1);
   for (std::size_t index = 0; index < metrics.entries.size() && metrics.search->entry_count > 0;
        ++index) {
-    const Entry& entry = metrics.entries[index];
+    const PenetrationPoint& entry = metrics.entries[index];
     if (!entry.is_inside || motion.time - entry.time < allowed) continue;
     const std::size_t mover = index % model.shapes.size();
     const Shape& other = model.shapes[entry.other];
@@ -339,7 +339,7 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
 // Returns the pose that the monitor kept from before the latest step, or else the last sample's.
 SHARED BodyState state_before(const MetricsState& metrics, const FrameView& frame,
                               std::size_t body) {
-  if (!is_screened(metrics, frame)) return recall(metrics, kPreviousRow).states[body];
+  if (!monitors_every_step(metrics, frame)) return recall(metrics, kPreviousRow).states[body];
   const auto monitor =
       gather<kernels::BodyMonitorOf<float>>(frame.lane, kernels::kBodyMonitors, body);
   return widen(
@@ -366,9 +366,10 @@ SHARED_APART Fault find_fall_through(const MetricsState& metrics, const FrameVie
     }
   }
   if (is_at_start(metrics)) return {};
-  const Motion motion = {metrics, before, now,
-                         is_screened(metrics, frame) ? 1 : frame.step - metrics.search->step_before,
-                         frame.time};
+  const Motion motion = {
+      metrics, before, now,
+      monitors_every_step(metrics, frame) ? 1 : frame.step - metrics.search->step_before,
+      frame.time};
   const Fault fault = find_tunnelling(motion);
   return fault.kind != FaultKind::kNone ? fault
                                         : find_sunken(motion, frame.step == config.clock.steps);

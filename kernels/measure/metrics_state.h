@@ -74,12 +74,12 @@ struct BodyEnergy {
   double start_energy;     // J
   double top_speed;        // m/s, so far
   double throw_speed;      // m/s, the speed that overlaps at the start can explain
-  double supplied;         // J, by the start's overlaps, and by joints that no monitor watches
+  double supplied;         // J, added by initial penetration and by joints with no tracker
   std::size_t island;      // A body nearer to the root, or else itself.
   double top_kinetic;      // J, so far
   double gained, kinetic;  // J, now
   double push_speed;       // m/s, of the fastest kinematic body that may be touching it now
-  bool is_pushed;          // A body whose work is unbounded may have touched this one.
+  bool is_pushed;          // Its energy has no bound; see add_pushed_supply.
 };
 
 struct FaultSearch {
@@ -102,7 +102,7 @@ struct Sorted {
 };
 
 // Where a point of a shape went into another shape, in the other shape's frame.
-struct Entry {
+struct PenetrationPoint {
   bool is_inside;
   std::size_t other;
   Vector probe;          // The point, in its own shape's frame.
@@ -132,7 +132,8 @@ struct MetricsState {
   List<Extremes> figures;  // For each metric, in its unit, or kMissing.
   RecordingBuffers buffers;
 
-  // A row for the start, one for the last search for faults, and those of MetricSpec::start_row.
+  // Tables of saved frames. They hold the start, the frame of the last search for faults, and then
+  // the frame at each MetricSpec::start_row.
   List<BodyState> earlier_states;
   List<DofState> earlier_dofs;
   List<Particle> start_particles;
@@ -144,10 +145,10 @@ struct MetricsState {
   FaultSearch* search;
   List<BodyEnergy> energies;
   List<kernels::DofPeaksOf<double>> peaks;
-  List<Sorted> sorted_bodies;  // The bodies that can be pushed.
-  List<Placement> placements;  // A row for before, and one for now.
-  List<Sorted> sorted_shapes;  // The shapes whose centres are followed.
-  List<Entry> entries;         // A row for the shapes' centres, and one for other points.
+  List<Sorted> sorted_bodies;      // The bodies that can be pushed.
+  List<Placement> placements;      // Two for each shape: before, and now.
+  List<Sorted> sorted_shapes;      // The shapes whose centres are followed.
+  List<PenetrationPoint> entries;  // Two for each shape: of its centre, and of another point.
 };
 
 struct Posture {
@@ -183,7 +184,7 @@ SHARED bool wants_frames(const MetricsState& metrics) {
 }
 
 // Whether a monitor tracks every step, and shows the judge each one that may be a fault.
-SHARED bool is_screened(const MetricsState& metrics, const FrameView& frame) {
+SHARED bool monitors_every_step(const MetricsState& metrics, const FrameView& frame) {
   return frame.is_monitored() && metrics.config->clock.samples.is_every_step();
 }
 

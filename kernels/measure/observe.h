@@ -23,7 +23,8 @@ using WorldMonitor = kernels::WorldMonitorOf<float>;
 // runs unprompted, every few frames and at the run's start and end.
 SHARED bool needs_fall_through_search(const MetricsState& metrics, const FrameView& frame) {
   constexpr int kFramesBetweenSearches = 8;
-  if (!is_screened(metrics, frame) || is_at_start(metrics) || metrics.search->entry_count > 0)
+  if (!monitors_every_step(metrics, frame) || is_at_start(metrics) ||
+      metrics.search->entry_count > 0)
     return true;
   return frame.step == metrics.config->clock.steps ||
          metrics.status->frames % kFramesBetweenSearches == 0 ||
@@ -54,7 +55,7 @@ SHARED bool monitor_wants_judge(const Lane& lane) {
 // A screened world is also searched once a frame, and at every step while a shape is in another.
 SHARED void look_for_faults(const MetricsState& metrics, const FrameView& frame) {
   WorldStatus& status = *metrics.status;
-  const bool is_due = !is_screened(metrics, frame) || metrics.search->entry_count > 0 ||
+  const bool is_due = !monitors_every_step(metrics, frame) || metrics.search->entry_count > 0 ||
                       metrics.config->clock.frames.ticks_at(frame.step) ||
                       monitor_wants_judge(frame.lane);
   if (is_due && status.fault.kind == FaultKind::kNone) {
@@ -95,7 +96,7 @@ SHARED void record(const MetricsState& metrics, const FrameView& frame) {
 // The next step at which a metric must be sampled, besides what the monitor's trackers cover.
 SHARED int next_sample_step(const MetricsState& metrics, const FrameView& frame) {
   const MetricsConfig& config = *metrics.config;
-  if (!is_screened(metrics, frame) || config.samples_untracked)
+  if (!monitors_every_step(metrics, frame) || config.samples_untracked)
     return config.clock.samples.next_step_after(frame.step);
   int next = config.clock.steps;
   for (const MetricSpec& spec : config.specs) {
@@ -136,7 +137,8 @@ SHARED_APART void observe(const MetricsState& metrics, const FrameView& frame) {
     status.has_failed_for_good = status.has_failed_for_good || is_past(metrics, limit);
   status.has_started = true;
   status.has_ended = frame.step == clock.steps;
-  const bool follows_entry = is_screened(metrics, frame) && metrics.search->entry_count > 0 &&
+  const bool follows_entry = monitors_every_step(metrics, frame) &&
+                             metrics.search->entry_count > 0 &&
                              status.fault.kind == FaultKind::kNone;
   status.next_step = follows_entry
                          ? frame.step + 1

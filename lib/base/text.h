@@ -35,6 +35,8 @@ std::string nearest_name(std::string_view word, const Names& known);
 // "Did you mean `x`?", or else the list of what is known.
 std::string suggest(std::string_view word, const Names& known);
 
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
 // The index of the first byte that is not valid UTF-8, or npos.
 std::size_t find_invalid_utf8(std::string_view text);
 std::size_t character_count(std::string_view text);

@@ -228,7 +228,7 @@ measure::MetricsState MetricsFactory::make_state(const Measurement& measurement,
       .sorted_bodies = arena.zeros<measure::Sorted>(models_[&measurement.model()].pushed_bodies),
       .placements = arena.zeros<measure::Placement>(2 * shapes),
       .sorted_shapes = arena.zeros<measure::Sorted>(models_[&measurement.model()].centres),
-      .entries = arena.zeros<measure::Entry>(2 * shapes)};
+      .entries = arena.zeros<measure::PenetrationPoint>(2 * shapes)};
 }
 
 }  // namespace steel_sweep

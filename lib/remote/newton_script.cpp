@@ -39,6 +39,10 @@ std::string python_value(const EngineArgument& argument) {
   return std::holds_alternative<std::monostate>(argument.value) ? "None" : to_text(argument.value);
 }
 
+std::string left_out_comment(const std::string& setting) {
+  return "# Left out, because Newton does not have it: " + setting;
+}
+
 }  // namespace
 
 std::string newton_script(const WorldConfig& config, const std::string& scene_name, int steps) {
@@ -63,7 +67,7 @@ std::string newton_script(const WorldConfig& config, const std::string& scene_na
       as_ascii(scene_name), config.solver->name,
       solver->maker_name == "SolverMuJoCo" ? "[sim]" : "");
   for (const std::string& setting : settings_left_out(config))
-    heading += fmt::format("# Left out, because Newton does not have it: {}\n", setting);
+    heading += left_out_comment(setting) + "\n";
   return fmt::format(
       R"({}# The scene and the solver's options are in SCENE, at the end.
 {}
@@ -95,6 +99,8 @@ Names newton_lines(const WorldConfig& config) {
   lines.push_back("sim_dt = 1 / " + format_rounded(1 / config.options.dt, 9));
   if (config.options.enable_joint_friction)
     lines.emplace_back("# Newton has `enable_joint_friction` only on CUDA.");
+  for (const std::string& setting : settings_left_out(config))
+    lines.push_back(left_out_comment(setting));
   return lines;
 }
 

@@ -1,5 +1,5 @@
 // One run as results.json holds it. Whatever writes, compares or shows a run's results goes through
-// this record, so that a new output is added in one place.
+// this record.
 #pragma once
 
 #include <filesystem>

@@ -33,13 +33,13 @@ void check_reset(const WorldConfig& config, const State& state, int step) {
     throw std::invalid_argument(
         fmt::format("a state needs {} bodies and {} dofs", model.bodies.size(), model.dofs.size()));
   }
-  const long long period = std::lcm<long long, long long>(
-      config.options.collide_every, config.options.update_mass_matrix_interval);
-  if (step % period == 0) return;
+  const long long collide_period = config.options.collide_every;
+  const long long factor_period = config.options.update_mass_matrix_interval;
+  if (step % collide_period == 0 && step % factor_period == 0) return;
   throw std::invalid_argument(
       fmt::format("a world cannot be reset after step {}: with this `collide_every` and "
                   "`update_mass_matrix_interval`, that must be a multiple of {}",
-                  step, period));
+                  step, std::lcm(collide_period, factor_period)));
 }
 
 std::shared_ptr<const WorldConfig> with_parameters(const WorldConfig& config,

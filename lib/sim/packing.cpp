@@ -53,7 +53,7 @@ kernels::ShapeOf<float> record_of(const ModelShape& shape, const WorldConfig& co
   record.position = narrow(shape.pose.position - centre);
   record.orientation = narrow(shape.pose.rotation);
   record.size = narrow(shape.size);
-  record.radius = narrow(shape.kind == ShapeKind::kPlane ? kInfinity : shape.radius);
+  record.radius = shape.kind == ShapeKind::kPlane ? narrow(kInfinity) : narrow(shape.radius);
   record.restitution = std::clamp(record.restitution, 0.0F, 1.0F);
   record.resists_twist = resists_twist(shape.material, config.options) ? 1.0F : 0.0F;
   record.resists_roll = resists_roll(shape.material, config.options) ? 1.0F : 0.0F;

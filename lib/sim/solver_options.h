@@ -21,6 +21,7 @@ enum class FrictionMode { kFixedNormal, kCoulombNewton, kBisection, kBisectionDe
 
 // The options of `steel`, with Steel's names and defaults. They steer the stages that all built-in
 // solvers share, so another solver's option of the same name lands here too. `none` is kInfinity.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): members follow the order of the manual.
 struct StageOptions {
   int iterations = 12;
   double relaxation = 1;

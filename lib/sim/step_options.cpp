@@ -149,8 +149,9 @@ kernels::ParametersOf<float> parameters_of(const WorldConfig& config) {
       .friction_anchor_beta = narrow(options.friction_anchor_beta),
       .friction_gap_max = narrow(options.contact_friction_gap_max),
       .friction_scale = narrow(options.contact_friction_scale),
-      .restitution_threshold =
-          narrow(options.enable_restitution ? options.restitution_velocity_threshold : kInfinity),
+      .restitution_threshold = options.enable_restitution
+                                   ? narrow(options.restitution_velocity_threshold)
+                                   : narrow(kInfinity),
       .warm_start_decay = narrow(options.contact_warmstart_decay),
       .row_capacity =
           static_cast<float>(options.free_body_constraint_max) + (shares_rows ? joint_rows : 0),

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "lib/io/yaml/read_values.h"
+#include "lib/io/yaml/write_yaml.h"
 #include "lib/io/yaml/yaml.h"
 #include "tests/support/support.h"
 
@@ -71,6 +72,29 @@ TEST(Yaml, WhatWouldBeMisreadIsRefusedWithItsLocation) {
     EXPECT_TRUE(has(parsed(entry[0]), entry[1]));
     EXPECT_TRUE(has(parsed(entry[0]), entry[2]));
   }
+}
+
+TEST(Yaml, WrittenTextReadsBackAsAKeyAndAsAValue) {
+  Names letters = {"\u0085", "\u00A0", "\u00E9", "\u2028", "\u2029", "\uFEFF", "\U0001F600"};
+  for (int code = 1; code < 128; ++code) letters.emplace_back(1, static_cast<char>(code));
+  for (const std::string& letter : letters) {
+    for (const std::string& text : {letter, letter + "a", "a" + letter, "a" + letter + "b"}) {
+      const Node map = map_node({{text, text_node(text)}});
+      for (const std::string& yaml : {yaml_block(map), yaml_flow(map)}) {
+        ASSERT_FALSE(has(parsed(yaml), "f.yaml:")) << yaml;
+        const Node read = parse_yaml("f.yaml", yaml).items.at(0);
+        EXPECT_EQ(read.key, text) << yaml;
+        EXPECT_EQ(read.text, text) << yaml;
+      }
+    }
+  }
+}
+
+TEST(Import, ANameThatIsNotUtf8IsRefusedAtItsLine) {
+  const TemporaryFolder folder;
+  const std::string file =
+      folder.write("r.urdf", "<robot name='r'>\n<link name='caf\xE9'/></robot>");
+  EXPECT_TRUE(has(error_of("import: {file: " + file + "}"), "r.urdf:2:16"));
 }
 
 TEST(Expressions, ReadAsInMathematics) {

@@ -88,6 +88,22 @@ TEST(Library, AResetClearsAFaultAndLaterFaultsAreStillFound) {
   EXPECT_THROW(worlds.steer("first", {.target = std::nan("")}), std::invalid_argument);
 }
 
+TEST(Library, AResetRestartsTheRampOfATargetRate) {
+  for (const bool is_steered : {false, true}) {
+    sim::Worlds worlds(two_sliders(is_steered ? 0 : 0.5, "0.4"), {{"worlds", 2}});
+    if (is_steered) worlds.steer("first", {.target = 0.5}, 1);
+    const auto position_after = [&](int frames) {
+      for (int frame = 0; frame < frames; ++frame) worlds.advance();
+      return worlds.joint_state("first", 1).position;
+    };
+    const double first_time = position_after(20);
+    position_after(40);
+    worlds.reset(1);
+    EXPECT_NEAR(position_after(20), first_time, 1e-6);
+    EXPECT_EQ(worlds.fault(1), "");
+  }
+}
+
 TEST(Library, ReportsBadInputAndFaults) {
   EXPECT_THROW(sim::Worlds(dropped_box(), {{"iteratons", 1}}), std::runtime_error);
   EXPECT_THROW(sim::Worlds(dropped_box(), {{"cfm", 0}, {"cfm", 1}}), std::runtime_error);

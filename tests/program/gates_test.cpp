@@ -115,6 +115,24 @@ TEST_F(Gates, CompareFailsAShardAsBaselineAndJunitCannotOverwriteResults) {
   EXPECT_TRUE(has(run({"s.yaml", "--floating"}).err, "no model is imported"));
 }
 
+TEST_F(Gates, CompareDoesNotPassResultsThatLackTheLeastOrGreatestFigures) {
+    for (const char* key : {"metrics_min", "metrics_max"}) {
+    EXPECT_EQ(compare_after([&](Json& json) { json["runs"][0][key].erase("sag_mm"); }).code, 1);
+    EXPECT_EQ(compare_after([&](Json& json) { json["runs"][0].erase(key); }).code, 2);
+  }
+}
+
+TEST_F(Gates, TunesLinesForNewtonNameWhatNewtonLacks) {
+  write("q.yaml", R"(scene:
+  gravity: [0, 0, 0]
+  duration: 0.1
+  bodies: [{name: a, sphere: 0.1, joint: {type: prismatic, axis: x, qd: 1, quadratic_damping: 0.5}}]
+  metrics: {drift: {kind: drift}}
+search: {iterations: [2, 4]}
+limits: {drift: {max: 1000}})");
+  EXPECT_TRUE(has(run({"tune", "q.yaml"}).out, "# Left out, because Newton does not have it"));
+}
+
 TEST_F(Gates, TuneRefusesASearchThatExcludesAWholeCase) {
   write_tower(R"(search: {iterations: [2, 4]}
 variants:

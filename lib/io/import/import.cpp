@@ -17,9 +17,16 @@
 namespace steel_sweep {
 namespace {
 
-void expect_utf8_names(const Node& node) {
-  if (node.key == "name") expect_utf8(node.text, node.place);
-  std::ranges::for_each(node.items, expect_utf8_names);
+// A reader may have added to a name, so the source is searched for it only up to its first bad
+// byte.
+void expect_utf8_names(const Node& node, const std::shared_ptr<const Source>& source) {
+  if (const std::size_t bad = find_invalid_utf8(node.text);
+      node.key == "name" && bad != std::string::npos) {
+    const std::size_t found = source->text.find(node.text.substr(0, bad + 1));
+    expect_utf8(node.text, found == std::string::npos ? SourceLocation{source}
+                                                      : place_at(source, found + bad));
+  }
+  for (const Node& item : node.items) expect_utf8_names(item, source);
 }
 
 namespace fs = std::filesystem;
@@ -120,7 +127,7 @@ Node read_model(const Node& entry, const fs::path& folder, Importer importer,
                      "set the joints' `q` under the scene's `joints`");
   Node model =
       root == "robot" ? read_urdf(file, source, options) : read_mjcf(file, source, importer);
-  expect_utf8_names(model);
+  expect_utf8_names(model, source);
   for (const char* key : {"notes", "dropped"}) {
     for (Node& note : items_of(model, key))
       note.text = fmt::format("{}: {}", file.filename().string(), note.text);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/base/text.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -20,16 +22,25 @@ std::size_t flow_width(const Node& node) {
   return width;
 }
 
+// yaml-cpp leaves a carriage return and a no-break space unquoted. The first would be lost on
+// reading, and the second refused.
+void emit_text(YAML::Emitter& out, const std::string& text) {
+  if (text.find('\r') != std::string::npos || text.find(kNoBreakSpace) != std::string::npos)
+    out << YAML::DoubleQuoted;
+  out << text;
+}
+
 // A map or a list goes on one line if it fits in `room` columns.
 void emit(YAML::Emitter& out, const Node& node, std::size_t room) {
-  if (node.is_scalar() || node.kind == Node::Kind::kEmpty) {
-    node.is_scalar() ? out << node.text : out << YAML::Null;
+  if (node.is_scalar()) return emit_text(out, node.text);
+  if (node.kind == Node::Kind::kEmpty) {
+    out << YAML::Null;
     return;
   }
   const bool is_flow = node.items.empty() || room == kAnyWidth || flow_width(node) < room;
   out << (is_flow ? YAML::Flow : YAML::Block) << (node.is_map() ? YAML::BeginMap : YAML::BeginSeq);
   for (const Node& item : node.items) {
-    if (node.is_map()) out << item.key;
+    if (node.is_map()) emit_text(out, item.key);
     emit(out, item, is_flow ? kAnyWidth : kLineWidth);
   }
   out << (node.is_map() ? YAML::EndMap : YAML::EndSeq);

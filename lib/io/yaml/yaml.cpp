@@ -20,8 +20,6 @@
 namespace steel_sweep {
 namespace {
 
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-
 std::size_t count_values(const Node& node) {
   std::size_t count = 1;
   for (const Node& item : node.items) count += count_values(item);

@@ -11,10 +11,6 @@ namespace {
 // metrics.
 using Members = std::map<std::string, JsonTree>;
 
-Members members_in(const JsonTree& json, const char* key) {
-  return json.value(key, JsonTree::object()).get<Members>();
-}
-
 double number_or_missing(const JsonTree& json) {
   return json.is_null() ? kMissing : json.get<double>();
 }
@@ -34,17 +30,17 @@ Value value_from(const JsonTree& json) {
 }
 
 std::vector<FigureRecord> figures_in(const JsonTree& json) {
-  const Members units = members_in(json, "units");
-  const Members least = members_in(json, "metrics_min");
-  const Members greatest = members_in(json, "metrics_max");
+  const Members units = json.value("units", JsonTree::object()).get<Members>();
+  const Members least = json.at("metrics_min").get<Members>();
+  const Members greatest = json.at("metrics_max").get<Members>();
   std::vector<FigureRecord> figures;
   for (const auto& [name, mean] : json.at("metrics").get_ref<const JsonTree::object_t&>()) {
     const auto own = [&key = name](const Members& members, const JsonTree& absent) {
       return members.contains(key) ? members.at(key) : absent;
     };
     figures.push_back({name, own(units, "").get<std::string>(), number_or_missing(mean),
-                       number_or_missing(own(least, mean)),
-                       number_or_missing(own(greatest, mean))});
+                       number_or_missing(own(least, nullptr)),
+                       number_or_missing(own(greatest, nullptr))});
   }
   return figures;
 }

@@ -1,4 +1,4 @@
-"""Builds a steel-sweep scene in MuJoCo. lib/remote/describe_model.h says what a scene holds.
+"""Builds a steel-sweep scene in MuJoCo.
 
 Body `N` is the scene's body N, and geom `N` or `N.K` is its shape N or a piece of that shape. Each
 dof that has a coordinate gets an actuator. docs/engines.md explains how materials map.

@@ -1,4 +1,4 @@
-"""Builds a steel-sweep scene in Newton. lib/remote/describe_model.h says what a scene holds.
+"""Builds a steel-sweep scene in Newton.
 
 The worker imports this file, and `steel-sweep export` copies it into the script that it writes.
 """
