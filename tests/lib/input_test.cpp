@@ -90,7 +90,7 @@ TEST(Yaml, WrittenTextReadsBackAsAKeyAndAsAValue) {
   }
 }
 
-TEST(Import, ANameThatIsNotUtf8IsRefusedAtItsLine) {
+TEST(Urdf, ANameThatIsNotUtf8IsRefusedAtItsLine) {
   const TemporaryFolder folder;
   const std::string file =
       folder.write("r.urdf", "<robot name='r'>\n<link name='caf\xE9'/></robot>");

@@ -97,7 +97,7 @@ TEST(Library, AResetRestartsTheRampOfATargetRate) {
       return worlds.joint_state("first", 1).position;
     };
     const double first_time = position_after(20);
-    position_after(40);
+    position_after(15);
     worlds.reset(1);
     EXPECT_NEAR(position_after(20), first_time, 1e-6);
     EXPECT_EQ(worlds.fault(1), "");

@@ -116,7 +116,7 @@ TEST_F(Gates, CompareFailsAShardAsBaselineAndJunitCannotOverwriteResults) {
 }
 
 TEST_F(Gates, CompareDoesNotPassResultsThatLackTheLeastOrGreatestFigures) {
-    for (const char* key : {"metrics_min", "metrics_max"}) {
+  for (const char* key : {"metrics_min", "metrics_max"}) {
     EXPECT_EQ(compare_after([&](Json& json) { json["runs"][0][key].erase("sag_mm"); }).code, 1);
     EXPECT_EQ(compare_after([&](Json& json) { json["runs"][0].erase(key); }).code, 2);
   }

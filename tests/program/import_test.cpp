@@ -87,6 +87,12 @@ TEST_F(Import, AnInertiaIsRepairedAsInNewtonAndRecorded) {
   EXPECT_TRUE(has(run({"import", "p.urdf", "--repair"}).out, "inertia: [0.025"));
 }
 
+TEST_F(Import, CheckDoesNotPromiseAnyStepWhereSpringsHoldAJointTogether) {
+  write("p.urdf", pendulum(R"(ixx="0.01" iyy="0.02" izz="0.025")"));
+  EXPECT_TRUE(has(run({"check", "p.urdf", "--set=solver=semi_implicit"}).out, "not predicted"));
+  EXPECT_FALSE(has(run({"check", "p.urdf", "--set=solver=featherstone"}).out, "not predicted"));
+}
+
 TEST_F(Import, ALinkWithoutMassMayEndAMovingJoint) {
   write("p.urdf", R"(<robot name="p"><link name="base"/><link name="tip"/>
 <joint name="j" type="continuous"><parent link="base"/><child link="tip"/></joint></robot>)");

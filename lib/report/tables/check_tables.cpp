@@ -47,6 +47,20 @@ std::string limit_text(const Model& model, const StepLimit& limit) {
              : "any";
 }
 
+// The springs that hold a joint together in maximal coordinates are not part of the prediction.
+bool has_attachment_springs(const Run& run) {
+  return run.solver->maximal_coordinates && run.solver->explicit_parts.spring &&
+         std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
+           return body.info.role == Role::kJointed || body.info.role == Role::kBall;
+         });
+}
+
+std::string prediction_text(const Run& run, const RunCheck& check) {
+  const std::string limit = limit_text(run.model(), check.solver_limit);
+  if (!has_attachment_springs(run)) return limit;
+  return std::isfinite(check.solver_limit.dt) ? "at most " + limit : "unknown";
+}
+
 std::string measured_text(const std::optional<Boundary>& measured) {
   if (!measured) return "";
   if (measured->stable_dt == 0) return "under " + step_text(measured->unstable_dt);
@@ -145,7 +159,7 @@ Table summary_table(const Plan& plan, const CheckReport& report) {
                                                   {step_text(run.clock.dt)},
                                                   number_cell(worst.omega_n_dt),
                                                   number_cell(worst.zeta),
-                                                  {limit_text(run.model(), check.solver_limit)}});
+                                                  {prediction_text(run, check)}});
     if (is_verified) row.push_back({measured_text(check.measured)});
     Names codes;
     for (const Finding& finding : check.findings) {
@@ -161,6 +175,10 @@ Table summary_table(const Plan& plan, const CheckReport& report) {
       {"The greatest ω_n·Δt and least ζ of any drive, spring or penalty contact, at the start "
        "pose. The prediction is for the joints together, under the run's solver.",
        Tone::kFaint});
+  if (std::ranges::any_of(plan.runs, has_attachment_springs))
+    table.footnotes.push_back(
+        {"The springs that hold the joints together may need a shorter step, which is not "
+         "predicted."});
   if (!is_verified)
     table.footnotes.push_back({"--verify measures the longest stable step.", Tone::kFaint});
   if (is_verified && plan.runs.size() == 1 &&
