@@ -33,6 +33,7 @@ if(STEEL_SWEEP_HAS_CUDA)
   # As on the CPU: no fusing, no approximate division or root, and no flushing to zero.
   target_compile_options(steel_sweep_kernels PRIVATE ${STEEL_SWEEP_CUDA_CODES} --threads=0
     --fmad=false --prec-div=true --prec-sqrt=true --ftz=false
+    --no-compress  # So that scripts/check-portability can read the PTX that is shipped.
     --expt-relaxed-constexpr  # For std::min, std::array and their like in kernels/measure.
     $<$<BOOL:${STEEL_SWEEP_WERROR}>:--Werror=all-warnings>)
 else()

@@ -79,9 +79,9 @@ class Planner {
 
   // Returns every run at once, for the commands that do not stream.
   std::vector<Run> all() {
-    constexpr double kRunBytes = 6e3;
-    check_memory(kRunBytes * static_cast<double>(points_), sweep_.top.place, "holding every run",
-                 "use fewer values");
+    constexpr double kPlannedRunBytes = 6e3;
+    check_memory(kPlannedRunBytes * static_cast<double>(points_), sweep_.top.place,
+                 "holding every run", "use fewer values");
     return next(points_);
   }
 
