@@ -56,7 +56,7 @@ bool has_attachment_springs(const Run& run) {
 }
 
 std::string prediction_text(const Run& run, const RunCheck& check) {
-  const std::string limit = limit_text(run.model(), check.solver_limit);
+  std::string limit = limit_text(run.model(), check.solver_limit);
   if (!has_attachment_springs(run)) return limit;
   return std::isfinite(check.solver_limit.dt) ? "at most " + limit : "unknown";
 }
