@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
+#include <vector>
 
 namespace steel_sweep {
 
@@ -27,11 +29,19 @@ void parallel_for(std::size_t count, int threads,
     }
   };
   if (wanted <= 1) return work(0);
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see how an uninstrumented TBB orders its tasks.
+  std::vector<std::future<void>> others;
+  for (std::size_t thread = 0; thread < wanted; ++thread)
+    others.push_back(std::async(std::launch::async, work, thread));
+  for (std::future<void>& other : others) other.get();
+#else
   // Threads that wait on workers need no core, so more may be asked for than there are cores.
   static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, kMaxThreads);
   tbb::task_arena(static_cast<int>(wanted)).execute([&] {
     tbb::parallel_for(std::size_t{0}, wanted, work, tbb::simple_partitioner());
   });
+#endif
 }
 
 }  // namespace steel_sweep

@@ -285,7 +285,7 @@ class PlantedFault : public CudaEmulator {
     cudaMalloc(&memory, 8 * sizeof(int));
     cudaMemset(memory, 0, 8 * sizeof(int));
     void* argument = given != nullptr ? given : memory;
-    void* arguments[] = {&argument};
+    void* arguments[] = {static_cast<void*>(&argument)};
     int result = -1;
     if (cudaLaunchKernel(kernel, dim3(1), dim3(32), arguments, 0) == cudaSuccess)
       cudaMemcpy(&result, memory, sizeof result, cudaMemcpyDefault);

@@ -92,6 +92,7 @@ bodies:
        "effort-limits-off arm"},
       {{"joints.arm.ke=100", "joints.arm.effort_limit=4"}, "weak-drive arm"},
       {{"joints.arm.target=1"}, "idle-target arm"},
+      {{"solver=semi_implicit", "material.ke=1", "material.kd=0"}, "unpredicted-step test"},
       {{"joints.arm.q=1"}, "mimic-mismatch twin"},
       {{"free_body_constraint_max=8"}, "row-capacity light"},
       {{"bodies.heavy.sphere=50", "bodies.heavy.collide=false"}, "millimetres heavy"},

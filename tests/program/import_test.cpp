@@ -89,8 +89,8 @@ TEST_F(Import, AnInertiaIsRepairedAsInNewtonAndRecorded) {
 
 TEST_F(Import, CheckDoesNotPromiseAnyStepWhereSpringsHoldAJointTogether) {
   write("p.urdf", pendulum(R"(ixx="0.01" iyy="0.02" izz="0.025")"));
-  EXPECT_TRUE(has(run({"check", "p.urdf", "--set=solver=semi_implicit"}).out, "not predicted"));
-  EXPECT_FALSE(has(run({"check", "p.urdf", "--set=solver=featherstone"}).out, "not predicted"));
+  EXPECT_TRUE(has(run({"check", "p.urdf", "--set=solver=semi_implicit"}).out, "unpredicted-step"));
+  EXPECT_FALSE(has(run({"check", "p.urdf", "--set=solver=featherstone"}).out, "unpredicted-step"));
 }
 
 TEST_F(Import, ALinkWithoutMassMayEndAMovingJoint) {

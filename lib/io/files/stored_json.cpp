@@ -101,6 +101,10 @@ long long whole_number(const Stored& json) {
 void check_format(const Stored& json, int newest, const SourceLocation& place) {
   const Stored& format = json.at("format");
   if (format.is_number_integer() && format >= 1 && format <= newest) return;
+  if (!format.is_number_integer() || format < 1)
+    throw InputError(
+        place, fmt::format("its `format` is {}, which is no version", format.dump().substr(0, 40)),
+        "a format is a whole number, such as 1");
   throw InputError(place,
                    fmt::format("its `format` is {}, and this version reads up to {}",
                                format.dump().substr(0, 40), newest),

@@ -9,9 +9,6 @@ namespace steel_sweep {
 namespace {
 
 Cell number_cell(double value) { return {std::isfinite(value) ? format_rounded(value, 3) : ""}; }
-std::string step_text(double seconds) {
-  return std::isfinite(seconds) ? format_rounded(1e3 * seconds, 3) + " ms" : "any";
-}
 
 std::vector<Column> with_oscillator(std::vector<Column> columns) {
   columns.insert(
@@ -47,17 +44,9 @@ std::string limit_text(const Model& model, const StepLimit& limit) {
              : "any";
 }
 
-// The springs that hold a joint together in maximal coordinates are not part of the prediction.
-bool has_attachment_springs(const Run& run) {
-  return run.solver->maximal_coordinates && run.solver->explicit_parts.spring &&
-         std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
-           return body.info.role == Role::kJointed || body.info.role == Role::kBall;
-         });
-}
-
 std::string prediction_text(const Run& run, const RunCheck& check) {
   std::string limit = limit_text(run.model(), check.solver_limit);
-  if (!has_attachment_springs(run)) return limit;
+  if (!check.has_attachment_springs) return limit;
   return std::isfinite(check.solver_limit.dt) ? "at most " + limit : "unknown";
 }
 
@@ -175,10 +164,6 @@ Table summary_table(const Plan& plan, const CheckReport& report) {
       {"The greatest ω_n·Δt and least ζ of any drive, spring or penalty contact, at the start "
        "pose. The prediction is for the joints together, under the run's solver.",
        Tone::kFaint});
-  if (std::ranges::any_of(plan.runs, has_attachment_springs))
-    table.footnotes.push_back(
-        {"The springs that hold the joints together may need a shorter step, which is not "
-         "predicted."});
   if (!is_verified)
     table.footnotes.push_back({"--verify measures the longest stable step.", Tone::kFaint});
   if (is_verified && plan.runs.size() == 1 &&

@@ -11,8 +11,6 @@
 namespace steel_sweep {
 namespace {
 
-std::string milliseconds(double seconds) { return format_rounded(1e3 * seconds, 3) + " ms"; }
-
 std::optional<Stiffness> worst_stiffness(const Run& run, const RunCheck& check) {
   std::optional<Stiffness> worst;
   const auto consider = [&](const Oscillator& oscillator) {
@@ -40,7 +38,14 @@ void judge_joints(const Run& run, const StepLimit& limit, Findings& findings) {
       fmt::format(
           "`{}` steps this joint's gains or spring explicitly, which is stable only below {}, and "
           "the step is {}; shorten it, lower the stiffness and damping, or add `armature`",
-          run.solver->name, milliseconds(limit.dt), milliseconds(run.clock.dt)));
+          run.solver->name, step_text(limit.dt), step_text(run.clock.dt)));
+}
+
+bool has_attachment_springs(const Run& run) {
+  return run.solver->maximal_coordinates && run.solver->explicit_parts.spring &&
+         std::ranges::any_of(run.model().bodies, [](const ModelBody& body) {
+           return body.info.role >= Role::kJointed;
+         });
 }
 
 // Each contact is judged alone, so this is only a warning: several contacts on a body add their
@@ -63,8 +68,8 @@ void judge_contacts(const Run& run, const Mechanics& mechanics, Findings& findin
         Level::kWarning, "unstable-contact", at(model.scene.bodies, model.shapes[mover].owner),
         fmt::format("its contact with `{}` is a spring that `{}` keeps stable only below {}{}, and "
                     "the step is {}; shorten it, or lower `ke` and `kd`",
-                    owner_name(model, other), run.solver->name, milliseconds(rank(contact)),
-                    contact.is_coarse ? " by a coarse estimate" : "", milliseconds(run.clock.dt)));
+                    owner_name(model, other), run.solver->name, step_text(rank(contact)),
+                    contact.is_coarse ? " by a coarse estimate" : "", step_text(run.clock.dt)));
   }
 }
 
@@ -81,6 +86,14 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
   find_joint_faults(run, *check.mechanics, findings);
   find_contact_faults(run, *check.mechanics, findings);
   check.findings = findings.list();
+  check.has_attachment_springs = has_attachment_springs(run);
+  if (check.has_attachment_springs)
+    check.findings.push_back(
+        {Level::kWarning, "unpredicted-step", run.compiled->scene_name,
+         fmt::format("`{}` holds the joints together by explicit springs, which may need a shorter "
+                     "step than is predicted; `check --verify` measures it",
+                     run.solver->name),
+         run.compiled->document->place});
   if (const Node* dropped = run.compiled->document->find("dropped")) {
     for (const Node* item : one_or_many(*dropped)) {
       check.findings.push_back({Level::kError, "dropped", run.compiled->scene_name,
@@ -103,6 +116,10 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
 }
 
 }  // namespace
+
+std::string step_text(double seconds) {
+  return std::isfinite(seconds) ? format_rounded(1e3 * seconds, 3) + " ms" : "any";
+}
 
 CheckReport check_plan(const Plan& plan, bool in_full) {
   constexpr std::size_t kMaxCached = 256;

@@ -20,8 +20,9 @@ struct Boundary {
 struct RunCheck {
   std::shared_ptr<const Mechanics> mechanics;
   Explicit explicit_parts;
-  StepLimit explicit_limit;  // The limit if every drive and spring were explicit.
-  StepLimit solver_limit;    // The limit under the run's solver.
+  StepLimit explicit_limit;             // The limit if every drive and spring were explicit.
+  StepLimit solver_limit;               // The limit under the run's solver.
+  bool has_attachment_springs = false;  // They hold the joints together, and have no prediction.
   std::optional<Stiffness> stiffness;
   std::vector<Finding> findings;
   std::vector<ErrorFinding> errors;  // Includes the errors that `findings` shows as allowed.
@@ -40,6 +41,9 @@ struct CheckReport {
 
   bool has_error() const { return !findings.empty() && findings[0].level == Level::kError; }
 };
+
+// Returns a step in milliseconds, or "any" if it is infinite.
+std::string step_text(double seconds);
 
 // Without `in_full`, the runs' `mechanics` and `explicit_limit` are left out.
 CheckReport check_plan(const Plan& plan, bool in_full = true);

@@ -46,7 +46,8 @@ std::vector<double> range_numbers(const Node& range, const Scope& params, double
     refuse_excess(Cap::kRuns, range.place,
                   fmt::format("this range has {} values", format_rounded(count)),
                   "use fewer; on a log scale `step` is a factor");
-  if ((expanded += count) > cap(Cap::kValues))
+  expanded += count;
+  if (expanded > cap(Cap::kValues))
     refuse_excess(Cap::kValues, range.place,
                   fmt::format("the ranges expand to {:.0f} values", expanded), "use fewer");
   std::vector<double> numbers;
