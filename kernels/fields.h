@@ -1,4 +1,4 @@
-// The field table: each number of a joint, a material or a body, declared once.
+// The field table: each number of a joint, material, body, tendon or actuator, declared once.
 //
 // The rows below generate the members of the model (lib/model) and of the kernels' records. They
 // also drive the YAML reader, overrides, the schemas, the reference page, packing, and what is sent
@@ -55,7 +55,9 @@
   FIELD(mu_torsional, 0.005, kNotNegative, "m", "mu_torsional", "", kTorsionalFriction, \
         "Friction against twisting. It needs `condim` 4 or 6.") \
   FIELD(mu_rolling, 0.0001, kNotNegative, "m", "mu_rolling", "", kRollingFriction, \
-        "Friction against rolling. It needs `condim` 6.")
+        "Friction against rolling. It needs `condim` 6.") \
+  FIELD(priority, 0, kTravel, "", "", "", kFrictionRule, \
+        "A contact takes its friction and `condim` from the shape with the higher priority.")
 
 // Of a body. Newton's names are those of Steel's custom attributes.
 #define STEEL_SWEEP_BODY_FIELDS(FIELD) \
@@ -65,7 +67,42 @@
         kOwnAngularDamping, "Slows a free body's spin. The default is the setting of that name.") \
   FIELD(max_depenetration_velocity, kInfinity, kNotNegative, "m/s", \
         "steel:rigid_body_max_depenetration_velocity", "", kDepenetrationLimit, \
-        "The greatest speed at which a contact pushes the body out of an overlap.")
+        "The greatest speed at which a contact pushes the body out of an overlap.") \
+  FIELD(gravity_compensation, 0, kTravel, "", "", "gravcomp", kGravityCompensation, \
+        "The share of the body's weight that is cancelled.")
+
+// Of a tendon. A fixed tendon's length has the unit of its joints.
+#define STEEL_SWEEP_TENDON_FIELDS(FIELD) \
+  FIELD(stiffness, 0, kNotNegative, "N/m", "", "stiffness[0]", kNone, \
+        "A spring, which is slack at `rest_length`.") \
+  FIELD(damping, 0, kNotNegative, "N·s/m", "", "damping[0]", kNone, \
+        "A damper.") \
+  FIELD(friction, 0, kNotNegative, "N", "", "frictionloss", kNone, \
+        "Dry friction.") \
+  FIELD(armature, 0, kNotNegative, "kg", "", "armature", kNone, \
+        "Inertia against a change of length.")
+
+// Of an actuator. Its length l is `gear` times that of its joint or tendon, and its force is
+// (gain + gain_length·l + gain_speed·l̇)·u + bias - kp·l - kv·l̇, where u is the control or activation.
+#define STEEL_SWEEP_ACTUATOR_FIELDS(FIELD) \
+  FIELD(gear, 1, kTravel, "", "", "", kNone, \
+        "Scales the actuator's length, and the force that it passes on.") \
+  FIELD(kp, 0, kAnyNumber, "N/m", "", "", kNone, \
+        "The stiffness of a position servo.") \
+  FIELD(kv, 0, kAnyNumber, "N·s/m", "", "", kNone, \
+        "Its damping, or the gain of a velocity servo.") \
+  FIELD(gain, 1, kAnyNumber, "N", "", "gainprm[0]", kNone, \
+        "The force for a control of 1. A servo's default is `kp`, or else `kv`.") \
+  FIELD(gain_length, 0, kAnyNumber, "N/m", "", "gainprm[1]", kNone, \
+        "How the gain grows with length.") \
+  FIELD(gain_speed, 0, kAnyNumber, "N·s/m", "", "gainprm[2]", kNone, \
+        "How the gain grows with speed.") \
+  FIELD(bias, 0, kAnyNumber, "N", "", "biasprm[0]", kNone, \
+        "A constant force.") \
+  FIELD(time_constant, 0, kNotNegative, "s", "", "", kNone, \
+        "If above 0, the activation follows the control with this lag.") \
+  FIELD(activation, 0, kAnyNumber, "", "", "", kNone, \
+        "The activation at the start.")
 
 // clang-format on
 

@@ -16,6 +16,7 @@
 #include "kernels/monitor/interface.h"
 #include "kernels/shape_data.h"
 #include "kernels/solver_info.h"
+#include "kernels/transmission_data.h"
 
 namespace steel_sweep::kernels {
 
@@ -26,7 +27,7 @@ constexpr int kMaxEliminatedRows = 8;  // Per articulation, as in Steel.
 constexpr int kMaxLanes = 16;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
 
-enum class Combine : int { kAverage, kMin, kMultiply, kMax };
+enum class Combine : int { kAverage, kMin, kMultiply, kMax, kGeometric };
 enum class ContactOrder : int { kInterleaved, kByPair, kShuffled };
 
 struct ShapeInfo {
@@ -52,6 +53,7 @@ struct BodyInfo {
   int articulation, parent;
   int first_dof, dof_count;
   int last_dof;  // The nearest dof that moves the body: its joint's last, or an ancestor's.
+  int base;      // The kinematic body that this one is or hangs from, or kStaticBody.
 };
 
 struct DofInfo {
@@ -68,6 +70,8 @@ struct ArticulationInfo {
   int first_mimic, mimic_count;
   int first_loop, loop_count;
   int first_row, row_count, eliminated_count;  // Bilateral rows: mimics, then loops.
+  int first_transmission, transmission_count;
+  int first_actuator, actuator_count;
 };
 
 struct MimicInfo {
@@ -83,9 +87,17 @@ struct ExcludedPair {
   int low, high;
 };
 
+// Two shapes whose contact follows its own rules, whatever their filters and materials say.
+struct ListedPair {
+  int low, high;
+  int collides;  // 1 or 0
+};
+
 // How the bodies are joined. The per-body arrays exist even if there are no joints.
 struct Topology {
   int articulation_count, dof_count, mimic_count, loop_count, exclusion_count;
+  int transmission_count, element_count, actuator_count, listed_pair_count;
+  bool has_kinematic_parent;
   int bilateral_count, matrix_entries;
   int widest_articulation;  // The most dofs in any articulation.
   const BodyInfo* body_infos;
@@ -96,6 +108,10 @@ struct Topology {
   const LoopInfo* loop_infos;
   const ExcludedPair* exclusions;  // Sorted. Bodies that do not collide.
   const int* meshes;
+  const ListedPair* listed_pairs;  // Sorted.
+  const TransmissionInfo* transmission_infos;
+  const ElementInfo* element_infos;
+  const int* actuator_transmissions;
 };
 
 struct JointOptions {
@@ -113,6 +129,7 @@ struct ContactOptions {
   bool compliance;
   bool coupled_friction;
   bool spin_friction;
+  bool has_friction_rules;  // There is a priority, a `condim` of 1, or a listed pair.
   bool sleeping;
   bool sleepers_skip_rows;
   bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
@@ -230,7 +247,15 @@ struct ShapeOf {
       size;  // m: half extents, or for a round shape its radius in x and half its height in y
   T radius;  // m, of the bounding sphere
   STEEL_SWEEP_MATERIAL_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
-  T resists_twist, resists_roll;  // 1 if it switches that friction on for its contacts, else 0
+  // Each is 1 if the shape switches that friction on for its contacts, else 0.
+  T resists_slide, resists_twist, resists_roll;
+  T widest_margin;  // m: its own, or its half of a listed pair's
+};
+
+template <class T>
+struct PairOf {
+  T mu, mu_torsional, mu_rolling;  // Each is 0 if the pair's `condim` leaves it out.
+  T margin;                        // m
 };
 
 template <class T>
@@ -339,6 +364,14 @@ enum StateArray : int {
   kJoints,
   kDofs,
   kControls,
+  kActuatorControls,
+  kPairs,
+  kTransmissions,
+  kElements,
+  kActuators,
+  kActivations,
+  kTransmissionStates,
+  kBaseVelocities,
   kMimics,
   kLoops,
   kBallRotations,

@@ -121,6 +121,8 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kCheck, arguments.subject, "no file is given", "check scenes/arm.yaml");
   require(Command::kImport, arguments.subject, "no model is given",
           "import robot.urdf -o robot.yaml");
+  require(Command::kCapture, arguments.subject, "no script is given",
+          "capture script.py -o sweep.yaml");
   require(Command::kView, arguments.subject, "no results are given", "view results/stack");
   require(Command::kExport, arguments.subject, "no results are given",
           "export results/stack --run ID");
@@ -217,8 +219,9 @@ Arguments printing(std::string text) {
 }  // namespace
 
 const Names& command_names() {
-  static const Names names = {"run",     "options", "engines", "export", "check", "tune",
-                              "compare", "merge",   "view",    "import", "init",  "generate"};
+  static const Names names = {"run",  "options", "engines", "export", "check",
+                              "tune", "compare", "merge",   "view",   "import",
+                              "init", "capture", "generate"};
   return names;
 }
 
@@ -226,6 +229,11 @@ Arguments parse_arguments(Names words) {
   Arguments arguments;
   FlagTexts texts;
   arguments.command = take_command(words);
+  if (const auto dashes = std::ranges::find(words, "--");
+      arguments.command == Command::kCapture && dashes != words.end()) {
+    arguments.capture.arguments.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
   for (const std::string& word : words) {
     // After an empty `--flag=`, CLI11 would take the next word for the value.
     if (word.starts_with("--") && word.find('=') == word.size() - 1) {

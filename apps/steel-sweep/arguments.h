@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "lib/remote/setup.h"
+#include "lib/remote/engines.h"
 #include "lib/report/compare/compare.h"
 #include "lib/study/run/run_plan.h"
 #include "lib/study/tune/space.h"
@@ -23,6 +23,7 @@ enum class Command {
   kView,
   kImport,
   kInit,
+  kCapture,
   kGenerate,
   kPrint
 };
@@ -58,6 +59,7 @@ struct Arguments {
   bool on_cluster = false;
   std::optional<std::size_t> tasks;
   Names sbatch_options;
+  CaptureRequest capture;
   Names forwarded;  // The flags that a cluster's jobs get too.
 };
 

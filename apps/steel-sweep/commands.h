@@ -24,6 +24,7 @@ ExitCode check_file(const Arguments& arguments, const Engines& engines);
 ExitCode export_run(const Arguments& arguments, const Engines& engines);
 ExitCode import_model(const Arguments& arguments, const Engines& engines);
 ExitCode start_project(const Arguments& arguments, const Engines& engines);
+ExitCode capture_model(const Arguments& arguments, const Engines& engines);
 ExitCode generate_file(const Arguments& arguments, const Engines& engines);
 ExitCode list_options(const Arguments& arguments, const Engines& engines);
 ExitCode list_engines(const Arguments& arguments, const Engines& engines);

@@ -14,8 +14,9 @@ constexpr const char* kFooter =
   view FILE           Open the page for results or a replay
   merge SHARD...      Join the folders that --shard wrote
   check FILE          Check gains, contacts and the model, without simulating
-  init [MODEL]        Write the examples, or a scene and sweeps for a URDF or MJCF
-  import MODEL        Write a URDF or MJCF as a scene
+  init [MODEL]        Write the examples, or a scene and sweeps for a model file
+  import MODEL        Write a URDF, MJCF or USD file as a scene
+  capture SCRIPT      Run a Newton script, and write a sweep of it
   options [SOLVER]    List the solvers and settings
   engines [install]   Show or install Newton and MuJoCo
   export RESULTS      Write one run as a Newton script
@@ -228,7 +229,7 @@ void declare_import(CLI::App& app, Arguments& arguments) {
   app.name("steel-sweep import");
   app.description(
       "Writes a model as a scene that you can read and edit, and lists what it leaves out.");
-  app.add_option("MODEL", arguments.subject, "A URDF or MJCF file")->type_name("");
+  app.add_option("MODEL", arguments.subject, "A URDF, MJCF or USD file")->type_name("");
   add_flag(app, "-o,--out", "FILE", "Where to write it (default: standard output)",
            [&](const auto& value) { arguments.out = value; });
 }
@@ -239,10 +240,25 @@ void declare_init(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
       "Starts a project in scenes/ and sweeps/: the examples, or for a model, a scene with "
       "suggested gains and sweeps that hold it, step each joint and drop it. Replaces only its "
       "schemas.");
-  app.add_option("MODEL", arguments.subject, "A URDF or MJCF file")->type_name("");
+  app.add_option("MODEL", arguments.subject, "A URDF, MJCF or USD file")->type_name("");
   add_flag(app, "-o,--out", "DIR", "The project's folder (default: the current one)",
            [&](const auto& value) { arguments.out = value; });
   add_threads_flag(app, texts);
+}
+
+void declare_capture(CLI::App& app, Arguments& arguments) {
+  app.name("steel-sweep capture");
+  app.description(
+      "Runs an unmodified Newton script, and writes a sweep of its model, solver, options, step, "
+      "start and controls. Words after -- go to the script.");
+  app.add_option("SCRIPT", arguments.subject, "A Python file")->type_name("");
+  add_flag(app, "-o,--out", "FILE", "The sweep to write (default: the script's name, with .yaml)",
+           [&](const auto& value) { arguments.out = value; });
+  app.add_option("--duration", arguments.capture.duration,
+                 fmt::format("Stop the script after so much simulated time (default: {})",
+                             arguments.capture.duration))
+      ->type_name("SECONDS")
+      ->check(CLI::Range(1e-6, 1e6));
 }
 
 void declare_generate(CLI::App& app, Arguments& arguments) {
@@ -253,7 +269,7 @@ void declare_generate(CLI::App& app, Arguments& arguments) {
 }
 
 void add_model_flags(CLI::App& app, ImportOptions& models) {
-  constexpr const char* kGroup = "URDF and MJCF models";
+  constexpr const char* kGroup = "Model files";
   app.add_option("--package-path", models.search_roots,
                  "A folder to search for meshes and packages. Repeatable")
       ->type_name("DIR")
@@ -298,12 +314,13 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (is_one_of({kExport})) declare_export(app, arguments);
   if (is_one_of({kImport})) declare_import(app, arguments);
   if (is_one_of({kInit})) declare_init(app, arguments, texts);
-  if (!is_one_of({kView, kExport, kImport, kInit}))
+  if (is_one_of({kCapture})) declare_capture(app, arguments);
+  if (!is_one_of({kView, kExport, kImport, kInit, kCapture}))
     add_flag(app, "--format", "table|md|csv|json", "What goes to standard output",
              [&](const auto& value) { texts.format = value; });
   if (!is_one_of({kOptions, kEngines})) add_caps(app, texts);
   if (is_one_of({kCompare, kView})) return;
-  if (!is_one_of({kOptions, kEngines})) add_model_flags(app, arguments.models);
+  if (!is_one_of({kOptions, kEngines, kCapture})) add_model_flags(app, arguments.models);
   add_flag(app, "--python", "PATH",
            "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
            [&](const auto& value) { texts.python = value; });

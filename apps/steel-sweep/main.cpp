@@ -34,6 +34,8 @@ ExitCode dispatch(Arguments arguments) {
       return import_model(arguments, engines);
     case Command::kInit:
       return start_project(arguments, engines);
+    case Command::kCapture:
+      return capture_model(arguments, engines);
     case Command::kGenerate:
       return generate_file(arguments, engines);
     case Command::kPrint:

@@ -28,7 +28,7 @@ KERNEL_INLINE ShapePair shapes_of(Key key) {
 // never loses a contact.
 KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose, Real longest_gap) {
   constexpr float kSlack = 1e-5F;  // m
-  const Real reach = min(shape.gap, longest_gap) + shape.margin + kSlack;
+  const Real reach = min(shape.gap, longest_gap) + shape.widest_margin + kSlack;
   if (type == ShapeType::kPlane) return {splat(-kHuge), {kHuge, kHuge, reach}};
   Vec3 extent = splat(shape.size.x);
   if (type == ShapeType::kCapsule) extent += abs(pose.axes.column[2]) * shape.size.y;
@@ -110,6 +110,15 @@ KERNEL void build_tree(World& world) {
   }
 }
 
+KERNEL_INLINE int listed_index(const World& world, int first, int second) {
+  return find_pair(world.listed_pairs, world.listed_pair_count, first, second);
+}
+
+KERNEL_INLINE void add_pair(World& world, int low, int high) {
+  const int index = take_ticket(world.pair_count);
+  if (index < world.pair_capacity) world.pairs[index] = {pair_key(world, low, high), 0};
+}
+
 // Pairs `shape` with the shapes of higher index in one leaf. World::pair_count keeps rising past
 // the capacity, so that the caller learns how much room is needed.
 KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
@@ -122,8 +131,7 @@ KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
     if (is_excluded(world.exclusions, world.exclusion_count, world.shape_infos[shape].body,
                     world.shape_infos[other].body))
       continue;
-    const int index = take_ticket(world.pair_count);
-    if (index < world.pair_capacity) world.pairs[index] = {pair_key(world, shape, other), 0};
+    if (listed_index(world, shape, other) == kNotListed) add_pair(world, shape, other);
   }
 }
 
@@ -151,6 +159,12 @@ KERNEL void find_pairs(World& world) {
   publish(world.pair_count, 0);
   for_each(world.shape_count, [&](int shape) {
     if (world.shape_infos[shape].group != 0) pair_with_tree(world, shape);
+  });
+  for_each(world.listed_pair_count, [&](int index) {
+    const ListedPair& pair = world.listed_pairs[index];
+    if (pair.collides != 0 &&
+        any(running(world) && overlap(world.shape_bounds[pair.low], world.shape_bounds[pair.high])))
+      add_pair(world, pair.low, pair.high);
   });
   if (world.pair_count <= world.pair_capacity) sort_together(world.pairs, world.pair_count);
 }

@@ -47,11 +47,23 @@ struct PairContacts {
   int amount;
 };
 
+struct Margins {
+  Real a, b;  // m
+};
+
+KERNEL_INLINE Margins margins_of(const World& world, ShapePair pair) {
+  const int listed = listed_index(world, pair.a, pair.b);
+  if (listed == kNotListed) return {world.shapes[pair.a].margin, world.shapes[pair.b].margin};
+  const Real half = 0.5F * world.listed_materials[listed].margin;
+  return {half, half};
+}
+
 KERNEL_INLINE Query query_for(const World& world, ShapePair pair) {
   const Shape& a = world.shapes[pair.a];
   const Shape& b = world.shapes[pair.b];
+  const Margins margins = margins_of(world, pair);
   return {running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
-          min(a.gap + b.gap, world.reach) + (a.margin + b.margin)};
+          min(a.gap + b.gap, world.reach) + (margins.a + margins.b)};
 }
 
 KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
@@ -64,8 +76,7 @@ KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
 // Writes one pair's contacts from index `first` on, with the surfaces grown by their margins.
 KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int first) {
   const ShapePair pair = shapes_of(key);
-  const Shape& a = world.shapes[pair.a];
-  const Shape& b = world.shapes[pair.b];
+  const Margins margins = margins_of(world, pair);
   const Pose& frame = world.shape_poses[pair.a];
   const bool flip = world.shape_infos[pair.b].body < world.shape_infos[pair.a].body;
   for (int slot = 0; slot < manifold.points.longest(); ++slot) {
@@ -73,13 +84,13 @@ KERNEL void store_contacts(World& world, Key key, const Manifold& manifold, int 
     const Mask active = manifold.points.has(slot);
     const Vec3 normal =
         frame.axes * (manifold.has_own_normals ? manifold.own_normals[slot] : manifold.normal);
-    const Vec3 on_a = to_outer(frame, point.a) + normal * a.margin;
-    const Vec3 on_b = to_outer(frame, point.b) - normal * b.margin;
+    const Vec3 on_a = to_outer(frame, point.a) + normal * margins.a;
+    const Vec3 on_b = to_outer(frame, point.b) - normal * margins.b;
     Contact& contact = world.contacts[first + slot];
     contact.normal = select(active, flip ? -normal : normal, zero3());
     contact.point_a = select(active, flip ? on_b : on_a, zero3());
     contact.point_b = select(active, flip ? on_a : on_b, zero3());
-    contact.separation = select(active, point.separation - (a.margin + b.margin), 0.0F);
+    contact.separation = select(active, point.separation - (margins.a + margins.b), 0.0F);
     contact.found = active;
     contact.active = active;
     contact.key = key;

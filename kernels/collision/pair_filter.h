@@ -12,16 +12,22 @@ SHARED_INLINE bool may_meet(const ShapeInfo& a, const ShapeInfo& b) {
   return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
 }
 
-// Whether two bodies are an excluded pair. `exclusions` must be sorted, as in Topology.
-SHARED_INLINE bool is_excluded(const ExcludedPair* exclusions, int count, int first, int second) {
+constexpr int kNotListed = -1;
+
+// Returns the index of two bodies or shapes among the sorted `pairs`, or kNotListed.
+template <class AnyPair>
+SHARED_INLINE int find_pair(const AnyPair* pairs, int count, int first, int second) {
   const int low = first < second ? first : second;
   const int high = first < second ? second : first;
   const int found = bisect(
       count, [&](int index) __attribute__((always_inline)) {
-        const ExcludedPair& pair = exclusions[index];
-        return pair.low < low || (pair.low == low && pair.high < high);
+        return pairs[index].low < low || (pairs[index].low == low && pairs[index].high < high);
       });
-  return found < count && exclusions[found].low == low && exclusions[found].high == high;
+  return found < count && pairs[found].low == low && pairs[found].high == high ? found : kNotListed;
+}
+
+SHARED_INLINE bool is_excluded(const ExcludedPair* exclusions, int count, int first, int second) {
+  return find_pair(exclusions, count, first, second) != kNotListed;
 }
 
 }  // namespace steel_sweep::kernels

@@ -19,7 +19,7 @@ KERNEL void gate_contacts(World& world) {
 KERNEL_INLINE Real rows_of(const World& world, int index) {
   const Contact& contact = world.contacts[index];
   const Real per_anchor =
-      2.0F + (has_spin_rows(world, contact) ? spin_row_count(world, contact) : 0.0F);
+      2.0F + (world.options.contacts.spin_friction ? spin_row_count(world, contact) : 0.0F);
   return one_if(contact.active) + select(world.anchors[index].has_rows, per_anchor, 0.0F);
 }
 

@@ -82,9 +82,7 @@ KERNEL void start_friction_rows(World& world) {
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Anchor& anchor = world.anchors[index];
-    const Real mu =
-        combine(world.options.friction_combine, scale * world.shapes[contact.shape_a].mu,
-                scale * world.shapes[contact.shape_b].mu);
+    const Real mu = sliding_friction_of(world, contact, scale);
     world.normal_rows[index].has_friction = any(anchor.has_rows);
     world.normal_rows[index].friction_built = false;
     world.friction_rows[index].coefficient = select(anchor.has_rows, mu * anchor.share, 0.0F);

@@ -5,19 +5,23 @@
 // A link adds nothing to these terms. Its part of the row is in joint space, in Jacobian::joints.
 #pragma once
 
+#include "kernels/constraints/surface.h"
 #include "kernels/joints/joint_row.h"
 
 namespace KERNEL_NAMESPACE {
 
-// `slot` is 0 for the contact's normal row, and 1 or 2 for its friction rows.
-KERNEL_APART JointRow make_joint_row(const World& world, int index, int slot, const Vec3& direction,
-                                     const Vec3& point_a, const Vec3& point_b) {
+// `slot` is 0 for the contact's normal row, 1 or 2 for its sliding rows, and 3 to 5 for its spin
+// rows.
+KERNEL_APART JointRow make_joint_row(const World& world, int index, int slot,
+                                     const Velocity& wrench, const Vec3& point_a,
+                                     const Vec3& point_b) {
   const Contact& contact = world.contacts[index];
-  RowEntry* entries = world.contact_entries + place_of(3 * index + slot, contact_row_width(world));
+  RowEntry* entries = world.contact_entries +
+                      place_of(rows_per_contact(world) * index + slot, contact_row_width(world));
   const JointRow row = empty_row(world, entries, articulation_of(world, contact.body_a),
                                  articulation_of(world, contact.body_b));
-  add_wrench(world, row, contact.body_b, direction, zero3(), point_b);
-  add_wrench(world, row, contact.body_a, -direction, zero3(), point_a);
+  add_wrench(world, row, contact.body_b, wrench.linear, wrench.angular, point_b);
+  add_wrench(world, row, contact.body_a, -wrench.linear, -wrench.angular, point_a);
   find_response(world, row, true);
   return row;
 }
@@ -50,7 +54,7 @@ KERNEL_INLINE void fill_jacobian(const World& world, int index, int slot, const 
   const Contact& contact = world.contacts[index];
   row = sliding_jacobian(world, contact.body_a, contact.body_b, direction, point_a, point_b);
   if (is_jointed(world, contact))
-    row.joints = make_joint_row(world, index, slot, direction, point_a, point_b);
+    row.joints = make_joint_row(world, index, slot, {direction, zero3()}, point_a, point_b);
 }
 
 // J₁ M⁻¹ J₂ᵀ for two rows of one contact.
@@ -92,12 +96,6 @@ KERNEL_INLINE void apply_impulse(World& world, const Jacobian& row, int body_a, 
   Velocity& a = world.velocities[body_a];
   a.linear -= row.direction * (world.bodies[body_a].inverse_mass * impulse);
   a.angular -= row.inv_inertia_r_cross_n_a * impulse;
-}
-
-KERNEL_INLINE Real combine(Combine mode, Real a, Real b) {
-  if (mode == Combine::kAverage) return 0.5F * (a + b);
-  if (mode == Combine::kMultiply) return a * b;
-  return mode == Combine::kMin ? min(a, b) : max(a, b);
 }
 
 KERNEL_INLINE Real average_of(const World& world, const Contact& contact, Real Shape::*key) {

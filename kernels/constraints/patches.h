@@ -10,7 +10,7 @@ constexpr float kNoRegion = -1.0F;
 
 // Whether two shapes on one side of a body pair may share a region.
 KERNEL_INLINE Mask same_surface(const World& world, int first, int second) {
-  if (first == second) return true;
+  if (first == second || world.options.contacts.has_friction_rules) return first == second;
   const Shape& a = world.shapes[first];
   const Shape& b = world.shapes[second];
   const Vec3 offset = world.shape_poses[first].origin - world.shape_poses[second].origin;

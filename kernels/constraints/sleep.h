@@ -23,10 +23,11 @@ KERNEL_INLINE Mask join_island(Island& whole, const Island& part, Mask lanes) {
   return shortens || supports;
 }
 
-// An articulation with a drive, a spring, an applied force, a mimic joint or a loop never sleeps.
+// An articulation with a drive, a spring, an applied force, a mimic joint, a loop or a tendon never
+// sleeps.
 KERNEL void gather_articulation_island(World& world, const ArticulationInfo& articulation) {
   Island& whole = world.islands[world.articulation_links[articulation.first_link]];
-  Mask is_busy = articulation.row_count > 0;
+  Mask is_busy = articulation.row_count + articulation.transmission_count > 0;
   for (int index = articulation.first_dof; index < articulation.first_dof + articulation.dof_count;
        ++index) {
     const Dof& dof = world.dofs[index];

@@ -1,4 +1,4 @@
-// Friction against rolling and twisting, at each anchor between bodies that are not links.
+// Friction against rolling and twisting, at each anchor.
 //
 // With N the anchor's share of its region's normal impulse, the two rolling impulses lie on a disk
 // of radius μ_rolling·N, and the twisting impulse within ±μ_torsional·N. Either shape can switch
@@ -9,27 +9,35 @@
 
 namespace KERNEL_NAMESPACE {
 
-KERNEL_INLINE bool has_spin_rows(const World& world, const Contact& contact) {
-  return world.options.contacts.spin_friction && !is_jointed(world, contact);
-}
-
 KERNEL_INLINE Real spin_row_count(const World& world, const Contact& contact) {
   return larger_of(world, contact, &Shape::resists_twist) +
          2.0F * larger_of(world, contact, &Shape::resists_roll);
+}
+
+KERNEL_INLINE Vec3 spin_axis(const Contact& contact, int row) {
+  const Tangents tangents = tangents_of(contact.normal);
+  return row == 2 ? contact.normal : row == 0 ? tangents.first : tangents.second;
+}
+
+KERNEL_INLINE bool resists_spin(const SpinRows& rows) {
+  return any(rows.rolling > 0.0F || rows.torsional > 0.0F);
 }
 
 KERNEL void start_spin_rows(World& world) {
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Anchor& anchor = world.anchors[index];
-    const Real share = select(anchor.has_rows && has_spin_rows(world, contact),
-                              anchor.share * world.parameters->friction_scale, 0.0F);
-    const auto coefficient = [&](Real Shape::*resists, Real Shape::*mu) {
-      return larger_of(world, contact, resists) * larger_of(world, contact, mu) * share;
-    };
-    world.spin_rows[index] = {zero3(), zero3(),
-                              coefficient(&Shape::resists_roll, &Shape::mu_rolling),
-                              coefficient(&Shape::resists_twist, &Shape::mu_torsional)};
+    const Real share =
+        select(anchor.has_rows, anchor.share * world.parameters->friction_scale, 0.0F);
+    SpinRows& rows =
+        world.spin_rows[index] = {zero3(),
+                                  zero3(),
+                                  friction_of(world, contact, rolling(), Combine::kMax) * share,
+                                  friction_of(world, contact, twisting(), Combine::kMax) * share,
+                                  {}};
+    for (int i = 0; i < 3 && is_jointed(world, contact) && resists_spin(rows); ++i)
+      rows.joints[i] =
+          make_joint_row(world, index, 3 + i, {zero3(), spin_axis(contact, i)}, zero3(), zero3());
   });
 }
 
@@ -37,15 +45,14 @@ KERNEL void start_spin_rows(World& world) {
 // the roll.
 KERNEL_APART void solve_spin_rows(World& world, int index) {
   const Contact& contact = world.contacts[index];
-  if (!has_spin_rows(world, contact)) return;
   SpinRows& rows = world.spin_rows[index];
+  if (!resists_spin(rows)) return;
   const Real load = max(region_load(world, world.normal_rows[index]), 0.0F);
-  const Tangents tangents = tangents_of(contact.normal);
-  const Vec3 axes[3] = {tangents.first, tangents.second, contact.normal};
   Jacobian jacobians[3];
   Real diagonals[3];
   for (int i = 0; i < 3; ++i) {
-    jacobians[i] = turning_jacobian(world, contact.body_a, contact.body_b, axes[i]);
+    jacobians[i] = turning_jacobian(world, contact.body_a, contact.body_b, spin_axis(contact, i));
+    jacobians[i].joints = rows.joints[i];
     diagonals[i] = response(world, contact, jacobians[i], jacobians[i]) + world.parameters->cfm;
   }
   const auto wanted = [&](int i, Real diagonal) {

@@ -2,7 +2,7 @@
 //
 //   N = -ke·φ - kd·min(u·n, 0),   friction = -kf·uₜ, no longer than μN
 //
-// Each coefficient is the average over the two shapes. Friction has no memory, so a held body
+// Each coefficient but μ is the average over the two shapes. Friction has no memory, so a held body
 // creeps.
 #pragma once
 
@@ -24,7 +24,7 @@ KERNEL_INLINE Vec3 penalty_force(const World& world, const Contact& contact) {
       -average_of(world, contact, &Shape::ke) * contact.separation -
       average_of(world, contact, &Shape::kd) * min(dot(velocity, contact.normal), 0.0F);
   const Vec3 drag = tangential(velocity, contact.normal) * average_of(world, contact, &Shape::kf);
-  const Real limit = average_of(world, contact, &Shape::mu) * load;
+  const Real limit = sliding_friction_of(world, contact) * load;
   const Real size = sqrt(length_squared(drag));
   return contact.normal * load - drag * select(size > limit, limit / size, 1.0F);
 }

@@ -55,6 +55,7 @@ class BilateralBuilder {
 
   KERNEL_INLINE BilateralRow& start_row() {
     BilateralRow& row = world_.bilateral_rows[next_];
+    row.carried_speed = 0.0F;
     row.row =
         empty_row(world_, world_.bilateral_entries + place_of(next_++, world_.widest_articulation),
                   articulation_, kNoArticulation);
@@ -87,7 +88,9 @@ class BilateralBuilder {
     for_each_entry(row.row, [&](int, const RowEntry& entry) { size += square(entry.weight); });
     const Real scale = select(size > kInert, 1.0F / sqrt(size), 0.0F);
     for_each_entry(row.row, [&](int, RowEntry& entry) { entry.weight = entry.weight * scale; });
-    row.bias = bias_for(error * scale);
+    row.carried_speed = scale * (carried_speed(world_, info.parent, wrench, on_parent) -
+                                 carried_speed(world_, info.child, wrench, on_child));
+    row.bias = bias_for(error * scale) + row.carried_speed;
   }
 
   World& world_;

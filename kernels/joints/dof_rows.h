@@ -35,8 +35,7 @@ KERNEL Real build_dof_rows(World& world, int index) {
   for (int side = 0; side < 2; ++side) {
     rows.has_limit[side] =
         distances[side] <= parameters.limit_activation_gap && (options.limits && is_scalar);
-    rows.limit_bias[side] =
-        select(distances[side] < 0.0F, parameters.baumgarte, 1.0F) * distances[side] / dt;
+    rows.limit_bias[side] = limit_bias_for(world, distances[side]);
     count += one_if(rows.has_limit[side]);
   }
   const Mask fused = has_fused_limit(world, index);
@@ -59,12 +58,12 @@ KERNEL_INLINE void set_dof_impulse(World& world, int index, int kind, Real impul
 KERNEL_INLINE void solve_drive_row(World& world, int index) {
   const float dt = world.options.dt;
   const Dof& dof = world.dofs[index];
-  const Real share = world.dof_rows[index].drive_share;
-  const Real wanted =
-      drive_demand(world, index) * dt - drive_inertia(dof, dt) * world.dof_speeds[index];
-  const Real impulse = (1.0F - share) * dof_impulse(world, index, kDriveImpulse) + share * wanted;
-  set_dof_impulse(world, index, kDriveImpulse,
-                  clamp(impulse, -dof.effort_limit * dt, dof.effort_limit * dt), 1.0F);
+  const ImplicitForce drive = {drive_demand(world, index) * dt, drive_inertia(dof, dt),
+                               world.dof_rows[index].drive_share, -dof.effort_limit * dt,
+                               dof.effort_limit * dt};
+  set_dof_impulse(
+      world, index, kDriveImpulse,
+      next_impulse(drive, dof_impulse(world, index, kDriveImpulse), world.dof_speeds[index]), 1.0F);
 }
 
 KERNEL_INLINE void solve_limit_rows(World& world, int index) {

@@ -23,7 +23,7 @@ KERNEL_INLINE Subtree single_link_subtree(const World& world, int body) {
   const Vec3& spin = world.states[body].angular_velocity;
   const Velocity& acceleration = world.link_accelerations[body];
   return {parameters.mass, pose.origin, inertia,
-          (acceleration.linear - world.parameters->gravity) * parameters.mass,
+          (acceleration.linear - gravity_on(world, body)) * parameters.mass,
           inertia * acceleration.angular + cross(spin, inertia * spin)};
 }
 
@@ -91,7 +91,7 @@ KERNEL void assemble_dynamics(World& world, const ArticulationInfo& articulation
       if (renews) fill_matrix_row(world, articulation, dof, subtree);
       world.dof_speeds[dof] = -along_dof(world, dof, subtree.force, subtree.torque, subtree.centre);
     }
-    if (info.parent != kStaticBody) merge_subtree(world.subtrees[info.parent], subtree);
+    if (info.parent != info.base) merge_subtree(world.subtrees[info.parent], subtree);
   }
 }
 

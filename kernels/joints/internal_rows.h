@@ -4,14 +4,17 @@
 
 #include "kernels/joints/bilateral_rows.h"
 #include "kernels/joints/dof_rows.h"
+#include "kernels/joints/transmission_rows.h"
 
 namespace KERNEL_NAMESPACE {
 
 // Returns the number of rows.
 KERNEL Real build_internal_rows(World& world) {
   if (world.articulation_count == 0) return 0.0F;
-  for_each(world.articulation_count,
-           [&](int articulation) { build_bilateral_rows(world, articulation); });
+  for_each(world.articulation_count, [&](int articulation) {
+    build_bilateral_rows(world, articulation);
+    build_transmission_rows(world, articulation);
+  });
   const Real bilateral = to_real(world.bilateral_count);
   if (!has_dof_rows(world.options.joints)) return bilateral;
   return bilateral + total_of(world.dof_count, [&](int dof) { return build_dof_rows(world, dof); });
@@ -24,7 +27,9 @@ KERNEL void solve_internal_rows(World& world, bool with_drives) {
     const Range dofs = dofs_of(articulation);
     for (int dof = dofs.begin; dof < dofs.end && options.drive_rows && with_drives; ++dof)
       solve_drive_row(world, dof);
+    if (with_drives) solve_transmission_forces(world, articulation);
     solve_bilateral_rows(world, articulation);
+    solve_transmission_bounds(world, articulation);
     for (int dof = dofs.begin; dof < dofs.end && options.limits; ++dof)
       solve_limit_rows(world, dof);
     for (int dof = dofs.begin; dof < dofs.end && options.friction; ++dof)
@@ -46,7 +51,12 @@ KERNEL void solve_speed_limits(World& world) {
 
 // Prepares the rows for the velocity iterations. A limit that is not reached keeps its bias φ/h.
 KERNEL void remove_internal_bias(World& world) {
-  for_each(world.bilateral_count, [&](int row) { world.bilateral_rows[row].bias = 0.0F; });
+  for_each(world.bilateral_count, [&](int row) {
+    world.bilateral_rows[row].bias = world.bilateral_rows[row].carried_speed;
+  });
+  for_each(world.transmission_count, [&](int index) {
+    for (Real& bias : world.transmission_rows[index].limit_bias) bias = max(bias, 0.0F);
+  });
   if (!world.options.joints.limits) return;
   for_each(world.dof_count, [&](int dof) {
     for (Real& bias : world.dof_rows[dof].limit_bias) bias = max(bias, 0.0F);

@@ -47,6 +47,13 @@ KERNEL_INLINE void add_wrench(const World& world, const JointRow& row, int body,
     entry_at(row, dof).weight += along_dof(world, dof, force, torque, point);
 }
 
+// Returns the rate at which that wrench does work through the motion of kinematic bodies.
+KERNEL_INLINE Real carried_speed(const World& world, int body, const Velocity& wrench,
+                                 const Vec3& point) {
+  const Velocity carried = carried_velocity(world, body, point);
+  return dot(carried.linear, wrench.linear) + dot(carried.angular, wrench.angular);
+}
+
 // J·q̇
 KERNEL_INLINE Real joint_speed(const JointRow& row, const Real* speeds) {
   Real sum = 0.0F;
@@ -109,6 +116,18 @@ KERNEL void find_response(const World& world, const JointRow& row, bool correcte
       eliminate(world, articulation, response, [](const BilateralRow&) { return Real(0.0F); });
     entries += span.end - span.begin;
   }
+}
+
+// One Gauss-Seidel update of an implicit force: λ ← (1 - x)λ + x(demand - inertia·u), within its
+// bounds.
+KERNEL_INLINE Real next_impulse(const ImplicitForce& force, Real impulse, Real speed) {
+  const Real wanted = force.demand - force.inertia * speed;
+  return clamp((1.0F - force.share) * impulse + force.share * wanted, force.lower, force.upper);
+}
+
+// Returns the bias of a limit that is `distance` away: βφ/h past the bound, and φ/h short of it.
+KERNEL_INLINE Real limit_bias_for(const World& world, Real distance) {
+  return select(distance < 0.0F, world.parameters->baumgarte, 1.0F) * distance / world.options.dt;
 }
 
 // ρ/(J·Y + cfm), or zero for a row that nothing can move.

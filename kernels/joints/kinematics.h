@@ -116,6 +116,23 @@ KERNEL void forward_kinematics(World& world, const ArticulationInfo& articulatio
   place_articulation(world, articulation, false, [&](int body) { return world.states[body]; });
 }
 
+// A kinematic body's velocity changes between steps. Its links feel that as an acceleration over
+// the next step.
+KERNEL void follow_kinematic_parents(World& world) {
+  const float rate = 1.0F / world.options.dt;
+  for_each(world.body_count, [&](int body) {
+    if (world.body_infos[body].role != Role::kKinematic) return;
+    const Velocity now = velocity_of(world, body);
+    Velocity& before = world.base_velocities[body];
+    world.link_accelerations[body] = {(now.linear - before.linear) * rate,
+                                      (now.angular - before.angular) * rate};
+    before = now;
+  });
+  for_each(world.articulation_count,
+           [&](int index) { forward_kinematics(world, world.articulations[index]); });
+  place_bodies(world);
+}
+
 KERNEL_INLINE Vec3 load_vec3(const Real* speeds) { return {speeds[0], speeds[1], speeds[2]}; }
 
 // Moves q by h·World::moving_dof_speeds, and keeps World::dof_speeds as q̇, as integrate() does for

@@ -106,6 +106,7 @@ KERNEL_INLINE DofLoad implicit_load(const World& world, int index) {
 // `applied` holds wrenches on the links, or is null. load_of(dof) returns a DofLoad.
 template <class LoadOf>
 KERNEL_INLINE void predict_joint_speeds(World& world, const Wrench* applied, LoadOf load_of) {
+  if (world.has_kinematic_parent) follow_kinematic_parents(world);
   for_each(world.articulation_count, [&](int index) {
     const ArticulationInfo& articulation = world.articulations[index];
     const int end = articulation.first_dof + articulation.dof_count;

@@ -57,14 +57,14 @@ SHARED Breach breach_of(const MetricsState& metrics, const FrameView& frame, std
   return {};
 }
 
-// A coupling's error at the start is added to its tolerance. Couplings give way in every impact, so
-// the tolerances are large enough that only a visible error counts.
+// A coupling's error at the start is added to its tolerance. A gap may also reach a tenth of its
+// body's radius.
 SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const FrameView& frame) {
-  constexpr double kMaxAngle = 0.2;  // rad
-  constexpr double kMaxGap = 0.02;   // m, or a tenth of the body's radius if that is more
   const Model& model = metrics.config->model;
   const JudgedLimits& judged = metrics.config->judged_limits;
   if (!judged.couplings) return {};
+  if (frame.overrun.amount > 0)
+    return {BreachKind::kTransmission, frame.overrun.transmission, frame.overrun.amount};
   const Posture start = recall(metrics, kStartRow);
   const auto is_judged = [&](Quantity quantity, std::size_t subject) {
     bool is_waived = false;
@@ -73,11 +73,12 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
     return !is_waived;
   };
   const auto max_gap = [&](int body) {
-    return std::max(+kMaxGap, at(model.bodies, body).radius / 10);
+    return std::max(+kCouplingGap, at(model.bodies, body).radius / 10);
   };
   for (const ModelMimic& mimic : model.mimics) {
     const double error = std::abs(mimic_error(mimic, frame.dofs));
-    const double tolerance = at(model.dofs, mimic.follower).is_angular ? kMaxAngle : kMaxGap;
+    const double tolerance =
+        at(model.dofs, mimic.follower).is_angular ? kCouplingAngle : kCouplingGap;
     if (error > tolerance + std::abs(mimic_error(mimic, start.dofs)))
       return {BreachKind::kMimic, static_cast<std::size_t>(mimic.follower), error};
   }
@@ -94,7 +95,7 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
     const double bend = 2 * length(fault.rotation.imaginary);
     if (gap > max_gap(static_cast<int>(body)) && is_judged(Quantity::kJointGap, body))
       return {BreachKind::kJointGap, body, gap};
-    if (bend > kMaxAngle && is_judged(Quantity::kJointBend, body))
+    if (bend > kCouplingAngle && is_judged(Quantity::kJointBend, body))
       return {BreachKind::kJointBend, body, bend};
   }
   return {};

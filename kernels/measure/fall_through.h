@@ -262,7 +262,13 @@ SHARED double sort_centres(const Motion& motion) {
   return 2 * std::sqrt(squared);
 }
 
-SHARED bool may_collide(const Model& model, const Shape& a, const Shape& b) {
+SHARED bool may_collide(const Model& model, std::size_t first, std::size_t second) {
+  const int listed =
+      kernels::find_pair(model.listed_pairs.data(), static_cast<int>(model.listed_pairs.size()),
+                         static_cast<int>(first), static_cast<int>(second));
+  if (listed != kernels::kNotListed) return at(model.listed_pairs, listed).collides != 0;
+  const Shape& a = model.shapes[first];
+  const Shape& b = model.shapes[second];
   return kernels::may_meet(a.info, b.info) &&
          !kernels::is_excluded(model.exclusions.data(), static_cast<int>(model.exclusions.size()),
                                a.info.body, b.info.body);
@@ -301,7 +307,7 @@ SHARED Fault find_tunnelling(const Motion& motion) {
              count, [&](int i) { return at(centres, i).place < coordinate - reach; });
          next < count && at(centres, next).place <= coordinate + reach; ++next) {
       const std::size_t mover = at(centres, next).index;
-      if (!may_collide(model, model.shapes[mover], shape)) continue;
+      if (!may_collide(model, mover, other)) continue;
       if (passes_through({motion, mover, other}) || cores_pass(motion, mover, other, margin))
         return fall_of(model, mover, other);
     }

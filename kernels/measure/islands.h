@@ -45,6 +45,7 @@ SHARED void start_islands(const MetricsState& metrics) {
     if (info.role >= Role::kJointed) tie(info.parent, static_cast<int>(item.index));
   }
   for (const ModelLoop& loop : model.loops) tie(loop.parent, loop.child);
+  for (const BodyPair& pair : model.tied_bodies) tie(pair.first, pair.second);
   for (const ModelMimic& mimic : model.mimics)
     tie(static_cast<int>(at(model.dofs, mimic.leader).body),
         static_cast<int>(at(model.dofs, mimic.follower).body));

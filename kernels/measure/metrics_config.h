@@ -24,6 +24,10 @@ struct Dof : ModelDof {
   bool has_target_velocity;
 };
 
+struct BodyPair {
+  int first, second;
+};
+
 struct Model {
   Vector gravity;  // m/s²
   List<const ModelBody> bodies;
@@ -32,6 +36,9 @@ struct Model {
   List<const ModelMimic> mimics;
   List<const ModelLoop> loops;
   List<const kernels::ExcludedPair> exclusions;
+  List<const kernels::ListedPair> listed_pairs;
+  List<const BodyPair>
+      tied_bodies;  // A transmission joins each pair, or books its work to one of them.
   bool has_articulations;
   double contact_range;  // m. Shapes that are farther apart never push each other.
   double cloth_floor;    // m. A particle below it has fallen through the ground.

@@ -32,13 +32,14 @@ enum class BreachKind : int {
   kMimic,
   kJointGap,
   kJointBend,
-  kLoopGap
+  kLoopGap,
+  kTransmission
 };
 
 // A joint's declared limit, or a coupling, that did not hold.
 struct Breach {
   BreachKind kind;
-  std::size_t subject;  // A dof, a body (for a joint's gap or bend), or a loop.
+  std::size_t subject;  // A dof, a body (for a joint's gap or bend), a loop or a transmission.
   double worst;         // The position, speed, force or error.
 };
 

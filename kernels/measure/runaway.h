@@ -57,8 +57,7 @@ SHARED void find_pushed_islands(const MetricsState& metrics, const FrameView& fr
   const List<const BodyState> before = recall(metrics, kPreviousRow).states;
   for (const Shape& shape : model.shapes) {
     const int pusher = shape.info.body;
-    if (pusher == kNoBody || at(model.bodies, pusher).info.role != Role::kKinematic ||
-        shape.info.group == 0)
+    if (pusher == kNoBody || at(model.bodies, pusher).info.base == kNoBody || shape.info.group == 0)
       continue;
     const BodyState& state = at(frame.states, pusher);
     const double travel =
@@ -101,6 +100,19 @@ SHARED void add_pushed_supply(const MetricsState& metrics, const FrameView& fram
     island.is_pushed = island.is_pushed || body.info.role != Role::kFree ||
                        frame.step > metrics.search->step_before + 1;
   }
+}
+
+// The work of a kinematic parent is not known, so once it moves its links' energy is not checked.
+SHARED void mark_carried_islands(const MetricsState& metrics, const FrameView& frame) {
+  const Model& model = metrics.config->model;
+  const List<const BodyState> start = recall(metrics, kStartRow).states;
+  const auto mark = [&](std::size_t body, int holder) {
+    const int base = holder == kNoBody ? kNoBody : at(model.bodies, holder).info.base;
+    if (base != kNoBody && !(at(frame.states, base) == at(start, base)))
+      metrics.energies[island_of(metrics, body)].is_pushed = true;
+  };
+  for (const Sorted& item : metrics.sorted_bodies) mark(item.index, static_cast<int>(item.index));
+  for (const ModelLoop& loop : model.loops) mark(static_cast<std::size_t>(loop.child), loop.parent);
 }
 
 // The cloth starts slack, so elastic energy cannot explain a gain. Moving bodies can, so the energy
@@ -168,7 +180,7 @@ SHARED Fault find_energy_gain(const MetricsState& metrics, const FrameView& fram
   for (std::size_t body = 0; body < metrics.energies.size(); ++body) {
     BodyEnergy& island = metrics.energies[body];
     island.top_kinetic = std::max(island.top_kinetic, island.kinetic);
-    if (!island.is_pushed && island.gained > share * island.top_kinetic)
+    if (!island.is_pushed && island.gained - frame.other_work > share * island.top_kinetic)
       return energy_fault(metrics, frame, body);
   }
   return {};
@@ -192,6 +204,7 @@ SHARED_APART Fault find_runaway_bodies(const MetricsState& metrics, const FrameV
     add_sampled_supply(metrics, frame);
     add_pushed_supply(metrics, frame, elapsed);
   }
+  if (!is_at_start(metrics)) mark_carried_islands(metrics, frame);
   return find_energy_gain(metrics, frame);
 }
 

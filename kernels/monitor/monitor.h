@@ -75,7 +75,7 @@ KERNEL_INLINE void account_for_push(World& world, int pusher, int body, const To
     const Mask acts = length_squared(touch.impulse) > 0.0F || touch.separation < 0.0F;
     monitor.has_met_link = select(is_present && acts, 1.0F, monitor.has_met_link);
   }
-  if (world.body_infos[pusher].role != Role::kKinematic) return;
+  if (world.body_infos[pusher].base == kStaticBody) return;
   const BodyState& state = world.states[pusher];
   const Real work = max(dot(touch.impulse, state.velocity) * sign, 0.0F) +
                     sqrt(length_squared(cross(touch.impulse, state.angular_velocity))) *

@@ -25,7 +25,7 @@ KERNEL Real mechanical_energy(const World& world) {
     const BodyState& state = world.states[body];
     const Vec3 shift = state.position - world.body_monitors[body].start_position;
     energy += world.bodies[body].mass *
-                  (0.5F * length_squared(state.velocity) - dot(world.parameters->gravity, shift)) +
+                  (0.5F * length_squared(state.velocity) - dot(gravity_on(world, body), shift)) +
               0.5F * dot(state.angular_velocity, momentum_of(world, body, state.angular_velocity));
   }
   for (int dof = 0; dof < world.dof_count; ++dof)

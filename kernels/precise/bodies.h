@@ -57,6 +57,11 @@ struct ModelDof : DofParameters {
   bool is_scalar = true;  // It has a coordinate, unlike a ball's or a floating root's.
 };
 
+// The errors that a mimic, a loop or a tendon's limit may have in a valid run. They give way in
+// every impact, so these are large enough that only a visible error counts.
+constexpr double kCouplingAngle = 0.2;  // rad
+constexpr double kCouplingGap = 0.02;   // m
+
 // q_follower = ratio·q_leader + offset
 struct ModelMimic {
   int follower, leader;  // Dof indices.
@@ -109,9 +114,13 @@ SHARED double kinetic_energy(const ModelBody& body, const BodyState& state) {
   return (body.mass * dot(state.velocity, state.velocity) + dot(spin, body.inertia * spin)) / 2;
 }
 
+SHARED Vector gravity_on(const ModelBody& body, const Vector& gravity) {
+  return gravity * (1 - body.gravity_compensation);
+}
+
 SHARED double potential_energy(const ModelBody& body, const BodyState& state,
                                const Vector& gravity) {
-  return -body.mass * dot(gravity, state.centre);
+  return -body.mass * dot(gravity_on(body, gravity), state.centre);
 }
 
 SHARED double energy_of(const ModelBody& body, const BodyState& state, const Vector& gravity) {

@@ -28,17 +28,19 @@ SHARED bool operator==(const KinematicBody& a, const KinematicBody& b) {
 struct ControlView {
   List<const DofControl> dofs;
   List<const KinematicBody> bodies;
+  List<const double> actuators = {};
 };
 
 struct ControlTableView {
   ControlView all;  // The rows of all ticks, end to end.
   int ticks = 1;    // Only one if nothing ever changes.
-  std::size_t dof_count = 0, body_count = 0;
+  std::size_t dof_count = 0, body_count = 0, actuator_count = 0;
 
   SHARED bool varies() const { return ticks > 1; }
   SHARED ControlView at_tick(int tick) const {
     const auto row = static_cast<std::size_t>(std::min(tick, ticks - 1));
-    return {all.dofs.row(row, dof_count), all.bodies.row(row, body_count)};
+    return {all.dofs.row(row, dof_count), all.bodies.row(row, body_count),
+            all.actuators.row(row, actuator_count)};
   }
 };
 

@@ -42,6 +42,12 @@ struct Particle {
   Vector position, velocity;
 };
 
+// A transmission that has passed a limit by more than its tolerance.
+struct Overrun {
+  std::size_t transmission = 0;
+  double amount = 0;  // 0 if none has
+};
+
 struct FrameInfo {
   int step = 0;
   double time = 0;  // s
@@ -49,6 +55,9 @@ struct FrameInfo {
   bool blown_up = false;    // A step gave non-finite numbers; the states are the last finite ones.
   bool has_forces = true;   // Not every engine reports contact forces.
   bool knows_sleep = true;  // An external engine does not report which bodies sleep.
+  Overrun overrun = {};
+  // J. The work that an external engine reports so far, by forces other than the joints' drives.
+  double other_work = 0;
 };
 
 // The lists are those of lib/'s Frame.

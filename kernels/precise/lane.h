@@ -12,6 +12,8 @@ SHARED_INLINE void write_controls(const Lane& lane, const ControlView& controls)
     scatter(lane, kernels::kControls, dof,
             kernels::ControlOf<float>{narrow(target), narrow(velocity), narrow(force)});
   }
+  for (std::size_t actuator = 0; actuator < controls.actuators.size(); ++actuator)
+    scatter(lane, kernels::kActuatorControls, actuator, narrow(controls.actuators[actuator]));
   for (const auto& [body, state] : controls.bodies)
     scatter(lane, kernels::kStates, body, narrow(state));
 }
@@ -48,6 +50,15 @@ SHARED_INLINE List<Touch> read_touches(const Lane& lane, double dt, List<Touch> 
   return room.slice(0, count);
 }
 
+SHARED_INLINE Overrun read_overrun(const Lane& lane) {
+  using Kept = kernels::TransmissionStateOf<float>;
+  for (std::size_t index = 0; has_item<Kept>(lane, kernels::kTransmissionStates, index); ++index) {
+    const float amount = gather<Kept>(lane, kernels::kTransmissionStates, index).overrun;
+    if (amount > 0) return {index, widen(amount)};
+  }
+  return {};
+}
+
 SHARED_INLINE FrameView read_frame(const Lane& lane, double dt, const FrameRoom& room) {
   for (std::size_t body = 0; body < room.states.size(); ++body)
     room.states[body] = widen(gather<kernels::BodyStateOf<float>>(lane, kernels::kStates, body));
@@ -62,6 +73,7 @@ SHARED_INLINE FrameView read_frame(const Lane& lane, double dt, const FrameRoom&
   FrameView frame = {{step, step * dt}, room.states, room.dofs, {}, room.awake, {}};
   const auto counters = gather<kernels::CountersOf<float>>(lane, kernels::kCounters, 0);
   frame.blown_up = counters.running == 0;
+  frame.overrun = read_overrun(lane);
   read_row_counters(counters.free_body, kRowsRequested, kOverflowSteps, frame.watermarks);
   read_row_counters(counters.articulation, kJointRowsRequested, kJointOverflowSteps,
                     frame.watermarks);

@@ -27,7 +27,7 @@ SHARED_INLINE const kernels::PackHeader& header_of(const Lane& lane) {
 // A record is floats throughout, and each of them is interleaved with the other lanes'.
 constexpr std::size_t kWordBytes = sizeof(float);
 
-// Whether the lane and the item are in range, for assertions.
+// Whether the lane and the item are in range.
 template <class Record>
 SHARED_INLINE bool has_item(const Lane& lane, kernels::StateArray array, std::size_t item) {
   return lane.index < lane.width &&

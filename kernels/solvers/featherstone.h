@@ -23,11 +23,29 @@ struct Featherstone {
        kLimitKdOption,
        {"update_mass_matrix_interval", OptionKind::kCount, 1, 1, 1e6, "",
         "Steps between mass matrices."}},
-      {Feature::kBodies, Feature::kAveragedFriction, Feature::kGap, Feature::kMargin,
-       Feature::kContactStiffness, Feature::kContactDamping, Feature::kFrictionDamping,
-       Feature::kKinematic, Feature::kMasslessLink, Feature::kMimics, Feature::kArmature,
-       Feature::kJointSpring, Feature::kJointDamping, Feature::kQuadraticDamping,
-       Feature::kCollideEvery, Feature::kForceMetric},
+      {Feature::kBodies,
+       Feature::kAveragedFriction,
+       Feature::kGap,
+       Feature::kMargin,
+       Feature::kContactStiffness,
+       Feature::kContactDamping,
+       Feature::kFrictionDamping,
+       Feature::kKinematic,
+       Feature::kMasslessLink,
+       Feature::kMimics,
+       Feature::kArmature,
+       Feature::kJointSpring,
+       Feature::kJointDamping,
+       Feature::kQuadraticDamping,
+       Feature::kGravityCompensation,
+       Feature::kFrictionRule,
+       Feature::kPairs,
+       Feature::kKinematicParent,
+       Feature::kTendons,
+       Feature::kActuators,
+       Feature::kBallLimits,
+       Feature::kCollideEvery,
+       Feature::kForceMetric},
       find_contacts_as_newton,
       explicit_step_cost};
 
@@ -39,7 +57,7 @@ struct Featherstone {
   static KERNEL Real reach(const World& world) { return penalty_reach(world); }
 
   static KERNEL void step(World& world, bool report) {
-    constexpr int kMimicIterations = 16;
+    constexpr int kRowIterations = 16;
     sum_penalty_forces(world);
     predict_joint_speeds(world, world.wrenches, [&](int dof) {
       return DofLoad{
@@ -47,10 +65,11 @@ struct Featherstone {
           0.0F};
     });
     predict_from_wrenches(world);
-    if (world.mimic_count > 0) {
+    if (world.mimic_count + world.transmission_count > 0) {
       build_internal_rows(world);
-      for (int iteration = 0; iteration < kMimicIterations; ++iteration)
-        solve_internal_rows(world, false);
+      for (int iteration = 0; iteration < kRowIterations; ++iteration)
+        solve_internal_rows(world, true);
+      account_for_transmissions(world);
     }
     move_explicitly(world, report);
   }

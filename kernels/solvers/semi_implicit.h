@@ -33,6 +33,7 @@ struct SemiImplicit {
        Feature::kContactStiffness, Feature::kContactDamping, Feature::kFrictionDamping,
        Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops, Feature::kMimics,
        Feature::kJointSpring, Feature::kJointDamping, Feature::kQuadraticDamping,
+       Feature::kGravityCompensation, Feature::kFrictionRule, Feature::kPairs,
        Feature::kCollideEvery, Feature::kForceMetric},
       find_contacts_as_newton,
       explicit_step_cost};

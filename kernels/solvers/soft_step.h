@@ -98,6 +98,13 @@ struct SoftStep {
        Feature::kJointFriction,
        Feature::kEffortLimit,
        Feature::kVelocityLimit,
+       Feature::kGravityCompensation,
+       Feature::kFrictionRule,
+       Feature::kPairs,
+       Feature::kKinematicParent,
+       Feature::kTendons,
+       Feature::kActuators,
+       Feature::kBallLimits,
        Feature::kCollideEvery,
        Feature::kForceMetric,
        Feature::kRowsMetric},
@@ -254,6 +261,7 @@ struct SoftStep {
     if (world.options.patch_friction) remember_anchors(world);
     remember_impulses(world);
     if (report) report_touches(world);
+    account_for_transmissions(world);
     move_world(world);
   }
 

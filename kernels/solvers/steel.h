@@ -54,6 +54,13 @@ struct Steel {
        Feature::kJointFriction,
        Feature::kEffortLimit,
        Feature::kVelocityLimit,
+       Feature::kGravityCompensation,
+       Feature::kFrictionRule,
+       Feature::kPairs,
+       Feature::kKinematicParent,
+       Feature::kTendons,
+       Feature::kActuators,
+       Feature::kBallLimits,
        Feature::kCollideEvery,
        Feature::kForceMetric,
        Feature::kRowsMetric,
@@ -96,6 +103,7 @@ struct Steel {
     if (world.options.patch_friction) remember_anchors(world);
     if (world.options.warm_start) remember_impulses(world);
     if (report) report_rows(world);
+    account_for_transmissions(world);
     move_world(world);
   }
 };

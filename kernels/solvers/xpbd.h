@@ -61,7 +61,8 @@ struct Xpbd {
       {Feature::kBodies, Feature::kAveragedFriction, Feature::kRestitution,
        Feature::kAveragedRestitution, Feature::kGap, Feature::kMargin, Feature::kTorsionalFriction,
        Feature::kRollingFriction, Feature::kAngularDamping, Feature::kKinematic, Feature::kLoops,
-       Feature::kMimics, Feature::kCollideEvery, Feature::kForceMetric},
+       Feature::kMimics, Feature::kGravityCompensation, Feature::kFrictionRule, Feature::kPairs,
+       Feature::kCollideEvery, Feature::kForceMetric},
       find_contacts_as_newton,
       step_cost};
 
@@ -115,14 +116,14 @@ struct Xpbd {
         (velocity_of(world, contact.body_b).angular - velocity_of(world, contact.body_a).angular) *
         world.options.dt;
     const Vec3 roll = tangential(rotation, contact.normal);
-    const auto resist = [&](const Vec3& part, Real Shape::*resists, Real Shape::*mu) {
+    const auto resist = [&](const Vec3& part, FrictionKind kind) {
       const Opposite back = opposite_of(part, contact.active);
       correct(world, contact,
               turning_jacobian(world, contact.body_a, contact.body_b, back.direction), back.size,
-              larger_of(world, contact, resists) * average_of(world, contact, mu) * load);
+              friction_of(world, contact, kind, Combine::kAverage) * load);
     };
-    resist(rotation - roll, &Shape::resists_twist, &Shape::mu_torsional);
-    resist(roll, &Shape::resists_roll, &Shape::mu_rolling);
+    resist(rotation - roll, twisting());
+    resist(roll, rolling());
   }
 
   static KERNEL void correct_contact(World& world, int index) {
@@ -143,7 +144,7 @@ struct Xpbd {
     const Opposite back = opposite_of(tangential(on_b - on_a, contact.normal), contact.active);
     const Real grip =
         correct(world, contact, sliding_jacobian(world, a, b, back.direction, on_a, on_b),
-                back.size, average_of(world, contact, &Shape::mu) * load);
+                back.size, sliding_friction_of(world, contact) * load);
     if (world.options.contacts.spin_friction) correct_spin(world, contact, load);
     anchor.impulse = contact.normal * load + back.direction * grip;
     const Real counted = one_if(contact.active && own_count(world, kWeighting) != 0);

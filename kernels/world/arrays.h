@@ -24,6 +24,7 @@ KERNEL_INLINE void visit_articulation_arrays(World& world, StateVisitor state,
   state(kDofFrames, world.dof_frames, dofs);
   state(kLinkAccelerations, world.link_accelerations, links);
   state(kMatrices, world.matrices, world.matrix_entries);
+  state(kBaseVelocities, world.base_velocities, world.has_kinematic_parent ? links : 0);
 
   scratch(world.subtrees, links);
   scratch(world.dof_coordinates, world.options.maximal_coordinates ? dofs : 0);
@@ -36,9 +37,26 @@ KERNEL_INLINE void visit_articulation_arrays(World& world, StateVisitor state,
   scratch(world.dof_entries, place_of(dofs, world.widest_articulation));
   scratch(world.bilateral_entries, place_of(world.bilateral_count, world.widest_articulation));
   scratch(world.contact_entries,
-          place_of(world.pair_capacity, kMaxManifoldPoints * 3 * contact_row_width(world)));
+          place_of(world.pair_capacity,
+                   kMaxManifoldPoints * rows_per_contact(world) * contact_row_width(world)));
   scratch(world.joint_impulses, joint_impulse_count(world));
   scratch(world.joint_trends, momentum ? joint_impulse_count(world) : 0);
+}
+
+template <class StateVisitor, class ScratchVisitor>
+KERNEL_INLINE void visit_transmission_arrays(World& world, StateVisitor state,
+                                             ScratchVisitor scratch) {
+  state(kTransmissions, world.transmissions, world.transmission_count);
+  state(kTransmissionStates, world.transmission_states, world.transmission_count);
+  state(kElements, world.elements, world.element_count);
+  state(kActuators, world.actuators, world.actuator_count);
+  state(kActuatorControls, world.actuator_controls, world.actuator_count);
+  state(kActivations, world.activations, world.actuator_count);
+
+  scratch(world.transmission_rows, world.transmission_count);
+  scratch(world.transmission_entries,
+          place_of(world.transmission_count, world.widest_articulation));
+  scratch(world.actuator_forces, world.actuator_count);
 }
 
 template <class StateVisitor>
@@ -63,6 +81,7 @@ KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, Scratch
   state(kCounters, world.counters, 1);
   state(kBodies, world.bodies, world.body_count);
   state(kShapes, world.shapes, world.shape_count);
+  state(kPairs, world.listed_materials, world.listed_pair_count);
   state(kStates, world.states, world.body_count);
   state(kDofStates, world.dof_states, world.dof_count);
   state(kSleep, world.sleep, options.contacts.sleeping ? world.body_count : 0);
@@ -91,6 +110,7 @@ KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, Scratch
   scratch(world.schedule, contacts);
   scratch(world.group_ends, contacts);
   visit_articulation_arrays(world, state, scratch);
+  visit_transmission_arrays(world, state, scratch);
   visit_monitor_arrays(world, state);
 }
 

@@ -53,8 +53,8 @@ KERNEL void predict_velocities(World& world) {
     const BodyState& state = world.states[index];
     const Role role = world.body_infos[index].role;
     if (role != Role::kFree) {
-      const Velocity given = {state.velocity + zero3(), state.angular_velocity + zero3()};
-      world.velocities[index] = role == Role::kKinematic ? given : Velocity{zero3(), zero3()};
+      const Velocity given = carried_velocity(world, index, state.position);
+      world.velocities[index] = {given.linear + zero3(), given.angular + zero3()};
       return;
     }
     const Body& body = world.bodies[index];
@@ -63,7 +63,7 @@ KERNEL void predict_velocities(World& world) {
     if (any(precesses)) spin = precess(body, world.frames[index].pose.axes, spin, dt, precesses);
     // Adding zero turns -0 into +0, and no later sum can bring -0 back. From here on a zero
     // impulse changes no bit, so it cannot matter whether a pack applies one or skips it.
-    world.velocities[index] = {state.velocity + world.parameters->gravity * dt + zero3(),
+    world.velocities[index] = {state.velocity + gravity_on(world, index) * dt + zero3(),
                                spin + zero3()};
   });
 }
@@ -75,7 +75,7 @@ KERNEL void predict_from_wrenches(World& world) {
     const Body& body = world.bodies[index];
     const Wrench& wrench = world.wrenches[index];
     const Velocity now = velocity_of(world, index);
-    const Vec3 gravity = select(body.inverse_mass > 0.0F, world.parameters->gravity, zero3());
+    const Vec3 gravity = select(body.inverse_mass > 0.0F, gravity_on(world, index), zero3());
     const Vec3 torque = wrench.torque - cross(now.angular, momentum_of(world, index, now.angular));
     world.velocities[index] = {now.linear + (wrench.force * body.inverse_mass + gravity) * dt,
                                now.angular + world.frames[index].inverse_inertia * torque * dt};

@@ -21,6 +21,11 @@ using DofState = DofStateOf<Real>;
 using Control = ControlOf<Real>;
 using Mimic = MimicOf<Real>;
 using Loop = LoopOf<Real>;
+using Pair = PairOf<Real>;
+using Transmission = TransmissionOf<Real>;
+using TransmissionState = TransmissionStateOf<Real>;
+using Element = ElementOf<Real>;
+using Actuator = ActuatorOf<Real>;
 using Sleep = SleepOf<Real>;
 using WorldMonitor = WorldMonitorOf<Real>;
 using BodyMonitor = BodyMonitorOf<Real>;
@@ -153,6 +158,23 @@ struct JointRow {
 struct BilateralRow {
   JointRow row;
   Real effective_mass, bias;
+  Real carried_speed;  // The part of the row's speed that kinematic bodies give. It is in `bias`.
+};
+
+// An implicit force, whose impulse is λ = demand - inertia·u at the row's new speed u.
+struct ImplicitForce {
+  Real demand, inertia;
+  Real share;         // 1/(1 + inertia·J·Y)
+  Real lower, upper;  // Of λ.
+};
+
+struct TransmissionRow {
+  JointRow row;
+  Real length, start_speed;
+  Real carried_speed;
+  Real response;       // J·Y
+  Real limit_bias[2];  // Lower, then upper.
+  ImplicitForce passive;
 };
 
 struct DofRows {
@@ -214,6 +236,7 @@ struct FrictionRows {
 struct SpinRows {
   Vec3 impulse, previous_impulse;  // N·m·s
   Real rolling, torsional;         // m, times the anchor's share of the load
+  JointRow joints[3];
 };
 
 // One of the six degrees of freedom of a joint's child relative to its parent.

@@ -33,6 +33,7 @@ struct World : Topology {
   Contact* held_contacts;
   StartContact* start_contacts;
   Sleep* sleep;
+  Pair* listed_materials;
 
   // State of the monitor.
   WorldMonitor* monitor;
@@ -52,6 +53,18 @@ struct World : Topology {
   DofFrame* dof_frames;
   Velocity* link_accelerations;
   Real* matrices;
+  Velocity* base_velocities;  // Of each kinematic body, in the step before.
+
+  // State and scratch of the tendons and actuators.
+  Transmission* transmissions;
+  TransmissionState* transmission_states;
+  Element* elements;
+  Actuator* actuators;
+  Real* actuator_controls;
+  Real* activations;
+  TransmissionRow* transmission_rows;
+  RowEntry* transmission_entries;
+  ImplicitForce* actuator_forces;
 
   // Scratch of the articulations. A link's entry in `velocities` stays zero.
   Subtree* subtrees;
@@ -121,7 +134,12 @@ KERNEL_INLINE std::size_t place_of(int index, int width) {
   return static_cast<std::size_t>(index) * static_cast<std::size_t>(width);
 }
 
-// Each of a contact's three rows may span two articulations.
+// A contact has a normal row and two for sliding, and may have three against spin.
+KERNEL_INLINE int rows_per_contact(const World& world) {
+  return world.options.contacts.spin_friction ? 6 : 3;
+}
+
+// Each of a contact's rows may span two articulations.
 KERNEL_INLINE int contact_row_width(const World& world) {
   return world.articulation_count > 1 ? 2 * world.widest_articulation : world.widest_articulation;
 }
@@ -130,9 +148,25 @@ KERNEL_INLINE bool has_dof_rows(const JointOptions& options) {
   return options.drive_rows || options.limits || options.velocity_limits || options.friction;
 }
 
+// World::joint_impulses has those of the bilateral rows, the actuators, the transmissions and the
+// dofs.
+KERNEL_INLINE int first_dof_impulse(const World& world) {
+  return world.bilateral_count + world.actuator_count + kDofImpulseCount * world.transmission_count;
+}
 KERNEL_INLINE int joint_impulse_count(const World& world) {
-  return world.bilateral_count +
+  return first_dof_impulse(world) +
          (has_dof_rows(world.options.joints) ? kDofImpulseCount * world.dof_count : 0);
+}
+KERNEL_INLINE Real& actuator_impulse(const World& world, int actuator) {
+  KERNEL_ASSERT(actuator >= 0 && actuator < world.actuator_count);
+  return world.joint_impulses[world.bilateral_count + actuator];
+}
+// A transmission has the kinds of impulse that a dof has, with its spring and damper for the drive.
+KERNEL_INLINE Real& transmission_impulse(const World& world, int transmission, int kind) {
+  KERNEL_ASSERT(transmission >= 0 && transmission < world.transmission_count &&
+                kind < kDofImpulseCount);
+  return world.joint_impulses[world.bilateral_count + world.actuator_count +
+                              kDofImpulseCount * transmission + kind];
 }
 KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
   KERNEL_ASSERT(row >= 0 && row < world.bilateral_count);
@@ -140,7 +174,7 @@ KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
 }
 KERNEL_INLINE Real& dof_impulse(const World& world, int dof, int kind) {
   KERNEL_ASSERT(dof >= 0 && dof < world.dof_count && kind < kDofImpulseCount);
-  return world.joint_impulses[world.bilateral_count + kDofImpulseCount * dof + kind];
+  return world.joint_impulses[first_dof_impulse(world) + kDofImpulseCount * dof + kind];
 }
 
 KERNEL_INLINE int contact_capacity(const World& world) {
@@ -177,6 +211,21 @@ KERNEL_INLINE int own_count(const World& world, int option) { return world.optio
 KERNEL_INLINE Velocity velocity_of(const World& world, int body) {
   if (body == kStaticBody) return {zero3(), zero3()};
   return {world.states[body].velocity, world.states[body].angular_velocity};
+}
+
+// Returns the velocity, at a point, that a body has from a kinematic body: itself, or one that it
+// hangs from.
+KERNEL_INLINE Velocity carried_velocity(const World& world, int body, const Vec3& point) {
+  const int base = body == kStaticBody ? kStaticBody : world.body_infos[body].base;
+  if (base == kStaticBody) return {zero3(), zero3()};
+  const BodyState& state = world.states[base];
+  return {state.velocity + cross(state.angular_velocity, point - state.position),
+          state.angular_velocity};
+}
+
+// Returns the acceleration that gravity gives a body.
+KERNEL_INLINE Vec3 gravity_on(const World& world, int body) {
+  return world.parameters->gravity * (1.0F - world.bodies[body].gravity_compensation);
 }
 
 // Whether the body moves in joint space.

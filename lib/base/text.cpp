@@ -68,6 +68,11 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
+Names concatenate(Names first, const Names& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 bool contains(const Names& names, std::string_view name) {
   return std::ranges::find(names, name) != names.end();
 }

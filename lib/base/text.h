@@ -12,6 +12,7 @@ using Names = std::vector<std::string>;
 std::string join(const Names& parts, std::string_view separator);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
+Names concatenate(Names first, const Names& second);
 bool contains(const Names& names, std::string_view name);
 
 // Splits at the commas that lie outside brackets, and trims each part.

@@ -42,6 +42,19 @@ Vector core_of(const ModelShape& shape) {
   return {};
 }
 
+// A transmission's work is booked to the first dof of its articulation.
+std::vector<measure::BodyPair> bodies_tied_by_transmissions(const Model& model) {
+  std::vector<measure::BodyPair> pairs;
+  for (const ModelTransmission& transmission : model.transmissions) {
+    if (transmission.articulation == kernels::kNoArticulation) continue;
+    const Articulation& articulation = at(model.articulations, transmission.articulation);
+    if (articulation.dof_count == 0) continue;
+    for (const ModelElement& element : transmission.elements)
+      pairs.push_back({static_cast<int>(model.dofs[articulation.first_dof].body), element.body});
+  }
+  return pairs;
+}
+
 measure::Model model_in(Arena& arena, const Measurement& measurement) {
   const Model& model = measurement.model();
   std::vector<measure::Shape> shapes;
@@ -65,6 +78,8 @@ measure::Model model_in(Arena& arena, const Measurement& measurement) {
           .mimics = arena.borrow(model.mimics),
           .loops = arena.borrow(model.loops),
           .exclusions = arena.copy(excluded_pairs(model)),
+          .listed_pairs = arena.copy(listed_pairs(model)),
+          .tied_bodies = arena.copy(bodies_tied_by_transmissions(model)),
           .has_articulations = !model.articulations.empty(),
           .contact_range = 2 * widest_gap,
           .cloth_floor = cloth_floor_of(model)};

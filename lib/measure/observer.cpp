@@ -30,6 +30,12 @@ std::string describe_coupling(const Model& model, const measure::Breach& breach)
     return fmt::format("the joint `{}` got {} {} away from what it mimics",
                        model.dof_name(breach.subject), amount, dof.is_angular ? "rad" : "m");
   }
+  if (breach.kind == kTransmission) {
+    const ModelTransmission& transmission = model.transmissions.at(breach.subject);
+    return fmt::format("the {} `{}` got {} past its `limits`",
+                       transmission.use == ModelTransmission::Use::kTendon ? "tendon" : "joint",
+                       transmission.name, amount);
+  }
   if (breach.kind != kLoopGap)
     return fmt::format("the joint of `{}` {} {} {}", model.body_name(breach.subject),
                        breach.kind == kJointGap ? "came apart by" : "bent by", amount,

@@ -53,8 +53,13 @@ int ModelBuilder::add_body(const BodySpec& body) {
                     body.shapes.empty() && body.mass == 0, body.place});
   model_.labels.owners.push_back(body.name);
   if (!body.is_static) {
-    const kernels::BodyInfo info = {
-        body.is_kinematic ? Role::kKinematic : Role::kFree, kNoArticulation, kNoBody, 0, 0, kNoDof};
+    const kernels::BodyInfo info = {body.is_kinematic ? Role::kKinematic : Role::kFree,
+                                    kNoArticulation,
+                                    kNoBody,
+                                    0,
+                                    0,
+                                    kNoDof,
+                                    body.is_kinematic ? index : kNoBody};
     model_.bodies.push_back(
         {mass_properties(body), body, owner, 0, info, body.is_kinematic ? kNoBody : index});
     model_.starts.push_back({body.pose, body.velocity, body.angular_velocity});
@@ -80,16 +85,18 @@ void ModelBuilder::add_joint(int child, JointSpec joint) {
   const int parent = moving(joint.parent);
   kernels::BodyInfo& info = at(model_.bodies, index).info;
   assert(info.role == Role::kFree);
-  if (parent != kNoBody && at(model_.bodies, parent).info.role == Role::kKinematic) {
-    throw InputError(joint.place,
-                     fmt::format("the parent of the joint `{}` is kinematic", joint.name),
-                     "hang it from a link with a stiff drive, which can feel the load");
-  }
   info.role = joint.type == JointType::kBall ? Role::kBall : Role::kJointed;
   info.parent = parent;
   if (!joint.collide_parent) exclude_moving(parent, index);
   at(model_.joints, index) = static_cast<const ModelJoint&>(joint);
   at(added_, child).joint = std::move(joint);
+}
+
+void ModelBuilder::add_pair(int first, int second, PairRules rules) {
+  const ModelShape& a = at(model_.shapes, first);
+  const ModelShape& b = at(model_.shapes, second);
+  rules.collide = rules.collide && group_of(a) != 0 && group_of(b) != 0;
+  model_.pairs[std::minmax(first, second)] = rules;
 }
 
 void ModelBuilder::exclude_moving(int first, int second) {
@@ -104,9 +111,14 @@ Model ModelBuilder::finalize() {
   make_articulations(order);
   compile_mimics();
   compile_loops();
+  compile_transmissions();
   std::vector<std::pair<int, int>>& exclusions = model_.exclusions;
   std::ranges::sort(exclusions);
   exclusions.erase(std::unique(exclusions.begin(), exclusions.end()), exclusions.end());
+  std::erase_if(model_.pairs, [&](const auto& pair) {
+    return part_of(model_, at(model_.shapes, pair.first.first)) ==
+           part_of(model_, at(model_.shapes, pair.first.second));
+  });
   check_masses();
   return std::move(model_);
 }
@@ -163,12 +175,16 @@ void ModelBuilder::place_anchors(std::size_t index, std::vector<Transform>& zero
   anchor.position = joint.parent_anchor.value_or(anchor.position);
 
   zero_poses[index] = base * anchor * inverse(joint.child_anchor);
-  if (body.info.parent == kNoBody) anchor = base * anchor;
+  if (body.info.parent == kNoBody) {
+    anchor = base * anchor;
+  } else {
+    body.info.base = at(model_.bodies, body.info.parent).info.base;
+  }
   if (joint.type == JointType::kFixed)
     body.part = body.info.parent == kNoBody ? kNoBody : at(model_.bodies, body.info.parent).part;
 }
 
-// Bodies that a joint, a mimic or a loop connects share a mass matrix.
+// Bodies that a joint, a mimic, a loop or a transmission connects share a mass matrix.
 void ModelBuilder::make_articulations(const std::vector<std::size_t>& order) {
   DisjointSets sets(model_.bodies.size());
   const auto connect = [&](int first, int second) {
@@ -181,10 +197,17 @@ void ModelBuilder::make_articulations(const std::vector<std::size_t>& order) {
     if (first != kNoBody && second != kNoBody) sets.unite(first, second);
   };
   for (const AddedBody& body : added_) {
-    if (body.joint) connect(body.moving, moving(body.joint->parent));
+    if (body.joint) connect(body.moving, dynamic(body.joint->parent));
   }
   for (const MimicSpec& mimic : mimics_) connect(moving(mimic.follower), moving(mimic.leader));
-  for (const LoopSpec& loop : loops_) connect(moving(loop.child), moving(loop.parent));
+  for (const LoopSpec& loop : loops_) connect(dynamic(loop.child), dynamic(loop.parent));
+  for (const ModelTransmission& transmission : model_.transmissions) {
+    int last = kNoBody;
+    for (const ModelElement& element : transmission.elements) {
+      if (dynamic(element.body) != kNoBody)
+        connect(std::exchange(last, dynamic(element.body)), dynamic(element.body));
+    }
+  }
 
   std::map<int, std::size_t> indices;  // From disjoint set to articulation index.
   for (const std::size_t body : order) {
@@ -259,10 +282,10 @@ void ModelBuilder::compile_mimics() {
 void ModelBuilder::compile_loops() {
   if (loops_.empty()) return;
   for (const LoopSpec& loop : loops_) {
-    if (moving(loop.child) != kNoBody && loop.child != loop.parent) continue;
+    if (dynamic(loop.child) != kNoBody && loop.child != loop.parent) continue;
     throw InputError(loop.place,
                      fmt::format("the loop `{}` cannot hold `{}`", loop.name, name_of(loop.child)),
-                     "its `body` must move, and differ from its `parent`");
+                     "its `body` must be dynamic, and differ from its `parent`");
   }
   const auto articulation_of = [&](const LoopSpec& loop) {
     return at(model_.bodies, moving(loop.child)).info.articulation;

@@ -1,4 +1,4 @@
-// Makes a Model from bodies, joints, mimics and loops.
+// Makes a Model from bodies, joints, mimics, loops, tendons and actuators.
 //
 // Bodies are known by the index that add_body returns, and kNoBody stands for the world. Every
 // function throws InputError, at the `place` of the part that is at fault.
@@ -25,6 +25,8 @@ struct BodySpec : BodyParameters {
   std::optional<double> mass;     // kg in all, shared out as the shapes' own masses are
   std::optional<Tensor> inertia;  // kg·m², about the centre of mass
   std::optional<Vector> centre;   // m, of mass
+  std::optional<double>
+      inertia_mass;  // kg. If set, `inertia` holds at this mass, and scales with the mass.
   std::vector<ShapeSpec> shapes;
 };
 
@@ -77,6 +79,13 @@ class ModelBuilder {
   void add_joint(int child, JointSpec joint);
   void add_mimic(const MimicSpec& mimic) { mimics_.push_back(mimic); }
   void add_loop(const LoopSpec& loop) { loops_.push_back(loop); }
+  // An element's bodies are the builder's, and its `dof` counts from the first of its body's joint.
+  int add_transmission(ModelTransmission transmission);
+  void add_actuator(const std::string& name, const ActuatorParameters& parameters,
+                    int transmission);
+  // Shapes are numbered as they were added, after the ground. A pair's last rules hold.
+  void add_pair(int first, int second, PairRules rules);
+  const std::vector<ModelShape>& shapes() const { return model_.shapes; }
   // Keeps two moving bodies from colliding.
   void exclude(int first, int second) { exclude_moving(moving(first), moving(second)); }
 
@@ -96,6 +105,12 @@ class ModelBuilder {
 
   int moving(int body) const { return body == kNoBody ? kNoBody : at(added_, body).moving; }
   const AddedBody& added(std::size_t body) const { return at(added_, model_.bodies[body].owner); }
+  // Returns the body's index in Model::bodies, or kNoBody if it is static or kinematic.
+  int dynamic(int body) const {
+    const int index = moving(body);
+    return index == kNoBody || at(model_.bodies, index).info.role == Role::kKinematic ? kNoBody
+                                                                                      : index;
+  }
   std::string name_of(int body) const {
     return body == kNoBody ? "world" : at(model_.labels.owners, body);
   }
@@ -107,6 +122,8 @@ class ModelBuilder {
   void number_dofs(std::size_t index);
   void compile_mimics();
   void compile_loops();
+  void compile_element(ModelElement& element) const;
+  void compile_transmissions();
   void check_masses() const;
 
   Model model_;

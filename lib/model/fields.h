@@ -6,6 +6,7 @@
 
 #include "lib/base/interval.h"
 #include "lib/model/shape.h"
+#include "lib/model/transmission.h"
 
 namespace steel_sweep {
 
@@ -38,10 +39,15 @@ struct Field {
 #define STEEL_SWEEP_DOF_FIELD(...) STEEL_SWEEP_FIELD(DofParameters, __VA_ARGS__)
 #define STEEL_SWEEP_MATERIAL_FIELD(...) STEEL_SWEEP_FIELD(Material, __VA_ARGS__)
 #define STEEL_SWEEP_BODY_FIELD(...) STEEL_SWEEP_FIELD(BodyParameters, __VA_ARGS__)
+#define STEEL_SWEEP_TENDON_FIELD(...) STEEL_SWEEP_FIELD(TendonParameters, __VA_ARGS__)
+#define STEEL_SWEEP_ACTUATOR_FIELD(...) STEEL_SWEEP_FIELD(ActuatorParameters, __VA_ARGS__)
 
 inline constexpr std::array kDofFields = {STEEL_SWEEP_DOF_FIELDS(STEEL_SWEEP_DOF_FIELD)};
 inline constexpr std::array kMaterialFields = {
     STEEL_SWEEP_MATERIAL_FIELDS(STEEL_SWEEP_MATERIAL_FIELD)};
 inline constexpr std::array kBodyFields = {STEEL_SWEEP_BODY_FIELDS(STEEL_SWEEP_BODY_FIELD)};
+inline constexpr std::array kTendonFields = {STEEL_SWEEP_TENDON_FIELDS(STEEL_SWEEP_TENDON_FIELD)};
+inline constexpr std::array kActuatorFields = {
+    STEEL_SWEEP_ACTUATOR_FIELDS(STEEL_SWEEP_ACTUATOR_FIELD)};
 
 }  // namespace steel_sweep

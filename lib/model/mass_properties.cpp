@@ -81,8 +81,10 @@ MassProperties mass_properties(const BodySpec& body) {
   for (const ShapeSpec& shape : body.shapes) {
     moment += second_moment(shape, centre) * (mass * (mass_of(shape) / shapes_mass));
   }
-  const Matrix3d inertia = body.inertia ? from_columns(*body.inertia)
-                                        : Matrix3d(moment.trace() * Matrix3d::Identity() - moment);
+  const Matrix3d inertia =
+      body.inertia
+          ? Matrix3d(from_columns(*body.inertia) * (mass / body.inertia_mass.value_or(mass)))
+          : Matrix3d(moment.trace() * Matrix3d::Identity() - moment);
   check_inertia(body, inertia);
   return {mass, body.centre.value_or(centre), to_tensor(inertia), to_tensor(inertia.inverse())};
 }

@@ -19,9 +19,34 @@ bool groups_meet(const ModelShape& a, const ModelShape& b) {
 bool may_collide(const Model& model, std::size_t first, std::size_t second) {
   const ModelShape& a = model.shapes[first];
   const ModelShape& b = model.shapes[second];
+  if (const auto listed =
+          model.pairs.find(std::minmax({static_cast<int>(first), static_cast<int>(second)}));
+      listed != model.pairs.end())
+    return listed->second.collide;
   return groups_meet(a, b) && part_of(model, a) != part_of(model, b) &&
          !std::ranges::binary_search(model.exclusions,
                                      std::pair<int, int>(std::minmax(a.body, b.body)));
+}
+
+bool has_kinematic_parent(const Model& model) {
+  const auto is_kinematic = [&](int body) {
+    return body != kNoBody && at(model.bodies, body).info.role == Role::kKinematic;
+  };
+  return std::ranges::any_of(model.loops, is_kinematic, &ModelLoop::parent) ||
+         std::ranges::any_of(model.bodies,
+                             [&](const ModelBody& body) { return is_kinematic(body.info.parent); });
+}
+
+double tolerance_of(const Model& model, const ModelTransmission& transmission) {
+  double tolerance = 0;
+  for (const ModelElement& element : transmission.elements) {
+    const bool is_angle =
+        element.kind == ElementKind::kBallAngle ||
+        (element.kind == ElementKind::kJoint && at(model.dofs, element.dof).is_angular);
+    tolerance =
+        std::max(tolerance, std::abs(element.scale) * (is_angle ? kCouplingAngle : kCouplingGap));
+  }
+  return tolerance;
 }
 
 int rows_of(const ModelLoop& loop) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 
 #include "lib/model/cloth.h"
 #include "lib/model/shape.h"
+#include "lib/model/transmission.h"
 
 namespace steel_sweep {
 
@@ -21,12 +23,15 @@ constexpr double kDefaultAngularDamping = BodyParameters().angular_damping;
 using States = std::vector<BodyState>;
 using DofStates = std::vector<DofState>;
 
-// Links that share a mass matrix. Its dofs, mimics and loops are ranges of the model's.
+// Links that share a mass matrix. Its dofs, mimics, loops, transmissions and actuators are ranges
+// of the model's.
 struct Articulation {
   std::vector<std::size_t> links;  // Parents first.
   std::size_t first_dof = 0, dof_count = 0;
   std::size_t first_mimic = 0, mimic_count = 0;
   std::size_t first_loop = 0, loop_count = 0;
+  std::size_t first_transmission = 0, transmission_count = 0;
+  std::size_t first_actuator = 0, actuator_count = 0;
 };
 
 struct ModelShape : ShapeSpec {
@@ -34,6 +39,18 @@ struct ModelShape : ShapeSpec {
   int owner = kNoBody;   // In Labels::owners. The ground has none.
   double radius = 0;     // m, of the bounding sphere
   double thickness = 0;  // m, from the centre to the nearest surface
+};
+
+// The rules for two shapes' contact, in place of their filters and their materials' friction and
+// margin.
+struct PairRules {
+  bool collide = true;
+  int condim = Material().condim;
+  double mu = Material().mu, mu_torsional = Material().mu_torsional,
+         mu_rolling = Material().mu_rolling;
+  double margin = 0;  // m
+
+  bool operator==(const PairRules&) const = default;
 };
 
 // The joint that a link hangs from, besides its anchors and its dofs.
@@ -66,7 +83,10 @@ struct Model {
   std::vector<ModelDof> dofs;
   std::vector<ModelMimic> mimics;
   std::vector<ModelLoop> loops;
-  std::vector<std::pair<int, int>> exclusions;  // Sorted. Bodies that do not collide.
+  std::vector<std::pair<int, int>> exclusions;     // Sorted. Bodies that do not collide.
+  std::map<std::pair<int, int>, PairRules> pairs;  // By their shapes, the lower first.
+  std::vector<ModelTransmission> transmissions;
+  std::vector<ModelActuator> actuators;
   std::optional<Cloth> cloth;
   Labels labels;
 
@@ -99,8 +119,15 @@ std::string owner_name(const Model& model, std::size_t shape);
 
 // Whether the collision groups and masks of two shapes let them collide.
 bool groups_meet(const ModelShape& a, const ModelShape& b);
-// Whether groups_meet holds, and the shapes' bodies are neither fixed to each other nor excluded.
+// Whether the shapes are a listed pair that collides, or else groups_meet holds and their bodies
+// are neither fixed to each other nor excluded.
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
+
+// Whether some link hangs from a kinematic body, or some loop ends on one.
+bool has_kinematic_parent(const Model& model);
+
+// Returns by how much a transmission may pass its limits in a valid run.
+double tolerance_of(const Model& model, const ModelTransmission& transmission);
 
 // The constraint rows of a loop, and of all the mimics and loops of an articulation.
 int rows_of(const ModelLoop& loop);

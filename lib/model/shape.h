@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "kernels/precise/bodies.h"
 #include "kernels/precise/solid.h"
@@ -15,11 +16,13 @@ struct Material {
   double density = 1000;       // kg/m³
   std::optional<double> mass;  // kg, in place of the density
   STEEL_SWEEP_MATERIAL_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
-  int condim = 3;  // 3 for sliding friction, 4 with torsional friction, 6 with rolling friction too
+  int condim = 3;  // 1 for no friction, 3 for sliding friction, 4 with torsional friction, 6 with
+                   // rolling friction too
   bool collide = true;
   int collision_group = 1;  // This and the two masks are explained at kernels::ShapeInfo.
   int contype = 1, conaffinity = 1;
 
+  bool resists_slide() const { return condim >= 3; }
   bool resists_twist() const { return condim >= 4; }
   bool resists_roll() const { return condim >= 6; }
 };
@@ -35,6 +38,7 @@ struct ShapeSpec {
   Transform pose;
   Material material;
   std::shared_ptr<const Mesh> mesh = {};  // Of a hull or a mesh.
+  std::string name = {};
 };
 
 const char* name_of_kind(ShapeKind kind);

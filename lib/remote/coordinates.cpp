@@ -114,6 +114,8 @@ void append_controls(const Model& model, const ControlView& controls,
         controls.dofs.empty() ? DofControl() : controls.dofs[dof];
     if (model.dofs[dof].is_scalar) numbers.insert(numbers.end(), {target, velocity, force});
   }
+  for (std::size_t actuator = 0; actuator < model.actuators.size(); ++actuator)
+    numbers.push_back(controls.actuators.empty() ? 0 : controls.actuators[actuator]);
   for (const KinematicBody& kinematic : controls.bodies) {
     const auto& [p, q, v, w] = kinematic.state;
     numbers.insert(numbers.end(), {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w,
@@ -135,6 +137,7 @@ std::vector<ControlChange> control_changes(const WorldConfig& config, int first_
     const ControlView before = table.at_tick(tick - 1);
     const ControlView now = table.at_tick(tick);
     if (!std::ranges::equal(before.dofs, now.dofs) ||
+        !std::ranges::equal(before.actuators, now.actuators) ||
         !std::ranges::equal(before.bodies, now.bodies, has_same_velocity))
       changes.push_back({cadence.step_at(tick), now});
   }

@@ -36,8 +36,9 @@ class CoordinateLayout {
 // Returns the dofs that have a position coordinate.
 std::vector<std::size_t> scalar_dofs(const Model& model);
 
-// Appends one row of controls: the target, target velocity and force of each scalar dof, and then
-// the position, xyzw rotation, velocity and angular velocity of each kinematic body.
+// Appends one row of controls: the target, target velocity and force of each scalar dof, each
+// actuator's control, and then the position, xyzw rotation, velocity and angular velocity of each
+// kinematic body.
 void append_controls(const Model& model, const ControlView& controls, std::vector<double>& numbers);
 
 // A row of a control table that a worker must be told of, and the step at which it applies.

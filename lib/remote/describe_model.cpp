@@ -4,27 +4,13 @@
 
 #include "lib/model/fields.h"
 #include "lib/remote/coordinates.h"
+#include "lib/remote/describe_parts.h"
 #include "lib/remote/engine_options.h"
 
 namespace steel_sweep {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-Json pose_json(const Transform& pose) {
-  const auto& [p, q] = pose;
-  return {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w};
-}
-
-template <class Fields, class Owner>
-Json fields_json(const Fields& fields, const Owner& owner, Family family) {
-  Json json = Json::object();
-  for (const auto& field : fields) {
-    const std::string name(family == Family::kNewton ? field.newton_name : field.mujoco_name);
-    if (!name.empty() && field.is_set_in(owner)) json[name] = owner.*field.member;
-  }
-  return json;
-}
 
 Json joint_json(JointType type, int parent, const Transform& on_parent, int child,
                 const Transform& on_child, bool collide_parent) {
@@ -46,6 +32,20 @@ bool has_target_velocity(const WorldConfig& config, std::size_t dof) {
   return !config.controls;
 }
 
+// A file's own defaults may differ from ours, so the engine is then told of every field.
+bool states_defaults(const WorldConfig& config) { return config.file != nullptr; }
+
+// Returns a dof's target, target velocity and force, or null if they can change.
+Json steady_controls(const WorldConfig& config, std::size_t dof) {
+  if (!config.controls) return nullptr;
+  const ControlTableView table = config.control_table();
+  const DofControl first = table.at_tick(0).dofs[dof];
+  for (int tick = 1; tick < table.ticks; ++tick) {
+    if (!(table.at_tick(tick).dofs[dof] == first)) return nullptr;
+  }
+  return {first.target, first.target_velocity, first.force};
+}
+
 Json body_json(const WorldConfig& config, const Solver& solver, std::size_t index,
                const BodyState& start) {
   constexpr std::array<const char*, 5> kRoles = {"free", "kinematic", "floating", "link", "link"};
@@ -53,20 +53,22 @@ Json body_json(const WorldConfig& config, const Solver& solver, std::size_t inde
   const ModelBody& body = model.bodies[index];
   const auto& [x, y, z] = body.inertia;
   const bool has_own_damping = solver.has(Feature::kOwnAngularDamping);
-  Json json = {
-      {"label", model.body_name(index)},
-      {"role", kRoles.at(static_cast<std::size_t>(body.info.role))},
-      {"pose", pose_json(pose_of(body, start))},
-      {"mass", body.mass},
-      {"com", body.centre.components()},
-      {"inertia", {x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z}},
-      {"fields", has_own_damping ? fields_json(kBodyFields, body, solver.family) : Json::object()}};
+  const bool is_mujoco = solver.family == Family::kMujoco;
+  Json json = {{"label", model.body_name(index)},
+               {"role", kRoles.at(static_cast<std::size_t>(body.info.role))},
+               {"pose", pose_json(pose_of(body, start))},
+               {"mass", body.mass},
+               {"com", body.centre.components()},
+               {"inertia", {x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z}},
+               {"fields", has_own_damping || is_mujoco
+                              ? fields_json(kBodyFields, body, solver.family, is_mujoco)
+                              : Json::object()}};
   if (body.info.role < Role::kJointed) return json;
 
   Json& joint = json["joint"] =
       joint_json(model.joints[index].type, body.info.parent, body.parent_anchor,
                  static_cast<int>(index), body.child_anchor, model.joints[index].collide_parent);
-  if (solver.family == Family::kMujoco)
+  if (is_mujoco || config.file)
     joint["zero_pose"] = pose_json(body.parent_anchor * inverse(body.child_anchor));
   joint["dofs"] = Json::array();
   for (int number = body.info.first_dof; number < body.info.first_dof + body.info.dof_count;
@@ -76,7 +78,7 @@ Json body_json(const WorldConfig& config, const Solver& solver, std::size_t inde
         Json{{"axis", dof.direction.components()},
              {"is_angular", dof.is_angular},
              {"has_target_velocity", has_target_velocity(config, static_cast<std::size_t>(number))},
-             {"fields", fields_json(kDofFields, dof, solver.family)}});
+             {"fields", fields_json(kDofFields, dof, solver.family, states_defaults(config))}});
     if (dof.is_bounded()) dof_json["limits"] = {dof.lower, dof.upper};
   }
   return json;
@@ -91,21 +93,25 @@ Json mesh_json(const Mesh& mesh) {
   return {{"points", points}, {"triangles", corners}, {"field_columns", mesh.field_columns}};
 }
 
-void add_shapes(const Model& model, Family family, Json& scene) {
+void add_shapes(const WorldConfig& config, Family family, Json& scene) {
+  const Model& model = *config.model;
   Json shapes = Json::array();
   Json meshes = Json::array();
   std::map<const Mesh*, std::size_t> indices;
   for (const ModelShape& shape : model.shapes) {
     const Material& material = shape.material;
-    Json& shape_json =
-        shapes.emplace_back(Json{{"body", shape.body},
-                                 {"kind", name_of_kind(shape.kind)},
-                                 {"size", shape.size.components()},
-                                 {"pose", pose_json(shape.pose)},
-                                 {"condim", material.condim},
-                                 {"collide", material.collide},
-                                 {"group", material.collision_group},
-                                 {"fields", fields_json(kMaterialFields, material, family)}});
+    Json& shape_json = shapes.emplace_back(
+        Json{{"body", shape.body},
+             {"kind", name_of_kind(shape.kind)},
+             {"size", shape.size.components()},
+             {"pose", pose_json(shape.pose)},
+             {"condim", material.condim},
+             {"collide", material.collide},
+             {"group", material.collision_group},
+             {"fields", fields_json(kMaterialFields, material, family, states_defaults(config))}});
+    if (config.file)
+      shape_json["owner"] =
+          shape.owner == kNoBody ? Json() : Json(at(model.labels.owners, shape.owner));
     if (!shape.mesh) continue;
     const auto [entry, is_new] = indices.emplace(shape.mesh.get(), meshes.size());
     if (is_new) meshes.push_back(mesh_json(*shape.mesh));
@@ -135,8 +141,9 @@ void add_slots(const Model& model, const CoordinateLayout& layout, Json& scene) 
   scene["dof_slots"] = Json::array();
   for (const std::size_t dof : scalar_dofs(model))
     scene["dof_slots"].push_back({layout.of_dof(dof).position, layout.of_dof(dof).speed});
-  scene["kinematic_slots"] = Json::array();
+  scene["body_slots"] = scene["kinematic_slots"] = Json::array();
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    scene["body_slots"].push_back({layout.of_body(body).position, layout.of_body(body).speed});
     if (model.bodies[body].info.role == Role::kKinematic)
       scene["kinematic_slots"].push_back(
           {body, layout.of_body(body).position, layout.of_body(body).speed});
@@ -152,7 +159,7 @@ Json newton_filter_pairs(const Model& model) {
     return shape.material.contype != 1 || shape.material.conaffinity != 1;
   };
   Json pairs = Json::array();
-  if (model.articulations.empty() && model.exclusions.empty() &&
+  if (model.articulations.empty() && model.exclusions.empty() && model.pairs.empty() &&
       std::ranges::none_of(model.shapes, has_masks))
     return pairs;
   for (std::size_t first = 0; first < model.shapes.size(); ++first) {
@@ -163,7 +170,11 @@ Json newton_filter_pairs(const Model& model) {
       const bool is_excluded = a.body != kNoBody && b.body != kNoBody && groups_meet(a, b) &&
                                !may_collide(model, first, second) && !hangs_from(a.body, b.body) &&
                                !hangs_from(b.body, a.body);
-      if (is_excluded || !share_bit(a.material, b.material)) pairs.push_back({first, second});
+      const bool is_listed =
+          model.pairs.contains({static_cast<int>(first), static_cast<int>(second)});
+      if (is_listed ? !may_collide(model, first, second)
+                    : is_excluded || !share_bit(a.material, b.material))
+        pairs.push_back({first, second});
     }
   }
   return pairs;
@@ -187,8 +198,7 @@ Json cloth_json(const Cloth& cloth) {
 }
 
 // To Newton, a free or kinematic body is an articulation of its own.
-void add_newton_parts(const Model& model, const CoordinateLayout& layout, const States& start,
-                      Json& scene) {
+void add_newton_parts(const Model& model, const CoordinateLayout& layout, Json& scene) {
   Json articulations = Json::array();
   int current = kernels::kNoArticulation;
   for (const std::size_t body : layout.order()) {
@@ -200,10 +210,6 @@ void add_newton_parts(const Model& model, const CoordinateLayout& layout, const 
   }
   scene["articulations"] = std::move(articulations);
   scene["filter_pairs"] = newton_filter_pairs(model);
-  std::vector<double> coordinates;
-  layout.write({start}, coordinates);
-  scene["joint_q"] = std::span(coordinates).first(layout.size().position);
-  scene["joint_qd"] = std::span(coordinates).last(layout.size().speed);
   if (model.cloth) scene["cloth"] = cloth_json(*model.cloth);
 }
 
@@ -243,19 +249,23 @@ void add_mujoco_masks(const Model& model, Json& shapes) {
   }
 }
 
-// Returns the pairs of shapes that can collide and differ in `mu`, or none if the run sets
-// `fricmix`.
-Json mujoco_averaged_pairs(const WorldConfig& config) {
+// Returns the pairs of shapes whose `mu` MuJoCo would combine in another way than the run does.
+// There are none if the run sets `fricmix`.
+Json mujoco_combined_pairs(const WorldConfig& config) {
   const Model& model = *config.model;
   Json pairs = Json::array();
+  const kernels::Combine mode = config.options.friction_combine;
+  if (config.file || mode == kernels::Combine::kMax) return pairs;
   const Option* mixing = find_option(config.solver->options, "fricmix");
   if (mixing != nullptr && is_changed(*mixing, config.engine_settings)) return pairs;
   for (std::size_t first = 0; first < model.shapes.size(); ++first) {
     for (std::size_t second = first + 1; second < model.shapes.size(); ++second) {
       const ModelShape& a = model.shapes[first];
       const ModelShape& b = model.shapes[second];
-      if (a.material.mu != b.material.mu && may_collide(model, first, second) && !is_in_plates(a) &&
-          !is_in_plates(b))
+      if ((a.material.mu != b.material.mu || mode == kernels::Combine::kMultiply) &&
+          a.material.priority == b.material.priority &&
+          !model.pairs.contains({static_cast<int>(first), static_cast<int>(second)}) &&
+          may_collide(model, first, second) && !is_in_plates(a) && !is_in_plates(b))
         pairs.push_back({first, second});
     }
   }
@@ -273,10 +283,15 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
           kMaxPlates));
     for (const Field<Material>& field : kMaterialFields)
       scene["shapes"][index]["material"][field.name] = shape.material.*field.member;
+    const int collides = group_of(shape) != 0 ? 1 : 0;
+    scene["shapes"][index].update({{"contype", collides * shape.material.contype},
+                                   {"conaffinity", collides * shape.material.conaffinity}});
   }
-  add_mujoco_masks(model, scene["shapes"]);
+  if (!config.file) add_mujoco_masks(model, scene["shapes"]);
   scene["body_order"] = layout.order();
-  scene["averaged_pairs"] = mujoco_averaged_pairs(config);
+  scene["combined_pairs"] = mujoco_combined_pairs(config);
+  scene["friction_combine"] =
+      combine_modes().at(static_cast<std::size_t>(config.options.friction_combine));
   scene["exclusions"] = model.exclusions;
   scene["drives"] = Json::array();
   for (const std::size_t index : scalar_dofs(model)) {
@@ -285,7 +300,8 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
         Json{{"body", dof.body},
              {"dof", static_cast<int>(index) - model.bodies[dof.body].info.first_dof},
              {"ke", dof.ke},
-             {"kd", dof.kd}});
+             {"kd", dof.kd},
+             {"controls", steady_controls(config, index)}});
     if (dof.effort_limit < kNoLimit) drive["effort_limit"] = dof.effort_limit;
   }
 }
@@ -317,9 +333,7 @@ Json solver_json(const WorldConfig& config, const Solver& solver) {
            uses_newton_contacts(config.engine_settings) ? arguments(Route::kCollision) : Json()}};
 }
 
-}  // namespace
-
-Json describe_model(const WorldConfig& config, const Solver& solver) {
+Json describe_scene(const WorldConfig& config, const Solver& solver) {
   const Model& model = *config.model;
   const States start = start_states(model, {}, 0);
   Json bodies = Json::array();
@@ -331,14 +345,33 @@ Json describe_model(const WorldConfig& config, const Solver& solver) {
                 {"gravity", model.gravity.components()},
                 {"bodies", std::move(bodies)}};
   const CoordinateLayout layout(model, solver.family);
-  add_shapes(model, solver.family, scene);
+  add_shapes(config, solver.family, scene);
+  describe_transmissions(model, scene);
   add_couplings(model, scene);
   add_slots(model, layout, scene);
+  std::vector<double> coordinates;
+  layout.write({start}, coordinates);
+  scene["joint_q"] = std::span(coordinates).first(layout.size().position);
+  scene["joint_qd"] = std::span(coordinates).last(layout.size().speed);
   if (solver.family == Family::kNewton) {
-    add_newton_parts(model, layout, start, scene);
+    add_newton_parts(model, layout, scene);
   } else {
     add_mujoco_parts(config, layout, scene);
   }
+  return scene;
+}
+
+}  // namespace
+
+Json describe_model(const WorldConfig& config, const Solver& solver) {
+  Json scene = describe_scene(config, solver);
+  if (!config.file) return scene;
+  WorldConfig alone = config;
+  alone.model = config.file->model;
+  alone.controls = config.file->controls;
+  scene["file"] = Json::parse(config.file->request);
+  scene["file"]["has_dropped_parts"] = config.file->has_dropped_parts;
+  (scene["file"]["scene"] = describe_scene(alone, solver)).erase("meshes");
   return scene;
 }
 

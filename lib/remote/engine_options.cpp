@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "lib/model/fields.h"
+#include "lib/sim/step_options.h"
 
 namespace steel_sweep {
 namespace {
@@ -73,6 +74,11 @@ Names settings_left_out(const WorldConfig& config) {
     if (field.newton_name.empty() && std::ranges::any_of(config.model->dofs, is_set))
       settings.push_back(std::string("the joints' ") + field.name);
   }
+  const Model& model = *config.model;
+  if (!config.file && !model.transmissions.empty())
+    settings.emplace_back("tendons, actuators, and the limits of ball joints");
+  if (!config.file && has_friction_rules(model))
+    settings.emplace_back("`pairs`, `priority` and `condim: 1`");
   return settings;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lib/remote/model_files.h"
 #include "lib/remote/read_options.h"
 #include "lib/remote/worker_batch.h"
 
@@ -86,37 +87,14 @@ Availability ask_about(const Solver& outline, Worker& worker, const std::string&
   }
 }
 
-std::string compile_mjcf(const std::filesystem::path& file, const ImportOptions& options,
-                         Worker& worker, const std::string& python) {
-  const auto refusal = [&](const std::string& cause) {
-    return RunError(fmt::format("`{}` is read by MuJoCo, which cannot run: {}. {}", file.string(),
-                                cause, installation_advice(python)));
-  };
-  if (python.empty()) throw refusal("the engines are not installed");
-  const std::lock_guard lock(worker.mutex);
-  try {
-    return worker
-        .call(
-            {{{"do", "import"},
-              {"path", absolute(file).string()},
-              {"repair", options.repair},
-              {"floating", options.floating ? nlohmann::ordered_json(*options.floating) : nullptr},
-              {"keyframe", options.keyframe}}})
-        .header.at("scene")
-        .dump();
-  } catch (const EngineFailure& failure) {
-    throw refusal(failure.what());
-  }
-}
-
 }  // namespace
 
 Engines::Engines(EngineSetup setup) : setup_(std::move(setup)) {
   setup_.python = find_interpreter(setup_.python);
   for (int count = 0; count < std::clamp(setup_.threads, 1, kMaxWorkers); ++count)
     workers_.push_back(std::make_unique<Worker>(setup_));
-  importer.compile_mjcf = [this](const std::filesystem::path& file, const ImportOptions& options) {
-    return compile_mjcf(file, options, *workers_.front(), setup_.python);
+  importer.read_with_engine = [this](const LoadRequest& request) {
+    return read_with_worker(request, *workers_.front(), setup_.python);
   };
 }
 
@@ -155,6 +133,27 @@ Names Engines::owners_of(const std::string& option) const {
     if (find_option(answer.solver->options, option) != nullptr) owners.push_back(outline.name);
   }
   return owners;
+}
+
+std::string Engines::capture(const CaptureRequest& request) const {
+  const auto refusal = [&](const std::string& cause) {
+    return RunError(fmt::format("`{}` could not be captured: {}", request.script.string(), cause));
+  };
+  if (setup_.python.empty())
+    throw refusal("the engines are not installed. " + installation_advice(""));
+  Worker& worker = *workers_.front();
+  const std::lock_guard lock(worker.mutex);
+  try {
+    return worker
+        .call({{{"do", "capture"},
+                {"path", request.script.string()},
+                {"arguments", request.arguments},
+                {"duration", request.duration},
+                {"builder", absolute(request.builder).string()}}})
+        .header.dump();
+  } catch (const EngineFailure& failure) {
+    throw refusal(failure.what());
+  }
 }
 
 std::unique_ptr<Engine> Engines::beside(std::unique_ptr<Engine> native) const {

@@ -20,6 +20,13 @@ struct Availability {
   std::string obstacle;                  // The engine's error, if `solver` is null.
 };
 
+struct CaptureRequest {
+  std::filesystem::path script;
+  Names arguments;
+  double duration = 10;           // s of simulated time, after which the script is stopped
+  std::filesystem::path builder;  // Where the script's ModelBuilder is to be saved.
+};
+
 class Engines : public Catalog {
  public:
   explicit Engines(EngineSetup setup);
@@ -35,6 +42,9 @@ class Engines : public Catalog {
   Names owners_of(const std::string& option) const override;
 
   const Availability& inspect(const Solver& outline) const;
+
+  // Runs a user's script, and returns the JSON of the worker's newton_capture.py. Throws RunError.
+  std::string capture(const CaptureRequest& request) const;
 
   // Empty if no Python interpreter was found.
   const std::string& interpreter() const { return setup_.python; }

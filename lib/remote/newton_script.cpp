@@ -1,6 +1,7 @@
 #include "lib/remote/newton_script.h"
 
 #include <fmt/core.h>
+#include <regex>
 
 #include "lib/base/error.h"
 #include "lib/io/files/embedded.h"
@@ -37,6 +38,21 @@ std::string python_value(const EngineArgument& argument) {
   // Warp tells 1 from 1.0.
   if (const auto* number = std::get_if<double>(&argument.value)) return as_ascii(*number);
   return std::holds_alternative<std::monostate>(argument.value) ? "None" : to_text(argument.value);
+}
+
+// Joins the worker's modules that a script needs, without their imports of each other.
+std::string worker_source(bool loads_file) {
+  const auto text_of = [](const char* name) {
+    return std::string(std::ranges::find(worker_files(), name, &EmbeddedFile::name)->text);
+  };
+  std::string source = text_of("newton_model.py");
+  if (!loads_file) return source;
+  const std::regex own_import(
+      R"(\nfrom (__future__|own_file|newton_\w+) import (\([^)]*\)|[^\n]*))");
+  for (const char* name :
+       {"own_file.py", "newton_saved.py", "newton_load.py", "newton_matching.py", "newton_file.py"})
+    source += "\n\n" + std::regex_replace(text_of(name), own_import, "");
+  return source;
 }
 
 std::string left_out_comment(const std::string& setting) {
@@ -77,10 +93,10 @@ import json
 SCENE = json.loads(r"""{}""")
 
 if __name__ == "__main__":
-    run(SCENE)
+    run({}(SCENE, worlds=1))
 )",
-      heading, std::ranges::find(worker_files(), "newton_model.py", &EmbeddedFile::name)->text,
-      scene_text(scene));
+      heading, worker_source(config.file != nullptr), scene_text(scene),
+      config.file ? "LoadedModel" : "BuiltModel");
 }
 
 Names newton_lines(const WorldConfig& config) {

@@ -11,7 +11,8 @@
 //   set_parameters  batch, world, scene                   →
 //   read            batch                                 → overflowed, ...; engine.py's arrays
 //   measure         batch                                 → memory
-//   import          path, repair, floating, keyframe      → scene
+//   import          path, reader, loader, arguments, ...  → scene, watched
+//   capture         path, arguments, duration, builder    → scene, settings, end
 //
 // Any request may list under `drop` the batches that are no longer needed.
 #pragma once

@@ -59,6 +59,11 @@ fs::path private_environment() {
   return fs::absolute(base / "steel-sweep" / "engines");
 }
 
+fs::path cache_folder() {
+  const std::string cache = variable("XDG_CACHE_HOME");
+  return (cache.empty() ? fs::path(variable("HOME")) / ".cache" : fs::path(cache)) / "steel-sweep";
+}
+
 std::string find_interpreter(const std::string& named) {
   if (!named.empty()) return named;
   if (std::string value = variable("STEEL_SWEEP_PYTHON"); !value.empty()) return value;
@@ -68,7 +73,8 @@ std::string find_interpreter(const std::string& named) {
 std::string installation_advice(const std::string& interpreter) {
   if (interpreter.empty() || interpreter == private_interpreter())
     return "Run `steel-sweep engines install`, or name a Python that has the engine with --python.";
-  return "Install `newton[sim]` 1.9 or later for that Python, or run `steel-sweep engines install` "
+  return "Install `newton[sim,importers]` 1.9 or later for that Python, or run `steel-sweep "
+         "engines install` "
          "and leave out --python and STEEL_SWEEP_PYTHON.";
 }
 

@@ -22,6 +22,9 @@ struct EngineSetup {
 // STEEL_SWEEP_ENGINES, or steel-sweep/engines in the user's data folder.
 std::filesystem::path private_environment();
 
+// steel-sweep in the user's cache folder.
+std::filesystem::path cache_folder();
+
 // Returns the first of `named`, STEEL_SWEEP_PYTHON, and the private environment if it is whole and
 // holds this version's packages. Empty if there is none.
 std::string find_interpreter(const std::string& named);

@@ -254,6 +254,9 @@ class WorkerBatch : public Batch {
       for (std::size_t mark = 0; mark < kWatermarkCount; ++mark)
         frame.watermarks[mark] =
             reply.header.at("watermarks").value(kWatermarkNames[mark], kMissing);
+      if (const Stored reports = reply.header.value("transmissions", Stored::array());
+          !reports.empty())
+        unpack_transmissions(reports.at(world), frame);
       const bool is_full = std::ranges::binary_search(overflowed, world);
       // Newton counts these over all worlds.
       for (const Watermark steps : {kOverflowSteps, kJointOverflowSteps})
@@ -295,6 +298,15 @@ class WorkerBatch : public Batch {
         now.position += kRevolution * std::round((expected - now.position) / kRevolution);
       state = now;
     }
+  }
+
+  void unpack_transmissions(const Stored& report, Frame& frame) const {
+    frame.other_work = report.at("work");
+    if (!report.contains("overrun")) return;
+    frame.overrun = {static_cast<std::size_t>(whole_number(report["overrun"].at(0))),
+                     report["overrun"].at(1)};
+    if (frame.overrun.transmission >= model().transmissions.size())
+      worker_->reject("named a tendon that there is not");
   }
 
   void unpack_touch(std::span<const double> touch) {

@@ -28,6 +28,7 @@ RunRecord record_of(const Run& run, const RunResult& result) {
   record.stiffness = run.stiffness;
   record.modelled_cost = run.modelled_cost;
   if (!is_built_in(run)) record.engine = engine_record_of(*run.solver);
+  if (record.engine && run.file) record.engine->loader = run.file->call;
   record.warnings = result.warnings;
   if (run.settings.is_on("row_watermark")) record.watermarks = result.watermarks;
   return record;

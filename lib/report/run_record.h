@@ -20,6 +20,7 @@ struct FigureRecord {
 struct EngineRecord {
   std::string device;
   Versions versions;
+  std::string loader = {};  // The call by which it loaded the user's own file, if it did.
 };
 
 struct RunRecord {

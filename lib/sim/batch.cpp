@@ -16,12 +16,13 @@ void check_controls(const Model& model, std::size_t worlds, std::span<const Cont
   }
   const auto fits = [&](const Control& control) {
     return control.dofs.size() == model.dofs.size() &&
+           control.actuators.size() == model.actuators.size() &&
            std::ranges::equal(control.bodies, kinematic, {}, &KinematicBody::body);
   };
   if (controls.size() == worlds && std::ranges::all_of(controls, fits)) return;
-  throw std::invalid_argument(
-      fmt::format("each of the {} worlds needs a control of {} dofs and {} kinematic bodies",
-                  worlds, model.dofs.size(), kinematic.size()));
+  throw std::invalid_argument(fmt::format(
+      "each of the {} worlds needs a control of {} dofs, {} actuators and {} kinematic bodies",
+      worlds, model.dofs.size(), model.actuators.size(), kinematic.size()));
 }
 
 // The lanes of a pack detect collisions and factor mass matrices on the same steps, and a world
@@ -48,7 +49,8 @@ std::shared_ptr<const WorldConfig> with_parameters(const WorldConfig& config,
   auto changed = std::make_shared<WorldConfig>(config);
   changed->model = std::move(model);
   if (std::ranges::equal(TopologyBuffer(config).bytes(), TopologyBuffer(*changed).bytes()) &&
-      has_spin_friction(config) == has_spin_friction(*changed))
+      has_spin_friction(config) == has_spin_friction(*changed) &&
+      has_friction_rules(*config.model) == has_friction_rules(*changed->model))
     return changed;
   throw std::invalid_argument(
       "the new model differs in its bodies, joints, meshes, collision filters or kinds of "

@@ -14,12 +14,15 @@ namespace steel_sweep {
 struct Control {
   std::vector<DofControl> dofs;            // One for each dof of the model.
   std::vector<KinematicBody> bodies = {};  // One for each kinematic body, in the model's order.
+  std::vector<double> actuators = {};      // One for each of the model's actuators.
 
-  ControlView view() const { return {dofs, bodies}; }
+  ControlView view() const { return {dofs, bodies, actuators}; }
 };
 
 inline Control copy_of(const ControlView& view) {
-  return {{view.dofs.begin(), view.dofs.end()}, {view.bodies.begin(), view.bodies.end()}};
+  return {{view.dofs.begin(), view.dofs.end()},
+          {view.bodies.begin(), view.bodies.end()},
+          {view.actuators.begin(), view.actuators.end()}};
 }
 
 // Controls that are known in advance: a row for each tick of a Cadence, or one row if they never
@@ -27,6 +30,7 @@ inline Control copy_of(const ControlView& view) {
 struct ControlTable {
   std::vector<DofControl> dofs;
   std::vector<KinematicBody> bodies;
+  std::vector<double> actuators = {};
   int ticks = 1;
   double hz = 30;
 
@@ -34,7 +38,11 @@ struct ControlTable {
 
   ControlTableView view() const {
     const auto rows = static_cast<std::size_t>(ticks);
-    return {{dofs, bodies}, ticks, dofs.size() / rows, bodies.size() / rows};
+    return {{dofs, bodies, actuators},
+            ticks,
+            dofs.size() / rows,
+            bodies.size() / rows,
+            actuators.size() / rows};
   }
   bool varies() const { return ticks > 1; }
   ControlView at_tick(int tick) const { return view().at_tick(tick); }
@@ -47,8 +55,8 @@ struct ControlTable {
 
 // Returns a table of one row, which holds these controls throughout.
 inline ControlTable holding(const ControlView& controls) {
-  return {{controls.dofs.begin(), controls.dofs.end()},
-          {controls.bodies.begin(), controls.bodies.end()}};
+  Control row = copy_of(controls);
+  return {std::move(row.dofs), std::move(row.bodies), std::move(row.actuators)};
 }
 
 }  // namespace steel_sweep

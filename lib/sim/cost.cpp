@@ -12,8 +12,12 @@ Workload workload_of(const Model& model) {
   for (const Articulation& articulation : model.articulations) {
     const auto dofs = static_cast<double>(articulation.dof_count);
     load.matrix_entries += dofs * dofs;
-    load.bilateral_rows += bilateral_rows_of(model, articulation);
-    load.link_entries += dofs * bilateral_rows_of(model, articulation);
+    const double rows =
+        bilateral_rows_of(model, articulation) +
+        static_cast<double>(kernels::kRowsPerTransmission * articulation.transmission_count +
+                            articulation.actuator_count);
+    load.bilateral_rows += rows;
+    load.link_entries += dofs * rows;
   }
   if (model.bodies.empty()) return load;
   for (const StartContact& contact : list_start_contacts(model)) {

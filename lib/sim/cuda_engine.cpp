@@ -84,8 +84,9 @@ class CudaBatch : public Batch {
                             {bytes, configs_.size(), layout().state_bytes, mirror_pitch()}),
                  "sending the controls");
     };
-    const auto [offset, bytes] = layout().state[kernels::kControls];
-    if (bytes > 0) send(offset, bytes);
+    for (const kernels::StateArray array : {kernels::kControls, kernels::kActuatorControls}) {
+      if (const auto [offset, bytes] = layout().state[array]; bytes > 0) send(offset, bytes);
+    }
     constexpr std::size_t kStateBytes = sizeof(kernels::BodyStateOf<float>);
     for (const KinematicBody& kinematic : controls[0].bodies)
       send(layout().state[kernels::kStates].offset + kinematic.body * kStateBytes, kStateBytes);

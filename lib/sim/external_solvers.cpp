@@ -81,8 +81,20 @@ Solver mujoco_solver() {
   Solver solver = {"mujoco", "MuJoCo itself, on the CPU and without Newton.", {}, {}};
   solver.family = Family::kMujoco;
   solver.maker_name = "MuJoCo";
-  solver.features = {kBodies,         kAveragedFriction,  kMargin,          kContactStiffness,
-                     kContactDamping, kTorsionalFriction, kRollingFriction, kForceMetric};
+  solver.features = {kBodies,
+                     kAveragedFriction,
+                     kMargin,
+                     kContactStiffness,
+                     kContactDamping,
+                     kTorsionalFriction,
+                     kRollingFriction,
+                     kForceMetric,
+                     kGravityCompensation,
+                     kFrictionRule,
+                     kPairs,
+                     kTendons,
+                     kActuators,
+                     kBallLimits};
   for (const Field<DofParameters>& field : kDofFields) {
     if (!field.mujoco_name.empty() && field.feature != kNone)
       solver.features.push_back(field.feature);

@@ -55,6 +55,8 @@ kernels::ShapeOf<float> record_of(const ModelShape& shape, const WorldConfig& co
   record.size = narrow(shape.size);
   record.radius = shape.kind == ShapeKind::kPlane ? narrow(kInfinity) : narrow(shape.radius);
   record.restitution = std::clamp(record.restitution, 0.0F, 1.0F);
+  record.widest_margin = record.margin;
+  record.resists_slide = source.resists_slide() ? 1.0F : 0.0F;
   record.resists_twist = resists_twist(shape.material, config.options) ? 1.0F : 0.0F;
   record.resists_roll = resists_roll(shape.material, config.options) ? 1.0F : 0.0F;
   return record;
@@ -69,15 +71,43 @@ kernels::DofOf<float> record_of(const ModelDof& source) {
   return record;
 }
 
+kernels::TransmissionOf<float> record_of(const ModelTransmission& source, const Model& model) {
+  kernels::TransmissionOf<float> record{};
+  STEEL_SWEEP_TENDON_FIELDS(COPY_FIELD)
+  record.lower = narrow(source.limits.lower);
+  record.upper = narrow(source.limits.upper);
+  record.rest_lower = narrow(source.rest_length.lower);
+  record.rest_upper = narrow(source.rest_length.upper);
+  record.is_cable =
+      source.is_spatial() && source.rest_length.lower == 0 && source.rest_length.upper > 0 ? 1.0F
+                                                                                           : 0.0F;
+  record.tolerance = narrow(tolerance_of(model, source));
+  return record;
+}
+
+kernels::ActuatorOf<float> record_of(const ModelActuator& source) {
+  kernels::ActuatorOf<float> record{};
+  STEEL_SWEEP_ACTUATOR_FIELDS(COPY_FIELD)
+  record.control_lower = narrow(source.control_range.lower);
+  record.control_upper = narrow(source.control_range.upper);
+  record.force_lower = narrow(source.force_range.lower);
+  record.force_upper = narrow(source.force_range.upper);
+  record.activation_lower = narrow(source.activation_range.lower);
+  record.activation_upper = narrow(source.activation_range.upper);
+  record.integrates = source.integrates ? 1.0F : 0.0F;
+  return record;
+}
+
 #undef COPY_FIELD
+
+Vector from_centre(const Model& model, int body, const Vector& point) {
+  return body == kNoBody ? point : point - at(model.bodies, body).centre;
+}
 
 kernels::JointOf<float> joint_between(const Model& model, int parent, const Transform& on_parent,
                                       int child, const Transform& on_child) {
-  const auto centre_of = [&](int body) {
-    return body == kNoBody ? Vector{} : at(model.bodies, body).centre;
-  };
-  return {narrow(on_parent.position - centre_of(parent)),
-          narrow(on_child.position - centre_of(child)), narrow(on_parent.rotation),
+  return {narrow(from_centre(model, parent, on_parent.position)),
+          narrow(from_centre(model, child, on_child.position)), narrow(on_parent.rotation),
           narrow(on_child.rotation)};
 }
 
@@ -87,6 +117,51 @@ void write_array(const Lane& lane, kernels::StateArray array, const Items& items
                  MakeRecord make_record = {}) {
   for (std::size_t index = 0; index < items.size(); ++index)
     scatter(lane, array, index, make_record(items[index]));
+}
+
+// Call this once the shapes are written.
+void write_pairs(const Lane& lane, const Model& model) {
+  using Shape = kernels::ShapeOf<float>;
+  std::size_t index = 0;
+  for (const auto& [shapes, rules] : model.pairs) {
+    scatter(lane, kernels::kPairs, index++,
+            kernels::PairOf<float>{rules.condim >= 3 ? narrow(rules.mu) : 0,
+                                   rules.condim >= 4 ? narrow(rules.mu_torsional) : 0,
+                                   rules.condim >= 6 ? narrow(rules.mu_rolling) : 0,
+                                   narrow(rules.margin)});
+    for (const int shape : {shapes.first, shapes.second}) {
+      float& widest = number_in<Shape>(lane, kernels::kShapes, static_cast<std::size_t>(shape),
+                                       offsetof(Shape, widest_margin));
+      widest = std::max(widest, narrow(rules.margin / 2));
+    }
+  }
+}
+
+void write_transmissions(const Lane& lane, const Model& model) {
+  write_array(lane, kernels::kTransmissions, model.transmissions,
+              [&](const ModelTransmission& one) { return record_of(one, model); });
+  write_array(lane, kernels::kActuators, model.actuators,
+              [](const ModelActuator& one) { return record_of(one); });
+  std::size_t index = 0;
+  for (const ModelTransmission& transmission : model.transmissions) {
+    for (const ModelElement& element : transmission.elements)
+      scatter(lane, kernels::kElements, index++,
+              kernels::ElementOf<float>{
+                  narrow(element.scale), narrow(element.radius),
+                  narrow(from_centre(model, element.body, element.point)),
+                  narrow(element.direction), narrow(element.torque),
+                  narrow(from_centre(model, element.side_body, element.side.value_or(Vector())))});
+  }
+}
+
+// Links start with the velocity of their kinematic parent, so they feel no jerk in the first step.
+void write_base_velocities(const Lane& lane, const States& states, const ControlView& controls) {
+  const auto write = [&](std::size_t body, const BodyState& state) {
+    scatter(lane, kernels::kBaseVelocities, body,
+            std::array{narrow(state.velocity), narrow(state.angular_velocity)});
+  };
+  for (std::size_t body = 0; body < states.size(); ++body) write(body, states[body]);
+  for (const auto& [body, state] : controls.bodies) write(body, state);
 }
 
 void write_monitor(const Lane& lane, const Monitor& monitor) {
@@ -156,6 +231,8 @@ void write_parameters(const Lane& lane, const WorldConfig& config) {
   write_array(lane, kernels::kShapes, model.shapes,
               [&](const ModelShape& shape) { return record_of(shape, config); });
   write_array(lane, kernels::kDofs, model.dofs, [](const ModelDof& dof) { return record_of(dof); });
+  write_pairs(lane, model);
+  write_transmissions(lane, model);
   write_array(lane, kernels::kMimics, model.mimics, [](const ModelMimic& mimic) {
     return kernels::MimicOf<float>{narrow(mimic.ratio), narrow(mimic.offset)};
   });
@@ -179,8 +256,12 @@ void write_world(const Lane& lane, const WorldStart& start, bool running) {
   const Model& model = *config.model;
   assert(start.state.bodies.size() == model.bodies.size());
   write_parameters(lane, config);
-  write_controls(lane,
-                 config.control_table().at_tick(config.control_cadence.tick_at(start.first_step)));
+  const ControlView controls =
+      config.control_table().at_tick(config.control_cadence.tick_at(start.first_step));
+  write_controls(lane, controls);
+  if (has_kinematic_parent(model)) write_base_velocities(lane, start.state.bodies, controls);
+  write_array(lane, kernels::kActivations, model.actuators,
+              [](const ModelActuator& actuator) { return narrow(actuator.activation); });
   if (config.monitor) write_monitor(lane, *config.monitor);
 
   kernels::CountersOf<float> counters{};
@@ -218,7 +299,8 @@ void read_world(const Lane& lane, const WorldConfig& config, Frame& frame) {
 ControlTableView view_in(Arena& arena, const ControlTable* table) {
   if (table == nullptr) return {};
   ControlTableView view = table->view();
-  view.all = {arena.borrow(table->dofs), arena.borrow(table->bodies)};
+  view.all = {arena.borrow(table->dofs), arena.borrow(table->bodies),
+              arena.borrow(table->actuators)};
   return view;
 }
 

@@ -22,6 +22,9 @@ enum class FrictionMode { kFixedNormal, kCoulombNewton, kBisection, kBisectionDe
 // The options of `steel`, with Steel's names and defaults. They steer the stages that all built-in
 // solvers share, so another solver's option of the same name lands here too. `none` is kInfinity.
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): members follow the order of the manual.
+// In the order of Combine.
+inline Names combine_modes() { return {"average", "min", "multiply", "max", "geometric"}; }
+
 struct StageOptions {
   int iterations = 12;
   double relaxation = 1;

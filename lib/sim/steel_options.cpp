@@ -13,8 +13,6 @@ namespace {
 
 constexpr double kMaxIterations = 1e6;
 
-Names combine_modes() { return {"average", "min", "multiply", "max"}; }
-
 // An option, and how its value gets into its member of StageOptions. A value of another type, which
 // an external engine's option of the same name may have, leaves the member as it is.
 struct BoundOption {
@@ -118,7 +116,8 @@ std::vector<BoundOption> contact_options() {
       number(MEMBER(contact_friction_scale), "", kNotNegative, "Scales every shape's `mu`."),
       flag(MEMBER(contact_friction_shared_anchor),
            "Point friction acts midway between the surfaces."),
-      choice(MEMBER(friction_combine), combine_modes(), "How two shapes' `mu` combine.")};
+      choice(MEMBER(friction_combine), combine_modes(),
+             "How two shapes' `mu` combine. A scene may give another default.")};
 }
 
 std::vector<BoundOption> joint_options() {

@@ -27,6 +27,7 @@ kernels::ContactOptions contact_options_of(const WorldConfig& config) {
           .compliance = options.contact_compliance,
           .coupled_friction = options.friction_mode == FrictionMode::kCoulombNewton,
           .spin_friction = has_spin_friction(config),
+          .has_friction_rules = has_friction_rules(*config.model),
           .sleeping = options.enable_sleeping,
           .sleepers_skip_rows = options.sleep_skip_constraints,
           .skips_far_pairs = false,
@@ -68,11 +69,19 @@ bool resists_roll(const Material& material, const SolverOptions& options) {
   return std::isfinite(imposed) ? imposed > 0 : material.resists_roll();
 }
 
-bool has_spin_friction(const WorldConfig& config) {
-  return std::ranges::any_of(config.model->shapes, [&](const ModelShape& shape) {
-    return resists_twist(shape.material, config.options) ||
-           resists_roll(shape.material, config.options);
+bool has_friction_rules(const Model& model) {
+  return !model.pairs.empty() || std::ranges::any_of(model.shapes, [](const ModelShape& shape) {
+    return shape.material.priority != 0 || !shape.material.resists_slide();
   });
+}
+
+bool has_spin_friction(const WorldConfig& config) {
+  const auto pair_resists = [](const auto& pair) { return pair.second.condim > 3; };
+  return std::ranges::any_of(config.model->pairs, pair_resists) ||
+         std::ranges::any_of(config.model->shapes, [&](const ModelShape& shape) {
+           return resists_twist(shape.material, config.options) ||
+                  resists_roll(shape.material, config.options);
+         });
 }
 
 int most_joint_rows(const Model& model, const SolverOptions& options) {

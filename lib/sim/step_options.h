@@ -12,6 +12,8 @@ Material with_spin_overrides(Material material, const SolverOptions& options);
 bool resists_twist(const Material& material, const SolverOptions& options);
 bool resists_roll(const Material& material, const SolverOptions& options);
 bool has_spin_friction(const WorldConfig& config);
+// Whether any shape has a priority or a `condim` of 1, or any pair is listed.
+bool has_friction_rules(const Model& model);
 
 // The most rows that the joints alone can take under Steel.
 int most_joint_rows(const Model& model, const SolverOptions& options);

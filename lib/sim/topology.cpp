@@ -24,6 +24,30 @@ struct ArticulationArrays {
   std::vector<kernels::LoopInfo> loops;
 };
 
+struct TransmissionArrays {
+  std::vector<kernels::TransmissionInfo> transmissions;
+  std::vector<kernels::ElementInfo> elements;
+  std::vector<int> of_actuators;
+};
+
+TransmissionArrays list_transmissions(const Model& model, kernels::Topology& counts) {
+  TransmissionArrays arrays;
+  for (const ModelTransmission& transmission : model.transmissions) {
+    arrays.transmissions.push_back(
+        {static_cast<int>(arrays.elements.size()), static_cast<int>(transmission.elements.size())});
+    for (const ModelElement& element : transmission.elements)
+      arrays.elements.push_back({element.kind,
+                                 element.kind == ElementKind::kJoint ? element.dof : element.body,
+                                 element.side ? 1 : 0, element.side_body});
+  }
+  for (const ModelActuator& actuator : model.actuators)
+    arrays.of_actuators.push_back(actuator.transmission);
+  counts.transmission_count = static_cast<int>(arrays.transmissions.size());
+  counts.element_count = static_cast<int>(arrays.elements.size());
+  counts.actuator_count = static_cast<int>(arrays.of_actuators.size());
+  return arrays;
+}
+
 // Returns the articulations' arrays, and fills in their sizes in `counts`.
 ArticulationArrays list_articulations(const Model& model, const SolverOptions& options,
                                       kernels::Topology& counts) {
@@ -39,7 +63,9 @@ ArticulationArrays list_articulations(const Model& model, const SolverOptions& o
          as_int(articulation.first_dof), dofs, counts.matrix_entries,
          as_int(articulation.first_mimic), as_int(articulation.mimic_count),
          as_int(articulation.first_loop), as_int(articulation.loop_count), counts.bilateral_count,
-         rows, eliminates ? eliminable_rows(model, articulation, options) : 0});
+         rows, eliminates ? eliminable_rows(model, articulation, options) : 0,
+         as_int(articulation.first_transmission), as_int(articulation.transmission_count),
+         as_int(articulation.first_actuator), as_int(articulation.actuator_count)});
     for (const std::size_t body : articulation.links) arrays.links.push_back(as_int(body));
     counts.matrix_entries += dofs * dofs;
     counts.bilateral_count += rows;
@@ -53,6 +79,8 @@ ArticulationArrays list_articulations(const Model& model, const SolverOptions& o
   counts.dof_count = as_int(model.dofs.size());
   counts.mimic_count = as_int(model.mimics.size());
   counts.loop_count = as_int(model.loops.size());
+  counts.listed_pair_count = as_int(model.pairs.size());
+  counts.has_kinematic_parent = has_kinematic_parent(model);
   counts.exclusion_count = as_int(model.exclusions.size());
   return arrays;
 }
@@ -73,6 +101,13 @@ std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model) {
   std::vector<kernels::ExcludedPair> exclusions;
   for (const auto& [low, high] : model.exclusions) exclusions.push_back({low, high});
   return exclusions;
+}
+
+std::vector<kernels::ListedPair> listed_pairs(const Model& model) {
+  std::vector<kernels::ListedPair> pairs;
+  for (const auto& [shapes, rules] : model.pairs)
+    pairs.push_back({shapes.first, shapes.second, rules.collide ? 1 : 0});
+  return pairs;
 }
 
 std::string obstacle_to_elimination(const Model& model, const SolverOptions& options) {
@@ -118,6 +153,7 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
     dofs.push_back({model.bodies[dof.body].info.articulation, dof.parent, dof.is_angular ? 1 : 0,
                     dof.is_scalar ? 1 : 0});
   const ArticulationArrays arrays = list_articulations(model, config.options, counts_);
+  const TransmissionArrays transmissions = list_transmissions(model, counts_);
   const Monitor none;
   const Monitor& monitor = config.monitor ? *config.monitor : none;
   monitor_ = monitor.info;
@@ -130,6 +166,10 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
               append(arrays.loops),
               append(excluded_pairs(model)),
               append(meshes),
+              append(listed_pairs(model)),
+              append(transmissions.transmissions),
+              append(transmissions.elements),
+              append(transmissions.of_actuators),
               append(monitor.tracker_infos),
               append(monitor.shape_flags)};
   words_.insert(words_.end(), {monitor_.is_on, monitor_.screens, monitor_.needs_touches});
@@ -153,6 +193,10 @@ void TopologyBuffer::attach(kernels::KernelArgs& args, const std::byte* copy) co
   point(topology.loop_infos);
   point(topology.exclusions);
   point(topology.meshes);
+  point(topology.listed_pairs);
+  point(topology.transmission_infos);
+  point(topology.element_infos);
+  point(topology.actuator_transmissions);
   args.monitor = monitor_;
   point(args.monitor.trackers);
   point(args.monitor.shape_flags);

@@ -24,7 +24,7 @@ class TopologyBuffer {
   std::size_t append(const std::vector<Record>& records);
 
   std::vector<int> words_;
-  std::array<std::size_t, 11> offsets_{};  // In bytes, in the order in which `attach` takes them.
+  std::array<std::size_t, 15> offsets_{};  // In bytes, in the order in which `attach` takes them.
   kernels::Topology counts_{};
   kernels::MonitorInfo monitor_{};
 };
@@ -32,6 +32,8 @@ class TopologyBuffer {
 kernels::ShapeInfo shape_info_of(const Model& model, const ModelShape& shape,
                                  int mesh = kernels::kNoMesh);
 std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model);
+
+std::vector<kernels::ListedPair> listed_pairs(const Model& model);
 
 // Returns why Steel would turn `enable_bilateral_preelimination` off, or "" if it would not.
 std::string obstacle_to_elimination(const Model& model, const SolverOptions& options);

@@ -16,6 +16,16 @@ struct Outputs {
   bool depths = false, forces = false;  // Of contacts. The built-in solvers always give them.
 };
 
+// A model file that an external engine loads by itself. The engine is told of what the world's own
+// model changes or adds.
+struct ModelFile {
+  std::string request;                 // How to load it, as JSON for the worker.
+  std::string call;                    // The same as a line of Python.
+  std::shared_ptr<const Model> model;  // Our reading of the file alone.
+  std::shared_ptr<const ControlTable> controls;
+  bool has_dropped_parts = false;  // The file has physics that our reading lacks.
+};
+
 struct WorldConfig {
   std::shared_ptr<const Model> model;
   std::shared_ptr<const Solver> solver;
@@ -27,6 +37,7 @@ struct WorldConfig {
   Cadence control_cadence = {};                       // The steps at which the table's rows apply.
   std::shared_ptr<const Monitor> monitor = {};        // May be null.
   Outputs outputs = {};
+  std::shared_ptr<const ModelFile> file = {};  // If null, an engine builds the model from ours.
 
   ControlTableView control_table() const {
     return controls ? controls->view() : ControlTableView();

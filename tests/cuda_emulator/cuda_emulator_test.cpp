@@ -71,6 +71,11 @@ TEST_F(CudaEmulator, EveryOptionMatchesTheCpuWithWholeWarpsShuffled) {
   expect_the_cpus_bits(sweep("tests/data/every-option.yaml", {"worlds=1", "duration=0.3"}), 32);
 }
 
+TEST_F(CudaEmulator, TendonsActuatorsAndContactRulesMatchTheCpu) {
+  gpu.order = Order::kShuffled;
+  expect_the_cpus_bits(sweep("tests/data/transmissions.yaml", {"worlds=1"}), 4);
+}
+
 TEST_F(CudaEmulator, MatchesTheCpuWhenSkippedOpenRowsBecomeActive) {
   gpu.order = Order::kShuffled;
   expect_the_cpus_bits(sweep("tests/data/open-rows.yaml"), 4);

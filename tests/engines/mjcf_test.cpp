@@ -32,7 +32,7 @@ TEST_F(LiveModels, AnMjcfKeepsItsNamesReferencesAndKeyframes) {
   EXPECT_EQ(lift["name"], "lift");
   EXPECT_NEAR(lift["inertia"], 0.01 + 0.1 + 2 * 0.25, 1e-8);
   EXPECT_NEAR(lift["gravity_force"], -kGravity, 1e-8);
-  EXPECT_TRUE(has(exit.err, "left out sensors: `eye` on line 13"));
+  EXPECT_TRUE(has(exit.err, "left out 1 sensor"));
   const Json down =
       Json::parse(run({"check", "m.xml", "--format", "json", "--keyframe", "down"}).out);
   EXPECT_NEAR(down["joints"][0]["gravity_force"], -kGravity / 2, 1e-8);

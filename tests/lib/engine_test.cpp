@@ -79,6 +79,14 @@ void expect_no_care_for_neighbours(const Plan& plan, const Run& sample, std::siz
   }
 }
 
+TEST(IdenticalBits, OfTendonsActuatorsAndContactRulesAtEveryLaneWidth) {
+  const Plan plan = make_plan(source_path("tests/data/transmissions.yaml"), {});
+  const Results alone = outcome_of(plan, Record::kAll, 1, 1).results;
+  for (const int lanes : available_lanes())
+    expect_same_bits(outcome_of(plan, Record::kAll, lanes, 3).results, alone);
+  expect_no_care_for_neighbours(plan, plan.runs[0], 8);
+}
+
 TEST(IdenticalBits, InAnyLaneBesideAnyNeighbours) {
   const Plan plan = every_option();
   expect_no_care_for_neighbours(plan, plan.runs[0], 20);

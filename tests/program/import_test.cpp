@@ -101,6 +101,25 @@ TEST_F(Import, ALinkWithoutMassMayEndAMovingJoint) {
   EXPECT_TRUE(has(exit.err, "repaired `tip`"));
 }
 
+constexpr const char* kSled = R"(<robot name="r">
+<link name="sled"><inertial><mass value="2"/><inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/></inertial>
+<collision><geometry><box size="1 1 0.1"/></geometry></collision></link>
+<gazebo reference="sled"><mu1> 0.2 </mu1><mu2 value="0.2"/></gazebo></robot>)";
+
+TEST_F(Import, GazebosFrictionIsTakenWithItsRuleForAPair) {
+  const steel_sweep::Run sled = make_plan(write("r.urdf", kSled), {}).runs.at(0);
+  EXPECT_EQ(sled.model().shapes[0].material.mu, 0.2);
+  EXPECT_EQ(options_of(sled).friction_combine, kernels::Combine::kMin);
+}
+
+TEST_F(Import, OverridingAMassScalesTheInertiaUnlessThatIsGivenToo) {
+  const auto moment = [&](const Names& overrides) {
+    return make_plan(write("r.urdf", kSled), overrides).runs.at(0).model().bodies[0].inertia[0].x;
+  };
+  EXPECT_EQ(moment({"bodies.sled.mass=6"}), 3);
+  EXPECT_EQ(moment({"bodies.sled.mass=6", "bodies.sled.inertia=[2,2,2]"}), 2);
+}
+
 TEST_F(Import, BadFilesAreRefusedWithThePlaceAndTheRemedy) {
   expect_refusal("a.urdf", "<robot name=\"a\">\n<link name=\"b\">\n</robot>",
                  {"a.urdf:2", "well-formed", "closed"});
@@ -117,7 +136,10 @@ TEST_F(Import, BadFilesAreRefusedWithThePlaceAndTheRemedy) {
   write("junk.stl", "not a mesh");
   expect_refusal("e.urdf", with_mesh("junk.stl"), {"e.urdf:7", "junk.stl"});
   expect_refusal("f.urdf", pendulum(R"(ixx="1,5" iyy="1" izz="1")"), {"f.urdf:", "valid URDF"});
-  expect_refusal("g.xml", "<sdf/>", {"g.xml:1", "<robot>"});
+  expect_refusal("g.xml", "<svg/>", {"g.xml:1", "<robot>"});
+  expect_refusal("g.xml", "<sdf/>", {"SDFormat", "convert it"});
+  expect_refusal("g.sdf", "", {"SDFormat"});
+  expect_refusal("g.py", "print(1)", {"a Python script", "steel-sweep capture"});
   expect_refusal("h.yaml", "bodies: [{hull: [[0, 0, 0], [1, 0, 0], [2, 0, 0], [3, 0, 0]]}]",
                  {"h.yaml:1"});
 }

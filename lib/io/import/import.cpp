@@ -9,8 +9,8 @@
 #include "lib/io/files/digest.h"
 #include "lib/io/files/encoding.h"
 #include "lib/io/files/output_folder.h"
+#include "lib/io/import/loaded_from.h"
 #include "lib/io/import/readers.h"
-#include "lib/io/import/urdf_file.h"
 #include "lib/io/yaml/read_values.h"
 #include "lib/io/yaml/write_yaml.h"
 
@@ -30,12 +30,6 @@ void expect_utf8_names(const Node& node, const std::shared_ptr<const Source>& so
 }
 
 namespace fs = std::filesystem;
-
-std::vector<Node>& items_of(Node& map, const std::string& key) {
-  Node* list = entry_of(map, key);
-  if (list != nullptr && list->kind != Node::Kind::kEmpty) expect_list(*list, "a list");
-  return (list != nullptr && list->is_list() ? *list : put(map, key, list_node({}))).items;
-}
 
 std::string text_at(const Node& map, std::string_view key, const std::string& absent = "") {
   return map.find(key) != nullptr ? map.find(key)->text : absent;
@@ -80,7 +74,7 @@ class Parts {
 
 // Fills in `no_collide`. As in MuJoCo, a rigid part does not collide with its parent part, which
 // includes every link that is welded to either.
-void keep_apart(std::vector<Node>& bodies, bool self_collides) {
+void keep_apart(std::vector<Node>& bodies, bool self_collides, bool filters_parents) {
   const Parts parts(bodies);
   const auto is_solid_link = [](const Node& body) {
     return body.find("shapes") != nullptr && body.find("type") == nullptr;
@@ -93,51 +87,89 @@ void keep_apart(std::vector<Node>& bodies, bool self_collides) {
     const std::string parent =
         body.find("joint") != nullptr ? text_at(*body.find("joint"), "parent") : "";
     for (const std::string& other : articulations[parts.root_of(name)]) {
-      if (other != parent && (!self_collides || parts.are_neighbours(name, other)))
+      if (filters_parents ? other != parent && (!self_collides || parts.are_neighbours(name, other))
+                          : !self_collides)
         items_of(body, "no_collide").push_back(text_node(other));
     }
     articulations[parts.root_of(name)].push_back(name);
   }
 }
 
+// A pair's `ground` is the scene's, and keeps its name.
 void rename_all(Node& node, const std::string& prefix) {
-  const bool is_name =
-      contains({"name", "parent", "body", "joint", "no_collide"}, node.key) || node.key.empty();
-  if (node.is_scalar() && is_name)
-    node.text =
-        prefix + node.text + (contains({"world", "ground"}, prefix + node.text) ? "_link" : "");
-  for (Node& item : node.items) rename_all(item, prefix);
+  const auto rename = [&](std::string& name) {
+    name = prefix + name + (contains({"world", "ground"}, prefix + name) ? "_link" : "");
+  };
+  const bool is_end = contains({"shapes", "bodies"}, node.key) && node.text != "ground";
+  if (node.is_scalar() &&
+      (is_end || node.key.empty() ||
+       contains({"name", "parent", "body", "side_body", "joint", "tendon", "no_collide"},
+                node.key)))
+    rename(node.text);
+  for (Node& item : node.items) {
+    node.key == "joints" ? rename(item.key) : rename_all(item, prefix);
+  }
 }
 
-Node read_model(const Node& entry, const fs::path& folder, Importer importer,
-                std::vector<InputFile>& inputs) {
-  ImportOptions& options = importer.options;
-  read_import_options(entry, folder, options);
-  const Node& named = require(entry, "file", "name a URDF or MJCF file");
-  const fs::path file = path_from(folder, read_text(named));
-  const std::string bytes = read_file(file, named.place);
-  record_input(file, sha256_hex(bytes), inputs);
-  const std::shared_ptr<const Source> source = decode_markup(file.string(), bytes);
-  const std::string root = root_element(source);
-  if (root != "robot" && root != "mujoco")
-    throw InputError({source, 1, 1}, fmt::format("its root element is <{}>", root),
-                     "a URDF's is <robot>, and an MJCF's is <mujoco>");
-  if (root == "robot" && !options.keyframe.empty())
-    throw InputError({source}, "a URDF has no keyframes",
-                     "set the joints' `q` under the scene's `joints`");
-  Node model =
-      root == "robot" ? read_urdf(file, source, options) : read_mjcf(file, source, importer);
-  expect_utf8_names(model, source);
+// Gives a model that a reader returned its final names, notes and exclusions.
+void finish_model(Node& model, const LoadRequest& request, const std::string& shown_as,
+                  const std::string& prefix) {
   for (const char* key : {"notes", "dropped"}) {
-    for (Node& note : items_of(model, key))
-      note.text = fmt::format("{}: {}", file.filename().string(), note.text);
+    for (Node& note : items_of(model, key)) note.text = fmt::format("{}: {}", shown_as, note.text);
   }
-  const Node* self_collision = entry.find("self_collision");
-  keep_apart(items_of(model, "bodies"), self_collision == nullptr || read_boolean(*self_collision));
-  for (const char* key : {"bodies", "loops"}) {
-    for (Node& item : items_of(model, key))
-      rename_all(item, entry.find("prefix") != nullptr ? read_text(*entry.find("prefix")) : "");
+  keep_apart(items_of(model, "bodies"), request.self_collides || request.reader == Reader::kNewton,
+             model.find("collides_with_parents") == nullptr);
+  for (Node& body : items_of(model, "bodies")) {
+    if (body.find("inertia") != nullptr) put(body, "inertia_mass", Node(*body.find("mass")));
   }
+  for (const std::string& key : imported_lists()) {
+    for (Node& item : items_of(model, key)) {
+      if (item.is_map()) rename_all(item, prefix);
+    }
+  }
+}
+
+std::string prefix_of(const Node& entry) {
+  return entry.find("prefix") != nullptr ? read_text(*entry.find("prefix")) : "";
+}
+
+LoadRequest request_for(const Node& entry, const fs::path& folder, const ImportOptions& options) {
+  LoadRequest request;
+  request.file =
+      path_from(folder, read_text(require(entry, "file", "name a URDF, MJCF or USD file")));
+  request.options = options;
+  read_import_options(entry, folder, request.options);
+  if (const Node* collides = entry.find("self_collision"))
+    request.self_collides = read_boolean(*collides);
+  if (const Node* arguments = entry.find("options")) {
+    expect_map(*arguments, "arguments of Newton's loader");
+    request.arguments = *arguments;
+  }
+  return request;
+}
+
+// `inputs` gets the model's file first, and then the files that it names.
+Node read_model(const Node& entry, LoadRequest& request, const Importer& importer,
+                std::vector<InputFile>& inputs) {
+  const std::string bytes = read_file(request.file, entry.find("file")->place);
+  record_input(request.file, sha256_hex(bytes), inputs);
+  const std::shared_ptr<const Source> source = identify_format(bytes, request);
+  if (request.reader != Reader::kMujoco && !request.options.keyframe.empty())
+    throw InputError({source},
+                     request.loader == "add_mjcf" ? "Newton's loader reads no keyframes"
+                                                  : "only an MJCF has keyframes",
+                     "set the joints' `q` under the scene's `joints`");
+  if (request.reader != Reader::kUrdfdom && !importer.read_with_engine)
+    throw RunError(fmt::format("`{}` is read by MuJoCo or Newton, and no engines are given",
+                               request.file.string()));
+  Node model = request.reader == Reader::kUrdfdom
+                   ? read_urdf(request.file, source, request.options)
+                   : read_engine_scene(importer.read_with_engine(request), source, request.options);
+  for (const Node& input : items_of(model, "inputs"))
+    record_input(path_from(request.file.parent_path(), text_at(input, "file")),
+                 text_at(input, "sha256"), inputs);
+  expect_utf8_names(model, source);
+  finish_model(model, request, request.file.filename().string(), prefix_of(entry));
   place_all(model, {source});
   return model;
 }
@@ -155,10 +187,10 @@ void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bo
       put(body, "frame", frame);
     bodies.push_back(std::move(body));
   }
-  for (const char* key : {"loops", "notes", "dropped"}) {
+  for (const char* key : {"loops", "notes", "dropped", "pairs", "tendons", "actuators"}) {
     for (Node& item : items_of(model, key)) items_of(scene, key).push_back(std::move(item));
   }
-  for (const char* key : {"gravity", "ground"}) {
+  for (const char* key : {"gravity", "ground", "friction_combine", "solver_defaults"}) {
     if (model.find(key) != nullptr && scene.find(key) == nullptr) put(scene, key, *model.find(key));
   }
 }
@@ -187,14 +219,10 @@ void put_pose(Node& map, const Transform& pose, const std::string& position_key,
 }
 
 const Names& import_keys() {
-  static const Names keys = {"file",     "position",    "rpy",    "quat",
-                             "floating", "keyframe",    "prefix", "self_collision",
-                             "repair",   "package_path"};
+  static const Names keys = {"file",     "position",     "rpy",     "quat",
+                             "floating", "keyframe",     "prefix",  "self_collision",
+                             "repair",   "package_path", "options", "rebuild"};
   return keys;
-}
-
-bool is_model_file(const fs::path& file) {
-  return contains({".urdf", ".xml", ".mjcf", ".xacro"}, to_lower(file.extension().string()));
 }
 
 Document scene_importing(const fs::path& file, const SourceLocation& named_at) {
@@ -208,7 +236,9 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
                    std::vector<InputFile>& inputs) {
   for_each_mesh(scene,
                 [&](Node& mesh) { pin_mesh(mesh, folder, importer.options.search_roots, inputs); });
+  seal_loaded_from(scene, folder, inputs);
   if (scene.find("import") == nullptr) return;
+  std::erase_if(scene.items, [](const Node& entry) { return entry.key == "loaded_from"; });
   const Node imports = *scene.find("import");
   std::erase_if(scene.items, [](const Node& entry) { return entry.key == "import"; });
   std::vector<Node> bodies;
@@ -216,7 +246,15 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
     Node entry = item->is_scalar() ? map_node({{"file", *item}}) : *item;
     place_all(entry, item->place);
     expect_keys(entry, import_keys(), "an import");
-    Node model = read_model(entry, folder, importer, inputs);
+    LoadRequest request = request_for(entry, folder, importer.options);
+    std::vector<InputFile> own_inputs;
+    Node model = read_model(entry, request, importer, own_inputs);
+    for (const InputFile& input : own_inputs) record_input(input.path, input.sha256, inputs);
+    const bool is_rebuilt =
+        entry.find("rebuild") != nullptr && read_boolean(*entry.find("rebuild"));
+    if (bodies.empty() && !is_rebuilt)
+      put(scene, "loaded_from",
+          loaded_from_node(scene, model, request, prefix_of(entry), own_inputs));
     for (Node& body : items_of(model, "bodies"))
       for_each_mesh(body,
                     [&](Node& mesh) { pin_mesh(mesh, "", importer.options.search_roots, inputs); });
@@ -226,6 +264,25 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
   scene_bodies.insert(scene_bodies.begin(), bodies.begin(), bodies.end());
   put(scene, "bodies", *scene.find("bodies"));  // `put` gives the new items the list's key.
   place_all(scene, imports.place);
+  seal_loaded_from(scene, folder, inputs);
+}
+
+CapturedScene captured_scene(std::string_view json, const InputFile& builder,
+                             const fs::path& script) {
+  const LoadRequest request = {builder.path, Reader::kNewton, kSavedBuilder, {}};
+  Node model = read_engine_scene(json, place_named(script.string()).source, {});
+  finish_model(model, request, script.filename().string(), "");
+  CapturedScene captured = {map_node(), {}, {}};
+  for (const Node& note : items_of(model, "notes")) captured.notes.push_back(note.text);
+  for (const Node& line : items_of(model, "dropped")) captured.dropped.push_back(line.text);
+  const Node record = loaded_from_node(captured.scene, model, request, "", {builder});
+  std::vector<Node> bodies;
+  add_model(captured.scene, map_node(), std::move(model), bodies);
+  put(captured.scene, "bodies", list_node(std::move(bodies)));
+  put(captured.scene, "loaded_from", record);
+  std::vector<InputFile> inputs;
+  seal_loaded_from(captured.scene, "", inputs);
+  return captured;
 }
 
 ImportedScene imported_scene(const fs::path& model, const fs::path& folder,
@@ -233,6 +290,8 @@ ImportedScene imported_scene(const fs::path& model, const fs::path& folder,
   Node scene = scene_importing(model).root;
   std::vector<InputFile> inputs;
   resolve_files(scene, model.parent_path(), importer, inputs);
+  // The scene is for editing, so it is a model of its own.
+  std::erase_if(scene.items, [](const Node& entry) { return entry.key == "loaded_from"; });
   Names notes;
   for (const char* key : {"notes", "dropped"}) {
     if (const Node* list = scene.find(key)) {

@@ -1,4 +1,4 @@
-// Turns URDF and MJCF models into the keys of a scene, so that no later stage knows of them.
+// Turns URDF, MJCF and USD models into the keys of a scene, so that no later stage knows of them.
 #pragma once
 
 #include <functional>
@@ -34,16 +34,32 @@ Node import_options_node(const ImportOptions& options, const std::filesystem::pa
 // Fills in from `others` whatever `options` leaves unset.
 void add_import_options(ImportOptions& options, const ImportOptions& others);
 
+// Who reads a model file into the keys of a scene.
+enum class Reader { kUrdfdom, kMujoco, kNewton };
+const Names& reader_names();
+
+// How an engine is to load a model file.
+struct LoadRequest {
+  std::filesystem::path file;
+  Reader reader = Reader::kUrdfdom;
+  std::string loader;  // Newton's method for the format, or kSavedBuilder.
+  ImportOptions options;
+  bool self_collides = true;
+  Node arguments = {};  // The import's `options`.
+};
+
+constexpr const char* kSavedBuilder = "saved_builder";  // What `steel-sweep capture` stores.
+
 struct Importer {
   ImportOptions options;  // Each entry of `import` may override them.
 
-  // Gives the JSON of worker/mjcf_import.py. Throws InputError if MuJoCo refuses the file.
-  std::function<std::string(const std::filesystem::path& file, const ImportOptions& options)>
-      compile_mjcf;
+  // Gives the JSON of the worker's mjcf_import.py or newton_import.py.
+  std::function<std::string(const LoadRequest& request)> read_with_engine;
 };
 
 const Names& import_keys();
 
+// Whether the file's name is that of a model, in a format that we read or that `import` explains.
 bool is_model_file(const std::filesystem::path& file);
 
 // Returns a scene whose only key imports the file.
@@ -59,6 +75,16 @@ struct ImportedScene {
   std::string text;
   Names notes;  // What was left out or repaired.
 };
+
+struct CapturedScene {
+  Node scene;  // Its paths are valid from the current folder.
+  Names notes, dropped;
+};
+
+// Makes a scene of the JSON of the worker's newton_capture.py. The script's builder is to be stored
+// as `builder`.
+CapturedScene captured_scene(std::string_view json, const InputFile& builder,
+                             const std::filesystem::path& script);
 
 // Implements `steel-sweep import`: returns the model as the text of a scene file in `folder`.
 ImportedScene imported_scene(const std::filesystem::path& model,

@@ -1,6 +1,5 @@
-// The URDF and MJCF readers. Each reader gives a map with some of a scene's keys: `gravity`,
-// `ground`, `bodies`, `loops`, `notes` and `dropped`. Every node's place is in the model's own
-// file.
+// The readers of model files. Each gives a map with some of a scene's keys, and with `inputs`, the
+// other files that it read. Every node's place is in the model's own file.
 #pragma once
 
 #include "lib/io/import/import.h"
@@ -9,8 +8,13 @@ namespace steel_sweep {
 
 Node read_urdf(const std::filesystem::path& file, const std::shared_ptr<const Source>& source,
                const ImportOptions& options);
-Node read_mjcf(const std::filesystem::path& file, const std::shared_ptr<const Source>& source,
-               const Importer& importer);
+// Takes the scene that the worker made of a file. Throws InputError if the engine refused the file.
+Node read_engine_scene(std::string_view json, const std::shared_ptr<const Source>& source,
+                       const ImportOptions& options);
+
+// Chooses the reader and Newton's loader for a file. Throws InputError for a format that has none.
+// Returns the file's text, which is empty for USD.
+std::shared_ptr<const Source> identify_format(const std::string& bytes, LoadRequest& request);
 
 // Returns the file that a mesh reference names. The reference is a path, or a package:// or file://
 // address. Throws InputError.

@@ -12,6 +12,12 @@ namespace steel_sweep {
 
 namespace fs = std::filesystem;
 
+std::vector<Node>& items_of(Node& map, const std::string& key) {
+  Node* list = entry_of(map, key);
+  if (list != nullptr && list->kind != Node::Kind::kEmpty) expect_list(*list, "a list");
+  return (list != nullptr && list->is_list() ? *list : put(map, key, list_node({}))).items;
+}
+
 void record_input(const fs::path& file, const std::string& digest, std::vector<InputFile>& inputs) {
   if (std::ranges::count(inputs, file.string(), &InputFile::path) == 0)
     inputs.push_back({file.string(), digest});
@@ -49,6 +55,18 @@ void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
 }
 
 std::string fingerprint_of(Node scene) {
+  // These follow from the rest, and results from before they existed must keep their ids.
+  std::erase_if(scene.items, [](const Node& entry) { return entry.key == "loaded_from"; });
+  for (Node& body :
+       entry_of(scene, "bodies") != nullptr ? entry_of(scene, "bodies")->items : scene.items) {
+    const auto repeats_mass = [&](const Node& entry) {
+      return entry.key == "inertia_mass" && body.find("mass") != nullptr &&
+             body.find("mass")->text == entry.text;
+    };
+    if (const auto found = std::ranges::find_if(body.items, repeats_mass);
+        found != body.items.end())
+      body.items.erase(found);
+  }
   for_each_mesh(scene, [](Node& mesh) {
     if (mesh.find("sha256") != nullptr)
       std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "file"; });
@@ -57,6 +75,13 @@ std::string fingerprint_of(Node scene) {
 }
 
 Node seen_from(Node scene, const fs::path& folder) {
+  if (Node* record = entry_of(scene, "loaded_from")) {
+    for (Node& input : items_of(*record, "inputs"))
+      entry_of(input, "file")->text = path_seen_from(folder, input.find("file")->text);
+    if (Node* roots = entry_of(*record, "package_path")) {
+      for (Node& root : roots->items) root.text = path_seen_from(folder, root.text);
+    }
+  }
   for_each_mesh(scene, [&](Node& mesh) {
     Node* file = entry_of(mesh, "file");
     if (file == nullptr) return;

@@ -14,6 +14,9 @@ struct InputFile {
   std::string sha256;
 };
 
+// Returns the items of one of the map's lists, which is added if it is missing.
+std::vector<Node>& items_of(Node& map, const std::string& key);
+
 void record_input(const std::filesystem::path& file, const std::string& digest,
                   std::vector<InputFile>& inputs);
 
@@ -27,7 +30,7 @@ void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit);
 // Returns a hash of the scene's content that does not depend on where its meshes are kept.
 std::string fingerprint_of(Node scene);
 
-// Returns a resolved scene with its mesh paths rewritten for a scene file in `folder`.
+// Returns a resolved scene with its paths rewritten for a scene file in `folder`.
 Node seen_from(Node scene, const std::filesystem::path& folder);
 
 }  // namespace steel_sweep

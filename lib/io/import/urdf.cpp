@@ -103,7 +103,12 @@ class UrdfReader {
             "which is taken as no limit");
     Node notes = list_node({});
     for (const std::string& note : file_.notes) notes.items.push_back(text_node(note));
-    return map_node({{"bodies", bodies_}, {"notes", notes}});
+    Node model = map_node({{"bodies", bodies_}, {"notes", notes}});
+    for (const std::string& line : file_.dropped)
+      items_of(model, "dropped").push_back(text_node(line));
+    // In Gazebo, a contact has the lesser of the two coefficients.
+    if (!file_.friction.empty()) put(model, "friction_combine", text_node("min"));
+    return model;
   }
 
  private:
@@ -135,6 +140,8 @@ class UrdfReader {
     for (const auto& collision : link.collision_array)
       shapes.items.push_back(shape_of(*collision, body.place));
     if (!shapes.items.empty()) put(body, "shapes", shapes);
+    if (!shapes.items.empty() && file_.friction.contains(link.name))
+      put(body, "mu", number_node(file_.friction.at(link.name)));
     if (!link.inertial && shapes.items.empty()) put(body, "mass", number_node(0));
     if (moves_no_mass(link) && !is_free(link)) weigh_bare_link(link, body);
     if (!link.inertial && !shapes.items.empty() && (link.parent_joint || is_free(link)))

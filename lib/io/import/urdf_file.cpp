@@ -8,6 +8,9 @@
 #include <algorithm>
 
 #include "lib/base/caps.h"
+#include "lib/io/yaml/read_values.h"
+#include "lib/io/yaml/write_yaml.h"
+#include "lib/model/fields.h"
 
 namespace steel_sweep {
 namespace {
@@ -85,6 +88,7 @@ class Preparation {
   void run(Element& robot) {
     if (robot.Attribute("name") == nullptr) robot.SetAttribute("name", "robot");
     robot.DeleteAttribute("version");
+    for (Element* gazebo : children_of(robot, "gazebo")) take_friction(robot, *gazebo);
     keep_only(robot, {"link", "joint"});
     for (Element* link : children_of(robot, "link")) prepare_link(*link);
     if (file_->links.empty())
@@ -107,6 +111,44 @@ class Preparation {
  private:
   SourceLocation place_of(const Element& element) const {
     return {source_, element.GetLineNum(), 1};
+  }
+
+  std::optional<double> coefficient_in(const Element* parent, const char* name) const {
+    const Element* element = parent != nullptr ? parent->FirstChildElement(name) : nullptr;
+    if (element == nullptr) return std::nullopt;
+    const char* text =
+        element->GetText() != nullptr ? element->GetText() : element->Attribute("value");
+    Node number = text_node(std::string(trim(text != nullptr ? text : "")));
+    number.place = number.key_place = place_of(*element);
+    number.key = name;
+    return std::min(read_number(number, {}, kNotNegative), kUpToAMillion.high);
+  }
+
+  // Friction is written as <mu1> and <mu2>, or in SDFormat's own way. A <gazebo> that holds nothing
+  // else is not left out.
+  void take_friction(Element& robot, Element& gazebo) {
+    const Element* ode = tinyxml2::XMLHandle(gazebo)
+                             .FirstChildElement("collision")
+                             .FirstChildElement("surface")
+                             .FirstChildElement("friction")
+                             .FirstChildElement("ode")
+                             .ToElement();
+    const Element* holder = ode != nullptr ? ode : &gazebo;
+    const std::optional<double> first = coefficient_in(holder, ode != nullptr ? "mu" : "mu1");
+    const std::optional<double> second = coefficient_in(holder, "mu2");
+    if (!first && !second) return;
+    const std::string link = attribute(gazebo, "reference");
+    const double mu = file_->friction[link] = first.value_or(second.value_or(1));
+    if (second.value_or(mu) != mu) {
+      (holder->FirstChildElement("fdir1") != nullptr ? file_->dropped : file_->notes)
+          .push_back(fmt::format("left out the <mu2> of `{}`, on line {}, as friction is the same "
+                                 "in every direction here",
+                                 link, gazebo.GetLineNum()));
+    }
+    const auto is_friction = [](const Element* child) {
+      return contains({"mu1", "mu2"}, child->Name());
+    };
+    if (std::ranges::all_of(children_of(gazebo), is_friction)) robot.DeleteChild(&gazebo);
   }
 
   void keep_only(Element& parent, const Names& kept) {

@@ -15,7 +15,9 @@ struct UrdfFile {
   std::shared_ptr<urdf::ModelInterface> model;
   std::map<std::string, SourceLocation> links, joints;  // By name.
   std::map<std::string, SourceLocation> meshes;         // By the file's name as written.
-  Names notes;                                          // These say which elements were left out.
+  std::map<std::string, double> friction;               // Gazebo's, by link.
+  Names dropped;  // What is left out although the motion depends on it.
+  Names notes;    // These say which elements were left out.
 };
 
 // urdfdom has no capsule, so one comes as a cylinder whose collision has this name.

@@ -5,6 +5,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "lib/io/scene/joint_actuators.h"
+
 namespace steel_sweep {
 namespace {
 
@@ -30,8 +32,10 @@ class SceneCompiler {
     for (const SceneLoop& loop : scene_->loops) {
       const std::string role = fmt::format("an end of the loop `{}`", loop.name);
       const int child = find_coupled(loop.child, role, nullptr);
-      builder_.add_loop({loop, find_coupled(loop.parent, role, nullptr), child, loop.child.place});
+      builder_.add_loop({loop, find(loop.parent, role, nullptr), child, loop.child.place});
     }
+    add_pairs();
+    if (!scene_->tendons.empty() || !scene_->actuators.empty()) add_transmissions();
     return builder_.finalize();
   }
 
@@ -99,6 +103,13 @@ class SceneCompiler {
     for (const SceneAxis& axis : joint.axes)
       spec.dofs.push_back({axis, axis.own_name.empty() ? "" : name_on(body, axis.own_name)});
     builder_.add_joint(index, std::move(spec));
+    if (joint.ball_angle != TendonParameters()) {
+      ModelElement angle;
+      angle.kind = ElementKind::kBallAngle;
+      angle.body = index;
+      builder_.add_transmission(
+          {joint.ball_angle, name, ModelTransmission::Use::kBallJoint, {angle}});
+    }
     if (const std::optional<SceneMimic>& mimic = joint.mimic)
       builder_.add_mimic({index, find_leader(body, mimic->leader), mimic->ratio, mimic->offset,
                           mimic->leader.place});
@@ -108,9 +119,87 @@ class SceneCompiler {
     for (const std::size_t other : select_bodies(*scene_, pattern.name, pattern.place)) {
       if (scene_->bodies[other].is_static) {
         throw InputError(pattern.place, fmt::format("`{}` is static", scene_->bodies[other].name),
-                         "keep a body off a static one with `collision_group`");
+                         "keep a body off a static one under `pairs`, with `collide: false`");
       }
       builder_.exclude(static_cast<int>(other), index);
+    }
+  }
+
+  void add_pairs() {
+    if (scene_->pairs.empty()) return;
+    // The shapes that go by each name: their own, or their body's.
+    std::array<std::map<std::string, std::vector<int>>, 2> named;
+    for (int index = 0; index < std::ssize(builder_.shapes()); ++index) {
+      const ModelShape& shape = at(builder_.shapes(), index);
+      const bool is_ground = shape.owner == kNoBody;
+      if (is_ground || !shape.name.empty())
+        named[0][is_ground ? "ground" : shape.name].push_back(index);
+      named[1][is_ground ? "ground" : at(scene_->bodies, shape.owner).name].push_back(index);
+    }
+    for (const ScenePair& pair : scene_->pairs) {
+      const auto& shapes = named[pair.names_bodies ? 1 : 0];
+      for (const Reference& end : pair.ends) {
+        if (shapes.contains(end.name)) continue;
+        Names known;
+        for (const auto& entry : shapes) known.push_back(entry.first);
+        throw InputError(end.place,
+                         fmt::format("a pair names `{}`, and no {} has that name", end.name,
+                                     pair.names_bodies ? "body with shapes" : "shape"),
+                         suggest(end.name, known));
+      }
+      for (const int first : shapes.at(pair.ends[0].name)) {
+        for (const int second : shapes.at(pair.ends[1].name))
+          builder_.add_pair(first, second, pair);
+      }
+    }
+  }
+
+  ModelElement resolved(const SceneElement& source, const std::string& role,
+                        const AxisFinder& axes) const {
+    ModelElement element = static_cast<const ModelElement&>(source);
+    if (element.kind == ElementKind::kJoint) {
+      const auto [body, axis] = axes.find(source.target, role);
+      element.body = body;
+      element.dof = axis;
+    } else {
+      element.body = find(source.target, "a body of " + role, nullptr);
+      if (element.side) element.side_body = find(source.side_target, "a body of " + role, nullptr);
+    }
+    return element;
+  }
+
+  void add_transmissions() {
+    const AxisFinder axes(*scene_);
+    std::map<std::string, int> tendons;
+    for (const SceneTendon& tendon : scene_->tendons) {
+      ModelTransmission made = {tendon, tendon.name, ModelTransmission::Use::kTendon, {}};
+      for (const SceneElement& element : tendon.elements)
+        made.elements.push_back(
+            resolved(element, fmt::format("the tendon `{}`", tendon.name), axes));
+      for (const SceneActuator& actuator : scene_->actuators) {
+        if (!actuator.tendon || actuator.tendon->name != tendon.name) continue;
+        made.armature += actuator.gear * actuator.gear * actuator.armature;
+        made.damping += actuator.gear * actuator.gear * actuator.damping;
+      }
+      tendons[tendon.name] = builder_.add_transmission(std::move(made));
+    }
+    for (const SceneActuator& actuator : scene_->actuators) {
+      const std::string role = fmt::format("the actuator `{}`", actuator.name);
+      if (actuator.tendon && !tendons.contains(actuator.tendon->name)) {
+        Names known;
+        for (const auto& entry : tendons) known.push_back(entry.first);
+        throw InputError(
+            actuator.tendon->place,
+            fmt::format("{} names `{}`, and no tendon has that name", role, actuator.tendon->name),
+            known.empty() ? "add it under `tendons`" : suggest(actuator.tendon->name, known));
+      }
+      builder_.add_actuator(
+          actuator.name, actuator,
+          actuator.tendon ? tendons.at(actuator.tendon->name)
+                          : builder_.add_transmission({{},
+                                                       actuator.name,
+                                                       ModelTransmission::Use::kActuator,
+                                                       {resolved(actuator.element, role, axes)}}));
     }
   }
 
@@ -135,6 +224,7 @@ const SceneAxis& SceneModel::axis_of(std::size_t dof) const {
 }
 
 SceneModel compile_scene(Scene scene) {
+  fold_actuators_into_drives(scene);
   Model model = SceneCompiler(scene).compile();
   return {std::move(model), std::move(scene)};
 }

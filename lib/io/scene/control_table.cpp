@@ -59,6 +59,9 @@ void take_tick(const SceneModel& model, Control& controls, int tick, const Caden
     control = {rate_limited(axis, control.target, axis.target.at(time), period),
                axis.target_velocity.at(time), axis.force.at(time)};
   }
+  for (std::size_t index = 0; index < model.actuators.size(); ++index)
+    controls.actuators[index] =
+        model.scene.actuators[model.actuators[index].owner].control.at(time);
   for (auto& [body, state] : controls.bodies) {
     if (tick > 0) {
       state.centre = state.centre + state.velocity * period;
@@ -95,19 +98,26 @@ ControlTable make_control_table(const SceneModel& model, const Cadence& cadence)
     controls.bodies.push_back({body, {source.pose.position, source.pose.rotation, {}, {}}});
     varying = &source;
   }
+  controls.actuators.resize(model.actuators.size());
+  if (varying == nullptr &&
+      std::ranges::any_of(model.scene.actuators, &Signal::varies, &SceneActuator::control))
+    varying = model.scene.bodies.data();
   if (varying != nullptr &&
-      cadence.ticks * static_cast<double>(controls.dofs.size() + controls.bodies.size()) >
+      cadence.ticks * static_cast<double>(controls.dofs.size() + controls.bodies.size() +
+                                          controls.actuators.size()) >
           kMaxEntries) {
     throw InputError(varying->place,
                      fmt::format("`{}` varies in time, and the run has over {} controls times axes",
                                  varying->name, kMaxEntries),
                      "set a lower `control_hz`, or shorten `duration`");
   }
-  ControlTable table = {{}, {}, varying != nullptr ? cadence.ticks : 1, cadence.hz};
+  ControlTable table = {{}, {}, {}, varying != nullptr ? cadence.ticks : 1, cadence.hz};
   for (int tick = 0; tick < table.ticks; ++tick) {
     take_tick(model, controls, tick, cadence);
     table.dofs.insert(table.dofs.end(), controls.dofs.begin(), controls.dofs.end());
     table.bodies.insert(table.bodies.end(), controls.bodies.begin(), controls.bodies.end());
+    table.actuators.insert(table.actuators.end(), controls.actuators.begin(),
+                           controls.actuators.end());
   }
   return table;
 }

@@ -2,30 +2,15 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "kernels/precise/bodies.h"
-#include "lib/io/yaml/expression.h"
+#include "lib/io/scene/signal.h"
 #include "lib/model/builder.h"
 
 namespace steel_sweep {
-
-// A number that may depend on the time `t`.
-struct Signal {
-  double start = 0;             // The value at t = 0.
-  std::string expression = {};  // Empty if the signal is constant.
-  std::shared_ptr<const Scope> scope = {};
-  SourceLocation place = {};
-
-  bool varies() const { return !expression.empty(); }
-  bool is_set() const { return start != 0 || varies(); }
-
-  // Throws InputError if the value is not finite.
-  double at(double time) const;
-};
 
 // Another body's name, and where it was written.
 struct Reference {
@@ -36,7 +21,8 @@ struct Reference {
 // One of a joint's `axes`: a dof, and what the scene asks of it over time.
 struct SceneAxis : DofParameters {
   std::string own_name;
-  bool has_motor = false;  // The scene gives `ke`, `kd` or `effort_limit`, of any size.
+  bool has_motor = false;  // It has an actuator, or the scene gives `ke`, `kd` or `effort_limit`.
+  Names given;             // The keys that the scene gives.
   Signal target, target_velocity, force;
   double target_rate = kInfinity;  // m/s or rad/s, the fastest that the drive's target may move
 };
@@ -54,6 +40,7 @@ struct SceneJoint : ModelJoint, JointFrames {
   bool chain = false;           // Each copy but a chain's first hangs from the copy before.
   std::vector<SceneAxis> axes;  // A ball has three.
   std::optional<SceneMimic> mimic;
+  TendonParameters ball_angle;  // A ball's limit and spring.
 };
 
 struct SceneLoop : LoopShape {

@@ -17,15 +17,10 @@ namespace {
 constexpr Interval kCoordinate = {-1e9, 1e9};  // m
 constexpr Interval kAngle = {-1e6, 1e6};       // rad
 
-Names concatenate(Names first, const Names& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 Names motion_keys() {
   Names keys = {"velocity", "angular_velocity"};
   append_names(kBodyFields, keys);
-  return concatenate(keys, {"inertia", "com"});
+  return concatenate(keys, {"inertia", "inertia_mass", "com"});
 }
 
 Tensor read_inertia(const Node& node, const Scope& scope) {
@@ -54,20 +49,29 @@ std::vector<ShapeSpec> read_shapes(const Node& body, const Material& material, c
   expect_list(*list, "a list of shapes");
   std::vector<ShapeSpec> shapes;
   for (const Node* entry : one_or_many(*list)) {
-    expect_keys(*entry, shape_keys(), "a shape");
+    expect_keys(*entry, concatenate(shape_keys(), {"name"}), "a shape");
     ShapeSpec& shape = shapes.emplace_back(read_one(*entry));
     shape.pose = read_pose(*entry, scope) * shape.pose;
+    if (const Node* name = entry->find("name")) shape.name = read_text(*name);
     apply_material(shape.material, *entry, scope);
   }
   return shapes;
 }
 
+Vector start_of(const std::array<Signal, 3>& signals) {
+  return {signals[0].start, signals[1].start, signals[2].start};
+}
+
 void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
   for (const Node& entry : map.items) {
-    if (entry.key == "velocity") body.velocity = read_vector(entry, scope);
-    if (entry.key == "angular_velocity") body.angular_velocity = read_vector(entry, scope);
+    if (entry.key == "velocity")
+      body.velocity = body.path ? start_of(body.path->velocity) : read_vector(entry, scope);
+    if (entry.key == "angular_velocity")
+      body.angular_velocity =
+          body.path ? start_of(body.path->angular_velocity) : read_vector(entry, scope);
     read_field(kBodyFields, entry, scope, body);
     if (entry.key == "inertia") body.inertia = read_inertia(entry, scope);
+    if (entry.key == "inertia_mass") body.inertia_mass = read_number(entry, scope, kPositive);
     if (entry.key == "com") body.centre = read_vector(entry, scope, kCoordinate);
   }
   if (body.is_static && (body.velocity != Vector{} || body.angular_velocity != Vector{})) {
@@ -108,7 +112,7 @@ void read_links(const Node& map, const std::vector<BodyOverride>& overrides, con
   if (const Node* others = map.find("no_collide")) {
     if (body.is_static)
       throw InputError(others->key_place, fmt::format("`{}` is static", body.name),
-                       "keep bodies off it with `collision_group`");
+                       "keep bodies off it under `pairs`, with `collide: false`");
     for (const Node* other : one_or_many(*others))
       body.no_collide.push_back({read_text(*other), other->place});
   }
@@ -216,6 +220,7 @@ Transform read_pose(const Node& map, const Scope& scope) {
 void overwrite(Node& map, const Node& entry) {
   static const std::vector<Names> rivals = {{"density", "mass"}, {"rpy", "quat"}, form_keys()};
   std::erase_if(map.items, [&](const Node& old) {
+    if (entry.key == "inertia" && old.key == "inertia_mass") return true;
     return old.key == entry.key || std::ranges::any_of(rivals, [&](const Names& pair) {
              return contains(pair, old.key) && contains(pair, entry.key);
            });

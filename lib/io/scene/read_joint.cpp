@@ -32,29 +32,6 @@ JointType read_joint_type(const Node& node, const Names& allowed) {
                                 names.begin());
 }
 
-Signal read_signal(const Node& node, const Scope& scope) {
-  if (!node.is_scalar() || !contains(names_in(node.text, node.place), "t"))
-    return {read_number(node, scope)};
-  if (scope.find("t") != nullptr)
-    throw InputError(node.place, "`t` has two meanings here",
-                     "it is the time; rename the param or index `t`");
-  Signal signal = {0, node.text, std::make_shared<const Scope>(scope), node.place};
-  signal.start = signal.at(0);
-  return signal;
-}
-
-Vector read_direction(const Node& node, const std::string& owner, const Scope& scope) {
-  for (const auto& [letter, axis] :
-       {std::pair{"x", Vector{1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}}) {
-    if (node.text == letter) return axis;
-    if (node.text == std::string("-") + letter) return Vector{} - axis;
-  }
-  const Vector direction = read_vector(node, scope);
-  if (length(direction) > 1e-9) return direction * (1 / length(direction));
-  throw InputError(node.place, fmt::format("{} has an `axis` of zero length", owner),
-                   "give it a direction, such as [0, 1, 0]");
-}
-
 std::string own_name_in(const Node& map) {
   return map.find("name") != nullptr ? read_text(*map.find("name")) : "";
 }
@@ -126,19 +103,6 @@ class JointReader {
     }
   }
 
-  void read_limits(const Node& node, SceneAxis& axis) const {
-    if (is_none(node)) return;
-    expect_list(node, "[low, high]");
-    if (node.items.size() != 2) read_numbers(node, 2, "[low, high]", *scope_);
-    if (!is_none(node.items[0])) axis.lower = read_number(node.items[0], *scope_);
-    if (!is_none(node.items[1])) axis.upper = read_number(node.items[1], *scope_);
-    if (axis.lower <= axis.upper) return;
-    throw InputError(node.place,
-                     fmt::format("{} has reversed `limits`: {} is above {}", owner_,
-                                 format_rounded(axis.lower), format_rounded(axis.upper)),
-                     "write them as [low, high]");
-  }
-
   SceneAxis read_axis(const Node& map, JointType type) const {
     SceneAxis axis;
     axis.is_angular = type == JointType::kRevolute;
@@ -151,8 +115,13 @@ class JointReader {
       if (entry.key == "qd") axis.qd = read_number(entry, *scope_, kTravel);
       if (entry.key == "target_rate" && !is_none(entry))
         axis.target_rate = read_number(entry, *scope_, kPositive);
+      axis.given.push_back(entry.key);
       axis.has_motor = axis.has_motor || contains({"ke", "kd", "effort_limit"}, entry.key);
-      if (entry.key == "limits") read_limits(entry, axis);
+      if (entry.key == "limits") {
+        const Bounds limits = read_bounds(entry, owner_, *scope_);
+        axis.lower = limits.lower;
+        axis.upper = limits.upper;
+      }
       if (entry.key == "target") axis.target = read_signal(entry, *scope_);
       if (entry.key == "target_velocity") axis.target_velocity = read_signal(entry, *scope_);
       if (entry.key == "force") axis.force = read_signal(entry, *scope_);
@@ -170,6 +139,11 @@ class JointReader {
         joint.start_rotation = entry.items.size() == 4
                                    ? read_quaternion(entry, *scope_)
                                    : from_roll_pitch_yaw(read_vector(entry, *scope_, kTravel));
+      } else if (entry.key == "max_angle") {
+        if (!is_none(entry))
+          joint.ball_angle.limits.upper = read_number(entry, *scope_, {0, portable::kPi});
+      } else if (entry.key == "ball_stiffness") {
+        joint.ball_angle.stiffness = read_number(entry, *scope_, kNotNegative);
       } else {
         read_field(kDofFields, entry, *scope_, common);
       }
@@ -259,21 +233,38 @@ SceneLoop read_loop(const Node& map, std::size_t number, const Scope& scope) {
 
 }  // namespace
 
-double Signal::at(double time) const {
-  if (!varies()) return start;
-  Scope timed = *scope;
-  timed.set("t", time);
-  const double value = evaluate(expression, timed, place);
-  if (std::abs(value) <= kLargestNumber) return value;
-  throw InputError(
-      place, fmt::format("`{}` is not a finite number at t = {}", expression, format_rounded(time)),
-      "check for a division by zero or the root of a negative");
+Vector read_direction(const Node& node, const std::string& owner, const Scope& scope) {
+  for (const auto& [letter, axis] :
+       {std::pair{"x", Vector{1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}}) {
+    if (node.text == letter) return axis;
+    if (node.text == std::string("-") + letter) return Vector{} - axis;
+  }
+  const Vector direction = read_vector(node, scope);
+  if (length(direction) > 1e-9) return direction * (1 / length(direction));
+  throw InputError(node.place, fmt::format("{} has an `axis` of zero length", owner),
+                   "give it a direction, such as [0, 1, 0]");
+}
+
+Bounds read_bounds(const Node& node, const std::string& owner, const Scope& scope) {
+  Bounds bounds;
+  if (is_none(node)) return bounds;
+  expect_list(node, "[low, high]");
+  if (node.items.size() != 2) read_numbers(node, 2, "[low, high]", scope);
+  if (!is_none(node.items[0])) bounds.lower = read_number(node.items[0], scope);
+  if (!is_none(node.items[1])) bounds.upper = read_number(node.items[1], scope);
+  if (bounds.lower <= bounds.upper) return bounds;
+  throw InputError(node.place,
+                   fmt::format("{} has reversed `{}`: {} is above {}", owner, node.key,
+                               format_rounded(bounds.lower), format_rounded(bounds.upper)),
+                   "write them as [low, high]");
 }
 
 bool takes_key(JointType type, const std::string& key) {
   if (contains(frame_keys(), key)) return true;
   if (type == JointType::kBall)
-    return contains({"q", "qd", "armature", "damping", "friction"}, key);
+    return contains({"q", "qd", "armature", "damping", "friction", "max_angle", "ball_stiffness"},
+                    key);
+  if (contains({"max_angle", "ball_stiffness"}, key)) return false;
   if (type == JointType::kD6) return key != "mimic" && key != "axis";
   return type != JointType::kFixed && key != "axes";
 }
@@ -293,7 +284,7 @@ const Names& joint_keys() {
   static const Names keys = [] {
     Names names = frame_keys();
     names.insert(names.end(), axis_keys().begin(), axis_keys().end());
-    names.insert(names.end(), {"axes", "mimic"});
+    names.insert(names.end(), {"axes", "mimic", "max_angle", "ball_stiffness"});
     return names;
   }();
   return keys;

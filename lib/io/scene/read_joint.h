@@ -24,4 +24,10 @@ SceneJoint read_joint(const Node& map, const std::vector<BodyOverride>& override
 Path read_path(const Node& body, const Scope& scope);
 std::vector<SceneLoop> read_loops(const Node& list, const Scope& scope);
 
+// `owner` is what has the key, as in "the joint `knee`". Either bound, or both together, may be
+// `none`.
+Bounds read_bounds(const Node& node, const std::string& owner, const Scope& scope);
+// Reads a unit vector, or the name of an axis such as `-y`.
+Vector read_direction(const Node& node, const std::string& owner, const Scope& scope);
+
 }  // namespace steel_sweep

@@ -1,5 +1,6 @@
 #include "lib/io/scene/read_material.h"
 
+#include <fmt/core.h>
 #include <array>
 #include <climits>
 
@@ -10,10 +11,10 @@ namespace {
 
 int read_condim(const Node& entry, const Scope& scope) {
   const long long condim = read_integer(entry, scope, {-1e9, 1e9});
-  if (condim == 3 || condim == 4 || condim == 6) return static_cast<int>(condim);
-  throw InputError(entry.place, "`condim` is " + std::to_string(condim),
-                   "use 3 for sliding friction, 4 to add torsional, or 6 to add rolling too; for "
-                   "none, set `mu: 0`");
+  if (condim == 1 || condim == 3 || condim == 4 || condim == 6) return static_cast<int>(condim);
+  throw InputError(
+      entry.place, "`condim` is " + std::to_string(condim),
+      "use 1 for no friction, 3 for sliding friction, 4 to add torsional, or 6 to add rolling too");
 }
 
 }  // namespace
@@ -26,6 +27,37 @@ const Names& material_keys() {
     return names;
   }();
   return keys;
+}
+
+const Names& pair_keys() {
+  static const Names keys = {"shapes", "bodies",       "collide",    "condim",
+                             "mu",     "mu_torsional", "mu_rolling", "margin"};
+  return keys;
+}
+
+std::vector<ScenePair> read_pairs(const Node& list, const Scope& scope) {
+  expect_list(list, "a list of pairs");
+  std::vector<ScenePair> pairs;
+  for (const Node& entry : list.items) {
+    expect_keys(entry, pair_keys(), "a pair");
+    expect_at_most_one(entry, "shapes", "bodies");
+    const Node* shapes = entry.find("shapes");
+    const Node& ends =
+        shapes != nullptr ? *shapes : require(entry, "bodies", "name two bodies, or two `shapes`");
+    if (!ends.is_list() || ends.items.size() != 2)
+      throw InputError(ends.place, fmt::format("a pair needs two `{}`", ends.key),
+                       "list two names, as in [crate, ground]");
+    const auto end = [&](std::size_t side) {
+      return Reference{read_text(ends.items[side]), ends.items[side].place};
+    };
+    Material material;
+    apply_material(material, entry, scope);
+    pairs.push_back({{material.collide, material.condim, material.mu, material.mu_torsional,
+                      material.mu_rolling, material.margin},
+                     {end(0), end(1)},
+                     shapes == nullptr});
+  }
+  return pairs;
 }
 
 void apply_material_entry(Material& material, const Node& entry, const Scope& scope) {

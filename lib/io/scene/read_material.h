@@ -14,4 +14,7 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
 // Applies a map's material keys and ignores the others.
 void apply_material(Material& material, const Node& map, const Scope& scope);
 
+const Names& pair_keys();
+std::vector<ScenePair> read_pairs(const Node& list, const Scope& scope);
+
 }  // namespace steel_sweep

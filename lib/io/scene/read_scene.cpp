@@ -9,6 +9,8 @@
 #include "lib/io/scene/read_cloth.h"
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/read_material.h"
+#include "lib/io/scene/read_transmissions.h"
+#include "lib/sim/solver_options.h"
 
 namespace steel_sweep {
 namespace {
@@ -93,25 +95,49 @@ std::vector<BodyOverride> joint_settings(const Node* block) {
   return overrides;
 }
 
+// Reads an override of the form `PREFIX.PATTERN.KEY`. `owner` is what it sets, as in "a body".
+BodyOverride split_override(const Node& assignment, const Names& keys, const std::string& owner) {
+  const std::string& name = assignment.key;
+  const std::size_t start = name.find('.') + 1;
+  const std::size_t last_dot = name.rfind('.');
+  if (last_dot <= start) {
+    throw InputError(
+        assignment.key_place, fmt::format("`{}` needs {} and a key", name, owner),
+        fmt::format("write `{0}NAME.KEY`, or `{0}*.KEY` for all", name.substr(0, start)));
+  }
+  return {name.substr(start, last_dot - start), as_entry(assignment, keys, owner),
+          name.starts_with("joints.")};
+}
+
 std::vector<BodyOverride> body_overrides(const Node& root, const Assignments& assignments) {
-  constexpr std::string_view kPrefix = "bodies.";
   std::vector<BodyOverride> overrides = joint_settings(root.find("joints"));
   for (const Node* assignment : assignments) {
-    const std::string& name = assignment->key;
-    const bool of_joint = name.starts_with("joints.");  // As long as kPrefix.
-    if (!name.starts_with(kPrefix) && !of_joint) continue;
-    const std::size_t last_dot = name.rfind('.');
-    if (last_dot <= kPrefix.size()) {
-      throw InputError(assignment->key_place, fmt::format("`{}` needs a body and a key", name),
-                       fmt::format("write `{0}NAME.KEY`, or `{0}*.KEY` for all",
-                                   name.substr(0, kPrefix.size())));
-    }
-    overrides.push_back({name.substr(kPrefix.size(), last_dot - kPrefix.size()),
-                         of_joint ? as_entry(*assignment, joint_keys(), "a joint")
-                                  : as_entry(*assignment, adjustable_body_keys(), "a body"),
-                         of_joint});
+    if (assignment->key.starts_with("joints."))
+      overrides.push_back(split_override(*assignment, joint_keys(), "a joint"));
+    if (assignment->key.starts_with("bodies."))
+      overrides.push_back(split_override(*assignment, adjustable_body_keys(), "a body"));
   }
   return overrides;
+}
+
+void read_all_transmissions(const Node& root, const Assignments& assignments, Scene& scene) {
+  std::vector<BodyOverride> of_tendons;
+  std::vector<BodyOverride> of_actuators;
+  for (const Node* assignment : assignments) {
+    if (assignment->key.starts_with("tendons."))
+      of_tendons.push_back(split_override(*assignment, adjustable_tendon_keys(), "a tendon"));
+    if (assignment->key.starts_with("actuators."))
+      of_actuators.push_back(
+          split_override(*assignment, adjustable_actuator_keys(), "an actuator"));
+  }
+  scene.tendons = read_tendons(root.find("tendons"), std::move(of_tendons), scene.params);
+  scene.actuators = read_actuators(root.find("actuators"), std::move(of_actuators), scene.params);
+}
+
+kernels::Combine read_combine(const Node& node) {
+  const Names modes = combine_modes();
+  return static_cast<kernels::Combine>(std::ranges::find(modes, read_choice(node, modes)) -
+                                       modes.begin());
 }
 
 void check_reach(const Scene& scene, const BodyOverride& change) {
@@ -191,9 +217,11 @@ bool sets_key(const Node& map, const std::string& key) {
 }  // namespace
 
 const Names& scene_keys() {
-  static const Names keys = {"params", "duration", "gravity", "material", "ground",
-                             "bodies", "loops",    "cloth",   "metrics",  "import",
-                             "joints", "notes",    "dropped", "format"};
+  static const Names keys = {"params",    "duration",         "gravity",         "material",
+                             "ground",    "bodies",           "loops",           "cloth",
+                             "metrics",   "import",           "joints",          "notes",
+                             "dropped",   "format",           "pairs",           "tendons",
+                             "actuators", "friction_combine", "solver_defaults", "loaded_from"};
   return keys;
 }
 
@@ -201,7 +229,8 @@ bool is_scene_setting(const std::string& name) {
   return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||
          name.starts_with("params.") || name.starts_with("material.") ||
          name.starts_with("ground.") || name.starts_with("bodies.") ||
-         name.starts_with("joints.") || name.starts_with("cloth.");
+         name.starts_with("joints.") || name.starts_with("cloth.") ||
+         name.starts_with("tendons.") || name.starts_with("actuators.");
 }
 
 Names scene_setting_names(const Node& root) {
@@ -218,6 +247,12 @@ Names scene_setting_names(const Node& root) {
     Names of_joints;
     for (const std::string& key : joint_keys()) of_joints.push_back("joints.*." + key);
     names.insert(names.begin(), of_joints.begin(), of_joints.end());
+  }
+  if (root.find("tendons") != nullptr) {
+    for (const std::string& key : adjustable_tendon_keys()) names.push_back("tendons.*." + key);
+  }
+  if (root.find("actuators") != nullptr) {
+    for (const std::string& key : adjustable_actuator_keys()) names.push_back("actuators.*." + key);
   }
   if (root.find("cloth") != nullptr) {
     for (const std::string& key : cloth_keys()) names.push_back("cloth." + key);
@@ -273,6 +308,11 @@ Scene read_scene(const Node& root, const Assignments& assignments, double angula
     errors.attempt([&] { read_all_bodies(root, assignments, defaults, scene); });
   if (const Node* loops = root.find("loops"))
     errors.attempt([&] { scene.loops = read_loops(*loops, scene.params); });
+  if (const Node* pairs = root.find("pairs"))
+    errors.attempt([&] { scene.pairs = read_pairs(*pairs, scene.params); });
+  if (const Node* mode = root.find("friction_combine"))
+    errors.attempt([&] { scene.friction_combine = read_combine(*mode); });
+  errors.attempt([&] { read_all_transmissions(root, assignments, scene); });
   errors.raise();
   return scene;
 }

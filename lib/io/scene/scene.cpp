@@ -5,10 +5,13 @@
 
 namespace steel_sweep {
 
+bool matches(const std::string& name, const std::string& pattern) {
+  return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ||
+         (name.starts_with('/') && matches(name.substr(name.rfind('/') + 1), pattern));
+}
+
 bool matches(const SceneBody& body, const std::string& own_name, const std::string& pattern) {
-  const auto fits = [&](const std::string& name) {
-    return name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-  };
+  const auto fits = [&](const std::string& name) { return matches(name, pattern); };
   const std::string& group = own_name.empty() ? body.group : own_name;
   if (fits(name_on(body, own_name)) || fits(group)) return true;
   return body.last_of_group && pattern.ends_with(".last") && fits(group + ".last");

@@ -26,6 +26,29 @@ struct SceneBody : BodySpec {
   std::vector<Reference> no_collide;
 };
 
+// `target` is a joint for a kJoint, and otherwise a body.
+struct SceneElement : ModelElement {
+  Reference target = {"world", {}}, side_target = {"world", {}};
+};
+
+struct SceneTendon : TendonParameters {
+  std::string name;
+  std::vector<SceneElement> elements;
+};
+
+struct SceneActuator : ActuatorParameters {
+  std::string name;
+  std::optional<Reference> tendon;
+  SceneElement element;              // Its joint or site, if it has no tendon.
+  double armature = 0, damping = 0;  // Each is added to the joint's or tendon's, times gear².
+  Signal control;
+};
+
+struct ScenePair : PairRules {
+  std::array<Reference, 2> ends;
+  bool names_bodies = false;  // If not, the ends name shapes.
+};
+
 struct Scene {
   Scope params;
   Vector gravity = {0, 0, -9.81};
@@ -33,7 +56,15 @@ struct Scene {
   std::vector<SceneBody> bodies;
   std::optional<Cloth> cloth;
   std::vector<SceneLoop> loops;
+  std::vector<ScenePair> pairs;
+  std::vector<SceneTendon> tendons;
+  std::vector<SceneActuator> actuators;  // compile_scene removes those that become drives.
+  kernels::Combine friction_combine = kernels::Combine::kAverage;  // The default of that setting.
 };
+
+// Whether the pattern is the name or a shell-style glob for it. A USD path also goes by its last
+// part.
+bool matches(const std::string& name, const std::string& pattern);
 
 // `pattern` is a name, a group, `GROUP.last`, or a shell-style glob.
 bool matches(const SceneBody& body, const std::string& pattern);

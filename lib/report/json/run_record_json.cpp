@@ -59,6 +59,7 @@ Stiffness stiffness_in(const JsonTree& json) {
 JsonTree to_json(const EngineRecord& engine) {
   JsonTree json = {{"device", engine.device}};
   for (const auto& [package, version] : engine.versions) json["versions"][package] = version;
+  if (!engine.loader.empty()) json["loader"] = engine.loader;
   return json;
 }
 
@@ -138,7 +139,8 @@ RunRecord record_in(const JsonTree& json) {
   if (json.contains("zeta")) run.stiffness = stiffness_in(json);
   if (json.contains("modelled_cost")) run.modelled_cost = number_in(json, "modelled_cost");
   if (json.contains("engine")) {
-    EngineRecord& engine = run.engine.emplace(EngineRecord{json["engine"].at("device"), {}});
+    EngineRecord& engine = run.engine.emplace(
+        EngineRecord{json["engine"].at("device"), {}, json["engine"].value("loader", "")});
     const JsonTree versions = json["engine"].value("versions", JsonTree::object());
     for (const auto& entry : versions.items())
       engine.versions.emplace_back(entry.key(), entry.value());

@@ -77,13 +77,15 @@ std::vector<Table> overview_tables() {
   Table settings = option_table("Settings of every run", run_options());
   settings.footnotes.push_back(
       {"The scene is overridden by params.NAME, gravity, material.KEY, ground.KEY, cloth.KEY, "
-       "bodies.GLOB.KEY and joints.GLOB.KEY.",
+       "bodies.GLOB.KEY, joints.GLOB.KEY, tendons.GLOB.KEY and actuators.GLOB.KEY.",
        Tone::kFaint});
   return {list,
           settings,
           field_table("Numbers of a joint", kDofFields),
           field_table("Numbers of a material", kMaterialFields),
           field_table("Numbers of a body", kBodyFields),
+          field_table("Numbers of a tendon", kTendonFields),
+          field_table("Numbers of an actuator", kActuatorFields),
           metric_table(),
           feature_table()};
 }

@@ -95,7 +95,12 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
                      run.solver->name),
          run.compiled->document->place});
   if (const Node* dropped = run.compiled->document->find("dropped")) {
-    for (const Node* item : one_or_many(*dropped)) {
+    std::vector<const Node*> items = one_or_many(*dropped);
+    if (run.file && run.file->is_whole) {
+      const auto first = items.begin() + static_cast<std::ptrdiff_t>(run.file->first_dropped);
+      items.erase(first, first + static_cast<std::ptrdiff_t>(run.file->dropped_count));
+    }
+    for (const Node* item : items) {
       check.findings.push_back({Level::kError, "dropped", run.compiled->scene_name,
                                 read_text(*item) + "; so this is not the model of that file",
                                 item->place});
@@ -105,6 +110,9 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
     check.findings.push_back({Level::kError, "ignored-by-solver", run.compiled->scene_name, line,
                               run.compiled->document->place});
   for (Finding& finding : check.findings) {
+    // What a file's or script's own solver ignores, it ignores for the user too.
+    if (run.file && run.file->is_as_written && finding.code == "ignored-by-solver")
+      finding.level = Level::kWarning;
     if (finding.level == Level::kError)
       check.errors.push_back(
           {finding.code, fmt::format("`{}`: {}", finding.where, finding.message)});

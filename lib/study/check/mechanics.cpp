@@ -239,7 +239,7 @@ std::vector<double> gravity_forces(const Model& model) {
       for (int i = body.info.last_dof; i != kernels::kNoDof; i = at(model.dofs, i).parent)
         at(forces, i) -=
             dot(velocity_along(at(model.dofs, i), at(lines, i), states[link].centre) * body.mass,
-                model.gravity);
+                gravity_on(body, model.gravity));
     }
   }
   return forces;

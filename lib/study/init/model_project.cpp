@@ -6,7 +6,7 @@
 #include <map>
 
 #include "lib/io/files/files.h"
-#include "lib/io/import/urdf_file.h"
+#include "lib/io/import/loaded_from.h"
 #include "lib/io/yaml/write_yaml.h"
 #include "lib/study/check/check.h"
 #include "lib/study/init/exercises.h"
@@ -46,8 +46,8 @@ class ProjectWriter {
         warn(line.text + "; so the sweeps are `invalid` until you add `allow: [dropped]` to them");
     }
     // A URDF cannot say that a joint has no motor: an effort of 0 stands for one not known.
-    drives_all_ = root_element(std::make_shared<Source>(
-                      Source{placing_.model.string(), read_file(placing_.model, {})})) == "robot";
+    const std::optional<LoadedFrom> loaded = read_loaded_from(*plan.runs[0].compiled->document);
+    drives_all_ = loaded && loaded->request.loader == "add_urdf";
     start_.joints = legal_start(plan.runs[0].model());
     const Robot robot = study_as_placed();
     if (!robot.has_drives()) {

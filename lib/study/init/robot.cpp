@@ -230,7 +230,9 @@ Robot study(const Run& run, bool drives_all) {
   const SceneModel& model = run.model();
   const Mechanics mechanics = analyse(run);
   const auto has_motor = [&](std::size_t dof) { return model.axis_of(dof).has_motor; };
-  drives_all = drives_all || std::ranges::none_of(mechanics.joints, has_motor, &JointFigures::dof);
+  drives_all =
+      drives_all || (model.actuators.empty() &&
+                     std::ranges::none_of(mechanics.joints, has_motor, &JointFigures::dof));
   std::vector<JointFigures> driven;
   for (const JointFigures& joint : mechanics.joints) {
     if ((drives_all || has_motor(joint.dof)) && !is_follower(model, joint.dof))

@@ -7,6 +7,7 @@
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/read_material.h"
 #include "lib/io/scene/read_scene.h"
+#include "lib/io/scene/read_transmissions.h"
 #include "lib/study/sweep/sweep.h"
 
 namespace steel_sweep {
@@ -60,7 +61,7 @@ JsonTree scene_definitions() {
   Names own_keys = joint_keys();
   own_keys.emplace_back("name");
   return {{"material", with_keys(material_keys())},
-          {"shape", with_keys(shape_keys(), parts)},
+          {"shape", with_keys(concatenate(shape_keys(), {"name"}), parts)},
           {"joint", with_keys(own_keys, {{"type", one_of_words(joint_type_names())}})},
           {"body", with_keys(body_keys(), parts)},
           {"metrics", map_of(metric_schema())},
@@ -74,6 +75,10 @@ JsonTree scene_definitions() {
                 {"bodies", list_of(reference_to("body"))},
                 {"joints", map_of(reference_to("joint"))},
                 {"loops", list_of(with_keys(loop_keys()))},
+                {"pairs", list_of(with_keys(pair_keys()))},
+                {"tendons", list_of(with_keys(tendon_keys()))},
+                {"actuators", list_of(with_keys(actuator_keys()))},
+                {"friction_combine", one_of_words(combine_modes())},
                 {"cloth", with_keys(cloth_keys())},
                 {"import", one_or_list_of(any_of({of_type({"string"}), with_keys(import_keys())}))},
                 {"metrics", reference_to("metrics")}})}};

@@ -1,10 +1,25 @@
 #include "lib/study/run/measurement_of.h"
 
+#include "lib/io/yaml/read_values.h"
 #include "lib/measure/monitor_setup.h"
 #include "lib/study/sweep/automatic.h"
+#include "lib/study/sweep/own_file.h"
 
 namespace steel_sweep {
 namespace {
+
+// How far MuJoCo's soft limits give is part of an MJCF's physics, at its own options and step or a
+// shorter one.
+bool has_the_files_limits(const Run& run) {
+  if (!run.file || !run.file->is_as_written || run.solver->family != Family::kMujoco) return false;
+  const auto is_option = [&](const std::string& name) {
+    return find_option(run.solver->options, name) != nullptr;
+  };
+  const Assignments defaults = solver_defaults(*run.compiled->document, *run.solver, {});
+  const auto step = std::ranges::find(defaults, "dt", &Node::key);
+  return step != defaults.end() && run.clock.dt <= read_number(**step, run.model().scene.params) &&
+         std::ranges::none_of(run.assigned, is_option);
+}
 
 // Effort is judged only under a solver without effort limits. A solver that has them clamps the
 // force internally, which no state shows.
@@ -12,12 +27,12 @@ measure::JudgedLimits judged_limits_of(const Run& run) {
   const auto is_judged = [&](const char* code) { return !contains(run.allowed, code); };
   const bool has_no_limits = is_switched_off_by_user(run, "enable_joint_limits") ||
                              run.settings.is_on("disable.limit") ||
-                             run.settings.is_on("disable.constraint");
+                             run.settings.is_on("disable.constraint") || has_the_files_limits(run);
   return {.position = !has_no_limits && is_judged("limit-exceeded"),
           .velocity = !is_switched_off_by_user(run, "enable_joint_velocity_limits") &&
                       is_judged("velocity-limit-exceeded"),
           .effort = !run.solver->has(Feature::kEffortLimit) && is_judged("effort-limit-exceeded"),
-          .couplings = is_judged("broken-coupling"),
+          .couplings = is_judged("broken-coupling") && !has_the_files_limits(run),
           .joints_can_break = run.solver->maximal_coordinates};
 }
 

@@ -38,11 +38,6 @@ FeatureRule spin_rule(Feature feature, const std::string& kind, double Material:
           }};
 }
 
-FeatureRule average_rule(Feature feature, const std::string& name, double Material::*key) {
-  return {feature, fmt::format("the `{}` of two unlike shapes", name), "is not their average",
-          [key](const Run& run) { return shapes_differ(run, key); }};
-}
-
 template <class Test>
 FeatureRule body_rule(Feature feature, const std::string& words, Test test) {
   const auto in_use = [test](const Run& run) {
@@ -78,6 +73,54 @@ void add_field_rules(std::vector<FeatureRule>& rules) {
   }
 }
 
+FeatureRule transmission_rule(Feature feature, const std::string& words,
+                              ModelTransmission::Use use) {
+  return {feature, words, kIgnored,
+          [use](const Run& run) {
+            return std::ranges::count(run.model().transmissions, use, &ModelTransmission::use) > 0;
+          },
+          true};
+}
+
+// The features that models from MuJoCo bring.
+void add_mjcf_rules(std::vector<FeatureRule>& rules) {
+  const auto has_friction_rule = [](const Run& run) {
+    return shapes_differ(run, &Material::priority) ||
+           any_material(run, std::not_fn(&Material::resists_slide)) ||
+           (run.model().scene.friction_combine != kernels::Combine::kAverage &&
+            shapes_differ(run, &Material::mu));
+  };
+  const auto has_pair = [](const Run& run) {
+    return std::ranges::any_of(run.model().pairs,
+                               [](const auto& pair) { return pair.second.collide; });
+  };
+  const auto is_compensated = [](const Run& run) {
+    return std::ranges::any_of(
+        run.model().bodies, [](const ModelBody& body) { return body.gravity_compensation != 0; });
+  };
+  rules.insert(rules.end(),
+               {{kFrictionRule,
+                 "a friction rule (`priority`, `condim: 1` or the scene's `friction_combine`)",
+                 kIgnored, has_friction_rule},
+                {kPairs, "an entry of `pairs`", kIgnored, has_pair, true},
+                {kGravityCompensation, "`gravity_compensation`", kIgnored, is_compensated, true},
+                {kKinematicParent, "a joint or loop on a kinematic body", "",
+                 [](const Run& run) { return has_kinematic_parent(run.model()); }},
+                transmission_rule(kTendons, "a tendon", ModelTransmission::Use::kTendon),
+                {kActuators, "an actuator that is more than a joint's drive", kIgnored,
+                 [](const Run& run) { return !run.model().actuators.empty(); }, true},
+                transmission_rule(kBallLimits, "a ball joint's limit or spring",
+                                  ModelTransmission::Use::kBallJoint)});
+}
+
+Names solvers_with(Feature feature) {
+  Names able;
+  for (const Solver* solver : all_solvers()) {
+    if (solver->has(feature)) able.push_back(solver->name);
+  }
+  return able;
+}
+
 FeatureRule metric_rule(Feature feature, const std::string& kind) {
   return {feature, fmt::format("a `{}` metric", kind), "has no figure",
           [kind](const Run& run) { return has_kind(run.metrics(), kind); }};
@@ -109,8 +152,8 @@ void add_idle_materials(const Run& run, Names& lines) {
   if (solver.has(kRollingFriction) && is_changed(run, &Material::mu_rolling) &&
       !any_material(run, &Material::resists_roll))
     lines.emplace_back("`mu_rolling` has no effect without `condim: 6`");
-  if (solver.has(kRowsMetric) && !run.model().articulations.empty() &&
-      any_material(run, &Material::resists_twist))
+  if (!is_built_in(run) && solver.is_steel && solver.has(kTorsionalFriction) &&
+      !run.model().articulations.empty() && any_material(run, &Material::resists_twist))
     lines.push_back(fmt::format(
         "contacts with links get no torsional or rolling friction under the `{}` solver",
         solver.name));
@@ -147,8 +190,13 @@ std::vector<FeatureRule> make_rules() {
        [](const Run& run) {
          return run.model().cloth.value_or(Cloth()).damping != Cloth().damping;
        }},
-      average_rule(kAveragedFriction, "mu", &Material::mu),
-      average_rule(kAveragedRestitution, "restitution", &Material::restitution),
+      {kAveragedFriction, "the `mu` of two unlike shapes", "is not their average",
+       [](const Run& run) {
+         return run.model().scene.friction_combine == kernels::Combine::kAverage &&
+                shapes_differ(run, &Material::mu);
+       }},
+      {kAveragedRestitution, "the `restitution` of two unlike shapes", "is not their average",
+       [](const Run& run) { return shapes_differ(run, &Material::restitution); }},
       spin_rule(kTorsionalFriction, "torsional", &Material::mu_torsional, &Material::resists_twist),
       spin_rule(kRollingFriction, "rolling", &Material::mu_rolling, &Material::resists_roll),
       body_rule(kLinearDamping, "`linear_damping`",
@@ -181,6 +229,7 @@ std::vector<FeatureRule> make_rules() {
       metric_rule(kForceMetric, "contact_force"),
       metric_rule(kRowsMetric, "rows"),
       metric_rule(kAwakeMetric, "awake_bodies")};
+  add_mjcf_rules(rules);
   add_field_rules(rules);
   return rules;
 }
@@ -204,15 +253,11 @@ void refuse_missing_features(const Run& run, const SourceLocation& place) {
   }
 
   for (const FeatureRule& rule : feature_rules()) {
-    if (!rule.consequence.empty() || run.solver->has(rule.feature) || !rule.in_use(run)) continue;
-    Names able;
-    for (const Solver* solver : all_solvers()) {
-      if (solver->has(rule.feature)) able.push_back(solver->name);
-    }
+    if (!rule.consequence.empty() || has_feature(run, rule.feature) || !rule.in_use(run)) continue;
     throw InputError(place,
                      fmt::format("the scene `{}` has {}, which the `{}` solver cannot simulate",
                                  run.compiled->scene_name, rule.words, run.solver->name),
-                     "set `solver` to one that can: " + join(able, ", "));
+                     "set `solver` to one that can: " + join(solvers_with(rule.feature), ", "));
   }
 }
 
@@ -226,6 +271,13 @@ Names describe_dropped_physics(const Run& run) {
           fmt::format("`{}` has no effect under the `{}` solver; use another, or set it to 0", key,
                       solver.name));
   }
+  for (const FeatureRule& rule : feature_rules()) {
+    if (contains({kPairs, kGravityCompensation, kTendons, kActuators, kBallLimits}, rule.feature) &&
+        !has_feature(run, rule.feature) && rule.in_use(run))
+      lines.push_back(fmt::format("{} {} under the `{}` solver; use one of {}", rule.words,
+                                  rule.consequence, solver.name,
+                                  join(solvers_with(rule.feature), ", ")));
+  }
   if (is_switched_off(run, "enable_restitution") && !contains(run.assigned, "enable_restitution") &&
       is_in_use(kRestitution, run))
     lines.push_back(
@@ -237,7 +289,7 @@ Names describe_dropped_physics(const Run& run) {
 Names describe_ignored_features(const Run& run) {
   Names lines;
   for (const FeatureRule& rule : feature_rules()) {
-    if (run.solver->has(rule.feature) || !rule.in_use(run)) continue;
+    if (has_feature(run, rule.feature) || !rule.in_use(run)) continue;
     if (rule.is_physics) continue;
     if (rule.feature == kAveragedRestitution && !run.solver->has(kRestitution)) continue;
     lines.push_back(

@@ -17,6 +17,7 @@
 #include "lib/study/sweep/grid.h"
 #include "lib/study/sweep/limits.h"
 #include "lib/study/sweep/notes.h"
+#include "lib/study/sweep/own_file.h"
 #include "lib/study/sweep/references.h"
 #include "lib/study/sweep/resolve.h"
 #include "lib/study/sweep/run_source.h"
@@ -132,6 +133,7 @@ class Planner {
   void forget_scenes() {
     compiled_scenes_.clear();
     control_tables_.clear();
+    files_.clear();
     bodies_ = 0;
   }
 
@@ -161,25 +163,28 @@ class Planner {
     const Scope params = read_params(scene, point.assignments);
     Run run;
     run.solver = choose_solver(point.assignments, *catalog_);
-    run.settings = resolve_settings(scene, point.assignments, params, *run.solver, *catalog_);
+    Assignments assignments = solver_defaults(scene, *run.solver, point.assignments);
+    assignments.insert(assignments.end(), point.assignments.begin(), point.assignments.end());
+    run.settings = resolve_settings(scene, assignments, params, *run.solver, *catalog_);
     if (excluded(variant, run, params)) return;
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
-    check_solver_settings(run.settings, point.assignments);
+    check_solver_settings(run.settings, assignments);
     for (const Node* assignment : point.assignments) run.assigned.push_back(assignment->key);
     run.variant = static_cast<std::size_t>(&variant - sweep_.variants.data());
     run.has_other_variants = sweep_.variants.size() > 1;
 
-    run.clock = make_clock(run.settings, scene, point.assignments);
+    run.clock = make_clock(run.settings, scene, assignments);
     run.worlds = static_cast<int>(run.settings.integer("worlds"));
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
-    run.compiled = compiled_scene_for(variant, point.assignments, run.solver->angular_damping);
-    resolve_automatic(run, point.assignments);
+    run.compiled = compiled_scene_for(variant, assignments, run.solver->angular_damping);
+    resolve_automatic(run, assignments);
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
-    check_solver_settings(run.settings, point.assignments);
+    check_solver_settings(run.settings, assignments);
     run.allowed = sweep_.allowed;
-    refuse_missing_features(run, place_of_solver(point.assignments, scene));
     run.controls = control_table_for(run);
+    run.file = file_for(run, point.assignments);
+    refuse_missing_features(run, place_of_solver(point.assignments, scene));
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
     refuse_windows_past_end(run);
     run.label = label_for(variant, point.label_parts);
@@ -195,6 +200,15 @@ class Planner {
     }
     runs_.push_back(std::move(run));
     ++made_;
+  }
+
+  std::shared_ptr<const OwnFile> file_for(const Run& run, const Assignments& assignments) {
+    const auto [entry, is_new] = files_.try_emplace({run.compiled, run.solver->name, run.controls});
+    if (!is_new) return entry->second;
+    FileChoice choice = choose_file(run, assignments);
+    if (!choice.note.empty() && !contains(plan_.notes, choice.note))
+      plan_.notes.push_back(choice.note);
+    return entry->second = std::move(choice.file);
   }
 
   bool excluded(const Layer& variant, const Run& run, const Scope& params) {
@@ -311,6 +325,10 @@ class Planner {
   std::map<std::tuple<std::shared_ptr<const CompiledScene>, double, int>,
            std::shared_ptr<const ControlTable>>
       control_tables_;
+  std::map<std::tuple<std::shared_ptr<const CompiledScene>, std::string,
+                      std::shared_ptr<const ControlTable>>,
+           std::shared_ptr<const OwnFile>>
+      files_;
   std::set<const Node*> used_exclusions_;
   std::set<std::string> setting_names_;
   HashSet labels_, ids_;

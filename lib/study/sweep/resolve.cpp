@@ -70,7 +70,8 @@ Value override_value(const Node& node, const Scope& params) {
     throw InputError(node.place, fmt::format("`{}` cannot be set as a whole", node.key),
                      "put a param in the scene's own, and set that");
   }
-  if (contains({"collide", "chain", "collide_parent"}, key)) return read_boolean(node);
+  if (contains({"collide", "chain", "collide_parent", "integrates"}, key))
+    return read_boolean(node);
   if (node.key == "cloth.pinned" && node.is_list()) {
     Names edges;
     for (const Node& edge : node.items) edges.push_back(to_text(edge));
@@ -137,6 +138,9 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
   for (const Option& option : run_options()) settings.set(option.name, option.default_value);
   for (const Option& option : solver.options) settings.set(option.name, option.default_value);
   settings.set("angular_damping", solver.angular_damping);
+  if (const Node* mode = scene.find("friction_combine");
+      mode != nullptr && settings.find("friction_combine") != nullptr)
+    settings.set("friction_combine", read_choice(*mode, combine_modes()));
   if (const Node* duration = scene.find("duration")) {
     settings.set("duration",
                  read_value(*find_option(run_options(), "duration"), *duration, params));

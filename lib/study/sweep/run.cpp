@@ -7,6 +7,8 @@ SolverOptions options_of(const Run& run) {
   options.dt = run.clock.dt;
   options.collide_every = static_cast<int>(run.settings.integer("collide_every"));
   options.angular_damping = run.settings.number("angular_damping");
+  if (run.settings.find("friction_combine") == nullptr)
+    options.friction_combine = run.model().scene.friction_combine;
   options.seed = run.jitter.seed;
   options.grows_free_body_rows = contains(run.automatic, kFreeBodyRows);
   options.grows_articulation_rows = contains(run.automatic, kArticulationRows);
@@ -16,6 +18,7 @@ SolverOptions options_of(const Run& run) {
 WorldConfig config_of(const Run& run) {
   WorldConfig config = {{run.compiled, &run.model()}, run.solver, options_of(run)};
   if (!is_built_in(run)) config.engine_settings = run.settings;
+  config.file = run.file;
   config.controls = run.controls;
   config.control_cadence = run.clock.controls;
   config.outputs = {.row_counts = has_kind(run.metrics(), "rows") || config.options.row_watermark,

@@ -41,6 +41,14 @@ struct ErrorFinding {
   std::string code, message;
 };
 
+// The model file that a run's engine loads by itself.
+struct OwnFile : ModelFile {
+  Features features;  // What the engine takes from the file, though it could not take it from us.
+  bool is_whole = false;  // The solver is the file's own, so what we drop is not lost.
+  std::size_t first_dropped = 0, dropped_count = 0;  // The file's lines in the scene's `dropped`.
+  bool is_as_written = false;  // It is whole, and the run changes nothing in its model.
+};
+
 struct Run {
   std::string id;  // Follows from the scene and the settings.
   std::string label;
@@ -52,6 +60,7 @@ struct Run {
   Jitter jitter;
   std::shared_ptr<const Solver> solver;
   std::shared_ptr<const ControlTable> controls;
+  std::shared_ptr<const OwnFile> file;   // May be null.
   std::optional<Stiffness> stiffness;    // Filled in by the checks.
   Names assigned;                        // The settings that the sweep or the command line gives.
   Names automatic;                       // The solver's settings that were left at `auto`.
@@ -68,6 +77,10 @@ struct Run {
 };
 
 inline bool is_built_in(const Run& run) { return run.solver->is_built_in(); }
+
+inline bool has_feature(const Run& run, Feature feature) {
+  return run.solver->has(feature) || (run.file && contains(run.file->features, feature));
+}
 
 // The run's settings as typed options.
 SolverOptions options_of(const Run& run);

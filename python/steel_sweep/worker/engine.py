@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -13,6 +14,8 @@ Numbers = NDArray[np.float64]
 
 BODY_WIDTH = 13  # Origin, xyzw rotation, velocity of the centre of mass, angular velocity.
 TOUCH_WIDTH = 7  # World, shape a, shape b, separation, force on shape b.
+LONGEST_CAUSE = 600  # Characters of an error. Some list every body of a model.
+UNKNOWN_WORK = 1e300  # J. So much work switches the check on energy off.
 
 
 @dataclass
@@ -26,6 +29,9 @@ class Snapshot:
     capacity: str  # The option to raise if any has.
     particles: Numbers = field(default_factory=lambda: np.zeros(0))  # [world][particle][6]
     watermarks: dict[str, int] = field(default_factory=dict)
+    # For each world, if there is anything to say: the `work` of forces other than drives, and an
+    # `overrun`.
+    transmissions: list[Json] = field(default_factory=list)
 
 
 class Worlds(Protocol):
@@ -63,4 +69,4 @@ def pick_dofs(scene: Json, positions: Numbers, speeds: Numbers) -> Numbers:
 
 
 def explain(error: BaseException) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).split())}"
+    return textwrap.shorten(f"{type(error).__name__}: {error}", LONGEST_CAUSE)

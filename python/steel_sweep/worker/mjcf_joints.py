@@ -1,58 +1,52 @@
-"""An MJCF model's joints, with their actuators and couplings, as a scene's joints."""
+"""An MJCF model's joints, with their couplings, as a scene's joints."""
 
 from __future__ import annotations
 
 import itertools
-from collections import defaultdict
 from typing import Any
 
 import mujoco
 import numpy as np
 
 from engine import Json
-from mjcf_model import Compiled, listed, multiply, placed, rotate, where
+from imports import listed, where
+from mjcf_model import Compiled, multiply, placed, rotate
 
 JOINT = mujoco.mjtJoint
 IDENTITY = [1, 0, 0, 0]
-UNBOUNDED_EFFORT = 1e6  # A scene's own default. Giving it marks the joint as one with a motor.
+
+
+def narrowed(limits: Any, margin: float) -> list[float]:
+    """A limit acts from its margin on."""
+    margin = min(margin, (limits[1] - limits[0]) / 2)
+    return listed([limits[0] + margin, limits[1] - margin])
 
 
 class JointReader:
     def __init__(self, compiled: Compiled) -> None:
         self.compiled = compiled
         self.model = model = compiled.model
-        self.names = [model.joint(joint).name or f"joint{joint}" for joint in range(model.njnt)]
+        self.names = compiled.names_of("joint")
         self.mimics: dict[int, Json] = {}
         self.coupled: set[int] = set()
         self.carried_equalities = {index for index in range(model.neq) if self.couple(index)}
-        self.actuators: dict[int, list[int]] = defaultdict(list)
-        for index in range(len(model.actuator_trntype)):
-            if self.is_simple_actuator(index):
-                self.actuators[model.actuator_trnid[index][0]].append(index)
-            else:
-                compiled.leave_out("actuators", "actuators", index)
+        self.effort_limits: dict[int, float] = {}  # Of joints whose actuators are limited together.
         for joint in where(model.jnt_type == JOINT.mjJNT_FREE):
             dof = model.jnt_dofadr[joint]
-            if model.dof_armature[dof] or model.dof_damping[dof] or model.jnt_stiffness[joint]:
+            numbers = (
+                model.dof_armature,
+                model.dof_damping,
+                model.dof_frictionloss,
+                model.dof_dampingpoly[:, 0],
+            )
+            if model.jnt_stiffness[joint] or any(array[dof] for array in numbers):
                 compiled.leave_out(
-                    "the armature, damping and springs of free joints", "joints", joint
+                    "the armature, damping, friction and springs of free joints", "joints", joint
                 )
 
     def is_scalar(self, joint: int) -> bool:
         kinds = (int(JOINT.mjJNT_HINGE), int(JOINT.mjJNT_SLIDE))
         return joint >= 0 and int(self.model.jnt_type[joint]) in kinds
-
-    def is_simple_actuator(self, index: int) -> bool:
-        """force = gain·control + bias₁·length + bias₂·speed, on one hinge or slide."""
-        model = self.model
-        return bool(
-            model.actuator_trntype[index] == mujoco.mjtTrn.mjTRN_JOINT
-            and self.is_scalar(model.actuator_trnid[index][0])
-            and model.actuator_dyntype[index] == mujoco.mjtDyn.mjDYN_NONE
-            and model.actuator_gaintype[index] == mujoco.mjtGain.mjGAIN_FIXED
-            and model.actuator_biastype[index] <= int(mujoco.mjtBias.mjBIAS_AFFINE)
-            and model.actuator_biasprm[index][1:3].max() <= 0
-        )
 
     def couple(self, index: int) -> bool:
         """A linear equality of two joints, or a fixed tendon of two that is held, is a mimic."""
@@ -90,32 +84,6 @@ class JointReader:
             float(self.model.qpos0[self.model.jnt_qposadr[joint]]) if self.is_scalar(joint) else 0
         )
 
-    def drive_of(self, joint: int) -> Json:
-        model = self.model
-        ke = kd = pull = effort = 0.0
-        for index in self.actuators[joint]:
-            gear, gain = model.actuator_gear[index][0], model.actuator_gainprm[index][0]
-            constant, by_length, by_speed = model.actuator_biasprm[index][:3]
-            ke, kd = ke - by_length * gear**2, kd - by_speed * gear**2
-            slot = model.actuator_ctrladr[index]
-            pull += gear * (gain * self.compiled.data.ctrl[slot] + constant)
-            bounds = [UNBOUNDED_EFFORT]
-            if model.actuator_forcelimited[index]:
-                bounds.append(abs(gear * model.actuator_forcerange[index]).max())
-            if model.actuator_ctrllimited[slot] and not (by_length or by_speed):
-                bounds.append(abs(gear * gain * model.actuator_ctrlrange[slot]).max())
-            effort += min(bounds)
-        if model.jnt_actfrclimited[joint]:
-            effort = min(effort, abs(model.jnt_actfrcrange[joint]).max())
-        aim = (
-            {"target": pull / ke}
-            if ke
-            else {"target_velocity": pull / kd}
-            if kd
-            else {"force": pull}
-        )
-        return {"ke": ke, "kd": kd, "effort_limit": min(effort, UNBOUNDED_EFFORT)} | aim
-
     def dof_of(self, joint: int) -> Json:
         model, data = self.model, self.compiled.data
         dof, address = model.jnt_dofadr[joint], model.jnt_qposadr[joint]
@@ -128,17 +96,30 @@ class JointReader:
         if self.is_scalar(joint):
             keys["type"] = "revolute" if model.jnt_type[joint] == JOINT.mjJNT_HINGE else "prismatic"
             keys["axis"] = listed(model.jnt_axis[joint])
-            keys |= {"limits": listed(model.jnt_range[joint])} if model.jnt_limited[joint] else {}
+            keys |= (
+                {"limits": narrowed(model.jnt_range[joint], model.jnt_margin[joint])}
+                if model.jnt_limited[joint]
+                else {}
+            )
             keys |= {"mimic": self.mimics[joint]} if joint in self.mimics else {}
-            numbers |= {"q": data.qpos[address], "qd": data.qvel[dof]} | self.drive_of(joint)
+            numbers |= {"q": data.qpos[address], "qd": data.qvel[dof]}
+            numbers |= {
+                "quadratic_damping": model.dof_dampingpoly[dof][0],
+                "effort_limit": self.effort_limits.get(joint, 0),
+            }
             if stiffness := model.jnt_stiffness[joint]:
                 numbers |= {"stiffness": stiffness, "rest_q": model.qpos_spring[address]}
         else:
             quat, spin = data.qpos[address : address + 4], data.qvel[dof : dof + 3]
             keys |= {"q": listed([*quat[1:], quat[0]])} if quat[1:].any() else {}
             keys |= {"qd": listed(rotate(quat, spin))} if spin.any() else {}
-            if model.jnt_limited[joint] or model.jnt_stiffness[joint]:
-                self.compiled.leave_out("the limits and springs of ball joints", "joints", joint)
+            if model.jnt_limited[joint]:
+                keys["max_angle"] = float(
+                    np.clip(model.jnt_range[joint].max() - model.jnt_margin[joint], 0, np.pi)
+                )
+            numbers["ball_stiffness"] = model.jnt_stiffness[joint]
+            if model.dof_dampingpoly[dof][0]:
+                self.compiled.leave_out("the quadratic damping of ball joints", "joints", joint)
         return keys | {key: float(value) for key, value in numbers.items() if value}
 
     def fit_one_d6(self, joints: list[int]) -> bool:
@@ -179,7 +160,7 @@ class JointReader:
         above = model.body_parentid[body]
         position, quat = model.body_pos[body], model.body_quat[body]
         parent = {"parent": compiled.body_names[above]}
-        if compiled.is_static(above):
+        if compiled.is_static(above) and not compiled.is_mocap(above):
             base, base_quat = compiled.data.xpos[above], compiled.data.xquat[above]
             parent, position, quat = (
                 {},
@@ -189,7 +170,7 @@ class JointReader:
         links = []
         for group in groups:
             axes = [self.dof_of(joint) for joint in group]
-            kind = (
+            kind: Json = (
                 axes[0]
                 if len(axes) == 1
                 else {"type": "d6", "axes": axes}
@@ -200,18 +181,8 @@ class JointReader:
             if group is not groups[-1]:
                 name = f"{keys['name']}/{axes[0]['name']}"
                 link = {"name": name, "line": keys["line"], "mass": 0, "carrier": True}
+            if compiled.is_off("FILTERPARENT"):
+                kind["collide_parent"] = True
             links.append(link | {"joint": kind | parent | self.frames_of(group, position, quat)})
             parent, position, quat = {"parent": link["name"]}, np.zeros(3), IDENTITY
         return links
-
-    def excluded_from(self, body: int) -> list[str]:
-        others = []
-        for index, signature in enumerate(self.model.exclude_signature):
-            first, second = sorted(
-                (signature >> 16, signature & 0xFFFF), key=self.compiled.is_static
-            )
-            if first == body and self.compiled.is_static(second):
-                self.compiled.leave_out("exclusions with static bodies", "excludes", index)
-            elif first == body:
-                others.append(self.compiled.body_names[second])
-        return others

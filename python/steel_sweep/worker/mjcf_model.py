@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
+import copy
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import mujoco
 import numpy as np
 
 from engine import Json, Numbers
+from imports import Omissions, RefusalError, listed
+from mjcf_load import load
 
-MOST_NAMED = 12
-CONTACT_TUNING = "the solref, solimp, margin and priority of geoms"
-MOCAP_MOTION = "the motion of mocap bodies, which are static here"
-# These only observe, tune MuJoCo's own solver, or wait for a program to move them.
-HARMLESS = {"sensors", CONTACT_TUNING, MOCAP_MOTION}
-
-
-def listed(numbers: Iterable[Any]) -> list[float]:
-    return [float(number) + 0.0 for number in numbers]
-
-
-def where(flags: Any) -> list[int]:
-    return [int(index) for index in np.flatnonzero(flags)]
+# For each of MuJoCo's flags, the arrays whose zeros have the same effect.
+ZEROED_BY_FLAG = {
+    "CONTACT": "geom_contype geom_conaffinity",
+    "EQUALITY": "eq_active0",
+    "FRICTIONLOSS": "dof_frictionloss tendon_frictionloss",
+    "LIMIT": "jnt_limited tendon_limited",
+    "SPRING": "jnt_stiffness jnt_stiffnesspoly tendon_stiffness tendon_stiffnesspoly",
+    "DAMPER": "dof_damping dof_dampingpoly tendon_damping tendon_dampingpoly "
+    "actuator_damping actuator_dampingpoly",
+    "CLAMPCTRL": "actuator_ctrllimited",
+}
+CONSTRAINT_FLAGS = {"CONTACT", "EQUALITY", "FRICTIONLOSS", "LIMIT"}
 
 
 def rotate(quat: Any, vector: Any) -> Numbers:
@@ -45,42 +46,64 @@ def placed(position: Any, quat: Any, pos_key: str = "position", quat_key: str = 
     return keys | {quat_key: listed([*quat[1:], quat[0]])}
 
 
+def unique_names(own: list[str], stem: str) -> list[str]:
+    """An element without a name is called after its kind and its number."""
+    names, taken = [], set(own)
+    for index, given in enumerate(own):
+        name = given or f"{stem}{index}"
+        while not given and name in taken:
+            name += "_"
+        names.append(name)
+    return names
+
+
 class Compiled:
-    def __init__(self, path: str, repair: bool) -> None:
-        self.spec = mujoco.MjSpec.from_file(path)
-        self.left_out: dict[str, list[str]] = {}
-        self.remarks: list[str] = []
-        try:
-            self.model = self.spec.compile()
-        except ValueError as error:
-            if not repair or "inertia" not in str(error):
-                raise
-            self.remarks.append(
-                "repaired, with balanceinertia, boundmass and boundinertia: "
-                + " ".join(str(error).split())
-            )
-            self.spec.compiler.balanceinertia = True
-            self.spec.compiler.boundmass = max(self.spec.compiler.boundmass, 1e-6)
-            self.spec.compiler.boundinertia = max(self.spec.compiler.boundinertia, 1e-12)
-            self.model = self.spec.compile()
-        self.data = mujoco.MjData(self.model)
-        self.elements: dict[str, dict[int, Any]] = {}
-        self.body_names = [
-            self.model.body(body).name or f"body{body}" for body in range(self.model.nbody)
-        ]
+    """`model` is a copy in which the flags that disable things have taken effect."""
+
+    def __init__(self, request: Json) -> None:
+        self.loaded = load(request["path"], request["repair"])
+        self.spec, self.model = self.loaded.spec, copy.copy(self.loaded.model)
+        self.remarks = self.loaded.remarks
+        self.dropped, self.harmless = Omissions(), Omissions()
+        self.elements: dict[str, dict[Any, Any]] = {}
+        self.body_names = self.names_of("body")
         self.body_names[0] = "scenery"
         while self.body_names[0] in self.body_names[1:]:
             self.body_names[0] += "_"
-        self.list_the_rest()
+        self.named_statics: set[int] = set()  # Static bodies that other parts of the scene name.
+        self.paired = (
+            set() if self.is_off("CONTACT") else {*self.model.pair_geom1, *self.model.pair_geom2}
+        )
+        self.data = mujoco.MjData(self.model)
+        self.start_at(request["keyframe"])
+        for flag, arrays in ZEROED_BY_FLAG.items():
+            for name in arrays.split() if self.is_off(flag) else []:
+                getattr(self.model, name)[:] = 0
+        if self.is_off("SPRING") and self.is_off(
+            "DAMPER"
+        ):  # That switches off every passive force.
+            self.model.body_gravcomp[:] = self.model.opt.density = self.model.opt.viscosity = 0
 
-    def start_at(self, keyframes: list[str], chosen: str) -> None:
+    def is_off(self, flag: str) -> bool:
+        is_set = self.model.opt.disableflags & int(getattr(mujoco.mjtDisableBit, f"mjDSBL_{flag}"))
+        return bool(is_set) or (flag in CONSTRAINT_FLAGS and self.is_off("CONSTRAINT"))
+
+    def names_of(self, kind: str) -> list[str]:
+        count = getattr(self.model, "njnt" if kind == "joint" else f"n{kind}")
+        return unique_names([getattr(self.model, kind)(index).name for index in range(count)], kind)
+
+    def start_at(self, chosen: str) -> None:
+        keyframes = [self.model.key(index).name or str(index) for index in range(self.model.nkey)]
+        if chosen and chosen not in keyframes:
+            known = f"it has {', '.join(keyframes)}" if keyframes else "it has none"
+            raise RefusalError(f"there is no keyframe `{chosen}`", known)
         if chosen:
             mujoco.mj_resetDataKeyframe(self.model, self.data, keyframes.index(chosen))
         elif keyframes:
             self.remarks.append(f"it starts at qpos0; `keyframe` can choose {', '.join(keyframes)}")
         mujoco.mj_kinematics(self.model, self.data)
 
-    def element(self, kind: str, index: int) -> Any:
+    def element(self, kind: str, index: int | None) -> Any:
         if kind not in self.elements:
             self.elements[kind] = {one.id: one for one in getattr(self.spec, kind)}
         return self.elements[kind].get(index)
@@ -89,37 +112,34 @@ class Compiled:
         found = re.search(r"line (\d+)", getattr(self.element(kind, index), "info", ""))
         return int(found[1]) if found else 0
 
-    def leave_out(self, what: str, kind: str, index: int) -> None:
+    def place_of(self, kind: str, index: int) -> str:
         name, line = getattr(self.element(kind, index), "name", ""), self.line_of(kind, index)
         place = " ".join([f"`{name}`"] * bool(name) + [f"on line {line}"] * bool(line))
-        if (place := place or f"number {index}") not in self.left_out.setdefault(what, []):
-            self.left_out[what].append(place)
+        return place or f"number {index}"
 
-    def list_the_rest(self) -> None:
-        model = self.model
-        counts = {"tendons": model.ntendon, "sensors": model.nsensor, "flexes": model.nflex}
-        for kind, count in (counts | {"pairs": model.npair, "plugins": model.nplugin}).items():
-            for index in range(count):
-                self.leave_out("contact pairs" if kind == "pairs" else kind, kind, index)
-        for body in where(model.body_gravcomp):
-            self.leave_out("gravity compensation", "bodies", body)
-        is_tuned = (model.geom_solref != [0.02, 1]).any(axis=1) | (model.geom_margin != 0)
-        is_tuned |= (model.geom_solimp[:, :3] != [0.9, 0.95, 0.001]).any(axis=1)
-        for geom in filter(self.collides, where(is_tuned | (model.geom_priority != 0))):
-            self.leave_out(CONTACT_TUNING, "geoms", geom)
-        if model.opt.density or model.opt.viscosity:
-            self.left_out["the fluid"] = ["in <option>"]
+    def leave_out(self, what: str, kind: str, index: int) -> None:
+        self.dropped.add(what, self.place_of(kind, index))
 
     def collides(self, geom: int) -> bool:
-        is_off = self.model.opt.disableflags & int(mujoco.mjtDisableBit.mjDSBL_CONTACT)
-        return not is_off and bool(
+        return geom in self.paired or bool(
             self.model.geom_contype[geom] | self.model.geom_conaffinity[geom]
         )
 
+    def is_mocap(self, body: int) -> bool:
+        return bool(self.model.body_mocapid[body] >= 0)
+
     def is_static(self, body: int) -> bool:
-        while body != 0 and self.model.body_jntnum[body] == 0:
+        """What is fixed to a mocap body is a link, so that it follows if that is made kinematic."""
+        if self.is_mocap(body):
+            return True
+        while body != 0 and self.model.body_jntnum[body] == 0 and not self.is_mocap(body):
             body = self.model.body_parentid[body]
         return body == 0
+
+    def name_of(self, body: int) -> str:
+        """Returns a body's name for another part of the scene, which must then have that body."""
+        self.named_statics.add(body)
+        return self.body_names[body]
 
     def is_free(self, body: int) -> bool:
         first = self.model.body_jntadr[body]
@@ -127,15 +147,3 @@ class Compiled:
 
     def carries_joints(self, root: int) -> bool:
         return bool(np.count_nonzero(self.model.body_rootid[self.model.jnt_bodyid] == root) > 1)
-
-    def notes(self) -> list[str]:
-        return self.remarks + [self.describe(what) for what in self.left_out if what in HARMLESS]
-
-    def dropped(self) -> list[str]:
-        """What is left out although the motion depends on it."""
-        return [self.describe(what) for what in self.left_out if what not in HARMLESS]
-
-    def describe(self, what: str) -> str:
-        places = self.left_out[what]
-        more = f" and {len(places) - MOST_NAMED} more" if len(places) > MOST_NAMED else ""
-        return f"left out {what}: {', '.join(places[:MOST_NAMED])}{more}"

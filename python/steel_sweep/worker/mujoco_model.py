@@ -1,13 +1,13 @@
-"""Builds a steel-sweep scene in MuJoCo.
+"""Builds a steel-sweep scene in MuJoCo, or the parts of it that an MjSpec does not have yet.
 
-Body `N` is the scene's body N, and geom `N` or `N.K` is its shape N or a piece of that shape. Each
-dof that has a coordinate gets an actuator. docs/engines.md explains how materials map.
+docs/engines.md explains how materials map.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import mujoco
@@ -19,6 +19,38 @@ KINEMATIC_ARMATURE = 1e9  # So vast that the body keeps the velocity that it is 
 HINGE_LENGTH = 0.1  # m, between the two ball joints that make a loop's hinge
 PLATE_HALF_THICKNESS = 2e-4  # m
 CONE_SIDES = 64
+COMBINED: dict[str, Callable[[float, float], float]] = {
+    "average": lambda a, b: (a + b) / 2,
+    "min": min,
+    "multiply": lambda a, b: a * b,
+    "geometric": lambda a, b: math.sqrt(a * b),
+}
+ON, OFF = mujoco.mjtLimited.mjLIMITED_TRUE, mujoco.mjtLimited.mjLIMITED_FALSE
+
+
+@dataclass
+class Parts:
+    """The elements of an MjSpec that stand for the scene's parts, by the scene's indices."""
+
+    spec: Any
+    links: dict[int, Any] = field(default_factory=dict)
+    joints: dict[tuple[int, int], Any] = field(
+        default_factory=dict
+    )  # By body, and dof of that body.
+    geoms: dict[int, list[Any]] = field(default_factory=dict)
+    tendons: dict[int, Any] = field(default_factory=dict)
+    actuators: dict[int, Any] = field(default_factory=dict)
+    # By scalar dof. A dof has None if a file's own actuators drive it as the scene asks.
+    drives: dict[int, Any] = field(default_factory=dict)
+    names_made: int = 0
+
+    def new_name(self) -> str:
+        self.names_made += 1
+        return f"steel-sweep {self.names_made}"
+
+    def name_of(self, element: Any) -> str:
+        element.name = element.name or self.new_name()
+        return str(element.name)
 
 
 def placement(pose: list[float], offset: Any = (0, 0, 0)) -> Json:
@@ -46,40 +78,72 @@ def solref(ke: float, kd: float) -> list[float]:
     return [2 / kd, kd / (2 * math.sqrt(ke))] if ke > 0 and kd > 0 else [0.02, 1.0]
 
 
-def add_joints(link: Any, body: Json, index: int) -> None:
-    if body["role"] == "kinematic":
-        link.add_joint(type=mujoco.mjtJoint.mjJNT_FREE, armature=KINEMATIC_ARMATURE, align=0)
-        return
+def in_file_units(joint: Any, value: Any) -> Any:
+    """A file may give its angles in degrees."""
+    is_angle = int(joint.type) in {
+        int(mujoco.mjtJoint.mjJNT_HINGE),
+        int(mujoco.mjtJoint.mjJNT_BALL),
+    }
+    return np.degrees(value) if is_angle and joint.compiler.degree else value
+
+
+def set_joint_fields(joint: Any, fields: Json) -> None:
+    set_fields(joint, fields)
+    if "springref" in fields:
+        joint.springref = in_file_units(joint, fields["springref"])
+
+
+def set_limits(element: Any, limits: list[float] | None) -> None:
+    """MuJoCo needs the two limits to differ."""
+    element.limited, element.margin = OFF if limits is None else ON, 0
+    if limits is not None:
+        element.range = limits[0], max(limits[1], np.nextafter(limits[0], np.inf))
+
+
+def set_joint_limits(joint: Any, limits: list[float] | None) -> None:
+    set_limits(joint, limits and list(in_file_units(joint, limits)))
+
+
+def add_joints(parts: Parts, body: Json, index: int) -> None:
+    link = parts.links[index]
     if "joint" not in body:
-        link.add_freejoint().align = 0
+        parts.joints[index, 0] = made = link.add_freejoint()
+        made.align, made.armature = 0, KINEMATIC_ARMATURE if body["role"] == "kinematic" else 0
         return
     joint = body["joint"]
     frame = placement(joint["child_xform"])
     for number, dof in enumerate(joint["dofs"][: 1 if joint["type"] == "ball" else None]):
         kind = "BALL" if joint["type"] == "ball" else "HINGE" if dof["is_angular"] else "SLIDE"
-        made = link.add_joint(
-            name=f"{index}.{number}",
+        parts.joints[index, number] = made = link.add_joint(
             type=getattr(mujoco.mjtJoint, f"mjJNT_{kind}"),
             pos=frame["pos"],
             axis=placement([0, 0, 0, *joint["child_xform"][3:]], dof["axis"])["pos"],
-            range=dof.get("limits", [0, 0]),
+            ref=0,
+            actfrclimited=OFF,
         )
-        set_fields(made, dof["fields"])
+        set_joint_limits(made, dof.get("limits"))
+        set_joint_fields(made, dof["fields"])
 
 
-def add_body(parent: Any, body: Json, index: int) -> Any:
-    pose = body["joint"]["zero_pose"] if "joint" in body else body["pose"]
-    link = parent.add_body(name=str(index), **placement(pose))
-    add_joints(link, body, index)
+def set_mass(link: Any, body: Json) -> None:
+    link.mass, link.ipos, link.inertia, link.iquat = 0, [0, 0, 0], [0, 0, 0], [1, 0, 0, 0]
     if body["mass"] > 0:
         link.mass, link.ipos = body["mass"], body["com"]
         link.fullinertia = np.take(body["inertia"], [0, 4, 8, 1, 2, 5])
     elif body["role"] == "kinematic":
-        link.mass, link.ipos, link.inertia = 1, [0, 0, 0], [1, 1, 1]
+        link.mass, link.inertia = 1, [1, 1, 1]
     elif link.joints:  # MuJoCo moves nothing that has no mass.
-        link.mass, link.ipos, link.inertia = 1e-9, [0, 0, 0], [1e-12] * 3
+        link.mass, link.inertia = 1e-9, [1e-12] * 3
     link.explicitinertial = link.mass > 0
-    return link
+
+
+def add_body(parts: Parts, body: Json, index: int) -> None:
+    parent = parts.links[body.get("joint", {}).get("parent", -1)]
+    pose = body["joint"]["zero_pose"] if "joint" in body else body["pose"]
+    parts.links[index] = link = parent.add_body(**placement(pose))
+    add_joints(parts, body, index)
+    set_mass(link, body)
+    set_fields(link, body["fields"])
 
 
 def hull(spec: Any, name: str, points: Any) -> Json:
@@ -123,82 +187,115 @@ def geoms_of(spec: Any, shape: Json, name: str, meshes: list[Json]) -> list[Json
     return [hull(spec, f"{name}.{number}", plate) | pose for number, plate in pieces]
 
 
-def add_shapes(spec: Any, scene: Json, links: dict[int, Any]) -> None:
-    for index, shape in enumerate(scene["shapes"]):
-        material = shape["material"]
-        surface = {
-            "friction": [material[key] for key in ("mu", "mu_torsional", "mu_rolling")],
-            "condim": shape["condim"] if material["mu"] > 0 else 1,
-            "solref": solref(material["ke"], material["kd"]),
-            "contype": shape["contype"],
-            "conaffinity": shape["conaffinity"],
-        }
-        for geom in geoms_of(spec, shape, str(index), scene["meshes"]):
-            set_fields(links[shape["body"]].add_geom(**geom, **surface), shape["fields"])
+def surface_of(shape: Json) -> Json:
+    material = shape["material"]
+    return {
+        "friction[0]": material["mu"],
+        "friction[1]": material["mu_torsional"],
+        "friction[2]": material["mu_rolling"],
+        "condim": shape["condim"] if material["mu"] > 0 else 1,
+        "solref": solref(material["ke"], material["kd"]),
+        "priority": round(material["priority"]),
+        "contype": shape["contype"],
+        "conaffinity": shape["conaffinity"],
+    } | dict(shape["fields"])
 
 
-def add_averaged_pair(spec: Any, shapes: list[Json], first: int, second: int) -> None:
-    """MuJoCo takes the larger of two shapes' friction. A pair of their own gives the average."""
+def add_shape(parts: Parts, scene: Json, index: int) -> None:
+    shape = scene["shapes"][index]
+    forms = geoms_of(parts.spec, shape, parts.new_name(), scene["meshes"])
+    parts.geoms[index] = [parts.links[shape["body"]].add_geom(**form) for form in forms]
+    for geom in parts.geoms[index]:
+        set_fields(geom, surface_of(shape))
+
+
+def combined_pair(scene: Json, first: int, second: int) -> Json:
+    """MuJoCo takes the larger of two shapes' friction. A pair of their own gives another rule."""
+    shapes = scene["shapes"]
     a, b = shapes[first]["material"], shapes[second]["material"]
-    mu, ke, kd = ((a[key] + b[key]) / 2 for key in ("mu", "ke", "kd"))
+    mu = COMBINED[scene["friction_combine"]](a["mu"], b["mu"])
     torsional, rolling = (max(a[key], b[key]) for key in ("mu_torsional", "mu_rolling"))
-    spec.add_pair(
-        geomname1=str(first),
-        geomname2=str(second),
-        friction=[mu, mu, torsional, rolling, rolling],
-        condim=max(shapes[first]["condim"], shapes[second]["condim"]),
-        solref=solref(ke, kd),
-        margin=a["margin"] + b["margin"],
+    return {
+        "shapes": [first, second],
+        "collide": True,
+        "friction": [mu, mu, torsional, rolling, rolling],
+        "condim": max(shapes[first]["condim"], shapes[second]["condim"]),
+        "margin": a["margin"] + b["margin"],
+    }
+
+
+def add_pair(parts: Parts, scene: Json, pair: Json) -> None:
+    """MuJoCo cannot keep two geoms apart, so such a pair gets a margin that no contact reaches."""
+    materials = [scene["shapes"][shape]["material"] for shape in pair["shapes"]]
+    spring = solref(*(sum(one[key] for one in materials) / 2 for key in ("ke", "kd")))
+    rules = {key: pair[key] for key in ("friction", "condim", "margin")}
+    rules |= {} if pair["collide"] else {"margin": -1e6}
+    for first in parts.geoms[pair["shapes"][0]]:
+        for second in parts.geoms[pair["shapes"][1]]:
+            parts.spec.add_pair(
+                geomname1=parts.name_of(first),
+                geomname2=parts.name_of(second),
+                solref=spring,
+                **rules,
+            )
+
+
+def exclude(parts: Parts, first: Any, second: Any) -> None:
+    parts.spec.add_exclude(bodyname1=parts.name_of(first), bodyname2=parts.name_of(second))
+
+
+def add_mimic(parts: Parts, mimic: Json) -> None:
+    """MuJoCo measures each joint from its `ref`."""
+    follower, leader = (parts.joints[mimic[key], 0] for key in ("follower", "leader"))
+    joints = {"name1": parts.name_of(follower), "name2": parts.name_of(leader)}
+    equality = parts.spec.add_equality(
+        type=mujoco.mjtEq.mjEQ_JOINT, objtype=mujoco.mjtObj.mjOBJ_JOINT, **joints
     )
+    own, other = (joint.ref / in_file_units(joint, 1.0) for joint in (follower, leader))
+    equality.data[:2] = mimic["offset"] - own + mimic["ratio"] * other, mimic["ratio"]
 
 
-def add_equalities(spec: Any, scene: Json, links: dict[int, Any]) -> None:
-    kinds, objects = mujoco.mjtEq, mujoco.mjtObj
-    for mimic in scene["mimics"]:
-        joints = {"name1": f"{mimic['follower']}.0", "name2": f"{mimic['leader']}.0"}
-        equality = spec.add_equality(type=kinds.mjEQ_JOINT, objtype=objects.mjOBJ_JOINT, **joints)
-        equality.data[:2] = mimic["offset"], mimic["ratio"]
-    for number, loop in enumerate(scene["loops"]):
-        for end in range(2 if loop["type"] == "revolute" else 1):
-            sites = {}
-            for key, side in (("name1", "child"), ("name2", "parent")):
-                sites[key] = f"{number}.{end}.{side}"
-                along = np.multiply(loop["axis"], HINGE_LENGTH * end)
-                frame = placement(loop[f"{side}_xform"], along)
-                links[loop[side]].add_site(name=sites[key], **frame)
-            kind = kinds.mjEQ_WELD if loop["type"] == "fixed" else kinds.mjEQ_CONNECT
-            spec.add_equality(type=kind, objtype=objects.mjOBJ_SITE, **sites)
+def add_site(parts: Parts, body: int, **frame: Any) -> str:
+    return parts.name_of(parts.links[body].add_site(**frame))
 
 
-def add_actuators(spec: Any, scene: Json) -> None:
-    """force = control - ke·q - kd·q̇, so that the control is ke·q_t + kd·q̇_t."""
-    for drive in scene["drives"]:
-        actuator = spec.add_actuator(
-            trntype=mujoco.mjtTrn.mjTRN_JOINT,
-            target=f"{drive['body']}.{drive['dof']}",
-            biastype=mujoco.mjtBias.mjBIAS_AFFINE,
-        )
-        actuator.biasprm[:3] = 0, -drive["ke"], -drive["kd"]
-        # Even a vast bound can turn a blow-up into a cycle that is at rest on every frame.
-        if "effort_limit" in drive:
-            actuator.forcerange = -drive["effort_limit"], drive["effort_limit"]
+def add_loop(parts: Parts, loop: Json) -> None:
+    for end in range(2 if loop["type"] == "revolute" else 1):
+        along = np.multiply(loop["axis"], HINGE_LENGTH * end)
+        sites = {
+            key: add_site(parts, loop[side], **placement(loop[f"{side}_xform"], along))
+            for key, side in (("name1", "child"), ("name2", "parent"))
+        }
+        kind = mujoco.mjtEq.mjEQ_WELD if loop["type"] == "fixed" else mujoco.mjtEq.mjEQ_CONNECT
+        parts.spec.add_equality(type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, **sites)
 
 
-def build_model(scene: Json) -> Any:
-    spec = mujoco.MjSpec()
-    spec.compiler.degree = False
-    spec.compiler.inertiafromgeom = mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_FALSE
-    spec.option.timestep, spec.option.gravity = scene["dt"], scene["gravity"]
-    spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_FILTERPARENT)
-    links = {-1: spec.worldbody}
+def add_missing_bodies(parts: Parts, scene: Json) -> None:
+    parts.links[-1] = parts.spec.worldbody
     for index in scene["body_order"]:
-        body = scene["bodies"][index]
-        links[index] = add_body(links[body.get("joint", {}).get("parent", -1)], body, index)
-    add_shapes(spec, scene, links)
-    for first, second in scene["averaged_pairs"]:
-        add_averaged_pair(spec, scene["shapes"], first, second)
+        if index not in parts.links:
+            add_body(parts, scene["bodies"][index], index)
+    for index in range(len(scene["shapes"])):
+        if index not in parts.geoms:
+            add_shape(parts, scene, index)
+
+
+def build_bodies(scene: Json) -> Parts:
+    """Everything but the tendons, actuators and drives."""
+    parts = Parts(mujoco.MjSpec())
+    parts.spec.compiler.degree = False
+    parts.spec.compiler.inertiafromgeom = mujoco.mjtInertiaFromGeom.mjINERTIAFROMGEOM_FALSE
+    parts.spec.option.gravity = scene["gravity"]
+    parts.spec.option.disableflags |= int(mujoco.mjtDisableBit.mjDSBL_FILTERPARENT)
+    add_missing_bodies(parts, scene)
+    for pair in scene["pairs"] + [
+        combined_pair(scene, *shapes) for shapes in scene["combined_pairs"]
+    ]:
+        add_pair(parts, scene, pair)
     for first, second in scene["exclusions"]:
-        spec.add_exclude(bodyname1=str(first), bodyname2=str(second))
-    add_equalities(spec, scene, links)
-    add_actuators(spec, scene)
-    return spec.compile()
+        exclude(parts, parts.links[first], parts.links[second])
+    for mimic in scene["mimics"]:
+        add_mimic(parts, mimic)
+    for loop in scene["loops"]:
+        add_loop(parts, loop)
+    return parts

@@ -12,9 +12,22 @@ import newton
 import numpy as np
 import warp as wp
 
-from engine import TOUCH_WIDTH, Json, Numbers, Snapshot, explain, pick_dofs
-from newton_model import Steering, assign, build_model, make_pipeline, make_solver
+from engine import (
+    BODY_WIDTH,
+    TOUCH_WIDTH,
+    UNKNOWN_WORK,
+    Json,
+    Numbers,
+    Snapshot,
+    Worlds,
+    explain,
+    pick_dofs,
+)
+from newton_file import LoadedModel
+from newton_load import SAVED_BUILDER
+from newton_model import BuiltModel, assign
 from newton_options import constructor_options, solver_options
+from separate_worlds import SeparateWorlds
 
 STATE_ARRAYS = ("joint_q", "joint_qd", "body_q", "body_qd", "particle_q", "particle_qd")
 PARAMETER_PREFIXES = ("body_", "joint_", "shape_", "rigid_body_")
@@ -75,30 +88,25 @@ def copy_parameters(source: Any, target: Any, world: int, worlds: int) -> None:
 
 class NewtonWorlds:
     def __init__(self, request: Json, starts: Numbers) -> None:
-        self.request, self.scene = request, request["scene"]
-        self.model = build_model(self.scene, request["worlds"])
-        self.place(self.model, starts)
-        self.pipeline = make_pipeline(self.scene, self.model)
+        self.request = request
+        kind = LoadedModel if "file" in request["scene"] else BuiltModel
+        self.built = built = kind(request["scene"], request["worlds"])
+        self.scene, self.model = built.scene, built.model
+        built.place(self.model, starts)
+        self.pipeline = built.make_pipeline()
         self.contacts: Any = self.pipeline.contacts() if self.pipeline else None
-        self.solver = make_solver(self.scene, self.model)
+        self.solver = built.make_solver()
         self.states = [self.model.state(), self.model.state()]
+        if kind is LoadedModel:
+            built.place(self.states[0], starts)
         self.control = self.model.control()
-        self.steering = Steering(self.scene, self.model)
+        self.steering = built.make_steering()
         self.observables = self.request_observables()
         self.high_water = [(wp.zeros_like(level), level, fold) for level, fold in self.levels()]
         self.probe: tuple[Any, Any] | None = None
         self.step = 0
         self.graphs: list[Any] = []
         self.capture_step = request["cycle"]
-
-    def place(self, state: Any, starts: Numbers, rows: Any = slice(None)) -> None:
-        """Loops come last in a world's joint arrays, and have no start of their own."""
-        if self.model.joint_count == 0:
-            return
-        parts = np.hsplit(starts, [len(self.scene["joint_q"])])
-        for array, values in zip((state.joint_q, state.joint_qd), parts, strict=True):
-            assign(array, self.request["worlds"], slice(values.shape[-1]), values, rows)
-        newton.eval_fk(self.model, state.joint_q, state.joint_qd, state)
 
     def set_controls(self, rows: Numbers) -> None:
         self.steering.take(self.control, rows, self.step)
@@ -109,7 +117,7 @@ class NewtonWorlds:
             self.states[self.step % 2],
             self.model.state(),
         )
-        self.place(fresh, start, world)
+        self.built.place(fresh, start, world)
         self.steering.place_kinematic_bodies(state, self.step)
         for name in STATE_ARRAYS:
             if (array := getattr(fresh, name)) is not None and len(array) > 0:
@@ -125,7 +133,9 @@ class NewtonWorlds:
             self.pipeline.reset_contact_matching(mask)
 
     def set_parameters(self, world: int, scene: Json) -> None:
-        copy_parameters(build_model(scene, 1), self.model, world, self.request["worlds"])
+        copy_parameters(
+            self.built.with_parameters(scene).model, self.model, world, self.request["worlds"]
+        )
         self.model.set_gravity(scene["gravity"], world)
         self.solver.notify_model_changed(newton.ModelFlags.ALL)
         # The solver may now make other choices on the host, so a cycle runs directly again.
@@ -149,7 +159,8 @@ class NewtonWorlds:
 
     def launch(self, step: int) -> None:
         now, following = self.states[step % 2], self.states[1 - step % 2]
-        now.clear_forces()
+        if not self.built.acts_between_steps:
+            now.clear_forces()
         if self.pipeline and step % self.scene["collide_every"] == 0:
             self.pipeline.collide(now, self.contacts)
         extra = {"observables": self.observables} if self.observables else {}
@@ -165,12 +176,12 @@ class NewtonWorlds:
         start = time.perf_counter()
         for _ in range(steps):
             captures = self.step == self.capture_step and 0 < cycle <= LONGEST_CYCLE
-            if captures or self.scene["kinematic_slots"]:
+            if captures or self.built.acts_between_steps:
                 wp.synchronize()
                 seconds += time.perf_counter() - start
                 if captures:
                     self.graphs = [self.capture(step) for step in range(cycle)]
-                self.steering.place_kinematic_bodies(self.states[self.step % 2], self.step)
+                self.steering.before_step(self.states[self.step % 2], self.control, self.step)
                 start = time.perf_counter()
             if self.graphs:
                 wp.capture_launch(self.graphs[self.step % cycle])
@@ -196,11 +207,18 @@ class NewtonWorlds:
 
         overflowed, capacity = self.find_overflow()
         counts_rows = getattr(self.solver, "constraint_row_watermarks", None)
+        worlds = self.request["worlds"]
+        bodies = side_by_side(state.body_q, state.body_qd).reshape(
+            worlds, self.model.body_count // worlds, BODY_WIDTH
+        )
+        file = self.scene.get("file")
+        has_other_forces = file and (file["has_dropped_parts"] or self.scene["transmissions"])
         return Snapshot(
-            bodies=side_by_side(state.body_q, state.body_qd),
-            particles=side_by_side(state.particle_q, state.particle_qd),
+            bodies=bodies[:, self.built.bodies],
+            particles=np.zeros(0) if file else side_by_side(state.particle_q, state.particle_qd),
+            transmissions=[{"work": UNKNOWN_WORK}] * worlds if has_other_forces else [],
             dofs=self.dofs_of(state),
-            touches=np.vstack([self.depths(state), self.forces()]),
+            touches=self.in_scene(np.vstack([self.depths(state), self.forces()])),
             overflowed=overflowed,
             capacity=capacity,
             watermarks=counts_rows() if counts_rows else {},
@@ -214,7 +232,9 @@ class NewtonWorlds:
             arrays = [wp.clone(array) for array in arrays]
             newton.eval_ik(self.model, state, *arrays)
         positions, speeds = (array.numpy().reshape(self.request["worlds"], -1) for array in arrays)
-        return pick_dofs(self.scene, positions, speeds)
+        dofs = pick_dofs(self.scene, positions, speeds).astype(np.float64)
+        dofs[:, :, 0] += self.built.offsets
+        return dofs
 
     def find_overflow(self) -> tuple[list[int], str]:
         worlds = self.request["worlds"]
@@ -244,6 +264,12 @@ class NewtonWorlds:
         )
         touches[:, 2] = contacts.rigid_contact_shape1.numpy()[:count] % shapes
         return touches
+
+    def in_scene(self, touches: Numbers) -> Numbers:
+        """Gives touches the scene's shapes, and drops those of shapes that the scene does not
+        have."""
+        touches[:, 1:3] = self.built.shapes[touches[:, 1:3].astype(int)]
+        return touches[(touches[:, 1:3] >= 0).all(axis=1)]
 
     def depths(self, state: Any) -> Numbers:
         """Runs a separate collision pass, which changes no state and suits any solver."""
@@ -278,6 +304,11 @@ class NewtonWorlds:
         return sum({array.ptr: array.capacity for array in arrays_under(held)}.values())
 
 
-def build(request: Json, starts: Numbers) -> NewtonWorlds:
+def build(request: Json, starts: Numbers) -> Worlds:
     wp.set_device(choose_device(request["device"]))
+    # A script's builder has its own worlds, which Newton cannot copy as they are.
+    if request["scene"].get("file", {}).get("loader") == SAVED_BUILDER and len(starts) > 1:
+        return SeparateWorlds(
+            [NewtonWorlds(request | {"worlds": 1}, start[None]) for start in starts]
+        )
     return NewtonWorlds(request, starts)

@@ -51,7 +51,7 @@ def shape_config(builder: Any, shape: Scene) -> Any:
     return builder.ShapeConfig(density=0.0, **arguments)  # The bodies carry the mass.
 
 
-def add_shape(builder: Any, shape: Scene, meshes: list[Any]) -> None:
+def add_shape(builder: Any, shape: Scene, meshes: Any) -> None:
     kind, config = shape["kind"], shape_config(builder, shape)
     if kind == "plane":
         builder.add_ground_plane(cfg=config)
@@ -124,12 +124,15 @@ def add_cloth(builder: Any, cloth: Scene, solver: str) -> None:
     builder.add_cloth_grid(tri_ke=stiffness, tri_ka=stiffness, edge_ke=bending, **grid)
 
 
+def make_mesh(mesh: Scene) -> Any:
+    return newton.Mesh(
+        np.reshape(mesh["points"], (-1, 3)), mesh["triangles"], compute_inertia=False
+    )
+
+
 def build_world(scene: Scene) -> Any:
     builder = new_builder(scene)
-    meshes = [
-        newton.Mesh(np.reshape(mesh["points"], (-1, 3)), mesh["triangles"], compute_inertia=False)
-        for mesh in scene["meshes"]
-    ]
+    meshes = [make_mesh(mesh) for mesh in scene["meshes"]]
     for body in scene["bodies"]:
         add_body(builder, body)
     for shape in scene["shapes"]:
@@ -158,6 +161,47 @@ def build_model(scene: Scene, worlds: int) -> Any:
     return model
 
 
+class BuiltModel:
+    """Worlds of a scene as a Newton model.
+
+    newton_file.py has the same for a model that Newton loads.
+    """
+
+    def __init__(self, scene: Scene, worlds: int) -> None:
+        self.scene, self.worlds = (
+            scene,
+            worlds,
+        )  # The scene's slots are places in one world of the model.
+        self.model = build_model(scene, worlds)
+        self.bodies: Any = slice(None)  # For each of the scene's bodies, its place in one world.
+        self.shapes = np.arange(
+            len(scene["shapes"])
+        )  # For each shape of one world, the scene's or -1.
+        self.offsets: Any = 0.0  # For each scalar dof, the scene's coordinate minus Newton's.
+        self.acts_between_steps = bool(scene["kinematic_slots"])
+
+    def place(self, state: Any, starts: Any, rows: Any = slice(None)) -> None:
+        """Loops come last in a world's joint arrays, and have no start of their own."""
+        if self.model.joint_count == 0:
+            return
+        parts = np.hsplit(starts, [len(self.scene["joint_q"])])
+        for array, values in zip((state.joint_q, state.joint_qd), parts, strict=True):
+            assign(array, self.worlds, slice(values.shape[-1]), values, rows)
+        newton.eval_fk(self.model, state.joint_q, state.joint_qd, state)
+
+    def make_pipeline(self) -> Any:
+        return make_pipeline(self.scene, self.model)
+
+    def make_solver(self) -> Any:
+        return make_solver(self.scene, self.model)
+
+    def make_steering(self) -> Steering:
+        return Steering(self)
+
+    def with_parameters(self, scene: Scene) -> BuiltModel:
+        return type(self)(scene, 1)
+
+
 def option_values(options: Scene) -> Scene:
     """Restores tuples and enumerations, which JSON lacks. An enumeration comes as its Warp name."""
 
@@ -175,8 +219,8 @@ def make_pipeline(scene: Scene, model: Any) -> Any:
     return None if options is None else newton.CollisionPipeline(model, **option_values(options))
 
 
-def make_solver(scene: Scene, model: Any) -> Any:
-    arguments = option_values(scene["solver"]["arguments"])
+def make_solver(scene: Scene, model: Any, **others: Any) -> Any:
+    arguments = others | option_values(scene["solver"]["arguments"])
     if fields := option_values(scene["solver"]["config"]):
         # A config makes its nested groups itself, so their fields are set afterwards.
         config = solver_class(scene).Config(**{k: v for k, v in fields.items() if "." not in k})
@@ -196,10 +240,11 @@ def assign(array: Any, worlds: int, columns: Any, values: Any, rows: Any = slice
 
 
 class Steering:
-    """Applies rows of controls. A row has each dof's three numbers, then each kinematic body's."""
+    """Applies rows of controls. See append_controls in lib/remote/coordinates.h."""
 
-    def __init__(self, scene: Scene, model: Any) -> None:
-        self.scene, self.worlds = scene, model.world_count
+    def __init__(self, built: BuiltModel) -> None:
+        scene, model = built.scene, built.model
+        self.scene, self.worlds, self.offsets = scene, built.worlds, built.offsets
         self.q, self.qd = np.array(scene["dof_slots"], dtype=int).reshape(-1, 2).T
         self.motions: Any = None  # [row][kinematic body][KINEMATIC_WIDTH]
         self.since = 0  # The step at which the motions were given.
@@ -208,13 +253,22 @@ class Steering:
 
     def take(self, control: Any, rows: Any, step: int) -> None:
         """`rows` has a row for each world, or one for them all."""
-        dofs, motions = np.hsplit(np.atleast_2d(rows), [3 * len(self.q)])
+        ends = np.cumsum([3 * len(self.q), len(self.scene["actuators"])])
+        dofs, actuators, motions = np.hsplit(np.atleast_2d(rows), ends)
+        self.take_actuators(control, actuators)
         if len(self.q):
-            assign(control.joint_target_q, self.worlds, self.q, dofs[:, 0::3])
+            assign(control.joint_target_q, self.worlds, self.q, dofs[:, 0::3] - self.offsets)
             assign(control.joint_target_qd, self.worlds, self.qd, dofs[:, 1::3])
             assign(control.joint_f, self.worlds, self.qd, dofs[:, 2::3])
         if motions.size:
             self.motions, self.since = motions.reshape(len(motions), -1, KINEMATIC_WIDTH), step
+
+    def take_actuators(self, control: Any, values: Any) -> None:
+        """Newton has actuators only in a model that it has loaded."""
+
+    def before_step(self, state: Any, control: Any, step: int) -> None:
+        state.clear_forces()
+        self.place_kinematic_bodies(state, step)
 
     def place_kinematic_bodies(self, state: Any, step: int) -> None:
         """Not every solver moves a kinematic body by itself."""
@@ -238,20 +292,22 @@ def moved(motion: Any, seconds: float) -> list[float]:
     return [*(motion[:3] + motion[7:10] * seconds), *rotation]
 
 
-def run(scene: Scene) -> None:
+def run(built: BuiltModel) -> None:
     """Steps one world to the end, and prints where everything is."""
-    model = build_model(scene, worlds=1)
-    pipeline = make_pipeline(scene, model)
+    scene, model = built.scene, built.model
+    start = np.array([scene["joint_q"] + scene["joint_qd"]])
+    built.place(model, start)
+    pipeline = built.make_pipeline()
     contacts = pipeline.contacts() if pipeline else None
-    solver = make_solver(scene, model)
+    solver = built.make_solver()
     state, following, control = model.state(), model.state(), model.control()
-    steering = Steering(scene, model)
+    built.place(state, start)
+    steering = built.make_steering()
     controls = {change["step"]: change["row"] for change in scene["controls"]}
     for step in range(scene["steps"]):
         if step in controls:
             steering.take(control, controls[step], step)
-        steering.place_kinematic_bodies(state, step)
-        state.clear_forces()
+        steering.before_step(state, control, step)
         if pipeline and step % scene["collide_every"] == 0:
             pipeline.collide(state, contacts)
         solver.step(state, following, control, contacts, scene["dt"])

@@ -26,6 +26,18 @@ def advance(worlds: Worlds, request: Json, tables: Numbers) -> float:
     return seconds + worlds.advance(request["steps"] - taken)
 
 
+def read_model(request: Json) -> Json:
+    from imports import RefusalError
+
+    module = {"mujoco": "mjcf_import", "newton": "newton_import"}.get(
+        request.get("reader", ""), "newton_capture"
+    )
+    try:
+        return cast("Json", importlib.import_module(module).read(request))
+    except RefusalError as error:
+        return {"scene": error.reply}
+
+
 class Session:
     def __init__(self) -> None:
         self.batches: dict[int, Worlds] = {}
@@ -36,8 +48,8 @@ class Session:
         action = request["do"]
         for batch in request.get("drop", []):
             self.batches.pop(batch, None)
-        if action == "import":
-            return {"scene": importlib.import_module("mjcf_import").read(request)}, b""
+        if action in {"import", "capture"}:
+            return read_model(request), b""
         if action in {"describe", "build"}:
             engine = cast("Engine", importlib.import_module(f"{request['family']}_engine"))
             if action == "describe":
@@ -63,6 +75,7 @@ class Session:
             "overflowed": seen.overflowed,
             "capacity": seen.capacity,
             "watermarks": seen.watermarks,
+            "transmissions": seen.transmissions,
         }
         return reply, b"".join(array.astype(np.float64).tobytes() for array in arrays)
 

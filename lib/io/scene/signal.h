@@ -1,0 +1,26 @@
+// Numbers that may depend on the time `t`.
+#pragma once
+
+#include <functional>
+
+#include "lib/io/yaml/expression.h"
+#include "lib/io/yaml/node.h"
+
+namespace steel_sweep {
+
+struct Signal {
+  double start = 0;                            // The value at t = 0.
+  std::function<double(double)> of_time = {};  // Empty if the signal is constant.
+
+  bool varies() const { return static_cast<bool>(of_time); }
+  bool is_set() const { return start != 0 || varies(); }
+
+  // Throws InputError if the value is not finite.
+  double at(double time) const { return varies() ? of_time(time) : start; }
+};
+
+// Reads a number, an expression in `t`, or `{times, values}`, where each value holds from its time
+// on.
+Signal read_signal(const Node& node, const Scope& scope);
+
+}  // namespace steel_sweep

@@ -1,0 +1,32 @@
+// Parts of the JSON in which a worker is told of a model.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "lib/model/fields.h"
+#include "lib/sim/world_config.h"
+
+namespace steel_sweep {
+
+inline nlohmann::ordered_json pose_json(const Transform& pose) {
+  const auto& [p, q] = pose;
+  return {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w};
+}
+
+// Returns the fields that the engine has, by its names for them. Without `all`, defaults are left
+// out.
+template <class Fields, class Owner>
+nlohmann::ordered_json fields_json(const Fields& fields, const Owner& owner, Family family,
+                                   bool all) {
+  auto json = nlohmann::ordered_json::object();
+  for (const auto& field : fields) {
+    const std::string name(family == Family::kNewton ? field.newton_name : field.mujoco_name);
+    if (!name.empty() && (all || field.is_set_in(owner))) json[name] = owner.*field.member;
+  }
+  return json;
+}
+
+// Adds the scene's `transmissions`, `actuators` and `pairs`.
+void describe_transmissions(const Model& model, nlohmann::ordered_json& scene);
+
+}  // namespace steel_sweep
