@@ -185,7 +185,8 @@ void ModelBuilder::place_anchors(std::size_t index, std::vector<Transform>& zero
 }
 
 // Bodies that a joint, a mimic, a loop or a transmission connects share a mass matrix.
-void ModelBuilder::make_articulations(const std::vector<std::size_t>& order) {
+// Returns a number for each body, which is the same for those that are connected.
+std::vector<int> ModelBuilder::connect_links() {
   DisjointSets sets(model_.bodies.size());
   const auto connect = [&](int first, int second) {
     for (const int body : {first, second}) {
@@ -208,12 +209,17 @@ void ModelBuilder::make_articulations(const std::vector<std::size_t>& order) {
         connect(std::exchange(last, dynamic(element.body)), dynamic(element.body));
     }
   }
+  std::vector<int> groups(model_.bodies.size());
+  for (int body = 0; body < std::ssize(groups); ++body) at(groups, body) = sets.find(body);
+  return groups;
+}
 
-  std::map<int, std::size_t> indices;  // From disjoint set to articulation index.
+void ModelBuilder::make_articulations(const std::vector<std::size_t>& order) {
+  const std::vector<int> groups = connect_links();
+  std::map<int, std::size_t> indices;  // From group to articulation index.
   for (const std::size_t body : order) {
     if (model_.bodies[body].info.role < Role::kFloatingRoot) continue;
-    const auto [entry, is_new] =
-        indices.emplace(sets.find(static_cast<int>(body)), model_.articulations.size());
+    const auto [entry, is_new] = indices.emplace(groups[body], model_.articulations.size());
     if (is_new) model_.articulations.emplace_back();
     model_.articulations[entry->second].links.push_back(body);
     model_.bodies[body].info.articulation = static_cast<int>(entry->second);

@@ -118,6 +118,7 @@ class ModelBuilder {
 
   std::vector<std::size_t> parents_first() const;
   void place_anchors(std::size_t index, std::vector<Transform>& zero_poses);
+  std::vector<int> connect_links();
   void make_articulations(const std::vector<std::size_t>& order);
   void number_dofs(std::size_t index);
   void compile_mimics();

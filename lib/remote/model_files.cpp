@@ -64,8 +64,9 @@ bool are_unchanged(const Stored& files, const std::filesystem::path& folder) {
   return std::ranges::all_of(files, [&](const Stored& input) {
     const std::filesystem::path file = folder / input.at("file").get<std::string>();
     std::error_code error;
-    return input.contains("sha256") ? sha256_hex(read_file(file, {})) == input.at("sha256")
-                                    : !exists(file, error);
+    return input.contains("sha256")
+               ? sha256_hex(read_file(file, {})) == input.at("sha256").get<std::string>()
+               : !exists(file, error);
   });
 }
 

@@ -25,6 +25,7 @@ enum class FrictionMode { kFixedNormal, kCoulombNewton, kBisection, kBisectionDe
 // In the order of Combine.
 inline Names combine_modes() { return {"average", "min", "multiply", "max", "geometric"}; }
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a run has one, in order of topic.
 struct StageOptions {
   int iterations = 12;
   double relaxation = 1;

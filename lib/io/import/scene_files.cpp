@@ -57,15 +57,13 @@ void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
 std::string fingerprint_of(Node scene) {
   // These follow from the rest, and results from before they existed must keep their ids.
   std::erase_if(scene.items, [](const Node& entry) { return entry.key == "loaded_from"; });
-  for (Node& body :
-       entry_of(scene, "bodies") != nullptr ? entry_of(scene, "bodies")->items : scene.items) {
-    const auto repeats_mass = [&](const Node& entry) {
-      return entry.key == "inertia_mass" && body.find("mass") != nullptr &&
-             body.find("mass")->text == entry.text;
-    };
-    if (const auto found = std::ranges::find_if(body.items, repeats_mass);
-        found != body.items.end())
-      body.items.erase(found);
+  if (Node* bodies = entry_of(scene, "bodies")) {
+    for (Node& body : bodies->items) {
+      const Node* mass = body.find("mass");
+      const Node* stated = body.find("inertia_mass");
+      if (mass != nullptr && stated != nullptr && mass->text == stated->text)
+        body.items.erase(body.items.begin() + (stated - body.items.data()));
+    }
   }
   for_each_mesh(scene, [](Node& mesh) {
     if (mesh.find("sha256") != nullptr)

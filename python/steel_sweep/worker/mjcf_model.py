@@ -79,9 +79,8 @@ class Compiled:
         for flag, arrays in ZEROED_BY_FLAG.items():
             for name in arrays.split() if self.is_off(flag) else []:
                 getattr(self.model, name)[:] = 0
-        if self.is_off("SPRING") and self.is_off(
-            "DAMPER"
-        ):  # That switches off every passive force.
+        # Together, these two flags switch off every passive force.
+        if self.is_off("SPRING") and self.is_off("DAMPER"):
             self.model.body_gravcomp[:] = self.model.opt.density = self.model.opt.viscosity = 0
 
     def is_off(self, flag: str) -> bool:

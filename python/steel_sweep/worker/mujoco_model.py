@@ -34,9 +34,8 @@ class Parts:
 
     spec: Any
     links: dict[int, Any] = field(default_factory=dict)
-    joints: dict[tuple[int, int], Any] = field(
-        default_factory=dict
-    )  # By body, and dof of that body.
+    # By body, and dof of that body.
+    joints: dict[tuple[int, int], Any] = field(default_factory=dict)
     geoms: dict[int, list[Any]] = field(default_factory=dict)
     tendons: dict[int, Any] = field(default_factory=dict)
     actuators: dict[int, Any] = field(default_factory=dict)

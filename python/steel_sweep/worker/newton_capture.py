@@ -255,7 +255,7 @@ class Capture:
         return settings
 
     def saved(self, writes: list[Json]) -> Json:
-        builder, as_built, members = self.recorder.built[self.model]
+        built = self.recorder.built[self.model]
         arrays = self.recording.model_arrays
         for name, values in on_host(dict(arrays_of(self.model))).items():
             if not np.array_equal(values, arrays.get(name, []), equal_nan=True):
@@ -263,18 +263,19 @@ class Capture:
                     "the changes that the script makes to its model during the run", f"`{name}`"
                 )
         return {
-            "builder": builder,
+            "builder": built.builder,
+            "skipped": built.skipped,
             "model_arrays": {
                 name: values
                 for name, values in arrays.items()
-                if not np.array_equal(values, as_built.get(name, []), equal_nan=True)
+                if not np.array_equal(values, built.arrays.get(name, []), equal_nan=True)
             },
             "model_numbers": {
                 name: value
                 for name, value in vars(self.model).items()
                 if type(value) in (int, float)
                 and not name.startswith("_")
-                and value != members.get(name)
+                and value != built.members.get(name)
             },
             "start": self.recording.start,
             "writes": writes,

@@ -80,7 +80,8 @@ class LoadedModel(BuiltModel):
             not self.is_own_solver or len(self.matching.scene["bodies"]) > len(self.alone["bodies"])
         ):
             builder.color()
-        model = builder.finalize()
+        # Matching has refused the joints outside articulations that this solver cannot move.
+        model = builder.finalize(**self.saved.get("skipped", {}) | {"skip_validation_joints": True})
         overwrite(model, self.saved.get("model_arrays", {}))
         vars(model).update(self.saved.get("model_numbers", {}))
         return model

@@ -255,10 +255,8 @@ class ModelReader:
         elif leader >= 0:
             self.dropped.add("mimic joints with several axes", f"`{name}`")
         if (parent := arrays["joint_parent"][joint]) >= 0:
-            keys |= {
-                "parent": self.names[parent],
-                "collide_parent": True,
-            }  # Newton's own filters follow.
+            # Newton's own filters, which are read later, keep a link from its parent.
+            keys |= {"parent": self.names[parent], "collide_parent": True}
         return (
             keys
             | posed(arrays["joint_X_p"][joint], "parent_anchor", "parent_quat")
@@ -450,7 +448,7 @@ def read(request: Json) -> Json:
     try:
         builder = load_builder(request, newton.solvers.SolverMuJoCo)
         newton.solvers.SolverSteel.register_custom_attributes(builder)
-        model = builder.finalize(device="cpu")
+        model = builder.finalize(device="cpu", skip_validation_joints=True)
     except ImportError:
         raise
     except Exception as error:
@@ -462,9 +460,8 @@ def read(request: Json) -> Json:
     scene = ModelReader(
         model, {}, lambda name, index: short(getattr(model, name).numpy()[index])
     ).read()
-    if (
-        request["loader"] != "add_usd"
-    ):  # The loader does not say which files it has read, so this is not cached.
+    # The other loaders do not say which files they have read, so their scenes are not cached.
+    if request["loader"] != "add_usd":
         return {"scene": scene | {"whole_under": "newton.mujoco"}}
     layers, _, _ = importlib.import_module("pxr.UsdUtils").ComputeAllDependencies(request["path"])
     return answer(

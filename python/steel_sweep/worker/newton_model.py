@@ -168,15 +168,12 @@ class BuiltModel:
     """
 
     def __init__(self, scene: Scene, worlds: int) -> None:
-        self.scene, self.worlds = (
-            scene,
-            worlds,
-        )  # The scene's slots are places in one world of the model.
+        # The scene's slots are places in one world of the model.
+        self.scene, self.worlds = scene, worlds
         self.model = build_model(scene, worlds)
         self.bodies: Any = slice(None)  # For each of the scene's bodies, its place in one world.
-        self.shapes = np.arange(
-            len(scene["shapes"])
-        )  # For each shape of one world, the scene's or -1.
+        # For each shape of one world, the scene's or -1.
+        self.shapes = np.arange(len(scene["shapes"]))
         self.offsets: Any = 0.0  # For each scalar dof, the scene's coordinate minus Newton's.
         self.acts_between_steps = bool(scene["kinematic_slots"])
 

@@ -34,6 +34,16 @@ class EnoughRecorded(BaseException):
 
 
 @dataclass
+class Built:
+    """A packed builder, the checks that `finalize` was told to skip, and the model that it made."""
+
+    builder: bytes
+    skipped: Json
+    arrays: Json
+    members: Json
+
+
+@dataclass
 class Step:
     solver: Any
     dt: float
@@ -60,9 +70,8 @@ class Recording:
     # Whatever the script changed between steps: the step, whether of the control, the array's name,
     # and the indices and values in the flattened array.
     writes: list[tuple[int, bool, str, Any, Any]] = field(default_factory=list)
-    unpushed_poses: dict[int, list[Any]] = field(
-        default_factory=dict
-    )  # In each step, of bodies that nothing can push.
+    # The pose in each step of each body that nothing can push.
+    unpushed_poses: dict[int, list[Any]] = field(default_factory=dict)
     top_speed: float = 0.0
     other_solvers: set[str] = field(default_factory=set)
 
@@ -95,17 +104,14 @@ def wrap(owner: Any, name: str, wrapper: Callable[..., Any]) -> None:
 class Recorder:
     def __init__(self, duration: float) -> None:
         self.duration, self.recording = duration, Recording()
-        self.built: weakref.WeakKeyDictionary[Any, tuple[bytes, Json, Json]] = (
-            weakref.WeakKeyDictionary()
-        )
+        self.built = weakref.WeakKeyDictionary[Any, Built]()
         self.arguments: dict[int, tuple[Any, Json]] = {}  # Of each solver and pipeline, by its id.
         self.depth = 0  # Of calls within a solver, which are not the script's.
         self.collided: Any = None
         self.tracing: list[Step] | None = None
         self.graphs: dict[int, tuple[Any, list[Step]]] = {}
-        self.held: dict[
-            tuple[bool, str], Any
-        ] = {}  # What each array would hold if the script left it alone.
+        # What each array would hold if the script left it alone.
+        self.held: dict[tuple[bool, str], Any] = {}
 
     def inside(self, function: Callable[..., Any], *words: Any, **keys: Any) -> Any:
         self.depth += 1
@@ -119,7 +125,10 @@ class Recorder:
             return original(builder, *words, **keys)
         saved = pack_builder(builder)
         model = original(builder, *words, **keys)
-        self.built[model] = saved, on_host(dict(arrays_of(model))), dict(vars(model))
+        skipped = {name: value for name, value in keys.items() if name.startswith("skip_")}
+        self.built[model] = Built(
+            saved, skipped, on_host(dict(arrays_of(model))), dict(vars(model))
+        )
         return model
 
     def construct(self, original: Any, made: Any, *words: Any, **keys: Any) -> None:

@@ -23,10 +23,8 @@ import warp as wp
 
 PLAIN_CLASSES = {"Mesh", "Heightfield", "_BuilderShapeCollisionFilterPairs"}
 BUILT_IN_TYPES = (type(None), bool, int, float, str, bytes, list, tuple, dict, set, frozenset)
-REGISTERED = {
-    "custom_attributes",
-    "custom_frequencies",
-}  # Solvers fill these, partly with functions.
+# Solvers fill these, partly with functions.
+REGISTERED = {"custom_attributes", "custom_frequencies"}
 
 
 def remake_array(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
