@@ -58,6 +58,7 @@ struct TransmissionStateOf {
   T has_stepped;      // 1 or 0
   T has_been_inside;  // 1 once the length has been within its limits, else 0
   T overrun;          // The most by which a limit was passed since, if that is over the tolerance.
+  T start_excess;     // The same now, while it has yet to come within its limits.
 };
 
 template <class T>

@@ -98,7 +98,9 @@ void refuse_leftovers(const CLI::App& app, const std::string& subject) {
       for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
     }
     const std::string flag = word.substr(0, word.find('='));
-    throw InputError({}, fmt::format("there is no flag `{}`", flag), suggest(flag, flags));
+    throw InputError({}, fmt::format("there is no flag `{}`", flag),
+                     contains(flags, "--duration") ? "put the script's own arguments after --"
+                                                   : suggest(flag, flags));
   }
   for (const std::string& word : leftovers) {
     if (word == "--") continue;

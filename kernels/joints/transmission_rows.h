@@ -170,7 +170,8 @@ KERNEL Real close_transmission_step(World& world, int index) {
                     transmission_impulse(world, index, kUpperImpulse);
   const Mask is_allowed = !was_inside || row.carried_speed != 0.0F;
   state = {speed, 1.0F, one_if(was_inside || excess < 0.01F * tendon.tolerance),
-           max(state.overrun, select(was_inside && excess > tendon.tolerance, excess, 0.0F))};
+           max(state.overrun, select(was_inside && excess > tendon.tolerance, excess, 0.0F)),
+           select(!was_inside && excess > tendon.tolerance, excess, 0.0F)};
   return work_along(row, speed, transmission_impulse(world, index, kDriveImpulse)) +
          select(is_allowed, work_along(row, speed, stop), 0.0F);
 }

@@ -63,7 +63,8 @@ SHARED_APART Breach find_broken_coupling(const MetricsState& metrics, const Fram
   const Model& model = metrics.config->model;
   const JudgedLimits& judged = metrics.config->judged_limits;
   if (!judged.couplings) return {};
-  if (frame.overrun.amount > 0)
+  if (frame.overrun.amount > 0 &&
+      (!frame.overrun.is_from_start || frame.step == metrics.config->clock.steps))
     return {BreachKind::kTransmission, frame.overrun.transmission, frame.overrun.amount};
   const Posture start = recall(metrics, kStartRow);
   const auto is_judged = [&](Quantity quantity, std::size_t subject) {

@@ -45,7 +45,8 @@ struct Particle {
 // A transmission that has passed a limit by more than its tolerance.
 struct Overrun {
   std::size_t transmission = 0;
-  double amount = 0;  // 0 if none has
+  double amount = 0;           // 0 if none has
+  bool is_from_start = false;  // It started outside, and has until the end to come back.
 };
 
 struct FrameInfo {

@@ -52,11 +52,13 @@ SHARED_INLINE List<Touch> read_touches(const Lane& lane, double dt, List<Touch> 
 
 SHARED_INLINE Overrun read_overrun(const Lane& lane) {
   using Kept = kernels::TransmissionStateOf<float>;
+  Overrun found;
   for (std::size_t index = 0; has_item<Kept>(lane, kernels::kTransmissionStates, index); ++index) {
-    const float amount = gather<Kept>(lane, kernels::kTransmissionStates, index).overrun;
-    if (amount > 0) return {index, widen(amount)};
+    const Kept kept = gather<Kept>(lane, kernels::kTransmissionStates, index);
+    if (kept.overrun > 0) return {index, widen(kept.overrun)};
+    if (kept.start_excess > 0) found = {index, widen(kept.start_excess), true};
   }
-  return {};
+  return found;
 }
 
 SHARED_INLINE FrameView read_frame(const Lane& lane, double dt, const FrameRoom& room) {

@@ -302,9 +302,10 @@ class WorkerBatch : public Batch {
 
   void unpack_transmissions(const Stored& report, Frame& frame) const {
     frame.other_work = report.at("work");
+    frame.overrun = {};
     if (!report.contains("overrun")) return;
     frame.overrun = {static_cast<std::size_t>(whole_number(report["overrun"].at(0))),
-                     report["overrun"].at(1)};
+                     report["overrun"].at(1), report["overrun"].at(2)};
     if (frame.overrun.transmission >= model().transmissions.size())
       worker_->reject("named a tendon that there is not");
   }

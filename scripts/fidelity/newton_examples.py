@@ -40,8 +40,10 @@ def examples() -> list[Path]:
 def row(program: str, example: Path, folder: Path) -> tuple[bool, str]:
     sweep = folder / "sweep.yaml"
     patience = f"--engine-timeout={PATIENCE}"
-    command = [program, "capture", str(example), "-o", str(sweep), "--duration=60", patience]
-    command += ["--", "--viewer=null", "--test"]
+    launcher = folder / "launch.py"  # Some run only by `python -m newton.examples NAME`.
+    launcher.write_text("import newton.examples\nnewton.examples.main()\n")
+    command = [program, "capture", str(launcher), "-o", str(sweep), "--duration=60", patience]
+    command += ["--", example.stem.removeprefix("example_"), "--viewer=null", "--test"]
     command += ["--world-count=4"] * bool(
         re.search(r"world_count=(\d\d+|None)", example.read_text())
     )
@@ -53,7 +55,7 @@ def row(program: str, example: Path, folder: Path) -> tuple[bool, str]:
             break
     summary = re.search(r"Captured (\S+) s of (\d+) .* under (\S+)\. .* end (\S+) m", done.stderr)
     if summary is None:
-        cause = re.findall(r"error: (.*)", done.stderr)[0].replace(str(example), example.name)
+        cause = re.findall(r"error: (.*)", done.stderr)[0]
         return False, f"| | | | Not captured: {cause}"
     duration, bodies, solver, error = summary.groups()
     subprocess.run(

@@ -153,6 +153,35 @@ variants:
   EXPECT_EQ(runs[2]["settings"]["integrator"], "euler");
 }
 
+// Each file has a 1 kg slider. A force of 1 N moves it by 0.125 m in half a second.
+TEST_F(LiveFiles, AnOverrideMeansTheSameUnderMujocoAndSteel) {
+  struct Case {
+    std::string joint, rest, setting;
+    double travel;
+  };
+  const std::string motor = R"(<actuator><motor name="a" joint="j"/></actuator>)";
+  const std::string servo =
+      R"(<actuator><position name="a" joint="j" kp="1e3" kv="60" inheritrange="1"/></actuator>)";
+  for (const auto& [joint, rest, setting, travel] : std::vector<Case>{
+           {"", motor + R"(<option><flag frictionloss="disable"/></option>)", "joints.j.friction=9",
+            0.125},
+           {"", motor + R"(<option><flag actuation="disable"/></option>)", "joints.j.force=1",
+            0.125},
+           {R"(actuatorfrcrange="-1 1")", motor, "actuators.a.gear=5", 0.125},
+           {R"(actuatorfrcrange="-1 1")", motor, "actuators.a.force_range=[-5,5]", 0.125},
+           {"", motor, "joints.j.effort_limit=1", 0.125},
+           {R"(range="-0.2 0.2")", servo, "joints.j.limits=[-2,2]", 0.2}}) {
+    write("m.xml",
+          R"(<mujoco><worldbody><body name="b"><joint name="j" type="slide" axis="1 0 0" )" +
+              joint + R"(/><geom size="0.1" mass="1"/></body></worldbody>)" + rest +
+              R"(<keyframe><key name="k" ctrl="10"/></keyframe></mujoco>)");
+    for (const Json& one :
+         runs_of(measuring("m.xml", "b", "x"),
+                 {"--keyframe=k", "--set=solver=mujoco,steel", "--set=" + setting}))
+      EXPECT_NEAR(one["metrics"]["f"], travel, 0.003) << setting << one["label"];
+  }
+}
+
 TEST_F(LiveFiles, ASceneCanPlaceTheFileAndAddToIt) {
   const std::string scene = "{import: [{file: " + mjcf("rope.xml") +
                             ", position: [3, 0, 1], prefix: a_}], bodies: [{name: ball, sphere: "
@@ -169,7 +198,7 @@ TEST_F(LiveFiles, ASceneCanPlaceTheFileAndAddToIt) {
 TEST_F(LiveFiles, IncludesAreInputsAndMissingVisualsStopNothing) {
   write(
       "m.xml",
-      R"(<mujoco><include file="part.xml"/><asset><mesh name="skin" file="gone.stl"/><texture name="t" type="2d" file="gone.png"/></asset>
+      R"(<mujoco model="R&D"><include file="part.xml"/><asset><mesh name="skin" file="gone.stl"/><texture name="t" type="2d" file="gone.png"/></asset>
 <worldbody><geom type="mesh" mesh="skin" contype="0" conaffinity="0"/></worldbody></mujoco>)");
   const auto inertia_with = [&](const std::string& mass) {
     write("part.xml", R"(<mujoco><worldbody><body><joint type="slide"/><geom size="1" mass=")" +

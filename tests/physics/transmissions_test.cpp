@@ -156,6 +156,25 @@ TEST(Actuators, BadEntriesAreRefusedWithTheirCause) {
     EXPECT_TRUE(has(error_of("{" + sliders(keys) + "}"), cause)) << keys;
 }
 
+TEST(Actuators, ASweepThatTheJointWouldCancelIsRefused) {
+  const std::string scene = "{" + sliders("actuators: [{name: m, joint: a, kp: 9}]") + "}";
+  EXPECT_TRUE(has(error_of(scene, {"joints.a.ke=5", "actuators.m.kp=1,2"}), "joints.a.ke"));
+}
+
+TEST(Tendons, OneThatNeverComesWithinItsLimitsIsInvalid) {
+  const std::string scene =
+      "{" + weightless("tendons: [{name: t, joints: {a: 1}, limits: [1, 2]}]") + "}";
+  EXPECT_EQ(run_text(scene, {"joints.a.limits=[-0.5,0.5]"}).status(), Status::kInvalid);
+}
+
+TEST(ContactRules, AnOverrideOfFrictionReachesAListedPair) {
+  expect_figure(
+      "ground: true, bodies: [{name: a, box: [0.1, 0.1, 0.01], position: [0, 0, 0.01], velocity: "
+      "[2, 0, 0]}], "
+      "pairs: [{bodies: [a, ground], mu: 0.9}], metrics: {f: {kind: drift, unit: m}}",
+      0.5, 1 - 0.1 * kGravity / 8, 1e-3, {"ground.mu=0.1"});
+}
+
 TEST(BallJoints, StopAtTheirGreatestAngleAndHaveASpring) {
   const std::string ball =
       "bodies: [{name: a, sphere: 0.05, mass: 1, joint: {type: ball, child_anchor: [-0.3, -0.4, "

@@ -142,10 +142,11 @@ class SceneCompiler {
         if (shapes.contains(end.name)) continue;
         Names known;
         for (const auto& entry : shapes) known.push_back(entry.first);
-        throw InputError(end.place,
-                         fmt::format("a pair names `{}`, and no {} has that name", end.name,
-                                     pair.names_bodies ? "body with shapes" : "shape"),
-                         suggest(end.name, known));
+        throw InputError(
+            end.place,
+            fmt::format("a pair names `{}`, and no {} has that name", end.name,
+                        pair.names_bodies ? "body with shapes" : "shape"),
+            end.name == "ground" ? "add `ground: true` to the scene" : suggest(end.name, known));
       }
       for (const int first : shapes.at(pair.ends[0].name)) {
         for (const int second : shapes.at(pair.ends[1].name))

@@ -41,6 +41,25 @@ double effort_of(const SceneActuator& actuator) {
   return std::abs(actuator.gear) * effort;
 }
 
+// A sweep over a key that the joint replaces would change nothing.
+void refuse_idle_sweeps(const SceneActuator& actuator, const SceneAxis& axis) {
+  const std::map<std::string, std::string> replaced_by = {
+      {"kp", "ke"},
+      {"kv", "kd"},
+      {"ctrl", actuator.kp > 0   ? "target"
+               : actuator.kv > 0 ? "target_velocity"
+                                 : "force"}};
+  for (const auto& [key, place] : actuator.swept_keys) {
+    if (!replaced_by.contains(key) || !contains(axis.given, replaced_by.at(key))) continue;
+    throw InputError(
+        place,
+        fmt::format("the `{}` of `{}` would change nothing, since its joint has a `{}`", key,
+                    actuator.name, replaced_by.at(key)),
+        fmt::format("set `joints.{}.{}` instead", actuator.element.target.name,
+                    replaced_by.at(key)));
+  }
+}
+
 // Σ gear·force = ke·(target - q) - kd·q̇, with ke = Σ gear²·kp and kd = Σ gear²·kv.
 void fold(const Actuators& actuators, SceneAxis& axis) {
   double ke = 0;
@@ -50,6 +69,7 @@ void fold(const Actuators& actuators, SceneAxis& axis) {
     ke += actuator.gear * actuator.gear * actuator.kp;
     kd += actuator.gear * actuator.gear * actuator.kv;
     effort += effort_of(actuator);
+    refuse_idle_sweeps(actuator, axis);
   }
   const double scale = ke > 0 ? ke : kd > 0 ? kd : 1;
   const auto of_time = [actuators, scale](double time) {
@@ -99,14 +119,26 @@ AxisIndex AxisFinder::find(const Reference& joint, const std::string& role) cons
       known.empty() ? "the scene has none" : suggest(joint.name, known));
 }
 
+void bound_force(SceneActuator& actuator, const Bounds& bounds, double gear) {
+  if (gear == 0) return;
+  const auto [lower, upper] = std::minmax({bounds.lower / gear, bounds.upper / gear});
+  Bounds& range = actuator.force_range;
+  range = {std::clamp(range.lower, lower, upper), std::clamp(range.upper, lower, upper)};
+}
+
 void fold_actuators_into_drives(Scene& scene) {
   if (scene.actuators.empty()) return;
   const AxisFinder finder(scene);
   std::map<AxisIndex, Actuators> by_axis;
-  for (const SceneActuator& actuator : scene.actuators) {
-    if (actuator.element.kind == ElementKind::kJoint)
-      by_axis[finder.find(actuator.element.target, fmt::format("the actuator `{}`", actuator.name))]
-          .push_back(actuator);
+  for (SceneActuator& actuator : scene.actuators) {
+    if (actuator.element.kind != ElementKind::kJoint || actuator.tendon) continue;
+    const AxisIndex index =
+        finder.find(actuator.element.target, fmt::format("the actuator `{}`", actuator.name));
+    // A servo that becomes the drive is held to the joint's `effort_limit` there.
+    const double effort = at(at(scene.bodies, index.body).joint->axes, index.axis).effort_limit;
+    if (effort < kNoLimit && (is_motor(actuator) || !make_a_drive({actuator})))
+      bound_force(actuator, {-effort, effort}, actuator.gear);
+    by_axis[index].push_back(actuator);
   }
   std::set<std::string> folded;
   for (const auto& [index, actuators] : by_axis) {

@@ -27,6 +27,9 @@ class AxisFinder {
   std::map<std::string, AxisIndex> axes_;
 };
 
+// Narrows the actuator's `force_range`, so that `gear` times its force stays within the bounds.
+void bound_force(SceneActuator& actuator, const Bounds& bounds, double gear);
+
 // Adds each joint actuator's armature and damping to its joint. Then removes the actuators that a
 // drive can stand for, and gives their joints the keys of that drive that the scene leaves out.
 void fold_actuators_into_drives(Scene& scene);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "lib/io/scene/read_body.h"
@@ -131,7 +132,7 @@ void read_all_transmissions(const Node& root, const Assignments& assignments, Sc
           split_override(*assignment, adjustable_actuator_keys(), "an actuator"));
   }
   scene.tendons = read_tendons(root.find("tendons"), std::move(of_tendons), scene.params);
-  scene.actuators = read_actuators(root.find("actuators"), std::move(of_actuators), scene.params);
+  scene.actuators = read_actuators(root.find("actuators"), of_actuators, scene.params);
 }
 
 kernels::Combine read_combine(const Node& node) {
@@ -200,6 +201,34 @@ void read_all_bodies(const Node& root, const Assignments& assignments, const Bod
   if (root.find("cloth") == nullptr && std::ranges::all_of(scene.bodies, &SceneBody::is_static))
     errors.add({bodies.key_place, "the scene has no body that can move", "add a dynamic body"});
   errors.raise();
+}
+
+// An override of a body's friction reaches even the pairs that list the body or one of its shapes.
+void impose_on_pairs(const Assignments& assignments, Scene& scene) {
+  for (const Node* assignment : assignments) {
+    const bool of_ground = assignment->key.starts_with("ground.");
+    if (!of_ground && !assignment->key.starts_with("bodies.")) continue;
+    const std::size_t dot = assignment->key.rfind('.');
+    const std::map<std::string, std::pair<double PairRules::*, double Material::*>> keys = {
+        {".mu", {&PairRules::mu, &Material::mu}},
+        {".mu_torsional", {&PairRules::mu_torsional, &Material::mu_torsional}},
+        {".mu_rolling", {&PairRules::mu_rolling, &Material::mu_rolling}}};
+    const auto found = keys.find(assignment->key.substr(dot));
+    if (found == keys.end()) continue;
+    const auto impose = [&](const std::string& body, const std::string& shape,
+                            const Material& own) {
+      for (ScenePair& pair : scene.pairs) {
+        if (std::ranges::count(pair.ends, pair.names_bodies ? body : shape, &Reference::name) > 0)
+          pair.*found->second.first = own.*found->second.second;
+      }
+    };
+    if (of_ground && scene.ground) impose("ground", "ground", *scene.ground);
+    const std::size_t start = assignment->key.find('.') + 1;
+    for (const SceneBody& body : scene.bodies) {
+      if (of_ground || !matches(body, assignment->key.substr(start, dot - start))) continue;
+      for (const ShapeSpec& shape : body.shapes) impose(body.name, shape.name, shape.material);
+    }
+  }
 }
 
 bool sets_key(const Node& map, const std::string& key) {
@@ -314,6 +343,7 @@ Scene read_scene(const Node& root, const Assignments& assignments, double angula
     errors.attempt([&] { scene.friction_combine = read_combine(*mode); });
   errors.attempt([&] { read_all_transmissions(root, assignments, scene); });
   errors.raise();
+  if (!scene.pairs.empty()) impose_on_pairs(assignments, scene);
   return scene;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "lib/io/scene/joint_actuators.h"
 #include "lib/io/scene/read_fields.h"
 #include "lib/io/scene/read_joint.h"
 
@@ -26,7 +27,7 @@ std::vector<Node> merged_entries(const Node* list, std::vector<BodyOverride> ove
   std::set<std::string> names;
   auto next_change = overrides.begin();
   for (const Node& entry : list != nullptr ? list->items : none) {
-    expect_keys(entry, kind.keys, "each " + kind.word);
+    expect_keys(entry, kind.keys, "this " + kind.word);
     const Node& name = require(entry, "name", fmt::format("give the {} a name", kind.word));
     const auto defines = [&](const Node& item) { return contains(kind.defining_keys, item.key); };
     const auto count = std::ranges::count_if(entry.items, defines);
@@ -100,7 +101,7 @@ SceneElement read_obstacle(const Node& map, const std::string& owner, const Scop
 // A pulley starts a branch, whose length counts divided by its number.
 std::vector<SceneElement> read_tendon_path(const Node& list, const std::string& owner,
                                            const Scope& scope) {
-  expect_list(list, "a list of sites and obstacles");
+  expect_list(list, "a list of points and obstacles");
   std::vector<SceneElement> path;
   bool starts_branch = true;
   double scale = 1;
@@ -108,7 +109,7 @@ std::vector<SceneElement> read_tendon_path(const Node& list, const std::string& 
     if (!holds)
       throw InputError(
           where.place, fmt::format("the path of {} is broken here", owner),
-          "each branch needs two sites or more, and each obstacle a site on either side");
+          "each branch needs two points or more, and each obstacle a point on either side");
   };
   const auto ends_well = [&] { return !starts_branch && path.back().kind == ElementKind::kSite; };
   for (const Node& item : list.items) {
@@ -122,7 +123,7 @@ std::vector<SceneElement> read_tendon_path(const Node& list, const std::string& 
       path.push_back(read_obstacle(item, owner, scope));
       path.back().scale = scale;
     } else {
-      expect_keys(item, {"body", "position"}, "a site");
+      expect_keys(item, {"body", "position"}, "a point");
       path.push_back(read_point(item, scope));
       path.back().kind =
           std::exchange(starts_branch, false) ? ElementKind::kBranch : ElementKind::kSite;
@@ -191,6 +192,10 @@ SceneActuator read_actuator(const Node& map, const Scope& scope) {
     if (entry.key == "armature") actuator.armature = read_number(entry, scope, kNotNegative);
     if (entry.key == "damping") actuator.damping = read_number(entry, scope, kNotNegative);
   }
+  if (const Node* range = map.find("output_range"))
+    bound_force(
+        actuator, read_bounds(*range, owner, scope),
+        actuator.element.kind == ElementKind::kJoint && !actuator.tendon ? actuator.gear : 1);
   if (actuator.integrates) expect_at_most_one(map, "integrates", "time_constant");
   for (const char* key : {"armature", "damping"}) expect_at_most_one(map, "site", key);
   if (map.find("gain") == nullptr && (actuator.kp != 0 || actuator.kv != 0))
@@ -211,8 +216,8 @@ const Names& adjustable_tendon_keys() {
 
 const Names& adjustable_actuator_keys() {
   static const Names keys = [] {
-    Names names = {"ctrl",       "ctrl_range", "force_range", "activation_range",
-                   "integrates", "armature",   "damping"};
+    Names names = {"ctrl",         "ctrl_range", "force_range", "activation_range",
+                   "output_range", "integrates", "armature",    "damping"};
     append_names(kActuatorFields, names);
     return names;
   }();
@@ -239,12 +244,18 @@ std::vector<SceneTendon> read_tendons(const Node* list, std::vector<BodyOverride
   return tendons;
 }
 
-std::vector<SceneActuator> read_actuators(const Node* list, std::vector<BodyOverride> overrides,
+std::vector<SceneActuator> read_actuators(const Node* list,
+                                          const std::vector<BodyOverride>& overrides,
                                           const Scope& scope) {
   std::vector<SceneActuator> actuators;
   for (const Node& entry : merged_entries(
-           list, std::move(overrides), {"actuator", actuator_keys(), {"joint", "tendon", "site"}}))
-    actuators.push_back(read_actuator(entry, scope));
+           list, overrides, {"actuator", actuator_keys(), {"joint", "tendon", "site"}})) {
+    SceneActuator& actuator = actuators.emplace_back(read_actuator(entry, scope));
+    for (const BodyOverride& change : overrides) {
+      if (matches(actuator.name, change.pattern))
+        actuator.swept_keys.push_back({change.entry.key, change.entry.key_place});
+    }
+  }
   return actuators;
 }
 

@@ -17,7 +17,8 @@ const Names& adjustable_actuator_keys();
 // `list` may be null.
 std::vector<SceneTendon> read_tendons(const Node* list, std::vector<BodyOverride> overrides,
                                       const Scope& scope);
-std::vector<SceneActuator> read_actuators(const Node* list, std::vector<BodyOverride> overrides,
+std::vector<SceneActuator> read_actuators(const Node* list,
+                                          const std::vector<BodyOverride>& overrides,
                                           const Scope& scope);
 
 }  // namespace steel_sweep

@@ -42,6 +42,7 @@ struct SceneActuator : ActuatorParameters {
   SceneElement element;              // Its joint or site, if it has no tendon.
   double armature = 0, damping = 0;  // Each is added to the joint's or tendon's, times gear².
   Signal control;
+  std::vector<Reference> swept_keys = {};  // Those that a sweep sets.
 };
 
 struct ScenePair : PairRules {

@@ -48,6 +48,16 @@ bool has_attachment_springs(const Run& run) {
          });
 }
 
+// The built-in solvers step these implicitly.
+bool has_unjudged_springs(const Run& run, const Explicit& parts) {
+  const Model& model = run.model();
+  return !is_built_in(run) && parts.spring &&
+         (std::ranges::any_of(model.transmissions,
+                              [](const ModelTransmission& one) { return one.stiffness > 0; }) ||
+          std::ranges::any_of(model.actuators,
+                              [](const ModelActuator& one) { return one.kp > 0; }));
+}
+
 // Each contact is judged alone, so this is only a warning: several contacts on a body add their
 // stiffness, and an unstable contact that separates may do no harm.
 void judge_contacts(const Run& run, const Mechanics& mechanics, Findings& findings) {
@@ -92,6 +102,13 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
         {Level::kWarning, "unpredicted-step", run.compiled->scene_name,
          fmt::format("`{}` holds the joints together by explicit springs, which may need a shorter "
                      "step than is predicted; `check --verify` measures it",
+                     run.solver->name),
+         run.compiled->document->place});
+  if (has_unjudged_springs(run, check.explicit_parts))
+    check.findings.push_back(
+        {Level::kWarning, "unpredicted-step", run.compiled->scene_name,
+         fmt::format("`{}` steps the springs of tendons and actuators explicitly, which the "
+                     "predicted step leaves out; `check --verify` measures it",
                      run.solver->name),
          run.compiled->document->place});
   if (const Node* dropped = run.compiled->document->find("dropped")) {

@@ -15,7 +15,7 @@ from engine import Json
 
 MOST_NAMED = 12
 MOST_HULL_POINTS = 256
-ENDLESS_PLANE = 20.0  # m, the half extent that stands in for an infinite plane
+ENDLESS_PLANE = 100.0  # m, the half extent of a plane. Beyond it float32 loses 0.01 mm.
 SLAB = 0.05  # m, half the thickness of a plane that is not the ground
 
 
@@ -78,8 +78,8 @@ def inertia_key(matrix: Any) -> list[float]:
 def digests(files: Iterable[Path], folder: Path) -> list[Json]:
     """Paths are relative to the folder. A missing file has no digest."""
     entries = []
-    for file in dict.fromkeys(files):
-        entry = {"file": os.path.relpath(file, folder)}
+    for name, file in {os.path.relpath(file, folder): file for file in files}.items():
+        entry = {"file": name}
         if file.is_file():
             entry["sha256"] = hashlib.sha256(file.read_bytes()).hexdigest()
         entries.append(entry)
@@ -90,7 +90,7 @@ def answer(scene: Json, path: str, files: list[Path], package: Any) -> Json:
     """A cached scene is stale once a file changes, a missing one appears, or the package is
     updated."""
     folder = Path(path).parent
-    found = digests([file for file in files if file != Path(path)], folder)
+    found = [entry for entry in digests(files, folder) if entry["file"] != Path(path).name]
     versions = [
         {**entry, "file": os.path.normpath(folder / entry["file"])}
         for entry in digests(sorted(Path(package.__file__).parent.glob("_[_v]*.py")), folder)

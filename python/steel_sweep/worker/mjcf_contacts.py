@@ -43,6 +43,11 @@ class ContactReader:
         for geom in solid:
             if model.geom_type[geom] == GEOM.mjGEOM_SDF:
                 compiled.leave_out("signed-distance geoms", "geoms", geom)
+            if model.geom_type[geom] == GEOM.mjGEOM_PLANE and geom != self.floor:
+                compiled.harmless.add(
+                    f"what lies beyond {ENDLESS_PLANE:g} m of planes other than the ground",
+                    compiled.place_of("geoms", geom),
+                )
             if listed(model.geom_solref[geom]) != [0.02, 1] or listed(
                 model.geom_solimp[geom][:3]
             ) != [0.9, 0.95, 0.001]:
@@ -82,8 +87,11 @@ class ContactReader:
         if kind == GEOM.mjGEOM_PLANE:  # A plane's size only shows it.
             return {"box": [*(max(float(half), ENDLESS_PLANE) for half in size[:2]), SLAB]}
         if kind == GEOM.mjGEOM_MESH:
-            first = model.mesh_vertadr[data]
-            return hull_points(model.mesh_vert[first : first + model.mesh_vertnum[data]])
+            points = model.mesh_vert[model.mesh_vertadr[data] :][: model.mesh_vertnum[data]]
+            if model.mesh_graphadr[data] >= 0:  # MuJoCo's own hull, which obeys `maxhullvert`.
+                graph = model.mesh_graph[model.mesh_graphadr[data] :]
+                points = points[graph[2 + graph[0] :][: graph[0]]]
+            return hull_points(points)
         rows, columns = model.hfield_nrow[data], model.hfield_ncol[data]
         heights = model.hfield_data[model.hfield_adr[data] :][: rows * columns].astype(float)
         heights = heights.reshape(rows, columns) * model.hfield_size[data][2]
@@ -120,9 +128,20 @@ class ContactReader:
             )
         return shapes
 
+    def children_of_mocap_bodies(self) -> list[tuple[int, int]]:
+        """They do not collide with such a parent, though they would with any other static one."""
+        model = self.model
+        parents = model.body_weldid[model.body_parentid[model.body_weldid]]
+        return [
+            (body, int(parent))
+            for body, parent in enumerate(parents)
+            if self.compiled.is_mocap(parent)
+        ]
+
     def exclusions(self) -> list[list[int]]:
         """Each has a static body last, if it has one."""
         bodies = [(int(both) >> 16, int(both) & 0xFFFF) for both in self.model.exclude_signature]
+        bodies += [] if self.compiled.is_off("FILTERPARENT") else self.children_of_mocap_bodies()
         return [sorted(pair, key=self.compiled.is_static) for pair in bodies]
 
     def excluded_from(self, body: int) -> list[str]:

@@ -111,6 +111,9 @@ def report_unread_fields(compiled: Compiled) -> None:
     for kind, count in REPORTED_BY_COUNT.values():
         for index in range(getattr(model, count)):
             compiled.leave_out(kind, kind, index)
+    for body in where(model.body_treeid >= 0):
+        if model.tree_sleep_policy[model.body_treeid[body]] == mujoco.mjtSleepPolicy.mjSLEEP_INIT:
+            compiled.leave_out("the sleep in which bodies start", "bodies", body)
     for name, bit in mujoco.mjtEnableBit.__members__.items():
         flag = name.partition("_")[2]
         if flag and flag not in HARMLESS_FLAGS and model.opt.enableflags & int(bit):

@@ -5,6 +5,8 @@ Each body has its `line`. A rotation is a `quat`, x y z w, where a scene has `rp
 
 from __future__ import annotations
 
+import copy
+
 import mujoco
 import numpy as np
 
@@ -15,6 +17,7 @@ from mjcf_fields import report_unread_fields
 from mjcf_joints import JointReader
 from mjcf_model import Compiled, placed, rotate
 from mjcf_transmissions import TransmissionReader
+from mujoco_freeze import model_flags
 from mujoco_options import changed_options
 
 
@@ -92,8 +95,10 @@ class SceneReader:
             scene["gravity"] = listed(model.opt.gravity)
         scene["bodies"] = [link for body in range(model.nbody) for link in self.bodies_for(body)]
         report_unread_fields(compiled)
+        option = copy.copy(compiled.loaded.model.opt)
+        option.disableflags &= ~model_flags()
         return scene | {
-            "solver_defaults": {"mujoco": changed_options(compiled.loaded.model.opt)},
+            "solver_defaults": {"mujoco": changed_options(option)},
             "whole_under": "mujoco",
             "notes": compiled.remarks + compiled.harmless.lines(),
             "dropped": compiled.dropped.lines(),

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import html
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from xml.parsers import expat
 
 import mujoco
 
@@ -21,39 +21,28 @@ class Loaded:
     remarks: list[str]
 
 
-def elements_in(file: Path) -> list[tuple[str, dict[str, str]]]:
-    """MuJoCo has parsed the file already, and is more lenient, so an error only ends the list."""
-    found: list[tuple[str, dict[str, str]]] = []
-    parser = expat.ParserCreate("latin-1")
-    parser.StartElementHandler = lambda tag, keys: found.append((tag, keys))
-    text = re.sub(rb"<!--.*?-->|<\?.*?\?>|^\xef\xbb\xbf", b"", file.read_bytes(), flags=re.S)
-    try:
-        parser.Parse(text, True)
-    except expat.ExpatError:
-        return found
-    return found
+def files_named_in(file: Path) -> list[str]:
+    """MuJoCo takes markup that an XML parser refuses, such as a bare ampersand."""
+    text = file.read_text(errors="surrogateescape")
+    pattern = r"""<(?:include|model|flexcomp)\s[^<]*?\bfile\s*=\s*(["'])(.*?)\1"""
+    return [html.unescape(name) for _, name in re.findall(pattern, text, flags=re.S)]
 
 
 def markup_files(main: Path) -> list[Path]:
     """The file, and those that it includes or attaches. A name may be relative to either file."""
-    files = [main]
+    files, read = [main], set()
     for file in files:
-        for tag, keys in elements_in(file):
-            if tag in {"include", "model", "flexcomp"} and "file" in keys:
-                name = keys["file"].encode("latin-1").decode(errors="surrogateescape")
-                named = (main.parent / name, file.parent / name)
-                files += [
-                    one.resolve() for one in named if one.is_file() and one.resolve() not in files
-                ]
-    return files
+        if file.is_file() and file.resolve() not in read:
+            read.add(file.resolve())
+            names = files_named_in(file)
+            files += [folder / name for name in names for folder in (main.parent, file.parent)]
+    return list(dict.fromkeys(files))
 
 
-def asset_path(spec: Any, asset: Any, folders: list[Path]) -> Path:
+def asset_paths(spec: Any, asset: Any, folders: list[Path]) -> list[Path]:
+    """Every place where MuJoCo may look for the asset's file."""
     name = Path(asset.file).name if spec.strippath else asset.file
-    candidates = [
-        folder / part / name for folder in folders for part in (asset.compiler.meshdir, "")
-    ]
-    return next((one for one in candidates if one.is_file()), candidates[0]).resolve()
+    return [folder / part / name for folder in folders for part in (asset.compiler.meshdir, "")]
 
 
 def only_shows(spec: Any, geom: Any) -> bool:
@@ -81,7 +70,7 @@ def mesh_name(mesh: Any) -> str:
 def remove_missing_visuals(spec: Any, folders: list[Path]) -> list[str]:
     removed = []
     for mesh in list(spec.meshes):
-        if not mesh.file or asset_path(spec, mesh, folders).is_file():
+        if not mesh.file or any(map(Path.is_file, asset_paths(spec, mesh, folders))):
             continue
         users = [geom for geom in spec.geoms if geom.meshname == mesh_name(mesh)]
         if all(only_shows(spec, geom) for geom in users):
@@ -129,10 +118,9 @@ def load(path: str, repair: bool) -> Loaded:
     try:
         spec = parse(Path(path))
         files = markup_files(Path(path))
-        folders = list(dict.fromkeys(file.parent for file in files))
-        files += [
-            asset_path(spec, one, folders) for one in (*spec.meshes, *spec.hfields) if one.file
-        ]
+        folders = list(dict.fromkeys(file.parent for file in files if file.is_file()))
+        for asset in (*spec.meshes, *spec.hfields):
+            files += asset_paths(spec, asset, folders) if asset.file else []
         remarks = remove_what_observes(spec)
         if missing := remove_missing_visuals(spec, folders):
             remarks.append(

@@ -219,20 +219,28 @@ class TransmissionReader:
             for index in where(getattr(model, f"{prefix}_actfrclimited")):
                 bounds = getattr(model, f"{prefix}_actfrcrange")[index]
                 own = [one for one in self.actuators.values() if one.get(key) == names[index]]
-                # MuJoCo limits a tendon's actuators before their gears, and a joint's after.
-                gear = own[0].get("gear", 1) if own and key == "joint" else 1
-                if len(own) == 1 and gear:
-                    own[0]["force_range"] = listed(
-                        np.clip(
-                            own[0].get("force_range", [-np.inf, np.inf]), *sorted(bounds / gear)
-                        )
+                if key == "joint" and self.is_moved_by_others(index):
+                    self.compiled.leave_out(
+                        "limits on what other actuators do to a joint", "joints", index
                     )
+                if len(own) == 1:
+                    own[0]["output_range"] = listed(bounds)
                 elif key == "joint" and bounds[0] == -bounds[1] and make_one_servo(own):
                     self.joints.effort_limits[index] = bounds[1]
                 elif own:
                     self.compiled.leave_out(
                         "limits on the sum of several actuators", f"{key}s", index
                     )
+
+    def is_moved_by_others(self, joint: int) -> bool:
+        """Whether an actuator on a tendon or a site may push the joint."""
+        tendons = {tendon["name"]: tendon for tendon in self.tendons.values()}
+        return any(
+            "joints" not in (tendon := tendons.get(one.get("tendon"), {}))
+            or self.joints.names[joint] in tendon["joints"]
+            for one in self.actuators.values()
+            if "joint" not in one
+        )
 
     def hold(self, index: int) -> bool:
         """An equality of one joint or tendon is a tendon whose two limits are equal."""
@@ -245,7 +253,12 @@ class TransmissionReader:
         if model.eq_obj2id[index] >= 0:
             return False
         if kind == EQ.mjEQ_TENDON and first in self.tendons:
-            self.tendons[first]["limits"] = [float(model.tendon_length0[first]) + offset] * 2
+            tendon = self.tendons[first]
+            self.tendons[-1 - index] = {
+                "name": f"equality{index}/{tendon['name']}",
+                **{key: tendon[key] for key in ("joints", "path") if key in tendon},
+                "limits": [float(model.tendon_length0[first]) + offset] * 2,
+            }
             return True
         if kind != EQ.mjEQ_JOINT:
             return False
@@ -300,6 +313,11 @@ class TransmissionReader:
     def scene_keys(self) -> Json:
         loops = []
         for index in where(self.model.eq_active0):
+            if listed(self.model.eq_solref[index]) != [0.02, 1]:
+                self.compiled.harmless.add(
+                    "the solref of equalities, which are rigid except in `mujoco`",
+                    self.compiled.place_of("equalities", index),
+                )
             if int(self.model.eq_type[index]) in LOOP_TYPES:
                 loops.append(self.loop(index))
             elif index not in self.joints.carried_equalities and not self.hold(index):

@@ -14,6 +14,7 @@ import numpy as np
 from engine import Json
 from mjcf_import import SceneReader
 from mjcf_model import multiply, rotate
+from mujoco_freeze import apply_flags, freeze_derived_numbers, model_flags
 from mujoco_model import (
     OFF,
     Parts,
@@ -29,10 +30,21 @@ from mujoco_model import (
     set_mass,
     surface_of,
 )
-from mujoco_transmissions import SILENT, set_ball, set_force_law, set_tendon
+from mujoco_transmissions import SILENT, add_drive, set_ball, set_force_law, set_tendon
 from own_file import changes, scene_name, shapes_by_owner
 
 UNMOVED = [0, 0, 0, 0, 0, 0, 1]
+MODEL_KEYS = {
+    "bodies",
+    "shapes",
+    "drives",
+    "transmissions",
+    "actuators",
+    "mimics",
+    "loops",
+    "pairs",
+    "gravity",
+}
 MASS_KEYS = ("mass", "com", "inertia")
 
 
@@ -51,6 +63,7 @@ class FileEditor:
             compiled.element(kind, 0)
         self.reader.transmissions.scene_keys()  # That adds the tendons that stand for equalities.
         self.body_ids = {self.renamed(name): body for body, name in enumerate(compiled.body_names)}
+        self.flags = 0  # Those of the file's that remove part of its model, if they still apply.
         self.joint_ids: dict[tuple[int, int], int] = {}
         self.shape_indices: dict[int, int] = {}  # From the file's reading to the scene.
 
@@ -141,8 +154,6 @@ class FileEditor:
 
     def edit_joint(self, key: tuple[int, int], before: Json, after: Json) -> None:
         joint, fields = self.parts.joints[key], changes(before["fields"], after["fields"])
-        if fields and joint.springdamper.any():  # That would replace the stiffness and damping.
-            joint.springdamper, fields = [0, 0], after["fields"]
         set_joint_fields(joint, fields)
         clear_shares(
             self.actuators_on("joint", self.reader.joints.names[self.joint_ids[key]]), fields
@@ -161,12 +172,16 @@ class FileEditor:
             if drive == alone[key] and drive["controls"] is not None:
                 self.parts.drives[index] = None
                 continue
-            self.parts.joints[key].actfrclimited = OFF
+            if drive.get("effort_limit", np.inf) > alone[key].get("effort_limit", np.inf):
+                self.parts.joints[key].actfrclimited = OFF
+            self.parts.drives[index] = added = add_drive(self.parts, drive)
             for name, actuator in self.actuators_on(
                 "joint", self.reader.joints.names[self.joint_ids[key]]
             ).items():
                 if name not in kept:
                     set_force_law(actuator, SILENT)
+                    for delay_key in ("delay", "nsample", "interp"):
+                        setattr(added, delay_key, getattr(actuator, delay_key))
 
     def edit_tendons(self) -> None:
         transmissions = self.reader.transmissions
@@ -278,6 +293,12 @@ class FileEditor:
         for key in list(self.spec.keys):  # Their sizes would not fit a changed model.
             self.spec.delete(key)
         self.match_bodies()
+        if changes(self.alone, self.scene).keys() & MODEL_KEYS:
+            freeze_derived_numbers(self.compiled)
+            apply_flags(self.compiled)
+            self.spec.option.gravity = self.scene["gravity"]
+        else:
+            self.flags = self.model.opt.disableflags & model_flags()
         for step in (
             self.edit_shapes,
             self.edit_bodies,
@@ -287,9 +308,6 @@ class FileEditor:
             self.place,
         ):
             step()
-        if self.scene["gravity"] != self.alone["gravity"]:
-            self.spec.option.gravity = self.scene["gravity"]
-            self.scene["solver"]["arguments"].pop("disable.gravity", None)
         add_missing_bodies(self.parts, self.scene)
         self.add_contact_rules()
         for mimic in self.scene["mimics"]:

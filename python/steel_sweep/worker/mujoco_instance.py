@@ -23,6 +23,7 @@ class Instance:
         add_missing_transmissions(parts, scene)
         parts.spec.option.timestep = scene["dt"]
         configure(parts.spec.option, scene["solver"]["arguments"])
+        parts.spec.option.disableflags |= self.editor.flags if self.editor else 0
         self.model = model = parts.spec.compile()
         # MuJoCo scales its tolerance by the mean inertia, which a kinematic body's would swamp.
         pushed = model.dof_M0[model.dof_armature < KINEMATIC_ARMATURE]
@@ -142,9 +143,8 @@ class WorkMeter:
     def __init__(self) -> None:
         self.work = 0.0  # J
         self.before: tuple[int, Numbers, Numbers] | None = None  # Step, positions and forces.
-        self.outside: set[int] | None = (
-            None  # The transmissions that have yet to come within their limits.
-        )
+        # The transmissions that have yet to come within their limits.
+        self.outside: set[int] | None = None
         self.overrun: list[float] | None = None
 
     def update(self, instance: Instance, probe: Any, step: int) -> Json:
@@ -178,6 +178,9 @@ class WorkMeter:
         }
         outside = {index for index, (_, share) in shares.items() if share > 0.01}
         self.outside = outside if self.outside is None else self.outside & outside
+        if self.overrun and self.overrun[2]:
+            self.overrun = None
         for index, (excess, share) in shares.items():
-            if share > 1 and index not in self.outside and not self.overrun:
-                self.overrun = [index, float(excess)]
+            is_from_start = index in self.outside
+            if share > 1 and (not self.overrun or self.overrun[2] > is_from_start):
+                self.overrun = [index, float(excess), is_from_start]

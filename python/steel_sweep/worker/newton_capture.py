@@ -3,8 +3,8 @@ script."""
 
 from __future__ import annotations
 
+import dataclasses
 import enum
-import functools
 import hashlib
 import traceback
 from pathlib import Path
@@ -21,6 +21,7 @@ from newton_load import MAXIMAL_SOLVERS
 from newton_options import constructor_options, solver_options
 from newton_recorder import Recorder, Recording, is_unpushed, on_host, run_script
 from newton_saved import arrays_of, packed, unpacked, write_saved
+from own_file import changes
 
 SOLVERS = {
     "SolverSteel": "steel",
@@ -71,6 +72,22 @@ def steps_as_signal(times: list[float], values: list[float]) -> Any:
     return {"times": [times[index] for index in kept], "values": [values[index] for index in kept]}
 
 
+def flat_fields(config: Any, prefix: str = "") -> Json:
+    """Leaves out a nested config whose `use_...` flag is off."""
+    fields = {}
+    for field in dataclasses.fields(config):
+        name, value = field.name, getattr(config, field.name)
+        if not dataclasses.is_dataclass(value):
+            fields[prefix + name] = value
+        elif all(on for flag, on in vars(config).items() if flag.startswith(f"use_{name}")):
+            fields |= flat_fields(value, f"{prefix}{name}.")
+    return fields
+
+
+def changed_fields(config: Any) -> Json:
+    return changes(flat_fields(type(config)()), flat_fields(config))
+
+
 class Capture:
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
@@ -91,6 +108,7 @@ class Capture:
             self.model, self.recording.model_arrays | self.consistent_start(), self.signal
         )
         self.other_arguments: Json = {}
+        self.config_tables: Json = {}  # The config's dicts, which no setting can give.
 
     def consistent_start(self) -> Json:
         """A solver reads either the bodies' poses or the joints' coordinates, and a script may set
@@ -206,16 +224,8 @@ class Capture:
         options = solver_options(self.kind)
         given = dict(self.recorder.arguments[id(self.solver)][1])
         if config := given.pop("config", None):
-            for option in options:
-                value, usual = (
-                    functools.reduce(
-                        lambda group, name: getattr(group, name, None),
-                        option["name"].split("."),
-                        one,
-                    )
-                    for one in (config, type(config)())
-                )
-                given |= {option["name"]: value} if value != usual else {}
+            for name, value in changed_fields(config).items():
+                (self.config_tables if isinstance(value, dict) else given)[name] = value
         settings = self.option_settings(given, options, set())
         self.other_arguments = {
             name: value
@@ -280,7 +290,7 @@ class Capture:
             "start": self.recording.start,
             "writes": writes,
             "solver": self.kind.__name__,
-            "arguments": self.other_arguments,
+            "arguments": self.other_arguments | {"config_tables": self.config_tables},
             "collides": self.recording.collisions > 0,
         }
 

@@ -218,7 +218,7 @@ def make_pipeline(scene: Scene, model: Any) -> Any:
 
 def make_solver(scene: Scene, model: Any, **others: Any) -> Any:
     arguments = others | option_values(scene["solver"]["arguments"])
-    if fields := option_values(scene["solver"]["config"]):
+    if fields := arguments.pop("config_tables", {}) | option_values(scene["solver"]["config"]):
         # A config makes its nested groups itself, so their fields are set afterwards.
         config = solver_class(scene).Config(**{k: v for k, v in fields.items() if "." not in k})
         for name, value in fields.items():
