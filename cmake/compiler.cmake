@@ -12,7 +12,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # With relative paths, a wheel's build and one of another checkout reuse these objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
@@ -26,6 +27,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
   # GCC 12 sees an overlap in every `"text" + std::string` (its bug 105329).
   list(APPEND cxx_options -Wno-restrict)
 endif()
+list(APPEND cxx_options -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 if(STEEL_SWEEP_WERROR)
   list(APPEND cxx_options -Werror)
 endif()

@@ -1,5 +1,15 @@
 # Third-party libraries, all from the system. scripts/setup.sh names their Debian packages.
 
+find_package(CLI11 2 QUIET)
+find_path(csv_INCLUDE_DIR csv.h)
+if(SKBUILD AND NOT (CLI11_FOUND AND csv_INCLUDE_DIR))
+  file(READ ${PROJECT_SOURCE_DIR}/scripts/setup.sh setup)
+  string(REGEX MATCH "program_packages=\\(([^)]*)" setup "${setup}")
+  string(REGEX REPLACE "[ \n]+" " " packages "${CMAKE_MATCH_1}")
+  message(FATAL_ERROR "A build from source needs system libraries. Install a wheel, or on Debian or "
+    "Ubuntu first run: sudo apt-get install python3-dev ${packages}")
+endif()
+
 find_package(Threads REQUIRED)
 find_package(CLI11 2 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
@@ -24,6 +34,7 @@ function(find_plain_library name header)
 endfunction()
 find_plain_library(assimp assimp/Importer.hpp)
 find_plain_library(console_bridge console_bridge/console.h)
+find_plain_library(csv csv.h)
 find_plain_library(muparser muParser.h)
 find_plain_library(qhull_r libqhull_r/qhull_ra.h)
 find_plain_library(tinyxml2 tinyxml2.h)
@@ -33,6 +44,16 @@ find_plain_library(utf8proc utf8proc.h)
 # The page's libraries, which are built into the program: three.js r111 and Chart.js 3.
 find_file(THREE_JS three.min.js PATHS /usr/share/javascript/three REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
+
+# The terms of what is built into the program, as the system's packages of them give those.
+set(built_in_packages libjs-three libjs-chart.js libcli11-dev libeigen3-dev libfmt-dev
+  nlohmann-json3-dev liburdfdom-headers-dev)
+function(install_terms destination)
+  foreach(package IN LISTS ARGN)
+    file(REAL_PATH /usr/share/doc/${package}/copyright terms)
+    install(FILES ${terms} DESTINATION ${destination} RENAME ${package} OPTIONAL)
+  endforeach()
+endfunction()
 
 if(STEEL_SWEEP_TESTS)
   find_package(GTest REQUIRED)

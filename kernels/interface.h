@@ -98,6 +98,7 @@ struct Topology {
   int articulation_count, dof_count, mimic_count, loop_count, exclusion_count;
   int transmission_count, element_count, actuator_count, listed_pair_count;
   bool has_kinematic_parent;
+  bool takes_wrenches;  // The controls include a force and a torque on each body.
   int bilateral_count, matrix_entries;
   int widest_articulation;  // The most dofs in any articulation.
   const BodyInfo* body_infos;
@@ -297,6 +298,12 @@ struct ControlOf {
   T target, target_velocity, force;
 };
 
+// About the centre of mass, in world axes.
+template <class T>
+struct WrenchOf {
+  VectorOf<T> force, torque;  // N, N·m
+};
+
 template <class T>
 struct MimicOf {
   T ratio, offset;
@@ -329,9 +336,10 @@ struct ShapePair {
 // The sum of the contacts between two shapes in the latest step.
 template <class T>
 struct TouchOf {
-  T present;            // 1 if this lane had a contact between them
-  T separation;         // m, the least over their contacts, at the end of the step
-  VectorOf<T> impulse;  // N·s, on shape b
+  T present;                  // 1 if this lane had a contact between them
+  T separation;               // m, the least over their contacts, at the end of the step
+  VectorOf<T> impulse;        // N·s, on shape b
+  VectorOf<T> point, normal;  // Of the deepest contact.
 };
 
 // The contacts of touch i are those from kMaxManifoldPoints·i on.
@@ -365,6 +373,7 @@ enum StateArray : int {
   kDofs,
   kControls,
   kActuatorControls,
+  kAppliedWrenches,
   kPairs,
   kTransmissions,
   kElements,

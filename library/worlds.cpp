@@ -1,17 +1,16 @@
 // The installed interface, over the same planner, simulator and judge that the program uses.
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <stdexcept>
 
 #include "kernels/measure/meter.h"
-#include "lib/io/scene/control_table.h"
 #include "lib/io/yaml/write_yaml.h"
 #include "lib/io/yaml/yaml.h"
 #include "lib/measure/observer.h"
 #include "lib/sim/contact_query.h"
 #include "lib/sim/engine.h"
 #include "lib/study/check/check.h"
+#include "lib/study/run/control_loop.h"
 #include "lib/study/run/measurement_of.h"
 #include "lib/study/run/verdict.h"
 #include "steel_sweep/worlds.h"
@@ -56,7 +55,6 @@ Value::Value(const Keys& entries) : kind(Kind::kMap) {
 struct Worlds::Parts {
   struct World {
     Observer observer;
-    std::map<std::size_t, DofControl> commands = {};  // The caller's, by dof.
     bool was_reset = false;
   };
 
@@ -66,7 +64,7 @@ struct Worlds::Parts {
   std::unique_ptr<Batch> batch;
   HostArena arena;
   std::vector<World> worlds;
-  std::vector<Control> controls;  // As last given to the batch. Empty while all follow the scene.
+  std::unique_ptr<ControlLoop> loop;
   int frame = -1;
   int step = 0;
 
@@ -90,79 +88,34 @@ struct Worlds::Parts {
     batch->read(index_of(world), read);
     return read;
   }
-
-  // Gives each world controls of its own, if the worlds still share the scene's.
-  void separate_controls() {
-    if (!controls.empty()) return;
-    const int latest_tick = run().clock.controls.tick_at(std::max(step - 1, 0));
-    controls.assign(worlds.size(), copy_of(run().controls->at_tick(latest_tick)));
-  }
-
-  // Gives the batch the scene's controls at a tick, with the caller's commands laid over them.
-  // Each world has its own ramp for a `target_rate`.
-  void set_controls(int tick) {
-    const Cadence& cadence = run().clock.controls;
-    const ControlView scene = run().controls->at_tick(tick);
-    for (std::size_t world = 0; world < worlds.size(); ++world) {
-      const auto& commands = worlds[world].commands;
-      Control next = copy_of(scene);
-      for (const auto& [dof, command] : commands) next.dofs[dof] = command;
-      for (std::size_t dof = 0; dof < next.dofs.size(); ++dof) {
-        const SceneAxis& axis = run().model().axis_of(dof);
-        if (!std::isfinite(axis.target_rate)) continue;
-        double& target = next.dofs[dof].target;
-        if (!commands.contains(dof)) target = axis.target.at(cadence.time_of(tick));
-        target = rate_limited(axis, controls[world].dofs[dof].target, target, 1 / cadence.hz);
-      }
-      controls[world] = std::move(next);
-    }
-    batch->set_controls(controls);
-  }
-
-  // Starts a world's `target_rate` ramps from the joints' first positions again.
-  void restart_ramps(std::size_t world) {
-    bool has_ramp = false;
-    for (std::size_t dof = 0; dof < run().model().dofs.size(); ++dof) {
-      const SceneAxis& axis = run().model().axis_of(dof);
-      if (!std::isfinite(axis.target_rate)) continue;
-      separate_controls();
-      controls[world].dofs[dof].target = axis.q;
-      has_ramp = true;
-    }
-    if (has_ramp) batch->set_controls(controls);
-  }
-
-  // As in a scene, commands are taken at the ticks of `control_hz`. If the scene's controls never
-  // change, the first tick in a frame serves for the whole frame.
-  void advance_to(int last_step) {
-    const Cadence& cadence = run().clock.controls;
-    for (bool is_stale = !controls.empty(); is_stale && step < last_step;) {
-      if (cadence.ticks_at(step)) {
-        set_controls(cadence.tick_at(step));
-        is_stale = run().controls->varies();
-      }
-      if (is_stale) batch->advance(step = std::min(cadence.next_step_after(step), last_step));
-    }
-    batch->advance(step = last_step);
-  }
 };
 
 Worlds::Worlds(const Scene& scene, const Keys& settings, int threads)
     : parts_(std::make_unique<Parts>()) {
   parts_->plan = plan_for(scene, settings);
   const Run& run = parts_->run();
-  const Measurement& measurement = parts_->measurement = measurement_of(run);
+  if (has_controller(run))
+    throw InputError({}, "the library runs no Python, so a scene cannot have a `controller`",
+                     "call `steer` instead");
+  Run steerable = run;
+  steerable.is_steered = true;
+  parts_->measurement = measurement_of(steerable);
   MetricsFactory factory(parts_->arena);
   std::vector<WorldStart> starts;
   std::vector<measure::MetricsState> metrics_states;
   for (int world = 0; world < run.worlds; ++world) {
-    starts.push_back({measurement.world, start_of(run, world)});
-    parts_->worlds.push_back({Observer(factory, measurement, {.reports_each_frame = true})});
+    starts.push_back({parts_->measurement.world, start_of(run, run.first_world + world)});
+    parts_->worlds.push_back(
+        {Observer(factory, parts_->measurement, {.reports_each_frame = true})});
     metrics_states.push_back(parts_->worlds.back().observer.metrics());
   }
   parts_->engine = make_cpu_engine();
   parts_->batch = parts_->engine->make_batch(starts, std::max(threads, 1));
   parts_->batch->take_metrics_states(parts_->arena.copy(metrics_states));
+  parts_->loop = std::make_unique<ControlLoop>(
+      *parts_->batch, std::vector(parts_->worlds.size(), &run), starts, std::max(threads, 1));
+  for (std::size_t world = 0; world < parts_->worlds.size(); ++world)
+    parts_->loop->set_observer(world, parts_->worlds[world].observer);
   advance();
 }
 
@@ -173,7 +126,7 @@ Worlds::~Worlds() = default;
 bool Worlds::advance() {
   const Cadence& frames = parts_->run().clock.frames;
   if (parts_->frame + 1 == frames.ticks) return false;
-  parts_->advance_to(frames.step_at(++parts_->frame));
+  parts_->loop->advance(parts_->step = frames.step_at(++parts_->frame));
   return true;
 }
 
@@ -205,26 +158,21 @@ JointState Worlds::joint_state(const std::string& joint, int world) const {
 }
 
 void Worlds::steer(const std::string& joint, const JointCommand& command, int world) {
-  Parts::World& slot = parts_->worlds[parts_->index_of(world)];
+  Steering& steering = parts_->loop->steering(parts_->index_of(world));
   const std::size_t dof = parts_->dof_of(joint);
   const auto [target, velocity, force] = command;
   if (!(std::abs(target) + std::abs(velocity) + std::abs(force) <= kLargestNumber))
     throw std::invalid_argument("the command for `" + joint + "` is not finite");
-  slot.commands[dof] = {target, velocity, force};
-  slot.observer.mark_steered();
-  parts_->separate_controls();
+  steering.command(dof, 0, target);
+  steering.command(dof, 1, velocity);
+  steering.command(dof, 2, force);
+  parts_->loop->wake();
 }
 
 void Worlds::reset(int world) {
   const std::size_t index = parts_->index_of(world);
   const Run& run = parts_->run();
-  WorldStart start = {parts_->measurement.world, start_of(run, world)};
-  // Kinematic bodies follow the clock, which carries on.
-  for (const auto& [body, state] : run.controls->at_tick(0).bodies)
-    start.state.bodies[body] = parts_->frame_of(world).states[body];
-  parts_->batch->reset(index, start.state);
-  parts_->restart_ramps(index);
-  Frame frame = first_frame(start);
+  Frame frame = first_frame({parts_->measurement.world, parts_->loop->reset(index)});
   frame.step = parts_->step;
   frame.time = parts_->step * run.clock.dt;
   parts_->worlds[index].observer.restart(frame);
@@ -241,7 +189,9 @@ double Worlds::metric(const std::string& name, int world) const {
   const Quantity quantity = found->kind->quantity;
   const bool needs_goal =
       (quantity == Quantity::kOvershoot || quantity == Quantity::kUnsettled) && !found->target;
-  const auto is_steered = [&](std::size_t dof) { return slot.commands.contains(dof); };
+  const auto is_steered = [&](std::size_t dof) {
+    return parts_->loop->steering(parts_->index_of(world)).is_commanded(dof);
+  };
   if (slot.was_reset || (needs_goal && std::ranges::any_of(found->bodies, is_steered)))
     return kMissing;
   const auto index = static_cast<std::size_t>(found - metrics.begin());

@@ -26,11 +26,7 @@ install(FILES ../README.md ../CHANGELOG.md ../NOTICES.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ../docs ../examples TYPE DOC)
 install(FILES ${tables} DESTINATION ${CMAKE_INSTALL_DOCDIR}/results)
-# The terms of what is built into the program, as the system's packages of them give those.
-foreach(package libjs-three libjs-chart.js libcli11-dev libeigen3-dev libfmt-dev nlohmann-json3-dev liburdfdom-headers-dev)
-  file(REAL_PATH /usr/share/doc/${package}/copyright terms)
-  install(FILES ${terms} DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
-endforeach()
+install_terms(${CMAKE_INSTALL_DOCDIR}/licenses ${built_in_packages})
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Tune and benchmark rigid-body solvers")

@@ -5,7 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 program_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt-dev libmuparser-dev
   libjs-chart.js libjs-three libssl-dev libyaml-cpp-dev nlohmann-json3-dev libassimp-dev
-  libconsole-bridge-dev libqhull-dev libtbb-dev libtinyxml2-dev liburdfdom-dev libutf8proc-dev)
+  libconsole-bridge-dev libcsv-dev libqhull-dev libtbb-dev libtinyxml2-dev liburdfdom-dev
+  libutf8proc-dev)
 test_packages=(libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev locales)
 
 # alone COMMAND...: two scripts may run side by side, and neither apt nor pip can be shared.
@@ -106,10 +107,11 @@ ensure_python_tools() {
 }
 
 install_python_tools() {
-  [[ ! -x $root/build/python-tools/bin/jsonschema ]] || return 0
+  [[ ! -x $root/build/python-tools/bin/auditwheel ]] || return 0
   python3 -m venv "$root/build/python-tools"
   "$root/build/python-tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 \
     mypy==2.5.0 playwright==1.66.1 pytest==9.2.0 jsonschema==4.26.0 pyyaml==6.0.5 \
+    nanobind==3.1.0 auditwheel==6.8.2 \
     "$(grep ^numpy "$root/python/steel_sweep/worker/requirements.txt")"
 }
 

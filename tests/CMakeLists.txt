@@ -21,10 +21,12 @@ add_executable(steel-sweep-tests
   lib/metrics_test.cpp
   lib/monitor_test.cpp
   lib/plan_test.cpp
+  lib/randomize_test.cpp
   lib/report_test.cpp
   lib/status_test.cpp
   lib/tune_test.cpp
   lib/validity_test.cpp
+  physics/actuation_test.cpp
   physics/closed_form_test.cpp
   physics/contact_options_test.cpp
   physics/dense_solve_test.cpp
@@ -44,6 +46,7 @@ add_executable(steel-sweep-tests
   program/program_test.cpp
   program/session_test.cpp
   program/stored_files_test.cpp
+  program/trajectory_test.cpp
   program/verdicts_test.cpp
   program/worker_test.cpp)
 target_link_libraries(steel-sweep-tests PRIVATE

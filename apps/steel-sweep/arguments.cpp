@@ -181,6 +181,18 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
   }
 }
 
+// --trace may stand before the sweep, so only a name that ends in .csv is taken for its value.
+void take_trace_file(Names& words, Arguments& arguments) {
+  const std::string flag = "--trace";
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (word->starts_with(flag + "="))
+      arguments.trace_file = std::exchange(*word, flag).substr(flag.size() + 1);
+    if (*word != flag || word + 1 == words.end() || !word[1].ends_with(".csv")) continue;
+    arguments.trace_file = word[1];
+    word = words.erase(word + 1) - 1;
+  }
+}
+
 void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
   for (CapSetting& setting : caps()) {
     const auto given = texts.caps.find(setting.flag);
@@ -196,6 +208,15 @@ void interpret_spreading(const FlagTexts& texts, Arguments& arguments) {
     throw InputError({}, "--tasks and --sbatch are for a cluster", "add --cluster slurm");
   if (!arguments.only.empty() && (arguments.on_cluster || texts.shard))
     throw InputError({}, "--only picks runs, and so does a shard", "leave one of them out");
+  if (texts.world)
+    arguments.world = static_cast<int>(read_whole("--world", *texts.world, 0, 1 << 29));
+  if ((arguments.world || arguments.traces) && (arguments.on_cluster || texts.shard))
+    throw InputError({}, "--world and --trace are for a sweep that runs here, whole",
+                     "leave out --shard and --cluster");
+  if (arguments.traces && (arguments.resume || arguments.record == Record::kNone))
+    throw InputError({}, "--trace needs every run to be recorded",
+                     "leave out --resume and --record");
+  if (arguments.traces) arguments.record = Record::kAll;
   if (arguments.on_cluster && (texts.shard || arguments.profile))
     throw InputError({}, "--cluster makes its own shards, and profiles none",
                      "leave out --shard and --profile");
@@ -243,6 +264,7 @@ Arguments parse_arguments(Names words) {
                        "give one; is a shell variable unset?");
     }
   }
+  if (arguments.command == Command::kRun) take_trace_file(words, arguments);
   CLI::App app;
   app.allow_extras();
   app.set_version_flag("--version", fmt::format("{} {}", kProgramName, kVersion));

@@ -50,7 +50,10 @@ struct Arguments {
   std::string second_subject;  // The new results of `compare`.
   Tolerances tolerances;
   std::optional<std::string> junit;
-  Names only;  // The ids or labels of the runs to keep.
+  Names only;                // The ids or labels of the runs to keep.
+  std::optional<int> world;  // The one world of each run to keep.
+  bool traces = false;
+  std::string trace_file;  // Where a copy of the only run's trace goes, or empty.
   bool no_open = false;
   bool profile = false;
   bool resume = false;

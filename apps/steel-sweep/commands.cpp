@@ -121,10 +121,14 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
   print_result(arguments.format == Format::kJson
                    ? tune_json(space, tuning)
                    : render(tune_tables(space, tuning), arguments.format));
-  print_message(
-      fmt::format("Took {:.1f} s. {} {}", tuning.wall_seconds,
-                  tuning.winner ? "The answer is in" : "The report is in",
-                  printable((folder / (tuning.winner ? "tuned.yaml" : "tune.md")).string())));
+  print_message(fmt::format(
+      "Took {:.1f} s{}. {} {}", tuning.wall_seconds,
+      tuning.controller_seconds > 0
+          ? fmt::format(", and the controller {:.1f} s summed over {}", tuning.controller_seconds,
+                        count_of(arguments.threads, "thread"))
+          : "",
+      tuning.winner ? "The answer is in" : "The report is in",
+      printable((folder / (tuning.winner ? "tuned.yaml" : "tune.md")).string())));
   return tuning.winner ? kPassed : kGateFailed;
 }
 
@@ -187,6 +191,12 @@ ExitCode export_run(const Arguments& arguments, const Engines& engines) {
     throw InputError({}, "`export` writes Newton scripts, and this run used MuJoCo without Newton",
                      "run it with `solver: newton.mujoco`, and export that");
   }
+  if (run.is_steered || run.first_world > 0)
+    throw InputError(
+        {},
+        "a script holds fixed controls for the first world, and this run has a controller, a "
+        "`delay`, an explicit PD or another world",
+        "record its commands with --trace, and export a run that follows them as its `trajectory`");
   const WorldConfig config = exported_config_of(run);
   const std::string script = newton_script(config, run.compiled->scene_name, run.clock.steps);
   for (const std::string& setting : settings_left_out(config))

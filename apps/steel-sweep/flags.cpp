@@ -169,7 +169,8 @@ void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep [run]");
   app.description("Runs a sweep of solver settings over a rigid-body scene, and judges each run.");
   app.footer(kFooter);
-  app.add_option("SWEEP", arguments.subject, "A sweep file, or a scene to run as it is")
+  app.add_option("SWEEP", arguments.subject,
+                 "A sweep file, a scene to run as it is, or - for standard input")
       ->type_name("");
   add_work_flags(app, arguments, texts);
   add_record_flag(app, texts);
@@ -179,6 +180,12 @@ void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
                  "Run only the run with this id or label, into a folder of its own. Repeatable")
       ->type_name("RUN")
       ->allow_extra_args(false);
+  add_flag(app, "--world", "N",
+           "Run and replay only this world, with its draws, into a folder of its own",
+           [&](const auto& value) { texts.world = value; });
+  app.add_flag(
+      "--trace", arguments.traces,
+      "Also write each run's joints and bodies as CSV. A name that ends in .csv may follow");
   app.add_flag("--profile", arguments.profile,
                "Also print time by stage, lane occupancy and rows swept");
   add_spreading_flags(app, arguments, texts);
@@ -321,9 +328,10 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (!is_one_of({kOptions, kEngines})) add_caps(app, texts);
   if (is_one_of({kCompare, kView})) return;
   if (!is_one_of({kOptions, kEngines, kCapture})) add_model_flags(app, arguments.models);
-  add_flag(app, "--python", "PATH",
-           "The Python that has Newton or MuJoCo (default: STEEL_SWEEP_PYTHON, or our own)",
-           [&](const auto& value) { texts.python = value; });
+  add_flag(
+      app, "--python", "PATH",
+      "The Python for Newton, MuJoCo and controllers (default: STEEL_SWEEP_PYTHON, or our own)",
+      [&](const auto& value) { texts.python = value; });
   add_flag(
       app, "--engine-timeout", "SECONDS",
       fmt::format("Stop an engine that is silent for so long (default: {})", kDefaultEngineTimeout),

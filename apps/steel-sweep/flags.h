@@ -15,7 +15,7 @@ struct FlagTexts {
   std::string lanes = "auto";
   std::string team = "auto";
   std::string objective = "cpu";
-  std::optional<std::string> threads, timeout, python, time_tolerance, shard, cluster, tasks;
+  std::optional<std::string> threads, timeout, python, time_tolerance, shard, cluster, tasks, world;
   std::map<std::string, std::string> caps;  // Keyed by flag name.
   Names absolute_tolerances, relative_tolerances;
 };

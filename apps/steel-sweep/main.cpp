@@ -1,4 +1,5 @@
 // steel-sweep: picks the command, and turns whatever ends it early into a message and an exit code.
+#include <cstdlib>
 #include "apps/steel-sweep/commands.h"
 #include "apps/steel-sweep/console.h"
 
@@ -9,6 +10,8 @@ ExitCode dispatch(Arguments arguments) {
   if (arguments.command == Command::kEngines && !arguments.subject.empty())
     arguments.engines.python = install_engines(arguments.engines.python);
   arguments.engines.waiting = wait_for_engine;
+  if (const char* python = std::getenv("STEEL_SWEEP_PACKAGE_PYTHON"))
+    arguments.engines.package_python = python;
   Engines engines(arguments.engines);
   engines.importer.options = arguments.models;
   switch (arguments.command) {

@@ -23,6 +23,7 @@ fs::path folder_for(const Arguments& arguments, const Plan& outline) {
   const Shard& shard = arguments.shard;
   std::string own = shard.count > 1 ? fmt::format("-{}-of-{}", shard.index, shard.count) : "";
   if (!arguments.only.empty()) own = "-only";
+  if (arguments.world) own += fmt::format("-world-{}", *arguments.world);
   return arguments.out.value_or("results/" + outline.name + own);
 }
 
@@ -37,10 +38,33 @@ void print_warnings(const Plan& plan, const Results& results) {
   Names shown;
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     for (const std::string& warning : results.runs[run].warnings) {
-      const std::string line = fmt::format("`{}` warns: {}", plan.runs[run].solver->name, warning);
+      const std::string line =
+          warning.starts_with("the controller ")
+              ? warning
+              : fmt::format("`{}` warns: {}", plan.runs[run].solver->name, warning);
       if (!contains(shown, line)) print_note(shown.emplace_back(line));
     }
   }
+}
+
+// Only an earlier trace may be replaced, and not one that the sweep reads.
+void check_trace_file(const fs::path& file, const RunStream& run_stream) {
+  if (run_stream.run_count() != 1)
+    throw InputError(
+        {}, "--trace names one file, and the sweep has several runs",
+        "pick one with --only, or leave the name out to get them all in the results folder");
+  prepare_folder(absolute(file).parent_path());
+  std::string header;
+  std::getline(std::ifstream(file), header);
+  const auto is_the_file = [&](const InputFile& input) {
+    std::error_code error;
+    return equivalent(file, input.path, error);
+  };
+  if ((!header.empty() && !(header.starts_with("t,") && header.find(".qw") != std::string::npos)) ||
+      std::ranges::any_of(run_stream.outline().inputs, is_the_file))
+    throw InputError({},
+                     fmt::format("`{}` is an input, or no trace, and would be lost", file.string()),
+                     "give --trace another name");
 }
 
 ExitCode dry_run(RunStream& run_stream, const Arguments& arguments) {
@@ -136,7 +160,9 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
                       arguments.shard,
                       {arguments.shard_folders.begin(), arguments.shard_folders.end()},
                       print_note},
-                     make_result_files);
+                     [&](OutputFolder& output, const Plan& outline, bool records) {
+                       return make_result_files(output, outline, records, arguments.traces);
+                     });
   {
     ProgressLine line;
     runner.run({*engine, arguments.threads, [&](std::string_view activity, double done) {
@@ -147,6 +173,8 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
   const Results& results = runner.results();
   print_warnings(runner.plan(), results);
   write_and_print(runner, folder, arguments);
+  if (!arguments.trace_file.empty() && has_recording(results))
+    write_file(arguments.trace_file, read_file(folder / "trace.csv", {}));
   if (arguments.profile) {
     const std::vector<Table> tables = {profile_table(profiler.take())};
     const bool has_room =
@@ -168,6 +196,8 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
   RunStream run_stream(sweep_of(arguments, engines), arguments.overrides, engines);
   if (!arguments.only.empty()) run_stream.keep_only(arguments.only);
+  if (arguments.world) run_stream.keep_world(*arguments.world);
+  if (!arguments.trace_file.empty()) check_trace_file(arguments.trace_file, run_stream);
   if (arguments.dry_run) return dry_run(run_stream, arguments);
   return arguments.on_cluster ? run_on_cluster(run_stream, arguments)
                               : carry_out(run_stream, arguments, engines);

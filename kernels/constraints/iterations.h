@@ -23,7 +23,8 @@ KERNEL_INLINE bool overlaps_iterations(const World& world) {
 // Predicts the unconstrained velocities, and then builds the rows.
 KERNEL void predict_and_build_rows(World& world) {
   enter(world, Stage::kDynamics);
-  predict_joint_speeds(world, nullptr, [&](int dof) { return implicit_load(world, dof); });
+  predict_joint_speeds(world, world.takes_wrenches ? world.applied_wrenches : nullptr,
+                       [&](int dof) { return implicit_load(world, dof); });
   predict_velocities(world);
   enter(world, Stage::kRows);
   const Real joint_rows = build_internal_rows(world);

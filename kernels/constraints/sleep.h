@@ -69,8 +69,12 @@ KERNEL_INLINE Mask is_asleep(const World& world, int body) {
 KERNEL void put_islands_to_sleep(World& world) {
   const Parameters& parameters = *world.parameters;
   for_each(world.body_count, [&](int body) {
-    const Mask is_slow =
+    Mask is_slow =
         is_slower_than(velocity_of(world, body), parameters.sleep_speed, parameters.sleep_spin);
+    if (world.takes_wrenches) {
+      const Wrench& applied = world.applied_wrenches[body];
+      is_slow = is_slow && length_squared(applied.force) + length_squared(applied.torque) == 0.0F;
+    }
     world.islands[body] = {select(is_slow, world.sleep[body].quiet_time + world.options.dt, 0.0F),
                            false};
   });

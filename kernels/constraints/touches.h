@@ -1,4 +1,4 @@
-// Sums each shape pair's contacts for the penetration and contact force metrics.
+// Sums each shape pair's contacts for the metrics of contact.
 #pragma once
 
 #include "kernels/collision/contacts.h"
@@ -8,13 +8,16 @@
 namespace KERNEL_NAMESPACE {
 
 KERNEL Touch sum_touch(const World& world, int first) {
-  Touch touch = {0.0F, kHuge, zero3()};
+  Touch touch = {0.0F, kHuge, zero3(), zero3(), zero3()};
   for (int index = first; has_slot(world, first, index - first); ++index) {
     const Mask found = world.contacts[index].found;
     const ContactOutcome& outcome = world.outcomes[index];
+    const Mask is_deepest = found && outcome.separation < touch.separation;
     touch = {select(found, 1.0F, touch.present),
              select(found, min(outcome.separation, touch.separation), touch.separation),
-             select(found, touch.impulse + outcome.impulse, touch.impulse)};
+             select(found, touch.impulse + outcome.impulse, touch.impulse),
+             select(is_deepest, position_of(world.contacts[index]), touch.point),
+             select(is_deepest, world.contacts[index].normal, touch.normal)};
   }
   return touch;
 }

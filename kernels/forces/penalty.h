@@ -29,9 +29,9 @@ KERNEL_INLINE Vec3 penalty_force(const World& world, const Contact& contact) {
   return contact.normal * load - drag * select(size > limit, limit / size, 1.0F);
 }
 
-// Sets World::wrenches to the sum of the contact forces.
+// Sets World::wrenches to the sum of the applied and contact forces.
 KERNEL void sum_penalty_forces(World& world) {
-  clear_wrenches(world);
+  start_from_applied_wrenches(world);
   clear_outcomes(world);
   order_contacts_as_found(world);
   in_solve_order(world, [&](int index) {

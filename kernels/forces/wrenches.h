@@ -20,6 +20,14 @@ KERNEL void clear_wrenches(World& world) {
   });
 }
 
+KERNEL void start_from_applied_wrenches(World& world) {
+  clear_wrenches(world);
+  for_each(world.takes_wrenches ? world.body_count : 0, [&](int body) {
+    world.wrenches[body].force += world.applied_wrenches[body].force;
+    world.wrenches[body].torque += world.applied_wrenches[body].torque;
+  });
+}
+
 // Float sums depend on their order, so each body adds its contacts in the order of their keys.
 KERNEL void order_contacts_as_found(World& world) {
   for_each(world.contact_count, [&](int index) { world.order[index] = index; });

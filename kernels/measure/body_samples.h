@@ -142,6 +142,55 @@ SHARED double contact_force(const Observation& seen, std::size_t body) {
   return length(force);
 }
 
+SHARED double tilt(const Observation& seen, std::size_t body) {
+  const Vector up = seen.now.states[body].rotation * seen.spec.up;
+  return portable::atan2(from_axis(up), up.z);
+}
+
+SHARED double grasp_rotation(const Observation& seen, std::size_t body) {
+  const auto relative_rotation = [&](List<const BodyState> states) {
+    return inverse(pose_in(seen.model, states, seen.spec.relative_to).rotation) *
+           states[body].rotation;
+  };
+  return length(rotation_vector(inverse(relative_rotation(seen.window_start.states)) *
+                                relative_rotation(seen.now.states)));
+}
+
+// Returns the fastest that the body slides over anything that it touches, or -1 if it touches
+// nothing. Most solvers also list contacts that are still open.
+SHARED double sliding_speed(const Observation& seen, std::size_t body) {
+  constexpr double kTouchingGap = 1e-4;  // m
+  double fastest = -1;
+  for (const Touch& touch : seen.now.touches) {
+    const bool pushes = length(touch.force) > 0 && length(touch.normal) > 0;
+    if (side_of(seen, touch, body) == 0 || !(pushes || touch.separation < kTouchingGap)) continue;
+    const auto velocity_of = [&](std::size_t shape) {
+      const int owner = seen.model.shapes[shape].info.body;
+      if (owner == kNoBody) return Vector{};
+      const BodyState& state = at(seen.now.states, owner);
+      return state.velocity + cross(state.angular_velocity, touch.point - state.centre);
+    };
+    fastest = std::max(
+        fastest,
+        length(cross(velocity_of(touch.shape_b) - velocity_of(touch.shape_a), touch.normal)));
+  }
+  return fastest;
+}
+
+// Returns the distance slid since the window began, or the time since the last touch. Each builds
+// on its value at the sample before.
+SHARED double slip_or_air_time(const Observation& seen, std::size_t subject_index) {
+  Reduction& state = seen.metrics.reductions[seen.spec.first_reduction + subject_index];
+  const double elapsed = seen.now.step > seen.spec.window.first_step
+                             ? (seen.now.step - state.running_step) * seen.metrics.config->clock.dt
+                             : 0;
+  const double speed = sliding_speed(seen, seen.spec.subjects[subject_index]);
+  state.running_step = seen.now.step;
+  if (seen.spec.quantity == Quantity::kContactSlip)
+    return state.running += std::max(speed, 0.0) * elapsed;
+  return state.running = speed < 0 ? state.running + elapsed : 0;
+}
+
 SHARED double expression(const Observation& seen, std::size_t body) {
   const BodyState& state = seen.now.states[body];
   const Vector p = position_in(seen, seen.now.states, body);

@@ -23,7 +23,7 @@ SHARED kernels::DofPeaksOf<double> peaks_of(const MetricsState& metrics, const F
         gather<kernels::DofMonitorOf<float>>(frame.lane, kernels::kDofMonitors, index).peaks;
     return {widen(lowest), widen(highest), widen(top_speed), widen(effort)};
   }
-  const DofControl control = control_of(metrics, frame, frame.step - 1, index);
+  const DofControl control = control_of(metrics, frame.step - 1, index);
   formulas::raise_peaks(peaks, drive_of(config, config.model.dofs[index]), position, speed,
                         control.target - position, control.target_velocity - speed);
   return peaks;

@@ -45,21 +45,46 @@ SHARED ControlView controls_at(const MetricsConfig& config, int step) {
   return config.controls.at_tick(config.clock.controls.tick_at(step));
 }
 
-// A world that its caller steers has no table of controls, so its latest controls are read from its
-// lane.
-SHARED DofControl control_of(const MetricsState& metrics, const FrameView& frame, int step,
-                             std::size_t dof) {
-  if (!metrics.status->is_steered || !frame.is_monitored())
-    return controls_at(*metrics.config, step).dofs[dof];
-  const auto [target, velocity, force] =
-      gather<kernels::ControlOf<float>>(frame.lane, kernels::kControls, dof);
-  return {widen(target), widen(velocity), widen(force)};
+// A world that its caller steers has no table, and only its latest controls are known.
+SHARED DofControl control_of(const MetricsState& metrics, int step, std::size_t dof) {
+  return metrics.status->is_steered ? metrics.steered_dofs[dof].control
+                                    : controls_at(*metrics.config, step).dofs[dof];
 }
 
+// The error is from the target as it was requested, so a `delay` adds to it.
 SHARED double tracking_error(const Observation& seen, std::size_t dof) {
-  const double target = control_of(seen.metrics, seen.now, seen.now.step, dof).target;
+  const double target = seen.metrics.status->is_steered
+                            ? seen.metrics.steered_dofs[dof].requested_target
+                            : control_of(seen.metrics, seen.now.step, dof).target;
   return std::abs(seen.now.dofs[dof].position -
                   fixed_goal_of(seen.spec, seen.model.dofs[dof]).value_or(target));
+}
+
+// A stable explicit spring's energy swings up to 1/(1 - (ω·h/2)²) times what it was given. This is
+// that factor at 99% of the longest stable step.
+constexpr double kExplicitSwing = 50;
+
+SHARED double drive_swing(bool is_explicit) { return is_explicit ? kExplicitSwing : 1; }
+
+SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Dof& dof) {
+  return {dof.as_solved().ke, dof.as_solved().kd,
+          config.limits_effort ? dof.effort_limit : widen(formulas::kUnlimitedEffort),
+          drive_swing(config.has_explicit_drives)};
+}
+
+SHARED kernels::EffortOf<double> effort_of(const Observation& seen, std::size_t index) {
+  if (seen.now.step == 0) return {0, 0};
+  if (seen.now.is_monitored()) {
+    const auto [force, saturated] =
+        gather<kernels::DofMonitorOf<float>>(seen.now.lane, kernels::kDofMonitors, index).effort;
+    return {widen(force), widen(saturated)};
+  }
+  const Dof& dof = seen.model.dofs[index];
+  const DofControl control = control_of(seen.metrics, seen.now.step - 1, index);
+  const auto [position, speed] = seen.now.dofs[index];
+  return formulas::effort_of(drive_of(*seen.metrics.config, dof), dof.effort_limit,
+                             control.target - position, control.target_velocity - speed,
+                             control.force);
 }
 
 SHARED double limit_excess(const Dof& dof, double position) {

@@ -35,6 +35,12 @@ SHARED double sample_of(const Observation& seen, std::size_t subject_index) {
     case Quantity::kOvershoot: return overshoot(seen, subject_index);
     case Quantity::kUnsettled: return unsettled(seen, subject_index);
     case Quantity::kTrackingError: return tracking_error(seen, subject);
+    case Quantity::kJointTorque: return std::abs(effort_of(seen, subject).force);
+    case Quantity::kSaturation: return effort_of(seen, subject).saturated;
+    case Quantity::kTilt: return tilt(seen, subject);
+    case Quantity::kGraspRotation: return grasp_rotation(seen, subject);
+    case Quantity::kContactSlip:
+    case Quantity::kAirTime: return slip_or_air_time(seen, subject_index);
     case Quantity::kLimitExcess: return limit_excess(seen.model.dofs[subject], now.dofs[subject].position);
     case Quantity::kLoopGap: return gap_of(seen.model, now.states, seen.model.loops[subject]);
     case Quantity::kJointGap: return length(joint_fault(seen.model, now, subject).position);
@@ -79,12 +85,31 @@ SHARED Reduction tracked_so_far(const Observation& seen, std::size_t tracker_ind
       gather<kernels::TrackerOf<float>>(seen.now.lane, kernels::kTrackers, tracker_index);
   const auto& [speed, apex, impacts, falling, has_risen, past_apex] = tracker.bounce;
   double value = (widen(tracker.value) - widen(tracker.rounding)) * spec.scale;
+  if (spec.reduce == Reduce::kRms) value *= spec.scale;
   if (spec.reduce == Reduce::kSettling)
     value = widen(tracker.value) / seen.metrics.config->clock.samples.hz * spec.scale;
   return {value,
           seen.now.step - spec.window.first_step,
           {widen(speed), widen(apex), widen(impacts), widen(falling), widen(has_risen),
            widen(past_apex)}};
+}
+
+// Keeps a sample if it is among the largest so far, and returns the least of those. `count` samples
+// came before it. The heap is a little over 5% of the window, so that is the 95th percentile.
+SHARED float keep_if_large(List<float> heap, long long count, float sample) {
+  if (count == 0) {
+    for (float& kept : heap) kept = -std::numeric_limits<float>::infinity();
+  }
+  if (sample <= heap[0]) return heap[0];
+  std::size_t hole = 0;
+  for (std::size_t child = 1; child < heap.size(); child = 2 * hole + 1) {
+    if (child + 1 < heap.size() && heap[child + 1] < heap[child]) ++child;
+    if (heap[child] >= sample) break;
+    heap[hole] = heap[child];
+    hole = child;
+  }
+  heap[hole] = sample;
+  return heap[0];
 }
 
 // Adds one sample, in SI units, to a subject's reduction.
@@ -99,6 +124,14 @@ SHARED void reduce(const Observation& seen, std::size_t subject_index, Reduction
     if (sample == 0 && (is_first || std::isnan(value)))
       value = time_in_window(seen.metrics.config->clock.samples, spec.window, seen.now.step) *
               spec.scale;
+  } else if (spec.reduce == Reduce::kRms) {
+    value += scaled * scaled;
+  } else if (spec.reduce == Reduce::kP95) {
+    const List<float> heap = seen.metrics.largest.slice(
+        spec.first_largest + subject_index * spec.largest_count, spec.largest_count);
+    value = std::isnan(value + scaled)
+                ? kMissing
+                : widen(keep_if_large(heap, reduction.count - 1, narrow(scaled)));
   } else if (is_first || spec.reduce == Reduce::kFinal || spec.reduce == Reduce::kApex) {
     value = scaled;
   } else if (spec.reduce == Reduce::kMean) {
@@ -116,6 +149,8 @@ SHARED void reduce(const Observation& seen, std::size_t subject_index, Reduction
 SHARED double figure_of(const MetricSpec& spec, const Reduction& reduction) {
   double figure = reduction.value;
   if (spec.reduce == Reduce::kMean) figure /= static_cast<double>(reduction.count);
+  if (spec.reduce == Reduce::kRms)
+    figure = std::sqrt(figure / static_cast<double>(reduction.count));
   if (spec.reduce == Reduce::kApex && !std::isnan(figure)) {
     const kernels::BounceOf<double>& bounce = reduction.bounce;
     const bool has_apex = bounce.past_apex > 0 || bounce.impacts > static_cast<double>(spec.impact);

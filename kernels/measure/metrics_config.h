@@ -66,6 +66,7 @@ struct Rule {
   std::optional<double> rest_z;        // m
   long long impact = 1;
   std::optional<Watermark> watermark;
+  Vector up = {0, 0, 1};  // Unit, in the body's frame.
 };
 
 // An expression's variables are numbered: these first, and then the samples of the metrics.
@@ -88,6 +89,7 @@ struct MetricSpec : Rule {
   std::size_t first_reduction;               // An index into MetricsState::reductions.
   std::size_t start_row;                     // The window's start, in MetricsState::earlier_states.
   std::optional<std::size_t> first_tracker;  // Set if the monitor reduces the metric.
+  std::size_t first_largest, largest_count;  // Of each subject, in MetricsState::largest.
   bool tracks_every_dof;                     // Trackers cover all dofs, not just the subjects.
 };
 

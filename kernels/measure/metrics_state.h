@@ -63,6 +63,16 @@ struct Reduction {
   double value;
   long long count;
   kernels::BounceOf<double> bounce;
+  // For a quantity that builds up from sample to sample, its value at the latest one.
+  double running = 0;
+  int running_step = 0;
+};
+
+// A dof of a world whose controls come from the caller.
+struct SteeredDof {
+  DofControl control;       // What holds at present.
+  double requested_target;  // Before the joint's `delay`.
+  double position;          // At FaultSearch::steered_step.
 };
 
 // The least and greatest value among a metric's subjects, each reduced separately.
@@ -85,6 +95,7 @@ struct BodyEnergy {
 
 struct FaultSearch {
   int step_before;            // The step of the previous search.
+  int steered_step;           // The step up to which the work of the caller's controls is counted.
   double top_speed_before;    // m/s, of the fastest body at that step
   double cloth_start_energy;  // J/kg
   std::size_t island_count;
@@ -119,6 +130,7 @@ struct RecordingBuffers {
   List<double> samples;
   List<int> awake;
   List<float> particles;
+  List<DofState> dofs;
 };
 
 constexpr std::size_t kPoseWidth = 7;
@@ -141,7 +153,12 @@ struct MetricsState {
 
   List<double> samples;
   List<Reduction> reductions;
+  List<float> largest;  // Min-heaps of the largest samples so far, for percentiles.
   List<double> stack;
+
+  // These are empty unless the world may be steered, which needs them to be on the host.
+  List<SteeredDof> steered_dofs;
+  List<BodyWrench> steered_wrenches;  // One for each body.
 
   FaultSearch* search;
   List<BodyEnergy> energies;

@@ -80,6 +80,7 @@ SHARED void record(const MetricsState& metrics, const FrameView& frame) {
   };
   copy_list<double>(metrics.samples, row_of(buffers.samples));
   copy_list(frame.awake, row_of(buffers.awake));
+  copy_list(frame.dofs, row_of(buffers.dofs));
   const List<float> poses = row_of(buffers.poses);
   for (std::size_t body = 0; body < poses.size() / kPoseWidth; ++body) {
     const Transform pose = pose_of(metrics.config->model.bodies[body], frame.states[body]);

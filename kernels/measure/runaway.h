@@ -201,7 +201,9 @@ SHARED_APART Fault find_runaway_bodies(const MetricsState& metrics, const FrameV
   merge_near_islands(metrics, frame, std::max(top_speed, search.top_speed_before) * elapsed);
   search.top_speed_before = top_speed;
   if (!frame.is_monitored() && !is_at_start(metrics)) {
-    add_sampled_supply(metrics, frame);
+    metrics.status->is_steered ? add_steered_supply(metrics, frame)
+                               : add_sampled_supply(metrics, frame);
+    add_wrench_supply(metrics, frame);
     add_pushed_supply(metrics, frame, elapsed);
   }
   if (!is_at_start(metrics)) mark_carried_islands(metrics, frame);

@@ -4,21 +4,10 @@
 // supply. An unstable drive gives the bodies more than the supply, which reveals it.
 #pragma once
 
+#include "kernels/measure/islands.h"
 #include "kernels/measure/joint_samples.h"
 
 namespace steel_sweep::measure {
-
-// A stable explicit spring's energy swings up to 1/(1 - (ω·h/2)²) times what it was given. This is
-// that factor at 99% of the longest stable step.
-constexpr double kExplicitSwing = 50;
-
-SHARED double drive_swing(bool is_explicit) { return is_explicit ? kExplicitSwing : 1; }
-
-SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Dof& dof) {
-  return {dof.ke, dof.kd,
-          config.limits_effort ? dof.effort_limit : widen(formulas::kUnlimitedEffort),
-          drive_swing(config.has_explicit_drives)};
-}
 
 // Returns a bound on a dof's inertia: that of all its articulation's links, if it moved them all.
 SHARED double inertia_bound(const Model& model, const FrameView& frame, int index) {
@@ -97,6 +86,39 @@ SHARED void add_sampled_supply(const MetricsState& metrics, const FrameView& fra
                                  each_step * (end - step), each_step / config.clock.dt) +
           formulas::retargeting_work(drive, control.target - q, next.dofs[index].target - q);
     }
+  }
+}
+
+// The same for a world that its caller steers. Call this before its controls change, too.
+SHARED void add_steered_supply(const MetricsState& metrics, const FrameView& frame) {
+  const MetricsConfig& config = *metrics.config;
+  const double elapsed = (frame.step - metrics.search->steered_step) * config.clock.dt;
+  metrics.search->steered_step = frame.step;
+  for (std::size_t index = 0; index < frame.dofs.size(); ++index) {
+    const Dof& dof = config.model.dofs[index];
+    SteeredDof& steered = metrics.steered_dofs[index];
+    const double moved = frame.dofs[index].position - steered.position;
+    steered.position = frame.dofs[index].position;
+    if (elapsed > 0)
+      metrics.energies[dof.body].supplied +=
+          formulas::driving_work(drive_of(config, dof), steered.control.target_velocity,
+                                 steered.control.force, moved, moved / elapsed);
+  }
+}
+
+// Adds the work of applied wrenches in a world without a monitor. It is known only over a single
+// step, so with fewer samples the energy of a body that is pushed has no bound.
+SHARED void add_wrench_supply(const MetricsState& metrics, const FrameView& frame) {
+  const MetricsConfig& config = *metrics.config;
+  const List<const BodyState> before = recall(metrics, kPreviousRow).states;
+  const bool is_steered = metrics.status->is_steered;
+  for (const BodyWrench& wrench : is_steered ? List<const BodyWrench>(metrics.steered_wrenches)
+                                             : controls_at(config, frame.step - 1).wrenches) {
+    metrics.energies[wrench.body].supplied +=
+        formulas::pushing_work(wrench, before[wrench.body], config.clock.dt) +
+        formulas::pushing_work(wrench, frame.states[wrench.body], config.clock.dt);
+    if (!config.clock.samples.is_every_step() && !is_steered)
+      metrics.energies[island_of(metrics, wrench.body)].is_pushed = true;
   }
 }
 

@@ -135,6 +135,28 @@ SHARED_INLINE void raise_peaks(DofPeaksOf<Number>& peaks, const Drive<Number>& d
            greater(peaks.effort, magnitude(drive.ke * error + drive.kd * speed_error))};
 }
 
+// f = clamp(ke·error + kd·speed_error, ±effort) + force, from the errors at the step's end.
+template <class Number>
+SHARED_INLINE EffortOf<Number> effort_of(const Drive<Number>& drive, Number effort_limit,
+                                         Number error, Number speed_error, Number force) {
+  const Number demand = drive.ke * error + drive.kd * speed_error;
+  return {
+      greater(lesser(demand, drive.effort), -drive.effort) + force,
+      choose(greater(magnitude(demand), magnitude(force)) >= constant<Number>(0.999) * effort_limit,
+             constant<Number>(1), constant<Number>(0))};
+}
+
+// Returns the energy in J that a steady wrench can add in `time`, at these velocities.
+template <class Number, class Wrench, class State>
+SHARED_INLINE Number pushing_work(const Wrench& wrench, const State& state, Number time) {
+  const auto& f = wrench.force;
+  const auto& t = wrench.torque;
+  const auto& v = state.velocity;
+  const auto& w = state.angular_velocity;
+  return positive_part(f.x * v.x + f.y * v.y + f.z * v.z + t.x * w.x + t.y * w.y + t.z * w.z) *
+         time;
+}
+
 constexpr float kUnlimitedEffort = 3e38F;  // Finite, so that effort times zero distance is zero.
 
 }  // namespace steel_sweep::kernels::formulas

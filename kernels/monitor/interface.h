@@ -14,12 +14,12 @@ namespace steel_sweep::kernels {
 enum class Quantity : int {
   kSag, kClothSag, kRise, kSlip, kDrift, kDeviation, kHeight, kRows, kAwakeBodies, kCreepRate,
   kGraspSlip, kPenetration, kSpeed, kSpin, kEnergyGain, kContactForce, kExpression, kJointPosition,
-  kJointVelocity, kJointSpeed, kOvershoot, kUnsettled, kTrackingError, kLimitExcess, kLoopGap,
-  kJointGap, kJointBend
+  kJointVelocity, kJointSpeed, kOvershoot, kUnsettled, kTrackingError, kJointTorque, kSaturation,
+  kLimitExcess, kLoopGap, kJointGap, kJointBend, kTilt, kGraspRotation, kContactSlip, kAirTime
 };
 // clang-format on
 
-enum class Reduce : int { kFinal, kMax, kMin, kMean, kApex, kSettling };
+enum class Reduce : int { kFinal, kMax, kMin, kMean, kRms, kP95, kApex, kSettling };
 
 constexpr int kAnyShape = -1;
 
@@ -75,7 +75,7 @@ struct BodyMonitorOf {
   T safe_travel;   // m. In a step that moves it less, the body cannot jump through another.
   T seen_travel;   // m. In a step that moves it less, the body has contacts with all it can reach.
   T travel;        // m, the most that the latest step may have moved any point of it
-  T supplied;      // J, by kinematic bodies so far
+  T supplied;      // J, by kinematic bodies and applied wrenches so far
   T has_met_link;  // 1 once a link has pushed it, else 0
   VectorOf<T> centre;          // m, of mass, in the body's frame
   VectorOf<T> start_position;  // m
@@ -87,11 +87,19 @@ struct DofPeaksOf {
   T lowest, highest, speed, effort;
 };
 
+// What a dof's drive and applied force did in the latest step.
+template <class T>
+struct EffortOf {
+  T force;      // N or N·m
+  T saturated;  // 1 if it was at the effort limit, else 0
+};
+
 template <class T>
 struct DofMonitorOf {
   T previous_position, previous_target;
   T supplied;  // J, by the drive and the applied force so far
   DofPeaksOf<T> peaks;
+  EffortOf<T> effort;
 };
 
 template <class T>

@@ -12,7 +12,15 @@ KERNEL void start_monitor(World& world) {
   for_each(world.dof_count, [&](int dof) {
     const Real position = world.dof_states[dof].position;
     world.dof_monitors[dof] = {
-        position, world.controls[dof].target, 0.0F, {position, position, 0.0F, 0.0F}};
+        position, world.controls[dof].target, 0.0F, {position, position, 0.0F, 0.0F}, {0.0F, 0.0F}};
+  });
+}
+
+// This runs before and after each step. The sum bounds the work at any speed in between.
+KERNEL void account_for_wrenches(World& world) {
+  for_each(world.body_count, [&](int body) {
+    world.body_monitors[body].supplied += formulas::pushing_work(
+        world.applied_wrenches[body], world.states[body], Real(world.options.dt));
   });
 }
 
@@ -20,6 +28,7 @@ KERNEL void start_monitor(World& world) {
 // centre may be inside the other shape by the step's end.
 KERNEL Mask monitor_before_step(World& world) {
   run_trackers(world);
+  if (world.takes_wrenches) account_for_wrenches(world);
   if (world.monitor_info.screens == 0) return Real(0.0F) > 0.0F;
   for_each(world.body_count, [&](int body) {
     world.body_monitors[body].previous_position = world.states[body].position;
@@ -58,6 +67,8 @@ KERNEL void account_for_drives(World& world) {
         formulas::driving_work(drive, control.target_velocity, control.force, moved, moved * rate);
     formulas::raise_peaks(monitor.peaks, drive, state.position, state.speed,
                           control.target - state.position, control.target_velocity - state.speed);
+    monitor.effort = formulas::effort_of(drive, dof.effort_limit, control.target - state.position,
+                                         control.target_velocity - state.speed, control.force);
     monitor.previous_position = state.position;
     monitor.previous_target = control.target;
   });
@@ -165,6 +176,7 @@ KERNEL void screen_step(World& world, Mask has_deep_contact) {
 
 KERNEL void monitor_after_step(World& world, Mask has_deep_contact) {
   if (world.dof_count > 0) account_for_drives(world);
+  if (world.takes_wrenches) account_for_wrenches(world);
   if (world.monitor_info.accounts_for_touches != 0) account_for_touches(world);
   if (world.monitor_info.screens != 0) screen_step(world, has_deep_contact);
 }

@@ -91,6 +91,10 @@ KERNEL_INLINE Real joint_sample(const World& world, const TrackerInfo& info, Tra
       return formulas::unsettled(move, past, tracker.band);
     case Quantity::kTrackingError:
       return abs(past);
+    case Quantity::kJointTorque:
+      return abs(world.dof_monitors[info.subject].effort.force);
+    case Quantity::kSaturation:
+      return world.dof_monitors[info.subject].effort.saturated;
     default:
       return formulas::limit_excess(world.dofs[info.subject].lower, world.dofs[info.subject].upper,
                                     state.position);
@@ -143,9 +147,9 @@ KERNEL_INLINE Real tracked_sample(const World& world, const TrackerInfo& info, T
 KERNEL_INLINE void reduce_sample(const World& world, const TrackerInfo& info, Tracker& tracker,
                                  Real sample) {
   const int taken = world.header->step - info.first_step;
-  if (info.reduce == Reduce::kMean) {
+  if (info.reduce == Reduce::kMean || info.reduce == Reduce::kRms) {
     // Kahan's sum.
-    const Real addend = sample - tracker.rounding;
+    const Real addend = (info.reduce == Reduce::kRms ? square(sample) : sample) - tracker.rounding;
     const Real sum = tracker.value + addend;
     tracker.rounding = (sum - tracker.value) - addend;
     tracker.value = sum;

@@ -46,6 +46,15 @@ struct DofParameters {
   double lower = -kNoBound, upper = kNoBound;  // m or rad
   STEEL_SWEEP_DOF_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
 
+  double delay = 0;  // s, of its commands
+  // The drive's force is worked out at a rate of its own, and reaches the solver as a joint force.
+  bool has_explicit_pd = false;
+
+  SHARED DofParameters as_solved() const {
+    DofParameters solved = *this;
+    if (has_explicit_pd) solved.ke = solved.kd = 0;
+    return solved;
+  }
   SHARED bool is_driven() const { return ke > 0 || kd > 0; }
   SHARED bool is_bounded() const { return lower > -kNoBound || upper < kNoBound; }
 };

@@ -34,8 +34,9 @@ SHARED bool has_overflowed(const Watermarks& marks) {
 // All the contacts between two shapes.
 struct Touch {
   std::size_t shape_a = 0, shape_b = 0;
-  double separation = 0;  // m, the least; negative in overlap
-  Vector force;           // N, on shape b during the latest step
+  double separation = 0;           // m, the least; negative in overlap
+  Vector force;                    // N, on shape b during the latest step
+  Vector point = {}, normal = {};  // Of the deepest contact.
 };
 
 struct Particle {

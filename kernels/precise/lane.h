@@ -16,6 +16,9 @@ SHARED_INLINE void write_controls(const Lane& lane, const ControlView& controls)
     scatter(lane, kernels::kActuatorControls, actuator, narrow(controls.actuators[actuator]));
   for (const auto& [body, state] : controls.bodies)
     scatter(lane, kernels::kStates, body, narrow(state));
+  for (const auto& [body, force, torque] : controls.wrenches)
+    scatter(lane, kernels::kAppliedWrenches, body,
+            kernels::WrenchOf<float>{narrow(force), narrow(torque)});
 }
 
 // Free-body and joint rows each have four consecutive watermarks, which start at `first`.
@@ -44,8 +47,12 @@ SHARED_INLINE List<Touch> read_touches(const Lane& lane, double dt, List<Touch> 
         gather<kernels::TouchOf<float>>(lane, kernels::kTouches, static_cast<std::size_t>(index));
     if (touch.present == 0) continue;
     const kernels::ShapePair pair = array_in<kernels::ShapePair>(lane, kernels::kTouchPairs)[index];
-    room[count++] = {static_cast<std::size_t>(pair.a), static_cast<std::size_t>(pair.b),
-                     widen(touch.separation), widen(touch.impulse) * (1 / dt)};
+    room[count++] = {static_cast<std::size_t>(pair.a),
+                     static_cast<std::size_t>(pair.b),
+                     widen(touch.separation),
+                     widen(touch.impulse) * (1 / dt),
+                     widen(touch.point),
+                     widen(touch.normal)};
   }
   return room.slice(0, count);
 }

@@ -283,7 +283,7 @@ struct Xpbd {
     for_each(world.body_count,
              [&](int body) { own_arrays<Arrays>(world).start_states[body] = world.states[body]; });
     start_contacts(world);
-    clear_wrenches(world);
+    start_from_applied_wrenches(world);
     for_each_coordinate(
         world,
         [&](const Coordinate& coordinate) {

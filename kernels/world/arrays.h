@@ -82,6 +82,7 @@ KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, Scratch
   state(kBodies, world.bodies, world.body_count);
   state(kShapes, world.shapes, world.shape_count);
   state(kPairs, world.listed_materials, world.listed_pair_count);
+  state(kAppliedWrenches, world.applied_wrenches, world.takes_wrenches ? world.body_count : 0);
   state(kStates, world.states, world.body_count);
   state(kDofStates, world.dof_states, world.dof_count);
   state(kSleep, world.sleep, options.contacts.sleeping ? world.body_count : 0);

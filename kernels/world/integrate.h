@@ -46,7 +46,7 @@ KERNEL Vec3 precess(const Body& body, const Matrix& axes, const Vec3& spin, floa
   return select(lanes, axes * local, spin);
 }
 
-// v̂ = v + h·g, and ω̂ from the gyroscopic term.
+// v̂ = v + h(g + F/m), and ω̂ from the gyroscopic term and h·I⁻¹T.
 KERNEL void predict_velocities(World& world) {
   const float dt = world.options.dt;
   for_each(world.body_count, [&](int index) {
@@ -61,10 +61,15 @@ KERNEL void predict_velocities(World& world) {
     Vec3 spin = state.angular_velocity;
     const Mask precesses = running(world) && body.anisotropic > 0.0F;
     if (any(precesses)) spin = precess(body, world.frames[index].pose.axes, spin, dt, precesses);
+    Vec3 acceleration = gravity_on(world, index);
+    if (world.takes_wrenches) {
+      const Wrench& applied = world.applied_wrenches[index];
+      acceleration += applied.force * body.inverse_mass;
+      spin += world.frames[index].inverse_inertia * applied.torque * dt;
+    }
     // Adding zero turns -0 into +0, and no later sum can bring -0 back. From here on a zero
     // impulse changes no bit, so it cannot matter whether a pack applies one or skips it.
-    world.velocities[index] = {state.velocity + gravity_on(world, index) * dt + zero3(),
-                               spin + zero3()};
+    world.velocities[index] = {state.velocity + acceleration * dt + zero3(), spin + zero3()};
   });
 }
 

@@ -19,6 +19,7 @@ using Joint = JointOf<Real>;
 using Dof = DofOf<Real>;
 using DofState = DofStateOf<Real>;
 using Control = ControlOf<Real>;
+using Wrench = WrenchOf<Real>;
 using Mimic = MimicOf<Real>;
 using Loop = LoopOf<Real>;
 using Pair = PairOf<Real>;
@@ -40,11 +41,6 @@ KERNEL_INLINE BodyState select(Mask mask, const BodyState& yes, const BodyState&
 
 struct Velocity {
   Vec3 linear, angular;
-};
-
-// About the centre of mass, in world axes.
-struct Wrench {
-  Vec3 force, torque;
 };
 
 // A body as placed at the start of the step.

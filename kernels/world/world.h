@@ -34,6 +34,7 @@ struct World : Topology {
   StartContact* start_contacts;
   Sleep* sleep;
   Pair* listed_materials;
+  Wrench* applied_wrenches;  // Empty unless Topology::takes_wrenches is set.
 
   // State of the monitor.
   WorldMonitor* monitor;

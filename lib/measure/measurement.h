@@ -26,6 +26,7 @@ struct Measurement {
   std::optional<Cadence> reference_poses;
   // True if the run may share a pack with runs whose metrics measure other joints.
   bool has_other_variants = false;
+  bool has_delay = false;  // Some joint gets its commands late, in some world of the run.
 
   // The target that is asked of a dof at some time, before any `target_rate` slows it.
   std::function<double(std::size_t dof, double time)> wanted_target;

@@ -53,9 +53,10 @@ struct MetricKind {
   double window_start = 0;  // The default `from`, as a share of the duration.
 };
 
-// A kind with one of these two units takes the units of the joints that it measures.
+// A kind with one of these units takes the units of the joints that it measures.
 constexpr const char* kJointUnit = "rad or m";
 constexpr const char* kJointRateUnit = "rad/s or m/s";
+constexpr const char* kJointEffortUnit = "N·m or N";
 const std::vector<Unit>& joint_units(bool is_angular, bool is_rate);
 
 const std::vector<MetricKind>& metric_kinds();

@@ -25,6 +25,10 @@ std::vector<MetricKind> joint_metric_kinds(const std::vector<Unit>& small) {
        "move). No figure if it never does."},
       {"tracking_error", coordinate, kMax, kTrackingError, {"joint", "axis", "target"},
        "Distance from the target at that time."},
+      {"joint_torque", {{kJointEffortUnit, 1}}, kMax, kJointTorque, {"joint", "axis"},
+       "The size of the drive's force plus the joint's `force`, at the end of the latest step."},
+      {"saturation", {{"share", 1}, {"%", 100}}, kMean, kSaturation, {"joint", "axis"},
+       "The share of the time for which the drive, or the joint's `force`, is at its `effort_limit`."},
       {"limit_excess", coordinate, kMax, kLimitExcess, {"joint", "axis"},
        "Distance outside the joint's limits."},
       {"loop_gap", small, kMax, kLoopGap, {"loop"}, "Distance between a loop's two anchors."},
@@ -78,7 +82,7 @@ const Names& across_names() {
 }
 
 const Names& reduce_names() {
-  static const Names names = {"final", "max", "min", "mean"};
+  static const Names names = {"final", "max", "min", "mean", "rms", "p95"};
   return names;
 }
 
@@ -118,8 +122,16 @@ const std::vector<MetricKind>& metric_kinds() {
       {"grasp_slip", small, kMax, kGraspSlip, {"body", "relative_to"},
        "Distance moved since `from` in the frame of `relative_to`, the hand. Set `from` to when it "
        "has closed."},
+      {"grasp_rotation", joint_units(true, false), kMax, kGraspRotation, {"body", "relative_to"},
+       "Angle turned since `from` in the frame of `relative_to`."},
+      {"contact_slip", small, kFinal, kContactSlip, {"body", "against"},
+       "Distance slid since `from` over whatever the body touches, or over `against`. Rolling does not count."},
+      {"air_time", {{"s", 1}, {"ms", 1e3}}, kMax, kAirTime, {"body", "against"},
+       "Time since the body last touched anything, or `against`. The greatest is its longest flight."},
+      {"tilt", joint_units(true, false), kMax, kTilt, {"body", "up"},
+       "Angle between the world's z and the body's axis `up` (default z)."},
       {"grasp_slip_rate", slow, kFinal, kCreepRate, {"body", "relative_to"},
-       "That over the time taken. `from` defaults to half the duration.", 0.5},
+       "`grasp_slip` over the time taken. `from` defaults to half the duration.", 0.5},
       {"penetration", small, kMax, kPenetration, {"body", "against"},
        "Deepest overlap with any shape, or with those of `against`."},
       {"residual_speed", fast, kFinal, kSpeed, {"body"}, "Speed of the centre of mass."},

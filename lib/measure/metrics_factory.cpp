@@ -139,6 +139,15 @@ std::vector<measure::Waiver> waivers_of(const Measurement& measurement) {
   return waivers;
 }
 
+// Of n samples, the 95th percentile is the one of rank ⌈0.95·n⌉, and so the least of the largest
+// ⌊n/20⌋ + 1.
+std::size_t kept_for_percentile(const Metric& metric, const measure::Window& window,
+                                const Cadence& samples) {
+  if (metric.reduce != Reduce::kP95 || window.first_step > window.last_step) return 0;
+  const int count = samples.tick_at(window.last_step) - samples.tick_at(window.first_step) + 1;
+  return static_cast<std::size_t>(count) / 20 + 1;
+}
+
 std::size_t particle_count(const Model& model) {
   return model.cloth ? static_cast<std::size_t>(model.cloth->particle_count()) : 0;
 }
@@ -152,7 +161,8 @@ measure::RecordingBuffers allocate_recording(Arena& arena, const Measurement& me
   return {arena.zeros<float>(frames * bodies * measure::kPoseWidth, kUse),
           arena.zeros<double>(frames * measurement.metrics->size(), kUse),
           arena.zeros<int>(sleeps ? frames * bodies : 0, kUse),
-          arena.zeros<float>(frames * particle_count(measurement.model()) * 3, kUse)};
+          arena.zeros<float>(frames * particle_count(measurement.model()) * 3, kUse),
+          arena.zeros<DofState>(frames * measurement.model().dofs.size(), kUse)};
 }
 
 }  // namespace
@@ -168,20 +178,22 @@ MetricsFactory::Entry MetricsFactory::describe(const Measurement& measurement) {
         static_cast<std::size_t>(std::ranges::count_if(model.bodies, measure::can_be_pushed)),
         static_cast<std::size_t>(std::ranges::count_if(model.shapes, has_centre))};
   }
-  Entry entry = {nullptr, 0, 0, measure::kFixedRows, 0};
+  Entry entry = {nullptr, 0, 0, measure::kFixedRows, 0, 0};
   std::vector<measure::MetricSpec> specs;
   bool samples_untracked = false;
   for (const Metric& metric : *measurement.metrics) {
     const measure::Window window = measurement.window_of(metric);
     const bool has_trackers = is_tracked(metric, measurement);
+    const std::size_t largest = kept_for_percentile(metric, window, measurement.clock.samples);
     specs.push_back(
         {metric, metric.kind->quantity, window, metric.kind->window_start > 0, metric.unit == "%",
          metric.relative_to, arena_->borrow(metric.bodies), arena_->borrow(metric.against),
          arena_->copy(goals_of(metric, measurement)), arena_->borrow(metric.expression),
          entry.reductions,
          measures_from_window(metric) && window.first_step > 0 ? entry.rows++ : measure::kStartRow,
-         has_trackers ? std::optional(entry.trackers) : std::nullopt,
+         has_trackers ? std::optional(entry.trackers) : std::nullopt, entry.largest, largest,
          tracks_every_dof(metric, measurement)});
+    entry.largest += largest * metric.bodies.size();
     entry.reductions += metric.bodies.size();
     entry.trackers += tracked_subjects(metric, measurement).size();
     entry.stack_depth = std::max(entry.stack_depth, metric.expression.size());
@@ -222,6 +234,7 @@ measure::MetricsState MetricsFactory::make_state(const Measurement& measurement,
   const std::size_t bodies = measurement.model().bodies.size();
   const std::size_t dofs = measurement.model().dofs.size();
   const std::size_t shapes = measurement.model().shapes.size();
+  const bool is_steered = measurement.world->is_steered;
   return {
       .config = entry.config,
       .reference = arena.borrow(request.reference),
@@ -236,7 +249,10 @@ measure::MetricsState MetricsFactory::make_state(const Measurement& measurement,
       .start_particles = arena.zeros<Particle>(particle_count(measurement.model())),
       .samples = arena.zeros<double>(specs),
       .reductions = arena.zeros<measure::Reduction>(entry.reductions),
+      .largest = arena.zeros<float>(entry.largest),
       .stack = arena.zeros<double>(entry.stack_depth),
+      .steered_dofs = arena.zeros<measure::SteeredDof>(is_steered ? dofs : 0),
+      .steered_wrenches = arena.zeros<BodyWrench>(is_steered ? bodies : 0),
       .search = arena.zeros<measure::FaultSearch>(1).data(),
       .energies = arena.zeros<measure::BodyEnergy>(bodies),
       .peaks = arena.zeros<kernels::DofPeaksOf<double>>(dofs),

@@ -30,7 +30,7 @@ class MetricsFactory {
  private:
   struct Entry {
     const measure::MetricsConfig* config;
-    std::size_t reductions, trackers, rows, stack_depth;
+    std::size_t reductions, trackers, rows, stack_depth, largest;
   };
 
   Entry describe(const Measurement& measurement);

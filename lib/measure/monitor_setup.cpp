@@ -15,8 +15,9 @@ constexpr float kFar = 1e15F;  // m. Its square is still a float.
 
 bool has_tracker(Quantity quantity) {
   using enum Quantity;
-  constexpr std::array kScalarOnly = {kClothSag,  kDeviation,  kRows,     kAwakeBodies,
-                                      kCreepRate, kExpression, kJointGap, kJointBend};
+  constexpr std::array kScalarOnly = {kClothSag,  kDeviation,     kRows,        kAwakeBodies,
+                                      kCreepRate, kExpression,    kJointGap,    kJointBend,
+                                      kTilt,      kGraspRotation, kContactSlip, kAirTime};
   return std::ranges::count(kScalarOnly, quantity) == 0;
 }
 
@@ -102,20 +103,26 @@ void add_body_monitors(const Measurement& measurement, Monitor& monitor) {
 
 bool needs_every_sample(const Metric& metric) {
   // A reference that is known only at its frames may have none at the window's end.
-  return metric.reduce != Reduce::kFinal || metric.kind->quantity == Quantity::kDeviation;
+  return metric.reduce != Reduce::kFinal || metric.kind->quantity == Quantity::kDeviation ||
+         metric.kind->quantity == Quantity::kContactSlip ||
+         metric.kind->quantity == Quantity::kAirTime;
 }
 
 bool measures_from_window(const Metric& metric) {
   using enum Quantity;
   const Quantity quantity = metric.kind->quantity;
   return quantity == kCreepRate || quantity == kGraspSlip || quantity == kOvershoot ||
-         quantity == kUnsettled;
+         quantity == kUnsettled || quantity == kGraspRotation;
 }
 
 bool is_tracked(const Metric& metric, const Measurement& measurement) {
   constexpr int kMaxCountedSteps = 1 << 24;  // A tracker counts in floats.
-  return needs_every_sample(metric) && has_tracker(metric.kind->quantity) &&
-         measurement.clock.samples.is_every_step() && measurement.clock.steps < kMaxCountedSteps;
+  // A lane has only the target that has reached its joint.
+  const bool needs_request =
+      measurement.has_delay && metric.kind->quantity == Quantity::kTrackingError;
+  return !needs_request && metric.reduce != Reduce::kP95 && needs_every_sample(metric) &&
+         has_tracker(metric.kind->quantity) && measurement.clock.samples.is_every_step() &&
+         measurement.clock.steps < kMaxCountedSteps;
 }
 
 bool tracks_every_dof(const Metric& metric, const Measurement& measurement) {

@@ -58,6 +58,35 @@ void Observer::observe(const Frame& frame) {
   measure::observe(metrics_, frame.view());
 }
 
+void Observer::steer(const Control& control, std::span<const DofControl> requested,
+                     const Frame* frame) {
+  const measure::MetricsConfig& config = *metrics_.config;
+  const bool is_first = !std::exchange(metrics_.status->is_steered, true);
+  if (frame != nullptr) {
+    if (is_first) metrics_.search->steered_step = frame->step;
+    measure::add_steered_supply(metrics_, frame->view());
+  }
+  for (std::size_t index = 0; index < control.dofs.size(); ++index) {
+    measure::SteeredDof& steered = metrics_.steered_dofs[index];
+    const measure::Dof& dof = config.model.dofs[index];
+    if (frame != nullptr) {
+      const double before = is_first ? measure::controls_at(config, frame->step).dofs[index].target
+                                     : steered.control.target;
+      metrics_.energies[dof.body].supplied += kernels::formulas::retargeting_work(
+          measure::drive_of(config, dof), before - steered.position,
+          control.dofs[index].target - steered.position);
+    }
+    steered.control = control.dofs[index];
+    steered.requested_target = requested[index].target;
+  }
+  for (const BodyWrench& wrench : control.wrenches) {
+    metrics_.steered_wrenches[wrench.body] = wrench;
+    const bool pushes = wrench.force != Vector{} || wrench.torque != Vector{};
+    if (pushes && frame != nullptr && !config.clock.samples.is_every_step())
+      metrics_.energies[measure::island_of(metrics_, wrench.body)].is_pushed = true;
+  }
+}
+
 void Observer::restart(const Frame& start) {
   const auto clear = [](auto list) {
     std::ranges::fill(list, std::ranges::range_value_t<decltype(list)>{});
@@ -172,6 +201,7 @@ std::optional<Recording> Observer::recording() const {
   const measure::RecordingBuffers& buffers = metrics_.buffers;
   Recording recording = {frames_of(buffers.poses, 0, frames), {}};
   recording.particles = frames_of(buffers.particles, 0, frames);
+  recording.dofs = frames_of(buffers.dofs, 0, frames);
   for (std::size_t frame = 0; frame < frames; ++frame) {
     recording.samples.push_back(frames_of(buffers.samples, frame, 1));
     if (!buffers.awake.empty()) recording.awake.push_back(frames_of(buffers.awake, frame, 1));

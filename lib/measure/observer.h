@@ -22,8 +22,9 @@ class Observer {
   // frame at which the world was reset. Faults are then detected as before, but the metric values
   // are meaningless.
   void restart(const Frame& start);
-  // Needs a HostArena. Notes that the world's controls no longer come from its control table.
-  void mark_steered() const { metrics_.status->is_steered = true; }
+  // Needs a HostArena and WorldConfig::is_steered. Takes the controls that apply from this step on,
+  // and the dofs' commands before any `delay`. A world without a Monitor must give its `frame`.
+  void steer(const Control& control, std::span<const DofControl> requested, const Frame* frame);
 
   // The following functions reflect the arena's last fetch.
   bool has_failed_for_good() const { return status().has_failed_for_good; }

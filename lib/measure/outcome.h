@@ -30,6 +30,9 @@ struct Recording {
   std::vector<float> particles = {};         // [frame][particle][x y z]
   std::vector<int> contact_counts = {};      // [frame], or empty
   std::vector<float> contacts = {};          // [contact][point, normal]
+  std::vector<DofState> dofs = {};           // [frame][dof]
+  std::vector<DofControl> commands =
+      {};  // [frame][dof], before any delay; empty if they are the table's
 };
 
 struct WorldOutcome {

@@ -14,6 +14,7 @@ using kernels::Feature;
 
 constexpr Interval kTravel = {-1e6, 1e6};
 constexpr Interval kUpToAMillion = {0, 1e6};
+constexpr Interval kDelay = {0, 1e3};  // s
 
 template <class Owner>
 struct Field {

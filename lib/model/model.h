@@ -88,6 +88,7 @@ struct Model {
   std::vector<ModelTransmission> transmissions;
   std::vector<ModelActuator> actuators;
   std::optional<Cloth> cloth;
+  bool takes_wrenches = false;  // Its controls may push its bodies.
   Labels labels;
 
   // The shape must not be static.

@@ -116,6 +116,12 @@ void append_controls(const Model& model, const ControlView& controls,
   }
   for (std::size_t actuator = 0; actuator < model.actuators.size(); ++actuator)
     numbers.push_back(controls.actuators.empty() ? 0 : controls.actuators[actuator]);
+  const std::size_t first = numbers.size();
+  if (model.takes_wrenches) numbers.resize(first + 6 * model.bodies.size());
+  for (const auto& [body, force, torque] : controls.wrenches) {
+    put(std::span(numbers).subspan(first + 6 * body), force);
+    put(std::span(numbers).subspan(first + 6 * body + 3), torque);
+  }
   for (const KinematicBody& kinematic : controls.bodies) {
     const auto& [p, q, v, w] = kinematic.state;
     numbers.insert(numbers.end(), {p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w,
@@ -137,6 +143,7 @@ std::vector<ControlChange> control_changes(const WorldConfig& config, int first_
     const ControlView before = table.at_tick(tick - 1);
     const ControlView now = table.at_tick(tick);
     if (!std::ranges::equal(before.dofs, now.dofs) ||
+        !std::ranges::equal(before.wrenches, now.wrenches) ||
         !std::ranges::equal(before.actuators, now.actuators) ||
         !std::ranges::equal(before.bodies, now.bodies, has_same_velocity))
       changes.push_back({cadence.step_at(tick), now});

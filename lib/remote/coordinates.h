@@ -37,8 +37,8 @@ class CoordinateLayout {
 std::vector<std::size_t> scalar_dofs(const Model& model);
 
 // Appends one row of controls: the target, target velocity and force of each scalar dof, each
-// actuator's control, and then the position, xyzw rotation, velocity and angular velocity of each
-// kinematic body.
+// actuator's control, each body's force and torque if the model takes them, and then the position,
+// xyzw rotation, velocity and angular velocity of each kinematic body.
 void append_controls(const Model& model, const ControlView& controls, std::vector<double>& numbers);
 
 // A row of a control table that a worker must be told of, and the step at which it applies.

@@ -29,7 +29,7 @@ bool has_target_velocity(const WorldConfig& config, std::size_t dof) {
   for (int tick = 0; config.controls && tick < table.ticks; ++tick) {
     if (table.at_tick(tick).dofs[dof].target_velocity != 0) return true;
   }
-  return !config.controls;
+  return !config.controls || config.is_steered;
 }
 
 // A file's own defaults may differ from ours, so the engine is then told of every field.
@@ -37,7 +37,7 @@ bool states_defaults(const WorldConfig& config) { return config.file != nullptr;
 
 // Returns a dof's target, target velocity and force, or null if they can change.
 Json steady_controls(const WorldConfig& config, std::size_t dof) {
-  if (!config.controls) return nullptr;
+  if (!config.controls || config.is_steered) return nullptr;
   const ControlTableView table = config.control_table();
   const DofControl first = table.at_tick(0).dofs[dof];
   for (int tick = 1; tick < table.ticks; ++tick) {
@@ -78,7 +78,8 @@ Json body_json(const WorldConfig& config, const Solver& solver, std::size_t inde
         Json{{"axis", dof.direction.components()},
              {"is_angular", dof.is_angular},
              {"has_target_velocity", has_target_velocity(config, static_cast<std::size_t>(number))},
-             {"fields", fields_json(kDofFields, dof, solver.family, states_defaults(config))}});
+             {"fields",
+              fields_json(kDofFields, dof.as_solved(), solver.family, states_defaults(config))}});
     if (dof.is_bounded()) dof_json["limits"] = {dof.lower, dof.upper};
   }
   return json;
@@ -299,8 +300,8 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
     Json& drive = scene["drives"].emplace_back(
         Json{{"body", dof.body},
              {"dof", static_cast<int>(index) - model.bodies[dof.body].info.first_dof},
-             {"ke", dof.ke},
-             {"kd", dof.kd},
+             {"ke", dof.as_solved().ke},
+             {"kd", dof.as_solved().kd},
              {"controls", steady_controls(config, index)}});
     if (dof.effort_limit < kNoLimit) drive["effort_limit"] = dof.effort_limit;
   }
@@ -339,11 +340,10 @@ Json describe_scene(const WorldConfig& config, const Solver& solver) {
   Json bodies = Json::array();
   for (std::size_t body = 0; body < model.bodies.size(); ++body)
     bodies.push_back(body_json(config, solver, body, start[body]));
-  Json scene = {{"solver", solver_json(config, solver)},
-                {"dt", config.options.dt},
-                {"collide_every", config.options.collide_every},
-                {"gravity", model.gravity.components()},
-                {"bodies", std::move(bodies)}};
+  Json scene = {
+      {"solver", solver_json(config, solver)},         {"dt", config.options.dt},
+      {"collide_every", config.options.collide_every}, {"gravity", model.gravity.components()},
+      {"takes_wrenches", model.takes_wrenches},        {"bodies", std::move(bodies)}};
   const CoordinateLayout layout(model, solver.family);
   add_shapes(config, solver.family, scene);
   describe_transmissions(model, scene);
@@ -368,6 +368,7 @@ Json describe_model(const WorldConfig& config, const Solver& solver) {
   if (!config.file) return scene;
   WorldConfig alone = config;
   alone.model = config.file->model;
+  alone.is_steered = false;
   alone.controls = config.file->controls;
   scene["file"] = Json::parse(config.file->request);
   scene["file"]["has_dropped_parts"] = config.file->has_dropped_parts;

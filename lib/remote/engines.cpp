@@ -7,6 +7,7 @@
 #include "lib/remote/model_files.h"
 #include "lib/remote/read_options.h"
 #include "lib/remote/worker_batch.h"
+#include "lib/remote/worker_controller.h"
 
 namespace steel_sweep {
 namespace {
@@ -18,8 +19,8 @@ constexpr std::size_t kMaxWorldsInBatch = 1024;
 class MixedEngine : public Engine {
  public:
   MixedEngine(std::unique_ptr<Engine> native, const std::vector<std::unique_ptr<Worker>>& workers,
-              std::string device)
-      : native_(std::move(native)), workers_(&workers), device_(std::move(device)) {}
+              EngineSetup controller_setup)
+      : native_(std::move(native)), workers_(&workers), setup_(std::move(controller_setup)) {}
 
   // An engine takes its options once for all its worlds, so a batch holds one config.
   std::string batch_key(const WorldConfig& config) const override {
@@ -48,16 +49,42 @@ class MixedEngine : public Engine {
         *workers_, {}, [](const std::unique_ptr<Worker>& worker) { return worker->users.load(); });
     // One process has the GPU to itself.
     Worker& worker = solver.gpu.empty() ? **least_used : *workers_->front();
-    return make_worker_batch(worker, worlds, device_, threads);
+    return make_worker_batch(worker, worlds, setup_.device, threads);
   }
 
+  // Each controller has a process to itself. One that is free again is reused, with its imports,
+  // for the same file.
+  std::unique_ptr<Controller> make_controller(const ControllerSpec& spec,
+                                              const WorldsInfo& info) const override {
+    std::unique_lock lock(mutex_);
+    auto free = std::ranges::find_if(hosts_, [&](const Host& host) {
+      return host.file == spec.file && host.worker->users == 0;
+    });
+    if (free == hosts_.end()) {
+      std::erase_if(hosts_, [](const Host& host) { return host.worker->users == 0; });
+      free = hosts_.insert(hosts_.end(),
+                           {spec.file, std::make_unique<Worker>(setup_, "controller_host")});
+    }
+    ++free->worker->users;
+    std::shared_ptr<Worker> loan(free->worker.get(), [](Worker* worker) { --worker->users; });
+    lock.unlock();
+    return make_worker_controller(std::move(loan), spec, info);
+  }
+
+  bool is_on_gpu() const override { return native_->is_on_gpu(); }
   std::string device() const override { return native_->device(); }
   std::string instruction_set() const override { return native_->instruction_set(); }
 
  private:
+  struct Host {
+    std::string file;
+    std::unique_ptr<Worker> worker;
+  };
+
   std::unique_ptr<Engine> native_;
   const std::vector<std::unique_ptr<Worker>>* workers_;
-  std::string device_;
+  EngineSetup setup_;
+  mutable std::vector<Host> hosts_;
   mutable std::mutex mutex_;
 };
 
@@ -89,12 +116,25 @@ Availability ask_about(const Solver& outline, Worker& worker, const std::string&
 
 }  // namespace
 
-Engines::Engines(EngineSetup setup) : setup_(std::move(setup)) {
+Engines::Engines(EngineSetup setup)
+    : setup_(std::move(setup)), controller_python_(find_controller_interpreter(setup_)) {
   setup_.python = find_interpreter(setup_.python);
+  if (setup_.python.empty()) setup_.python = setup_.package_python;
   for (int count = 0; count < std::clamp(setup_.threads, 1, kMaxWorkers); ++count)
     workers_.push_back(std::make_unique<Worker>(setup_));
   importer.read_with_engine = [this](const LoadRequest& request) {
-    return read_with_worker(request, *workers_.front(), setup_.python);
+    try {
+      return read_with_worker(request, *workers_.front(), setup_.python);
+    } catch (const RunError& error) {
+      // A Python that was named for its controller need not have the engines too.
+      EngineSetup own = setup_;
+      own.python = installed_interpreter();
+      if (own.python.empty() || own.python == setup_.python ||
+          std::string_view(error.what()).find("ModuleNotFoundError") == std::string::npos)
+        throw;
+      Worker reader(own);
+      return read_with_worker(request, reader, own.python);
+    }
   };
 }
 
@@ -157,7 +197,9 @@ std::string Engines::capture(const CaptureRequest& request) const {
 }
 
 std::unique_ptr<Engine> Engines::beside(std::unique_ptr<Engine> native) const {
-  return std::make_unique<MixedEngine>(std::move(native), workers_, setup_.device);
+  EngineSetup for_controllers = setup_;
+  for_controllers.python = controller_python_;
+  return std::make_unique<MixedEngine>(std::move(native), workers_, for_controllers);
 }
 
 }  // namespace steel_sweep

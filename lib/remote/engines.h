@@ -55,6 +55,7 @@ class Engines : public Catalog {
 
  private:
   EngineSetup setup_;
+  std::string controller_python_;
   std::vector<std::unique_ptr<Worker>> workers_;
   mutable std::map<std::string, Availability> known_;
 };

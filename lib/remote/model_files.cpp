@@ -6,27 +6,12 @@
 #include "lib/io/files/embedded.h"
 #include "lib/io/files/files.h"
 #include "lib/io/files/stored_json.h"
+#include "lib/io/yaml/typed_json.h"
 #include "lib/remote/describe_parts.h"
 #include "lib/remote/protocol.h"
 
 namespace steel_sweep {
 namespace {
-
-// A YAML scalar is a number, a boolean or null if JSON reads it so, and otherwise text.
-Stored typed_json(const Node& node) {
-  if (node.kind == Node::Kind::kEmpty ||
-      (node.is_scalar() && contains({"none", "None"}, node.text)))
-    return nullptr;
-  if (node.is_scalar()) {
-    const Stored parsed = Stored::parse(to_lower(node.text), nullptr, false);
-    return parsed.is_number() || parsed.is_boolean() || parsed.is_null() ? parsed
-                                                                         : Stored(node.text);
-  }
-  Stored json = node.is_list() ? Stored::array() : Stored::object();
-  for (const Node& item : node.items)
-    (node.is_list() ? json.emplace_back() : json[item.key]) = typed_json(item);
-  return json;
-}
 
 // The arguments of Newton's loader. Those of the import's `options` come last, and so hold.
 Stored loader_arguments(const LoadRequest& request) {

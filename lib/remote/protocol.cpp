@@ -25,7 +25,7 @@ class Sent:
         name = module.__name__ + ".py"
         exec(compile(self.sources[name], "<" + name + ">", "exec"), module.__dict__)
 sys.meta_path.insert(0, Sent())
-importlib.import_module("serve").main())";
+importlib.import_module(sys.argv.pop()).main())";
 
 constexpr std::string_view kGreeting = "steel-sweep worker";
 constexpr std::size_t kLongestLine = std::size_t{16} << 20U;
@@ -56,7 +56,7 @@ void Worker::start() {
   dropped_.clear();
   first_batch_ = next_batch_;
   try {
-    process_ = std::make_unique<Process>(Names{setup_.python, "-c", kBootstrap});
+    process_ = std::make_unique<Process>(Names{setup_.python, "-c", kBootstrap, module_});
   } catch (const RunError& error) {
     throw EngineFailure(error.what());
   }

@@ -14,6 +14,12 @@
 //   import          path, reader, loader, arguments, ...  → scene, watched
 //   capture         path, arguments, duration, builder    → scene, settings, end
 //
+// A worker for controllers runs controller_host.py, and knows two other requests:
+//
+//   build           file, class, arguments, model         → printed, failure?
+//   act             time; the state                       → the same, and the commands' names;
+//   those
+//
 // Any request may list under `drop` the batches that are no longer needed.
 #pragma once
 
@@ -42,7 +48,9 @@ nlohmann::ordered_json read_reply_header(std::string_view line, int turn);
 // `mutex` for everything but `users`.
 class Worker {
  public:
-  explicit Worker(EngineSetup setup) : setup_(std::move(setup)) {}
+  // `module` is the one whose `main` the process runs.
+  explicit Worker(EngineSetup setup, std::string module = "serve")
+      : setup_(std::move(setup)), module_(std::move(module)) {}
 
   // Throws EngineFailure.
   Message call(Message request);
@@ -69,6 +77,7 @@ class Worker {
   Message exchange(Message request);
 
   EngineSetup setup_;
+  std::string module_;
   std::unique_ptr<Process> process_;
   std::string received_;
   Stopwatch waited_;

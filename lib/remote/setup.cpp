@@ -67,7 +67,17 @@ fs::path cache_folder() {
 std::string find_interpreter(const std::string& named) {
   if (!named.empty()) return named;
   if (std::string value = variable("STEEL_SWEEP_PYTHON"); !value.empty()) return value;
-  return is_installed() ? private_interpreter() : "";
+  return installed_interpreter();
+}
+
+std::string installed_interpreter() { return is_installed() ? private_interpreter() : ""; }
+
+std::string find_controller_interpreter(const EngineSetup& setup) {
+  for (const std::string& choice : {setup.python, variable("STEEL_SWEEP_PYTHON"),
+                                    setup.package_python, installed_interpreter()}) {
+    if (!choice.empty()) return choice;
+  }
+  return "python3";
 }
 
 std::string installation_advice(const std::string& interpreter) {

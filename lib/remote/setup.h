@@ -17,6 +17,8 @@ struct EngineSetup {
   // Called often, from any thread, with how long a worker has kept us waiting. It may throw
   // Interrupted.
   std::function<void(double seconds)> waiting = [](double /*seconds*/) {};
+  // The Python in which our package is installed, if it started this program.
+  std::string package_python = {};
 };
 
 // STEEL_SWEEP_ENGINES, or steel-sweep/engines in the user's data folder.
@@ -28,6 +30,13 @@ std::filesystem::path cache_folder();
 // Returns the first of `named`, STEEL_SWEEP_PYTHON, and the private environment if it is whole and
 // holds this version's packages. Empty if there is none.
 std::string find_interpreter(const std::string& named);
+
+// Returns the private environment's interpreter, or "" if it is not installed.
+std::string installed_interpreter();
+
+// Returns the first of the user's interpreter, STEEL_SWEEP_PYTHON, the package's, the private
+// environment's and python3.
+std::string find_controller_interpreter(const EngineSetup& setup);
 
 // What to do about an engine that is missing from `interpreter`, which may be empty.
 std::string installation_advice(const std::string& interpreter);

@@ -20,7 +20,7 @@ constexpr std::size_t kHeaderBytes = 1000;  // Roughly, of one request in memory
 // The doubles in each kind of record, as in worker/engine.py.
 constexpr std::size_t kBodyWidth = 13;
 constexpr std::size_t kParticleWidth = 6;
-constexpr std::size_t kTouchWidth = 7;
+constexpr std::size_t kTouchWidth = 13;
 
 Vector vector_at(std::span<const double> numbers, std::size_t first) {
   return {numbers[first], numbers[first + 1], numbers[first + 2]};
@@ -66,6 +66,18 @@ Message advance_request(int steps, const std::vector<int>& changes = {},
           std::move(numbers)};
 }
 
+Message reset_request(std::size_t world, const WorldConfig& config, const State& state) {
+  Message request = {{{"do", "reset"}, {"world", world}}};
+  CoordinateLayout(*config.model, config.solver->family).write(state, request.numbers);
+  return request;
+}
+
+Message parameters_request(std::size_t world, const WorldConfig& config) {
+  return {{{"do", "set_parameters"},
+           {"world", world},
+           {"scene", describe_model(config, *config.solver)}}};
+}
+
 class WorkerBatch : public Batch {
  public:
   WorkerBatch(Worker& worker, std::span<const WorldStart> worlds, const std::string& device,
@@ -77,13 +89,19 @@ class WorkerBatch : public Batch {
         history_{build_request(worlds, device, threads)},
         dofs_(scalar_dofs(model())),
         frames_(worlds.size()) {
-    for (std::size_t world = 0; world < worlds.size(); ++world)
+    for (std::size_t world = 0; world < worlds.size(); ++world) {
+      world_configs_[world] = worlds[world].config;
       start_frame(world, worlds[world].state);
+      if (worlds[world].config->model == config_->model) continue;
+      history_.push_back(parameters_request(world, *worlds[world].config));
+      history_.push_back(reset_request(world, *worlds[world].config, worlds[world].state));
+    }
     const ControlView start =
         config_->control_table().at_tick(config_->control_cadence.tick_at(first_step_));
     std::vector<double> row;
     append_controls(model(), start, row);
     if (config_->controls && !row.empty()) history_.push_back(advance_request(0, {0}, row));
+
     ++worker_->users;
   }
   WorkerBatch(const WorkerBatch&) = delete;
@@ -132,17 +150,13 @@ class WorkerBatch : public Batch {
   void reset(std::size_t world, const State& state) override {
     const WorldConfig& config = config_of(world);
     check_reset(config, state, step_);
-    Message request = {{{"do", "reset"}, {"world", world}}};
-    CoordinateLayout(*config.model, config.solver->family).write(state, request.numbers);
-    change(std::move(request));
+    change(reset_request(world, config, state));
     start_frame(world, state);
   }
 
   void set_parameters(std::size_t world, std::shared_ptr<const Model> model) override {
     std::shared_ptr<const WorldConfig> config = with_parameters(config_of(world), std::move(model));
-    change({{{"do", "set_parameters"},
-             {"world", world},
-             {"scene", describe_model(*config, *config->solver)}}});
+    change(parameters_request(world, *config));
     world_configs_[world] = std::move(config);
   }
 
@@ -319,7 +333,7 @@ class WorkerBatch : public Batch {
     const std::size_t shapes = model().shapes.size();
     frames_[index_below(touch[0], frames_.size())].touches.push_back(
         {index_below(touch[1], shapes), index_below(touch[2], shapes), touch[3],
-         vector_at(touch, 4)});
+         vector_at(touch, 4), vector_at(touch, 7), vector_at(touch, 10)});
   }
 
   Worker* worker_;

@@ -4,6 +4,7 @@
 #include "lib/report/junit.h"
 #include "lib/report/page/page.h"
 #include "lib/report/tables/tables.h"
+#include "lib/report/trace.h"
 
 namespace steel_sweep {
 
@@ -11,7 +12,7 @@ namespace {
 
 class ResultFiles : public ResultWriter {
  public:
-  ResultFiles(OutputFolder& folder, const Plan& outline, bool records);
+  ResultFiles(OutputFolder& folder, const Plan& outline, bool records, bool traces);
 
   void add(const Plan& chunk, const Results& results) override;
   void finish(const Plan& plan, const Results& results) override;
@@ -19,12 +20,13 @@ class ResultFiles : public ResultWriter {
  private:
   OutputFolder* folder_;
   const Plan* outline_;
+  bool traces_;
   std::size_t runs_added_ = 0;
   bool has_started_ = false;
 };
 
-ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records)
-    : folder_(&folder), outline_(&outline) {
+ResultFiles::ResultFiles(OutputFolder& folder, const Plan& outline, bool records, bool traces)
+    : folder_(&folder), outline_(&outline), traces_(traces) {
   folder.claim(result_file_names());
   if (records) folder.claim({kReplayName});
 }
@@ -44,6 +46,13 @@ void ResultFiles::finish(const Plan& plan, const Results& results) {
   if (!has_started_) add(plan, results);
   folder_->staged("results.json").write(results_json_tail(plan, results, *outline_));
   if (has_recording(results)) folder_->staged(kReplayName).write(replay_json(plan, results));
+  for (std::size_t run = 0; run < plan.runs.size() && traces_; ++run) {
+    const std::optional<Recording>& recording = results.runs[run].recording;
+    if (!recording) continue;
+    OpenFile& file = folder_->staged(plan.runs.size() == 1 ? "trace.csv"
+                                                           : "trace-" + plan.runs[run].id + ".csv");
+    file.write(trace_csv(plan.runs[run], *recording));
+  }
   folder_->staged("table.md").write(to_markdown(result_tables(plan, results)));
   folder_->staged("junit.xml").write(junit_xml(plan, results));
   folder_->staged("benchmark.json").write(benchmark_json(plan, results));
@@ -54,8 +63,8 @@ void ResultFiles::finish(const Plan& plan, const Results& results) {
 }  // namespace
 
 std::unique_ptr<ResultWriter> make_result_files(OutputFolder& folder, const Plan& outline,
-                                                bool records) {
-  return std::make_unique<ResultFiles>(folder, outline, records);
+                                                bool records, bool traces) {
+  return std::make_unique<ResultFiles>(folder, outline, records, traces);
 }
 
 }  // namespace steel_sweep

@@ -30,12 +30,23 @@ RunRecord record_of(const Run& run, const RunResult& result) {
   if (!is_built_in(run)) record.engine = engine_record_of(*run.solver);
   if (record.engine && run.file) record.engine->loader = run.file->call;
   record.warnings = result.warnings;
+  if (result.tally) record.worlds = worlds_record_of(run, *result.tally, WorldTally::kMaxListed);
   if (run.settings.is_on("row_watermark")) record.watermarks = result.watermarks;
   return record;
 }
 
 EngineRecord engine_record_of(const Solver& solver) {
   return {solver.gpu.empty() ? "cpu" : solver.gpu, solver.versions};
+}
+
+WorldsRecord worlds_record_of(const Run& run, const WorldTally& tally, std::size_t most) {
+  WorldsRecord record = {tally.passed, tally.failed};
+  std::vector<FailedWorld> listed = tally.first_failures;
+  if (listed.empty() && run.worlds == 1 && run.first_world > 0) listed = {{run.first_world, ""}};
+  listed.resize(std::min(listed.size(), most));
+  for (const auto& [world, reason] : listed)
+    record.listed.push_back({world, reason, draws_of(run, world)});
+  return record;
 }
 
 }  // namespace steel_sweep

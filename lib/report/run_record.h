@@ -23,6 +23,18 @@ struct EngineRecord {
   std::string loader = {};  // The call by which it loaded the user's own file, if it did.
 };
 
+struct WorldRecord {
+  long long world = 0;
+  std::string reason;  // Empty if it passed.
+  Draws draws;
+};
+
+// The worlds of a run with `randomize` or a `pass_rate`.
+struct WorldsRecord {
+  long long passed = 0, failed = 0;
+  std::vector<WorldRecord> listed = {};  // The first that failed, or the one that ran alone.
+};
+
 struct RunRecord {
   // These fields are known before the run is simulated.
   std::string id, label;
@@ -40,6 +52,7 @@ struct RunRecord {
   std::optional<EngineRecord> engine = {};
   Names warnings = {};
   std::optional<Watermarks> watermarks = {};
+  std::optional<WorldsRecord> worlds = {};
 
   // Returns why the run failed, or an empty string.
   std::string reason() const { return message.empty() ? join(broken_limits, "; ") : message; }
@@ -47,6 +60,7 @@ struct RunRecord {
 
 RunRecord planned_record_of(const Run& run);
 RunRecord record_of(const Run& run, const RunResult& result);
+WorldsRecord worlds_record_of(const Run& run, const WorldTally& tally, std::size_t most);
 EngineRecord engine_record_of(const Solver& solver);
 
 // One cell of a cost table.

@@ -14,15 +14,20 @@ void check_controls(const Model& model, std::size_t worlds, std::span<const Cont
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     if (model.bodies[body].info.role == Role::kKinematic) kinematic.push_back(body);
   }
+  const auto can_be_pushed = [&](const BodyWrench& wrench) {
+    return model.takes_wrenches && wrench.body < model.bodies.size();
+  };
   const auto fits = [&](const Control& control) {
-    return control.dofs.size() == model.dofs.size() &&
+    return std::ranges::all_of(control.wrenches, can_be_pushed) &&
+           control.dofs.size() == model.dofs.size() &&
            control.actuators.size() == model.actuators.size() &&
            std::ranges::equal(control.bodies, kinematic, {}, &KinematicBody::body);
   };
   if (controls.size() == worlds && std::ranges::all_of(controls, fits)) return;
-  throw std::invalid_argument(fmt::format(
-      "each of the {} worlds needs a control of {} dofs, {} actuators and {} kinematic bodies",
-      worlds, model.dofs.size(), model.actuators.size(), kinematic.size()));
+  throw std::invalid_argument(
+      fmt::format("each of the {} worlds needs a control of {} dofs, {} actuators and {} kinematic "
+                  "bodies, and wrenches only if the model takes them",
+                  worlds, model.dofs.size(), model.actuators.size(), kinematic.size()));
 }
 
 // The lanes of a pack detect collisions and factor mass matrices on the same steps, and a world

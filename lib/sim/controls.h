@@ -15,14 +15,17 @@ struct Control {
   std::vector<DofControl> dofs;            // One for each dof of the model.
   std::vector<KinematicBody> bodies = {};  // One for each kinematic body, in the model's order.
   std::vector<double> actuators = {};      // One for each of the model's actuators.
+  // A body that is listed once must be listed in every later control.
+  std::vector<BodyWrench> wrenches = {};
 
-  ControlView view() const { return {dofs, bodies, actuators}; }
+  ControlView view() const { return {dofs, bodies, actuators, wrenches}; }
 };
 
 inline Control copy_of(const ControlView& view) {
   return {{view.dofs.begin(), view.dofs.end()},
           {view.bodies.begin(), view.bodies.end()},
-          {view.actuators.begin(), view.actuators.end()}};
+          {view.actuators.begin(), view.actuators.end()},
+          {view.wrenches.begin(), view.wrenches.end()}};
 }
 
 // Controls that are known in advance: a row for each tick of a Cadence, or one row if they never
@@ -33,16 +36,18 @@ struct ControlTable {
   std::vector<double> actuators = {};
   int ticks = 1;
   double hz = 30;
+  std::vector<BodyWrench> wrenches = {};
 
   bool operator==(const ControlTable&) const = default;
 
   ControlTableView view() const {
     const auto rows = static_cast<std::size_t>(ticks);
-    return {{dofs, bodies, actuators},
+    return {{dofs, bodies, actuators, wrenches},
             ticks,
             dofs.size() / rows,
             bodies.size() / rows,
-            actuators.size() / rows};
+            actuators.size() / rows,
+            wrenches.size() / rows};
   }
   bool varies() const { return ticks > 1; }
   ControlView at_tick(int tick) const { return view().at_tick(tick); }
@@ -56,7 +61,10 @@ struct ControlTable {
 // Returns a table of one row, which holds these controls throughout.
 inline ControlTable holding(const ControlView& controls) {
   Control row = copy_of(controls);
-  return {std::move(row.dofs), std::move(row.bodies), std::move(row.actuators)};
+  return {.dofs = std::move(row.dofs),
+          .bodies = std::move(row.bodies),
+          .actuators = std::move(row.actuators),
+          .wrenches = std::move(row.wrenches)};
 }
 
 }  // namespace steel_sweep

@@ -84,7 +84,8 @@ class CudaBatch : public Batch {
                             {bytes, configs_.size(), layout().state_bytes, mirror_pitch()}),
                  "sending the controls");
     };
-    for (const kernels::StateArray array : {kernels::kControls, kernels::kActuatorControls}) {
+    for (const kernels::StateArray array :
+         {kernels::kControls, kernels::kActuatorControls, kernels::kAppliedWrenches}) {
       if (const auto [offset, bytes] = layout().state[array]; bytes > 0) send(offset, bytes);
     }
     constexpr std::size_t kStateBytes = sizeof(kernels::BodyStateOf<float>);
@@ -244,6 +245,7 @@ class CudaEngine : public Engine {
                                                 info_.multiprocessors));
   }
 
+  bool is_on_gpu() const override { return true; }
   std::string device() const override { return info_.name; }
   std::string instruction_set() const override {
     return "CUDA (" +

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "lib/sim/batch.h"
+#include "lib/sim/controller.h"
 
 namespace steel_sweep {
 
@@ -20,6 +21,14 @@ class Engine {
   virtual std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                             int threads) const = 0;
 
+  // Only an engine from lib/remote has a Python to run one in. Throws EngineFailure.
+  virtual std::unique_ptr<Controller> make_controller(const ControllerSpec& /*spec*/,
+                                                      const WorldsInfo& /*info*/) const {
+    throw EngineFailure("a `controller` needs the steel-sweep program");
+  }
+
+  // Whether the built-in solvers run on a GPU, where it is slow to steer them between steps.
+  virtual bool is_on_gpu() const { return false; }
   virtual std::string device() const = 0;
   virtual std::string instruction_set() const = 0;
 };

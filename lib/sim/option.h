@@ -40,6 +40,9 @@ struct Option {
   // the engine's default.
   bool is_automatic = false;
 
+  // A run's settings list it only if it is given, so that runs without it keep their ids.
+  bool is_rare = false;
+
   // The rest is for external engines.
   bool nullable = false;  // It may be `none`, which leaves the choice to the engine.
   Route route = Route::kSolver;
@@ -64,6 +67,11 @@ inline Option automatic(Option option) {
   return option;
 }
 
+inline Option rare(Option option) {
+  option.is_rare = true;
+  return option;
+}
+
 // What a run has if it does not set the option.
 inline Value default_of(const Option& option) {
   return option.is_automatic ? Value(kAutomatic) : option.default_value;
@@ -84,6 +92,9 @@ class Settings {
   bool is_on(std::string_view name) const {  // False if there is no such setting.
     const Value* value = find(name);
     return value != nullptr && *value == Value(true);
+  }
+  double number_or(std::string_view name, double absent) const {
+    return find(name) != nullptr ? number(name) : absent;
   }
   const std::vector<Entry>& entries() const { return entries_; }
 

@@ -101,7 +101,7 @@ void Pack::judge(Frame& frame) {
 }
 
 void Pack::steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
-  // Only free bodies have far pairs, and nothing steers those.
+  // Only free bodies that nothing pushes have far pairs.
   if (args.options.contacts.skips_far_pairs) return skip_to(args, workspace, last_step);
   if (tables_.empty() || last_step == header().step)
     return step_to(args, workspace.scratch, last_step);

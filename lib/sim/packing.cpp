@@ -62,7 +62,7 @@ kernels::ShapeOf<float> record_of(const ModelShape& shape, const WorldConfig& co
   return record;
 }
 
-kernels::DofOf<float> record_of(const ModelDof& source) {
+kernels::DofOf<float> record_of(const DofParameters& source) {
   kernels::DofOf<float> record{};
   STEEL_SWEEP_DOF_FIELDS(COPY_FIELD)
   record.direction = narrow(source.direction);
@@ -230,7 +230,8 @@ void write_parameters(const Lane& lane, const WorldConfig& config) {
               [&](const ModelBody& body) { return record_of(body, config); });
   write_array(lane, kernels::kShapes, model.shapes,
               [&](const ModelShape& shape) { return record_of(shape, config); });
-  write_array(lane, kernels::kDofs, model.dofs, [](const ModelDof& dof) { return record_of(dof); });
+  write_array(lane, kernels::kDofs, model.dofs,
+              [](const ModelDof& dof) { return record_of(dof.as_solved()); });
   write_pairs(lane, model);
   write_transmissions(lane, model);
   write_array(lane, kernels::kMimics, model.mimics, [](const ModelMimic& mimic) {
@@ -300,7 +301,7 @@ ControlTableView view_in(Arena& arena, const ControlTable* table) {
   if (table == nullptr) return {};
   ControlTableView view = table->view();
   view.all = {arena.borrow(table->dofs), arena.borrow(table->bodies),
-              arena.borrow(table->actuators)};
+              arena.borrow(table->actuators), arena.borrow(table->wrenches)};
   return view;
 }
 

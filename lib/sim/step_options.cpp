@@ -40,7 +40,7 @@ bool has_energy_bound(const WorldConfig& config, const kernels::ContactOptions& 
   const auto is_free = [](const ModelBody& body) { return body.info.role == Role::kFree; };
   return config.solver->is_steel && !contacts.coupled_friction && !contacts.spin_friction &&
          !contacts.sleeping && config.options.cfm >= 0 && config.options.relaxation >= 0 &&
-         std::ranges::all_of(config.model->bodies, is_free);
+         !config.model->takes_wrenches && std::ranges::all_of(config.model->bodies, is_free);
 }
 
 // A number may differ between lanes, so it goes in Parameters. Counts and switches may not.
@@ -92,7 +92,7 @@ int most_joint_rows(const Model& model, const SolverOptions& options) {
     rows += bilateral_rows_of(model, articulation);
   for (const ModelDof& dof : model.dofs) {
     rows += (dof.is_scalar ? per_coordinate : 0) +
-            (dof.is_driven() && options.drive_mode == DriveMode::kRows ? 1 : 0) +
+            (dof.as_solved().is_driven() && options.drive_mode == DriveMode::kRows ? 1 : 0) +
             (dof.friction > 0 && options.enable_joint_friction ? 1 : 0);
   }
   return rows;

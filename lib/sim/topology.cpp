@@ -81,6 +81,7 @@ ArticulationArrays list_articulations(const Model& model, const SolverOptions& o
   counts.loop_count = as_int(model.loops.size());
   counts.listed_pair_count = as_int(model.pairs.size());
   counts.has_kinematic_parent = has_kinematic_parent(model);
+  counts.takes_wrenches = model.takes_wrenches;
   counts.exclusion_count = as_int(model.exclusions.size());
   return arrays;
 }
@@ -172,7 +173,8 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
               append(transmissions.of_actuators),
               append(monitor.tracker_infos),
               append(monitor.shape_flags)};
-  words_.insert(words_.end(), {monitor_.is_on, monitor_.screens, monitor_.needs_touches});
+  words_.insert(words_.end(), {monitor_.is_on, monitor_.screens, monitor_.needs_touches,
+                               model.takes_wrenches ? 1 : 0});
   // The offsets are part of the pack's key, since different arrays can concatenate to the same
   // words.
   for (const std::size_t offset : offsets_) words_.push_back(static_cast<int>(offset));

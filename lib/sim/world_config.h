@@ -38,6 +38,7 @@ struct WorldConfig {
   std::shared_ptr<const Monitor> monitor = {};        // May be null.
   Outputs outputs = {};
   std::shared_ptr<const ModelFile> file = {};  // If null, an engine builds the model from ours.
+  bool is_steered = false;  // Its caller will give it other controls than the table's.
 
   ControlTableView control_table() const {
     return controls ? controls->view() : ControlTableView();

@@ -1,4 +1,4 @@
-# Reaches every kind of metric, every reduction and every way to fail. A GPU must agree on them all.
+# Reaches every kind of metric, every reduction, every way to fail, pushes and draws. A GPU must agree on them all.
 set: {worlds: 2, jitter_xy: 0.002, jitter_yaw: 0.1, duration: 0.5}
 gate: none
 variants:
@@ -31,6 +31,11 @@ variants:
         force: {kind: contact_force, body: crate}
         tilt: {kind: expression, value: "acos(min(qw, 1, 2)) / deg + k * sag * (t > 0.2 ? -exp(vx) : log(z0))"}
         wave: {kind: expression, value: "tanh(x) + round(9 * y) % 2 + hypot(wz, 2) ^ 1.5 + clamp(tilt, 0, sqrt(x0^2))"}
+        lean: {kind: tilt, body: crate, reduce: p95}
+        twist: {kind: grasp_rotation, body: cup, relative_to: tray, from: 0.2}
+        skid: {kind: contact_slip, body: crate}
+        flight: {kind: air_time, body: ball}
+        pace: {kind: residual_speed, reduce: rms}
         strays: {kind: deviation, reference: bodies iterations=12 dt=0.004}
     # The last step is longer than a frame.
     grid: {"iterations, dt": [[12, 0.004], [2, 0.01], [4, 0.05]]}
@@ -51,6 +56,9 @@ variants:
       apart: {kind: joint_gap}
       bent: {kind: joint_bend}
   - {label: drives, scene: ../../scenes/gripper.yaml, metrics: {tracking: {kind: tracking_error}}}
+  - label: efforts
+    scene: ../../scenes/saturated-drive.yaml
+    metrics: {torque: {kind: joint_torque}, full: {kind: saturation}}
   - {label: overflow, scene: ../../scenes/stack.yaml, set: {free_body_constraint_max: 9, duration: 0.1}}
   - {label: blow-up, scene: ../../scenes/stack.yaml, set: {relaxation: 1e6, duration: 0.1}}
   - {label: too fast, scene: ../../scenes/ball.yaml, set: {runaway_speed: 1}}
@@ -61,3 +69,10 @@ variants:
       bodies:
         - {name: shelf, type: static, box: [1, 1, 0.002]}
         - {name: shot, sphere: 0.002, position: [0, 0, 0.51], velocity: [0, 0, -30]}
+  - scene: ../../scenes/stack.yaml
+    set: {params.count: 2, duration: 0.2, bodies.*.force: [9 * t, 0, 0], bodies.*.torque: [0, 0, 0.1]}
+    grid: {solver: [steel, xpbd]}
+  - scene: ../../scenes/quadruped.yaml
+    set: {duration: 0.1, bodies.trunk.force: [0, 50, 0]}
+    randomize: {bodies.*.mass: {scale: [0.8, 1.2]}, material.mu: {uniform: [0.2, 1]}}
+  - {scene: ../../scenes/arm.yaml, set: {duration: 0.2, joints.*.delay: 0.013}}

@@ -172,9 +172,10 @@ TEST_F(LiveFiles, AnOverrideMeansTheSameUnderMujocoAndSteel) {
            {"", motor, "joints.j.effort_limit=1", 0.125},
            {R"(range="-0.2 0.2")", servo, "joints.j.limits=[-2,2]", 0.2}}) {
     write("m.xml",
-          R"(<mujoco><worldbody><body name="b"><joint name="j" type="slide" axis="1 0 0" )" +
-              joint + R"(/><geom size="0.1" mass="1"/></body></worldbody>)" + rest +
-              R"(<keyframe><key name="k" ctrl="10"/></keyframe></mujoco>)");
+          join({R"(<mujoco><worldbody><body name="b"><joint name="j" type="slide" axis="1 0 0" )",
+                joint, R"(/><geom size="0.1" mass="1"/></body></worldbody>)", rest,
+                R"(<keyframe><key name="k" ctrl="10"/></keyframe></mujoco>)"},
+               ""));
     for (const Json& one :
          runs_of(measuring("m.xml", "b", "x"),
                  {"--keyframe=k", "--set=solver=mujoco,steel", "--set=" + setting}))

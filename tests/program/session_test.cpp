@@ -166,7 +166,10 @@ TEST_F(LongSweep, AStreamedSweepWritesTheSameRuns) {
   const Catalog catalog;
   RunStream run_stream(read_sweep(path("s.yaml")), {}, catalog, 16);
   ASSERT_FALSE(run_stream.is_whole());
-  SweepRunner session(run_stream, path("o"), {}, make_result_files);
+  SweepRunner session(run_stream, path("o"), {},
+                      [](OutputFolder& folder, const Plan& outline, bool records) {
+                        return make_result_files(folder, outline, records);
+                      });
   session.run({*make_cpu_engine(), 2});
   session.write();
   EXPECT_LT(session.plan().runs.size(), 110U);

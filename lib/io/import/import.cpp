@@ -236,6 +236,7 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
                    std::vector<InputFile>& inputs) {
   for_each_mesh(scene,
                 [&](Node& mesh) { pin_mesh(mesh, folder, importer.options.search_roots, inputs); });
+  pin_task_files(scene, folder, inputs);
   seal_loaded_from(scene, folder, inputs);
   if (scene.find("import") == nullptr) return;
   std::erase_if(scene.items, [](const Node& entry) { return entry.key == "loaded_from"; });

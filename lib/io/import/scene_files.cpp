@@ -5,12 +5,29 @@
 #include "lib/io/files/digest.h"
 #include "lib/io/files/files.h"
 #include "lib/io/import/readers.h"
+#include "lib/io/scene/read_controller.h"
+#include "lib/io/scene/trajectory.h"
 #include "lib/io/yaml/read_values.h"
 #include "lib/io/yaml/write_yaml.h"
 
 namespace steel_sweep {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Calls visit(block, key) for a scene's `controller` and `trajectory`. The key names the file.
+void for_each_task_file(Node& scene, const std::function<void(Node&, const char*)>& visit) {
+  for (const auto& [name, key] : {std::pair{"controller", "python"}, {"trajectory", "file"}}) {
+    if (Node* block = entry_of(scene, name)) visit(*block, key);
+  }
+}
+
+void remove_key(Node& map, std::string_view key) {
+  std::erase_if(map.items, [&](const Node& entry) { return entry.key == key; });
+}
+
+}  // namespace
 
 std::vector<Node>& items_of(Node& map, const std::string& key) {
   Node* list = entry_of(map, key);
@@ -54,9 +71,35 @@ void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
   if (!is_pinned) place_all(put(mesh, "sha256", text_node(digest)), mesh.place);
 }
 
+void pin_task_files(Node& scene, const fs::path& folder, std::vector<InputFile>& inputs) {
+  if (Node* block = entry_of(scene, "trajectory"); block != nullptr && block->is_scalar()) {
+    const Node file = *block;
+    place_all(put(scene, "trajectory", map_node({{"file", file}})), file.place);
+  }
+  for_each_task_file(scene, [&](Node& block, const char* key) {
+    expect_keys(block, block.key == "controller" ? controller_keys() : trajectory_keys(),
+                "a " + block.key);
+    const std::string written =
+        read_text(require(block, key, "name the file, relative to the scene"));
+    Node& file = *entry_of(block, key);
+    // A scene from a results file is pinned already.
+    if (block.find("sha256") != nullptr) return;
+    file.text = path_from(folder, written).string();
+    const std::string digest = sha256_hex(read_file(file.text, file.place));
+    record_input(file.text, digest, inputs);
+    place_all(put(block, "sha256", text_node(digest)), block.place);
+  });
+  const Node* trajectory = scene.find("trajectory");
+  if (trajectory == nullptr || scene.find("duration") != nullptr) return;
+  const SourceLocation place = trajectory->place;
+  if (const double end = trajectory_end(*trajectory); end > 0)
+    place_all(put(scene, "duration", number_node(end)), place);
+}
+
 std::string fingerprint_of(Node scene) {
+  for_each_task_file(scene, remove_key);
   // These follow from the rest, and results from before they existed must keep their ids.
-  std::erase_if(scene.items, [](const Node& entry) { return entry.key == "loaded_from"; });
+  remove_key(scene, "loaded_from");
   if (Node* bodies = entry_of(scene, "bodies")) {
     for (Node& body : bodies->items) {
       const Node* mass = body.find("mass");
@@ -66,13 +109,16 @@ std::string fingerprint_of(Node scene) {
     }
   }
   for_each_mesh(scene, [](Node& mesh) {
-    if (mesh.find("sha256") != nullptr)
-      std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "file"; });
+    if (mesh.find("sha256") != nullptr) remove_key(mesh, "file");
   });
   return sha256_hex(to_text(scene));
 }
 
 Node seen_from(Node scene, const fs::path& folder) {
+  for_each_task_file(scene, [&](Node& block, const char* key) {
+    entry_of(block, key)->text = path_seen_from(folder, block.find(key)->text);
+    remove_key(block, "sha256");
+  });
   if (Node* record = entry_of(scene, "loaded_from")) {
     for (Node& input : items_of(*record, "inputs"))
       entry_of(input, "file")->text = path_seen_from(folder, input.find("file")->text);
@@ -84,7 +130,7 @@ Node seen_from(Node scene, const fs::path& folder) {
     Node* file = entry_of(mesh, "file");
     if (file == nullptr) return;
     file->text = path_seen_from(folder, file->text);
-    std::erase_if(mesh.items, [](const Node& entry) { return entry.key == "sha256"; });
+    remove_key(mesh, "sha256");
     if (mesh.items.size() > 1) return;
     Node plain = mesh.items[0];
     plain.key = mesh.key;

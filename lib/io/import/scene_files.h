@@ -24,6 +24,11 @@ void record_input(const std::filesystem::path& file, const std::string& digest,
 void pin_mesh(Node& mesh, const std::filesystem::path& folder, const Names& search_roots,
               std::vector<InputFile>& inputs);
 
+// Does the same for a `controller` and a `trajectory`. A scene without a `duration` gets that of
+// its trajectory.
+void pin_task_files(Node& scene, const std::filesystem::path& folder,
+                    std::vector<InputFile>& inputs);
+
 // Calls visit(node) for each `hull` and `mesh` of the scene.
 void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit);
 

@@ -125,6 +125,18 @@ class SceneCompiler {
     }
   }
 
+  static void expect_pair_end(const Reference& end,
+                              const std::map<std::string, std::vector<int>>& shapes, bool is_body) {
+    if (shapes.contains(end.name)) return;
+    Names known;
+    for (const auto& entry : shapes) known.push_back(entry.first);
+    throw InputError(
+        end.place,
+        fmt::format("a pair names `{}`, and no {} has that name", end.name,
+                    is_body ? "body with shapes" : "shape"),
+        end.name == "ground" ? "add `ground: true` to the scene" : suggest(end.name, known));
+  }
+
   void add_pairs() {
     if (scene_->pairs.empty()) return;
     // The shapes that go by each name: their own, or their body's.
@@ -138,16 +150,7 @@ class SceneCompiler {
     }
     for (const ScenePair& pair : scene_->pairs) {
       const auto& shapes = named[pair.names_bodies ? 1 : 0];
-      for (const Reference& end : pair.ends) {
-        if (shapes.contains(end.name)) continue;
-        Names known;
-        for (const auto& entry : shapes) known.push_back(entry.first);
-        throw InputError(
-            end.place,
-            fmt::format("a pair names `{}`, and no {} has that name", end.name,
-                        pair.names_bodies ? "body with shapes" : "shape"),
-            end.name == "ground" ? "add `ground: true` to the scene" : suggest(end.name, known));
-      }
+      for (const Reference& end : pair.ends) expect_pair_end(end, shapes, pair.names_bodies);
       for (const int first : shapes.at(pair.ends[0].name)) {
         for (const int second : shapes.at(pair.ends[1].name))
           builder_.add_pair(first, second, pair);
@@ -224,9 +227,15 @@ const SceneAxis& SceneModel::axis_of(std::size_t dof) const {
   return joint ? at(joint->axes, static_cast<int>(dof) - bodies[body].info.first_dof) : idle;
 }
 
-SceneModel compile_scene(Scene scene) {
+SceneModel compile_scene(Scene scene, const std::function<void(Scene&)>& adjust) {
   fold_actuators_into_drives(scene);
+  if (adjust) adjust(scene);
   Model model = SceneCompiler(scene).compile();
+  model.takes_wrenches =
+      scene.controller || std::ranges::any_of(scene.bodies, &SceneBody::is_pushed);
+  for (std::size_t body = 0; body < model.bodies.size(); ++body)
+    model.starts[body] =
+        at(scene.bodies, model.bodies[body].owner).moved_start.value_or(model.starts[body]);
   return {std::move(model), std::move(scene)};
 }
 

@@ -21,6 +21,7 @@ struct SceneModel : Model {
 };
 
 // Throws InputError for a name that no body has, and for whatever ModelBuilder refuses.
-SceneModel compile_scene(Scene scene);
+// `adjust` may change the scene once its actuators have become drives.
+SceneModel compile_scene(Scene scene, const std::function<void(Scene&)>& adjust = {});
 
 }  // namespace steel_sweep

@@ -12,12 +12,6 @@ Vector value_at(const Signals& signals, double time) {
   return {signals[0].at(time), signals[1].at(time), signals[2].at(time)};
 }
 
-Rotation turned_by(const Vector& scaled_axis) {
-  return length(scaled_axis) == 0
-             ? Rotation{}
-             : rotation_about(scaled_axis * (1 / length(scaled_axis)), length(scaled_axis));
-}
-
 // Sets the constant velocities that carry the body along its path over one control period.
 void aim(BodyState& state, const Path& path, double time, double period) {
   state.velocity = any_varies(path.position)
@@ -62,11 +56,12 @@ void take_tick(const SceneModel& model, Control& controls, int tick, const Caden
   for (std::size_t index = 0; index < model.actuators.size(); ++index)
     controls.actuators[index] =
         model.scene.actuators[model.actuators[index].owner].control.at(time);
+  for (auto& [body, force, torque] : controls.wrenches) {
+    force = value_at(model.source_of(body).force, time);
+    torque = value_at(model.source_of(body).torque, time);
+  }
   for (auto& [body, state] : controls.bodies) {
-    if (tick > 0) {
-      state.centre = state.centre + state.velocity * period;
-      state.rotation = turned_by(state.angular_velocity * period) * state.rotation;
-    }
+    if (tick > 0) state = coasted(state, period);
     if (tick + 1 == cadence.ticks) continue;
     const Path path = model.source_of(body).path.value_or(Path());
     check_turning(model.source_of(body), path, time, period);
@@ -75,6 +70,15 @@ void take_tick(const SceneModel& model, Control& controls, int tick, const Caden
 }
 
 }  // namespace
+
+BodyState coasted(BodyState state, double seconds) {
+  const Vector turn = state.angular_velocity * seconds;
+  state.centre = state.centre + state.velocity * seconds;
+  state.rotation =
+      (length(turn) == 0 ? Rotation{} : rotation_about(turn * (1 / length(turn)), length(turn))) *
+      state.rotation;
+  return state;
+}
 
 double rate_limited(const SceneAxis& axis, double previous, double wanted, double period) {
   const double reach = axis.target_rate * period;
@@ -94,6 +98,8 @@ ControlTable make_control_table(const SceneModel& model, const Cadence& cadence)
   }
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     const SceneBody& source = model.source_of(body);
+    if (source.is_pushed()) controls.wrenches.push_back({body, {}, {}});
+    if (any_varies(source.force) || any_varies(source.torque)) varying = &source;
     if (!source.path) continue;
     controls.bodies.push_back({body, {source.pose.position, source.pose.rotation, {}, {}}});
     varying = &source;
@@ -104,7 +110,7 @@ ControlTable make_control_table(const SceneModel& model, const Cadence& cadence)
     varying = model.scene.bodies.data();
   if (varying != nullptr &&
       cadence.ticks * static_cast<double>(controls.dofs.size() + controls.bodies.size() +
-                                          controls.actuators.size()) >
+                                          controls.actuators.size() + controls.wrenches.size()) >
           kMaxEntries) {
     throw InputError(varying->place,
                      fmt::format("`{}` varies in time, and the run has over {} controls times axes",
@@ -118,6 +124,7 @@ ControlTable make_control_table(const SceneModel& model, const Cadence& cadence)
     table.bodies.insert(table.bodies.end(), controls.bodies.begin(), controls.bodies.end());
     table.actuators.insert(table.actuators.end(), controls.actuators.begin(),
                            controls.actuators.end());
+    table.wrenches.insert(table.wrenches.end(), controls.wrenches.begin(), controls.wrenches.end());
   }
   return table;
 }

@@ -25,6 +25,9 @@ struct SceneAxis : DofParameters {
   Names given;             // The keys that the scene gives.
   Signal target, target_velocity, force;
   double target_rate = kInfinity;  // m/s or rad/s, the fastest that the drive's target may move
+  // What its actuators' ranges allow a controller to ask of `target`, `target_velocity` and
+  // `force`.
+  std::array<Bounds, 3> command_ranges;
 };
 
 // q = ratio·q_leader + offset

@@ -86,6 +86,12 @@ void fold(const Actuators& actuators, SceneAxis& axis) {
     if (!contains(axis.given, key)) member = value;
   };
   axis.has_motor = true;
+  Bounds& range = axis.command_ranges.at(ke > 0 ? 0 : kd > 0 ? 1 : 2) = {0, 0};
+  for (const SceneActuator& actuator : actuators) {
+    const auto [least, most] = std::minmax({actuator.gear * pull_of(actuator, -kNoBound) / scale,
+                                            actuator.gear * pull_of(actuator, kNoBound) / scale});
+    range = {range.lower + least, range.upper + most};
+  }
   fill("ke", axis.ke, ke);
   fill("kd", axis.kd, kd);
   if (effort > 0) fill("effort_limit", axis.effort_limit, std::min(effort, kNoLimit));
@@ -95,6 +101,12 @@ void fold(const Actuators& actuators, SceneAxis& axis) {
 }
 
 }  // namespace
+
+SceneAxis& axis_at(Scene& scene, AxisIndex index) {
+  std::optional<SceneJoint>& joint = at(scene.bodies, index.body).joint;
+  if (!joint) throw std::out_of_range("the body has no joint");
+  return at(joint->axes, index.axis);
+}
 
 AxisFinder::AxisFinder(const Scene& scene) {
   for (int index = 0; index < std::ssize(scene.bodies); ++index) {
@@ -135,14 +147,14 @@ void fold_actuators_into_drives(Scene& scene) {
     const AxisIndex index =
         finder.find(actuator.element.target, fmt::format("the actuator `{}`", actuator.name));
     // A servo that becomes the drive is held to the joint's `effort_limit` there.
-    const double effort = at(at(scene.bodies, index.body).joint->axes, index.axis).effort_limit;
+    const double effort = axis_at(scene, index).effort_limit;
     if (effort < kNoLimit && (is_motor(actuator) || !make_a_drive({actuator})))
       bound_force(actuator, {-effort, effort}, actuator.gear);
     by_axis[index].push_back(actuator);
   }
   std::set<std::string> folded;
   for (const auto& [index, actuators] : by_axis) {
-    SceneAxis& axis = at(at(scene.bodies, index.body).joint->axes, index.axis);
+    SceneAxis& axis = axis_at(scene, index);
     for (const SceneActuator& actuator : actuators) {
       axis.armature += actuator.gear * actuator.gear * actuator.armature;
       axis.damping += actuator.gear * actuator.gear * actuator.damping;

@@ -15,6 +15,8 @@ struct AxisIndex {
   auto operator<=>(const AxisIndex&) const = default;
 };
 
+SceneAxis& axis_at(Scene& scene, AxisIndex index);
+
 // Finds hinges and slides by their names.
 class AxisFinder {
  public:
@@ -22,6 +24,7 @@ class AxisFinder {
 
   // Throws InputError. `role` is what names the joint, as in "the tendon `rope`".
   AxisIndex find(const Reference& joint, const std::string& role) const;
+  const std::map<std::string, AxisIndex>& all() const { return axes_; }
 
  private:
   std::map<std::string, AxisIndex> axes_;

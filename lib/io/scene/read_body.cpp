@@ -18,7 +18,7 @@ constexpr Interval kCoordinate = {-1e9, 1e9};  // m
 constexpr Interval kAngle = {-1e6, 1e6};       // rad
 
 Names motion_keys() {
-  Names keys = {"velocity", "angular_velocity"};
+  Names keys = {"velocity", "angular_velocity", "force", "torque"};
   append_names(kBodyFields, keys);
   return concatenate(keys, {"inertia", "inertia_mass", "com"});
 }
@@ -78,6 +78,15 @@ void read_motion(const Node& map, const Scope& scope, SceneBody& body) {
     throw InputError(map.place, fmt::format("`{}` is static, yet has a velocity", body.name),
                      "remove the velocity, or make the body `dynamic`");
   }
+}
+
+void read_pushes(const Node& map, const Scope& scope, SceneBody& body) {
+  body.force = read_signals(map.find("force"), scope);
+  body.torque = read_signals(map.find("torque"), scope);
+  if (body.is_pushed() && (body.is_static || body.is_kinematic))
+    throw InputError(map.find(map.find("force") != nullptr ? "force" : "torque")->key_place,
+                     fmt::format("`{}` is not dynamic, so nothing can push it", body.name),
+                     "remove the `force` and `torque`, or the `type`");
 }
 
 void read_placement(const Node& map, Scope scope, SceneBody& body) {
@@ -140,6 +149,7 @@ void read_copy(Node map, Material material, const std::vector<BodyOverride>& ove
   }
   ErrorList errors;
   errors.attempt([&] { read_placement(map, scope, body); });
+  errors.attempt([&] { read_pushes(map, scope, body); });
   errors.attempt([&] { read_links(map, overrides, scope, body); });
   errors.attempt([&] { apply_material(material, map, scope); });
   if (map.find("mass") != nullptr) {

@@ -12,8 +12,8 @@ namespace {
 
 const Names& axis_keys() {
   static const Names keys = [] {
-    Names names = {"axis",        "limits", "target", "target_velocity",
-                   "target_rate", "force",  "q",      "qd"};
+    Names names = {"axis",  "limits", "target", "target_velocity", "target_rate",
+                   "force", "q",      "qd",     "delay",           "pd"};
     append_names(kDofFields, names);
     return names;
   }();
@@ -115,6 +115,9 @@ class JointReader {
       if (entry.key == "qd") axis.qd = read_number(entry, *scope_, kTravel);
       if (entry.key == "target_rate" && !is_none(entry))
         axis.target_rate = read_number(entry, *scope_, kPositive);
+      if (entry.key == "delay") axis.delay = read_number(entry, *scope_, kDelay);
+      if (entry.key == "pd")
+        axis.has_explicit_pd = read_choice(entry, {"implicit", "explicit"}) == "explicit";
       axis.given.push_back(entry.key);
       axis.has_motor = axis.has_motor || contains({"ke", "kd", "effort_limit"}, entry.key);
       if (entry.key == "limits") {
@@ -200,13 +203,6 @@ class JointReader {
   const SceneBody* body_;
   const Scope* scope_;
 };
-
-std::array<Signal, 3> read_signals(const Node* node, const Scope& scope) {
-  if (node == nullptr) return {};
-  if (node->items.size() != 3 || !node->is_list()) read_vector(*node, scope);
-  return {read_signal(node->items[0], scope), read_signal(node->items[1], scope),
-          read_signal(node->items[2], scope)};
-}
 
 SceneLoop read_loop(const Node& map, std::size_t number, const Scope& scope) {
   expect_keys(map, loop_keys(), "a loop");

@@ -6,6 +6,7 @@
 #include <map>
 #include <numeric>
 
+#include "lib/io/scene/read_joint.h"
 #include "lib/io/yaml/read_values.h"
 #include "lib/sim/frame.h"
 
@@ -144,7 +145,7 @@ std::vector<std::size_t> read_subjects(const Node& map, const Names& keys,
 
 std::vector<Unit> units_for(const Metric& metric, const SceneModel& model, const Node* given) {
   const std::vector<Unit>& units = metric.kind->units;
-  if (units.empty() || (units[0].name != kJointUnit && units[0].name != kJointRateUnit))
+  if (units.empty() || !contains({kJointUnit, kJointRateUnit, kJointEffortUnit}, units[0].name))
     return units;
   const bool is_angular = model.dofs[metric.bodies[0]].is_angular;
   const bool is_share = metric.kind->name == "overshoot" && given != nullptr && given->text == "%";
@@ -156,6 +157,7 @@ std::vector<Unit> units_for(const Metric& metric, const SceneModel& model, const
                                  model.dof_name(metric.bodies[0]), model.dof_name(dof)),
                      "measure turning and sliding joints apart, with `joint` or `axis`");
   }
+  if (units[0].name == kJointEffortUnit) return {{is_angular ? "N·m" : "N", 1}};
   return joint_units(is_angular, units[0].name == kJointRateUnit);
 }
 
@@ -223,6 +225,8 @@ void read_entry(const Node& entry, const SceneModel& model, Metric& metric) {
   if (entry.key == "band") metric.band = read_number(entry, params, kPositive);
   if (entry.key == "n") metric.impact = read_integer(entry, params, {1, 1e6});
   if (entry.key == "relative_to") metric.relative_to = read_relative_to(entry, model);
+  if (entry.key == "up")
+    metric.up = read_direction(entry, fmt::format("`{}`", metric.name), params);
   if (entry.key == "reference") metric.reference = read_text(entry);
   if (entry.key == "against") metric.against = read_against(entry, model.scene);
   if (entry.key == "watermark") {
@@ -246,6 +250,35 @@ void check_subject(const Node& map, const MetricKind& kind, const SceneModel& mo
   }
 }
 
+// Refuses a metric of joints whose figure would say nothing of them.
+void check_joints(const Metric& metric, const SceneModel& model) {
+  using enum Quantity;
+  const Quantity quantity = metric.kind->quantity;
+  if ((quantity == kOvershoot || quantity == kUnsettled) && model.scene.controller &&
+      !metric.target)
+    throw InputError(metric.place,
+                     fmt::format("`{}` needs a goal, and a controller has none", metric.name),
+                     "give the metric a `target`");
+  if (quantity != kJointTorque && quantity != kSaturation) return;
+  for (const ModelActuator& actuator : model.actuators) {
+    for (const ModelElement& element : at(model.transmissions, actuator.transmission).elements) {
+      if (element.kind == ElementKind::kJoint &&
+          std::ranges::count(metric.bodies, static_cast<std::size_t>(element.dof)) == 0)
+        continue;
+      throw InputError(
+          metric.place,
+          fmt::format("`{}` measures a joint's drive, and would miss the actuator `{}`",
+                      metric.name, actuator.name),
+          "measure only joints that no tendon, site or filtered actuator moves");
+    }
+  }
+  const auto is_limited = [&](std::size_t dof) { return model.dofs[dof].effort_limit < kNoLimit; };
+  if (quantity == kSaturation && std::ranges::none_of(metric.bodies, is_limited))
+    throw InputError(metric.place,
+                     fmt::format("no joint of `{}` has an `effort_limit`", metric.name),
+                     "give the joints one");
+}
+
 const MetricKind& read_outline(const Node& map) {
   refuse_debris(map);
   const MetricKind& kind = read_kind(map);
@@ -266,6 +299,7 @@ Metric read_metric(const Node& map, const SceneModel& model, const MetricIndexBy
   metric.bodies = read_subjects(map, keys, model);
   read_unit(map.find("unit"), model, metric);
   for (const Node& entry : map.items) read_entry(entry, model, metric);
+  check_joints(metric, model);
   if (contains(keys, "value")) read_expression(map, model, earlier, metric);
   if (metric.from && metric.to && *metric.from > *metric.to) {
     throw InputError(map.find("to")->place, "the window ends before it begins",

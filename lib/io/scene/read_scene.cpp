@@ -8,9 +8,11 @@
 
 #include "lib/io/scene/read_body.h"
 #include "lib/io/scene/read_cloth.h"
+#include "lib/io/scene/read_controller.h"
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/read_material.h"
 #include "lib/io/scene/read_transmissions.h"
+#include "lib/io/scene/trajectory.h"
 #include "lib/sim/solver_options.h"
 
 namespace steel_sweep {
@@ -18,7 +20,8 @@ namespace {
 
 void check_scene_keys(const Node& root) {
   for (const Node& entry : root.items) {
-    if (!contains({"set", "grid", "variants", "limits", "gate", "cost"}, entry.key)) continue;
+    if (!contains({"set", "grid", "variants", "limits", "gate", "cost", "randomize"}, entry.key))
+      continue;
     throw InputError(
         entry.key_place, fmt::format("`{}` belongs to a sweep, not to a scene", entry.key),
         "move it to a file that names this one under `scene`, or indent the scene under `scene:`");
@@ -246,11 +249,11 @@ bool sets_key(const Node& map, const std::string& key) {
 }  // namespace
 
 const Names& scene_keys() {
-  static const Names keys = {"params",    "duration",         "gravity",         "material",
-                             "ground",    "bodies",           "loops",           "cloth",
-                             "metrics",   "import",           "joints",          "notes",
-                             "dropped",   "format",           "pairs",           "tendons",
-                             "actuators", "friction_combine", "solver_defaults", "loaded_from"};
+  static const Names keys = {
+      "params",          "duration",    "gravity",    "material",  "ground",    "bodies",
+      "loops",           "cloth",       "metrics",    "import",    "joints",    "notes",
+      "dropped",         "format",      "pairs",      "tendons",   "actuators", "friction_combine",
+      "solver_defaults", "loaded_from", "controller", "trajectory"};
   return keys;
 }
 
@@ -259,7 +262,8 @@ bool is_scene_setting(const std::string& name) {
          name.starts_with("params.") || name.starts_with("material.") ||
          name.starts_with("ground.") || name.starts_with("bodies.") ||
          name.starts_with("joints.") || name.starts_with("cloth.") ||
-         name.starts_with("tendons.") || name.starts_with("actuators.");
+         name.starts_with("tendons.") || name.starts_with("actuators.") ||
+         name.starts_with("controller.");
 }
 
 Names scene_setting_names(const Node& root) {
@@ -282,6 +286,11 @@ Names scene_setting_names(const Node& root) {
   }
   if (root.find("actuators") != nullptr) {
     for (const std::string& key : adjustable_actuator_keys()) names.push_back("actuators.*." + key);
+  }
+  if (const Node* controller = root.find("controller");
+      controller != nullptr && controller->find("args") != nullptr) {
+    for (const Node& entry : controller->find("args")->items)
+      names.push_back("controller.args." + entry.key);
   }
   if (root.find("cloth") != nullptr) {
     for (const std::string& key : cloth_keys()) names.push_back("cloth." + key);
@@ -342,7 +351,9 @@ Scene read_scene(const Node& root, const Assignments& assignments, double angula
   if (const Node* mode = root.find("friction_combine"))
     errors.attempt([&] { scene.friction_combine = read_combine(*mode); });
   errors.attempt([&] { read_all_transmissions(root, assignments, scene); });
+  errors.attempt([&] { scene.controller = read_controller(root.find("controller"), assignments); });
   errors.raise();
+  if (const Node* trajectory = root.find("trajectory")) apply_trajectory(*trajectory, scene);
   if (!scene.pairs.empty()) impose_on_pairs(assignments, scene);
   return scene;
 }

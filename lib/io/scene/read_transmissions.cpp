@@ -174,24 +174,26 @@ SceneElement read_wrench(const Node& map, const Scope& scope) {
   return element;
 }
 
+void read_actuator_entry(const Node& entry, const std::string& owner, const Scope& scope,
+                         SceneActuator& actuator) {
+  read_field(kActuatorFields, entry, scope, actuator);
+  if (entry.key == "joint") actuator.element = joint_element({read_text(entry), entry.place}, 1);
+  if (entry.key == "tendon") actuator.tendon = {read_text(entry), entry.place};
+  if (entry.key == "site") actuator.element = read_wrench(entry, scope);
+  if (entry.key == "ctrl") actuator.control = read_signal(entry, scope);
+  if (entry.key == "ctrl_range") actuator.control_range = read_bounds(entry, owner, scope);
+  if (entry.key == "force_range") actuator.force_range = read_bounds(entry, owner, scope);
+  if (entry.key == "activation_range") actuator.activation_range = read_bounds(entry, owner, scope);
+  if (entry.key == "integrates") actuator.integrates = read_boolean(entry);
+  if (entry.key == "armature") actuator.armature = read_number(entry, scope, kNotNegative);
+  if (entry.key == "damping") actuator.damping = read_number(entry, scope, kNotNegative);
+}
+
 SceneActuator read_actuator(const Node& map, const Scope& scope) {
   SceneActuator actuator;
   actuator.name = map.find("name")->text;
   const std::string owner = fmt::format("the actuator `{}`", actuator.name);
-  for (const Node& entry : map.items) {
-    read_field(kActuatorFields, entry, scope, actuator);
-    if (entry.key == "joint") actuator.element = joint_element({read_text(entry), entry.place}, 1);
-    if (entry.key == "tendon") actuator.tendon = {read_text(entry), entry.place};
-    if (entry.key == "site") actuator.element = read_wrench(entry, scope);
-    if (entry.key == "ctrl") actuator.control = read_signal(entry, scope);
-    if (entry.key == "ctrl_range") actuator.control_range = read_bounds(entry, owner, scope);
-    if (entry.key == "force_range") actuator.force_range = read_bounds(entry, owner, scope);
-    if (entry.key == "activation_range")
-      actuator.activation_range = read_bounds(entry, owner, scope);
-    if (entry.key == "integrates") actuator.integrates = read_boolean(entry);
-    if (entry.key == "armature") actuator.armature = read_number(entry, scope, kNotNegative);
-    if (entry.key == "damping") actuator.damping = read_number(entry, scope, kNotNegative);
-  }
+  for (const Node& entry : map.items) read_actuator_entry(entry, owner, scope, actuator);
   if (const Node* range = map.find("output_range"))
     bound_force(
         actuator, read_bounds(*range, owner, scope),

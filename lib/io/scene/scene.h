@@ -6,11 +6,13 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "kernels/precise/solid.h"
 #include "lib/base/error.h"
 #include "lib/io/scene/joint.h"
 #include "lib/io/yaml/expression.h"
 #include "lib/model/mesh.h"
+#include "lib/sim/controller.h"
 
 namespace steel_sweep {
 
@@ -24,6 +26,14 @@ struct SceneBody : BodySpec {
   std::optional<SceneJoint> joint;
   std::optional<Path> path;  // Set only for a kinematic body.
   std::vector<Reference> no_collide;
+  std::array<Signal, 3> force, torque;  // N and N·m, about the centre of mass and in world axes
+  // Moves a free body or a floating root after its links' anchors have been derived from `pose`.
+  std::optional<BodyStart> moved_start;
+
+  bool is_pushed() const {
+    return std::ranges::any_of(force, &Signal::is_set) ||
+           std::ranges::any_of(torque, &Signal::is_set);
+  }
 };
 
 // `target` is a joint for a kJoint, and otherwise a body.
@@ -60,6 +70,7 @@ struct Scene {
   std::vector<ScenePair> pairs;
   std::vector<SceneTendon> tendons;
   std::vector<SceneActuator> actuators;  // compile_scene removes those that become drives.
+  std::optional<ControllerSpec> controller;
   kernels::Combine friction_combine = kernels::Combine::kAverage;  // The default of that setting.
 };
 

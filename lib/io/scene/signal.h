@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include <array>
 #include "lib/io/yaml/expression.h"
 #include "lib/io/yaml/node.h"
 
@@ -22,5 +23,12 @@ struct Signal {
 // Reads a number, an expression in `t`, or `{times, values}`, where each value holds from its time
 // on.
 Signal read_signal(const Node& node, const Scope& scope);
+
+// Reads a list of three signals. Without a node they are zero.
+std::array<Signal, 3> read_signals(const Node* node, const Scope& scope);
+
+// Joins samples by straight lines, or else holds each until the next. The first and the last hold
+// beyond their times, which must not fall.
+Signal sampled_signal(std::vector<double> times, std::vector<double> values, bool is_linear);
 
 }  // namespace steel_sweep

@@ -43,7 +43,7 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
   for (const SpringFigures& spring : mechanics.springs) {
     JsonTree& entry = json["drives"].emplace_back(JsonTree{
         {"joint", model.dof_name(spring.dof)}, {"kind", spring.is_drive ? "drive" : "passive"}});
-    add_oscillator(entry, "effective_inertia", spring, run.clock.dt);
+    add_oscillator(entry, "effective_inertia", spring, lag_of(run, spring));
   }
   for (const ContactFigures& contact : mechanics.contacts) {
     JsonTree& entry =

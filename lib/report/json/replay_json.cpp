@@ -58,7 +58,8 @@ JsonTree recorded_version(const Plan& plan, const Results& results, const std::s
 JsonTree variant_json(const Run& run, const RunResult& result, const Recording& recording) {
   const std::optional<Cloth>& cloth = run.model().cloth;
   JsonTree shapes = JsonTree::array();
-  for (const ModelShape& shape : run.model().shapes) shapes.push_back(shape_json(shape));
+  const Run shown = run_of_world(run, run.first_world);
+  for (const ModelShape& shape : shown.model().shapes) shapes.push_back(shape_json(shape));
   JsonTree frames = JsonTree::array();
   for (const std::vector<double>& samples : recording.samples) {
     JsonTree& frame = frames.emplace_back(JsonTree::object());

@@ -45,6 +45,28 @@ std::vector<FigureRecord> figures_in(const JsonTree& json) {
   return figures;
 }
 
+JsonTree worlds_json(const WorldsRecord& worlds) {
+  JsonTree json = {
+      {"passed", worlds.passed}, {"failed", worlds.failed}, {"listed", JsonTree::array()}};
+  for (const auto& [world, reason, draws] : worlds.listed) {
+    JsonTree values = JsonTree::object();
+    for (const auto& [name, value] : draws) values[name] = value;
+    json["listed"].push_back({{"world", world}, {"reason", reason}, {"draws", std::move(values)}});
+  }
+  return json;
+}
+
+WorldsRecord worlds_in_json(const JsonTree& json) {
+  WorldsRecord worlds = {whole_number(json.at("passed")), whole_number(json.at("failed"))};
+  for (const JsonTree& entry : json.at("listed")) {
+    WorldRecord& world = worlds.listed.emplace_back(
+        WorldRecord{whole_number(entry.at("world")), entry.at("reason"), {}});
+    for (const auto& [name, value] : entry.at("draws").get_ref<const JsonTree::object_t&>())
+      world.draws.push_back({name, value.get<double>()});
+  }
+  return worlds;
+}
+
 // Released results have no `step_ratio`. For a lone drive it is ω_n·Δt over 2(√(1 + ζ²) - ζ).
 Stiffness stiffness_in(const JsonTree& json) {
   const double omega_n_dt = number_in(json, "omega_n_dt");
@@ -106,6 +128,7 @@ JsonTree to_json(const RunRecord& run) {
   }
   if (run.modelled_cost) json["modelled_cost"] = *run.modelled_cost;
   if (run.engine) json["engine"] = to_json(*run.engine);
+  if (run.worlds) json["worlds"] = worlds_json(*run.worlds);
   if (!run.warnings.empty()) json["warnings"] = run.warnings;
   for (std::size_t mark = 0; run.watermarks && mark < kWatermarkCount; ++mark)
     json["watermarks"][kWatermarkNames[mark]] = whole_if_it_is((*run.watermarks)[mark]);
@@ -146,6 +169,7 @@ RunRecord record_in(const JsonTree& json) {
       engine.versions.emplace_back(entry.key(), entry.value());
   }
   run.warnings = json.value("warnings", Names());
+  if (json.contains("worlds")) run.worlds = worlds_in_json(json["worlds"]);
   if (json.contains("watermarks")) {
     std::ranges::transform(kWatermarkNames, run.watermarks.emplace().begin(),
                            [&](const char* name) { return number_in(json["watermarks"], name); });

@@ -38,6 +38,11 @@ Cell spring_verdict(const SpringFigures& spring, const Explicit& parts, double d
   return load < 4 * spring.inertia ? Cell{"explicit"} : Cell{"explicit: UNSTABLE", Tone::kBad};
 }
 
+// The findings judge these, since they depend on all the joints together.
+Cell pd_verdict(const Run& run) {
+  return {fmt::format("explicit PD at {} Hz", format_rounded(run.pd_ticks.hz))};
+}
+
 std::string limit_text(const Model& model, const StepLimit& limit) {
   return std::isfinite(limit.dt)
              ? fmt::format("{} ({})", step_text(limit.dt), model.dof_name(limit.dof))
@@ -77,12 +82,14 @@ Table spring_table(const Run& run, const RunCheck& check) {
       {},
       {}};
   for (const SpringFigures& spring : check.mechanics->springs) {
+    const bool is_pd = spring.is_drive && run.model().dofs[spring.dof].has_explicit_pd;
     table.rows.push_back(with_oscillator(
         {{run.model().dof_name(spring.dof)},
          {spring.is_drive ? "drive" : "passive"},
          number_cell(spring.stiffness),
          number_cell(spring.damping)},
-        spring, run.clock.dt, spring_verdict(spring, check.explicit_parts, run.clock.dt)));
+        spring, lag_of(run, spring),
+        is_pd ? pd_verdict(run) : spring_verdict(spring, check.explicit_parts, run.clock.dt)));
   }
   table.footnotes.push_back({"All together, were they explicit, the longest stable step would be " +
                              limit_text(run.model(), check.explicit_limit) + "."});

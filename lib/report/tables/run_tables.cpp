@@ -224,11 +224,18 @@ std::vector<Table> result_tables(const Plan& plan, const Results& results) {
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     Cell verdict = verdict_cell(results.runs[run]);
     if (!results.runs[run].passed()) verdict.text += ": " + reason_for(results.runs[run]);
+    if (const std::optional<WorldTally>& tally = results.runs[run].tally;
+        tally && tally->failed > 0 && tally->passed > 0)
+      verdict.text +=
+          fmt::format(" ({} of {} worlds pass)", tally->passed, tally->passed + tally->failed);
     table.rows[run].push_back(verdict);
   }
   add_summary(table, plan, results);
-  if (results.cost.empty()) return {table};
-  return {table, cost_table(plan, results)};
+  std::vector<Table> tables = {table};
+  if (Table worlds = world_table(plan, results); !worlds.rows.empty())
+    tables.push_back(std::move(worlds));
+  if (!results.cost.empty()) tables.push_back(cost_table(plan, results));
+  return tables;
 }
 
 Table flat_table(const Plan& plan, const Results& results, const Plan& outline) {

@@ -44,4 +44,7 @@ std::string describe_limit(const Limit& limit);
 // "pass", "FAIL" or the status in capitals.
 Cell verdict_cell(const RunResult& result);
 
+// The first failing worlds of the runs that list theirs. It may have no rows.
+Table world_table(const Plan& plan, const Results& results);
+
 }  // namespace steel_sweep

@@ -156,8 +156,13 @@ Table winner_table(const EvaluatedCandidate& winner) {
           ? "; no body is free, so there are no starts to vary"
           : fmt::format(", jittered by {} mm and {}°", shown(1e3 * jittered->run.jitter.xy),
                         shown(jittered->run.jitter.yaw * 180 / portable::kPi));
+  int failed = 0;
+  for (const Trial& trial : winner.trials)
+    failed += trial.result.tally.value_or(WorldTally()).failed;
   table.footnotes.push_back({fmt::format(
-      "It held in all {}{}{}.", count_of(worlds_in(winner.trials), "world"),
+      "It held in all {}{}{}{}{}.", failed > 0 ? fmt::format("but {} of ", failed) : "",
+      count_of(worlds_in(winner.trials), "world"),
+      first.compiled->random ? " with the sweep's draws" : "",
       first.settings.find("contact_order") != nullptr ? " under three contact orders" : "",
       starts)});
   return table;
@@ -273,6 +278,7 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
       {"finalists", JsonTree::array()},
       {"front", JsonTree::array()},
       {"wall_s", tuning.wall_seconds}};
+  if (tuning.controller_seconds > 0) json["controller_s"] = tuning.controller_seconds;
   if (tuning.winner) {
     json["winner"] = evaluated_json(tuning.finalists[*tuning.winner]);
     json["winner"]["newton"] = lines_for_newton(tuning.finalists[*tuning.winner]);

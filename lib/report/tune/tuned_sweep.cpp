@@ -37,6 +37,10 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   for (const std::string& key : run.assigned)
     text += fmt::format("      {}: {}\n", yaml_scalar(key), yaml_value(run.settings.at(key)));
   if (variant.metrics) text += "    metrics: " + yaml_flow(*variant.metrics) + "\n";
+  const std::vector<Node> randomized = randomized_in(sweep, variant);
+  if (!randomized.empty()) text += "    randomize:\n";
+  for (const Node& entry : randomized)
+    text += fmt::format("      {}: {}\n", yaml_scalar(entry.key), yaml_flow(entry));
   if (!run.limits.empty()) text += "    limits:\n";
   for (const Limit& limit : run.limits) {
     Names bounds;
@@ -49,13 +53,15 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
 
 // Prefixes relative paths with "../", for a copy of the file that lies one folder deeper.
 void deepen_paths(Node& node, bool is_path) {
+  if (node.key == "args") return;  // A controller's are relative to its own file.
   if (is_path && node.is_scalar() && std::filesystem::path(node.text).is_relative())
     node.text.insert(0, "../");
   for (Node& item : node.items)
-    deepen_paths(item, node.is_list() ? is_path
-                                      : contains({"scene", "file", "hull", "mesh", "package_path"},
-                                                 item.key) &&
-                                            (item.is_scalar() || item.key == "package_path"));
+    deepen_paths(item, node.is_list()
+                           ? is_path
+                           : contains({"scene", "file", "hull", "mesh", "package_path", "python"},
+                                      item.key) &&
+                                 (item.is_scalar() || item.key == "package_path"));
 }
 
 // Returns the first line of tuned.yaml, which names the tuned sweep, or "" if there is no file.

@@ -7,30 +7,31 @@
 #include "lib/io/yaml/read_values.h"
 #include "lib/study/check/faults.h"
 #include "lib/study/sweep/features.h"
+#include "lib/study/sweep/randomize.h"
 
 namespace steel_sweep {
 namespace {
 
 std::optional<Stiffness> worst_stiffness(const Run& run, const RunCheck& check) {
   std::optional<Stiffness> worst;
-  const auto consider = [&](const Oscillator& oscillator) {
-    if (!worst) worst = {0, kMissing};
-    worst = {std::fmax(worst->omega_n_dt, oscillator.omega_n() * run.clock.dt),
+  const auto consider = [&](const Oscillator& oscillator, double lag) {
+    if (!worst) worst = {0, kMissing, check.pd_load.ratio};
+    worst = {std::fmax(worst->omega_n_dt, oscillator.omega_n() * lag),
              std::fmin(worst->zeta, oscillator.zeta()),
              std::fmax(worst->step_ratio, run.clock.dt / std::min(oscillator.explicit_max_dt(),
                                                                   check.solver_limit.dt))};
   };
-  for (const SpringFigures& spring : check.mechanics->springs) consider(spring);
+  for (const SpringFigures& spring : check.mechanics->springs)
+    consider(spring, lag_of(run, spring));
   for (const ContactFigures& contact : check.mechanics->contacts) {
-    if (check.explicit_parts.contacts && std::isfinite(contact.inertia)) consider(contact);
+    if (check.explicit_parts.contacts && std::isfinite(contact.inertia))
+      consider(contact, run.clock.dt);
   }
   return worst;
 }
 
-// The stability limit changes with the pose, so a step just under it at the start gets a warning.
 void judge_joints(const Run& run, const StepLimit& limit, Findings& findings) {
-  constexpr double kNear = 0.7;
-  if (run.clock.dt < kNear * limit.dt) return;
+  if (run.clock.dt < kNearInstability * limit.dt) return;
   const bool is_over = run.clock.dt >= limit.dt;
   findings.add(
       is_over ? Level::kError : Level::kWarning, is_over ? "unstable-joint" : "near-unstable-joint",
@@ -88,10 +89,12 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
   check.mechanics = std::move(mechanics);
   check.explicit_parts = explicit_parts_of(*run.solver, run.settings);
   check.solver_limit = step_limit(run.model(), *check.mechanics, check.explicit_parts);
+  check.pd_load = explicit_pd_load(run, *check.mechanics);
   check.stiffness = worst_stiffness(run, check);
   Findings findings;
   judge_joints(run, check.solver_limit, findings);
   if (check.explicit_parts.contacts) judge_contacts(run, *check.mechanics, findings);
+  find_actuator_faults(run, *check.mechanics, check.pd_load, findings);
   find_body_faults(run.model(), findings);
   find_joint_faults(run, *check.mechanics, findings);
   find_contact_faults(run, *check.mechanics, findings);
@@ -140,6 +143,31 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
   return check;
 }
 
+// Adds what an extreme of `randomize` has, and the scene as written lacks. Only stability and what
+// the solver ignores are taken over, since no world need start as the extreme does.
+void add_findings_of_extreme(const RunCheck& extreme, RunCheck& check) {
+  constexpr const char* kWhere = ", at an end of `randomize`'s ranges";
+  const Names codes = {"unstable-joint",   "near-unstable-joint", "ignored-by-solver",
+                       "long-delay",       "joint-friction-off",  "velocity-limits-off",
+                       "effort-limits-off"};
+  const auto is_new = [&](const std::string& code, const auto& known) {
+    return contains(codes, code) &&
+           std::ranges::none_of(known, [&](const auto& one) { return one.code == code; });
+  };
+  for (Finding finding : extreme.findings) {
+    finding.message += kWhere;
+    if (is_new(finding.code, check.findings)) check.findings.push_back(std::move(finding));
+  }
+  for (const auto& [code, message] : extreme.errors) {
+    if (is_new(code, check.errors)) check.errors.push_back({code, message + kWhere});
+  }
+  if (!extreme.stiffness) return;
+  const Stiffness own = check.stiffness.value_or(*extreme.stiffness);
+  check.stiffness = {std::fmax(own.omega_n_dt, extreme.stiffness->omega_n_dt),
+                     std::fmin(own.zeta, extreme.stiffness->zeta),
+                     std::fmax(own.step_ratio, extreme.stiffness->step_ratio)};
+}
+
 }  // namespace
 
 std::string step_text(double seconds) {
@@ -153,9 +181,14 @@ CheckReport check_plan(const Plan& plan, bool in_full) {
   std::map<std::tuple<std::string, std::string, std::string, Level>, std::size_t> indices;
   for (const Run& run : plan.runs) {
     if (cache.size() > kMaxCached) cache.clear();
-    std::shared_ptr<const Mechanics>& mechanics = cache[run.compiled.get()];
-    if (!mechanics) mechanics = std::make_shared<const Mechanics>(analyse(run));
+    const auto mechanics_of = [&](const Run& own) {
+      std::shared_ptr<const Mechanics>& known = cache[own.compiled.get()];
+      return known ? known : known = std::make_shared<const Mechanics>(analyse(own));
+    };
+    const std::shared_ptr<const Mechanics> mechanics = mechanics_of(run);
     RunCheck& check = report.runs.emplace_back(check_run(run, mechanics));
+    for (const Run& extreme : extremes_of(run))
+      add_findings_of_extreme(check_run(extreme, mechanics_of(extreme)), check);
     if (in_full)
       check.explicit_limit = step_limit(run.model(), *mechanics, {true, true, true, true, true});
     if (!in_full) check.mechanics.reset();

@@ -20,8 +20,9 @@ struct Boundary {
 struct RunCheck {
   std::shared_ptr<const Mechanics> mechanics;
   Explicit explicit_parts;
-  StepLimit explicit_limit;             // The limit if every drive and spring were explicit.
-  StepLimit solver_limit;               // The limit under the run's solver.
+  StepLimit explicit_limit;  // The limit if every drive and spring were explicit.
+  StepLimit solver_limit;    // The limit under the run's solver.
+  PdLoad pd_load;
   bool has_attachment_springs = false;  // They hold the joints together, and have no prediction.
   std::optional<Stiffness> stiffness;
   std::vector<Finding> findings;

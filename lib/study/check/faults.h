@@ -19,4 +19,10 @@ inline bool looks_like_degrees(double angle) {
          std::abs(2 * angle - std::round(2 * angle)) < 1e-9;
 }
 
+// The stability limit changes with the pose, so this share of it at the start gets a warning.
+constexpr double kNearInstability = 0.7;
+
+void find_actuator_faults(const Run& run, const Mechanics& mechanics, const PdLoad& load,
+                          Findings& findings);
+
 }  // namespace steel_sweep

@@ -41,9 +41,12 @@ void check_switches(const Run& run, Findings& findings) {
         "joint-friction-off");
   if (const Value* mode = run.settings.find("drive_mode");
       mode != nullptr && *mode == Value("augmented"))
-    report([](const ModelDof& dof) { return dof.is_driven() && dof.effort_limit < kNoLimit; },
-           Level::kWarning, "effort-limits-off",
-           "an `effort_limit`, which a drive can exceed because of `drive_mode: augmented`");
+    report(
+        [](const ModelDof& dof) {
+          return dof.as_solved().is_driven() && dof.effort_limit < kNoLimit;
+        },
+        Level::kWarning, "effort-limits-off",
+        "an `effort_limit`, which a drive can exceed because of `drive_mode: augmented`");
   const Solver& solver = *run.solver;
   const bool keeps_friction =
       can_enforce_friction(solver) || is_switched_off_by_user(run, "enable_joint_friction");
@@ -62,8 +65,9 @@ void check_switches(const Run& run, Findings& findings) {
            fmt::format("`{}`, which `{}` {}", field.name, solver.name, remedy));
   }
   const auto swings = [&](const ModelDof& dof) {
-    return !dof.is_driven() && dof.effort_limit < kNoLimit &&
-           !is_follower(model, static_cast<std::size_t>(&dof - model.dofs.data()));
+    const auto index = static_cast<std::size_t>(&dof - model.dofs.data());
+    return !dof.is_driven() && dof.effort_limit < kNoLimit && !is_follower(model, index) &&
+           !has_controller(run);
   };
   report(swings, Level::kNote, "no-drive",
          "an `effort_limit` but no `ke` or `kd`, and so will swing freely; for a URDF or MJCF, "

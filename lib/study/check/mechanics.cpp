@@ -200,7 +200,8 @@ StepLimit articulation_limit(const Model& model, const Articulation& articulatio
     return is_explicit ? value : -value;
   };
   for (Index i = 0; i < size; ++i) {
-    const ModelDof& dof = model.dofs[articulation.first_dof + static_cast<std::size_t>(i)];
+    const DofParameters dof =
+        model.dofs[articulation.first_dof + static_cast<std::size_t>(i)].as_solved();
     damping(i) = signed_by(parts.drive_damping, dof.kd) + signed_by(parts.damper, dof.damping);
     stiffness(i) =
         signed_by(parts.drive_stiffness, dof.ke) + signed_by(parts.spring, dof.stiffness);
@@ -258,6 +259,48 @@ StepLimit step_limit(const Model& model, const Mechanics& mechanics, const Expli
     if (limit.dt < least.dt) least = limit;
   }
   return least;
+}
+
+// A force that is held for a period T, over steps of h, is stable only while
+// 4H + 2T·C - 2T·Kd - T·h·Ke is positive definite, where C is the passive damping.
+PdLoad explicit_pd_load(const Run& run, const Mechanics& mechanics) {
+  const Model& model = run.model();
+  const double period = 1 / run.pd_ticks.hz;
+  PdLoad worst;
+  for (std::size_t index = 0; index < model.articulations.size(); ++index) {
+    const Articulation& articulation = model.articulations[index];
+    const auto dofs = std::span(model.dofs).subspan(articulation.first_dof, articulation.dof_count);
+    if (std::ranges::none_of(dofs, &ModelDof::has_explicit_pd) ||
+        std::ranges::count(mechanics.singular_articulations, index) > 0)
+      continue;
+    const auto size = static_cast<Index>(dofs.size());
+    MatrixXd inertia =
+        4 * Eigen::Map<const MatrixXd>(mechanics.mass_matrices[index].data(), size, size);
+    VectorXd load = VectorXd::Zero(size);
+    for (Index i = 0; i < size; ++i) {
+      const ModelDof& dof = dofs[static_cast<std::size_t>(i)];
+      inertia(i, i) += 2 * period * (dof.damping + dof.as_solved().kd);
+      if (dof.has_explicit_pd) load(i) = period * (2 * dof.kd + run.clock.dt * dof.ke);
+    }
+    // Power iteration, for the greatest λ with load·x = λ·inertia·x.
+    const Eigen::LLT<MatrixXd> factor(inertia);
+    VectorXd mode = VectorXd::LinSpaced(size, 1, 2);
+    for (int round = 0; round < 200; ++round)
+      mode = factor.solve(load.cwiseProduct(mode)).normalized();
+    Index dof = 0;
+    const VectorXd shares = mode.cwiseAbs2().cwiseProduct(load);
+    shares.maxCoeff(&dof);
+    const double ratio = shares.sum() / mode.dot(inertia * mode);
+    if (ratio > worst.ratio)
+      worst = {ratio, articulation.first_dof + static_cast<std::size_t>(dof)};
+  }
+  return worst;
+}
+
+double lag_of(const Run& run, const SpringFigures& spring) {
+  const ModelDof& dof = run.model().dofs[spring.dof];
+  if (!spring.is_drive) return run.clock.dt;
+  return (dof.has_explicit_pd ? 1 / run.pd_ticks.hz : run.clock.dt) + dof.delay;
 }
 
 }  // namespace steel_sweep

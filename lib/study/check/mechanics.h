@@ -70,4 +70,15 @@ Mechanics analyse(const Run& run);
 
 StepLimit step_limit(const Model& model, const Mechanics& mechanics, const Explicit& parts);
 
+// How near the explicit PD drives are to instability, all together. At 1 they reach it.
+struct PdLoad {
+  double ratio = 0;
+  std::size_t dof = 0;  // The one that counts most.
+};
+
+PdLoad explicit_pd_load(const Run& run, const Mechanics& mechanics);
+
+// Returns the Δt of a spring's ω_n·Δt: the step, or an explicit PD's period, plus a drive's delay.
+double lag_of(const Run& run, const SpringFigures& spring);
+
 }  // namespace steel_sweep

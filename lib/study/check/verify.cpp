@@ -15,6 +15,8 @@ Run nudged(const Run& run, const RunCheck& check) {
   constexpr double kNudge = 0.01;  // rad/s or m/s
   CompiledScene compiled = *run.compiled;
   compiled.metrics.clear();
+  compiled.random.reset();
+  compiled.model.scene.controller.reset();
   double size = kNudge;
   for (ModelDof& dof : compiled.model.dofs) {
     if (dof.is_scalar) dof.qd += size *= -0.9;
@@ -38,6 +40,8 @@ std::string try_step(Run trial, double dt, const RunContext& context) {
   constexpr double kLongestTime = 20;
   const double steps = std::clamp(kLongestTime / dt, 200.0, 4000.0);
   const double fps = 1 / (kStepsPerFrame * dt);
+  trial.pd_ticks =
+      endless_cadence(trial.settings.number_or("pd_hz", trial.settings.number("control_hz")), dt);
   trial.clock = make_clock({dt, fps, fps, kInfinity}, std::floor(steps / kStepsPerFrame) / fps);
   const Diagnosis found = simulate({{&trial}}, context, "verifying")[0].diagnosis;
   // A declared limit that gives way at a long step is no sign of instability.

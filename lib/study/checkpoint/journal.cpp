@@ -26,6 +26,13 @@ std::string key_of(const Run& run) {
   for (const auto& [package, version] : run.solver->versions)
     identity += fmt::format("\n{} {}", package, version);
   identity += fmt::format("\n{}\n{}\n", join(run.automatic, " "), join(run.allowed, " "));
+  identity += run.compiled->data_fingerprint;
+  // Which worlds fail cannot be told again from the figures.
+  for (const Limit& limit : run.limits) {
+    if (lists_worlds(run))
+      identity += fmt::format("\n{} {} {}", limit.metric, limit.min.value_or(kMissing),
+                              limit.max.value_or(kMissing));
+  }
   identity += run.solver->gpu + (run.reference ? key_of(*run.reference) : "");
   return sha256_hex(identity).substr(0, 32);
 }
@@ -66,7 +73,8 @@ Stored line_for(const Run& run, const RunResult& result) {
   for (const auto& [mean, min, max, least, greatest] : result.figures) {
     Stored& numbers = figures.emplace_back(
         Stored::array({stored_number(mean), stored_number(min), stored_number(max)}));
-    if (least < min || greatest > max) numbers.insert(numbers.end(), {least, greatest});
+    if (!std::isnan(mean) && (least != min || greatest != max))
+      numbers.insert(numbers.end(), {least, greatest});
   }
   Stored json = {{"key", key_of(run)},
                  {"label", run.label},
@@ -76,6 +84,12 @@ Stored line_for(const Run& run, const RunResult& result) {
   if (!result.warnings.empty()) json["warnings"] = result.warnings;
   if (result.watermarks != Watermarks{}) json["watermarks"] = result.watermarks;
   if (!result.grown_capacities.empty()) json["grown_capacities"] = result.grown_capacities;
+  if (const std::optional<WorldTally>& tally = result.tally) {
+    json["worlds"] = {
+        {"passed", tally->passed}, {"failed", tally->failed}, {"listed", Stored::array()}};
+    for (const auto& [world, reason] : tally->first_failures)
+      json["worlds"]["listed"].push_back({world, reason});
+  }
   return json;
 }
 
@@ -95,6 +109,14 @@ std::optional<RunResult> result_in(const Stored& json, const Run& run) {
   result.grown_capacities = json.value("grown_capacities", result.grown_capacities);
   if (result.figures.size() != run.metrics().size()) return std::nullopt;
   result.warnings = json.value("warnings", Names());
+  if (json.contains("worlds")) {
+    const Stored& worlds = json["worlds"];
+    const auto count = [](const Stored& number) { return static_cast<int>(whole_number(number)); };
+    WorldTally& tally =
+        result.tally.emplace(WorldTally{count(worlds.at("passed")), count(worlds.at("failed"))});
+    for (const Stored& failure : worlds.at("listed"))
+      tally.first_failures.push_back({count(failure.at(0)), failure.at(1)});
+  }
   result.watermarks = json.value("watermarks", Watermarks{});
   hold_to_limits(run, result);
   return result;
@@ -237,9 +259,10 @@ void Journal::keep(const Run& run, const RunResult& result) {
   constexpr double kSyncSeconds = 5;  // At most this much is lost if the machine itself stops.
   const std::string line = sealed(line_for(run, result));
   const std::lock_guard lock(mutex_);
-  latest_[run.id] = {result.diagnosis,     result.figures,         result.watermarks,
-                     result.broken_limits, result.wall_seconds,    {},
-                     result.warnings,      result.grown_capacities};
+  latest_[run.id] = {result.diagnosis,         result.figures,          result.watermarks,
+                     result.broken_limits,     result.wall_seconds,     {},
+                     result.warnings,          result.grown_capacities, result.tally,
+                     result.controller_seconds};
   file_->write(line);
   file_->flush();
   if (since_synced_.seconds() < kSyncSeconds) return;

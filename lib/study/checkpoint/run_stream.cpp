@@ -62,6 +62,22 @@ void RunStream::keep_only(const Names& wanted) {
   is_whole_ = true;
 }
 
+void RunStream::keep_world(int world) {
+  std::vector<Run> kept;
+  for_each_run([&](const Run& run) {
+    Run& alone = kept.emplace_back(run);
+    alone.worlds = 1;
+    alone.first_world = world;
+    alone.settings.set("worlds", 1LL);
+    alone.settings.set("first_world", static_cast<long long>(world));
+  });
+  outline_.notes.push_back(
+      fmt::format("--world keeps world {} of each run, and the gate judges that alone", world));
+  outline_.cost.reset();
+  held_ = std::move(kept);
+  is_whole_ = true;
+}
+
 void RunStream::for_each_run(const std::function<void(const Run&)>& visit) const {
   if (is_whole_) {
     std::ranges::for_each(held_, visit);

@@ -20,6 +20,8 @@ class RunStream {
 
   // Narrows the sweep to the runs with these ids or labels.
   void keep_only(const Names& wanted);
+  // Leaves each run just this one of its worlds.
+  void keep_world(int world);
 
   std::size_t run_count() const { return run_count_; }
   bool is_whole() const { return is_whole_; }

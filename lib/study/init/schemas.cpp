@@ -4,10 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "lib/io/scene/read_cloth.h"
+#include "lib/io/scene/read_controller.h"
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/read_material.h"
 #include "lib/io/scene/read_scene.h"
 #include "lib/io/scene/read_transmissions.h"
+#include "lib/io/scene/trajectory.h"
+#include "lib/study/sweep/distribution.h"
 #include "lib/study/sweep/sweep.h"
 
 namespace steel_sweep {
@@ -80,6 +83,8 @@ JsonTree scene_definitions() {
                 {"actuators", list_of(with_keys(actuator_keys()))},
                 {"friction_combine", one_of_words(combine_modes())},
                 {"cloth", with_keys(cloth_keys())},
+                {"controller", with_keys(controller_keys())},
+                {"trajectory", any_of({of_type({"string"}), with_keys(trajectory_keys())})},
                 {"import", one_or_list_of(any_of({of_type({"string"}), with_keys(import_keys())}))},
                 {"metrics", reference_to("metrics")}})}};
 }
@@ -156,6 +161,8 @@ std::string sweep_schema() {
       {"allow", one_or_list_of(one_of_words(finding_codes()))},
       {"gate", one_of_words(gate_names())},
       {"cost", with_keys({"worlds", "rounds"})},
+      {"randomize", map_of(any_of({with_keys(concatenate(distribution_names(), {"each"})),
+                                   one_of_words({"none"})}))},
       {"limits", map_of(any_of({with_keys({"min", "max"}), of_type({"string", "null"})}))}};
   const JsonTree variants = list_of(with_keys(variant_keys(), parts));
   parts["variants"] = variants;

@@ -16,6 +16,15 @@ namespace {
 constexpr long long kMinWorldsPerThread = 1024;
 constexpr int kMaxThreadsBeaten = 4;
 
+// A drawn scene would get a control table for the trial's clock, which the first world's is not.
+std::shared_ptr<const CompiledScene> without_draws(
+    const std::shared_ptr<const CompiledScene>& compiled) {
+  if (!compiled->random) return compiled;
+  CompiledScene plain = *compiled;
+  plain.random.reset();
+  return std::make_shared<const CompiledScene>(std::move(plain));
+}
+
 // Returns the first run of each scene and solver, cut to a few short frames. The worlds are
 // jittered, so that a team of GPU threads cannot pass by reading its neighbour's world.
 std::vector<Run> trial_runs(std::span<const Run> runs) {
@@ -26,7 +35,8 @@ std::vector<Run> trial_runs(std::span<const Run> runs) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Run& run : runs) {
     if (trials.size() == kMaxTrials) break;
-    if (!is_built_in(run) || !seen.emplace(run.compiled->scene_name, run.solver->name).second)
+    if (!is_built_in(run) || run.is_steered ||
+        !seen.emplace(run.compiled->scene_name, run.solver->name).second)
       continue;
     Run& trial = trials.emplace_back(run);
     const double period = kStepsPerFrame * run.clock.dt;
@@ -34,6 +44,7 @@ std::vector<Run> trial_runs(std::span<const Run> runs) {
                              (kFrames - 1) * period);
     trial.jitter = {1e-3, 0.02, 0};
     trial.reference.reset();
+    trial.compiled = without_draws(run.compiled);
   }
   return trials;
 }
@@ -85,7 +96,8 @@ EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& 
   if (threads > kMaxThreadsBeaten || all_worlds < wanted) return {std::move(cpu), ""};
   std::map<std::string, long long> worlds;
   const bool has_enough = std::ranges::any_of(runs, [&](const Run& run) {
-    return is_built_in(run) && (worlds[cpu->batch_key(config_of(run))] += run.worlds) >= wanted;
+    return is_built_in(run) && !run.is_steered &&
+           (worlds[cpu->batch_key(config_of(run))] += run.worlds) >= wanted;
   });
   if (!has_enough || !has_gpu()) return {std::move(cpu), ""};
   try {

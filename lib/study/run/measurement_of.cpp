@@ -2,8 +2,10 @@
 
 #include "lib/io/yaml/read_values.h"
 #include "lib/measure/monitor_setup.h"
+#include "lib/sim/packing.h"
 #include "lib/study/sweep/automatic.h"
 #include "lib/study/sweep/own_file.h"
+#include "lib/study/sweep/randomize.h"
 
 namespace steel_sweep {
 namespace {
@@ -68,14 +70,35 @@ Measurement measurement_of(const Run& run) {
       .judged_limits = judged_limits_of(run),
       .reference_poses = reference_cadence(run),
       .has_other_variants = run.has_other_variants,
+      .has_delay = run.has_delay,
       .wanted_target = [model](std::size_t dof,
                                double time) { return model->axis_of(dof).target.at(time); },
       .has_target_velocity =
-          [model](std::size_t dof) { return model->axis_of(dof).target_velocity.is_set(); }};
+          [model](std::size_t dof) {
+            return model->scene.controller || model->axis_of(dof).target_velocity.is_set();
+          }};
   for (const Limit& limit : run.limits)
     measurement.limits.push_back({limit.place, limit.min, limit.max});
   if (is_built_in(run)) world->monitor = make_monitor(measurement);
   return measurement;
+}
+
+void check_worlds_agree(const Run& run) {
+  const auto key_of_world = [](const Run& own) {
+    const std::shared_ptr<const WorldConfig> config = measurement_of(own).world;
+    if (is_built_in(own)) return PackArgs(*config).key();
+    const TopologyBuffer topology(*config);
+    return std::string(reinterpret_cast<const char*>(topology.bytes().data()),
+                       topology.bytes().size());
+  };
+  for (const Run& extreme : extremes_of(run)) {
+    if (key_of_world(extreme) == key_of_world(run)) continue;
+    throw InputError(
+        run.compiled->random->distributions[0].place,
+        "`randomize` changes what kind of scene this is, so its worlds cannot step together",
+        "draw nothing that sets a count, a `priority` or a metric's window, and keep a gain above "
+        "0 both in the scene and in its range");
+  }
 }
 
 }  // namespace steel_sweep

@@ -13,4 +13,7 @@ Measurement measurement_of(const Run& run);
 // every step and memory allows, or else each frame.
 std::optional<Cadence> reference_cadence(const Run& run);
 
+// Throws InputError if `randomize` gives worlds that cannot step together.
+void check_worlds_agree(const Run& run);
+
 }  // namespace steel_sweep

@@ -11,8 +11,9 @@ namespace steel_sweep {
 namespace {
 
 std::string track_key(const Run& run, int world) {
-  return fmt::format("{} {} {} {} {} {}", run.reference->id, run.jitter.xy, run.jitter.yaw,
-                     run.jitter.seed, world, reference_cadence(run).value_or(Cadence()).hz);
+  return fmt::format("{} {} {} {} {} {} {}", run.reference->id, run.draw_seed, run.jitter.xy,
+                     run.jitter.yaw, run.jitter.seed, world,
+                     reference_cadence(run).value_or(Cadence()).hz);
 }
 
 }  // namespace
@@ -27,6 +28,7 @@ ReferenceTracks::ReferenceTracks(const std::vector<Job>& jobs, const RunContext&
       const auto [track, is_new] = poses_.try_emplace(track_key(*job.run, world));
       if (!is_new) continue;
       runs.emplace_back(*job.run->reference).jitter = job.run->jitter;
+      runs.back().draw_seed = job.run->draw_seed;
       runs.back().clock.frames = reference_cadence(*job.run).value_or(Cadence());
       wanted.push_back({&runs.back(), 1, true, world});
       destinations.push_back(&track->second);

@@ -8,6 +8,7 @@
 
 #include "lib/measure/outcome.h"
 #include "lib/sim/frame.h"
+#include "lib/study/sweep/randomize.h"
 #include "lib/study/sweep/shard.h"
 
 namespace steel_sweep {
@@ -15,8 +16,21 @@ namespace steel_sweep {
 // One metric over a run's worlds. All are NaN if any world has no figure.
 struct MetricStats {
   double mean = 0, min = 0, max = 0;
-  // Extremes over single bodies, joints or loops. Limits apply to these.
+  // Extremes over single bodies, joints or loops. Limits apply to these, so they leave out the
+  // failing worlds that `pass_rate` excuses.
   double least = min, greatest = max;
+};
+
+struct FailedWorld {
+  int world = 0;
+  std::string reason;
+};
+
+// The worlds of a run for which lists_worlds holds.
+struct WorldTally {
+  static constexpr std::size_t kMaxListed = 100;
+  int passed = 0, failed = 0;
+  std::vector<FailedWorld> first_failures = {};
 };
 
 struct RunResult {
@@ -29,6 +43,8 @@ struct RunResult {
   Names warnings;  // Warnings from the engine itself.
   // New sizes of the row capacities left at `auto`.
   std::map<std::string, long long> grown_capacities = {};
+  std::optional<WorldTally> tally = {};
+  double controller_seconds = 0;  // Spent waiting for the controller, in all its batches.
 
   bool passed() const { return diagnosis.status == Status::kOk && broken_limits.empty(); }
 };

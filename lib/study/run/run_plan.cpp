@@ -88,8 +88,9 @@ Results run_plan(const Plan& plan, const RunContext& context, Record record, Res
   for (const Run& run : plan.runs) {
     std::optional<RunResult> known = cache != nullptr ? cache->recall(run) : std::nullopt;
     if (!known)
-      jobs.push_back(
-          {&run, run.worlds, record_all || (record == Record::kAuto && !is_built_in(run))});
+      jobs.push_back({&run, run.worlds,
+                      record_all || (record == Record::kAuto && !repeats_exactly(run)),
+                      run.first_world});
     results.runs.push_back(std::move(known).value_or(RunResult()));
   }
   run_jobs(plan, jobs, context, cache, results.runs);
@@ -103,7 +104,7 @@ Results run_plan(const Plan& plan, const RunContext& context, Record record, Res
 }
 
 // Built-in solvers repeat bit for bit, so stepping a few runs again is cheaper than keeping every
-// frame of every run. An external run may not repeat, so it is recorded the first time or never.
+// frame of every run. Any other run may not repeat, so it is recorded the first time or never.
 void record_and_time(const Plan& plan, const RunContext& context, Record record, Results& results) {
   std::vector<bool> is_wanted(plan.runs.size(), records_all(plan, record));
   if (record == Record::kAuto && !is_small(plan)) {
@@ -112,8 +113,8 @@ void record_and_time(const Plan& plan, const RunContext& context, Record record,
   std::vector<Job> jobs;
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     if (!is_wanted[run]) results.runs[run].recording.reset();
-    if (is_wanted[run] && !results.runs[run].recording && is_built_in(plan.runs[run]))
-      jobs.push_back({&plan.runs[run], 1, true});
+    if (is_wanted[run] && !results.runs[run].recording && repeats_exactly(plan.runs[run]))
+      jobs.push_back({&plan.runs[run], 1, true, plan.runs[run].first_world});
   }
   std::vector<RunResult> again = simulate(jobs, context, "recording");
   for (std::size_t job = 0; job < jobs.size(); ++job)
@@ -121,7 +122,8 @@ void record_and_time(const Plan& plan, const RunContext& context, Record record,
         std::move(again[job].recording);
   parallel_for(plan.runs.size(), context.threads, [&](std::size_t run, std::size_t /*thread*/) {
     std::optional<Recording>& recording = results.runs[run].recording;
-    if (recording) add_contact_marks(plan.runs[run], *recording);
+    if (recording)
+      add_contact_marks(run_of_world(plan.runs[run], plan.runs[run].first_world), *recording);
   });
   if (!plan.cost || plan.runs.empty()) return;
   std::vector<Run> timed = plan.runs;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include <atomic>
 #include "lib/sim/engine.h"
 #include "lib/study/run/results.h"
 #include "lib/study/sweep/plan.h"
@@ -19,6 +20,8 @@ struct RunContext {
   const Engine& engine;
   int threads = 1;
   Progress progress = [](std::string_view /*activity*/, double /*done*/) {};
+  // If set, this sums the time that controllers take, over all threads.
+  std::atomic<double>* controller_seconds = nullptr;
 };
 
 struct Job {

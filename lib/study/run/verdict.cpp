@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <cassert>
 
+#include <functional>
+#include <span>
 #include "kernels/measure/meter.h"
 #include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
 namespace {
 
-MetricStats summarise(const std::vector<WorldOutcome>& worlds, std::size_t metric, Reduce reduce) {
+template <class Worlds>
+MetricStats summarise(const Worlds& worlds, std::size_t metric, Reduce reduce) {
   MetricStats figure = {0, kInfinity, -kInfinity};
   for (const WorldOutcome& world : worlds) {
     const measure::Extremes& extremes = world.figures[metric];
@@ -42,7 +45,7 @@ void grow_capacities(const Run& run, const std::vector<WorldOutcome>& worlds, Ru
   }
 }
 
-Diagnosis first_fault(const std::vector<WorldOutcome>& worlds) {
+Diagnosis first_fault(const std::vector<WorldOutcome>& worlds, int first_world) {
   const auto failed = [](const WorldOutcome& world) {
     return world.diagnosis.status != Status::kOk;
   };
@@ -52,7 +55,7 @@ Diagnosis first_fault(const std::vector<WorldOutcome>& worlds) {
   if (worlds.size() > 1) {
     diagnosis.message = fmt::format("{} of {} worlds failed; in world {}, {}",
                                     std::ranges::count_if(worlds, failed), worlds.size(),
-                                    first - worlds.begin(), diagnosis.message);
+                                    first_world + (first - worlds.begin()), diagnosis.message);
   }
   return diagnosis;
 }
@@ -97,6 +100,45 @@ std::string breach_of(const Run& run, const Limit& limit, const MetricStats* fig
   return "";
 }
 
+// Returns why a world fails by itself, or an empty string.
+std::string failure_of(const Run& run, const WorldOutcome& world) {
+  if (world.diagnosis.status != Status::kOk) return world.diagnosis.message;
+  RunResult alone;
+  for (std::size_t metric = 0; metric < run.metrics().size(); ++metric)
+    alone.figures.push_back(summarise(std::span(&world, 1), metric, run.metrics()[metric].reduce));
+  hold_to_limits(run, alone);
+  return reason_for(alone);
+}
+
+// If `pass_rate` excuses the worlds that fail, the limits apply to the others. The figures still
+// cover every world that ran soundly, unless one of those lacks the figure.
+void tally_worlds(const Run& run, const std::vector<WorldOutcome>& worlds, int first_world,
+                  RunResult& result) {
+  WorldTally& tally = result.tally.emplace();
+  std::vector<std::reference_wrapper<const WorldOutcome>> sound;
+  std::vector<std::reference_wrapper<const WorldOutcome>> passing;
+  bool has_error = false;
+  for (const WorldOutcome& world : worlds) {
+    std::string reason = failure_of(run, world);
+    has_error = has_error || world.diagnosis.status == Status::kError;
+    if (world.diagnosis.status == Status::kOk) sound.emplace_back(world);
+    if (reason.empty()) passing.emplace_back(world);
+    if (!reason.empty() && tally.first_failures.size() < WorldTally::kMaxListed)
+      tally.first_failures.push_back({first_world + tally.passed + tally.failed, reason});
+    ++(reason.empty() ? tally.passed : tally.failed);
+  }
+  if (has_error || worlds.size() - passing.size() > allowed_failures(run, worlds.size())) return;
+  result.diagnosis = {};
+  for (std::size_t metric = 0; metric < result.figures.size(); ++metric) {
+    const Reduce reduce = run.metrics()[metric].reduce;
+    const MetricStats judged = summarise(passing, metric, reduce);
+    const MetricStats all = summarise(sound, metric, reduce);
+    result.figures[metric] = std::isnan(all.mean) ? judged
+                                                  : MetricStats{all.mean, all.min, all.max,
+                                                                judged.least, judged.greatest};
+  }
+}
+
 }  // namespace
 
 Diagnosis first_error_finding(const Run& run) {
@@ -107,10 +149,10 @@ Diagnosis first_error_finding(const Run& run) {
   return {};
 }
 
-void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result) {
+void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result,
+           int first_world) {
   assert(!worlds.empty() && result.figures.empty());
-  result.diagnosis = first_fault(worlds);
-  if (result.diagnosis.status == Status::kOk) result.diagnosis = first_error_finding(run);
+  result.diagnosis = first_fault(worlds, first_world);
   grow_capacities(run, worlds, result);
   for (std::size_t metric = 0; metric < run.metrics().size(); ++metric) {
     result.figures.push_back(summarise(worlds, metric, run.metrics()[metric].reduce));
@@ -123,6 +165,8 @@ void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& r
                   : std::max(total, world.watermarks[mark]);
     }
   }
+  if (lists_worlds(run)) tally_worlds(run, worlds, first_world, result);
+  if (result.diagnosis.status == Status::kOk) result.diagnosis = first_error_finding(run);
   hold_to_limits(run, result);
 }
 

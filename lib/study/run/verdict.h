@@ -11,7 +11,8 @@ namespace steel_sweep {
 Diagnosis first_error_finding(const Run& run);
 
 // Fills in the result's diagnosis, figures, watermarks and broken limits.
-void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result);
+void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& result,
+           int first_world = 0);
 
 // Gives the run's settings the capacities that it turned out to need.
 void settle_capacities(Run& run, const RunResult& result);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lib/sim/step_options.h"
+#include "lib/study/sweep/randomize.h"
 
 namespace steel_sweep {
 namespace {
@@ -22,15 +23,16 @@ void resolve_automatic(Run& run, const Assignments& assignments) {
   const auto resolve = [&](const char* name, Value value) {
     if (contains(run.automatic, name)) run.settings.set(name, std::move(value));
   };
-  const auto any_dof = [&](auto test) { return std::ranges::any_of(run.model().dofs, test); };
+  const auto any_dof = [&](auto test) { return any_dof_of(run, test); };
   resolve("enable_joint_limits", any_dof(&ModelDof::is_bounded));
   resolve("enable_joint_velocity_limits",
           any_dof([](const ModelDof& dof) { return dof.velocity_limit < kNoLimit; }));
   resolve("enable_joint_friction",
           can_enforce_friction(*run.solver) &&
               any_dof([](const ModelDof& dof) { return dof.friction > 0; }));
-  const bool limits_effort =
-      any_dof([](const ModelDof& dof) { return dof.is_driven() && dof.effort_limit < kNoLimit; });
+  const bool limits_effort = any_dof([](const ModelDof& dof) {
+    return dof.as_solved().is_driven() && dof.effort_limit < kNoLimit;
+  });
   resolve("drive_mode", limits_effort ? "rows" : "augmented");
   if (contains(run.automatic, kArticulationRows))
     resolve(kArticulationRows,

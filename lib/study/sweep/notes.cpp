@@ -8,6 +8,7 @@
 #include "lib/io/yaml/read_values.h"
 #include "lib/study/sweep/features.h"
 #include "lib/study/sweep/limits.h"
+#include "lib/study/sweep/randomize.h"
 
 namespace steel_sweep {
 namespace {
@@ -55,9 +56,29 @@ void note_shadowed_materials(const Node& scene, const Assignments& assignments, 
   }
 }
 
+void note_replaced_settings(const Run& run, const Assignments& assignments, Names& notes) {
+  if (!run.compiled->random) return;
+  for (const Distribution& drawn : run.compiled->random->distributions) {
+    for (const Node* assignment : assignments) {
+      const std::string& key = assignment->key;
+      const bool is_of_surface = drawn.key.starts_with("material.") &&
+                                 !key.starts_with("joints.") && !key.starts_with("params.") &&
+                                 key.ends_with(drawn.key.substr(drawn.key.find('.')));
+      if (!drawn.is_relative() && (matches(key, drawn.key) || is_of_surface))
+        notes.push_back(
+            fmt::format("{}: `{}` holds only in world 0, since `randomize` replaces `{}`; `scale` "
+                        "or `add` would start from it",
+                        describe(assignment->key_place), key, drawn.key));
+    }
+  }
+}
+
 void note_idle_settings(const Run& run, Names& notes) {
   for (std::string& line : describe_ignored_features(run)) notes.push_back(std::move(line));
-  if (run.worlds == 1 && (run.jitter.xy > 0 || run.jitter.yaw > 0)) {
+  const bool is_as_written = run.worlds == 1 && run.first_world == 0;
+  if (is_as_written && run.compiled->random)
+    notes.emplace_back("`randomize` leaves the first world as it is, so it needs `worlds` above 1");
+  if (is_as_written && (run.jitter.xy > 0 || run.jitter.yaw > 0)) {
     notes.emplace_back("jitter leaves the first world as it is, so it needs `worlds` above 1");
   }
 }
@@ -71,6 +92,7 @@ void add_notes(const Run& run, const Node& scene, const Assignments& assignments
   }
   note_empty_windows(run, found);
   note_shadowed_materials(scene, assignments, found);
+  note_replaced_settings(run, assignments, found);
   note_idle_settings(run, found);
   note_surprises(run, found);
   std::set<std::string> known(notes.begin(), notes.end());

@@ -156,7 +156,9 @@ FileChoice choose_file(const Run& run, const Assignments& assignments) {
       loaded->dropped_count};
   if (solver.name == "newton.mujoco" || (is_script && file.is_whole))
     file.features = features_from_file(*alone, run.model(), is_script && file.is_whole);
-  file.is_as_written = file.is_whole && run.compiled->document->find("joints") == nullptr &&
+  file.is_as_written = file.is_whole && !run.is_steered &&
+                       run.compiled->document->find("trajectory") == nullptr &&
+                       run.compiled->document->find("joints") == nullptr &&
                        std::ranges::none_of(assignments, is_scene_setting, &Node::key);
   return {std::make_shared<const OwnFile>(std::move(file)), ""};
 }

@@ -13,11 +13,13 @@
 #include "lib/io/scene/control_table.h"
 #include "lib/io/scene/read_metrics.h"
 #include "lib/study/sweep/automatic.h"
+#include "lib/study/sweep/compile_variant.h"
 #include "lib/study/sweep/features.h"
 #include "lib/study/sweep/grid.h"
 #include "lib/study/sweep/limits.h"
 #include "lib/study/sweep/notes.h"
 #include "lib/study/sweep/own_file.h"
+#include "lib/study/sweep/randomize.h"
 #include "lib/study/sweep/references.h"
 #include "lib/study/sweep/resolve.h"
 #include "lib/study/sweep/run_source.h"
@@ -25,7 +27,15 @@
 namespace steel_sweep {
 namespace {
 
-const Node* address_of(const std::optional<Node>& node) { return node ? &*node : nullptr; }
+void add_steering(Run& run) {
+  run.pd_ticks = endless_cadence(run.settings.number_or("pd_hz", run.settings.number("control_hz")),
+                                 run.clock.dt);
+  run.has_delay = any_dof_of(run, [](const ModelDof& dof) { return dof.delay > 0; });
+  // An external engine follows one table for all its worlds.
+  run.is_steered = has_controller(run) || run.has_delay ||
+                   any_dof_of(run, &ModelDof::has_explicit_pd) ||
+                   (run.compiled->random && !is_built_in(run));
+}
 
 }  // namespace
 
@@ -121,13 +131,8 @@ class Planner {
       const auto compiled = compiled_scene_for(variant, point.assignments, kDefaultAngularDamping);
       read_limits(sweep_.top, variant, compiled->model.scene.params, compiled->metrics);
     });
-    check_metric_keys(metric_blocks(variant), errors);
+    check_metric_keys(metric_blocks(sweep_, variant), errors);
     errors.raise();
-  }
-
-  std::vector<const Node*> metric_blocks(const Layer& variant) const {
-    return {variant.scene->root.find("metrics"), address_of(sweep_.top.metrics),
-            address_of(variant.metrics)};
   }
 
   void forget_scenes() {
@@ -177,7 +182,11 @@ class Planner {
     run.worlds = static_cast<int>(run.settings.integer("worlds"));
     run.jitter = {run.settings.number("jitter_xy"), run.settings.number("jitter_yaw"),
                   static_cast<std::uint64_t>(run.settings.integer("seed"))};
+    run.draw_seed = run.jitter.seed;
+    run.first_world = static_cast<int>(run.settings.number_or("first_world", 0));
+    run.pass_rate = run.settings.number_or("pass_rate", 1);
     run.compiled = compiled_scene_for(variant, assignments, run.solver->angular_damping);
+    add_steering(run);
     resolve_automatic(run, assignments);
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;
     check_solver_settings(run.settings, assignments);
@@ -185,6 +194,11 @@ class Planner {
     run.controls = control_table_for(run);
     run.file = file_for(run, point.assignments);
     refuse_missing_features(run, place_of_solver(point.assignments, scene));
+    for (Run& extreme : extremes_of(run)) {
+      if (run.file) extreme.file = file_for(extreme, point.assignments);
+      if (!extreme.file) run.file = nullptr;
+      refuse_missing_features(extreme, place_of_solver(point.assignments, scene));
+    }
     run.limits = read_limits(sweep_.top, variant, params, run.metrics());
     refuse_windows_past_end(run);
     run.label = label_for(variant, point.label_parts);
@@ -244,18 +258,9 @@ class Planner {
     std::erase_if(overrides, [](const Node* node) { return !is_scene_setting(node->key); });
     std::shared_ptr<const CompiledScene>& shared = compiled_scenes_[{overrides, angular_damping}];
     if (!shared) {
-      const Node& root = variant.scene->root;
-      CompiledScene compiled = {variant.scene->name,
-                                variant.scene->fingerprint,
-                                compile_scene(read_scene(root, overrides, angular_damping)),
-                                {},
-                                {variant.scene, &root}};
-      const std::vector<const Node*> blocks = metric_blocks(variant);
-      compiled.metrics = read_metrics(blocks, compiled.model);
-      for (const Node* block : {blocks[1], blocks[2]})
-        compiled.metrics_fingerprint += block != nullptr ? to_text(*block) : "";
-      bodies_ += compiled.model.scene.bodies.size();
-      shared = std::make_shared<const CompiledScene>(std::move(compiled));
+      shared = std::make_shared<const CompiledScene>(
+          compile_variant(sweep_, variant, overrides, angular_damping));
+      bodies_ += shared->model.scene.bodies.size();
     }
     return shared;
   }
@@ -290,7 +295,7 @@ class Planner {
   }
 
   std::string id_for(const Run& run) {
-    std::string identity = run.compiled->fingerprint;
+    std::string identity = run.compiled->fingerprint + run.compiled->data_fingerprint;
     for (const auto& [name, value] : run.settings.entries())
       identity += "\n" + name + "=" + to_text(value);
     std::string id;

@@ -1,4 +1,5 @@
 #include "lib/study/sweep/rates.h"
+#include <limits>
 
 namespace steel_sweep {
 namespace {
@@ -48,6 +49,12 @@ Clock make_clock(const Rates& rates, double duration) {
     clock.frames.ticks =
         std::max(clock.frames.ticks, static_cast<int>(std::lround(duration * rates.fps)) + 1);
   return clock;
+}
+
+Cadence endless_cadence(double hz, double dt) {
+  Cadence cadence = at_most_every_step(hz, dt);
+  cadence.ticks = cadence.last_step = std::numeric_limits<int>::max();
+  return cadence;
 }
 
 }  // namespace steel_sweep

@@ -20,4 +20,7 @@ double steps_in(const Rates& rates, double duration);
 // The number of steps must fit an int.
 Clock make_clock(const Rates& rates, double duration);
 
+// Returns a rate of at most one tick a step, that never ends.
+Cadence endless_cadence(double hz, double dt);
+
 }  // namespace steel_sweep

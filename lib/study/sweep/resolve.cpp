@@ -6,6 +6,7 @@
 
 #include "lib/base/caps.h"
 #include "lib/io/settings/read_option.h"
+#include "lib/io/yaml/typed_json.h"
 #include "lib/sim/solvers.h"
 
 namespace steel_sweep {
@@ -60,10 +61,26 @@ const Option* declaration_of(const std::string& name, const Solver& solver) {
   throw InputError(assignment.key_place, fmt::format("there is no setting `{}`", name), remedy);
 }
 
+// A controller's argument is no expression, and a whole number stays one.
+Value argument_value(const Node& node) {
+  const Stored json = typed_json(node);
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<long long>();
+  if (json.is_number()) return json.get<double>();
+  if (node.is_scalar()) return node.text;
+  if (!node.is_list() || !std::ranges::all_of(node.items, &Node::is_scalar))
+    throw InputError(node.place, fmt::format("`{}` is nested too deeply for a setting", node.key),
+                     "write it in the scene's `args`");
+  Names items;
+  for (const Node& item : node.items) items.push_back(item.text);
+  return items;
+}
+
 // Evaluates a scene override to numbers, unless it depends on a `repeat` index and must stay as
 // written.
 Value override_value(const Node& node, const Scope& params) {
   if (is_none(node)) return {};
+  if (node.key.starts_with("controller.")) return argument_value(node);
   const std::string key = node.key.substr(node.key.rfind('.') + 1);
   if (node.key.starts_with("joints.") && contains({"axes", "mimic"}, key) && !node.is_scalar() &&
       !is_none(node)) {
@@ -80,7 +97,8 @@ Value override_value(const Node& node, const Scope& params) {
   if (contains({"hull", "mesh", "heightfield"}, key))
     throw InputError(node.place, fmt::format("`{}` cannot be set as a whole", node.key),
                      "put a param in the scene's own, or give each variant a scene");
-  if (contains({"type", "pinned", "parent", "mimic"}, key) || node.is_map()) return to_text(node);
+  if (contains({"type", "pinned", "parent", "mimic", "pd"}, key) || node.is_map())
+    return to_text(node);
   std::vector<double> numbers;
   Names texts;
   for (const Node* item : one_or_many(node)) {
@@ -135,7 +153,9 @@ SourceLocation place_of_solver(const Assignments& assignments, const Node& scene
 Settings resolve_settings(const Node& scene, const Assignments& assignments, const Scope& params,
                           const Solver& solver, const Catalog& catalog) {
   Settings settings;
-  for (const Option& option : run_options()) settings.set(option.name, option.default_value);
+  for (const Option& option : run_options()) {
+    if (!option.is_rare) settings.set(option.name, option.default_value);
+  }
   for (const Option& option : solver.options) settings.set(option.name, option.default_value);
   settings.set("angular_damping", solver.angular_damping);
   if (const Node* mode = scene.find("friction_combine");
@@ -170,6 +190,8 @@ Settings resolve_settings(const Node& scene, const Assignments& assignments, con
         settings.find(implied) != nullptr && last_of(assignments, {implied}) == nullptr)
       settings.set(implied, value);
   }
+  if (scene.find("controller") != nullptr && last_of(assignments, {"control_hz"}) == nullptr)
+    settings.set("control_hz", settings.at("fps"));
   settings.erase(std::isinf(settings.number("dt")) ? "dt" : "substeps");
   return settings;
 }

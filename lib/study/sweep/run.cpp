@@ -19,10 +19,13 @@ WorldConfig config_of(const Run& run) {
   WorldConfig config = {{run.compiled, &run.model()}, run.solver, options_of(run)};
   if (!is_built_in(run)) config.engine_settings = run.settings;
   config.file = run.file;
+  config.is_steered = run.is_steered;
   config.controls = run.controls;
   config.control_cadence = run.clock.controls;
   config.outputs = {.row_counts = has_kind(run.metrics(), "rows") || config.options.row_watermark,
-                    .depths = has_kind(run.metrics(), "penetration"),
+                    .depths = has_kind(run.metrics(), "penetration") ||
+                              has_kind(run.metrics(), "contact_slip") ||
+                              has_kind(run.metrics(), "air_time"),
                     .forces = has_kind(run.metrics(), "contact_force")};
   return config;
 }

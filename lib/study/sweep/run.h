@@ -13,6 +13,8 @@ namespace steel_sweep {
 constexpr const char* kFreeBodyRows = "free_body_constraint_max";
 constexpr const char* kArticulationRows = "articulation_constraint_max";
 
+struct Randomization;
+
 // What a run simulates and measures. Runs that override the scene alike share one.
 struct CompiledScene {
   std::string scene_name;
@@ -21,6 +23,9 @@ struct CompiledScene {
   Metrics metrics;
   std::shared_ptr<const Node> document = {};  // The scene as written.
   std::string metrics_fingerprint = {};       // The text of the metrics that the sweep adds.
+  std::string data_fingerprint =
+      {};  // The text of `randomize`, and hashes of the files that a controller is given.
+  std::shared_ptr<const Randomization> random = {};  // Null unless each world has its own numbers.
 };
 
 struct Limit {
@@ -57,7 +62,13 @@ struct Run {
   std::vector<Limit> limits;
   Clock clock;
   int worlds = 1;
+  int first_world = 0;
+  double pass_rate = 1;
   Jitter jitter;
+  std::uint64_t draw_seed = 0;
+  Cadence pd_ticks;         // When explicit PD drives are worked out.
+  bool has_delay = false;   // In some world.
+  bool is_steered = false;  // Its controls come from a ControlLoop, not straight from its table.
   std::shared_ptr<const Solver> solver;
   std::shared_ptr<const ControlTable> controls;
   std::shared_ptr<const OwnFile> file;   // May be null.
@@ -77,6 +88,22 @@ struct Run {
 };
 
 inline bool is_built_in(const Run& run) { return run.solver->is_built_in(); }
+
+inline bool has_controller(const Run& run) { return run.model().scene.controller.has_value(); }
+
+// Whether one world, run again alone, is sure to do just the same.
+inline bool repeats_exactly(const Run& run) { return is_built_in(run) && !has_controller(run); }
+
+// Whether results list the worlds that failed.
+inline bool lists_worlds(const Run& run) { return run.compiled->random || run.pass_rate < 1; }
+
+// How many of so many worlds may fail.
+inline std::size_t allowed_failures(const Run& run, std::size_t worlds) {
+  constexpr double kRounding = 1e-9;
+  return std::min(
+      static_cast<std::size_t>((1 - run.pass_rate) * static_cast<double>(worlds) + kRounding),
+      worlds - 1);
+}
 
 inline bool has_feature(const Run& run, Feature feature) {
   return run.solver->has(feature) || (run.file && contains(run.file->features, feature));

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "lib/base/caps.h"
+#include "lib/io/files/digest.h"
 #include "lib/io/files/encoding.h"
 #include "lib/io/files/files.h"
 #include "lib/io/yaml/read_values.h"
@@ -173,6 +174,8 @@ class SweepReader {
     layer.set = entries_of(map.find("set"), "settings and their values");
     layer.grid = entries_of(map.find("grid"), "settings and their lists of values");
     layer.limits = entries_of(map.find("limits"), "metrics and their limits");
+    layer.randomize =
+        entries_of(map.find("randomize"), "numbers of the scene and their distributions");
     return layer;
   }
 
@@ -239,7 +242,7 @@ const Names& finding_codes() {
       "inertia-mismatch, joint-friction-off, limits-off, mass-ratio, millimetres, mimic-mismatch,"
       "near-unstable-joint, no-drive, open-loop, outside-limits, placed-by-joint,"
       "preelimination-off, start-overlap, tunnelling, unstable-contact, velocity-limits-off,"
-      "unpredicted-step, weak-drive");
+      "unpredicted-step, weak-drive, long-delay");
   return codes;
 }
 
@@ -251,14 +254,15 @@ void allow(Sweep& sweep, const std::string& code, const SourceLocation& place) {
 }
 
 const Names& sweep_keys() {
-  static const Names keys = {"scene",   "set",  "grid", "exclude", "variants", "limits",
-                             "metrics", "gate", "cost", "search",  "allow",    "import_options",
-                             "format"};
+  static const Names keys = {"scene",   "set",      "grid", "exclude", "variants", "limits",
+                             "metrics", "gate",     "cost", "search",  "allow",    "import_options",
+                             "format",  "randomize"};
   return keys;
 }
 
 const Names& variant_keys() {
-  static const Names keys = {"label", "scene", "set", "grid", "exclude", "limits", "metrics"};
+  static const Names keys = {"label",   "scene",  "set",     "grid",
+                             "exclude", "limits", "metrics", "randomize"};
   return keys;
 }
 
@@ -271,7 +275,9 @@ Sweep read_sweep(Document document, const Importer& importer) {
   return SweepReader(std::move(document), importer).read();
 }
 Sweep read_sweep(const fs::path& file, const Importer& importer) {
-  return read_sweep(load_document(file, {}), importer);
+  if (file != "-") return read_sweep(load_document(file, {}), importer);
+  const std::string bytes = read_file("/dev/stdin", {});
+  return read_sweep(Document{"stdin", sha256_hex(bytes), parse_yaml("stdin", bytes)}, importer);
 }
 
 Layer read_command_line(const Names& overrides) {
@@ -296,6 +302,15 @@ Layer read_command_line(const Names& overrides) {
     (is_axis ? layer.grid : layer.set).push_back(std::move(node));
   }
   return layer;
+}
+
+std::vector<Node> randomized_in(const Sweep& sweep, const Layer& variant) {
+  std::vector<Node> entries = sweep.top.randomize;
+  for (const Node& own : variant.randomize) {
+    std::erase_if(entries, [&](const Node& entry) { return entry.key == own.key; });
+    if (own.text != "none") entries.push_back(own);
+  }
+  return entries;
 }
 
 }  // namespace steel_sweep

@@ -23,6 +23,7 @@ struct Layer {
   std::vector<Node> grid;
   std::vector<Node> exclude;
   std::vector<Node> limits;
+  std::vector<Node> randomize;
   std::optional<Node> metrics;
   SourceLocation place;
 };
@@ -52,5 +53,9 @@ Sweep read_sweep(const std::filesystem::path& file, const Importer& importer = {
 
 // `KEY=VALUE` sets, and `KEY=1,2,4` makes a grid axis. A key's last value wins.
 Layer read_command_line(const Names& overrides);
+
+// Returns the entries of `randomize` for a variant. Its own replace the sweep's, and `none` removes
+// one.
+std::vector<Node> randomized_in(const Sweep& sweep, const Layer& variant);
 
 }  // namespace steel_sweep

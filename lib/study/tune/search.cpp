@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kFreshWorlds = 16;   // Per contact order, unless the sweep asks for more.
 constexpr std::size_t kWave = 48;  // Candidates at a time: enough to fill the SIMD packs.
+constexpr std::size_t kControlledWave = 8;
 // The greatest cost ratio in a wave, so that no candidate far costlier than the winner is run.
 constexpr double kWaveSpread = 1.5;
 
@@ -26,9 +27,16 @@ std::uint64_t fresh_seed(const Run& run, int stage) {
   return std::stoull(sha256_hex(identity).substr(0, 12), nullptr, 16);
 }
 
+// A world that `pass_rate` excuses may have been stopped early.
+bool is_whole(const std::vector<Trial>& trials) {
+  return std::ranges::all_of(trials, [](const Trial& trial) {
+    return trial.result.tally.value_or(WorldTally()).failed == 0;
+  });
+}
+
 // Runs the stage on the wave's candidates that have passed all earlier stages.
 void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage,
-               const RunContext& context) {
+               const RunContext& context, std::span<std::vector<Trial>> held) {
   std::vector<std::vector<Trial>> trials(wave.size());
   std::vector<Trial*> all;
   for (std::size_t index = 0; index < wave.size(); ++index) {
@@ -37,9 +45,11 @@ void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage
   }
   run_trials(all, context, true);
   for (std::size_t index = 0; index < wave.size(); ++index) {
-    if (passed[index] == stage &&
-        std::ranges::all_of(trials[index], &RunResult::passed, &Trial::result))
-      ++passed[index];
+    if (passed[index] != stage ||
+        !std::ranges::all_of(trials[index], &RunResult::passed, &Trial::result))
+      continue;
+    ++passed[index];
+    std::ranges::move(trials[index], std::back_inserter(held[index]));
   }
 }
 
@@ -48,12 +58,18 @@ void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage
 std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage) {
   std::vector<Trial> trials;
   for (Run run : cases) {
+    const bool is_drawn = run.compiled->random != nullptr;
+    // The answer must pass as the sweep has it, whose worlds are not the ones below.
+    if (stage == kStageCount - 1 && run.worlds > 1 && (lists_worlds(run) || has_controller(run)))
+      trials.push_back({run, run.first_world, run.worlds});
     if (run.jitter.xy == 0 && run.jitter.yaw == 0)
       run.jitter = {kMinShift, kMinYaw, run.jitter.seed};
-    const bool varies =
-        start_states(run.model(), run.jitter, 1) != start_states(run.model(), run.jitter, 0);
+    const bool varies = is_drawn || start_states(run.model(), run.jitter, 1) !=
+                                        start_states(run.model(), run.jitter, 0);
     if (stage == 0) {
-      trials.push_back({std::move(run), 0, varies ? 2 : 1});
+      // With a `pass_rate`, only the world as written has to pass.
+      const int worlds = varies && run.pass_rate == 1 ? 2 : 1;
+      trials.push_back({std::move(run), 0, worlds});
       continue;
     }
     // A solver without `contact_order` still gets the same number of starts.
@@ -62,7 +78,9 @@ std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage) {
     run.jitter.seed = fresh_seed(run, stage);
     if (has_orders) run.settings.set("contact_order", std::string(at(kOrders, stage - 1)));
     const int worlds = varies ? std::max(run.worlds, kFreshWorlds) : 1;
-    trials.push_back({std::move(run), 1, worlds});
+    // Drawn worlds are the sweep's own, so that no candidate meets easier ones than another.
+    const int first = is_drawn && run.worlds >= kFreshWorlds ? run.first_world : 1;
+    trials.push_back({std::move(run), first, worlds});
   }
   return trials;
 }
@@ -78,24 +96,35 @@ void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bo
 }
 
 std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
-                        const RunContext& context) {
+                        const RunContext& context, AcceptedTrials* accepted) {
   std::vector<int> passed;
   while (passed.size() < candidates.size() &&
          static_cast<std::size_t>(std::ranges::count(passed, kStageCount)) < wanted) {
     // Candidates of equal cost stay together, so that the best of them can win.
     const std::size_t begin = passed.size();
-    std::size_t end = std::min(begin + kWave, candidates.size());
+    // A controller's candidates share no pack, so more at a time would only be more to run.
+    const std::size_t wave = has_controller(candidates[begin].cases[0]) ? kControlledWave : kWave;
+    std::size_t end = std::min(begin + wave, candidates.size());
     while (candidates[end - 1].cost > kWaveSpread * candidates[begin].cost) --end;
     while (end < candidates.size() && candidates[end].cost == candidates[end - 1].cost) ++end;
     passed.resize(end);
     const RunContext counting = {
-        context.engine, context.threads, [&](std::string_view, double) {
+        context.engine, context.threads,
+        [&](std::string_view, double) {
           context.progress("searching",
                            static_cast<double>(begin) / static_cast<double>(candidates.size()));
-        }};
+        },
+        context.controller_seconds};
+    std::vector<std::vector<Trial>> held(end - begin);
     for (int stage = 0; stage < kStageCount; ++stage)
       run_stage(std::span(candidates).subspan(begin, end - begin), std::span(passed).subspan(begin),
-                stage, counting);
+                stage, counting, held);
+    constexpr std::size_t kMaxKept = 64;
+    for (std::size_t index = begin;
+         index < end && accepted != nullptr && accepted->size() < kMaxKept; ++index) {
+      if (passed[index] == kStageCount && is_whole(held[index - begin]))
+        (*accepted)[index] = std::move(held[index - begin]);
+    }
   }
   return passed;
 }

@@ -27,9 +27,12 @@ std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage);
 // Fills in the results.
 void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early);
 
+// The trials of accepted candidates that ran to their ends, by the candidate's index.
+using AcceptedTrials = std::map<std::size_t, std::vector<Trial>>;
+
 // Tries the candidates from the cheapest on, until `wanted` of them have passed every stage.
 // Returns the number of stages passed by each candidate that was tried.
 std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
-                        const RunContext& context);
+                        const RunContext& context, AcceptedTrials* accepted = nullptr);
 
 }  // namespace steel_sweep

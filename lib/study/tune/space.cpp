@@ -56,7 +56,7 @@ void check_search(const Node& search) {
   for (const Node& entry : search.items) {
     for (const std::string& key : split_list(entry.key)) {
       if (!contains({"contact_order", "worlds", "seed", "jitter_xy", "jitter_yaw", "duration",
-                     "sample_hz"},
+                     "sample_hz", "first_world", "pass_rate"},
                     key))
         continue;
       throw InputError(
@@ -80,8 +80,8 @@ void drop_repeats(std::vector<Run>& cases, const Sweep& sweep) {
   std::set<std::string> seen;
   std::erase_if(cases, [&](const Run& run) {
     const Layer& variant = sweep.variants[run.variant];
-    std::string key =
-        run.compiled->fingerprint + (variant.metrics ? to_text(*variant.metrics) : "");
+    std::string key = run.compiled->fingerprint + run.compiled->data_fingerprint +
+                      (variant.metrics ? to_text(*variant.metrics) : "");
     for (const Node& limit : variant.limits) key += limit.key + to_text(limit);
     for (const auto& entry : run.settings.entries()) key += entry.first + to_text(entry.second);
     return !seen.insert(key).second;

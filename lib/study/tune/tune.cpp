@@ -37,7 +37,7 @@ void rank(std::vector<EvaluatedCandidate>& evaluations) {
 
 std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space,
                                                const std::vector<int>& passed,
-                                               const RunContext& context) {
+                                               AcceptedTrials accepted, const RunContext& context) {
   constexpr std::size_t kMaxTied = 64;
   const std::size_t count = space.request().exhaustive ? kMaxTimed : kFinalists;
   std::vector<EvaluatedCandidate> finalists;
@@ -47,7 +47,17 @@ std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space,
     if (passed[index] == kStageCount)
       finalists.push_back(evaluation_of(candidate, 0, kStageCount - 1));
   }
-  run_in_full(finalists, &EvaluatedCandidate::trials, context);
+  std::vector<Trial*> missing;
+  for (EvaluatedCandidate& finalist : finalists) {
+    const auto known =
+        accepted.find(static_cast<std::size_t>(finalist.candidate - space.candidates().data()));
+    if (known != accepted.end()) {
+      finalist.trials = std::move(known->second);
+      continue;
+    }
+    for (Trial& trial : finalist.trials) missing.push_back(&trial);
+  }
+  run_trials(missing, context, false);
   rank(finalists);
   finalists.resize(std::min(finalists.size(), count));
   return finalists;
@@ -142,12 +152,16 @@ double EvaluatedCandidate::margin() const {
   return least;
 }
 
-Tuning tune(const SearchSpace& space, const RunContext& context) {
+Tuning tune(const SearchSpace& space, RunContext context) {
   const Stopwatch stopwatch;
+  std::atomic<double> controller_seconds = 0;
+  context.controller_seconds = &controller_seconds;
   const TuneRequest& request = space.request();
   const std::size_t wanted = request.confirm_with.empty() ? 1 : kFinalists;
+  AcceptedTrials accepted;
   const std::vector<int> passed =
-      search(space.candidates(), request.exhaustive ? space.candidates().size() : wanted, context);
+      search(space.candidates(), request.exhaustive ? space.candidates().size() : wanted, context,
+             &accepted);
   Tuning tuning;
   tuning.tried = passed.size();
   tuning.screened = passed.size() - static_cast<std::size_t>(std::ranges::count(passed, 0));
@@ -156,7 +170,7 @@ Tuning tune(const SearchSpace& space, const RunContext& context) {
     tuning.findings = findings_on(
         *tuning.nearest_miss.emplace(find_nearest_miss(space, passed, context)).candidate);
   } else {
-    tuning.finalists = find_finalists(space, passed, context);
+    tuning.finalists = find_finalists(space, passed, std::move(accepted), context);
     tuning.front = find_front(space, *tuning.finalists[0].candidate, context);
     for (EvaluatedCandidate& evaluated : tuning.front) {
       const auto index = static_cast<std::size_t>(evaluated.candidate - space.candidates().data());
@@ -174,6 +188,7 @@ Tuning tune(const SearchSpace& space, const RunContext& context) {
     if (winner != tuning.finalists.end()) tuning.winner = winner - tuning.finalists.begin();
   }
   tuning.wall_seconds = stopwatch.seconds();
+  tuning.controller_seconds = controller_seconds;
   return tuning;
 }
 

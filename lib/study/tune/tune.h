@@ -28,9 +28,10 @@ struct Tuning {
   std::optional<EvaluatedCandidate> nearest_miss;  // If none was accepted.
   Names findings;                                  // The findings of `check` for `nearest_miss`.
   double wall_seconds = 0;
+  double controller_seconds = 0;  // Summed over the threads.
 };
 
 // The result points into `space`.
-Tuning tune(const SearchSpace& space, const RunContext& context);
+Tuning tune(const SearchSpace& space, RunContext context);
 
 }  // namespace steel_sweep

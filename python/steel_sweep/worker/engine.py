@@ -13,7 +13,7 @@ Json = dict[str, Any]
 Numbers = NDArray[np.float64]
 
 BODY_WIDTH = 13  # Origin, xyzw rotation, velocity of the centre of mass, angular velocity.
-TOUCH_WIDTH = 7  # World, shape a, shape b, separation, force on shape b.
+TOUCH_WIDTH = 13  # World, shape a, shape b, separation, force on shape b, point, normal.
 LONGEST_CAUSE = 600  # Characters of an error. Some list every body of a model.
 UNKNOWN_WORK = 1e300  # J. So much work switches the check on energy off.
 

@@ -37,8 +37,9 @@ class MujocoWorlds:
         self.probe = mujoco.MjData(instance.model)
         self.threads = ThreadPoolExecutor(request["threads"])
         self.step = 0
+        wrenches = 6 * len(self.scene["bodies"]) * self.scene["takes_wrenches"]
         self.controls = np.zeros(
-            (len(starts), 3 * len(self.scene["drives"]) + len(self.scene["actuators"]))
+            (len(starts), 3 * len(self.scene["drives"]) + len(self.scene["actuators"]) + wrenches)
         )
 
     def reset(self, world: int, start: Numbers) -> None:
@@ -130,9 +131,9 @@ class MujocoWorlds:
     ) -> list[list[float]]:
         """Returns no touch for a geom that the scene does not have, such as a flex."""
         first, second = (self.instances[world].shapes.get(geom) for geom in contact.geom)
-        return (
-            [] if first is None or second is None else [[world, first, second, separation, *force]]
-        )
+        if first is None or second is None:
+            return []
+        return [[world, first, second, separation, *force, *contact.pos, *contact.frame[:3]]]
 
     def forces(self, world: int, data: Any) -> Iterator[list[float]]:
         wrench = np.zeros(6)

@@ -91,9 +91,10 @@ class Instance:
         )
 
     def apply_controls(self, data: Any, row: Numbers) -> None:
-        """Applies the part of a row that is for the dofs and the actuators."""
+        """Applies the part of a row that is for the dofs, the actuators and the bodies."""
         model = self.model
-        dofs, controls = np.split(row, [3 * len(self.dof_q)])
+        ends = 3 * len(self.dof_q), 3 * len(self.dof_q) + len(self.actuators)
+        dofs, controls, wrenches = row[: ends[0]], row[ends[0] : ends[1]], row[ends[1] :]
         target, velocity, force = dofs.reshape(-1, 3)[self.driven].T
         gains = -model.actuator_biasprm[self.drives]
         data.ctrl[model.actuator_ctrladr[self.drives]] = (
@@ -101,6 +102,9 @@ class Instance:
         )
         data.qfrc_applied[self.dof_qd[self.driven]] = force
         data.ctrl[model.actuator_ctrladr[self.actuators]] = controls
+        if wrenches.size:
+            data.xfrc_applied[:] = 0
+            np.add.at(data.xfrc_applied, self.bodies, wrenches.reshape(-1, 6))
 
     def move_kinematic_bodies(self, data: Any, motions: Numbers) -> None:
         for (body, _, _), motion in zip(

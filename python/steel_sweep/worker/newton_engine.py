@@ -285,9 +285,19 @@ class NewtonWorlds:
         pipeline, contacts = self.probe
         pipeline.collide(state, contacts)
         distances = wp.zeros(contacts.rigid_contact_max, dtype=float)
-        newton.eval_rigid_contact_kinematics(self.model, state, contacts, out_distance=distances)
+        points = [wp.zeros(contacts.rigid_contact_max, dtype=wp.vec3) for _ in range(2)]
+        newton.eval_rigid_contact_kinematics(
+            self.model,
+            state,
+            contacts,
+            out_distance=distances,
+            out_point0_world=points[0],
+            out_point1_world=points[1],
+        )
         touches = self.touches_of(contacts)
         touches[:, 3] = distances.numpy()[: len(touches)]
+        touches[:, 7:10] = (points[0].numpy() + points[1].numpy())[: len(touches)] / 2
+        touches[:, 10:] = contacts.rigid_contact_normal.numpy()[: len(touches)]
         return touches
 
     def forces(self) -> Numbers:
@@ -296,7 +306,7 @@ class NewtonWorlds:
             return np.zeros((0, TOUCH_WIDTH))
         touches = self.touches_of(self.contacts)
         touches[:, 3] = np.inf
-        touches[:, 4:] = -forces.numpy()[: len(touches), :3]  # Newton gives the force on shape a.
+        touches[:, 4:7] = -forces.numpy()[: len(touches), :3]  # Newton gives the force on shape a.
         return touches
 
     def memory_bytes(self) -> int:

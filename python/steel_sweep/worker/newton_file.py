@@ -65,7 +65,9 @@ class LoadedModel(BuiltModel):
             else references.numpy()[: builder.joint_dof_count]
         )
         self.offsets = self.references[[speed for _, speed in self.scene["dof_slots"]]]
-        self.acts_between_steps = bool(self.scene["kinematic_slots"] or self.saved.get("writes"))
+        self.acts_between_steps = bool(
+            self.scene["kinematic_slots"] or scene["takes_wrenches"] or self.saved.get("writes")
+        )
         self.change_numbers(scene)
         if not self.saved:
             self.check_against_scene()
@@ -303,5 +305,6 @@ class LoadedSteering(Steering):
                 is_overwritten = is_overwritten or write["of_control"]
         if self.forces is not None:
             state.body_f.assign(self.forces)
+            self.push(state)
         if is_overwritten and self.rows is not None:  # The scene's own controls hold.
             self.take(control, self.rows, self.since)

@@ -175,7 +175,7 @@ class BuiltModel:
         # For each shape of one world, the scene's or -1.
         self.shapes = np.arange(len(scene["shapes"]))
         self.offsets: Any = 0.0  # For each scalar dof, the scene's coordinate minus Newton's.
-        self.acts_between_steps = bool(scene["kinematic_slots"])
+        self.acts_between_steps = bool(scene["kinematic_slots"] or scene["takes_wrenches"])
 
     def place(self, state: Any, starts: Any, rows: Any = slice(None)) -> None:
         """Loops come last in a world's joint arrays, and have no start of their own."""
@@ -245,13 +245,20 @@ class Steering:
         self.q, self.qd = np.array(scene["dof_slots"], dtype=int).reshape(-1, 2).T
         self.motions: Any = None  # [row][kinematic body][KINEMATIC_WIDTH]
         self.since = 0  # The step at which the motions were given.
+        self.bodies, self.body_count = built.bodies, model.body_count // built.worlds
+        self.wrenches: Any = None  # [world][body of the model][force, torque]
         if len(self.q) and len(model.joint_target_q) != model.joint_coord_count:
             raise RuntimeError("this Newton is too old to take targets; install 1.9 or later")
 
     def take(self, control: Any, rows: Any, step: int) -> None:
         """`rows` has a row for each world, or one for them all."""
-        ends = np.cumsum([3 * len(self.q), len(self.scene["actuators"])])
-        dofs, actuators, motions = np.hsplit(np.atleast_2d(rows), ends)
+        pushed = len(self.scene["bodies"]) * self.scene["takes_wrenches"]
+        ends = np.cumsum([3 * len(self.q), len(self.scene["actuators"]), 6 * pushed])
+        dofs, actuators, wrenches, motions = np.hsplit(np.atleast_2d(rows), ends)
+        if pushed:
+            self.wrenches = np.zeros((self.worlds, self.body_count, 6))
+            places: Any = slice(None), self.bodies
+            np.add.at(self.wrenches, places, wrenches.reshape(-1, pushed, 6))
         self.take_actuators(control, actuators)
         if len(self.q):
             assign(control.joint_target_q, self.worlds, self.q, dofs[:, 0::3] - self.offsets)
@@ -265,7 +272,12 @@ class Steering:
 
     def before_step(self, state: Any, control: Any, step: int) -> None:
         state.clear_forces()
+        self.push(state)
         self.place_kinematic_bodies(state, step)
+
+    def push(self, state: Any) -> None:
+        if self.wrenches is not None:
+            state.body_f.assign(state.body_f.numpy() + self.wrenches.reshape(-1, 6))
 
     def place_kinematic_bodies(self, state: Any, step: int) -> None:
         """Not every solver moves a kinematic body by itself."""

@@ -11,7 +11,11 @@ import warnings
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from engine import Engine, Json, Numbers, Worlds
+
+    Answer = Callable[[Json, bytes], tuple[Json, bytes]]
 
 GREETING = b"\nsteel-sweep worker\n"
 
@@ -80,14 +84,13 @@ class Session:
         return reply, b"".join(array.astype(np.float64).tobytes() for array in arrays)
 
 
-def serve(requests: BinaryIO, replies: BinaryIO) -> None:
-    session = Session()
+def serve(requests: BinaryIO, replies: BinaryIO, answer: Answer) -> None:
     for line in iter(requests.readline, b""):
         request = json.loads(line)
         payload = requests.read(request["bytes"])
         with warnings.catch_warnings(record=True) as caught:
             try:
-                reply, data = session.answer(request, payload)
+                reply, data = answer(request, payload)
             except Exception as error:
                 traceback.print_exc()
                 reply, data = {"error": " ".join(f"{type(error).__name__}: {error}".split())}, b""
@@ -97,10 +100,11 @@ def serve(requests: BinaryIO, replies: BinaryIO) -> None:
         replies.flush()
 
 
-def main() -> None:
+def main(answer: Answer | None = None) -> None:
     # The engines print, from C as well as from Python. All of that goes to standard error.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     replies.write(GREETING)
     replies.flush()
-    serve(sys.stdin.buffer, replies)
+    requests = sys.stdin  # Held, so that it stays open if it is replaced.
+    serve(requests.buffer, replies, answer or Session().answer)

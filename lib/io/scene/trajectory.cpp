@@ -1,0 +1,236 @@
+#include "lib/io/scene/trajectory.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "lib/io/files/csv.h"
+#include "lib/io/files/digest.h"
+#include "lib/io/files/files.h"
+#include "lib/io/scene/joint_actuators.h"
+#include "lib/io/yaml/read_values.h"
+
+namespace steel_sweep {
+namespace {
+
+// A sweep reads its scene once for each point, so the latest file is kept.
+std::shared_ptr<const CsvTable> table_of(const Node& block, const Names& time_headings) {
+  static std::mutex mutex;
+  static std::pair<std::string, std::shared_ptr<const CsvTable>> latest;
+  const Node& file = *block.find("file");
+  const std::string& digest = block.find("sha256")->text;
+  const std::string key = file.text + digest + time_headings[0];
+  const std::lock_guard lock(mutex);
+  if (latest.first == key) return latest.second;
+  const std::string bytes = read_file(file.text, file.place);
+  if (sha256_hex(bytes) != digest)
+    throw InputError(file.place, fmt::format("`{}` has changed", file.text), "run the sweep again");
+  latest = {key, std::make_shared<const CsvTable>(read_csv(file.text, bytes, time_headings))};
+  return latest.second;
+}
+
+// The file's columns under our names, in SI units and on the run's clock.
+class TrajectoryFile {
+ public:
+  explicit TrajectoryFile(const Node& block) : block_(&block) {
+    expect_keys(block, trajectory_keys(), "a trajectory");
+    const Node* columns = block.find("columns");
+    if (columns != nullptr) expect_map(*columns, "our names, each with its heading in the file");
+    const Node* own_time = columns != nullptr ? columns->find("t") : nullptr;
+    const Names time_headings =
+        own_time != nullptr ? Names{read_text(*own_time)} : Names{"t", "time", "Time", "T"};
+    table_ = table_of(block, time_headings);
+    Names headings;
+    for (const CsvColumn& column : table_->columns) headings.push_back(column.name);
+    const std::string time = *std::ranges::find_first_of(time_headings, headings);
+    std::set<std::string> taken = {time};
+    if (columns != nullptr) {
+      for (const Node& entry : columns->items) {
+        if (!contains(headings, read_text(entry)))
+          throw InputError(entry.place, fmt::format("the file has no column `{}`", entry.text),
+                           suggest(entry.text, headings));
+        if (entry.key != "t")
+          inputs_.push_back({entry.key, &column(entry.text), entry.key_place, true});
+        taken.insert(entry.text);
+      }
+    }
+    for (const CsvColumn& own : table_->columns) {
+      if (!own.name.empty() && !taken.contains(own.name))
+        inputs_.push_back({own.name, &own, table_->header, columns == nullptr});
+    }
+    read_times(column(time));
+  }
+
+  struct Input {
+    std::string name;
+    const CsvColumn* column;
+    SourceLocation place;
+    bool must_be_known;
+  };
+
+  const std::vector<Input>& inputs() const { return inputs_; }
+  const SourceLocation& header() const { return table_->header; }
+  double end() const { return times_.back(); }
+
+  Signal signal_of(const Input& input, double scale, bool is_linear) const {
+    if (input.column->fault) throw InputError(*input.column->fault);
+    std::vector<double> times;
+    std::vector<double> values;
+    for (std::size_t row = 0; row < times_.size(); ++row) {
+      const double value = input.column->values[row] * scale;
+      if (std::isnan(value)) continue;
+      if (std::abs(value) > kLargestNumber)
+        throw InputError(table_->place_of(row), fmt::format("`{}` is too large here", input.name),
+                         "check the file and its `scale`");
+      times.push_back(times_[row]);
+      values.push_back(value);
+    }
+    if (values.empty())
+      throw InputError(header(), fmt::format("the column `{}` is empty", input.column->name),
+                       "fill it, or remove it");
+    return sampled_signal(std::move(times), std::move(values), is_linear);
+  }
+
+ private:
+  const CsvColumn& column(const std::string& heading) const {
+    if (std::ranges::count(table_->columns, heading, &CsvColumn::name) > 1)
+      throw InputError(header(), fmt::format("two columns are called `{}`", heading), "remove one");
+    return *std::ranges::find(table_->columns, heading, &CsvColumn::name);
+  }
+
+  void read_times(const CsvColumn& column) {
+    if (column.fault) throw InputError(*column.fault);
+    const Node* scales = block_->find("scale");
+    const Node* scale = scales != nullptr && scales->is_map() ? scales->find("t") : nullptr;
+    const double unit = scale != nullptr ? read_number(*scale, {}, kPositive) : 1;
+    const std::vector<double>& written = column.values;
+    const Node* start = block_->find("start");
+    const double origin = start == nullptr         ? 0
+                          : start->text == "first" ? written[0]
+                                                   : read_number(*start, {});
+    std::vector<double> times;
+    for (std::size_t row = 0; row < written.size(); ++row) {
+      if (std::isnan(written[row]))
+        throw InputError(table_->place_of(row), "this row has no time",
+                         "give it one, or remove it");
+      if (row > 0 && written[row] < written[row - 1])
+        throw InputError(
+            table_->place_of(row),
+            fmt::format("the time goes back, from {} to {}", written[row - 1], written[row]),
+            "sort the rows, or keep one recording in each file");
+      times.push_back((written[row] - origin) * unit);
+    }
+    if (start == nullptr && times.size() > 1 && times[0] > times.back() - times[0])
+      throw InputError(
+          table_->place_of(0),
+          fmt::format("the first row is at {} s, long after the run starts", times[0]),
+          "for time stamps, add `start: first` to the trajectory; to wait that long, `start: 0`");
+    times_ = std::move(times);
+  }
+
+  const Node* block_;
+  std::shared_ptr<const CsvTable> table_;
+  std::vector<Input> inputs_;
+  std::vector<double> times_;
+};
+
+// A signal that a column may replace.
+struct Destination {
+  Signal* signal;
+  SceneAxis* axis = nullptr;
+  std::string key = {};
+};
+
+std::map<std::string, Destination> destinations_in(Scene& scene) {
+  std::map<std::string, Destination> destinations;
+  const AxisFinder finder(scene);
+  for (const auto& [name, index] : finder.all()) {
+    SceneAxis& axis = axis_at(scene, index);
+    destinations[name] = destinations[name + ".target"] = {&axis.target, &axis, "target"};
+    destinations[name + ".target_velocity"] = {&axis.target_velocity, &axis, "target_velocity"};
+    destinations[name + ".force"] = {&axis.force, &axis, "force"};
+  }
+  for (SceneActuator& actuator : scene.actuators)
+    destinations[actuator.name + ".ctrl"] = {&actuator.control};
+  return destinations;
+}
+
+bool is_measurement(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  return dot != std::string::npos &&
+         contains({"q", "qd", "x", "y", "z", "qx", "qy", "qz", "qw"}, name.substr(dot + 1));
+}
+
+// The last pattern that matches holds. `used` collects the patterns that have matched.
+double scale_of(const std::string& name, const Node& block, const Scope& params,
+                std::set<std::string>& used) {
+  const Node* scales = block.find("scale");
+  if (scales == nullptr) return 1;
+  if (!scales->is_map()) return read_number(*scales, params);
+  double scale = 1;
+  for (const Node& entry : scales->items) {
+    const bool is_same_target = entry.key == name + ".target" || entry.key + ".target" == name;
+    if (!is_same_target && !matches(name, entry.key)) continue;
+    scale = read_number(entry, params);
+    used.insert(entry.key);
+  }
+  return scale;
+}
+
+void refuse_idle_scales(const Node& block, const std::set<std::string>& used, const Names& names) {
+  const Node* scales = block.find("scale");
+  if (scales == nullptr || !scales->is_map()) return;
+  for (const Node& entry : scales->items) {
+    if (entry.key != "t" && !used.contains(entry.key))
+      throw InputError(entry.key_place, fmt::format("no column is called `{}`", entry.key),
+                       suggest(entry.key, names));
+  }
+}
+
+}  // namespace
+
+const Names& trajectory_keys() {
+  static const Names keys = {"file", "interpolate", "columns", "scale", "start", "sha256"};
+  return keys;
+}
+
+double trajectory_end(const Node& block) { return TrajectoryFile(block).end(); }
+
+void apply_trajectory(const Node& block, Scene& scene) {
+  const TrajectoryFile file(block);
+  const Node* mode = block.find("interpolate");
+  const bool is_linear = mode == nullptr || read_choice(*mode, {"linear", "hold"}) == "linear";
+  const std::map<std::string, Destination> destinations = destinations_in(scene);
+  Names known;
+  for (const auto& entry : destinations) known.push_back(entry.first);
+  Names names;
+  std::set<std::string> used_scales;
+  std::set<const Signal*> replaced;
+  for (const TrajectoryFile::Input& input : file.inputs()) {
+    const double scale = scale_of(names.emplace_back(input.name), block, scene.params, used_scales);
+    const auto found = destinations.find(input.name);
+    if (found == destinations.end()) {
+      if (is_measurement(input.name) || !input.must_be_known) continue;
+      throw InputError(
+          input.place,
+          fmt::format("`{}` is no command of a hinge, a slide or an actuator", input.name),
+          "rename it, or give the trajectory `columns`, such as `{t: t}`, and it skips unknown "
+          "headings; " +
+              suggest(input.name, known));
+    }
+    const auto& [signal, axis, key] = found->second;
+    if (!replaced.insert(signal).second)
+      throw InputError(input.place, fmt::format("two columns give `{}`", input.name), "keep one");
+    *signal = file.signal_of(input, scale, is_linear);
+    if (axis != nullptr) axis->given.push_back(key);
+  }
+  refuse_idle_scales(block, used_scales, names);
+  if (replaced.empty())
+    throw InputError(file.header(), "the file has no column of commands",
+                     "call one `JOINT.target`; to follow measured positions, use `columns: "
+                     "{JOINT.target: JOINT.q}`");
+}
+
+}  // namespace steel_sweep

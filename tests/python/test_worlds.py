@@ -1,0 +1,64 @@
+"""`Worlds`, against closed forms and against `run`."""
+
+import numpy as np
+import pytest
+import steel_sweep as ss
+
+RATES = {"dt": 0.005, "fps": 50}
+
+
+@pytest.mark.parametrize("solver", ["steel", "soft_step", "xpbd", "mujoco", "newton.steel"])
+def test_each_world_takes_its_own_commands_and_reset(scene, solver):
+    worlds = ss.Worlds(scene, worlds=3, set=RATES | {"solver": solver, "angular_damping": 0})
+    assert (worlds.model.joint_names, worlds.model.body_names) == (["rail"], ["cart", "ball"])
+    push = np.zeros((3, 2, 6))
+    push[:, 1, 2], push[:, 1, 3] = [0, 4, 8], 0.016
+    worlds.step(force=[[2], [4], [6]], body_force=push)
+    first = worlds.state
+    for _ in range(9):
+        worlds.step()
+    state = worlds.state
+    assert (first.time, state.time) == pytest.approx((0.02, 0.2))
+    assert first.qd[:, 0] == pytest.approx([0.02, 0.04, 0.06], rel=1e-3)
+    assert state.qd[:, 0] == pytest.approx([0.2, 0.4, 0.6], rel=1e-3)
+    assert state.velocity[:, 1, 2] == pytest.approx([0, 0.2, 0.4], abs=1e-3)
+    assert state.angular_velocity[:, 1, 0] == pytest.approx([0.2] * 3, rel=1e-2)
+    assert state.position[:, 0, 0] == pytest.approx(state.q[:, 0], abs=1e-6)
+    assert state.quat[0, 1] == pytest.approx([0.01, 0, 0, 1], abs=1e-3)
+    worlds.reset(np.array([False, True, False]))
+    assert worlds.state.q[:, 0].tolist() == [state.q[0, 0], 0, state.q[2, 0]]
+    worlds.step()
+    assert worlds.state.qd[:, 0] == pytest.approx([0.22, 0, 0.66], abs=1e-3)
+    worlds.reset()
+    assert (worlds.state.time, worlds.state.q.any()) == (0, False)
+
+
+def test_worlds_have_the_bits_and_draws_of_a_run(scene):
+    scene["bodies"][0]["joint"] |= {"ke": 90, "kd": 3, "target": "sin(5 * t)", "delay": 0.013}
+    sweep = {"scene": scene, "randomize": {"bodies.cart.mass": {"scale": [0.5, 2]}}, "set": RATES}
+    worlds = ss.Worlds(sweep, worlds=300, threads=2)
+    for _ in range(50):
+        worlds.step()
+    assert len(set(worlds.state.q[:, 0])) > 290
+    assert worlds.state.q[200, 0] == ss.run(sweep, world=200).runs[0]["metrics"]["q"]
+
+
+def test_a_bad_command_is_refused_and_changes_nothing(scene):
+    worlds = ss.Worlds(scene, worlds=2)
+    with pytest.raises(ValueError, match=r"needs \(2, 1\)"):
+        worlds.step(target=[1, 2])
+    with pytest.raises(ValueError, match="`force` for `rail` is nan in row 1"):
+        worlds.step(force=[[1], [np.nan]])
+    with pytest.raises(ValueError, match="bools"):
+        worlds.reset([0, 1])
+    worlds.step()
+    assert (worlds.state.time, worlds.state.qd.any()) == (pytest.approx(1 / 30), False)
+
+
+def test_a_world_that_blows_up_is_marked_until_it_is_reset(scene):
+    worlds = ss.Worlds(scene, worlds=2)
+    worlds.step(force=[[1], [1e30]])
+    assert worlds.failed.tolist() == [False, True]
+    worlds.reset(worlds.failed)
+    worlds.step()
+    assert not worlds.failed.any()
