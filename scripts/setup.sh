@@ -3,6 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# pip would call the same compiler by another name, and ccache would then reuse nothing.
+export CXX=${CXX:-c++}
+
 program_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt-dev libmuparser-dev
   libjs-chart.js libjs-three libssl-dev libyaml-cpp-dev nlohmann-json3-dev libassimp-dev
   libconsole-bridge-dev libcsv-dev libqhull-dev libtbb-dev libtinyxml2-dev liburdfdom-dev

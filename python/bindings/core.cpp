@@ -135,8 +135,8 @@ void translate(const std::exception_ptr& caught, void* /*payload*/) {
 }  // namespace
 }  // namespace steel_sweep
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param,readability-identifier-naming): nanobind's
-// macro.
+// nanobind's macro decides the names, and how `module` is passed.
+// NOLINTBEGIN(performance-unnecessary-value-param,readability-identifier-naming)
 NB_MODULE(_core, module) {
   using steel_sweep::Names;
   using steel_sweep::PythonWorlds;
@@ -155,3 +155,4 @@ NB_MODULE(_core, module) {
       .def("time", &PythonWorlds::time)
       .def("size", &PythonWorlds::size);
 }
+// NOLINTEND(performance-unnecessary-value-param,readability-identifier-naming)

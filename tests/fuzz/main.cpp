@@ -48,11 +48,11 @@ void fuzz_expression(const std::string& text) {
   evaluate(text, scope, {});
 }
 
-std::filesystem::path stored(const std::string& text) {
-  OpenFile file("stored.json", OpenFile::kReplace);
+std::filesystem::path stored(const std::string& text, const char* name = "stored.json") {
+  OpenFile file(name, OpenFile::kReplace);
   file.write(text);
   file.close();
-  return "stored.json";
+  return name;
 }
 
 void fuzz_replay(const std::string& text) { stored_page(stored(text)); }
@@ -82,13 +82,21 @@ void fuzz_urdf(const std::string& text) {
   plan_and_check(model, false);
 }
 
+void fuzz_trajectory(const std::string& text) {
+  stored(text, "wave.csv");
+  fuzz_scene(
+      "{trajectory: {file: wave.csv}, bodies: [{name: arm, sphere: 1, joint: {type: revolute, "
+      "axis: z, "
+      "ke: 10}}]}");
+}
+
 void (*chosen_target)(const std::string&) = nullptr;
 
 void choose_target(const Names& words) {
   const std::map<std::string, decltype(chosen_target)> targets = {
-      {"scene", fuzz_scene},   {"sweep", fuzz_sweep},     {"expression", fuzz_expression},
-      {"replay", fuzz_replay}, {"results", fuzz_results}, {"worker", fuzz_worker},
-      {"urdf", fuzz_urdf}};
+      {"scene", fuzz_scene},   {"sweep", fuzz_sweep},          {"expression", fuzz_expression},
+      {"replay", fuzz_replay}, {"results", fuzz_results},      {"worker", fuzz_worker},
+      {"urdf", fuzz_urdf},     {"trajectory", fuzz_trajectory}};
   for (const auto& [name, target] : targets) {
     if (contains(words, "--target=" + name)) chosen_target = target;
   }

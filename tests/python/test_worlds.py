@@ -57,7 +57,9 @@ def test_a_bad_command_is_refused_and_changes_nothing(scene):
 
 def test_a_world_that_blows_up_is_marked_until_it_is_reset(scene):
     worlds = ss.Worlds(scene, worlds=2)
-    worlds.step(force=[[1], [1e30]])
+    push = np.zeros((2, 2, 3))
+    push[1, 1, 2] = 1e30
+    worlds.step(body_force=push)
     assert worlds.failed.tolist() == [False, True]
     worlds.reset(worlds.failed)
     worlds.step()
