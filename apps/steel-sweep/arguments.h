@@ -46,6 +46,10 @@ struct Arguments {
   bool no_cost = false;
   bool dry_run = false;
   bool verify = false;
+  bool no_open = false;
+  bool profile = false;
+  bool resume = false;
+  bool on_cluster = false;
   TuneRequest tuning;
   std::string second_subject;  // The new results of `compare`.
   Tolerances tolerances;
@@ -54,12 +58,8 @@ struct Arguments {
   std::optional<int> world;  // The one world of each run to keep.
   bool traces = false;
   std::string trace_file;  // Where a copy of the only run's trace goes, or empty.
-  bool no_open = false;
-  bool profile = false;
-  bool resume = false;
   Shard shard;
   Names shard_folders;  // The folders that `merge` combines.
-  bool on_cluster = false;
   std::optional<std::size_t> tasks;
   Names sbatch_options;
   CaptureRequest capture;

@@ -35,7 +35,7 @@ TEST_F(Trajectory, ReadsFilesAsPeopleSaveThem) {
         "Trot at t = 0, second try\n\n\"t\",\"arm\"\n0,0\n\"0,5\",\"0,5\"\n1,\"1,5\"",
         "# t arm\n0.0e+00  0\n5e-01 +0.5\n# a remark\n1 1.5\n",
         ",time,arm,arm.q,\n0,0,0,nan,\n1,0.1,,7,\n2,0.5,0.5,7,\n3,1,1.5,7\n",
-        "arm\tt\n0\t0\n0.5\t0.5\n1.5\t1\n"})
+        "TIME,arm\n−0.5,−0.5\n#0,9\n#OLD\n0.5,0.5\n1,1.5\n", "arm\tt\n0\t0\n0.5\t0.5\n1.5\t1\n"})
     EXPECT_EQ(targets(csv), ramp) << csv;
   EXPECT_EQ(targets("ms,Arm (half),volts\n9000,0,x\n9500,1,x\n10000,3,x\n",
                     "columns: {t: ms, arm: Arm (half)}, scale: {t: 0.001, arm: 0.5}, start: first"),
@@ -50,6 +50,7 @@ TEST_F(Trajectory, NamesTheCauseOfWhatIsAmbiguous) {
         {"t,arm\n0,0\n1", "path.csv:3:1"},
         {"t;arm\n0;0,5\n1;1.234\n", "another decimal mark"},
         {"t,arm\n0,0\n1,nan\n", "not a finite number"},
+        {"t,arm\n0,0\n#DIV/0!,1\n2,0\n", "`#DIV/0!` under `t`"},
         {"t,arm\ns,deg\n0,0\n", "a row of units"},
         {"t,arm\n0,0\n2,1\n1,1\n", "the time goes back"},
         {"t,arm\n1700000000,0\n1700000001,1\n", "start: first"},

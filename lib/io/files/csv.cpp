@@ -40,7 +40,7 @@ class CsvReader {
     find_header(landmarks);
     for (std::string line; next_line(line);) {
       const Names cells = cells_of(line, separator_);
-      if (!are_blank(cells) && !cells[0].starts_with('#')) add_row(cells);
+      if (!are_blank(cells) && !is_remark(cells)) add_row(cells);
     }
     if (table_.lines.empty())
       throw InputError(table_.header, "no row follows the header", "add a row for each time");
@@ -53,6 +53,17 @@ class CsvReader {
   bool next_line(std::string& line) {
     ++line_;
     return static_cast<bool>(std::getline(lines_, line));
+  }
+
+  // A spreadsheet's error, such as #N/A or ####, also starts with a #, but is a cell of a row.
+  bool is_remark(const Names& cells) const {
+    const std::string& first = cells[0];
+    if (!first.starts_with('#')) return false;
+    const bool is_error =
+        first.size() > 1 &&
+        first.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?", 1) == std::string::npos &&
+        first[1] != '0';
+    return !is_error || cells.size() < table_.columns.size();
   }
 
   // A title may hold the landmark as a word, so a header must have a number in the row under it.
@@ -121,6 +132,8 @@ class CsvReader {
     if (cell.empty() || column.fault) return;
     std::string text = cell.substr(cell.starts_with('+') ? 1 : 0);
     std::ranges::replace(text, ',', '.');
+    if (const std::string_view minus = "−"; text.starts_with(minus))
+      text.replace(0, minus.size(), "-");
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, value);
     if (error != std::errc() || stop != end || !std::isfinite(value)) {

@@ -91,7 +91,7 @@ class NumberFinder {
   // A listed pair has its own friction, which changes with that of the shapes that it names.
   void offer_materials(const std::string& name, const std::vector<Material*>& materials,
                        const std::function<bool(const ScenePair&)>& is_reached) {
-    const auto field =
+    const auto* const field =
         std::ranges::find_if(kMaterialFields, [&](const auto& one) { return field_ == one.name; });
     if (field == kMaterialFields.end() || materials.empty()) return;
     SceneNumber number = {name, field->range};

@@ -40,7 +40,7 @@ class TrajectoryFile {
     if (columns != nullptr) expect_map(*columns, "our names, each with its heading in the file");
     const Node* own_time = columns != nullptr ? columns->find("t") : nullptr;
     const Names time_headings =
-        own_time != nullptr ? Names{read_text(*own_time)} : Names{"t", "time", "Time", "T"};
+        own_time != nullptr ? Names{read_text(*own_time)} : Names{"t", "time", "Time", "TIME", "T"};
     table_ = table_of(block, time_headings);
     Names headings;
     for (const CsvColumn& column : table_->columns) headings.push_back(column.name);

@@ -16,6 +16,7 @@ std::size_t allowed_failures_of(const Job& job) {
 }  // namespace
 
 const Engine& engine_for(const Run& run, const Engine& preferred) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): an engine outlives its plan.
   if (!run.is_steered || !is_built_in(run) || !preferred.is_on_gpu()) return preferred;
   static const std::unique_ptr<Engine> cpu = make_cpu_engine();
   return *cpu;

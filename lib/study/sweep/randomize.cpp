@@ -26,7 +26,7 @@ class SceneDrawer {
   std::shared_ptr<const CompiledScene> compile(const CompiledScene& nominal) {
     std::optional<Scene> reread = with_drawn_params(*nominal.document);
     const bool has_params = reread.has_value();
-    Scene scene = has_params ? std::move(*reread) : random_->scene;
+    Scene scene = std::move(reread).value_or(random_->scene);
     change_scene(scene, true);
     CompiledScene drawn = {
         nominal.scene_name,
