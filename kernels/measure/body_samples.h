@@ -181,14 +181,18 @@ SHARED double sliding_speed(const Observation& seen, std::size_t body) {
 // on its value at the sample before.
 SHARED double slip_or_air_time(const Observation& seen, std::size_t subject_index) {
   Reduction& state = seen.metrics.reductions[seen.spec.first_reduction + subject_index];
-  const double elapsed = seen.now.step > seen.spec.window.first_step
-                             ? (seen.now.step - state.running_step) * seen.metrics.config->clock.dt
-                             : 0;
+  const int steps =
+      seen.now.step > seen.spec.window.first_step ? seen.now.step - state.running_step : 0;
+  const double dt = seen.metrics.config->clock.dt;
   const double speed = sliding_speed(seen, seen.spec.subjects[subject_index]);
   state.running_step = seen.now.step;
-  if (seen.spec.quantity == Quantity::kContactSlip)
-    return state.running += std::max(speed, 0.0) * elapsed;
-  return state.running = speed < 0 ? state.running + elapsed : 0;
+  if (seen.spec.quantity == Quantity::kAirTime)
+    return state.running = speed < 0 ? state.running + steps * dt : 0;
+  // Each step moves at the speed of its end, which between samples is taken to change evenly.
+  const double before = state.previous_speed;
+  state.previous_speed = std::max(speed, 0.0);
+  if (steps == 0) return state.running;
+  return state.running += ((steps - 1) * before + (steps + 1) * state.previous_speed) * dt / 2;
 }
 
 SHARED double expression(const Observation& seen, std::size_t body) {

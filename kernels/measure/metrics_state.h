@@ -65,6 +65,7 @@ struct Reduction {
   kernels::BounceOf<double> bounce;
   // For a quantity that builds up from sample to sample, its value at the latest one.
   double running = 0;
+  double previous_speed = 0;  // Of sliding, at `running_step`.
   int running_step = 0;
 };
 

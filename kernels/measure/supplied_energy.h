@@ -40,14 +40,13 @@ SHARED void add_supply_at_start(const MetricsState& metrics, const FrameView& st
       metrics.energies[at(model.dofs, dof).body].supplied +=
           thrown(inertia_bound(model, start, dof), error);
   };
-  const ControlView controls = config.controls.at_tick(0);
   for (std::size_t index = 0; index < model.dofs.size(); ++index) {
     const Dof& dof = model.dofs[index];
     const formulas::Drive<double> drive = drive_of(config, dof);
     const auto [q, speed] = start.dofs[index];
     const double spring = dof.stiffness * (q - dof.rest_q) * (q - dof.rest_q);
     metrics.energies[dof.body].supplied +=
-        drive.swing * formulas::stored_in_drive(drive, controls.dofs[index].target - q) +
+        drive.swing * formulas::stored_in_drive(drive, control_of(metrics, 0, index).target - q) +
         (kExplicitSwing * spring + dof.armature * speed * speed) / 2;
     throw_along(static_cast<int>(index), limit_excess(dof, q));
   }

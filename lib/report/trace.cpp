@@ -10,7 +10,7 @@ namespace steel_sweep {
 
 std::string trace_csv(const Run& run, const Recording& recording) {
   const Run own = run_of_world(run, run.first_world);
-  const Model& model = own.model();
+  const SceneModel& model = own.model();
   const std::vector<std::size_t> joints = joints_in_order(model);
   Table header = {"", {{"t"}}, {}, {}};
   for (const std::size_t dof : joints) {

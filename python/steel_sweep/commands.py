@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from . import program
+from .errors import InputError
 from .inputs import Settings, Source, document, overrides
 from .reports import Checks, Report, Results, Tuning
 
@@ -43,6 +44,10 @@ def flag_words(flags: Mapping[str, Any]) -> list[str]:
 
 
 def call(kind: type[Kind], command: str, source: Source, flags: dict[str, Any]) -> Kind:
+    if flags.get("dry_run"):
+        raise InputError("`dry_run` has no results to return; call `check`")
+    if "worlds" in flags:
+        raise InputError('`worlds` is a setting; write `set={"worlds": N}`')
     owner = None
     if "out" in flags and flags["out"] is None:
         owner = TemporaryFolder()

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 
 
-def frame_of(rows: list[Record]) -> pd.DataFrame:
+def frame_of(rows: list[Record], columns_if_empty: str = "") -> pd.DataFrame:
     import pandas as pd  # Here, since it takes longer to import than most sweeps take to run.
 
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows, columns=None if rows else columns_if_empty.split())
 
 
 class Report(Record):
@@ -56,13 +56,17 @@ class Results(Report):
         return list(self["runs"])
 
     def to_pandas(self) -> pd.DataFrame:
-        """A row for each run: its verdict, its metrics' means, and its settings."""
+        """A row for each run: its verdict, its metrics over the worlds, and its settings."""
         rows = []
         for run in self.runs:
             row = {key: run[key] for key in ("id", "label", "status", "passed")}
             row["reason"] = run.get("message") or "; ".join(run["broken_limits"])
             for group in "metrics", "settings":
                 row |= {f"{group}.{k}" if k in row else k: v for k, v in run[group].items()}
+            for end in "min", "max":
+                row |= {f"{k}.{end}": v for k, v in run.get(f"metrics_{end}", {}).items()}
+            if "worlds" in run:
+                row["worlds_passed"] = run["worlds"]["passed"]
             rows.append(row)
         return frame_of(rows)
 
@@ -72,7 +76,7 @@ class Checks(Report):
 
     def to_pandas(self) -> pd.DataFrame:
         """A row for each finding."""
-        return frame_of(self["findings"])
+        return frame_of(self["findings"], "level code where message place runs")
 
 
 class Tuning(Report):
@@ -84,5 +88,6 @@ class Tuning(Report):
             [
                 one["settings"] | {k: v for k, v in one.items() if not isinstance(v, dict | list)}
                 for one in self["finalists"]
-            ]
+            ],
+            "label modelled_cost measured_cost passed worlds margin",
         )

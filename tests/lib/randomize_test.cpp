@@ -1,6 +1,7 @@
 // `randomize` and `pass_rate`.
 #include "lib/study/sweep/randomize.h"
 
+#include "lib/study/check/check.h"
 #include "lib/study/run/simulate.h"
 #include "tests/support/support.h"
 
@@ -31,6 +32,46 @@ double drawn(const Run& run, int world, const std::string& name) {
     if (draw.name == name) return draw.value;
   }
   throw std::out_of_range(name);
+}
+
+std::string first_error(const std::string& sweep, const Names& overrides = {}) {
+  Plan plan = run_text(sweep, overrides).plan;
+  add_checks(plan);
+  return plan.runs[0].errors.empty() ? "" : plan.runs[0].errors[0].message;
+}
+
+TEST(Randomize, AnEffortLimitReachesEveryKindOfActuator) {
+  for (const std::string kind : {"", ", time_constant: 0.001"}) {
+    const Outcome outcome = run_text(
+        "scene: {duration: 1, bodies: [{name: cart, sphere: 0.1, mass: 1, joint: {type: prismatic, "
+        "axis: x, effort_limit: 2}}], "
+        "actuators: [{name: motor, joint: cart, ctrl: 10" +
+            kind +
+            "}], metrics: {v: {kind: joint_velocity, reduce: final}}}\n"
+            "randomize: {joints.cart.effort_limit: {uniform: [3, 4]}}",
+        {"dt=0.001", "first_world=1"});
+    EXPECT_NEAR(outcome.figure("v"), drawn(outcome.plan.runs[0], 1, "joints.cart.effort_limit"),
+                1e-2)
+        << kind;
+  }
+}
+
+TEST(Randomize, AFrictionThatNoContactTakesIsAnError) {
+  const std::string sweep = drawn_sweep("{ground.mu: {uniform: [0.01, 0.1]}}");
+  EXPECT_EQ(first_error(sweep), "");
+  EXPECT_EQ(first_error(sweep, {"friction_combine=min"}), "");
+  EXPECT_TRUE(has(first_error(sweep, {"friction_combine=max"}), "changes no contact"));
+}
+
+// A force that is held for 20 ms needs kd > ke·(20 ms - h)/2.
+TEST(Randomize, IsCheckedWhereGainsAreHighAndDampingLow) {
+  const std::string sweep = R"(
+scene:
+  bodies: [{name: cart, sphere: 0.1, mass: 1, joint: {type: prismatic, axis: x, pd: explicit, ke: 1000, kd: 12}}]
+set: {fps: 50, substeps: 10, control_hz: 50}
+randomize: {joints.cart.ke: {scale: [0.6, 1.3]}, joints.cart.kd: {scale: [0.6, 1.3]}}
+)";
+  EXPECT_TRUE(has(first_error(sweep), "unless `kd` is over 11.7"));
 }
 
 TEST(Randomize, EachWorldMovesAsItsDrawsSay) {

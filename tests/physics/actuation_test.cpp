@@ -39,6 +39,43 @@ metrics:
   }
 }
 
+TEST(Pushes, KeepTheirImpulseBetweenTwoControlTicks) {
+  const std::string scene = R"(
+gravity: [0, 0, 0]
+duration: 0.2
+bodies: [{name: ball, sphere: 0.1, mass: 1, force: ["t > 0.1045 && t < 0.1145 ? 100 : 0", 0, 0]}]
+metrics: {v: {kind: expression, value: vx, reduce: final}}
+)";
+  EXPECT_NEAR(run_text(scene, {"dt=0.001", "fps=50", "control_hz=50"}).figure("v"), 1, 1e-4);
+}
+
+TEST(Delay, HoldsBackAnActuatorOnItsJoint) {
+  const auto speed = [](const std::string& delay) {
+    const std::string scene =
+        "{duration: 1, bodies: [{name: cart, sphere: 0.1, mass: 2, joint: {type: prismatic, axis: "
+        "x, delay: " +
+        delay +
+        "}}], actuators: [{name: motor, joint: cart, ctrl: 10, time_constant: 0.01}], metrics: {v: "
+        "{kind: "
+        "joint_velocity, reduce: final}}}";
+    return run_text(scene, {"dt=0.002"}).figure("v");
+  };
+  EXPECT_NEAR(speed("0") - speed("0.6"), 10 * 0.6 / 2, 1e-3);
+}
+
+// The box slides v²/2μg.
+TEST(ContactSlip, IsNotLostBetweenSamples) {
+  const std::string scene = R"(
+ground: true
+material: {mu: 0.5}
+duration: 1
+bodies: [{name: box, box: [0.1, 0.1, 0.01], position: [0, 0, 0.01], velocity: [1.962, 0, 0]}]
+metrics: {slip: {kind: contact_slip, unit: m}}
+)";
+  EXPECT_NEAR(run_text(scene, {"dt=0.001", "fps=5", "sample_hz=5"}).figure("slip"),
+              1.962 * 1.962 / kGravity, 3e-3);
+}
+
 TEST(Pushes, AreRefusedOnWhatCannotMove) {
   EXPECT_TRUE(has(error_of("bodies: [{name: a, type: kinematic, sphere: 1, force: [1, 0, 0]}]"),
                   "nothing can push it"));

@@ -35,11 +35,14 @@ TEST_F(Trajectory, ReadsFilesAsPeopleSaveThem) {
         "Trot at t = 0, second try\n\n\"t\",\"arm\"\n0,0\n\"0,5\",\"0,5\"\n1,\"1,5\"",
         "# t arm\n0.0e+00  0\n5e-01 +0.5\n# a remark\n1 1.5\n",
         ",time,arm,arm.q,\n0,0,0,nan,\n1,0.1,,7,\n2,0.5,0.5,7,\n3,1,1.5,7\n",
-        "TIME,arm\n−0.5,−0.5\n#0,9\n#OLD\n0.5,0.5\n1,1.5\n", "arm\tt\n0\t0\n0.5\t0.5\n1.5\t1\n"})
+        "TIME,arm\n−0.5,−0.5\n#0,9\n#OLD\n0.5,0.5\n1,1.5\n",
+        "t\tarm\n# s, rad\n0\t0\n0,500\t0,500\n1,000\t1,500\n", "arm\tt\n0\t0\n0.5\t0.5\n1.5\t1\n"})
     EXPECT_EQ(targets(csv), ramp) << csv;
   EXPECT_EQ(targets("ms,Arm (half),volts\n9000,0,x\n9500,1,x\n10000,3,x\n",
                     "columns: {t: ms, arm: Arm (half)}, scale: {t: 0.001, arm: 0.5}, start: first"),
             ramp);
+  EXPECT_EQ(targets("t,arm.target\n0,0\n0.5,1\n1,3\n", "scale: {'*rm': 0.5}"), ramp);
+  EXPECT_EQ(targets("t,arm\n0,0\n0.5,1\n1,3\n", "scale: {'*.target': 0.5}"), ramp);
   EXPECT_EQ(targets("t,arm\n0,0\n0.5,0.5\n1,1.5\n", "interpolate: hold"),
             (std::vector<double>{0, 0, 0.5, 0.5, 1.5}));
 }
@@ -50,6 +53,9 @@ TEST_F(Trajectory, NamesTheCauseOfWhatIsAmbiguous) {
         {"t,arm\n0,0\n1", "path.csv:3:1"},
         {"t;arm\n0;0,5\n1;1.234\n", "another decimal mark"},
         {"t,arm\n0,0\n1,nan\n", "not a finite number"},
+        {"t,arm\n0,0\n1,+-1\n", "not a finite number"},
+        {"t,arm\n0,0\n1,\"1,500\"\n", "may group thousands"},
+        {"Time (s),arm\n0,0\n1,1\n", "columns: {t: HEADING}"},
         {"t,arm\n0,0\n#DIV/0!,1\n2,0\n", "`#DIV/0!` under `t`"},
         {"t,arm\ns,deg\n0,0\n", "a row of units"},
         {"t,arm\n0,0\n2,1\n1,1\n", "the time goes back"},
@@ -74,6 +80,20 @@ TEST_F(Trajectory, ATraceRepeatsTheRunThatItCameFrom) {
       file("first.csv")
           .starts_with(
               "t,arm.q,arm.qd,arm.target,arm.target_velocity,arm.force,arm.x,arm.y,arm.z,"));
+}
+
+TEST_F(Trajectory, IsHeldToTheMotorAndRefusesASettingThatItReplaces) {
+  write("path.csv", "t,cart.force\n0,100\n1,100\n");
+  const std::string scene = write("cart.yaml", R"(
+trajectory: path.csv
+bodies: [{name: cart, sphere: 0.1, mass: 1, joint: {type: prismatic, axis: x}}]
+actuators: [{name: motor, joint: cart, gear: 2, ctrl_range: [-1, 1]}]
+metrics: {v: {kind: joint_velocity, reduce: final}}
+)");
+  const nlohmann::json results = nlohmann::json::parse(run({scene, "--format", "json"}).out);
+  EXPECT_NEAR(results["runs"][0]["metrics"]["v"].get<double>(), 2, 1e-4);
+  EXPECT_TRUE(
+      has(run({scene, "--set", "joints.cart.force=5,7"}).err, "the trajectory replaces it"));
 }
 
 TEST_F(Trajectory, ResumeSeesAChangedFile) {

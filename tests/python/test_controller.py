@@ -97,3 +97,38 @@ def test_tune_hands_over_the_controller_and_the_draws(scene):
     again = ss.run("answer/tuned.yaml")
     assert again.passed
     assert again.runs[0]["worlds"]["passed"] == 16
+
+
+CONSTANT = """
+class Task:
+    def __init__(self, model, **commands):
+        self.commands = commands
+
+    def __call__(self, state):
+        return self.commands
+"""
+
+
+@pytest.mark.parametrize("solver", ["steel", "featherstone", "mujoco"])
+def test_the_first_target_may_be_far_from_the_start(scene, solver):
+    scene["bodies"][0]["joint"] |= {"ke": 800, "kd": 80}
+    results = ss.run(with_controller(scene, CONSTANT, target=1), set={"solver": solver})
+    assert results.passed, results.runs[0]["message"]
+    assert results.runs[0]["metrics"]["q"] == pytest.approx(1, abs=1e-4)
+
+
+def test_a_draw_of_a_command_reaches_the_controllers(scene):
+    scene["bodies"][0]["joint"] |= {"ke": 800, "kd": 80}
+    sweep = {
+        "scene": with_controller(scene, CONSTANT, target=1),
+        "randomize": {"joints.rail.target": {"scale": [0.5, 0.5]}},
+        "set": {"worlds": 2},
+    }
+    row = ss.run(sweep).to_pandas().iloc[0]
+    assert (row["q.min"], row["q.max"]) == pytest.approx((0.5, 1), abs=1e-4)
+
+
+def test_a_target_that_no_drive_takes_is_an_error(scene):
+    run = ss.run(with_controller(scene, CONSTANT, target=1)).runs[0]
+    assert run["status"] == "error"
+    assert "no joint has a `ke`" in run["message"]

@@ -1,5 +1,7 @@
 """`Worlds`, against closed forms and against `run`."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import steel_sweep as ss
@@ -64,3 +66,33 @@ def test_a_world_that_blows_up_is_marked_until_it_is_reset(scene):
     worlds.reset(worlds.failed)
     worlds.step()
     assert not worlds.failed.any()
+
+
+@pytest.mark.parametrize("solver", ["steel", "newton.steel"])
+def test_a_urdf_keeps_its_own_order_and_can_be_reset(solver):
+    inertia = '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>'
+    links = [
+        f'<link name="{name}"><inertial><mass value="1"/>{inertia}</inertial></link>'
+        for name in ("hand", "base", "arm")
+    ]
+    joints = [
+        f'<joint name="{name}" type="prismatic"><parent link="{parent}"/><child link="{child}"/>'
+        f'<axis xyz="{axis}"/><limit lower="-9" upper="9" effort="99" velocity="99"/></joint>'
+        for name, parent, child, axis in [
+            ("y", "arm", "hand", "0 1 0"),
+            ("x", "base", "arm", "1 0 0"),
+        ]
+    ]
+    Path("robot.urdf").write_text(f'<robot name="robot">{"".join(links + joints)}</robot>')
+    worlds = ss.Worlds({"import": "robot.urdf"}, 2, {"solver": solver})
+    assert (worlds.model.joint_names, worlds.model.body_names) == (
+        ["y", "x"],
+        ["hand", "base", "arm"],
+    )
+    worlds.step(force=[3, 0], body_force=[[0, 3, 0], [0, 0, 0], [0, 0, 0]])
+    assert worlds.state.velocity[0, 0] == pytest.approx([0, 6 * worlds.state.time, 0], abs=1e-4)
+    worlds.reset(np.array([True, False]))
+    assert worlds.state.qd[:, 0] == pytest.approx([0, 6 * worlds.state.time], abs=1e-4)
+
+    own = ss.Worlds({"import": "robot.urdf", "joint_order": ["x", "y"]})
+    assert own.model.joint_names == ["x", "y"]

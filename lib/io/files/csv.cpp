@@ -8,6 +8,7 @@
 #include <cmath>
 #include <sstream>
 
+#include <map>
 #include "lib/io/files/encoding.h"
 
 namespace steel_sweep {
@@ -31,6 +32,26 @@ Names cells_of(std::string_view line, char separator) {
 
 bool are_blank(const Names& cells) { return std::ranges::all_of(cells, &std::string::empty); }
 
+// Takes either decimal mark, and the minus sign of typeset text.
+std::optional<double> number_in(std::string text) {
+  if (const std::string_view minus = "−"; text.starts_with(minus))
+    text.replace(0, minus.size(), "-");
+  if (text.starts_with('+') && !text.starts_with("+-")) text.erase(0, 1);
+  std::ranges::replace(text, ',', '.');
+  double value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+// As in 1,500. No such doubt is left by 0,500, 1,5 or 1234,500.
+bool may_group_thousands(const std::string& cell, std::size_t mark) {
+  const std::size_t first = cell.find_first_of("0123456789");
+  return first < mark && cell[first] != '0' && mark - first <= 3 && cell.size() - mark == 4 &&
+         cell.find_first_of("eE") == std::string::npos;
+}
+
 class CsvReader {
  public:
   explicit CsvReader(std::shared_ptr<const Source> source)
@@ -44,6 +65,9 @@ class CsvReader {
     }
     if (table_.lines.empty())
       throw InputError(table_.header, "no row follows the header", "add a row for each time");
+    for (const auto& [column, doubt] : doubts_) {
+      if (!is_mark_certain_ && !column->fault) column->fault = doubt;
+    }
     return std::move(table_);
   }
 
@@ -67,17 +91,16 @@ class CsvReader {
   }
 
   // A title may hold the landmark as a word, so a header must have a number in the row under it.
-  bool is_above_numbers(char separator) const {
+  bool is_above_numbers(char separator, bool skips_remarks) const {
     std::string_view rest = source_->text;
     rest.remove_prefix(std::min(offset_, rest.size()));
     while (!rest.empty()) {
       const std::size_t end = std::min(rest.find('\n'), rest.size() - 1);
       const Names cells = cells_of(rest.substr(0, end + 1), separator);
       rest.remove_prefix(end + 1);
-      if (are_blank(cells)) continue;
-      return std::ranges::any_of(cells, [](const std::string& cell) {
-        return !cell.empty() && cell.find_first_not_of("0123456789+-.,eE") == std::string::npos;
-      });
+      if (are_blank(cells) || (skips_remarks && cells[0].starts_with('#'))) continue;
+      return std::ranges::any_of(
+          cells, [](const std::string& cell) { return number_in(cell).has_value(); });
     }
     return false;
   }
@@ -86,12 +109,15 @@ class CsvReader {
     std::optional<SourceLocation> lone;  // A header with no numbers under it.
     for (std::string line; next_line(line);) {
       offset_ += line.size() + 1;
+      const bool is_plain = !line.starts_with('#');
       line.erase(0, line.find_first_not_of("# "));  // numpy.savetxt comments its header out.
       for (const char separator : {';', '\t', ',', ' '}) {
+        // In `Time (s),knee` the space is part of a heading.
+        if (separator == ' ' && line.find_first_of(";,") != std::string::npos) continue;
         const Names cells = cells_of(line, separator);
         if (cells.size() < 2 || std::ranges::find_first_of(cells, landmarks) == cells.end())
           continue;
-        if (!is_above_numbers(separator)) {
+        if (!is_above_numbers(separator, is_plain)) {
           lone = here();
           continue;
         }
@@ -130,13 +156,8 @@ class CsvReader {
   void add_cell(const std::string& cell, CsvColumn& column) {
     double& value = column.values.emplace_back(std::nan(""));
     if (cell.empty() || column.fault) return;
-    std::string text = cell.substr(cell.starts_with('+') ? 1 : 0);
-    std::ranges::replace(text, ',', '.');
-    if (const std::string_view minus = "−"; text.starts_with(minus))
-      text.replace(0, minus.size(), "-");
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, value);
-    if (error != std::errc() || stop != end || !std::isfinite(value)) {
+    value = number_in(cell).value_or(value);
+    if (std::isnan(value)) {
       column.fault.emplace(
           here(), fmt::format("`{}` under `{}` is not a finite number", cell, column.name),
           "write a plain number, with no unit or thousands separator, or leave the cell empty");
@@ -145,6 +166,16 @@ class CsvReader {
     const std::size_t mark = cell.find_first_of(".,");
     if (mark == std::string::npos) return;
     if (decimal_mark_ == 0) decimal_mark_ = cell[mark];
+    // Where commas separate the cells, a point is the usual mark, and where semicolons do, a comma.
+    const bool is_usual = cell[mark] == (separator_ == ';' ? ',' : '.');
+    is_mark_certain_ = is_mark_certain_ || is_usual || !may_group_thousands(cell, mark);
+    if (!is_mark_certain_)
+      doubts_.try_emplace(
+          &column, here(),
+          fmt::format("in `{}` under `{}`, the mark may be decimal or may group thousands", cell,
+                      column.name),
+          "write numbers with no thousands separator, and decimals with more or fewer than three "
+          "digits");
     if (decimal_mark_ != cell[mark])
       column.fault.emplace(
           here(),
@@ -158,6 +189,8 @@ class CsvReader {
   int line_ = 0;
   std::size_t offset_ = 0;  // Of the next line, while the header is being sought.
   char separator_ = ',', decimal_mark_ = 0;
+  bool is_mark_certain_ = false;
+  std::map<CsvColumn*, InputError> doubts_;  // Each column's first cell that leaves the mark open.
   CsvTable table_;
 };
 

@@ -95,11 +95,13 @@ void keep_apart(std::vector<Node>& bodies, bool self_collides, bool filters_pare
   }
 }
 
+std::string prefixed(const std::string& name, const std::string& prefix) {
+  return prefix + name + (contains({"world", "ground"}, prefix + name) ? "_link" : "");
+}
+
 // A pair's `ground` is the scene's, and keeps its name.
 void rename_all(Node& node, const std::string& prefix) {
-  const auto rename = [&](std::string& name) {
-    name = prefix + name + (contains({"world", "ground"}, prefix + name) ? "_link" : "");
-  };
+  const auto rename = [&](std::string& name) { name = prefixed(name, prefix); };
   const bool is_end = contains({"shapes", "bodies"}, node.key) && node.text != "ground";
   if (node.is_scalar() &&
       (is_end || node.key.empty() ||
@@ -121,6 +123,9 @@ void finish_model(Node& model, const LoadRequest& request, const std::string& sh
              model.find("collides_with_parents") == nullptr);
   for (Node& body : items_of(model, "bodies")) {
     if (body.find("inertia") != nullptr) put(body, "inertia_mass", Node(*body.find("mass")));
+  }
+  for (const char* key : {"joint_order", "body_order"}) {
+    for (Node& name : items_of(model, key)) name.text = prefixed(name.text, prefix);
   }
   for (const std::string& key : imported_lists()) {
     for (Node& item : items_of(model, key)) {
@@ -187,7 +192,8 @@ void add_model(Node& scene, const Node& entry, Node model, std::vector<Node>& bo
       put(body, "frame", frame);
     bodies.push_back(std::move(body));
   }
-  for (const char* key : {"loops", "notes", "dropped", "pairs", "tendons", "actuators"}) {
+  for (const char* key : {"loops", "notes", "dropped", "pairs", "tendons", "actuators",
+                          "joint_order", "body_order"}) {
     for (Node& item : items_of(model, key)) items_of(scene, key).push_back(std::move(item));
   }
   for (const char* key : {"gravity", "ground", "friction_combine", "solver_defaults"}) {

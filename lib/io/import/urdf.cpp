@@ -106,6 +106,8 @@ class UrdfReader {
     Node model = map_node({{"bodies", bodies_}, {"notes", notes}});
     for (const std::string& line : file_.dropped)
       items_of(model, "dropped").push_back(text_node(line));
+    put_order(model, "joint_order", joint_names_, file_.joints);
+    put_order(model, "body_order", link_names_, file_.links);
     // In Gazebo, a contact has the lesser of the two coefficients.
     if (!file_.friction.empty()) put(model, "friction_combine", text_node("min"));
     return model;
@@ -114,6 +116,17 @@ class UrdfReader {
  private:
   static bool is_world(const urdf::Link& link) {
     return !link.parent_joint && link.name == "world" && link.collision_array.empty();
+  }
+
+  // Bodies are added depth first, so the file's own order is kept where it is another.
+  template <class Places>
+  static void put_order(Node& model, const char* key, Names names, const Places& places) {
+    const auto place_of = [&](const std::string& name) {
+      return std::pair(places.at(name).line, places.at(name).column);
+    };
+    if (std::ranges::is_sorted(names, {}, place_of)) return;
+    std::ranges::stable_sort(names, {}, place_of);
+    for (const std::string& name : names) items_of(model, key).push_back(text_node(name));
   }
 
   void note_on(const Names& names, const char* what) {
@@ -133,6 +146,11 @@ class UrdfReader {
   void add_body(const urdf::Link& link) {
     Node body = map_node({{"name", text_node(link.name)}});
     body.place = file_.links.at(link.name);
+    link_names_.push_back(link.name);
+    if (const auto& joint = link.parent_joint;
+        joint && (joint->type == urdf::Joint::REVOLUTE || joint->type == urdf::Joint::CONTINUOUS ||
+                  joint->type == urdf::Joint::PRISMATIC))
+      joint_names_.push_back(joint->name);
     if (is_free(link) && link.parent_joint)
       put_pose(body, transform_of(link.parent_joint->parent_to_joint_origin_transform));
     if (link.inertial) add_inertia(link, body);
@@ -286,8 +304,9 @@ class UrdfReader {
   UrdfFile file_;
   const ImportOptions* options_;
   Node bodies_ = list_node({});
-  Names weighed_, points_;  // Links that get their mass from shapes; links with no inertia.
-  Names unlimited_;         // Joints whose <limit> is incomplete.
+  Names link_names_, joint_names_;  // As they were added. The joints are hinges and slides.
+  Names weighed_, points_;          // Links that get their mass from shapes; links with no inertia.
+  Names unlimited_;                 // Joints whose <limit> is incomplete.
 };
 
 }  // namespace

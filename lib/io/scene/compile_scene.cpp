@@ -230,6 +230,7 @@ const SceneAxis& SceneModel::axis_of(std::size_t dof) const {
 SceneModel compile_scene(Scene scene, const std::function<void(Scene&)>& adjust) {
   fold_actuators_into_drives(scene);
   if (adjust) adjust(scene);
+  hold_actuators_to_effort_limits(scene);
   Model model = SceneCompiler(scene).compile();
   model.takes_wrenches =
       scene.controller || std::ranges::any_of(scene.bodies, &SceneBody::is_pushed);

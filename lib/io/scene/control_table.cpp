@@ -12,6 +12,17 @@ Vector value_at(const Signals& signals, double time) {
   return {signals[0].at(time), signals[1].at(time), signals[2].at(time)};
 }
 
+// A push is no command, and keeps its impulse even if it falls between two ticks.
+Vector mean_over_tick(const Signals& signals, int tick, const Cadence& cadence) {
+  const int first = cadence.step_at(tick);
+  const int steps = cadence.step_at(tick + 1) - first;
+  if (steps <= 1 || !any_varies(signals)) return value_at(signals, cadence.time_of(tick));
+  Vector sum;
+  for (int step = first; step < first + steps; ++step)
+    sum = sum + value_at(signals, step / (cadence.hz * cadence.steps_per_tick));
+  return sum * (1.0 / steps);
+}
+
 // Sets the constant velocities that carry the body along its path over one control period.
 void aim(BodyState& state, const Path& path, double time, double period) {
   state.velocity = any_varies(path.position)
@@ -50,15 +61,15 @@ void take_tick(const SceneModel& model, Control& controls, int tick, const Caden
   for (std::size_t index = 0; index < model.dofs.size(); ++index) {
     const SceneAxis& axis = model.axis_of(index);
     DofControl& control = controls.dofs[index];
-    control = {rate_limited(axis, control.target, axis.target.at(time), period),
-               axis.target_velocity.at(time), axis.force.at(time)};
+    control = {rate_limited(axis, control.target, axis.command_at(0, time), period),
+               axis.command_at(1, time), axis.command_at(2, time)};
   }
   for (std::size_t index = 0; index < model.actuators.size(); ++index)
     controls.actuators[index] =
         model.scene.actuators[model.actuators[index].owner].control.at(time);
   for (auto& [body, force, torque] : controls.wrenches) {
-    force = value_at(model.source_of(body).force, time);
-    torque = value_at(model.source_of(body).torque, time);
+    force = mean_over_tick(model.source_of(body).force, tick, cadence);
+    torque = mean_over_tick(model.source_of(body).torque, tick, cadence);
   }
   for (auto& [body, state] : controls.bodies) {
     if (tick > 0) state = coasted(state, period);

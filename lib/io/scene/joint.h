@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <algorithm>
 #include "kernels/precise/bodies.h"
 #include "lib/io/scene/signal.h"
 #include "lib/model/builder.h"
@@ -18,6 +19,14 @@ struct Reference {
   SourceLocation place;
 };
 
+// What stands between a command's source and its joint.
+struct CommandPath {
+  Bounds range;  // What the joint's actuators allow.
+  // Whether the scene's own signal is held to the range too, as a controller's command always is.
+  bool is_held = false;
+  double factor = 1, offset = 0;  // What `randomize` does to a controller's command.
+};
+
 // One of a joint's `axes`: a dof, and what the scene asks of it over time.
 struct SceneAxis : DofParameters {
   std::string own_name;
@@ -25,9 +34,18 @@ struct SceneAxis : DofParameters {
   Names given;             // The keys that the scene gives.
   Signal target, target_velocity, force;
   double target_rate = kInfinity;  // m/s or rad/s, the fastest that the drive's target may move
-  // What its actuators' ranges allow a controller to ask of `target`, `target_velocity` and
-  // `force`.
-  std::array<Bounds, 3> command_ranges;
+  std::array<CommandPath, 3> commands;  // Of `target`, `target_velocity` and `force`.
+
+  // A force is also held to the effort limit.
+  double within_range(std::size_t part, double command) const {
+    const double held = std::clamp(command, commands[part].range.lower, commands[part].range.upper);
+    return part == 2 ? std::clamp(held, -effort_limit, effort_limit) : held;
+  }
+  // The scene's own command at that time.
+  double command_at(std::size_t part, double time) const {
+    const double command = (part == 0 ? target : part == 1 ? target_velocity : force).at(time);
+    return commands[part].is_held ? within_range(part, command) : command;
+  }
 };
 
 // q = ratio·q_leader + offset

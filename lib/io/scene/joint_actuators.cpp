@@ -12,6 +12,14 @@ using Actuators = std::vector<SceneActuator>;
 
 bool is_motor(const SceneActuator& actuator) { return actuator.kp == 0 && actuator.kv == 0; }
 
+bool is_on_joint(const SceneActuator& actuator) {
+  return actuator.element.kind == ElementKind::kJoint && !actuator.tendon;
+}
+
+AxisIndex axis_of(const SceneActuator& actuator, const AxisFinder& finder) {
+  return finder.find(actuator.element.target, fmt::format("the actuator `{}`", actuator.name));
+}
+
 // A drive has no state, and one effort limit that is the same in both directions.
 bool make_a_drive(const Actuators& actuators) {
   return std::ranges::all_of(actuators, [&](const SceneActuator& one) {
@@ -86,7 +94,7 @@ void fold(const Actuators& actuators, SceneAxis& axis) {
     if (!contains(axis.given, key)) member = value;
   };
   axis.has_motor = true;
-  Bounds& range = axis.command_ranges.at(ke > 0 ? 0 : kd > 0 ? 1 : 2) = {0, 0};
+  Bounds& range = axis.commands.at(ke > 0 ? 0 : kd > 0 ? 1 : 2).range = {0, 0};
   for (const SceneActuator& actuator : actuators) {
     const auto [least, most] = std::minmax({actuator.gear * pull_of(actuator, -kNoBound) / scale,
                                             actuator.gear * pull_of(actuator, kNoBound) / scale});
@@ -98,6 +106,7 @@ void fold(const Actuators& actuators, SceneAxis& axis) {
   if (ke > 0) return fill("target", axis.target, aim);
   if (kd > 0) return fill("target_velocity", axis.target_velocity, aim);
   fill("force", axis.force, aim);
+  fill("force", axis.commands[2].is_held, true);
 }
 
 }  // namespace
@@ -142,15 +151,9 @@ void fold_actuators_into_drives(Scene& scene) {
   if (scene.actuators.empty()) return;
   const AxisFinder finder(scene);
   std::map<AxisIndex, Actuators> by_axis;
-  for (SceneActuator& actuator : scene.actuators) {
-    if (actuator.element.kind != ElementKind::kJoint || actuator.tendon) continue;
-    const AxisIndex index =
-        finder.find(actuator.element.target, fmt::format("the actuator `{}`", actuator.name));
-    // A servo that becomes the drive is held to the joint's `effort_limit` there.
-    const double effort = axis_at(scene, index).effort_limit;
-    if (effort < kNoLimit && (is_motor(actuator) || !make_a_drive({actuator})))
-      bound_force(actuator, {-effort, effort}, actuator.gear);
-    by_axis[index].push_back(actuator);
+  for (const SceneActuator& actuator : scene.actuators) {
+    if (!is_on_joint(actuator)) continue;
+    by_axis[axis_of(actuator, finder)].push_back(actuator);
   }
   std::set<std::string> folded;
   for (const auto& [index, actuators] : by_axis) {
@@ -165,6 +168,16 @@ void fold_actuators_into_drives(Scene& scene) {
   }
   std::erase_if(scene.actuators,
                 [&](const SceneActuator& actuator) { return folded.contains(actuator.name); });
+}
+
+void hold_actuators_to_effort_limits(Scene& scene) {
+  if (scene.actuators.empty()) return;
+  const AxisFinder finder(scene);
+  for (SceneActuator& actuator : scene.actuators) {
+    if (!is_on_joint(actuator)) continue;
+    const double effort = axis_at(scene, axis_of(actuator, finder)).effort_limit;
+    if (effort < kNoLimit) bound_force(actuator, {-effort, effort}, actuator.gear);
+  }
 }
 
 }  // namespace steel_sweep

@@ -37,4 +37,7 @@ void bound_force(SceneActuator& actuator, const Bounds& bounds, double gear);
 // drive can stand for, and gives their joints the keys of that drive that the scene leaves out.
 void fold_actuators_into_drives(Scene& scene);
 
+// For the actuators that are left, once their joints' numbers are final.
+void hold_actuators_to_effort_limits(Scene& scene);
+
 }  // namespace steel_sweep

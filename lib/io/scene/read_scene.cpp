@@ -6,6 +6,8 @@
 #include <map>
 #include <unordered_map>
 
+#include <set>
+#include "lib/io/scene/joint_actuators.h"
 #include "lib/io/scene/read_body.h"
 #include "lib/io/scene/read_cloth.h"
 #include "lib/io/scene/read_controller.h"
@@ -138,6 +140,37 @@ void read_all_transmissions(const Node& root, const Assignments& assignments, Sc
   scene.actuators = read_actuators(root.find("actuators"), of_actuators, scene.params);
 }
 
+std::vector<Reference> read_order(const Node* list) {
+  std::vector<Reference> names;
+  if (list == nullptr) return names;
+  for (const Node* item : one_or_many(*list)) names.push_back({read_text(*item), item->place});
+  return names;
+}
+
+void expect_known(const std::vector<Reference>& names, const std::set<std::string>& known,
+                  const char* kind) {
+  for (const auto& [name, place] : names) {
+    if (!known.contains(name))
+      throw InputError(place,
+                       fmt::format("`{0}_order` names `{1}`, and no {0} has that name", kind, name),
+                       suggest(name, {known.begin(), known.end()}));
+  }
+}
+
+void check_orders(const Scene& scene) {
+  if (scene.joint_order.empty() && scene.body_order.empty()) return;
+  std::set<std::string> joints;
+  std::set<std::string> bodies;
+  for (const SceneBody& body : scene.bodies) {
+    bodies.insert(body.name);
+    if (body.joint) joints.insert(joint_name(body));
+  }
+  const AxisFinder axes(scene);
+  for (const auto& entry : axes.all()) joints.insert(entry.first);
+  expect_known(scene.joint_order, joints, "joint");
+  expect_known(scene.body_order, bodies, "body");
+}
+
 kernels::Combine read_combine(const Node& node) {
   const Names modes = combine_modes();
   return static_cast<kernels::Combine>(std::ranges::find(modes, read_choice(node, modes)) -
@@ -249,11 +282,12 @@ bool sets_key(const Node& map, const std::string& key) {
 }  // namespace
 
 const Names& scene_keys() {
-  static const Names keys = {
-      "params",          "duration",    "gravity",    "material",  "ground",    "bodies",
-      "loops",           "cloth",       "metrics",    "import",    "joints",    "notes",
-      "dropped",         "format",      "pairs",      "tendons",   "actuators", "friction_combine",
-      "solver_defaults", "loaded_from", "controller", "trajectory"};
+  static const Names keys = {"params",     "duration",         "gravity",         "material",
+                             "ground",     "bodies",           "loops",           "cloth",
+                             "metrics",    "import",           "joints",          "notes",
+                             "dropped",    "format",           "pairs",           "tendons",
+                             "actuators",  "friction_combine", "solver_defaults", "loaded_from",
+                             "controller", "trajectory",       "joint_order",     "body_order"};
   return keys;
 }
 
@@ -351,9 +385,13 @@ Scene read_scene(const Node& root, const Assignments& assignments, double angula
   if (const Node* mode = root.find("friction_combine"))
     errors.attempt([&] { scene.friction_combine = read_combine(*mode); });
   errors.attempt([&] { read_all_transmissions(root, assignments, scene); });
+  errors.attempt([&] { scene.joint_order = read_order(root.find("joint_order")); });
+  errors.attempt([&] { scene.body_order = read_order(root.find("body_order")); });
   errors.attempt([&] { scene.controller = read_controller(root.find("controller"), assignments); });
   errors.raise();
-  if (const Node* trajectory = root.find("trajectory")) apply_trajectory(*trajectory, scene);
+  check_orders(scene);
+  if (const Node* trajectory = root.find("trajectory"))
+    apply_trajectory(*trajectory, assignments, scene);
   if (!scene.pairs.empty()) impose_on_pairs(assignments, scene);
   return scene;
 }

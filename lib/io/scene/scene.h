@@ -71,6 +71,7 @@ struct Scene {
   std::vector<SceneTendon> tendons;
   std::vector<SceneActuator> actuators;  // compile_scene removes those that become drives.
   std::optional<ControllerSpec> controller;
+  std::vector<Reference> joint_order, body_order;  // Of the arrays that a controller sees.
   kernels::Combine friction_combine = kernels::Combine::kAverage;  // The default of that setting.
 };
 

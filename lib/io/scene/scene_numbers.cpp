@@ -197,9 +197,12 @@ class NumberFinder {
     if (field_ == "q") offer({name, kTravel, {&axis.q}});
     if (field_ == "qd") offer({name, kTravel, {&axis.qd}});
     if (field_ == "delay") offer({name, kDelay, {&axis.delay}});
-    if (field_ == "target") offer({name, kAnyNumber, {}, &axis.target});
-    if (field_ == "target_velocity") offer({name, kAnyNumber, {}, &axis.target_velocity});
-    if (field_ == "force") offer({name, kAnyNumber, {}, &axis.force});
+    const auto offer_command = [&](Signal& signal, CommandPath& path) {
+      offer({name, kAnyNumber, {}, &signal, -1, &path});
+    };
+    if (field_ == "target") offer_command(axis.target, axis.commands[0]);
+    if (field_ == "target_velocity") offer_command(axis.target_velocity, axis.commands[1]);
+    if (field_ == "force") offer_command(axis.force, axis.commands[2]);
   }
 
   // A servo's gain is its `kp`, or else its `kv`, and must follow that, or its target would move.

@@ -11,8 +11,9 @@ struct SceneNumber {
   std::string name;  // As in "bodies.trunk.mass", or "bodies.trunk.com.x".
   Interval range;
   std::vector<double*> values = {};
-  Signal* signal = nullptr;  // In place of `values`.
-  int component = -1;        // Of a vector.
+  Signal* signal = nullptr;        // In place of `values`.
+  int component = -1;              // Of a vector.
+  CommandPath* command = nullptr;  // If the signal is a joint's command.
 };
 
 using NumberVisitor = std::function<void(const SceneNumber&)>;

@@ -8,8 +8,10 @@
 
 #include "lib/io/files/csv.h"
 #include "lib/io/files/digest.h"
+#include "lib/io/files/encoding.h"
 #include "lib/io/files/files.h"
 #include "lib/io/scene/joint_actuators.h"
+#include "lib/io/scene/scene_numbers.h"
 #include "lib/io/yaml/read_values.h"
 
 namespace steel_sweep {
@@ -48,9 +50,11 @@ class TrajectoryFile {
     std::set<std::string> taken = {time};
     if (columns != nullptr) {
       for (const Node& entry : columns->items) {
-        if (!contains(headings, read_text(entry)))
+        if (!contains(headings, read_text(entry))) {
+          expect_utf8(join(headings, ","), header());
           throw InputError(entry.place, fmt::format("the file has no column `{}`", entry.text),
                            suggest(entry.text, headings));
+        }
         if (entry.key != "t")
           inputs_.push_back({entry.key, &column(entry.text), entry.key_place, true});
         taken.insert(entry.text);
@@ -141,6 +145,7 @@ struct Destination {
   Signal* signal;
   SceneAxis* axis = nullptr;
   std::string key = {};
+  std::size_t part = 0;  // Which of the axis's commands it is.
 };
 
 std::map<std::string, Destination> destinations_in(Scene& scene) {
@@ -149,8 +154,8 @@ std::map<std::string, Destination> destinations_in(Scene& scene) {
   for (const auto& [name, index] : finder.all()) {
     SceneAxis& axis = axis_at(scene, index);
     destinations[name] = destinations[name + ".target"] = {&axis.target, &axis, "target"};
-    destinations[name + ".target_velocity"] = {&axis.target_velocity, &axis, "target_velocity"};
-    destinations[name + ".force"] = {&axis.force, &axis, "force"};
+    destinations[name + ".target_velocity"] = {&axis.target_velocity, &axis, "target_velocity", 1};
+    destinations[name + ".force"] = {&axis.force, &axis, "force", 2};
   }
   for (SceneActuator& actuator : scene.actuators)
     destinations[actuator.name + ".ctrl"] = {&actuator.control};
@@ -163,16 +168,16 @@ bool is_measurement(const std::string& name) {
          contains({"q", "qd", "x", "y", "z", "qx", "qy", "qz", "qw"}, name.substr(dot + 1));
 }
 
-// The last pattern that matches holds. `used` collects the patterns that have matched.
-double scale_of(const std::string& name, const Node& block, const Scope& params,
-                std::set<std::string>& used) {
+// A target goes by two names, and the last pattern that matches either holds. `used` collects the
+// patterns that have matched.
+double scale_of(const std::string& name, const std::string& synonym, const Node& block,
+                const Scope& params, std::set<std::string>& used) {
   const Node* scales = block.find("scale");
   if (scales == nullptr) return 1;
   if (!scales->is_map()) return read_number(*scales, params);
   double scale = 1;
   for (const Node& entry : scales->items) {
-    const bool is_same_target = entry.key == name + ".target" || entry.key + ".target" == name;
-    if (!is_same_target && !matches(name, entry.key)) continue;
+    if (!matches(name, entry.key) && !matches(synonym, entry.key)) continue;
     scale = read_number(entry, params);
     used.insert(entry.key);
   }
@@ -189,6 +194,25 @@ void refuse_idle_scales(const Node& block, const std::set<std::string>& used, co
   }
 }
 
+void refuse_replaced_settings(const Assignments& assignments,
+                              const std::set<const Signal*>& replaced, Scene& scene) {
+  for (const Node* setting : assignments) {
+    const std::string& key = setting->key;
+    if (!key.starts_with("joints.") ||
+        !contains({"target", "target_velocity", "force"}, key.substr(key.rfind('.') + 1)))
+      continue;
+    bool has_effect = false;
+    for_each_number(scene, key, setting->key_place, [&](const SceneNumber& number) {
+      has_effect = has_effect || !replaced.contains(number.signal);
+    });
+    if (!has_effect)
+      throw InputError(
+          setting->key_place,
+          fmt::format("`{}` would change nothing, since the trajectory replaces it", key),
+          "remove it, or give the trajectory a `scale` that uses a param");
+  }
+}
+
 }  // namespace
 
 const Names& trajectory_keys() {
@@ -198,7 +222,7 @@ const Names& trajectory_keys() {
 
 double trajectory_end(const Node& block) { return TrajectoryFile(block).end(); }
 
-void apply_trajectory(const Node& block, Scene& scene) {
+void apply_trajectory(const Node& block, const Assignments& assignments, Scene& scene) {
   const TrajectoryFile file(block);
   const Node* mode = block.find("interpolate");
   const bool is_linear = mode == nullptr || read_choice(*mode, {"linear", "hold"}) == "linear";
@@ -209,8 +233,12 @@ void apply_trajectory(const Node& block, Scene& scene) {
   std::set<std::string> used_scales;
   std::set<const Signal*> replaced;
   for (const TrajectoryFile::Input& input : file.inputs()) {
-    const double scale = scale_of(names.emplace_back(input.name), block, scene.params, used_scales);
-    const auto found = destinations.find(input.name);
+    const std::string& name = names.emplace_back(input.name);
+    const std::string synonym = destinations.contains(name + ".target") ? name + ".target"
+                                : name.ends_with(".target") ? name.substr(0, name.rfind('.'))
+                                                            : name;
+    const double scale = scale_of(name, synonym, block, scene.params, used_scales);
+    const auto found = destinations.find(name);
     if (found == destinations.end()) {
       if (is_measurement(input.name) || !input.must_be_known) continue;
       throw InputError(
@@ -220,13 +248,16 @@ void apply_trajectory(const Node& block, Scene& scene) {
           "headings; " +
               suggest(input.name, known));
     }
-    const auto& [signal, axis, key] = found->second;
+    const auto& [signal, axis, key, part] = found->second;
     if (!replaced.insert(signal).second)
       throw InputError(input.place, fmt::format("two columns give `{}`", input.name), "keep one");
     *signal = file.signal_of(input, scale, is_linear);
-    if (axis != nullptr) axis->given.push_back(key);
+    if (axis == nullptr) continue;
+    axis->given.push_back(key);
+    axis->commands.at(part).is_held = true;
   }
   refuse_idle_scales(block, used_scales, names);
+  refuse_replaced_settings(assignments, replaced, scene);
   if (replaced.empty())
     throw InputError(file.header(), "the file has no column of commands",
                      "call one `JOINT.target`; to follow measured positions, use `columns: "

@@ -1,6 +1,7 @@
 // A scene's `trajectory`: its joints' and actuators' commands, from a CSV file.
 #pragma once
 
+#include "lib/io/scene/read_scene.h"
 #include "lib/io/scene/scene.h"
 #include "lib/io/yaml/node.h"
 
@@ -12,7 +13,8 @@ const Names& trajectory_keys();
 
 // Returns the time in the run of the file's last row, in seconds.
 double trajectory_end(const Node& block);
-// Replaces the signals that the file has columns for.
-void apply_trajectory(const Node& block, Scene& scene);
+// Replaces the signals that the file has columns for, and refuses a setting that reaches only
+// those.
+void apply_trajectory(const Node& block, const Assignments& assignments, Scene& scene);
 
 }  // namespace steel_sweep

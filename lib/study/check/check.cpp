@@ -114,6 +114,12 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
                      "predicted step leaves out; `check --verify` measures it",
                      run.solver->name),
          run.compiled->document->place});
+  if (is_drawn_friction_overruled(run))
+    check.findings.push_back(
+        {Level::kError, "idle-draw", run.compiled->scene_name,
+         "the `mu` that `randomize` draws changes no contact, since the other shape's prevails by "
+         "its `priority` or by `friction_combine`; draw `material.mu`",
+         run.compiled->document->place});
   if (const Node* dropped = run.compiled->document->find("dropped")) {
     std::vector<const Node*> items = one_or_many(*dropped);
     if (run.file && run.file->is_whole) {

@@ -10,6 +10,9 @@ void find_body_faults(const SceneModel& model, Findings& findings);
 void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 
+// Whether `randomize` draws a `mu`, and in every contact the other shape's prevails.
+bool is_drawn_friction_overruled(const Run& run);
+
 // The mass ratio of two touching or jointed bodies above which an iterative solver visibly yields.
 constexpr double kLargeMassRatio = 30;
 

@@ -82,6 +82,8 @@ JsonTree scene_definitions() {
                 {"tendons", list_of(with_keys(tendon_keys()))},
                 {"actuators", list_of(with_keys(actuator_keys()))},
                 {"friction_combine", one_of_words(combine_modes())},
+                {"joint_order", list_of(of_type({"string"}))},
+                {"body_order", list_of(of_type({"string"}))},
                 {"cloth", with_keys(cloth_keys())},
                 {"controller", with_keys(controller_keys())},
                 {"trajectory", any_of({of_type({"string"}), with_keys(trajectory_keys())})},

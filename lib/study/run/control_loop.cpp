@@ -2,24 +2,67 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include "lib/base/parallel.h"
 
 namespace steel_sweep {
 
-std::vector<std::size_t> joints_in_order(const Model& model) {
+namespace {
+
+// The indices that `order` names come in that order, in the places that they had between them.
+std::vector<std::size_t> reordered(std::vector<std::size_t> indices,
+                                   const std::vector<Reference>& order,
+                                   const std::function<std::string(std::size_t)>& name_of) {
+  std::map<std::string, std::size_t> ranks;
+  for (const Reference& one : order) ranks.emplace(one.name, ranks.size());
+  std::map<std::size_t, std::size_t> by_rank;
+  std::vector<std::size_t*> places;
+  for (std::size_t& index : indices) {
+    const auto rank = ranks.find(name_of(index));
+    if (rank != ranks.end() && by_rank.emplace(rank->second, index).second)
+      places.push_back(&index);
+  }
+  auto place = places.begin();
+  for (const auto& entry : by_rank) **place++ = entry.second;
+  return indices;
+}
+
+std::vector<std::size_t> bodies_in_order(const SceneModel& model) {
+  std::vector<std::size_t> bodies(model.bodies.size());
+  std::iota(bodies.begin(), bodies.end(), 0);
+  return reordered(bodies, model.scene.body_order,
+                   [&](std::size_t body) { return model.body_name(body); });
+}
+
+// A target moves nothing without `ke`, nor a target velocity without `kd`.
+void refuse_idle_command(const Model& model, std::size_t kind, std::span<const double> numbers) {
+  if (kind > 1 ||
+      std::ranges::any_of(model.dofs,
+                          [&](const ModelDof& dof) { return (kind == 0 ? dof.ke : dof.kd) > 0; }) ||
+      std::ranges::all_of(numbers, [](double number) { return number == 0; }))
+    return;
+  throw std::invalid_argument(fmt::format(
+      "no joint has a `{}`, so `{}` would move nothing; give the joints gains, or send `force`{}",
+      kind == 0 ? "ke" : "kd", kCommandNames[kind], model.actuators.empty() ? "" : " or `ctrl`"));
+}
+
+}  // namespace
+
+std::vector<std::size_t> joints_in_order(const SceneModel& model) {
   std::vector<std::size_t> dofs;
   for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
     if (model.dofs[dof].is_scalar) dofs.push_back(dof);
   }
   std::ranges::stable_sort(dofs, {}, [&](std::size_t dof) { return model.dofs[dof].body; });
-  return dofs;
+  return reordered(dofs, model.scene.joint_order,
+                   [&](std::size_t dof) { return model.dof_name(dof); });
 }
 
 WorldsInfo info_of(const Run& run, std::size_t worlds, int first_world) {
-  const Model& model = run.model();
+  const SceneModel& model = run.model();
   WorldsInfo info = {worlds, first_world, run.draw_seed, {}, {}, {}, {}};
   for (const std::size_t dof : joints_in_order(model)) info.joints.push_back(model.dof_name(dof));
-  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+  for (const std::size_t body : bodies_in_order(model)) {
     info.bodies.push_back(model.body_name(body));
     std::ranges::copy(model.bodies[body].centre.components(), std::back_inserter(info.centres));
   }
@@ -33,6 +76,7 @@ ControlLoop::ControlLoop(Batch& batch, const std::vector<const Run*>& runs,
       threads_(is_built_in(*runs[0]) ? threads : 1),
       info_(info_of(*runs[0], runs.size(), 0)),
       joints_(joints_in_order(runs[0]->model())),
+      bodies_(bodies_in_order(runs[0]->model())),
       controls_(runs.size()),
       frames_(static_cast<std::size_t>(threads_)) {
   worlds_.reserve(runs.size());
@@ -73,8 +117,8 @@ void ControlLoop::read_state(std::span<double> state) {
       state[(count + world) * joints + joint] = frame.dofs[joints_[joint]].speed;
     }
     for (std::size_t body = 0; body < bodies; ++body) {
-      const BodyState& own = frame.states[body];
-      const auto [p, q] = pose_of(worlds_[world].run->model().bodies[body], own);
+      const BodyState& own = frame.states[bodies_[body]];
+      const auto [p, q] = pose_of(worlds_[world].run->model().bodies[bodies_[body]], own);
       // `before` is the width of the arrays that come first.
       const auto store = [&](std::size_t before, const auto& numbers) {
         std::ranges::copy(
@@ -96,6 +140,7 @@ void ControlLoop::check_commands(const Commands& commands) const {
     const std::size_t width = command_width(info_, kind);
     if (!numbers.empty() && numbers.size() != width * worlds_.size())
       throw std::invalid_argument(fmt::format("`{}` has the wrong size", kCommandNames[kind]));
+    refuse_idle_command(worlds_[0].run->model(), kind, numbers);
     for (std::size_t index = 0; index < numbers.size(); ++index) {
       if (std::abs(numbers[index]) <= kLargestNumber) continue;
       const World& world = worlds_[index / width];
@@ -131,7 +176,7 @@ void ControlLoop::command_world(std::size_t index, const Commands& commands) {
   const std::span<const double> pushes = row(kBodyCommand);
   for (std::size_t body = 0; body < pushes.size() / 6; ++body) {
     const std::span<const double> push = pushes.subspan(6 * body, 6);
-    world.steering.push(body, {push[0], push[1], push[2]}, {push[3], push[4], push[5]});
+    world.steering.push(bodies_[body], {push[0], push[1], push[2]}, {push[3], push[4], push[5]});
   }
 }
 

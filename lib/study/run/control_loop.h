@@ -7,8 +7,9 @@
 
 namespace steel_sweep {
 
-// Returns the hinges' and slides' dofs, in the order of the scene's bodies.
-std::vector<std::size_t> joints_in_order(const Model& model);
+// Returns the hinges' and slides' dofs, by the scene's `joint_order`, or else in the order of its
+// bodies.
+std::vector<std::size_t> joints_in_order(const SceneModel& model);
 
 WorldsInfo info_of(const Run& run, std::size_t worlds, int first_world);
 
@@ -65,7 +66,7 @@ class ControlLoop {
   Batch* batch_;
   int threads_;
   WorldsInfo info_;
-  std::vector<std::size_t> joints_;
+  std::vector<std::size_t> joints_, bodies_;
   std::vector<World> worlds_;
   std::vector<Control> controls_;
   std::vector<Frame> frames_;  // One for each thread.

@@ -16,15 +16,31 @@ Steering::Steering(const Run& run)
   const SceneModel& model = run.model();
   for (std::size_t dof = 0; dof < model.dofs.size(); ++dof) {
     if (std::isfinite(model.axis_of(dof).target_rate)) ramped_dofs_.push_back(dof);
-    Bounds& force = ranges_.emplace_back(model.axis_of(dof).command_ranges)[2];
-    const double effort = model.dofs[dof].effort_limit;
-    force = {std::clamp(force.lower, -effort, effort), std::clamp(force.upper, -effort, effort)};
+    axes_.push_back(&model.axis_of(dof));
     if (model.dofs[dof].has_explicit_pd) explicit_dofs_.push_back(dof);
-    // Rounded, so that a delay of whole steps blends nothing.
-    if (model.dofs[dof].delay > 0)
-      delay_lines_.push_back({dof, std::round(1e6 * model.dofs[dof].delay / run.clock.dt) / 1e6});
+    if (model.dofs[dof].delay > 0) add_delay_lines(dof);
   }
   pd_forces_.resize(explicit_dofs_.size());
+}
+
+void Steering::add_delay_lines(std::size_t dof) {
+  const SceneModel& model = run_->model();
+  const double q = model.dofs[dof].q;
+  // Rounded, so that a delay of whole steps blends nothing.
+  const double steps = std::round(1e6 * model.dofs[dof].delay / run_->clock.dt) / 1e6;
+  delay_lines_.push_back({dof, steps, {q}});
+  for (std::size_t index = 0; index < model.actuators.size(); ++index) {
+    const ModelActuator& actuator = model.actuators[index];
+    const std::vector<ModelElement>& elements =
+        at(model.transmissions, actuator.transmission).elements;
+    if (elements.size() != 1 || elements[0].kind != ElementKind::kJoint ||
+        std::cmp_not_equal(elements[0].dof, dof))
+      continue;
+    const bool is_servo = actuator.kp != 0 && actuator.gain != 0;
+    const double still =
+        is_servo ? (actuator.kp * actuator.gear * q - actuator.bias) / actuator.gain : 0;
+    delay_lines_.push_back({dof, steps, {0, 0, still}, index});
+  }
 }
 
 void Steering::command_actuator(std::size_t actuator, double control) {
@@ -73,9 +89,15 @@ void Steering::take_commands(int step, const ControlView& scene) {
     const SceneAxis& axis = model.axis_of(dof);
     const double time = ticks_.time_of(run_->clock.controls.tick_at(step));
     requested_[dof].target =
-        rate_limited(axis, previous, given_or(target, axis.target.at(time)), 1 / ticks_.hz);
+        rate_limited(axis, previous, given_or(target, axis.command_at(0, time)), 1 / ticks_.hz);
   }
-  for (DelayLine& line : delay_lines_) line.sent.push_back({step, requested_[line.dof]});
+  for (DelayLine& line : delay_lines_) {
+    const std::optional<std::size_t> index = line.actuator;
+    line.sent.push_back(
+        {step, index
+                   ? DofControl{0, 0, given_or(actuator_commands_[*index], scene.actuators[*index])}
+                   : requested_[line.dof]});
+  }
   actuators_ = actuator_commands_;
   pushes_ = push_commands_;
   has_news_ = false;
@@ -123,17 +145,24 @@ void Steering::update(int step, std::span<const DofState> dofs, Control& control
       requested_[dof] = step == 0 ? DofControl{model.dofs[dof].q} : before.dofs[dof];
   }
   for (DelayLine& line : delay_lines_) {
-    if (line.sent.empty()) line.sent.push_back({step, {model.dofs[line.dof].q}});
+    if (line.sent.empty()) line.sent.push_back({step, line.idle});
   }
   if (ticks_.ticks_at(step)) take_commands(step, scene);
 
   control.dofs = requested_;
-  for (DelayLine& line : delay_lines_) control.dofs[line.dof] = delayed(line, step);
-  apply_pd(step, dofs, control);
+
   control.actuators.assign(scene.actuators.begin(), scene.actuators.end());
   for (std::size_t index = 0; index < actuators_.size(); ++index) {
     if (!std::isnan(actuators_[index])) control.actuators[index] = actuators_[index];
   }
+  for (DelayLine& line : delay_lines_) {
+    if (line.actuator) {
+      control.actuators[*line.actuator] = delayed(line, step).force;
+    } else {
+      control.dofs[line.dof] = delayed(line, step);
+    }
+  }
+  apply_pd(step, dofs, control);
   control.bodies.assign(scene.bodies.begin(), scene.bodies.end());
   for (KinematicBody& body : control.bodies) {
     if (step > rows.step_at(tick))

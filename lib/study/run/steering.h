@@ -19,10 +19,11 @@ class Steering {
     commands_[dof][part] = value;
     has_news_ = is_active_ = true;
   }
-  // The same, held to the joint's actuators' ranges, and a force to its effort limit.
+  // The same, as the world's draws change it, and held to what the joint's actuators allow.
   void command_within_range(std::size_t dof, std::size_t part, double value) {
-    const auto [lower, upper] = ranges_[dof][part];
-    command(dof, part, std::clamp(value, lower, upper));
+    const SceneAxis& axis = *axes_[dof];
+    const CommandPath& path = axis.commands[part];
+    command(dof, part, axis.within_range(part, path.factor * value + path.offset));
   }
   void command_actuator(std::size_t actuator, double control);
   // Adds to the scene's own push. The model must take wrenches.
@@ -49,13 +50,17 @@ class Steering {
     DofControl command;
   };
 
-  // A joint's commands that are still on their way, and the last that has arrived.
+  // A joint's commands that are still on their way, and the last that has arrived. For an actuator
+  // on the joint, `force` stands for its control.
   struct DelayLine {
     std::size_t dof;
     double steps;
+    DofControl idle;  // What asks the joint to stay where it starts.
+    std::optional<std::size_t> actuator = {};
     std::deque<Sent> sent = {};
   };
 
+  void add_delay_lines(std::size_t dof);
   void take_commands(int step, const ControlView& scene);
   static DofControl delayed(DelayLine& line, int step);
   void apply_pd(int step, std::span<const DofState> dofs, Control& control);
@@ -63,7 +68,7 @@ class Steering {
   const Run* run_;
   Cadence ticks_;
   std::vector<std::array<double, 3>> commands_;  // NaN leaves the scene's own.
-  std::vector<std::array<Bounds, 3>> ranges_;
+  std::vector<const SceneAxis*> axes_;           // One for each dof.
   std::vector<double> actuator_commands_, actuators_;
   std::vector<BodyWrench> push_commands_, pushes_;  // Each is empty, or has every body.
   std::vector<DofControl> requested_;

@@ -87,8 +87,9 @@ class SceneDrawer {
     }
   }
 
-  static bool can_change(const Distribution& distribution, const SceneNumber& number) {
+  bool can_change(const Distribution& distribution, const SceneNumber& number) const {
     const bool scales = distribution.kind == Distribution::Kind::kScale;
+    if (number.command != nullptr && random_->scene.controller) return true;
     if (number.signal != nullptr) return !scales || number.signal->is_set();
     return !distribution.is_relative() ||
            std::ranges::any_of(number.values, [&](const double* value) {
@@ -106,6 +107,10 @@ class SceneDrawer {
     const double draw = source_(distribution, number);
     const double factor = distribution.kind == kScale ? draw : distribution.kind == kAdd ? 1 : 0;
     const double offset = distribution.kind == kScale ? 0 : draw;
+    if (CommandPath* path = number.command) {
+      path->factor *= factor;
+      path->offset = factor * path->offset + offset;
+    }
     if (Signal* signal = number.signal) {
       signal->start = factor * signal->start + offset;
       if (signal->varies())
@@ -164,11 +169,20 @@ SceneDrawer drawer_for(const Run& run, int world) {
 
 std::shared_ptr<const Randomization> with_extremes(Randomization random,
                                                    const CompiledScene& nominal) {
-  for (const bool is_stiff : {false, true}) {
+  const auto is_damping = [](const Distribution& distribution) {
+    return contains({"kd", "kv", "damping"},
+                    distribution.key.substr(distribution.key.rfind('.') + 1));
+  };
+  // Whether each corner is light and stiff, and whether it is damped. Too much damping upsets an
+  // explicit step, and too little upsets a force that is held.
+  std::vector<std::pair<bool, bool>> corners = {{false, false}, {true, true}};
+  if (std::ranges::any_of(random.distributions, is_damping)) corners.emplace_back(true, false);
+  for (const std::pair<bool, bool>& corner : corners) {
     const auto end = [&](const Distribution& distribution, const SceneNumber& number) {
       const bool is_inertia =
           distribution.key.ends_with(".mass") || distribution.key.ends_with(".armature");
-      return distribution.end(is_stiff != is_inertia, component_of(number));
+      return distribution.end(is_damping(distribution) ? corner.second : corner.first != is_inertia,
+                              component_of(number));
     };
     random.extremes.push_back(SceneDrawer(random, end).compile(nominal));
   }

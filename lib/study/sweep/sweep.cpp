@@ -242,7 +242,7 @@ const Names& finding_codes() {
       "inertia-mismatch, joint-friction-off, limits-off, mass-ratio, millimetres, mimic-mismatch,"
       "near-unstable-joint, no-drive, open-loop, outside-limits, placed-by-joint,"
       "preelimination-off, start-overlap, tunnelling, unstable-contact, velocity-limits-off,"
-      "unpredicted-step, weak-drive, long-delay");
+      "unpredicted-step, weak-drive, long-delay, idle-draw");
   return codes;
 }
 

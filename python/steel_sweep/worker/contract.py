@@ -68,8 +68,8 @@ def command_rows(model: Model, name: str, value: ArrayLike) -> Numbers:
         row = (len(model.actuator_names if name == "ctrl" else model.joint_names),)
     shape = (model.worlds, *row)
     if row[0] == 0 and array.size > 0:
-        advice = "; an actuator on a joint is that joint's drive" if name == "ctrl" else ""
-        raise ValueError(f"the model has nothing that takes `{name}`{advice}")
+        advice = "; for an actuator on a joint, send a motor `force` and a servo `target`"
+        raise ValueError(f"the model has nothing that takes `{name}`{advice * (name == 'ctrl')}")
     if array.shape not in {shape, (1, *row), row, ()}:
         raise ValueError(f"`{name}` has the shape {array.shape}, and needs {shape} or {row}")
     if array.shape != shape:

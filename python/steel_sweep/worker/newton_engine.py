@@ -117,7 +117,7 @@ class NewtonWorlds:
             self.states[self.step % 2],
             self.model.state(),
         )
-        self.built.place(fresh, start, world)
+        self.built.place(fresh, start, slice(world, world + 1))
         self.steering.place_kinematic_bodies(state, self.step)
         for name in STATE_ARRAYS:
             if (array := getattr(fresh, name)) is not None and len(array) > 0:
