@@ -35,7 +35,7 @@ double drawn(const Run& run, int world, const std::string& name) {
 }
 
 std::string first_error(const std::string& sweep, const Names& overrides = {}) {
-  Plan plan = run_text(sweep, overrides).plan;
+  Plan plan = plan_of(sweep, overrides);
   add_checks(plan);
   return plan.runs[0].errors.empty() ? "" : plan.runs[0].errors[0].message;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "lib/io/import/readers.h"
 #include "lib/io/import/urdf_file.h"
 #include "lib/io/yaml/write_yaml.h"
@@ -106,8 +107,8 @@ class UrdfReader {
     Node model = map_node({{"bodies", bodies_}, {"notes", notes}});
     for (const std::string& line : file_.dropped)
       items_of(model, "dropped").push_back(text_node(line));
-    put_order(model, "joint_order", joint_names_, file_.joints);
-    put_order(model, "body_order", link_names_, file_.links);
+    put_order(model, "joint_order", joint_names_, file_.joint_order);
+    put_order(model, "body_order", link_names_, file_.link_order);
     // In Gazebo, a contact has the lesser of the two coefficients.
     if (!file_.friction.empty()) put(model, "friction_combine", text_node("min"));
     return model;
@@ -119,13 +120,10 @@ class UrdfReader {
   }
 
   // Bodies are added depth first, so the file's own order is kept where it is another.
-  template <class Places>
-  static void put_order(Node& model, const char* key, Names names, const Places& places) {
-    const auto place_of = [&](const std::string& name) {
-      return std::pair(places.at(name).line, places.at(name).column);
-    };
-    if (std::ranges::is_sorted(names, {}, place_of)) return;
-    std::ranges::stable_sort(names, {}, place_of);
+  static void put_order(Node& model, const char* key, const Names& added, Names names) {
+    const std::set<std::string> known(added.begin(), added.end());
+    std::erase_if(names, [&](const std::string& name) { return !known.contains(name); });
+    if (names == added) return;
     for (const std::string& name : names) items_of(model, key).push_back(text_node(name));
   }
 

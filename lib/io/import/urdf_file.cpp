@@ -174,6 +174,7 @@ class Preparation {
 
   void prepare_link(Element& link) {
     name_once(link, file_->links);
+    file_->link_order.push_back(attribute(link, "name"));
     keep_only(link, {"inertial", "collision"});
     for (Element* collision : children_of(link, "collision")) {
       Element* geometry = collision->FirstChildElement("geometry");
@@ -188,6 +189,7 @@ class Preparation {
 
   void prepare_joint(Element& joint) {
     name_once(joint, file_->joints);
+    file_->joint_order.push_back(attribute(joint, "name"));
     keep_only(joint, {"origin", "parent", "child", "axis", "limit", "dynamics", "mimic"});
     if (joint.FirstChildElement("limit") == nullptr) joint.InsertNewChildElement("limit");
     if (joint.FirstChildElement("dynamics") == nullptr) joint.InsertNewChildElement("dynamics");

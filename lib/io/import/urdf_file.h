@@ -14,8 +14,9 @@ namespace steel_sweep {
 struct UrdfFile {
   std::shared_ptr<urdf::ModelInterface> model;
   std::map<std::string, SourceLocation> links, joints;  // By name.
-  std::map<std::string, SourceLocation> meshes;         // By the file's name as written.
-  std::map<std::string, double> friction;               // Gazebo's, by link.
+  Names link_order, joint_order;
+  std::map<std::string, SourceLocation> meshes;  // By the file's name as written.
+  std::map<std::string, double> friction;        // Gazebo's, by link.
   Names dropped;  // What is left out although the motion depends on it.
   Names notes;    // These say which elements were left out.
 };

@@ -67,7 +67,7 @@ void check_switches(const Run& run, Findings& findings) {
   const auto swings = [&](const ModelDof& dof) {
     const auto index = static_cast<std::size_t>(&dof - model.dofs.data());
     return !dof.is_driven() && dof.effort_limit < kNoLimit && !is_follower(model, index) &&
-           !has_controller(run);
+           !has_controller(run) && !run.model().axis_of(index).force.is_set();
   };
   report(swings, Level::kNote, "no-drive",
          "an `effort_limit` but no `ke` or `kd`, and so will swing freely; for a URDF or MJCF, "
