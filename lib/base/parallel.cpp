@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <memory>
+#include <utility>
 #include <vector>
 
 namespace steel_sweep {
@@ -38,9 +40,14 @@ void parallel_for(std::size_t count, int threads,
 #else
   // Threads that wait on workers need no core, so more may be asked for than there are cores.
   static const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, kMaxThreads);
-  tbb::task_arena(static_cast<int>(wanted)).execute([&] {
-    tbb::parallel_for(std::size_t{0}, wanted, work, tbb::simple_partitioner());
-  });
+  // Workers are slow to join a new arena, so the last one is kept. A nested call makes its own.
+  thread_local std::unique_ptr<tbb::task_arena> kept;
+  std::unique_ptr<tbb::task_arena> arena = std::move(kept);
+  if (!arena || std::cmp_not_equal(arena->max_concurrency(), wanted))
+    arena = std::make_unique<tbb::task_arena>(static_cast<int>(wanted));
+  arena->execute(
+      [&] { tbb::parallel_for(std::size_t{0}, wanted, work, tbb::simple_partitioner()); });
+  kept = std::move(arena);
 #endif
 }
 

@@ -74,8 +74,12 @@ class CpuBatch : public Batch {
 
   void set_controls(std::span<const Control> controls) override {
     check_controls(*packs_[0].config(0).model, world_count_, controls);
-    for (std::size_t first = 0; first < world_count_; first += width_)
-      pack_of(first).set_controls(controls.subspan(first, std::min(width_, world_count_ - first)));
+    parallel_for(packs_.size(), static_cast<int>(workspaces_.size()),
+                 [&](std::size_t pack, std::size_t /*thread*/) {
+                   const std::size_t first = pack * width_;
+                   packs_[pack].set_controls(
+                       controls.subspan(first, std::min(width_, world_count_ - first)));
+                 });
   }
 
   void reset(std::size_t world, const State& state) override {

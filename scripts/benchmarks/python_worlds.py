@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import statistics
 import sys
-import time
+import timeit
 from collections.abc import Callable
 
 import mujoco
@@ -18,14 +18,12 @@ import steel_sweep as ss
 
 SUBSTEPS = 5
 RATES = {"fps": 50, "substeps": SUBSTEPS}
-ROUNDS = 5
+ROUNDS = 11
 
 
-def ms_per_step(frame: Callable[[], object], frames: int = 10) -> float:
-    start = time.perf_counter()
-    for _ in range(frames):
-        frame()
-    return 1e3 * (time.perf_counter() - start) / frames / SUBSTEPS
+def ms_per_step(frame: Callable[[], object], frames: int = 100) -> float:
+    """Takes the median, as the cost table does."""
+    return 1e3 * statistics.median(timeit.repeat(frame, number=1, repeat=frames)) / SUBSTEPS
 
 
 def main(file: str, keyframe: str, count: int, threads: int) -> None:
