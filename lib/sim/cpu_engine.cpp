@@ -56,6 +56,7 @@ class CpuBatch : public Batch {
                    if (widest_->lanes > 1) args.wide = widest_;
                    if (profiler_ != nullptr && !profiler_->is_paused())
                      args.profile = &session.emplace(*profiler_);
+                   if (packs_.size() > workspaces_.size()) packs_[pack].prefetch();
                    packs_[pack].advance(args, workspaces_[thread], last_step);
                  });
   }

@@ -60,6 +60,12 @@ std::byte* Pack::scratch_in(Buffer& buffer) const {
   return buffer.data();
 }
 
+void Pack::prefetch() {
+  constexpr std::size_t kCacheLine = 64;  // Bytes.
+  for (std::size_t byte = 0; byte < state_.size(); byte += kCacheLine)
+    __builtin_prefetch(state_.data() + byte, 1, 2);
+}
+
 void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   // End the present chunk, since another pack may have overwritten the workspace's checkpoint.
   chunk_.end = header().step;

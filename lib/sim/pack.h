@@ -40,8 +40,12 @@ class Pack {
   std::size_t bytes() const { return state_.size(); }
   const WorldConfig& config(std::size_t index) const { return *configs_[index]; }
 
+  // Brings the state into the cache in one sweep, which costs less than a step's scattered misses.
+  void prefetch();
+
   // These are the functions of a Batch, by lane.
   void read(std::size_t index, Frame& frame) { read_world(lane(index), config(index), frame); }
+
   void set_controls(std::span<const Control> controls);
   void reset(const kernels::KernelArgs& args, Workspace& workspace, std::size_t index,
              const State& state);

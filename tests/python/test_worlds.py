@@ -96,3 +96,11 @@ def test_a_urdf_keeps_its_own_order_and_can_be_reset(solver):
 
     own = ss.Worlds({"import": "robot.urdf", "joint_order": ["x", "y"]})
     assert own.model.joint_names == ["x", "y"]
+
+
+def test_a_command_is_kept_through_a_frame_without_a_step(scene):
+    worlds = ss.Worlds(scene, 1, {"dt": 0.1, "fps": 50})
+    worlds.step(force=4)
+    for _ in range(4):
+        worlds.step()
+    assert worlds.state.qd[0, 0] == pytest.approx(4 / 2 * 0.1)

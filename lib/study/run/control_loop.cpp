@@ -34,6 +34,10 @@ std::vector<std::size_t> bodies_in_order(const SceneModel& model) {
                    [&](std::size_t body) { return model.body_name(body); });
 }
 
+bool are_empty(const Commands& commands) {
+  return std::ranges::all_of(commands, &std::span<const double>::empty);
+}
+
 // A target moves nothing without `ke`, nor a target velocity without `kd`.
 void refuse_idle_command(const Model& model, std::size_t kind, std::span<const double> numbers) {
   if (kind > 1 ||
@@ -78,6 +82,7 @@ ControlLoop::ControlLoop(Batch& batch, const std::vector<const Run*>& runs,
       joints_(joints_in_order(runs[0]->model())),
       bodies_(bodies_in_order(runs[0]->model())),
       controls_(runs.size()),
+      next_steps_(runs.size()),
       frames_(static_cast<std::size_t>(threads_)) {
   worlds_.reserve(runs.size());
   for (std::size_t world = 0; world < runs.size(); ++world) {
@@ -180,13 +185,6 @@ void ControlLoop::command_world(std::size_t index, const Commands& commands) {
   }
 }
 
-void ControlLoop::command(const Commands& commands) {
-  check_commands(commands);
-  if (std::ranges::all_of(commands, &std::span<const double>::empty)) return;
-  for_each_world([&](std::size_t world, Frame& /*frame*/) { command_world(world, commands); });
-  wake();
-}
-
 State ControlLoop::reset(std::size_t world) {
   State state = {worlds_[world].start.bodies};
   Frame& frame = frames_[0];
@@ -201,45 +199,51 @@ State ControlLoop::reset(std::size_t world) {
   return state;
 }
 
-void ControlLoop::call_controller() {
+Commands ControlLoop::call_controller() {
   const Cadence& ticks = worlds_[0].run->clock.controls;
   const double time = ticks.time_of(ticks.tick_at(step_));
   std::vector<double> state(state_size(info_));
   read_state(state);
   try {
-    command(controller_->act(time, std::move(state)));
+    const Commands commands = controller_->act(time, std::move(state));
+    check_commands(commands);
+    return commands;
   } catch (const std::invalid_argument& error) {
     throw EngineFailure(
         fmt::format("at {} s the controller failed: {}", format_rounded(time, 3), error.what()));
   }
 }
 
-void ControlLoop::update() {
+void ControlLoop::update(Commands commands) {
   const Cadence& ticks = worlds_[0].run->clock.controls;
-  if (controller_ != nullptr && ticks.ticks_at(step_)) call_controller();
+  if (controller_ != nullptr && ticks.ticks_at(step_)) commands = call_controller();
   next_update_ =
       controller_ != nullptr ? ticks.next_step_after(step_) : std::numeric_limits<int>::max();
-  if (std::ranges::none_of(worlds_, &Steering::is_active, &World::steering)) return;
+  const bool is_commanded = !are_empty(commands);
+  if (!is_commanded && std::ranges::none_of(worlds_, &Steering::is_active, &World::steering))
+    return;
   for_each_world([&](std::size_t index, Frame& frame) {
     World& world = worlds_[index];
+    if (is_commanded) command_world(index, commands);
     // A built-in solver's monitor accounts for the work of the controls.
     const bool shows_frame = world.observer != nullptr && !is_built_in(*world.run);
     if (shows_frame || world.steering.needs_dofs_at(step_)) read(index, frame);
     world.steering.update(step_, frame.dofs, controls_[index]);
+    next_steps_[index] = world.steering.next_step(step_);
     if (world.observer != nullptr && world.steering.is_active())
       world.observer->steer(controls_[index], world.steering.requested(),
                             shows_frame ? &frame : nullptr);
   });
-  for (const World& world : worlds_)
-    next_update_ = std::min(next_update_, world.steering.next_step(step_));
+  next_update_ = std::min(next_update_, std::ranges::min(next_steps_));
   batch_->set_controls(controls_);
 }
 
 // The commands hold at the frames before `end_step`.
 void ControlLoop::keep_commands(int end_step) {
-  for (World& world : worlds_) {
+  for (const std::size_t index : recorded_) {
+    World& world = worlds_[index];
     const std::vector<DofControl>& row = world.steering.requested();
-    if (!world.keeps_commands || row.empty()) continue;
+    if (row.empty()) continue;
     const Cadence& frames = world.run->clock.frames;
     for (auto frame = static_cast<int>(world.commands.size() / row.size());
          frame < frames.ticks && (frames.step_at(frame) < end_step || end_step == frames.last_step);
@@ -248,17 +252,22 @@ void ControlLoop::keep_commands(int end_step) {
   }
 }
 
-void ControlLoop::advance(int last_step) {
+void ControlLoop::advance(int last_step, Commands commands) {
+  check_commands(commands);
+  if (!are_empty(commands)) wake();
   do {
     // A controller's first commands come before the first frame is measured. Others wait for a
     // step.
     const bool is_due = step_ < last_step || (controller_ != nullptr && !has_advanced_);
-    if (is_due && step_ >= next_update_) update();
+    if (is_due && step_ >= next_update_) update(std::exchange(commands, {}));
     step_ = std::min(next_update_, last_step);
     keep_commands(step_);
     batch_->advance(step_);
     has_advanced_ = true;
   } while (step_ < last_step);
+  // A frame may be shorter than a step, and its commands then wait for the next.
+  if (!are_empty(commands))
+    for_each_world([&](std::size_t world, Frame& /*frame*/) { command_world(world, commands); });
 }
 
 }  // namespace steel_sweep

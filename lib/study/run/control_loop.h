@@ -1,6 +1,7 @@
 // Steps a batch whose controls depend on its state, on a controller, or on its caller.
 #pragma once
 
+#include <set>
 #include "lib/measure/observer.h"
 #include "lib/sim/engine.h"
 #include "lib/study/run/steering.h"
@@ -27,19 +28,18 @@ class ControlLoop {
   void set_controller(Controller& controller) { controller_ = &controller; }
 
   // Keeps a world's commands at each frame, as Recording::commands has them.
-  void keep_commands_of(std::size_t world) { worlds_[world].keeps_commands = true; }
+  void keep_commands_of(std::size_t world) { recorded_.insert(world); }
   const std::vector<DofControl>& commands_of(std::size_t world) const {
     return worlds_[world].commands;
   }
 
-  // A joint's command is held to its actuators' ranges and its effort limit. Throws
-  // std::invalid_argument, and takes nothing, if a sound world's command is not finite.
-  void command(const Commands& commands);
   // Call this after changing a world's Steering.
   void wake() { next_update_ = step_; }
   // Puts a world back at its start, which is returned. Time and commands carry on.
   State reset(std::size_t world);
-  void advance(int last_step);
+  // A joint's command is held to its actuators' ranges and its effort limit. Throws
+  // std::invalid_argument, and does nothing, if a sound world's command is not finite.
+  void advance(int last_step, Commands commands = {});
   // `state` must have room for state_size numbers.
   void read_state(std::span<double> state);
   // Whether it had blown up or dropped rows, at the last read_state.
@@ -51,7 +51,7 @@ class ControlLoop {
     Steering steering;
     State start;
     Observer* observer = nullptr;
-    bool has_failed = false, keeps_commands = false;
+    bool has_failed = false;
     std::vector<DofControl> commands = {};
   };
 
@@ -59,8 +59,8 @@ class ControlLoop {
   void read(std::size_t world, Frame& frame);
   void check_commands(const Commands& commands) const;
   void command_world(std::size_t index, const Commands& commands);
-  void call_controller();
-  void update();
+  Commands call_controller();
+  void update(Commands commands);
   void keep_commands(int end_step);
 
   Batch* batch_;
@@ -69,7 +69,9 @@ class ControlLoop {
   std::vector<std::size_t> joints_, bodies_;
   std::vector<World> worlds_;
   std::vector<Control> controls_;
-  std::vector<Frame> frames_;  // One for each thread.
+  std::vector<int> next_steps_;     // When each world's controls next change.
+  std::set<std::size_t> recorded_;  // The worlds whose commands are kept.
+  std::vector<Frame> frames_;       // One for each thread.
   Controller* controller_ = nullptr;
   int step_ = 0, next_update_ = 0;
   bool has_advanced_ = false;

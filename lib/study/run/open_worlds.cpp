@@ -33,8 +33,7 @@ void OpenWorlds::step_frame(const Commands& commands) {
   constexpr double kMostSteps = 2e9;  // A step's number is an int.
   if ((frame_ + 1.0) * std::max(frames_.steps_per_tick, 1.0) > kMostSteps)
     throw RunError("the worlds have taken 2e9 steps; reset them all, without a mask");
-  loop_->command(commands);
-  loop_->advance(frames_.step_at(frame_ + 1));
+  loop_->advance(frames_.step_at(frame_ + 1), commands);
   ++frame_;
 }
 
