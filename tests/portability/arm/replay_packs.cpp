@@ -22,7 +22,8 @@ bool replay(RecordedPack& pack) {
   kernels::Topology& topology = pack.args.topology;
   rebase(pack.args.shapes, topology.body_infos, topology.dof_infos, topology.articulations,
          topology.articulation_links, topology.mimic_infos, topology.loop_infos,
-         topology.exclusions, topology.meshes);
+         topology.exclusions, topology.meshes, topology.listed_pairs, topology.transmission_infos,
+         topology.element_infos, topology.actuator_transmissions);
 
   const kernels::Layout layout = backend_of(pack).plan_memory(pack.args, pack.pair_capacity);
   const kernels::Segment bodies = layout.state[kernels::kStates];
