@@ -45,7 +45,6 @@ class Pack {
 
   // These are the functions of a Batch, by lane.
   void read(std::size_t index, Frame& frame) { read_world(lane(index), config(index), frame); }
-
   void set_controls(std::span<const Control> controls);
   void reset(const kernels::KernelArgs& args, Workspace& workspace, std::size_t index,
              const State& state);

@@ -86,8 +86,7 @@ void fuzz_trajectory(const std::string& text) {
   stored(text, "wave.csv");
   fuzz_scene(
       "{trajectory: {file: wave.csv}, bodies: [{name: arm, sphere: 1, joint: {type: revolute, "
-      "axis: z, "
-      "ke: 10}}]}");
+      "axis: z, ke: 10}}]}");
 }
 
 void (*chosen_target)(const std::string&) = nullptr;

@@ -56,8 +56,7 @@ TEST(Delay, HoldsBackAnActuatorOnItsJoint) {
         "x, delay: " +
         delay +
         "}}], actuators: [{name: motor, joint: cart, ctrl: 10, time_constant: 0.01}], metrics: {v: "
-        "{kind: "
-        "joint_velocity, reduce: final}}}";
+        "{kind: joint_velocity, reduce: final}}}";
     return run_text(scene, {"dt=0.002"}).figure("v");
   };
   EXPECT_NEAR(speed("0") - speed("0.6"), 10 * 0.6 / 2, 1e-3);

@@ -38,7 +38,7 @@ def test_check_and_tune_return_their_json(scene):
     sweep = {"scene": scene, "limits": {"q": {"max": 1}}, "search": {"substeps": [8, 16, 32]}}
     tuning = ss.tune(sweep, set={"solver": "featherstone"}, out="answer", no_cost=True)
     assert tuning["winner"]["settings"]["substeps"] == 16
-    assert tuning.to_pandas()["substeps"][0] == 16
+    assert tuning.to_pandas()["substeps"].tolist() == [16]
     assert ss.run(tuning.folder / "tuned.yaml").passed
 
 

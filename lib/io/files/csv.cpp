@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <sstream>
 
-#include <map>
 #include "lib/io/files/encoding.h"
 
 namespace steel_sweep {

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-
 #include <set>
+
 #include "lib/io/import/readers.h"
 #include "lib/io/import/urdf_file.h"
 #include "lib/io/yaml/write_yaml.h"

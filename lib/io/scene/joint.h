@@ -1,12 +1,12 @@
 // Joints and loop closures, as a scene gives them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include <algorithm>
 #include "kernels/precise/bodies.h"
 #include "lib/io/scene/signal.h"
 #include "lib/model/builder.h"
@@ -19,7 +19,7 @@ struct Reference {
   SourceLocation place;
 };
 
-// What stands between a command's source and its joint.
+// How one of a joint's commands is scaled and limited before the joint gets it.
 struct CommandPath {
   Bounds range;  // What the joint's actuators allow.
   // Whether the scene's own signal is held to the range too, as a controller's command always is.
@@ -36,6 +36,10 @@ struct SceneAxis : DofParameters {
   double target_rate = kInfinity;  // m/s or rad/s, the fastest that the drive's target may move
   std::array<CommandPath, 3> commands;  // Of `target`, `target_velocity` and `force`.
 
+  // The signal of each of `commands`.
+  static constexpr std::array kSignals = {&SceneAxis::target, &SceneAxis::target_velocity,
+                                          &SceneAxis::force};
+
   // A force is also held to the effort limit.
   double within_range(std::size_t part, double command) const {
     const double held = std::clamp(command, commands[part].range.lower, commands[part].range.upper);
@@ -43,7 +47,7 @@ struct SceneAxis : DofParameters {
   }
   // The scene's own command at that time.
   double command_at(std::size_t part, double time) const {
-    const double command = (part == 0 ? target : part == 1 ? target_velocity : force).at(time);
+    const double command = (this->*kSignals[part]).at(time);
     return commands[part].is_held ? within_range(part, command) : command;
   }
 };

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 
-#include <set>
 #include "lib/io/scene/joint_actuators.h"
 #include "lib/io/scene/read_body.h"
 #include "lib/io/scene/read_cloth.h"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lib/io/scene/read_fields.h"
+#include "lib/sim/controller.h"
 
 namespace steel_sweep {
 namespace {
@@ -197,12 +198,10 @@ class NumberFinder {
     if (field_ == "q") offer({name, kTravel, {&axis.q}});
     if (field_ == "qd") offer({name, kTravel, {&axis.qd}});
     if (field_ == "delay") offer({name, kDelay, {&axis.delay}});
-    const auto offer_command = [&](Signal& signal, CommandPath& path) {
-      offer({name, kAnyNumber, {}, &signal, -1, &path});
-    };
-    if (field_ == "target") offer_command(axis.target, axis.commands[0]);
-    if (field_ == "target_velocity") offer_command(axis.target_velocity, axis.commands[1]);
-    if (field_ == "force") offer_command(axis.force, axis.commands[2]);
+    for (std::size_t part = 0; part < kJointCommands; ++part) {
+      if (field_ == kCommandNames[part])
+        offer({name, kAnyNumber, {}, &(axis.*SceneAxis::kSignals[part]), -1, &axis.commands[part]});
+    }
   }
 
   // A servo's gain is its `kp`, or else its `kv`, and must follow that, or its target would move.

@@ -13,6 +13,7 @@
 #include "lib/io/scene/joint_actuators.h"
 #include "lib/io/scene/scene_numbers.h"
 #include "lib/io/yaml/read_values.h"
+#include "lib/sim/controller.h"
 
 namespace steel_sweep {
 namespace {
@@ -144,7 +145,6 @@ class TrajectoryFile {
 struct Destination {
   Signal* signal;
   SceneAxis* axis = nullptr;
-  std::string key = {};
   std::size_t part = 0;  // Which of the axis's commands it is.
 };
 
@@ -153,9 +153,10 @@ std::map<std::string, Destination> destinations_in(Scene& scene) {
   const AxisFinder finder(scene);
   for (const auto& [name, index] : finder.all()) {
     SceneAxis& axis = axis_at(scene, index);
-    destinations[name] = destinations[name + ".target"] = {&axis.target, &axis, "target"};
-    destinations[name + ".target_velocity"] = {&axis.target_velocity, &axis, "target_velocity", 1};
-    destinations[name + ".force"] = {&axis.force, &axis, "force", 2};
+    for (std::size_t part = 0; part < kJointCommands; ++part)
+      destinations[name + "." + kCommandNames[part]] = {&(axis.*SceneAxis::kSignals[part]), &axis,
+                                                        part};
+    destinations[name] = {&axis.target, &axis};
   }
   for (SceneActuator& actuator : scene.actuators)
     destinations[actuator.name + ".ctrl"] = {&actuator.control};
@@ -248,12 +249,12 @@ void apply_trajectory(const Node& block, const Assignments& assignments, Scene& 
           "headings; " +
               suggest(input.name, known));
     }
-    const auto& [signal, axis, key, part] = found->second;
+    const auto& [signal, axis, part] = found->second;
     if (!replaced.insert(signal).second)
       throw InputError(input.place, fmt::format("two columns give `{}`", input.name), "keep one");
     *signal = file.signal_of(input, scale, is_linear);
     if (axis == nullptr) continue;
-    axis->given.push_back(key);
+    axis->given.emplace_back(kCommandNames[part]);
     axis->commands.at(part).is_held = true;
   }
   refuse_idle_scales(block, used_scales, names);

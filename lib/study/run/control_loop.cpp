@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include <numeric>
+
 #include "lib/base/parallel.h"
 
 namespace steel_sweep {
 
 namespace {
 
-// The indices that `order` names come in that order, in the places that they had between them.
+// Sorts the indices that `order` names into that order. The others stay where they are.
 std::vector<std::size_t> reordered(std::vector<std::size_t> indices,
                                    const std::vector<Reference>& order,
                                    const std::function<std::string(std::size_t)>& name_of) {

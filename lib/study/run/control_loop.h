@@ -2,6 +2,7 @@
 #pragma once
 
 #include <set>
+
 #include "lib/measure/observer.h"
 #include "lib/sim/engine.h"
 #include "lib/study/run/steering.h"

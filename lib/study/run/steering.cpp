@@ -150,7 +150,6 @@ void Steering::update(int step, std::span<const DofState> dofs, Control& control
   if (ticks_.ticks_at(step)) take_commands(step, scene);
 
   control.dofs = requested_;
-
   control.actuators.assign(scene.actuators.begin(), scene.actuators.end());
   for (std::size_t index = 0; index < actuators_.size(); ++index) {
     if (!std::isnan(actuators_[index])) control.actuators[index] = actuators_[index];

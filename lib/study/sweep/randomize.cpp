@@ -173,16 +173,19 @@ std::shared_ptr<const Randomization> with_extremes(Randomization random,
     return contains({"kd", "kv", "damping"},
                     distribution.key.substr(distribution.key.rfind('.') + 1));
   };
-  // Whether each corner is light and stiff, and whether it is damped. Too much damping upsets an
-  // explicit step, and too little upsets a force that is held.
-  std::vector<std::pair<bool, bool>> corners = {{false, false}, {true, true}};
-  if (std::ranges::any_of(random.distributions, is_damping)) corners.emplace_back(true, false);
-  for (const std::pair<bool, bool>& corner : corners) {
+  struct Corner {
+    bool is_light_and_stiff, is_damped;
+  };
+  // Too much damping upsets an explicit step, and too little upsets a force that is held.
+  std::vector<Corner> corners = {{false, false}, {true, true}};
+  if (std::ranges::any_of(random.distributions, is_damping)) corners.push_back({true, false});
+  for (const Corner& corner : corners) {
     const auto end = [&](const Distribution& distribution, const SceneNumber& number) {
       const bool is_inertia =
           distribution.key.ends_with(".mass") || distribution.key.ends_with(".armature");
-      return distribution.end(is_damping(distribution) ? corner.second : corner.first != is_inertia,
-                              component_of(number));
+      return distribution.end(
+          is_damping(distribution) ? corner.is_damped : corner.is_light_and_stiff != is_inertia,
+          component_of(number));
     };
     random.extremes.push_back(SceneDrawer(random, end).compile(nominal));
   }

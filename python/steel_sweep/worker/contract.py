@@ -22,7 +22,7 @@ class Model:
 
     worlds: int
     joint_names: list[str]  # Hinges and slides, in the file's order.
-    body_names: list[str]  # The bodies that can move.
+    body_names: list[str]  # The bodies that are not static.
     actuator_names: list[str]  # Those that have not become a joint's drive.
     com: Numbers  # [body][3], in the body's frame
     first_world: int  # The index in its run of the first of these worlds.
@@ -68,8 +68,10 @@ def command_rows(model: Model, name: str, value: ArrayLike) -> Numbers:
         row = (len(model.actuator_names if name == "ctrl" else model.joint_names),)
     shape = (model.worlds, *row)
     if row[0] == 0 and array.size > 0:
-        advice = "; for an actuator on a joint, send a motor `force` and a servo `target`"
-        raise ValueError(f"the model has nothing that takes `{name}`{advice * (name == 'ctrl')}")
+        message = f"the model has nothing that takes `{name}`"
+        if name == "ctrl":
+            message += "; for an actuator on a joint, send a motor `force` and a servo `target`"
+        raise ValueError(message)
     if array.shape not in {shape, (1, *row), row, ()}:
         raise ValueError(f"`{name}` has the shape {array.shape}, and needs {shape} or {row}")
     if array.shape != shape:
