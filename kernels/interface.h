@@ -122,7 +122,10 @@ struct JointOptions {
   bool velocity_limits;
   bool fused_velocity_limits;
   bool friction;
-  bool contacts_first;  // All contact iterations come before the joint iterations.
+  bool contacts_first;      // All contact iterations come before the joint iterations.
+  bool folds_stiff_drives;  // See fold_stiff_drive.
+  bool eliminates_mimics;   // Where an articulation has no loops.
+  bool midpoint_spin;       // See assemble_at_midpoint_spin.
 };
 
 struct ContactOptions {
@@ -133,6 +136,8 @@ struct ContactOptions {
   bool has_friction_rules;  // There is a priority, a `condim` of 1, or a listed pair.
   bool sleeping;
   bool sleepers_skip_rows;
+  bool smooths_seams;    // Flush static shapes and triangles act as one surface. In Newton they do
+                         // not.
   bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
   bool skips_open_rows;  // GPU only. Neither results nor counters change.
 };

@@ -71,6 +71,9 @@ struct ConvexTask {
   VectorOf<float> origin;
   MatrixOf<float> axes;
   float reach;  // m
+  // m, how far B moves against A before the next collision pass. It is zero if a mesh's internal
+  // edges are to catch nothing.
+  VectorOf<float> travel;
 };
 
 struct ConvexAnswer {

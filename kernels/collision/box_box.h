@@ -94,6 +94,8 @@ KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, const Fi
   const Mask faces = lanes && is_face(a) && is_face(b);
   Polygon footprint;
   if (any(faces)) footprint = overlap_of_faces(outline_of(a, faces), outline_of(b, faces));
+  if (const Mask misses = faces && !footprint.has(0); any(misses))
+    add_shared_side(footprint, outline_of(a, misses), outline_of(b, misses));
   if (any(footprint.has(4))) footprint = keep_four_vertices(footprint, first.as_clipped);
   const Mask edged = lanes && !faces;
   if (any(edged)) {

@@ -6,6 +6,7 @@
 #include "kernels/collision/capsules.h"
 #include "kernels/collision/convex_pairs.h"
 #include "kernels/collision/far_pairs.h"
+#include "kernels/collision/seams.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -22,6 +23,9 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   const Vec3& size_a = world.shapes[pair.a].size;
   const Vec3& size_b = world.shapes[pair.b].size;
   const Pose b = pose_of_b(world, pair);
+  if (world.shape_infos[pair.a].type == ShapeType::kPlane &&
+      world.shape_infos[pair.b].type == ShapeType::kCylinder)
+    return collide_plane_cylinder(b, size_b, query, manifold);
   if (is_convex_pair(world, pair)) return collide_convex_pair(world, pair, b, query, manifold);
   const bool b_is_box = world.shape_infos[pair.b].type == ShapeType::kBox;
   const bool b_is_capsule = world.shape_infos[pair.b].type == ShapeType::kCapsule;
@@ -216,6 +220,7 @@ KERNEL bool collide(World& world) {
     return true;
   }
   if (!find_contacts(world)) return false;
+  if (world.options.contacts.smooths_seams) remove_seam_contacts(world);
   if (world.options.collide_every > 1) hold_contacts(world);
   return true;
 }

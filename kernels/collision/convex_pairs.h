@@ -27,10 +27,19 @@ KERNEL_INLINE Vec3 in_every_lane(const VectorOf<float>& vector) {
   return {vector.x, vector.y, vector.z};
 }
 
+KERNEL_INLINE Vec3 travel_of_b(const World& world, ShapePair pair) {
+  if (world.options.contacts.smooths_seams) return zero3();
+  const Vec3 velocity = velocity_of(world, world.shape_infos[pair.b].body).linear -
+                        velocity_of(world, world.shape_infos[pair.a].body).linear;
+  return transpose_times(world.shape_poses[pair.a].axes, velocity) *
+         (to_real(world.options.collide_every) * world.options.dt);
+}
+
 KERNEL_APART void collide_convex_pair(const World& world, ShapePair pair, const Pose& b,
                                       const Query& query, Manifold& manifold) {
   manifold.normal = zero3();
   manifold.has_own_normals = true;
+  const Vec3 travel = travel_of_b(world, pair);
   for (Vec3& normal : manifold.own_normals) normal = zero3();
   for (int lane = 0; lane < STEEL_SWEEP_LANES; ++lane) {
     if (!holds_in(query.lanes, lane)) continue;
@@ -46,7 +55,8 @@ KERNEL_APART void collide_convex_pair(const World& world, ShapePair pair, const 
         side(pair.b),
         in_lane(b.origin, lane),
         {{in_lane(axes[0], lane), in_lane(axes[1], lane), in_lane(axes[2], lane)}},
-        in_lane(query.reach, lane)};
+        in_lane(query.reach, lane),
+        in_lane(travel, lane)};
     ConvexAnswer answer;
 #if STEEL_SWEEP_LANES == 1
     convex::collide_convex(task, answer);

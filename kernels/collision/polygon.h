@@ -80,6 +80,17 @@ KERNEL Polygon overlap_of_faces(const Polygon& window, const Polygon& subject) {
   return overlap;
 }
 
+// Faces that only abut, as at a flush seam, overlap in Newton by its rounding errors, and so meet
+// at both ends of the side that they share. Appends those ends in the lanes that have both faces.
+KERNEL void add_shared_side(Polygon& footprint, const Polygon& window, const Polygon& subject) {
+  const Vec2 apart = (window[0] + window[2]) - (subject[0] + subject[2]);
+  const Vec2 nudge = {signed_like(kSamePlace, apart.x), signed_like(kSamePlace, apart.y)};
+  Polygon nudged;
+  for (int i = 0; i < subject.longest(); ++i) nudged.push(subject.has(i), subject[i] + nudge);
+  const Polygon side = overlap_of_faces(window, nudged);
+  for (int i = 0; i < side.longest(); ++i) footprint.push(side.has(i), side[i]);
+}
+
 struct BestVertex {
   Real score, index;
 };

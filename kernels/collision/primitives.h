@@ -60,6 +60,43 @@ KERNEL void collide_plane_box(const Pose& box, const Vec3& half, const Query& qu
   }
 }
 
+// Newton's choice of points, in its order, which decides which way a skid steer drifts. The deepest
+// point of the lower rim comes first. Within 22.5° of upright, three more are spaced round that
+// rim; on its side, the cylinder adds the other end of its lowest line and a point a quarter turn
+// on.
+KERNEL void collide_plane_cylinder(const Pose& cylinder, const Vec3& size, const Query& query,
+                                   Manifold& manifold) {
+  constexpr float kUpright = 0.9238795F;  // cos 22.5°
+  constexpr float kSinThird = 0.8660254F;
+  manifold.normal = unit_axis(2);
+  const Vec3 own_axis = cylinder.axes.column[2];
+  // Newton takes the axis from a quaternion, so its slope includes the error of that quaternion's
+  // norm. On a level wheel this rounding picks the first rim anew on each step.
+  const Real rounding = trace(transpose(cylinder.axes) * cylinder.axes) - 3.0F;
+  const Vec3 axis = select(own_axis.z + rounding > 0.0F, -own_axis, own_axis);
+  const Vec3 cap = cylinder.origin + axis * size.y;
+  const Vec3 fixed =
+      normalize(tangential(select(abs(axis.x) > 0.9F, unit_axis(1), unit_axis(0)), axis)) * size.x;
+  const Vec3 downward = tangential(-unit_axis(2), axis);
+  const Vec3 lowest =
+      select(length_squared(downward) > 1e-10F, normalize(downward) * size.x, fixed);
+  const Vec3 deepest = cap + lowest;
+  offer(manifold, query, true, above_plane(deepest));
+  const auto add = [&](Mask lanes, const Vec3& point) {
+    const Mask is_apart = length_squared(point - deepest) > square(0.01F * max(size.x, size.y));
+    offer(manifold, query, lanes && is_apart, above_plane(point));
+  };
+  const Mask stands = -axis.z >= kUpright;
+  if (any(stands)) {
+    const Vec3 aside = cross(axis, fixed) * kSinThird;
+    add(stands, cap + fixed);
+    add(stands, cap - fixed * 0.5F + aside);
+    add(stands, cap - fixed * 0.5F - aside);
+  }
+  add(!stands, cylinder.origin - axis * size.y + lowest);
+  add(!stands, cap + cross(axis, lowest));
+}
+
 constexpr float kCoincident = 1e-12F;  // m. Points this close give no direction.
 
 KERNEL void collide_spheres(Real radius_a, const Vec3& centre_b, Real radius_b, const Query& query,

@@ -29,7 +29,8 @@ KERNEL_APART void collide_convex(const ConvexTask& task, ConvexAnswer& answer) {
   const Solid second = is_swapped ? solid_of(task.a, inverse(b)) : solid_of(task.b, b);
   const bool has_mesh = first.type == ShapeType::kMesh;
   Selection selection(has_mesh ? second.radius : lesser(first.radius, second.radius), reach);
-  has_mesh ? collide_mesh(first.hull, second, reach, selection)
+  const Point travel = is_swapped ? -b.unturned(widened(task.travel)) : widened(task.travel);
+  has_mesh ? collide_mesh(first.hull, second, reach, travel, selection)
            : collide_solids(first, second, reach, selection);
   selection.thin_to(kMaxManifoldPoints);
   answer.count = selection.count();

@@ -65,9 +65,12 @@ KERNEL_APART void find_outline(const Solid& solid, const Point& direction, Outli
   if (solid.type == ShapeType::kBox) add_box_face(outline, s, d);
   if (solid.type == ShapeType::kHull) add_hull_face(outline, solid.hull, d);
   if (solid.type == ShapeType::kCapsule) add_edge({0, 0, s.y}, {0, 0, -s.y});
-  if (solid.type == ShapeType::kCylinder)
+  if (solid.type == ShapeType::kCylinder) {
+    // In Newton, which end of a wheel comes first changes as it leans and as it rolls.
+    const double first = signed_as(s.y, -d.z * d.x);
     size_of(d.z) > dot(outward, d) ? add_disc(outline, s.x, signed_as(s.y, d.z))
-                                   : add_edge(on_rim(s.x, s.y, d), on_rim(s.x, -s.y, d));
+                                   : add_edge(on_rim(s.x, first, d), on_rim(s.x, -first, d));
+  }
   if (solid.type == ShapeType::kCone) {
     const Point slope = unit_or(outward * (2 * s.y) + Point{0, 0, s.x}, outward);
     -d.z > dot(slope, d) ? add_disc(outline, s.x, -s.y)

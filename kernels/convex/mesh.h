@@ -64,8 +64,11 @@ KERNEL_APART bool is_exposed(const MeshView& mesh, const Approach& approach, dou
   return is_top;
 }
 
+// Newton keeps the contacts of internal edges. Of those, only one that the solid will close within
+// its `travel` can push, so the others are left out and take no slot from the contacts that bear
+// it.
 KERNEL_APART void collide_triangle(const MeshView& mesh, const Solid& triangle, const Solid& solid,
-                                   double reach, Selection& selection) {
+                                   double reach, const Point& travel, Selection& selection) {
   const Approach approach = find_approach(triangle, solid, reach);
   if (!(approach.separation <= reach)) return;
   const Point face = normal_of(triangle);
@@ -74,6 +77,9 @@ KERNEL_APART void collide_triangle(const MeshView& mesh, const Solid& triangle, 
                              [&](const Approach& point) { selection.offer(point); });
     return selection.offer(approach);
   }
+  const bool is_closing =
+      approach.separation > 0 && approach.separation < -dot(approach.normal, travel);
+  if (is_closing) selection.offer(approach);
   // The nearest point is hidden, so use the face normal, on the side where the solid's origin is.
   const Point normal = dot(solid.place.origin - triangle.corners[0], face) < 0 ? -face : face;
   const auto offer = [&](const Approach& point) {
@@ -110,7 +116,7 @@ KERNEL_APART void offer_nearest(const MeshView& mesh, const Solid& solid, double
 // Works in the mesh's frame. A wide gap over a fine mesh would bring in thousands of triangles, so
 // beyond the solid's own radius only the nearest triangle counts, and only if no contact is closer.
 KERNEL void collide_mesh(const MeshView& mesh, const Solid& solid, double whole_reach,
-                         Selection& selection) {
+                         const Point& travel, Selection& selection) {
   const double reach = lesser(whole_reach, solid.radius);
   const auto bound = [&](double sign) {
     const double beyond = sign * (solid.rounding() + reach);
@@ -118,7 +124,7 @@ KERNEL void collide_mesh(const MeshView& mesh, const Solid& solid, double whole_
                  support(solid, {0, 0, sign}).z + beyond};
   };
   for_each_triangle(mesh, bound(-1), bound(1), [&](const MeshTriangle& triangle) {
-    collide_triangle(mesh, solid_of(mesh, triangle, solid.radius), solid, reach, selection);
+    collide_triangle(mesh, solid_of(mesh, triangle, solid.radius), solid, reach, travel, selection);
   });
   if (selection.count() == 0 && whole_reach > reach)
     offer_nearest(mesh, solid, whole_reach, selection);

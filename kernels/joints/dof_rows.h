@@ -28,6 +28,7 @@ KERNEL Real build_dof_rows(World& world, int index) {
   const Real response = entry_at(rows.row, index).response;
   rows.inverse_diagonal = effective_mass_for(1.0F, response + parameters.cfm);
   rows.drive_share = 1.0F / (1.0F + drive_inertia(dof, dt) * response);
+  if (options.folds_stiff_drives) rows.drive_share = select(rows.is_folded, 0.0F, rows.drive_share);
 
   const Mask driven = drive_inertia(dof, dt) > 0.0F && options.drive_rows;
   const Real distances[2] = {state.position - dof.lower, dof.upper - state.position};

@@ -91,39 +91,97 @@ struct DofLoad {
   Real force, inertia;
 };
 
+// Returns the drive's force at the present speed, and at the position that this speed leads to.
+KERNEL_INLINE Real explicit_drive(const World& world, int index) {
+  const Dof& dof = world.dofs[index];
+  return drive_demand(world, index) -
+         (dof.ke * world.options.dt + dof.kd) * world.dof_states[index].speed;
+}
+
+// A drive's row and a contact or limit that opposes it converge by only H/(H + a) an iteration,
+// with a = h·kd + h²·ke. So a drive whose a rivals H is augmented instead, which is exact, unless
+// it is saturated: then its row stays at the bound, and needs no iterations.
+KERNEL_INLINE DofLoad fold_stiff_drive(World& world, int index, const DofLoad& passive) {
+  const Dof& dof = world.dofs[index];
+  const ArticulationInfo& articulation = world.articulations[world.dof_infos[index].articulation];
+  const Real drive = explicit_drive(world, index);
+  const Real inertia = drive_inertia(dof, world.options.dt);
+  const Mask folds = 4.0F * inertia > matrix_entry(world, articulation, index, index) &&
+                     abs(drive) < dof.effort_limit;
+  world.dof_rows[index].is_folded = folds;
+  return {select(folds, passive.force + drive, passive.force),
+          select(folds, passive.inertia + inertia, passive.inertia)};
+}
+
 // Only the explicit part of an augmented drive is clamped to the effort limit.
-KERNEL_INLINE DofLoad implicit_load(const World& world, int index) {
+KERNEL_INLINE DofLoad implicit_load(World& world, int index) {
   const float dt = world.options.dt;
   const Dof& dof = world.dofs[index];
   const DofLoad passive = {undriven_force(world, index), damping_of(world, index) * dt};
+  if (world.options.joints.folds_stiff_drives) return fold_stiff_drive(world, index, passive);
   if (world.options.joints.drive_rows) return passive;
-  const Real drive =
-      drive_demand(world, index) - (dof.ke * dt + dof.kd) * world.dof_states[index].speed;
+  const Real drive = explicit_drive(world, index);
   return {passive.force + clamp(drive, -dof.effort_limit, dof.effort_limit),
           passive.inertia + drive_inertia(dof, dt)};
 }
 
-// `applied` holds wrenches on the links, or is null. load_of(dof) returns a DofLoad.
+// Turns the -c in World::dof_speeds into q̂. load_of(dof) returns a DofLoad.
+template <class LoadOf>
+KERNEL_INLINE void solve_for_speeds(World& world, const ArticulationInfo& articulation,
+                                    LoadOf load_of) {
+  const int end = articulation.first_dof + articulation.dof_count;
+  const bool renews = renews_matrices(world);
+  for (int dof = articulation.first_dof; dof < end; ++dof) {
+    const DofLoad load = load_of(dof);
+    world.dof_speeds[dof] += load.force;
+    if (renews) matrix_entry(world, articulation, dof, dof) += load.inertia;
+  }
+  if (renews) factor_matrix(world, articulation);
+  solve_matrix(world, articulation, [&](int dof) -> Real& { return world.dof_speeds[dof]; });
+  // Adding zero rules out -0, as in predict_velocities.
+  for (int dof = articulation.first_dof; dof < end; ++dof)
+    world.dof_speeds[dof] =
+        world.dof_states[dof].speed + world.dof_speeds[dof] * world.options.dt + 0.0F;
+}
+
+// Explicit gyroscopic forces add a share of up to h·ω² of a tumbling articulation's energy each
+// second. Where that matters, this assembles the dynamics again with the root's spin halfway to its
+// prediction, which is the midpoint rule. Returns whether it did.
+KERNEL bool assemble_at_midpoint_spin(World& world, const ArticulationInfo& articulation,
+                                      const Wrench* applied) {
+  constexpr float kNegligibleGain = 1e-3F;  // 1/s
+  const int root = world.articulation_links[articulation.first_link];
+  if (world.body_infos[root].role != Role::kFloatingRoot) return false;
+  const Mask tumbles =
+      running(world) &&
+      length_squared(world.states[root].angular_velocity) * world.options.dt > kNegligibleGain;
+  if (!any(tumbles)) return false;
+  const int first = world.body_infos[root].first_dof + 3;
+  Real spin[3];
+  for (int i = 0; i < 3; ++i) {
+    Real& speed = world.dof_states[first + i].speed;
+    spin[i] = speed;
+    speed = select(tumbles, 0.5F * (speed + world.dof_speeds[first + i]), speed);
+  }
+  forward_kinematics(world, articulation);
+  assemble_dynamics(world, articulation, applied);
+  for (int i = 0; i < 3; ++i) world.dof_states[first + i].speed = spin[i];
+  forward_kinematics(world, articulation);
+  return true;
+}
+
+// `applied` holds wrenches on the links, or is null.
 template <class LoadOf>
 KERNEL_INLINE void predict_joint_speeds(World& world, const Wrench* applied, LoadOf load_of) {
   if (world.has_kinematic_parent) follow_kinematic_parents(world);
   for_each(world.articulation_count, [&](int index) {
     const ArticulationInfo& articulation = world.articulations[index];
-    const int end = articulation.first_dof + articulation.dof_count;
-    const bool renews = renews_matrices(world);
     if (world.options.joints.velocity_limits) slow_to_limits(world, articulation);
     assemble_dynamics(world, articulation, applied);
-    for (int dof = articulation.first_dof; dof < end; ++dof) {
-      const DofLoad load = load_of(dof);
-      world.dof_speeds[dof] += load.force;
-      if (renews) matrix_entry(world, articulation, dof, dof) += load.inertia;
-    }
-    if (renews) factor_matrix(world, articulation);
-    solve_matrix(world, articulation, [&](int dof) -> Real& { return world.dof_speeds[dof]; });
-    // Adding zero rules out -0, as in predict_velocities.
-    for (int dof = articulation.first_dof; dof < end; ++dof)
-      world.dof_speeds[dof] =
-          world.dof_states[dof].speed + world.dof_speeds[dof] * world.options.dt + 0.0F;
+    solve_for_speeds(world, articulation, load_of);
+    if (world.options.joints.midpoint_spin &&
+        assemble_at_midpoint_spin(world, articulation, applied))
+      solve_for_speeds(world, articulation, load_of);
   });
 }
 

@@ -31,7 +31,8 @@ struct SoftStep {
   static void adjust(StepOptions& options) {
     options.warm_start = true;
     options.holds_contacts = true;
-    options.joints = {true, true, true, true, true, true, false};
+    options.joints = {true, true, true, true, true, true, false, true, true, true};
+    options.contacts.smooths_seams = true;
   }
 
   // With joints, each inner step builds its rows anew.
@@ -146,33 +147,53 @@ struct SoftStep {
 
   // In overlap, an implicit spring of frequency ω and damping ratio ζ is a row with
   // b = ω·φ/(2ζ + hω) and w = s/(1 + s), where s = hω(2ζ + hω).
-  static KERNEL void aim_to_push(World& world, float h) {
+  struct Spring {
+    Real rate, stiffness;  // b/φ and s
+  };
+
+  static KERNEL_INLINE Spring spring_for(const World& world, float h) {
     const Real omega = 6.2831853F * min(own_number(world, kHertz), 0.25F / h);
     const Real lag = 2.0F * own_number(world, kDampingRatio) + omega * h;
-    const Real weight = omega * h * lag / (1.0F + omega * h * lag);
-    const Real rate = omega / lag;
+    return {omega / lag, omega * h * lag};
+  }
+
+  // A spring that follows from a link's mass could not bear what a drive presses it with. Returns
+  // the s at which a link's contact bears its last impulse within a tenth of a millimetre.
+  static KERNEL_INLINE Real stiffness_for_load(const World& world, int index,
+                                               const Spring& spring) {
+    constexpr float kLinkOverlap = 1e-4F;  // m
+    if (!is_jointed(world, world.contacts[index])) return 0.0F;
+    const NormalRow& row = world.normal_rows[index];
+    return row.impulse * row.diagonal / (spring.rate * kLinkOverlap);
+  }
+
+  static KERNEL void aim_to_push(World& world, const Spring& spring) {
     for_each(world.contact_count, [&](int index) {
       const Contact& contact = world.contacts[index];
       NormalRow& row = world.normal_rows[index];
       const Real gap = world.outcomes[index].separation;
       const Real limit = min(own_number(world, kPushSpeed), depenetration_limit(world, contact));
       const Mask is_soft = gap <= 0.0F && !row.rebounds;
-      row.bias = select(is_soft, max(rate * gap, -limit), row.bias);
-      set_weight(row, contact.active, 1.0F, select(is_soft, weight, 1.0F));
+      const Real stiffness = max(spring.stiffness, stiffness_for_load(world, index, spring));
+      row.bias = select(is_soft, max(spring.rate * gap, -limit), row.bias);
+      set_weight(row, contact.active, 1.0F, select(is_soft, stiffness / (1.0F + stiffness), 1.0F));
     });
   }
 
-  // Returns the lanes in which a contact closes or separates fast, and which get more iterations.
-  // One iteration holds a steady load, but would spin a box that lands flat, and would not fully
-  // cancel an impact's impulse when the warm start repeats it.
-  static KERNEL Mask find_impacts(const World& world) {
+  // Returns the lanes in which a contact closes or separates fast or is crushed, and which
+  // get more iterations. One iteration holds a steady load, but would spin a box that lands flat,
+  // and would not fully cancel an impact's impulse when the warm start repeats it.
+  static KERNEL Mask find_impacts(const World& world, const Spring& spring) {
     constexpr float kImpactSpeed = 0.1F;  // m/s
+    constexpr float kCrushing = 4;
     const auto count_in = [&](int index) {
       const NormalRow& row = world.normal_rows[index];
       const Real speed = row_speed(world, row.jacobian, row.body_a, row.body_b);
       const Mask closes = speed < -max(row.bias, kImpactSpeed);
       return one_if(world.contacts[index].active &&
-                    (closes || (row.impulse > 0.0F && speed > kImpactSpeed)));
+                    (closes ||
+                     stiffness_for_load(world, index, spring) > kCrushing * spring.stiffness ||
+                     (row.impulse > 0.0F && speed > kImpactSpeed)));
     };
     return total_of(world.contact_count, count_in) > 0.0F;
   }
@@ -239,16 +260,20 @@ struct SoftStep {
     constexpr float kMatchLeeway = 0.25F;
     const float share = 1.0F / static_cast<float>(count);
     const float h = world.options.dt * share;
+    const Spring spring = spring_for(world, h);
     const int repeats = world.articulation_count > 0 ? own_count(world, kJointIterations) : 1;
     predict_and_build_rows(world);
     start_inner_steps(world, share);
     warm_start(world, kMatchLeeway);
+    project_eliminated_rows(world);
+    // The warm start bears the drives' load, so their rows must act before impacts are sought.
+    if (world.articulation_count > 0) solve_internal_rows(world, true);
     for (int inner = 0; inner < count; ++inner) {
       if (inner > 0) extrapolate_velocities(world, 1.0F);
       aim_to_stop(world, h);
-      const Mask struck = find_impacts(world);
+      const Mask struck = find_impacts(world, spring);
       resolve_impacts(world, struck);
-      aim_to_push(world, h);
+      aim_to_push(world, spring);
       run_iterations(world, repeats * own_count(world, kIterations), 0, true);
       add_inner_move(world, share);
       aim_to_relax(world, h);

@@ -179,6 +179,7 @@ struct DofRows {
   JointRow row;
   Mask has_limit[2];
   Mask has_speed_limit;
+  Mask is_folded;  // The drive is in the mass matrix for this step, and so has no row.
 };
 
 enum DofImpulse : int {

@@ -18,7 +18,10 @@ kernels::JointOptions joint_options_of(const SolverOptions& options) {
       .velocity_limits = options.enable_joint_velocity_limits,
       .fused_velocity_limits = options.fuse_joint_velocity_limits,
       .friction = options.enable_joint_friction,
-      .contacts_first = options.row_schedule == RowSchedule::kContactThenInternal};
+      .contacts_first = options.row_schedule == RowSchedule::kContactThenInternal,
+      .folds_stiff_drives = false,
+      .eliminates_mimics = false,
+      .midpoint_spin = false};
 }
 
 kernels::ContactOptions contact_options_of(const WorldConfig& config) {
@@ -30,6 +33,7 @@ kernels::ContactOptions contact_options_of(const WorldConfig& config) {
           .has_friction_rules = has_friction_rules(*config.model),
           .sleeping = options.enable_sleeping,
           .sleepers_skip_rows = options.sleep_skip_constraints,
+          .smooths_seams = false,
           .skips_far_pairs = false,
           .skips_open_rows = false};
 }

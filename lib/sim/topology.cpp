@@ -49,8 +49,10 @@ TransmissionArrays list_transmissions(const Model& model, kernels::Topology& cou
 }
 
 // Returns the articulations' arrays, and fills in their sizes in `counts`.
-ArticulationArrays list_articulations(const Model& model, const SolverOptions& options,
-                                      kernels::Topology& counts) {
+ArticulationArrays list_articulations(const WorldConfig& config, kernels::Topology& counts) {
+  const Model& model = *config.model;
+  const SolverOptions& options = config.options;
+  const bool eliminates_mimics = step_options_of(config).joints.eliminates_mimics;
   const bool eliminates =
       options.enable_bilateral_preelimination && obstacle_to_elimination(model, options).empty();
   const auto as_int = [](std::size_t number) { return static_cast<int>(number); };
@@ -58,14 +60,17 @@ ArticulationArrays list_articulations(const Model& model, const SolverOptions& o
   for (const Articulation& articulation : model.articulations) {
     const int dofs = as_int(articulation.dof_count);
     const int rows = bilateral_rows_of(model, articulation);
+    int eliminated = eliminates ? eliminable_rows(model, articulation, options) : 0;
+    if (eliminates_mimics && articulation.loop_count == 0 && rows <= kernels::kMaxEliminatedRows)
+      eliminated = rows;
     arrays.articulations.push_back(
         {as_int(arrays.links.size()), as_int(articulation.links.size()),
          as_int(articulation.first_dof), dofs, counts.matrix_entries,
          as_int(articulation.first_mimic), as_int(articulation.mimic_count),
          as_int(articulation.first_loop), as_int(articulation.loop_count), counts.bilateral_count,
-         rows, eliminates ? eliminable_rows(model, articulation, options) : 0,
-         as_int(articulation.first_transmission), as_int(articulation.transmission_count),
-         as_int(articulation.first_actuator), as_int(articulation.actuator_count)});
+         rows, eliminated, as_int(articulation.first_transmission),
+         as_int(articulation.transmission_count), as_int(articulation.first_actuator),
+         as_int(articulation.actuator_count)});
     for (const std::size_t body : articulation.links) arrays.links.push_back(as_int(body));
     counts.matrix_entries += dofs * dofs;
     counts.bilateral_count += rows;
@@ -153,7 +158,7 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
   for (const ModelDof& dof : model.dofs)
     dofs.push_back({model.bodies[dof.body].info.articulation, dof.parent, dof.is_angular ? 1 : 0,
                     dof.is_scalar ? 1 : 0});
-  const ArticulationArrays arrays = list_articulations(model, config.options, counts_);
+  const ArticulationArrays arrays = list_articulations(config, counts_);
   const TransmissionArrays transmissions = list_transmissions(model, counts_);
   const Monitor none;
   const Monitor& monitor = config.monitor ? *config.monitor : none;

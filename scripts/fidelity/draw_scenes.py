@@ -235,8 +235,8 @@ def print_variant(variant: Json) -> None:
         if key != "scene" or isinstance(value, str):
             print(f"    {key}: {flow(value)}")
             continue
-        print("    scene:\n      ground: true")
-        for part, content in value.items():
+        print("    scene:")
+        for part, content in ({"ground": True} | value).items():
             items = (
                 "".join(f"\n        - {flow(body)}" for body in content) if part == "bodies" else ""
             )
