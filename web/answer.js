@@ -1,6 +1,6 @@
 // The top of the page: the answer, and the selected runs with their commands.
 import { button, byId, countOf, formatNumber, make, swatch, withCode } from "./dom.js";
-import { cheapestPassing, rerunCommand, verdictOf } from "./report.js";
+import { bestRun, rerunCommand, verdictOf } from "./report.js";
 
 const card = (title, ...content) =>
   make("div", { class: "panel" }, make("p", { class: "eyebrow" }, title), ...content);
@@ -25,15 +25,22 @@ function verdictCard({ results, runs }) {
   );
 }
 
-function cheapestCard(report, state) {
-  const best = report.runs.find((run) => run.is_winner) ?? cheapestPassing(report.runs);
-  const title = best?.is_winner ? "Winner" : "Cheapest that passed";
+function fragileRemark({ fragile }) {
+  if (fragile.length === 0) return undefined;
+  const others = fragile.length > 1 ? ` and ${fragile.length - 1} more` : "";
+  return remark(`Passed, but failed from other starts: ${fragile[0].label}${others}.`);
+}
+
+function bestCard(report, state) {
+  const { results } = report;
+  const best = bestRun(report);
+  const title = best?.is_winner ? "Winner" : "Cheapest that holds";
   if (!best) {
-    const isUnpriced = report.runs.some((run) => run.passed);
     return card(
       title,
       make("p", { class: "figure" }, "None"),
-      isUnpriced && remark("Add a `cost` table to rank them."),
+      fragileRemark(results),
+      results.runs_passed > 0 && remark("`steel-sweep tune` finds settings that hold from any start."),
     );
   }
   const choose = button(best.label, () => state.select([best]), { class: "plain figure" });
@@ -41,6 +48,8 @@ function cheapestCard(report, state) {
     title,
     choose,
     Number.isFinite(best.cost) && remark(`${formatNumber(best.cost)} ${report.costCaption}`),
+    remark(results.confirmation ?? "It held from jittered starts, in any contact order."),
+    fragileRemark(results),
   );
 }
 
@@ -70,7 +79,7 @@ export function showAnswer(report, state) {
     return;
   }
   const { notes, insights } = results;
-  byId("answer").append(verdictCard(report), cheapestCard(report, state));
+  byId("answer").append(verdictCard(report), bestCard(report, state));
   if (notes.length === 0)
     byId("answer").append(
       card(
@@ -80,6 +89,8 @@ export function showAnswer(report, state) {
       ),
     );
   else byId("answer").append(listCard("Checks", notes));
+  const advice = results.advice.map(({ label, text }) => `${label}: ${text}`);
+  if (advice.length > 0) byId("answer").append(listCard("Why it fails", advice));
   if (insights.length > 0) byId("answer").append(listCard("What mattered", insights));
 }
 

@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 import { showFront } from "./front.js";
 import { showMap } from "./map.js";
 import { showReplay } from "./replay.js";
-import { cheapestPassing, readReport } from "./report.js";
+import { bestRun, readReport } from "./report.js";
 import { SharedState } from "./state.js";
 import { showComparison, showCost, showRuns } from "./tables.js";
 
@@ -30,7 +30,7 @@ function firstSelection({ runs, results, comparison }) {
   const changed = new Set(
     comparison?.changes.filter((change) => change.fails).map((change) => change.run),
   );
-  const best = pool.find((run) => run.is_winner) ?? cheapestPassing(pool);
+  const best = bestRun({ ...report, runs: pool }) ?? pool.find((run) => run.passed);
   const picks = [
     ...pool.filter((run) => changed.has(run.label)),
     best,

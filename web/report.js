@@ -92,10 +92,9 @@ export function verdictOf(run) {
   return { text: run.status === "ok" ? "✗ fail" : `✗ ${run.status}`, tone: "bad" };
 }
 
-export function cheapestPassing(runs) {
-  const isBetter = (a, b) => a.cost < b.cost || (a.cost === b.cost && a.recording && !b.recording);
-  const priced = runs.filter((run) => run.passed && Number.isFinite(run.cost));
-  return priced.reduce((best, run) => (isBetter(run, best) ? run : best), priced[0]);
+// A run that merely passed may be fragile, so only one that was tested further is called best.
+export function bestRun({ runs, results }) {
+  return runs.find((run) => run.is_winner) ?? runs.find((run) => run.label === results?.recommended);
 }
 
 const shellWord = (word) =>

@@ -4,8 +4,9 @@
 
 #include "apps/steel-sweep/console.h"
 #include "apps/steel-sweep/manuals.h"
-#include "lib/remote/newton_script.h"
+#include "lib/remote/engine_options.h"
 #include "lib/remote/process.h"
+#include "lib/remote/scripts.h"
 #include "lib/report/check_report.h"
 #include "lib/report/compare/compare_report.h"
 #include "lib/report/json/json.h"
@@ -97,6 +98,12 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
   Plan written = space.written();
   add_checks(written);
   std::ranges::for_each(written.notes, print_note);
+  if (space.target().family == Family::kNewton) {
+    for (const SharedFinding& finding : find_loader_differences(written)) {
+      if (finding.level != Level::kNote)
+        print_note(describe(finding, written) + " [warning: loader-differs]");
+    }
+  }
   const std::unique_ptr<Engine> engine =
       engines.beside(make_native_engine(written.runs, arguments));
   const std::filesystem::path folder = arguments.out.value_or("results/" + written.name);
@@ -122,13 +129,17 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
                    ? tune_json(space, tuning)
                    : render(tune_tables(space, tuning), arguments.format));
   print_message(fmt::format(
-      "Took {:.1f} s{}. {} {}", tuning.wall_seconds,
+      "Took {:.1f} s{}{}. {} {}{}", tuning.wall_seconds,
+      tuning.confirm_seconds >= 0.05
+          ? fmt::format(", {:.1f} s of it to confirm", tuning.confirm_seconds)
+          : "",
       tuning.controller_seconds > 0
           ? fmt::format(", and the controller {:.1f} s summed over {}", tuning.controller_seconds,
                         count_of(arguments.threads, "thread"))
           : "",
       tuning.winner ? "The answer is in" : "The report is in",
-      printable((folder / (tuning.winner ? "tuned.yaml" : "tune.md")).string())));
+      printable((folder / (tuning.winner ? "tuned.yaml" : "tune.md")).string()),
+      exists(folder / "apply.py", error) ? " and apply.py" : ""));
   return tuning.winner ? kPassed : kGateFailed;
 }
 
@@ -166,6 +177,11 @@ ExitCode check_file(const Arguments& arguments, const Engines& engines) {
   try {
     plan = make_plan(sweep_of(arguments, engines), arguments.overrides, engines);
     report = check_plan(plan);
+    const std::string& target = arguments.tuning.target;
+    if (target.empty() || target_named(target).family == Family::kNewton) {
+      std::ranges::move(find_loader_differences(plan), std::back_inserter(report.findings));
+      std::ranges::stable_sort(report.findings, std::greater<>(), &Finding::level);
+    }
   } catch (const InertiaError& error) {
     report.findings.push_back(
         {{Level::kError, "bad-inertia", error.name, error.words, error.place}});

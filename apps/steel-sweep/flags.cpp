@@ -52,6 +52,12 @@ void add_overrides(CLI::App& app, Arguments& arguments) {
       ->allow_extra_args(false);
 }
 
+void add_target_flag(CLI::App& app, Arguments& arguments) {
+  add_flag(app, "--for", join(target_names(), "|"),
+           "Where the model will run (default: newton, on any device)",
+           [&](const auto& value) { arguments.tuning.target = target_named(value).name; });
+}
+
 void declare_check(CLI::App& app, Arguments& arguments) {
   app.name("steel-sweep check");
   app.description(
@@ -61,6 +67,7 @@ void declare_check(CLI::App& app, Arguments& arguments) {
                  "A scene, a URDF or MJCF model, or a sweep to check at every point")
       ->type_name("");
   add_overrides(app, arguments);
+  add_target_flag(app, arguments);
   app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
 }
 
@@ -89,17 +96,21 @@ void declare_tune(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep tune");
   app.description(
       "Finds the cheapest settings that meet the limits in every run of the sweep, on fresh "
-      "jittered "
-      "starts and under each contact order, and writes them to tuned.yaml. Exits 1 if there are "
-      "none.");
+      "jittered starts and under each contact order. Confirms them on the real engine, if that is "
+      "installed, and writes tuned.yaml and apply.py. Exits 1 if there are none.");
   app.add_option("SWEEP", arguments.subject, "A sweep with limits, and perhaps a `search`")
       ->type_name("");
+  add_target_flag(app, arguments);
   add_flag(app, "--objective", "cpu|steel-gpu",
            "Whose cost to lower: ours, or a model of Steel's on a GPU",
            [&](const auto& value) { texts.objective = value; });
   add_flag(
-      app, "--confirm-with", "SOLVER", "Rerun the finalists on this, such as newton.steel",
+      app, "--confirm-with", "SOLVER", "Confirm on this, and not on the target's own solver",
       [&](const auto& value) { arguments.tuning.confirm_with = solver_named(value, {}).name; });
+  app.add_flag_callback(
+         "--no-confirm", [&] { arguments.tuning.confirms = false; },
+         "Do not rerun the answer on the real engine")
+      ->excludes("--confirm-with");
   app.add_flag("--exhaustive", arguments.tuning.exhaustive,
                "Try every candidate, and time more finalists");
   add_work_flags(app, arguments, texts);

@@ -42,6 +42,9 @@ class Engines : public Catalog {
   Names owners_of(const std::string& option) const override;
 
   const Availability& inspect(const Solver& outline) const;
+  std::string obstacle_to_running(const Solver& outline) const override {
+    return inspect(outline).obstacle;
+  }
 
   // Runs a user's script, and returns the JSON of the worker's newton_capture.py. Throws RunError.
   std::string capture(const CaptureRequest& request) const;

@@ -84,7 +84,9 @@ def tune(
     grid: Settings | None = None,
     *,
     out: Folder = None,
+    target: str | None = None,
     **flags: Any,
 ) -> Tuning:
-    """Finds the cheapest settings that meet the sweep's limits."""
-    return call(Tuning, "tune", sweep, flags | {"set": overrides(set, grid), "out": out})
+    """Finds the cheapest settings that meet the sweep's limits. `target` is `--for`."""
+    given = {"set": overrides(set, grid), "out": out, "for": target}
+    return call(Tuning, "tune", sweep, given | flags)

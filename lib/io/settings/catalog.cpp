@@ -82,6 +82,10 @@ std::shared_ptr<const Solver> Catalog::find(const std::string& name,
   return {std::shared_ptr<const Solver>(), &solver};
 }
 
+std::string Catalog::obstacle_to_running(const Solver& /*outline*/) const {
+  return "the engines are not installed";
+}
+
 Names Catalog::owners_of(const std::string& option) const {
   Names owners;
   for (const Solver& solver : solvers()) {

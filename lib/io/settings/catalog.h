@@ -26,6 +26,9 @@ class Catalog {
   virtual std::shared_ptr<const Solver> find(const std::string& name,
                                              const SourceLocation& place) const;
 
+  // Returns why the external solver cannot run here, or "".
+  virtual std::string obstacle_to_running(const Solver& outline) const;
+
   // The solvers that have an option of this name.
   virtual Names owners_of(const std::string& option) const;
 

@@ -24,6 +24,12 @@ std::string members_of(const JsonTree& json) {
   return text.substr(2, text.size() - 4);
 }
 
+JsonTree advice_json(const std::vector<Advice>& list) {
+  JsonTree json = JsonTree::array();
+  for (const auto& [label, text] : list) json.push_back({{"label", label}, {"text", text}});
+  return json;
+}
+
 std::string list_item(const JsonTree& json, bool is_first) {
   return (is_first ? "\n  " : ",\n  ") + dump(json, -1);
 }
@@ -46,6 +52,10 @@ JsonTree summary_tree(const Plan& plan, const Results& results) {
   json["wall_s"] = rounded(results.wall_seconds, 1e3);
   json["cost"] = cost_json(plan, results);
   json["insights"] = find_insights(plan, results);
+  const Recommendation& best = results.recommendation;
+  json["advice"] = advice_json(results.advice);
+  json["recommended"] = best.label.empty() ? JsonTree() : JsonTree(best.label);
+  json["fragile"] = advice_json(best.fragile);
   return json;
 }
 

@@ -6,6 +6,7 @@
 #include "lib/io/files/stored_json.h"
 #include "lib/report/compare/compare_report.h"
 #include "lib/report/page/page_data.h"
+#include "lib/report/tune/tune_report.h"
 #include "lib/study/run/run_plan.h"
 #include "lib/study/run/verdict.h"
 
@@ -125,6 +126,9 @@ std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Ru
   JsonTree data = data_of(plan, results);
   JsonTree& shown = data["results"];
   shown["insights"] = Names();
+  for (const std::string& text : tuning.advice)
+    shown["advice"].push_back({{"label", tuning.nearest_miss->candidate->label}, {"text", text}});
+  if (tuning.winner) shown["confirmation"] = describe_confirmation(space, tuning);
   shown["verdict"] = "These are the finalists and their neighbours, of " +
                      count_of(static_cast<long long>(tuning.tried), "candidate") +
                      " tried. Only the finalists ran on fresh starts.";

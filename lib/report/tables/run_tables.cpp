@@ -135,7 +135,7 @@ void add_coverage(Table& table, const Plan& plan, const Results& results) {
   const Coverage coverage = coverage_of(results);
   if (coverage.finished > plan.runs.size())
     table.footnotes.push_back(
-        {"These are the best runs and a spread of the rest; results.csv has them all.",
+        {"These are the runs with most margin and a spread of the rest; results.csv has them all.",
          Tone::kFaint});
   if (coverage.recalled > 0)
     table.footnotes.push_back(
@@ -146,6 +146,23 @@ void add_coverage(Table& table, const Plan& plan, const Results& results) {
                    count_of(static_cast<long long>(coverage.finished), "run"),
                    describe_gate(plan, results, coverage)),
        results.is_undecided ? Tone::kPlain : (results.gate_holds ? Tone::kGood : Tone::kBad)});
+}
+
+void add_advice(Table& table, const Plan& plan, const Results& results) {
+  for (const auto& [label, text] : results.advice)
+    table.footnotes.push_back({plan.runs.size() > 1 ? fmt::format("Why `{}` fails: {}", label, text)
+                                                    : "Why it fails: " + text});
+  const auto& [label, needs_cuda, fragile] = results.recommendation;
+  if (!fragile.empty())
+    table.footnotes.push_back({fmt::format(
+        "`{}` passes, but is fragile: from other starts, {}.{}", fragile[0].label, fragile[0].text,
+        fragile.size() > 1 ? fmt::format(" So {} {}.", fragile.size() > 2 ? "are" : "is",
+                                         count_of(std::ssize(fragile) - 1, "other run"))
+                           : "")});
+  if (!label.empty())
+    table.footnotes.push_back({fmt::format(
+        "The cheapest that also holds from jittered starts, in any contact order: `{}`.{}", label,
+        needs_cuda.empty() ? "" : fmt::format(" Newton has {} only on CUDA.", needs_cuda))});
 }
 
 void add_summary(Table& table, const Plan& plan, const Results& results) {
@@ -174,6 +191,7 @@ void add_summary(Table& table, const Plan& plan, const Results& results) {
                                Tone::kFaint});
   }
   for (const std::string& line : find_insights(plan, results)) table.footnotes.push_back({line});
+  add_advice(table, plan, results);
   add_coverage(table, plan, results);
 }
 

@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "lib/base/version.h"
-#include "lib/remote/newton_script.h"
 #include "lib/report/check_report.h"
 #include "lib/report/json/json.h"
 #include "lib/report/tables/tables.h"
+#include "lib/report/tune/hand_over.h"
 #include "lib/study/run/verdict.h"
 
 #include "lib/report/json/json_tree.h"
@@ -53,18 +53,6 @@ int worlds_in(const std::vector<Trial>& trials) {
   return worlds;
 }
 
-std::string first_failure(const std::vector<Trial>& trials) {
-  for (const Trial& trial : trials) {
-    if (trial.result.passed()) continue;
-    const bool names_order =
-        trial.first_world > 0 && trial.run.settings.find("contact_order") != nullptr;
-    return reason_for(trial.result) +
-           (trial.run.label == "default" ? "" : " in " + trial.run.label) +
-           (names_order ? " under " + trial.run.settings.text("contact_order") : "");
-  }
-  return "";
-}
-
 std::string shown(double value) { return std::isfinite(value) ? format_rounded(value, 3) : ""; }
 std::string percent(double share) {
   return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "";
@@ -94,8 +82,49 @@ void add_gain(Table& table, const EvaluatedCandidate& winner, const EvaluatedCan
                    defaults.passed() ? "" : " The defaults do not meet the limits.")});
 }
 
+std::string describe_refusal(const Tuning& tuning, const std::string& engine) {
+  if (tuning.confirmation.is_hopeless)
+    return fmt::format(
+        "`{}` cannot run this model, whatever the settings. Mend that, or take an unconfirmed "
+        "answer with --no-confirm.",
+        engine);
+  return fmt::format(
+      "None of these holds on `{0}`, so it differs from our solver on this task. `steel-sweep "
+      "check` lists where it reads the model differently, and `--set solver={0}` searches on it "
+      "directly.",
+      engine);
+}
+
+// What the real engine said of the finalists that it ran.
+Names engine_warnings(const Tuning& tuning) {
+  Names lines;
+  for (const EvaluatedCandidate& finalist : tuning.finalists) {
+    for (const Trial& trial : finalist.confirmation) {
+      for (const std::string& warning : trial.result.warnings) {
+        const std::string line = fmt::format("`{}` warns: {}", trial.run.solver->name, warning);
+        if (!contains(lines, line)) lines.push_back(line);
+      }
+    }
+  }
+  return lines;
+}
+
+std::string describe_ruled_out(const SearchSpace& space, const Tuning& tuning) {
+  const Candidate& other = *tuning.ruled_out;
+  const bool fits_cuda = obstacle_to(target_named("newton-cuda"), other).empty();
+  return fmt::format(
+      "{} would {}, but {}. `--for {}` allows it.", other.label,
+      tuning.winner ? fmt::format("cost {:.2f}× as much",
+                                  other.cost / tuning.finalists[*tuning.winner].candidate->cost)
+                    : "pass",
+      obstacle_to(space.target(), other), fits_cuda ? "newton-cuda" : "steel-sweep");
+}
+
 Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
-  const std::string& engine = space.request().confirm_with;
+  const bool has_confirmations = std::ranges::any_of(
+      tuning.finalists, [](const EvaluatedCandidate& one) { return !one.confirmation.empty(); });
+  const std::string engine =
+      has_confirmations ? tuning.finalists[0].confirmation.at(0).run.solver->name : "";
   Table table = {"Tuning " + space.written().name,
                  {{"settings"}, {"model", true}, {"measured", true}, {"margin", true}, {"verdict"}},
                  {},
@@ -123,9 +152,7 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
                                          tuning.tried, tuning.screened, tuning.accepted),
                              Tone::kFaint});
   if (!tuning.winner) {
-    table.footnotes.push_back(
-        {fmt::format("No finalist holds on {}; tighten the limits to leave more room.", engine),
-         Tone::kBad});
+    table.footnotes.push_back({describe_refusal(tuning, engine), Tone::kBad});
     return table;
   }
   const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
@@ -133,6 +160,8 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
   table.footnotes.push_back(
       {fmt::format("Its step is {} ms.", shown(1e3 * winner.candidate->cases[0].clock.dt))});
   if (tuning.defaults) add_gain(table, winner, *tuning.defaults);
+  table.footnotes.push_back({describe_confirmation(space, tuning),
+                             tuning.confirmation.holds ? Tone::kGood : Tone::kPlain});
   return table;
 }
 
@@ -168,15 +197,6 @@ Table winner_table(const EvaluatedCandidate& winner) {
   return table;
 }
 
-// Exports the candidate's first case, with row capacities that cover all of that case's trials.
-Names lines_for_newton(const EvaluatedCandidate& evaluated) {
-  Run run = evaluated.candidate->cases[0];
-  for (const Trial& trial : evaluated.trials) {
-    if (trial.run.id == run.id) settle_capacities(run, trial.result);
-  }
-  return newton_lines(exported_config_of(run));
-}
-
 Cell fresh_verdict(const EvaluatedCandidate& evaluated) {
   if (!evaluated.stages_passed || *evaluated.stages_passed == 0) return {"not tried", Tone::kFaint};
   return *evaluated.stages_passed == kStageCount ? Cell{"holds", Tone::kGood}
@@ -206,17 +226,24 @@ Table front_table(const Tuning& tuning) {
   return table;
 }
 
-Table miss_table(const SearchSpace& space, const EvaluatedCandidate& miss, const Names& findings) {
+Table miss_table(const SearchSpace& space, const Tuning& tuning) {
+  const EvaluatedCandidate& miss = *tuning.nearest_miss;
   Table table = room_table("Tuning " + space.written().name + ": the nearest miss", miss);
   table.footnotes.push_back({fmt::format("None of {} meets the limits.",
                                          count_of(std::ssize(space.candidates()), "candidate")),
                              Tone::kBad});
   table.footnotes.push_back({"Nearest: " + miss.candidate->label});
   table.footnotes.push_back({"Blocked by: " + first_failure(miss.trials)});
-  for (const std::string& finding : findings)
+  for (const std::string& finding : tuning.findings)
     table.footnotes.push_back({"`check` finds: " + finding});
-  if (findings.empty())
-    table.footnotes.push_back({"`check` finds nothing. Widen `search`, or loosen that limit."});
+  for (const std::string& text : tuning.advice)
+    table.footnotes.push_back({"Why it fails: " + text});
+  if (tuning.advice.empty())
+    table.footnotes.push_back(
+        {"No other gap, damping, friction rule, drive mode, capacity, step or iteration count "
+         "cures it. "
+         "Check that the task can be done at all, with `--set solver=soft_step`; then widen "
+         "`search`, or loosen that limit."});
   return table;
 }
 
@@ -235,15 +262,39 @@ nlohmann::ordered_json evaluated_json(const EvaluatedCandidate& evaluated) {
     json["limits"].push_back(
         {{"run", run->label}, {"metric", limit->metric}, {"worst", worst}, {"margin", margin}});
   if (!evaluated.passed()) json["blocked_by"] = first_failure(evaluated.trials);
-  if (!evaluated.confirmation.empty()) json["confirmed"] = evaluated.is_confirmed();
+  if (!evaluated.confirmation.empty()) json["confirmed"] = !evaluated.is_refuted();
+  if (evaluated.is_refuted()) json["refuted_by"] = first_failure(evaluated.confirmation);
   return json;
+}
+
+// The metrics are those of the first trial that failed.
+JsonTree nearest_json(const EvaluatedCandidate& miss) {
+  const auto failed = std::ranges::find_if_not(miss.trials, &RunResult::passed, &Trial::result);
+  const Trial& trial = failed != miss.trials.end() ? *failed : miss.trials[0];
+  JsonTree metrics = JsonTree::object();
+  for (std::size_t metric = 0; metric < trial.run.metrics().size(); ++metric)
+    metrics[trial.run.metrics()[metric].name] = trial.result.figures.at(metric).mean;
+  return {{"settings", evaluated_json(miss)["settings"]}, {"metrics", metrics}};
 }
 
 }  // namespace
 
+std::string describe_confirmation(const SearchSpace& space, const Tuning& tuning) {
+  const Confirmation& confirmation = tuning.confirmation;
+  if (!confirmation.holds)
+    return fmt::format("The answer is unconfirmed on a real engine, because {}.",
+                       confirmation.obstacle);
+  return fmt::format("Confirmed on `{}`, with {}.{}", confirmation.engine->name,
+                     describe_installation(*confirmation.engine),
+                     space.target().is_isaac_lab() ? " Isaac Lab itself has not run it." : "");
+}
+
 std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
-  if (tuning.nearest_miss) return {miss_table(space, *tuning.nearest_miss, tuning.findings)};
-  std::vector<Table> tables = {finalist_table(space, tuning)};
+  std::vector<Table> tables = {tuning.nearest_miss ? miss_table(space, tuning)
+                                                   : finalist_table(space, tuning)};
+  for (const std::string& line : engine_warnings(tuning)) tables[0].footnotes.push_back({line});
+  if (tuning.ruled_out != nullptr)
+    tables[0].footnotes.push_back({describe_ruled_out(space, tuning)});
   if (!tuning.winner) return tables;
   const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
   tables.insert(tables.end(), {winner_table(winner), front_table(tuning)});
@@ -252,8 +303,8 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
     drives.title = "The winner's drives and springs";
     tables.push_back(std::move(drives));
   }
-  const Names lines = lines_for_newton(winner);
-  if (!lines.empty()) tables.push_back({"In Newton", {}, {}, {}, lines});
+  const Names lines = answer_lines(space, winner);
+  if (!lines.empty()) tables.push_back({"In " + space.target().title, {}, {}, {}, lines});
   return tables;
 }
 
@@ -265,6 +316,8 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
       {"format", 1},
       {"program", kProgramName},
       {"passed", tuning.winner.has_value()},
+      {"target", space.target().name},
+      {"confirmed", tuning.confirmation.holds ? JsonTree(*tuning.confirmation.holds) : JsonTree()},
       {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
       {"import_flags", flags_of(space.written().import_options)},
       {"allow", space.written().allowed},
@@ -275,13 +328,24 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
       {"defaults", optional(tuning.defaults)},
       {"nearest_miss", optional(tuning.nearest_miss)},
       {"findings", tuning.findings},
+      {"advice", tuning.advice},
+      {"warnings", engine_warnings(tuning)},
+      {"notes", space.written().notes},
       {"finalists", JsonTree::array()},
       {"front", JsonTree::array()},
-      {"wall_s", tuning.wall_seconds}};
+      {"wall_s", tuning.wall_seconds},
+      {"confirm_s", tuning.confirm_seconds}};
+  if (!tuning.confirmation.obstacle.empty())
+    json["unconfirmed_because"] = tuning.confirmation.obstacle;
+  if (tuning.ruled_out != nullptr) json["ruled_out"] = describe_ruled_out(space, tuning);
+  if (tuning.nearest_miss) json["nearest"] = nearest_json(*tuning.nearest_miss);
   if (tuning.controller_seconds > 0) json["controller_s"] = tuning.controller_seconds;
   if (tuning.winner) {
     json["winner"] = evaluated_json(tuning.finalists[*tuning.winner]);
-    json["winner"]["newton"] = lines_for_newton(tuning.finalists[*tuning.winner]);
+    const bool is_script =
+        space.target().family == Family::kNewton && !space.target().is_isaac_lab();
+    json["winner"]["lines"] = answer_lines(space, tuning.finalists[*tuning.winner]);
+    json["winner"]["newton"] = is_script ? json["winner"]["lines"] : JsonTree::array();
   }
   for (const EvaluatedCandidate& evaluated : tuning.finalists)
     json["finalists"].push_back(evaluated_json(evaluated));
@@ -291,17 +355,20 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
 }
 
 void claim_for_tuning(const OutputFolder& folder) {
-  folder.claim({"tuned.yaml", "tune.md", "tune.json"});
+  folder.claim({"tuned.yaml", "apply.py", "tune.md", "tune.json"});
 }
 
 void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning) {
   keep_previous_tuning(folder);
-  if (tuning.winner)
-    folder.staged("tuned.yaml")
-        .write(tuned_sweep(space, *tuning.finalists[*tuning.winner].candidate, folder.path()));
+  if (tuning.winner) {
+    const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
+    folder.staged("tuned.yaml").write(tuned_sweep(space, *winner.candidate, folder.path()));
+    if (const std::string script = answer_script(space, winner); !script.empty())
+      folder.staged("apply.py").write(script);
+  }
   folder.staged("tune.md").write(to_markdown(tune_tables(space, tuning)));
   folder.staged("tune.json").write(tune_json(space, tuning));
-  folder.commit({"tuned.yaml"});
+  folder.commit({"tuned.yaml", "apply.py"});
 }
 
 }  // namespace steel_sweep

@@ -13,12 +13,15 @@ namespace steel_sweep {
 std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning);
 std::string tune_json(const SearchSpace& space, const Tuning& tuning);
 
+// Says on which engine the winner held, or why it is unconfirmed.
+std::string describe_confirmation(const SearchSpace& space, const Tuning& tuning);
+
 // A sweep of the winner's cases, for a file in `folder`.
 std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
                         const std::filesystem::path& folder);
 
-// Writes tune.json, tune.md and, if there is a winner, tuned.yaml. Without a winner, a tuned.yaml
-// that we wrote earlier is removed.
+// Writes tune.json, tune.md and, if there is a winner, tuned.yaml and apply.py. Without a winner,
+// those that we wrote earlier are removed.
 void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning);
 // Copies the folder's last tuning, if it has one, to the folder of previous results.
 void keep_previous_tuning(const OutputFolder& folder);

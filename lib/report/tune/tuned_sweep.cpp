@@ -15,6 +15,8 @@ namespace {
 std::string yaml_value(const Value& value) {
   if (std::holds_alternative<std::vector<double>>(value)) return to_text(value);
   const auto* words = std::get_if<Names>(&value);
+  if (words == nullptr && to_text(value).starts_with('{'))  // A map, such as a list of steps.
+    return yaml_flow(read_command_line({"map=[" + to_text(value) + "]"}).set.at(0).items.at(0));
   if (words == nullptr) return yaml_scalar(to_text(value));
   Names parts;
   for (const std::string& word : *words) parts.push_back(yaml_scalar(word));
@@ -33,9 +35,14 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   const Layer& variant = sweep.variants[run.variant];
   std::string text = fmt::format("  - label: {}\n    scene: {}\n", yaml_scalar(run.label),
                                  scene_entry(sweep, variant.scene->root, folder));
-  if (!run.assigned.empty()) text += "    set:\n";
-  for (const std::string& key : run.assigned)
-    text += fmt::format("      {}: {}\n", yaml_scalar(key), yaml_value(run.settings.at(key)));
+  text += fmt::format("    options_for: {}\n", run.solver->name);
+  Names keys = run.defaulted;
+  keys.insert(keys.end(), run.assigned.begin(), run.assigned.end());
+  if (!keys.empty()) text += "    set:\n";
+  for (const std::string& key : keys)
+    text +=
+        fmt::format("      {}: {}\n", yaml_scalar(key),
+                    contains(run.automatic, key) ? kAutomatic : yaml_value(run.settings.at(key)));
   if (variant.metrics) text += "    metrics: " + yaml_flow(*variant.metrics) + "\n";
   const std::vector<Node> randomized = randomized_in(sweep, variant);
   if (!randomized.empty()) text += "    randomize:\n";
@@ -81,7 +88,7 @@ void copy_tuning(const std::filesystem::path& source, const std::string& subfold
   target.staged("tuned.yaml")
       .write(moved == unmoved ? read_file(source / "tuned.yaml", {})
                               : heading_of_answer(source) + "\n" + moved);
-  target.replace_with_copies(source, {"tune.md", "tune.json"});
+  target.replace_with_copies(source, {"tune.md", "tune.json", "apply.py"});
 }
 
 }  // namespace

@@ -49,6 +49,9 @@ std::string step_text(double seconds);
 // Without `in_full`, the runs' `mechanics` and `explicit_limit` are left out.
 CheckReport check_plan(const Plan& plan, bool in_full = true);
 
+// Returns where Newton's loader reads the plan's model files differently from ours.
+std::vector<SharedFinding> find_loader_differences(const Plan& plan);
+
 // Gives each run its stiffness and errors, and the plan a note for each finding.
 void add_checks(Plan& plan);
 

@@ -186,6 +186,47 @@ void check_strength(const Run& run, const JointFigures& joint, Findings& finding
                   format_rounded(dof.effort_limit)));
 }
 
+// Robots are often steered a little past a limit, to press against it or for more force.
+void check_targets(const Run& run, Findings& findings) {
+  constexpr double kUsualExcess = 0.1;  // Of the joint's range.
+  const SceneModel& model = run.model();
+  const ControlTableView table = run.controls->view();
+  for (std::size_t index = 0; index < model.dofs.size() && !has_controller(run); ++index) {
+    const ModelDof& dof = model.dofs[index];
+    if (!dof.is_scalar || !dof.is_bounded() || dof.ke == 0) continue;
+    const double leeway = kUsualExcess * (dof.upper - dof.lower);
+    for (int tick = 0; tick < table.ticks; ++tick) {
+      const double target = table.at_tick(tick).dofs[index].target;
+      if (target >= dof.lower - leeway && target <= dof.upper + leeway) continue;
+      findings.add_on_joint(
+          Level::kWarning, "target-outside-limits", model.source_of(dof.body),
+          fmt::format(
+              "the joint's `target` goes outside its limits of {} to {}, to {}, and a stiff "
+              "drive can force it through them; clamp the target to the limits",
+              format_rounded(dof.lower, 3), with_unit(dof, dof.upper), with_unit(dof, target)));
+      break;
+    }
+  }
+}
+
+// A free body's gyroscopic forces keep its energy. Those of links are explicit in Steel, and add up
+// to h·ω² of it each second.
+void check_tumbling(const Run& run, const Articulation& articulation, const States& start,
+                    Findings& findings) {
+  constexpr double kNoticeableGain = 0.1;
+  const SceneModel& model = run.model();
+  const std::size_t root = articulation.links[0];
+  const bool is_one_solid =
+      model.bodies[root].info.role == Role::kFloatingRoot && articulation.dof_count == 6;
+  const double spin = length(start[root].angular_velocity);
+  if (!is_one_solid || !run.solver->is_steel ||
+      run.clock.dt * spin * spin * run.settings.number("duration") < kNoticeableGain)
+    return;
+  findings.add(Level::kWarning, "tumbling-links", model.source_of(root),
+               "it tumbles with links fixed to it, and Steel then adds energy until it diverges; "
+               "merge the fixed links into one body, as Newton's `collapse_fixed_joints` does");
+}
+
 }  // namespace
 
 void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& findings) {
@@ -200,8 +241,11 @@ void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& fin
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
     if (model.source_of(body).joint) check_link(run, body, start, findings);
   }
-  for (const Articulation& articulation : model.articulations)
+  for (const Articulation& articulation : model.articulations) {
     check_articulation(model, articulation, start, findings);
+    check_tumbling(run, articulation, start, findings);
+  }
+  check_targets(run, findings);
   for (const JointFigures& joint : mechanics.joints) check_strength(run, joint, findings);
   for (const std::size_t articulation : mechanics.singular_articulations) {
     findings.add_on_joint(

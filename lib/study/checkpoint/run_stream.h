@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "lib/study/sweep/replan.h"
 #include "lib/study/sweep/run_source.h"
 
 namespace steel_sweep {
@@ -22,6 +23,8 @@ class RunStream {
   void keep_only(const Names& wanted);
   // Leaves each run just this one of its worlds.
   void keep_world(int world);
+
+  Replanner replanner(const Plan& plan) const { return {sweep_, plan, *catalog_}; }
 
   std::size_t run_count() const { return run_count_; }
   bool is_whole() const { return is_whole_; }

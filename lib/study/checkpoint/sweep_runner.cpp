@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lib/study/advice/advice.h"
 #include "lib/study/checkpoint/previous.h"
 #include "lib/study/run/verdict.h"
 
@@ -66,8 +67,20 @@ void SweepRunner::run(const RunContext& context) {
   results_.is_undecided = is_undecided(plan_.gate, coverage_);
   results_.gate_holds =
       !coverage_.is_interrupted && !results_.is_undecided && gate_holds(plan_.gate, coverage_);
+  if (coverage_.is_complete()) add_advice(context);
   results_.machine = machine_of(context);
   results_.wall_seconds = stopwatch.seconds();
+}
+
+// An interruption here loses only the advice, since every run has ended.
+void SweepRunner::add_advice(const RunContext& context) {
+  try {
+    results_.recommendation = recommend(plan_, results_, context);
+    if (!results_.gate_holds)
+      results_.advice = explain_failures(plan_, results_, run_stream_->replanner(plan_), context);
+  } catch (const Interrupted&) {
+    request_.note("the search for causes and for the cheapest run that holds was interrupted");
+  }
 }
 
 // Reports each new note. Every chunk has the findings of its own runs, so a finding counts as a

@@ -37,6 +37,7 @@ class SweepRunner {
   Results run_until_interrupted(Plan& plan, const RunContext& context, Record record);
   void keep_selection(Plan& chunk, Results& results);
   void finish_selection(const RunContext& context);
+  void add_advice(const RunContext& context);
   void pass_on(const Names& notes);
 
   struct Kept {

@@ -162,6 +162,7 @@ std::string sweep_schema() {
       {"import_options", with_keys(import_option_keys())},
       {"allow", one_or_list_of(one_of_words(finding_codes()))},
       {"gate", one_of_words(gate_names())},
+      {"options_for", one_of_words(solver_names())},
       {"cost", with_keys({"worlds", "rounds"})},
       {"randomize", map_of(any_of({with_keys(concatenate(distribution_names(), {"each"})),
                                    one_of_words({"none"})}))},

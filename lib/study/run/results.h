@@ -84,6 +84,17 @@ struct Coverage {
   bool is_complete() const { return !is_interrupted && shard.count == 1; }
 };
 
+// A remark on one run.
+struct Advice {
+  std::string label, text;
+};
+
+struct Recommendation {
+  std::string label;            // Empty if no run can be recommended.
+  std::string needs_cuda;       // What that run has that Newton has only on CUDA, or empty.
+  std::vector<Advice> fragile;  // The cheaper runs that passed, and how they then failed.
+};
+
 struct Results {
   std::vector<RunResult> runs;  // In the plan's order.
   std::vector<CostRow> cost;    // By world count, then by run.
@@ -92,6 +103,8 @@ struct Results {
   bool is_undecided = false;  // This shard alone cannot decide the gate; the merge will.
   double wall_seconds = 0;
   std::optional<Coverage> coverage;  // If unset, `runs` is the whole sweep.
+  std::vector<Advice> advice;        // The causes and remedies of some failures.
+  Recommendation recommendation;
 };
 
 inline bool has_recording(const Results& results) {

@@ -189,11 +189,23 @@ const MetricStats* find_figure(const Run& run, const RunResult& result, const st
   return nullptr;
 }
 
+double margin_unit(const Limit& limit, double bound) {
+  if (limit.min && limit.max && *limit.max > *limit.min) return (*limit.max - *limit.min) / 2;
+  return bound == 0 ? 1 : std::abs(bound);
+}
+
+Limit widened(const Limit& limit, double margin) {
+  Limit wide = limit;
+  if (limit.max) wide.max = *limit.max - margin * margin_unit(limit, *limit.max);
+  if (limit.min) wide.min = *limit.min + margin * margin_unit(limit, *limit.min);
+  return wide;
+}
+
 double margin_of(const Limit& limit, const MetricStats* figure) {
   double least = std::numeric_limits<double>::infinity();
   if (figure == nullptr || std::isnan(figure->mean)) return -least;
   const auto consider = [&](double room, double bound) {
-    least = std::min(least, bound == 0 ? room : room / std::abs(bound));
+    least = std::min(least, room / margin_unit(limit, bound));
   };
   if (limit.max) consider(*limit.max - figure->greatest, *limit.max);
   if (limit.min) consider(figure->least - *limit.min, *limit.min);

@@ -25,9 +25,15 @@ inline const MetricStats* find_figure(const RunResult& result, const Limit& limi
 // Returns the named metric's figure, or null if the run does not have that metric.
 const MetricStats* find_figure(const Run& run, const RunResult& result, const std::string& metric);
 
-// Returns how far the worst world is inside the limit's nearer bound, as a share of that bound, or
-// in the metric's unit if the bound is zero. The margin is negative outside the limit, and minus
-// infinity without a figure.
+// Returns what a margin is a share of: half the width of a limit with two bounds, else the bound,
+// or the metric's unit if that is zero.
+double margin_unit(const Limit& limit, double bound);
+
+// Returns the limit that a figure with this margin, which is negative, would just meet.
+Limit widened(const Limit& limit, double margin);
+
+// Returns how far the worst world is inside the limit's nearer bound, in that unit. The margin is
+// negative outside the limit, and minus infinity without a figure.
 double margin_of(const Limit& limit, const MetricStats* figure);
 
 // Returns the least margin over the run's limits, or minus infinity unless the status is `ok`.

@@ -18,6 +18,7 @@
 #include "lib/study/sweep/grid.h"
 #include "lib/study/sweep/limits.h"
 #include "lib/study/sweep/notes.h"
+#include "lib/study/sweep/other_solver.h"
 #include "lib/study/sweep/own_file.h"
 #include "lib/study/sweep/randomize.h"
 #include "lib/study/sweep/references.h"
@@ -163,13 +164,36 @@ class Planner {
     for (const Layer& variant : sweep_.variants) note_idle_exclusions(variant);
   }
 
-  void add_point(const Layer& variant, const GridPoint& point) {
+  // Returns the point without the options that were written for another solver.
+  GridPoint carried_over(const Layer& variant, GridPoint point, const Solver& solver) {
+    const std::string& name = (variant.options_for.empty() ? sweep_.top : variant).options_for;
+    if (name.empty()) return point;
+    const Names dropped =
+        drop_other_options(point.assignments, command_line_, solver_named(name, {}), solver);
+    if (dropped.empty()) return point;
+    const std::string note = fmt::format("`{}` runs without these options of `{}`: {}", solver.name,
+                                         name, join(dropped, ", "));
+    if (!contains(plan_.notes, note)) plan_.notes.push_back(note);
+    return point;
+  }
+
+  // Returns the point's assignments, after the defaults of the target and of the scene.
+  Assignments with_defaults(const Node& scene, const GridPoint& point, Run& run) const {
+    Assignments given = solver_defaults(scene, *run.solver, point.assignments);
+    given.insert(given.end(), point.assignments.begin(), point.assignments.end());
+    Assignments assignments = applicable_defaults(sweep_, scene, *run.solver, given);
+    for (const Node* assignment : assignments) run.defaulted.push_back(assignment->key);
+    assignments.insert(assignments.end(), given.begin(), given.end());
+    return assignments;
+  }
+
+  void add_point(const Layer& variant, const GridPoint& written) {
     const Node& scene = variant.scene->root;
-    const Scope params = read_params(scene, point.assignments);
+    const Scope params = read_params(scene, written.assignments);
     Run run;
-    run.solver = choose_solver(point.assignments, *catalog_);
-    Assignments assignments = solver_defaults(scene, *run.solver, point.assignments);
-    assignments.insert(assignments.end(), point.assignments.begin(), point.assignments.end());
+    run.solver = choose_solver(written.assignments, *catalog_);
+    const GridPoint point = carried_over(variant, written, *run.solver);
+    const Assignments assignments = with_defaults(scene, point, run);
     run.settings = resolve_settings(scene, assignments, params, *run.solver, *catalog_);
     if (excluded(variant, run, params)) return;
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;

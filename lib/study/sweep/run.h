@@ -74,6 +74,7 @@ struct Run {
   std::shared_ptr<const OwnFile> file;   // May be null.
   std::optional<Stiffness> stiffness;    // Filled in by the checks.
   Names assigned;                        // The settings that the sweep or the command line gives.
+  Names defaulted;                       // The settings that the target of a tuning gives.
   Names automatic;                       // The solver's settings that were left at `auto`.
   Names allowed;                         // The codes of the findings that the user accepts.
   std::vector<ErrorFinding> errors;      // Filled in by the checks, accepted or not.

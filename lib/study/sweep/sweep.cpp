@@ -168,6 +168,8 @@ class SweepReader {
     if (const Node* label = map.find("label")) layer.label = read_text(*label);
     if (const Node* scene = map.find("scene")) layer.scene = read_scene_source(*scene);
     if (const Node* metrics = map.find("metrics")) layer.metrics = *metrics;
+    if (const Node* solver = map.find("options_for"))
+      layer.options_for = solver_named(read_text(*solver), solver->place).name;
     if (const Node* exclude = map.find("exclude")) {
       for (const Node* item : one_or_many(*exclude)) layer.exclude.push_back(*item);
     }
@@ -242,7 +244,8 @@ const Names& finding_codes() {
       "inertia-mismatch, joint-friction-off, limits-off, mass-ratio, millimetres, mimic-mismatch,"
       "near-unstable-joint, no-drive, open-loop, outside-limits, placed-by-joint,"
       "preelimination-off, start-overlap, tunnelling, unstable-contact, velocity-limits-off,"
-      "unpredicted-step, weak-drive, long-delay, idle-draw");
+      "unpredicted-step, weak-drive, long-delay, idle-draw, target-outside-limits, loader-differs, "
+      "tumbling-links");
   return codes;
 }
 
@@ -254,15 +257,15 @@ void allow(Sweep& sweep, const std::string& code, const SourceLocation& place) {
 }
 
 const Names& sweep_keys() {
-  static const Names keys = {"scene",   "set",      "grid", "exclude", "variants", "limits",
-                             "metrics", "gate",     "cost", "search",  "allow",    "import_options",
-                             "format",  "randomize"};
+  static const Names keys = {
+      "scene", "set",    "grid",  "exclude",        "variants", "limits",    "metrics",    "gate",
+      "cost",  "search", "allow", "import_options", "format",   "randomize", "options_for"};
   return keys;
 }
 
 const Names& variant_keys() {
-  static const Names keys = {"label",   "scene",  "set",     "grid",
-                             "exclude", "limits", "metrics", "randomize"};
+  static const Names keys = {"label",  "scene",   "set",       "grid",       "exclude",
+                             "limits", "metrics", "randomize", "options_for"};
   return keys;
 }
 

@@ -25,6 +25,7 @@ struct Layer {
   std::vector<Node> limits;
   std::vector<Node> randomize;
   std::optional<Node> metrics;
+  std::string options_for;  // The solver that the options were written for, or empty.
   SourceLocation place;
 };
 
@@ -35,6 +36,7 @@ struct Sweep {
   std::optional<CostRequest> cost;
   std::vector<InputFile> inputs;
   std::optional<Node> search;
+  std::vector<Node> defaults;    // Of the target that the sweep is being tuned for.
   Names allowed;                 // The codes of the findings that the user accepts.
   ImportOptions import_options;  // From the command line and from the sweep.
 };

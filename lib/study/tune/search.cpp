@@ -45,9 +45,7 @@ void run_stage(std::span<const Candidate> wave, std::span<int> passed, int stage
   }
   run_trials(all, context, true);
   for (std::size_t index = 0; index < wave.size(); ++index) {
-    if (passed[index] != stage ||
-        !std::ranges::all_of(trials[index], &RunResult::passed, &Trial::result))
-      continue;
+    if (passed[index] != stage || !all_pass(trials[index])) continue;
     ++passed[index];
     std::ranges::move(trials[index], std::back_inserter(held[index]));
   }
@@ -95,11 +93,42 @@ void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bo
     trials[index]->result = std::move(results[index]);
 }
 
-std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
-                        const RunContext& context, AcceptedTrials* accepted) {
+void run_trials(std::vector<Trial>& trials, const RunContext& context, bool stops_early) {
+  std::vector<Trial*> pointers;
+  pointers.reserve(trials.size());
+  for (Trial& trial : trials) pointers.push_back(&trial);
+  run_trials(pointers, context, stops_early);
+}
+
+bool all_pass(const std::vector<Trial>& trials) {
+  return std::ranges::all_of(trials, &RunResult::passed, &Trial::result);
+}
+
+std::string first_failure(const std::vector<Trial>& trials, bool names_run) {
+  for (const Trial& trial : trials) {
+    if (trial.result.passed()) continue;
+    const bool names_order =
+        trial.first_world > 0 && trial.run.settings.find("contact_order") != nullptr;
+    return reason_for(trial.result) +
+           (names_run && trial.run.label != "default" ? " in " + trial.run.label : "") +
+           (names_order ? " under " + trial.run.settings.text("contact_order") : "");
+  }
+  return "";
+}
+
+std::vector<int> search(std::span<const Candidate> candidates, std::size_t wanted,
+                        const RunContext& context) {
   std::vector<int> passed;
+  search_on(candidates, 0, wanted, context, passed, nullptr);
+  return passed;
+}
+
+void search_on(std::span<const Candidate> candidates, std::size_t first, std::size_t wanted,
+               const RunContext& context, std::vector<int>& passed, AcceptedTrials* accepted) {
+  passed.resize(std::max(passed.size(), first), kPassedOver);
   while (passed.size() < candidates.size() &&
-         static_cast<std::size_t>(std::ranges::count(passed, kStageCount)) < wanted) {
+         static_cast<std::size_t>(
+             std::ranges::count(std::span(passed).subspan(first), kStageCount)) < wanted) {
     // Candidates of equal cost stay together, so that the best of them can win.
     const std::size_t begin = passed.size();
     // A controller's candidates share no pack, so more at a time would only be more to run.
@@ -117,8 +146,8 @@ std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wa
         context.controller_seconds};
     std::vector<std::vector<Trial>> held(end - begin);
     for (int stage = 0; stage < kStageCount; ++stage)
-      run_stage(std::span(candidates).subspan(begin, end - begin), std::span(passed).subspan(begin),
-                stage, counting, held);
+      run_stage(candidates.subspan(begin, end - begin), std::span(passed).subspan(begin), stage,
+                counting, held);
     constexpr std::size_t kMaxKept = 64;
     for (std::size_t index = begin;
          index < end && accepted != nullptr && accepted->size() < kMaxKept; ++index) {
@@ -126,7 +155,6 @@ std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wa
         (*accepted)[index] = std::move(held[index - begin]);
     }
   }
-  return passed;
 }
 
 }  // namespace steel_sweep

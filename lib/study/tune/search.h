@@ -26,13 +26,27 @@ std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage);
 
 // Fills in the results.
 void run_trials(const std::vector<Trial*>& trials, const RunContext& context, bool stops_early);
+void run_trials(std::vector<Trial>& trials, const RunContext& context, bool stops_early);
+
+bool all_pass(const std::vector<Trial>& trials);
+
+// Says why the first of the trials that failed did so, and under which contact order, or returns
+// "".
+std::string first_failure(const std::vector<Trial>& trials, bool names_run = true);
 
 // The trials of accepted candidates that ran to their ends, by the candidate's index.
 using AcceptedTrials = std::map<std::size_t, std::vector<Trial>>;
 
-// Tries the candidates from the cheapest on, until `wanted` of them have passed every stage.
-// Returns the number of stages passed by each candidate that was tried.
-std::vector<int> search(const std::vector<Candidate>& candidates, std::size_t wanted,
-                        const RunContext& context, AcceptedTrials* accepted = nullptr);
+// The number of stages passed by a candidate that was never tried, although a costlier one was.
+constexpr int kPassedOver = -1;
+
+// Tries the candidates from index `first` on, until `wanted` of those have passed every stage.
+// `passed` holds the number of stages passed by each candidate so far, and is extended.
+void search_on(std::span<const Candidate> candidates, std::size_t first, std::size_t wanted,
+               const RunContext& context, std::vector<int>& passed, AcceptedTrials* accepted);
+
+// Likewise from the cheapest. Returns `passed`.
+std::vector<int> search(std::span<const Candidate> candidates, std::size_t wanted,
+                        const RunContext& context);
 
 }  // namespace steel_sweep

@@ -7,45 +7,15 @@
 #include <set>
 
 #include "lib/io/yaml/read_values.h"
-#include "lib/sim/contact_query.h"
 #include "lib/sim/engine.h"
 #include "lib/study/check/check.h"
+#include "lib/study/sweep/other_solver.h"
 #include "lib/study/sweep/references.h"
+#include "lib/study/sweep/replan.h"
+#include "lib/study/tune/knobs.h"
 
 namespace steel_sweep {
 namespace {
-
-// Returns the default search axes. None changes the physical model, and settings that the scenes
-// have no use for are left out.
-Names usual_knobs(const Solver& solver, const Plan& written, bool with_momentum) {
-  const auto any_run = [&](auto test) { return std::ranges::any_of(written.runs, test); };
-  const bool collides =
-      any_run([](const Run& run) { return workload_of(run.model()).contacts > 0; });
-  const bool has_loops =
-      any_run([](const Run& run) { return workload_of(run.model()).bilateral_rows > 0; });
-  const bool overlaps = collides && any_run([](const Run& run) {
-                          return std::ranges::any_of(
-                              list_start_contacts(run.model()), [](const StartContact& contact) {
-                                return contact.separation < -kNoticeableOverlap;
-                              });
-                        });
-  const auto has = [&](const char* name) { return find_option(solver.options, name) != nullptr; };
-  if (has("inner_steps"))
-    return {"substeps=1,2,3,4,6,8,12,16", "inner_steps=1,2,3,4,6,8,10,12,16,20,24,28,32,40,48,64"};
-  if (solver.explicit_parts.contacts)
-    return {"substeps={from: 4, to: 1024, count: 33, scale: log}"};
-  Names knobs = {"substeps=1,2,3,4,6,8,12,16,24,32"};
-  if (has("iterations")) knobs.emplace_back("iterations=1,2,4,6,8,12,16,24,32,48");
-  const auto add = [&](bool wanted, const std::string& name, const char* values) {
-    if (wanted && has(name.c_str())) knobs.push_back(name + "=" + values);
-  };
-  add(collides || has_loops, "relaxation", "1,1.2,1.4,1.6");
-  add(collides, "contact_warmstart", "false,true");
-  add((collides || has_loops) && with_momentum, "nesterov_momentum", "false,true");
-  add(has_loops, "enable_bilateral_preelimination", "false,true");
-  add(overlaps, "velocity_iterations", "0,2,4");
-  return knobs;
-}
 
 void check_search(const Node& search) {
   if (search.items.empty()) {
@@ -134,7 +104,22 @@ void note_references(const Sweep& sweep, Plan& written) {
   }
 }
 
+// Lets the sweep run under another solver than its own.
+void mark_options_as_written(Sweep& sweep, const Plan& written) {
+  for (const Run& run : written.runs) {
+    std::string& solver = sweep.variants[run.variant].options_for;
+    if (solver.empty() && sweep.top.options_for.empty()) solver = run.solver->name;
+  }
+}
+
 }  // namespace
+
+std::string obstacle_to(const Target& target, const Candidate& candidate) {
+  for (const Run& run : candidate.cases) {
+    if (std::string obstacle = obstacle_to(target, run); !obstacle.empty()) return obstacle;
+  }
+  return "";
+}
 
 SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalog)
     : sweep_(std::move(sweep)),
@@ -153,50 +138,94 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
   }
   if (sweep_.search) check_search(*sweep_.search);
   note_references(sweep_, written_);
-  const Names names = solvers_to_search(sweep_, written_, read_command_line(request_.overrides));
-  const bool names_solver =
+  choose_target();
+  find_defaults();
+  if (!request_.confirm_with.empty())  // Refuse now, not after the search.
+    changed(candidates_[0], {"solver=" + request_.confirm_with});
+}
+
+// Without `--for`, a sweep that asks for what Newton lacks is tuned for the first target that has
+// it.
+void SearchSpace::choose_target() {
+  Names choices = {request_.target};
+  if (request_.target.empty()) {
+    const auto is_mujoco = [](const Run& run) { return run.solver->family == Family::kMujoco; };
+    choices = {"newton", "newton-cuda", "steel-sweep"};
+    if (std::ranges::all_of(written_.runs, is_mujoco)) choices = {"mujoco"};
+    if (request_.confirm_with == "mujoco" && choices.size() > 1) choices = {"steel-sweep"};
+  }
+  std::string obstacle;
+  for (const std::string& choice : choices) {
+    const Target& target = target_named(choice);
+    const TargetDefaults defaults = defaults_for(target, written_.runs);
+    sweep_.defaults = read_command_line(defaults.settings).set;
+    fill_for(target);
+    if (candidates_.empty() && ruled_out_.empty()) break;
+    if (candidates_.empty()) {
+      obstacle = obstacle_to(target, ruled_out_[0]);
+      continue;
+    }
+    if (!obstacle.empty())
+      written_.notes.push_back(fmt::format("{}, so the answer is for {}", obstacle, target.title));
+    written_.notes.insert(written_.notes.end(), defaults.notes.begin(), defaults.notes.end());
+    return;
+  }
+  const SourceLocation place =
+      sweep_.search ? sweep_.search->key_place : place_named(sweep_.inputs[0].path);
+  if (!obstacle.empty())
+    throw InputError(place,
+                     fmt::format("`--for {}` leaves nothing to search: {}", choices[0], obstacle),
+                     "leave that out of the sweep, or name another target");
+  throw InputError(place, "there is nothing left to search",
+                   "add settings to `search` that --set does not fix, `exclude` allows and the "
+                   "solver accepts together, in every run of the sweep");
+}
+
+void SearchSpace::fill_for(const Target& target) {
+  target_ = &target;
+  const SourceLocation file = place_named(sweep_.inputs[0].path);
+  Names names = solvers_to_search(sweep_, written_, read_command_line(request_.overrides));
+  bool names_solver =
       names.size() > 1 || (sweep_.search && sweep_.search->find("solver") != nullptr);
+  if (target.family == Family::kMujoco && names != Names{"mujoco"}) {
+    names = {"mujoco"};
+    names_solver = true;
+    mark_options_as_written(sweep_, written_);
+  }
+  searched_.clear();
+  candidates_.clear();
+  ruled_out_.clear();
   std::vector<std::vector<Node>> axes;
   for (const std::string& name : names) {
     if (request_.objective == Objective::kSteelGpu && !solver_named(name, file).is_steel)
       throw InputError(
           {}, fmt::format("the objective `steel-gpu` says nothing of the `{}` solver", name),
           "search `steel` alone, or use `cpu`");
-    axes.push_back(axes_for(*catalog.find(name, file), names));
+    axes.push_back(axes_for(*catalog_->find(name, file), names));
     for (const std::string& key : keys_of(axes.back())) searched_.push_back(key);
   }
   if (names_solver) searched_.emplace_back("solver");
   for (std::size_t index = 0; index < names.size() && !searched_.empty(); ++index) {
-    for (Candidate& candidate :
-         expand(names_solver ? Names{"solver=" + names[index]} : Names{}, axes[index]))
-      candidates_.push_back(std::move(candidate));
-  }
-  if (candidates_.empty()) {
-    throw InputError(sweep_.search ? sweep_.search->key_place : file,
-                     "there is nothing left to search",
-                     "add settings to `search` that --set does not fix, `exclude` allows and the "
-                     "solver accepts together, in every run of the sweep");
+    const Names fixed = names_solver ? Names{"solver=" + names[index]} : Names{};
+    for (Candidate& candidate : expand(fixed, axes[index]))
+      (obstacle_to(target, candidate).empty() ? candidates_ : ruled_out_)
+          .push_back(std::move(candidate));
   }
   std::ranges::stable_sort(candidates_, {}, &Candidate::cost);
-  find_defaults();
-  if (!request_.confirm_with.empty())
-    cases_to_confirm(candidates_[0]);  // Refuse now, not after the search.
+  std::ranges::stable_sort(ruled_out_, {}, &Candidate::cost);
 }
 
 // What the command line sets stays fixed. Among several solvers, each skips the others' options.
 std::vector<Node> SearchSpace::axes_for(const Solver& solver, const Names& solvers) const {
   std::vector<Node> axes = sweep_.search ? sweep_.search->items : std::vector<Node>();
   std::erase_if(axes, [](const Node& axis) { return axis.key == "solver"; });
-  if (axes.empty()) {
-    // Newton has momentum only on a GPU.
-    const auto lacks_momentum = [](const Solver& one) {
-      return !one.is_built_in() && one.gpu.empty();
-    };
-    const bool with_momentum =
-        !lacks_momentum(solver) && (request_.confirm_with.empty() ||
-                                    !lacks_momentum(*catalog_->find(request_.confirm_with, {})));
-    axes = read_command_line(usual_knobs(solver, written_, with_momentum)).grid;
-  }
+  if (const Solver& own = *written_.runs[0].solver; target_->family == Family::kMujoco)
+    std::erase_if(axes, [&](const Node& axis) {
+      return std::ranges::any_of(split_list(axis.key), [&](const std::string& key) {
+        return find_option(own.options, key) != nullptr && !carries_over(key, own, solver);
+      });
+    });
+  if (axes.empty()) axes = read_command_line(usual_knobs(solver, *target_, written_.runs)).grid;
   const Layer command_line = read_command_line(request_.overrides);
   Names fixed = keys_of(command_line.set);
   for (const std::string& key : keys_of(command_line.grid)) fixed.push_back(key);
@@ -240,6 +269,14 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
   for (const Candidate& candidate : found) most = std::max(most, candidate.cases.size());
   Names replaced = keys;
   replaced.insert(replaced.end(), searched_.begin(), searched_.end());
+  // A case that differs only in an option that does not carry over is no case of its own.
+  for (const Run& run : written_.runs) {
+    for (const std::string& key : run.assigned) {
+      if (!trials.runs.empty() && !contains(replaced, key) &&
+          !carries_over(key, *run.solver, *trials.runs[0].solver))
+        replaced.push_back(key);
+    }
+  }
   std::vector<Run> needed = written_.runs;
   std::erase_if(needed, [&](const Run& run) {
     return is_reference(sweep_.variants[run.variant].label, written_);
@@ -261,30 +298,33 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
 }
 
 void SearchSpace::find_defaults() {
-  const Solver& solver = *written_.runs[0].solver;
+  const Solver& solver = target_->family == Family::kMujoco ? *candidates_[0].cases[0].solver
+                                                            : *written_.runs[0].solver;
   Names fixed;
   for (const std::string& key : searched_) {
     const Option* option = find_option(solver.options, key);
     if (option == nullptr) option = find_option(run_options(), key == "dt" ? "substeps" : key);
     if (option == nullptr) continue;
-    fixed.push_back(option->name + "=" +
-                    (key == "solver" ? solver.name : to_text(default_of(*option))));
+    const auto own = std::ranges::find(sweep_.defaults, key, &Node::key);
+    const std::string value =
+        own != sweep_.defaults.end() ? own->text : to_text(default_of(*option));
+    fixed.push_back(option->name + "=" + (key == "solver" ? solver.name : value));
   }
   std::vector<Candidate> found = expand(fixed, {});
   if (!found.empty()) defaults_ = std::move(found[0]);
 }
 
-std::vector<Run> SearchSpace::cases_to_confirm(const Candidate& candidate) const {
-  Names fixed;
-  for (const std::string& key : candidate.keys) {
-    if (key != "solver") fixed.push_back(assignment_of(candidate.cases[0], key));
+std::optional<Candidate> SearchSpace::changed(const Candidate& candidate,
+                                              const Names& settings) const {
+  const Replanner replanner(sweep_, written_, *catalog_);
+  Plan plan;
+  for (const Run& run : candidate.cases) {
+    std::optional<Run> other = replanner.changed(run, settings);
+    if (!other) return std::nullopt;
+    plan.runs.push_back(std::move(*other));
   }
-  fixed.push_back("solver=" + request_.confirm_with);
-  std::vector<Candidate> found = expand(fixed, {});
-  if (found.empty())
-    throw InputError({}, fmt::format("`{}` cannot run {}", request_.confirm_with, candidate.label),
-                     "confirm with another solver");
-  return std::move(found[0].cases);
+  add_checks(plan);
+  return Candidate{candidate.label, candidate.keys, std::move(plan.runs), candidate.cost};
 }
 
 }  // namespace steel_sweep

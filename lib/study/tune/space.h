@@ -3,6 +3,7 @@
 
 #include "lib/study/run/cost_model.h"
 #include "lib/study/sweep/sweep.h"
+#include "lib/study/tune/target.h"
 
 namespace steel_sweep {
 
@@ -17,10 +18,15 @@ struct Candidate {
 struct TuneRequest {
   Names overrides;
   Objective objective = Objective::kCpu;
-  std::string confirm_with;  // A solver, or empty.
+  std::string target;        // If empty, the first that can run the sweep.
+  std::string confirm_with;  // A solver. If empty, the target's own, where that is installed.
+  bool confirms = true;
   bool exhaustive = false;
   bool timed = true;
 };
+
+// Returns why the target cannot run the candidate, or "".
+std::string obstacle_to(const Target& target, const Candidate& candidate);
 
 class SearchSpace {
  public:
@@ -30,15 +36,23 @@ class SearchSpace {
   const Sweep& sweep() const { return sweep_; }
   const Plan& written() const { return written_; }
   const TuneRequest& request() const { return request_; }
-  const std::vector<Candidate>& candidates() const { return candidates_; }  // Cheapest first.
+  const Target& target() const { return *target_; }
+  const Catalog& catalog() const { return *catalog_; }
+
+  // Those that the target can run, and those that it cannot. Both lists start with the cheapest.
+  const std::vector<Candidate>& candidates() const { return candidates_; }
+  const std::vector<Candidate>& ruled_out() const { return ruled_out_; }
 
   // The searched options at their defaults, unless the solver rejects that.
   const std::optional<Candidate>& defaults() const { return defaults_; }
 
-  // Returns the candidate's cases under the solver of TuneRequest::confirm_with.
-  std::vector<Run> cases_to_confirm(const Candidate& candidate) const;
+  // Returns the candidate with further settings, as KEY=VALUE, or nothing if the solver rejects
+  // them. Under another `solver` it keeps only the options that carry over. Throws InputError.
+  std::optional<Candidate> changed(const Candidate& candidate, const Names& settings) const;
 
  private:
+  void choose_target();
+  void fill_for(const Target& target);
   std::vector<Node> axes_for(const Solver& solver, const Names& solvers) const;
   std::vector<Candidate> expand(const Names& fixed, const std::vector<Node>& axes) const;
   void find_defaults();
@@ -47,8 +61,9 @@ class SearchSpace {
   TuneRequest request_;
   const Catalog* catalog_;
   Plan written_;
+  const Target* target_ = nullptr;
   Names searched_;
-  std::vector<Candidate> candidates_;
+  std::vector<Candidate> candidates_, ruled_out_;
   std::optional<Candidate> defaults_;
 };
 

@@ -4,27 +4,18 @@
 
 #include "lib/study/check/check.h"
 #include "lib/study/run/cost.h"
-#include "lib/study/run/verdict.h"
+#include "lib/study/tune/nearest_miss.h"
 
 namespace steel_sweep {
 namespace {
 
 constexpr std::size_t kFinalists = 3;
 constexpr std::size_t kMaxTimed = 24;  // Finalists of an exhaustive search.
-constexpr std::size_t kMaxMisses = 12;
 
-EvaluatedCandidate evaluation_of(const Candidate& candidate, int first_stage, int last_stage) {
-  EvaluatedCandidate evaluated = {&candidate, {}};
-  for (int stage = first_stage; stage <= last_stage; ++stage)
-    std::ranges::move(trials_of(candidate.cases, stage), std::back_inserter(evaluated.trials));
-  return evaluated;
-}
-
-void run_in_full(std::span<EvaluatedCandidate> evaluations,
-                 std::vector<Trial> EvaluatedCandidate::*list, const RunContext& context) {
+void run_in_full(std::span<EvaluatedCandidate> evaluations, const RunContext& context) {
   std::vector<Trial*> trials;
   for (EvaluatedCandidate& evaluated : evaluations) {
-    for (Trial& trial : evaluated.*list) trials.push_back(&trial);
+    for (Trial& trial : evaluated.trials) trials.push_back(&trial);
   }
   run_trials(trials, context, false);
 }
@@ -35,13 +26,14 @@ void rank(std::vector<EvaluatedCandidate>& evaluations) {
   });
 }
 
+// Returns the best of the accepted candidates from index `first` on.
 std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space,
-                                               const std::vector<int>& passed,
+                                               const std::vector<int>& passed, std::size_t first,
                                                AcceptedTrials accepted, const RunContext& context) {
   constexpr std::size_t kMaxTied = 64;
   const std::size_t count = space.request().exhaustive ? kMaxTimed : kFinalists;
   std::vector<EvaluatedCandidate> finalists;
-  for (std::size_t index = 0; index < passed.size() && finalists.size() < kMaxTied; ++index) {
+  for (std::size_t index = first; index < passed.size() && finalists.size() < kMaxTied; ++index) {
     const Candidate& candidate = space.candidates()[index];
     if (finalists.size() >= count && candidate.cost > finalists[0].candidate->cost) break;
     if (passed[index] == kStageCount)
@@ -77,7 +69,7 @@ std::vector<EvaluatedCandidate> find_front(const SearchSpace& space, const Candi
         std::ranges::count_if(best.keys, differs) <= 1)
       near.push_back(evaluation_of(candidate, 0, 0));
   }
-  run_in_full(near, &EvaluatedCandidate::trials, context);
+  run_in_full(near, context);
   rank(near);
   std::vector<EvaluatedCandidate> front;
   for (EvaluatedCandidate& evaluated : near) {
@@ -85,22 +77,6 @@ std::vector<EvaluatedCandidate> find_front(const SearchSpace& space, const Candi
       front.push_back(std::move(evaluated));
   }
   return front;
-}
-
-// Returns the candidate with the best margin, from a sample of those that passed the most stages.
-// The sample runs from the costliest to the cheapest.
-EvaluatedCandidate find_nearest_miss(const SearchSpace& space, const std::vector<int>& passed,
-                                     const RunContext& context) {
-  const int stage = std::ranges::max(passed);
-  std::vector<const Candidate*> furthest;
-  for (std::size_t index = passed.size(); index-- > 0;) {
-    if (passed[index] == stage) furthest.push_back(&space.candidates()[index]);
-  }
-  std::vector<EvaluatedCandidate> misses;
-  for (std::size_t index = 0; index < furthest.size(); index += index < kMaxMisses ? 1 : index)
-    misses.push_back(evaluation_of(*furthest[index], stage, stage));
-  run_in_full(misses, &EvaluatedCandidate::trials, context);
-  return std::move(*std::ranges::max_element(misses, {}, &EvaluatedCandidate::margin));
 }
 
 Names findings_on(const Candidate& candidate) {
@@ -127,65 +103,96 @@ void time_candidates(const std::vector<EvaluatedCandidate*>& evaluations,
     owners[row.run]->measured_cost += row.ms_per_step / runs[row.run].clock.dt / row.worlds;
 }
 
-void confirm(const SearchSpace& space, std::span<EvaluatedCandidate> finalists,
-             const RunContext& context) {
+// Confirms the finalists in turn, and moves them to the tuning. Returns whether the search is over.
+bool confirm_in_turn(const SearchSpace& space, std::vector<EvaluatedCandidate> finalists,
+                     std::size_t attempts, const RunContext& context, Tuning& tuning) {
+  const Stopwatch stopwatch;
   for (EvaluatedCandidate& finalist : finalists) {
-    const std::vector<Run> cases = space.cases_to_confirm(*finalist.candidate);
-    for (const int stage : {0, 1})
-      std::ranges::move(trials_of(cases, stage), std::back_inserter(finalist.confirmation));
+    if (!tuning.winner) {
+      if (attempts-- == 0 || tuning.confirmation.is_hopeless) break;
+      tuning.confirmation = confirm(space, finalist, context);
+      if (!finalist.is_refuted()) tuning.winner = tuning.finalists.size();
+    }
+    tuning.finalists.push_back(std::move(finalist));
   }
-  run_in_full(finalists, &EvaluatedCandidate::confirmation, context);
+  tuning.confirm_seconds += stopwatch.seconds();
+  return tuning.winner || tuning.confirmation.is_hopeless;
+}
+
+// Searches on until a finalist holds on the real engine. Candidates of about one cost tend to fail
+// there alike, and each attempt is slow, so after the first few the cost grows by a step each time.
+// Returns the number of stages that each candidate passed.
+std::vector<int> find_winner(const SearchSpace& space, const RunContext& context, Tuning& tuning) {
+  constexpr double kCostStep = 1.25;
+  const std::vector<Candidate>& candidates = space.candidates();
+  std::vector<int> passed;
+  for (std::size_t first = 0; first < candidates.size();) {
+    AcceptedTrials accepted;
+    search_on(candidates, first, space.request().exhaustive ? candidates.size() : 1, context,
+              passed, &accepted);
+    std::vector<EvaluatedCandidate> finalists =
+        find_finalists(space, passed, first, std::move(accepted), context);
+    if (finalists.empty() ||
+        confirm_in_turn(space, std::move(finalists), first == 0 ? kFinalists : 1, context, tuning))
+      break;
+    const double least = kCostStep * tuning.finalists.back().candidate->cost;
+    first = static_cast<std::size_t>(
+        std::ranges::upper_bound(candidates, least, {}, &Candidate::cost) - candidates.begin());
+  }
+  return passed;
+}
+
+const Candidate* find_cheaper_elsewhere(const SearchSpace& space, const Tuning& tuning,
+                                        const RunContext& context) {
+  constexpr double kWorthALine = 0.95;  // Of the winner's cost.
+  const std::vector<Candidate>& all = space.ruled_out();
+  const double most =
+      tuning.winner ? kWorthALine * tuning.finalists[*tuning.winner].candidate->cost : kInfinity;
+  const std::span cheaper(all.begin(), std::ranges::lower_bound(all, most, {}, &Candidate::cost));
+  const std::vector<int> passed = search(cheaper, 1, context);
+  const auto found = std::ranges::find(passed, kStageCount);
+  return found == passed.end() ? nullptr : &all[static_cast<std::size_t>(found - passed.begin())];
+}
+
+// Adds the winner's neighbours, the defaults, and their times.
+void add_comparisons(const SearchSpace& space, const std::vector<int>& passed,
+                     const RunContext& context, Tuning& tuning) {
+  tuning.front = find_front(space, *tuning.finalists[*tuning.winner].candidate, context);
+  for (EvaluatedCandidate& evaluated : tuning.front) {
+    const auto index = static_cast<std::size_t>(evaluated.candidate - space.candidates().data());
+    if (index < passed.size()) evaluated.stages_passed = passed[index];
+  }
+  std::vector<EvaluatedCandidate*> timed;
+  for (EvaluatedCandidate& finalist : std::span(tuning.finalists).subspan(*tuning.winner))
+    timed.push_back(&finalist);
+  if (const std::optional<Candidate>& defaults = space.defaults()) {
+    timed.push_back(&tuning.defaults.emplace(evaluation_of(*defaults, 0, 0)));
+    run_in_full({timed.back(), 1}, context);
+  }
+  if (space.request().timed) time_candidates(timed, context);
 }
 
 }  // namespace
-
-bool EvaluatedCandidate::passed() const {
-  return std::ranges::all_of(trials, &RunResult::passed, &Trial::result);
-}
-bool EvaluatedCandidate::is_confirmed() const {
-  return std::ranges::all_of(confirmation, &RunResult::passed, &Trial::result);
-}
-
-double EvaluatedCandidate::margin() const {
-  double least = std::numeric_limits<double>::infinity();
-  for (const Trial& trial : trials) least = std::min(least, least_margin(trial.run, trial.result));
-  return least;
-}
 
 Tuning tune(const SearchSpace& space, RunContext context) {
   const Stopwatch stopwatch;
   std::atomic<double> controller_seconds = 0;
   context.controller_seconds = &controller_seconds;
-  const TuneRequest& request = space.request();
-  const std::size_t wanted = request.confirm_with.empty() ? 1 : kFinalists;
-  AcceptedTrials accepted;
-  const std::vector<int> passed =
-      search(space.candidates(), request.exhaustive ? space.candidates().size() : wanted, context,
-             &accepted);
   Tuning tuning;
-  tuning.tried = passed.size();
-  tuning.screened = passed.size() - static_cast<std::size_t>(std::ranges::count(passed, 0));
-  tuning.accepted = static_cast<std::size_t>(std::ranges::count(passed, kStageCount));
+  const std::vector<int> passed = find_winner(space, context, tuning);
+  const auto count_of_stages = [&](int stages) {
+    return static_cast<std::size_t>(std::ranges::count(passed, stages));
+  };
+  tuning.tried = passed.size() - count_of_stages(kPassedOver);
+  tuning.screened = tuning.tried - count_of_stages(0);
+  tuning.accepted = count_of_stages(kStageCount);
+  tuning.ruled_out = find_cheaper_elsewhere(space, tuning, context);
+  if (tuning.winner) add_comparisons(space, passed, context, tuning);
   if (tuning.accepted == 0) {
-    tuning.findings = findings_on(
-        *tuning.nearest_miss.emplace(find_nearest_miss(space, passed, context)).candidate);
-  } else {
-    tuning.finalists = find_finalists(space, passed, std::move(accepted), context);
-    tuning.front = find_front(space, *tuning.finalists[0].candidate, context);
-    for (EvaluatedCandidate& evaluated : tuning.front) {
-      const auto index = static_cast<std::size_t>(evaluated.candidate - space.candidates().data());
-      if (index < passed.size()) evaluated.stages_passed = passed[index];
-    }
-    std::vector<EvaluatedCandidate*> timed;
-    for (EvaluatedCandidate& finalist : tuning.finalists) timed.push_back(&finalist);
-    if (const std::optional<Candidate>& defaults = space.defaults()) {
-      timed.push_back(&tuning.defaults.emplace(evaluation_of(*defaults, 0, 0)));
-      run_in_full({timed.back(), 1}, &EvaluatedCandidate::trials, context);
-    }
-    if (request.timed) time_candidates(timed, context);
-    if (!request.confirm_with.empty()) confirm(space, tuning.finalists, context);
-    const auto winner = std::ranges::find_if(tuning.finalists, &EvaluatedCandidate::is_confirmed);
-    if (winner != tuning.finalists.end()) tuning.winner = winner - tuning.finalists.begin();
+    const EvaluatedCandidate& miss =
+        tuning.nearest_miss.emplace(find_nearest_miss(space, passed, context));
+    tuning.findings = findings_on(*miss.candidate);
+    tuning.advice = explain_miss(space, miss, context);
   }
   tuning.wall_seconds = stopwatch.seconds();
   tuning.controller_seconds = controller_seconds;

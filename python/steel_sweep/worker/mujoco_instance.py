@@ -80,6 +80,19 @@ class Instance:
                 data.act[model.actuator_actadr[actuator]] = source["activation"]
         return data
 
+    def at_start(self) -> Any:
+        """Returns the data of a script's world, with its first controls."""
+        data = self.new_data(np.array(self.scene["joint_q"] + self.scene["joint_qd"]))
+        self.take_row(data, self.scene["controls"][0]["row"])
+        mujoco.mj_forward(self.model, data)
+        return data
+
+    def take_row(self, data: Any, row: Any) -> None:
+        """Applies a whole row of controls, which ends with the kinematic bodies' motions."""
+        own = len(row) - BODY_WIDTH * len(self.scene["kinematic_slots"])
+        self.apply_controls(data, np.array(row[:own]))
+        self.move_kinematic_bodies(data, np.array(row[own:]))
+
     def check_against_scene(self) -> None:
         data = self.new_data(np.array(self.scene["joint_q"] + self.scene["joint_qd"]))
         mujoco.mj_kinematics(self.model, data)
@@ -134,6 +147,19 @@ class Instance:
             for index, bounds in limits.items()
             if bounds
         }
+
+
+def run(instance: Instance) -> None:
+    """Steps a script's world to the end, and prints where everything is."""
+    scene, data = instance.scene, instance.at_start()
+    controls = {change["step"]: change["row"] for change in scene["controls"]}
+    for step in range(scene["steps"]):
+        if step in controls:
+            instance.take_row(data, controls[step])
+        mujoco.mj_step(instance.model, data)
+    mujoco.mj_kinematics(instance.model, data)
+    for body, own in zip(scene["bodies"], instance.bodies, strict=True):
+        print(body["label"], *data.xpos[own])
 
 
 class WorkMeter:

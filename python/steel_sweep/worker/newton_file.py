@@ -48,6 +48,8 @@ class LoadedModel(BuiltModel):
         self.matching = matching = Matching(scene, builder)
         if not self.is_own_solver and solver.__name__ not in MAXIMAL_SOLVERS:
             matching.require_articulations(solver.__name__)
+        if not self.saved:
+            matching.make_hulls()
         matching.add_the_rest()
         matching.change_filters()
         self.model = self.finalize(builder, solver)

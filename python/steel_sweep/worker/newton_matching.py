@@ -147,6 +147,19 @@ class Matching:
             for number, shape in enumerate(shapes if ours else []):
                 self.shapes[ours[min(number, len(ours) - 1)]].append(shape)
 
+    def make_hulls(self) -> None:
+        """Newton's loaders keep the triangles of a mesh that we collide as its hull."""
+        meshes = [
+            own
+            for index, shapes in self.shapes.items()
+            for own in shapes
+            if self.scene["shapes"][index]["kind"] == "hull"
+            and self.builder.shape_type[own] == newton.GeoType.MESH
+            and self.builder.shape_flags[own] & newton.ShapeFlags.COLLIDE_SHAPES
+        ]
+        if meshes:
+            self.builder.approximate_meshes("convex_hull", meshes, raise_on_failure=True)
+
     def add_the_rest(self) -> None:
         """Adds the scene's own bodies, shapes and joints to the builder."""
         builder, scene, bodies = self.builder, self.scene, self.bodies

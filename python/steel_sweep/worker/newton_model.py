@@ -1,6 +1,6 @@
 """Builds a steel-sweep scene in Newton.
 
-The worker imports this file, and `steel-sweep export` copies it into the script that it writes.
+The worker imports this file, and `export` and `tune` copy it into the scripts that they write.
 """
 
 from __future__ import annotations
@@ -301,16 +301,29 @@ def moved(motion: Any, seconds: float) -> list[float]:
     return [*(motion[:3] + motion[7:10] * seconds), *rotation]
 
 
-def run(built: BuiltModel) -> None:
-    """Steps one world to the end, and prints where everything is."""
+def assemble(built: BuiltModel) -> tuple[Any, Any, Any, float]:
+    """Returns one world's model, solver, pipeline and step.
+
+    The model's state() is the start, and its control() has the first controls.
+    """
     scene, model = built.scene, built.model
     start = np.array([scene["joint_q"] + scene["joint_qd"]])
     built.place(model, start)
-    pipeline = built.make_pipeline()
-    contacts = pipeline.contacts() if pipeline else None
-    solver = built.make_solver()
-    state, following, control = model.state(), model.state(), model.control()
+    pipeline, solver, state = built.make_pipeline(), built.make_solver(), model.state()
     built.place(state, start)
+    for name in ("joint_q", "joint_qd", "body_q", "body_qd"):
+        if getattr(state, name) is not None:
+            getattr(model, name).assign(getattr(state, name))
+    built.make_steering().take(model, scene["controls"][0]["row"], 0)
+    return model, solver, pipeline, scene["dt"]
+
+
+def run(built: BuiltModel) -> None:
+    """Steps one world to the end, and prints where everything is."""
+    scene, (model, solver, pipeline, dt) = built.scene, assemble(built)
+    contacts = pipeline.contacts() if pipeline else None
+    state, following, control = model.state(), model.state(), model.control()
+    built.place(state, np.array([scene["joint_q"] + scene["joint_qd"]]))
     steering = built.make_steering()
     controls = {change["step"]: change["row"] for change in scene["controls"]}
     for step in range(scene["steps"]):
@@ -319,7 +332,7 @@ def run(built: BuiltModel) -> None:
         steering.before_step(state, control, step)
         if pipeline and step % scene["collide_every"] == 0:
             pipeline.collide(state, contacts)
-        solver.step(state, following, control, contacts, scene["dt"])
+        solver.step(state, following, control, contacts, dt)
         state, following = following, state
     for body in range(model.body_count):
         print(model.body_label[body], *state.body_q.numpy()[body, :3])

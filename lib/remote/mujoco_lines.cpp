@@ -1,0 +1,136 @@
+// The lines for an MJCF.
+#include <fmt/core.h>
+#include <tinyxml2.h>
+
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "lib/remote/answer_lines.h"
+#include "lib/remote/changed_fields.h"
+
+namespace steel_sweep {
+namespace {
+
+using tinyxml2::XMLPrinter;
+
+// MJCF spells these choices in another case than the options do.
+std::string in_mjcf(const Value& value) {
+  const std::map<std::string, std::string> spellings = {
+      {"euler", "Euler"}, {"rk4", "RK4"}, {"pgs", "PGS"}, {"cg", "CG"}, {"newton", "Newton"}};
+  if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+    Names parts;
+    for (const double number : *numbers) parts.push_back(format_exact(number));
+    return join(parts, " ");
+  }
+  const auto found = spellings.find(to_text(value));
+  return found != spellings.end() ? found->second : to_text(value);
+}
+
+void print_option(const WorldConfig& config, XMLPrinter& printer) {
+  printer.OpenElement("option");
+  printer.PushAttribute("timestep", format_exact(config.options.dt).c_str());
+  if (const Vector& gravity = config.model->gravity; gravity != Model().gravity)
+    printer.PushAttribute("gravity", in_mjcf(std::vector{gravity.x, gravity.y, gravity.z}).c_str());
+  std::vector<std::pair<std::string, bool>> flags;  // Each flag's name, and whether it is enabled.
+  for (const auto& [name, value, member] :
+       engine_arguments(config, *config.solver, Route::kSolver)) {
+    const std::size_t dot = name.find('.');
+    if (dot == std::string::npos) {
+      printer.PushAttribute(name.c_str(), in_mjcf(value).c_str());
+    } else {
+      flags.emplace_back(name.substr(dot + 1),
+                         name.starts_with("enable.") == (value == Value(true)));
+    }
+  }
+  if (!flags.empty()) {
+    printer.OpenElement("flag");
+    for (const auto& [name, is_enabled] : flags)
+      printer.PushAttribute(name.c_str(), is_enabled ? "enable" : "disable");
+    printer.CloseElement();
+  }
+  printer.CloseElement();
+}
+
+using Attributes = std::vector<std::pair<std::string, double>>;
+
+void print_element(XMLPrinter& printer, const char* name, const Attributes& attributes) {
+  if (attributes.empty()) return;
+  printer.OpenElement(name);
+  for (const auto& [key, value] : attributes)
+    printer.PushAttribute(key.c_str(), format_exact(value).c_str());
+  printer.CloseElement();
+}
+
+void print_defaults(const WorldConfig& config, XMLPrinter& printer, Names& unlisted) {
+  Attributes joint;
+  for (const auto& change : changed_dof_fields(config)) {
+    const std::string name = change.field->name;
+    if (contains({"ke", "kd", "effort_limit", "velocity_limit"}, name)) continue;
+    if (change.common && contains({"armature", "damping", "stiffness", "friction"}, name)) {
+      const std::string_view own = change.field->mujoco_name;
+      joint.emplace_back(own.substr(0, own.find('[')), *change.common);
+    } else {
+      unlisted.push_back(fmt::format("the joints' `{}`", name));
+    }
+  }
+  Attributes geom;
+  for (const auto& change : changed_material_fields(config)) {
+    const std::string name = change.field->name;
+    if (contains({"gap", "kf", "restitution"}, name)) continue;
+    if (change.common && contains({"mu", "margin"}, name)) {
+      geom.emplace_back(name == "mu" ? "friction" : name, *change.common);
+    } else {
+      unlisted.push_back(contains({"ke", "kd"}, name) ? fmt::format("`solref`, from `{}`", name)
+                                                      : fmt::format("the geoms' `{}`", name));
+    }
+  }
+  if (joint.empty() && geom.empty()) return;
+  printer.OpenElement("default");
+  print_element(printer, "joint", joint);
+  print_element(printer, "geom", geom);
+  printer.CloseElement();
+}
+
+void print_actuators(const WorldConfig& config, XMLPrinter& printer) {
+  std::set<std::size_t> dofs;
+  for (const auto& change : changed_dof_fields(config)) {
+    if (!contains({"ke", "kd", "effort_limit"}, change.field->name)) continue;
+    for (const FieldValue& one : change.values) dofs.insert(one.part);
+  }
+  std::erase_if(dofs,
+                [&](std::size_t dof) { return !config.model->dofs[dof].as_solved().is_driven(); });
+  if (dofs.empty()) return;
+  printer.OpenElement("actuator");
+  for (const std::size_t index : dofs) {
+    const ModelDof& dof = config.model->dofs[index];
+    printer.OpenElement(dof.ke > 0 ? "position" : "velocity");
+    printer.PushAttribute("joint", config.model->dof_name(index).c_str());
+    if (dof.ke > 0) printer.PushAttribute("kp", format_exact(dof.ke).c_str());
+    printer.PushAttribute("kv", format_exact(dof.kd).c_str());
+    if (dof.effort_limit < kNoLimit)
+      printer.PushAttribute("forcerange",
+                            in_mjcf(std::vector{-dof.effort_limit, dof.effort_limit}).c_str());
+    printer.CloseElement();
+  }
+  printer.CloseElement();
+}
+
+}  // namespace
+
+Names mujoco_lines(const WorldConfig& config) {
+  XMLPrinter printer;
+  Names unlisted = other_changes_to_file(config);
+  print_option(config, printer);
+  print_defaults(config, printer, unlisted);
+  print_actuators(config, printer);
+  if (!unlisted.empty())
+    printer.PushComment((" apply.py also sets " + join(unlisted, ", ") + ". ").c_str());
+  Names lines;
+  for (const auto line : std::views::split(std::string_view(printer.CStr()), '\n')) {
+    if (!line.empty()) lines.emplace_back(line.begin(), line.end());
+  }
+  return lines;
+}
+
+}  // namespace steel_sweep

@@ -1,0 +1,79 @@
+#include "lib/study/tune/confirm.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "lib/remote/engine_options.h"
+
+namespace steel_sweep {
+namespace {
+
+Confirmation not_run(std::string obstacle) { return {std::nullopt, nullptr, std::move(obstacle)}; }
+
+// Returns the engine to confirm on, or else the obstacle.
+Confirmation find_engine(const SearchSpace& space, const Candidate& candidate) {
+  const TuneRequest& request = space.request();
+  if (!request.confirms) return not_run("--no-confirm was given");
+  std::string name = request.confirm_with;
+  if (name.empty()) {
+    if (space.target().family == Family::kNative) return not_run("it is for our own solver");
+    const Solver& outline = *external_equivalent(*candidate.cases[0].solver);
+    if (std::string obstacle = space.catalog().obstacle_to_running(outline); !obstacle.empty())
+      return not_run(
+          fmt::format("`{}` cannot run here: {}. `steel-sweep engines install` installs it",
+                      outline.name, obstacle));
+    name = outline.name;
+  }
+  const std::shared_ptr<const Solver> engine = space.catalog().find(name, {});
+  for (const Run& run : candidate.cases) {
+    const std::string feature = what_needs_cuda(run);
+    if (!feature.empty() && engine->is_steel && !engine->is_built_in() && engine->gpu.empty())
+      return not_run(fmt::format("Newton has {} only on CUDA, and it finds no GPU here", feature));
+  }
+  return {std::nullopt, engine};
+}
+
+bool is_beyond_settings(const Trial& trial) {
+  return trial.result.diagnosis.status == Status::kError ||
+         std::ranges::any_of(trial.run.errors, [&](const ErrorFinding& error) {
+           return contains({"ignored-by-solver", "dropped"}, error.code) &&
+                  !contains(trial.run.allowed, error.code);
+         });
+}
+
+}  // namespace
+
+Confirmation confirm(const SearchSpace& space, EvaluatedCandidate& finalist,
+                     const RunContext& context) {
+  const Candidate& candidate = *finalist.candidate;
+  if (!is_built_in(candidate.cases[0]) && space.request().confirm_with.empty())
+    return {true, candidate.cases[0].solver};
+  Confirmation confirmation = find_engine(space, candidate);
+  if (!confirmation.engine) return confirmation;
+  const std::string& name = confirmation.engine->name;
+  std::optional<Candidate> there;
+  try {
+    there = space.changed(candidate, {"solver=" + name});
+  } catch (const InputError& error) {
+    const std::string& message = error.messages()[0];
+    return not_run(message.substr(0, message.find('\n')));
+  }
+  if (!there) return not_run(fmt::format("`{}` rejects these settings", name));
+
+  const std::string activity = fmt::format("confirming {} on {}", candidate.label, name);
+  const RunContext reporting = {
+      context.engine, context.threads,
+      [&](std::string_view, double done) { context.progress(activity, done); },
+      context.controller_seconds};
+  for (int stage = 0; stage <= 1 && !finalist.is_refuted(); ++stage) {
+    std::vector<Trial> trials = trials_of(there->cases, stage);
+    run_trials(trials, reporting, false);
+    std::ranges::move(trials, std::back_inserter(finalist.confirmation));
+  }
+  confirmation.holds = !finalist.is_refuted();
+  confirmation.is_hopeless = std::ranges::any_of(finalist.confirmation, is_beyond_settings);
+  return confirmation;
+}
+
+}  // namespace steel_sweep

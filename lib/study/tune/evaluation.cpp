@@ -1,0 +1,22 @@
+#include "lib/study/tune/evaluation.h"
+
+#include <algorithm>
+
+#include "lib/study/run/verdict.h"
+
+namespace steel_sweep {
+
+double EvaluatedCandidate::margin() const {
+  double least = std::numeric_limits<double>::infinity();
+  for (const Trial& trial : trials) least = std::min(least, least_margin(trial.run, trial.result));
+  return least;
+}
+
+EvaluatedCandidate evaluation_of(const Candidate& candidate, int first_stage, int last_stage) {
+  EvaluatedCandidate evaluated = {&candidate, {}};
+  for (int stage = first_stage; stage <= last_stage; ++stage)
+    std::ranges::move(trials_of(candidate.cases, stage), std::back_inserter(evaluated.trials));
+  return evaluated;
+}
+
+}  // namespace steel_sweep
