@@ -136,8 +136,8 @@ struct ContactOptions {
   bool has_friction_rules;  // There is a priority, a `condim` of 1, or a listed pair.
   bool sleeping;
   bool sleepers_skip_rows;
-  bool smooths_seams;    // Flush static shapes and triangles act as one surface. In Newton they do
-                         // not.
+  // Contacts are Newton's, which catch on seams and see only part of a face.
+  bool follows_newton;
   bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
   bool skips_open_rows;  // GPU only. Neither results nor counters change.
 };

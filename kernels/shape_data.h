@@ -71,9 +71,9 @@ struct ConvexTask {
   VectorOf<float> origin;
   MatrixOf<float> axes;
   float reach;  // m
-  // m, how far B moves against A before the next collision pass. It is zero if a mesh's internal
-  // edges are to catch nothing.
+  // m, how far B moves against A before the next collision pass.
   VectorOf<float> travel;
+  bool follows_newton;
 };
 
 struct ConvexAnswer {

@@ -24,6 +24,7 @@ add_executable(steel-sweep-tests
   lib/randomize_test.cpp
   lib/report_test.cpp
   lib/status_test.cpp
+  lib/target_test.cpp
   lib/tune_test.cpp
   lib/validity_test.cpp
   physics/actuation_test.cpp
@@ -36,10 +37,12 @@ add_executable(steel-sweep-tests
   physics/joint_tutorials_test.cpp
   physics/published_test.cpp
   physics/random_scenes_test.cpp
+  physics/reference_solver_test.cpp
   physics/shapes_test.cpp
   physics/solvers_test.cpp
   physics/transmissions_test.cpp
   physics/user_cases_test.cpp
+  program/advice_test.cpp
   program/gates_test.cpp
   program/import_test.cpp
   program/kept_results_test.cpp
@@ -69,7 +72,7 @@ target_link_libraries(steel-sweep-cuda-emulator PRIVATE test_support plain::boos
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
 add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp
-  engines/own_file_test.cpp engines/steering_test.cpp)
+  engines/hand_over_test.cpp engines/own_file_test.cpp engines/steering_test.cpp)
 group_by_folder(steel-sweep-live)
 add_executable(steel-sweep-slurm EXCLUDE_FROM_ALL cluster/slurm_test.cpp)
 foreach(target steel-sweep-live steel-sweep-slurm)

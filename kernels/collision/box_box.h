@@ -23,27 +23,41 @@ KERNEL_INLINE Matrix contact_axes(const Vec3& n) {
            n}};
 }
 
-// A box's supporting face, edge or corner, in contact coordinates.
-struct BoxFeature {
-  LaneList<Vec3, 4> corners;
+// A solid's supporting face, edge or corner, in contact coordinates.
+template <unsigned Capacity>
+struct FeatureOf {
+  LaneList<Vec3, Capacity> corners;
   Vec3 normal;  // The normal of the feature's plane, with w > 0.
   Vec3 point;   // A point on the feature's plane.
 };
 
-KERNEL_INLINE Mask is_face(const BoxFeature& feature) { return feature.corners.has(2); }
+using BoxFeature = FeatureOf<4>;
 
-// The corners that support a box along five directions 2° off the normal, counter-clockwise.
-// `facing` is +1 for box A and -1 for box B. The plane is that of the face nearest the normal.
+constexpr int kProbeCount = 5;
+
+// The directions in which a solid's support is sampled: 2° off the normal, counter-clockwise.
+// `facing` is +1 for solid A and -1 for solid B.
+KERNEL_INLINE Vec3 probe_direction(int k, float facing) {
+  const float cosines[kProbeCount] = {1.0F, 0.309017F, -0.809017F, -0.809017F,
+                                      0.309017F};  // Of 72°·k.
+  const float sines[kProbeCount] = {0.0F, 0.95105654F, 0.58778524F, -0.58778524F, -0.95105654F};
+  return {facing * kSinTwoDegrees * cosines[k], facing * kSinTwoDegrees * sines[k],
+          facing * kCosTwoDegrees};
+}
+
+template <class Side>
+KERNEL_INLINE Mask is_face(const Side& feature) {
+  return feature.corners.has(2);
+}
+
+// The corners that support a box along the probes. The plane is that of the face nearest the
+// normal.
 KERNEL BoxFeature find_feature(const Pose& box, const Vec3& half, float facing,
                                const Vec3& deepest) {
-  const float cosines[5] = {1.0F, 0.309017F, -0.809017F, -0.809017F, 0.309017F};  // Of 72°·k.
-  const float sines[5] = {0.0F, 0.95105654F, 0.58778524F, -0.58778524F, -0.95105654F};
   BoxFeature feature;
-  Real codes[5];
-  for (int k = 0; k < 5; ++k) {
-    const Vec3 probe = {facing * kSinTwoDegrees * cosines[k], facing * kSinTwoDegrees * sines[k],
-                        facing * kCosTwoDegrees};
-    const Vec3 local = transpose_times(box.axes, probe);
+  Real codes[kProbeCount];
+  for (int k = 0; k < kProbeCount; ++k) {
+    const Vec3 local = transpose_times(box.axes, probe_direction(k, facing));
     codes[k] = dot(signed_like(Vec3{1.0F, 2.0F, 4.0F}, local), splat(1.0F));
     Mask distinct = true;
     for (int earlier = 0; earlier < k; ++earlier) distinct = distinct && codes[k] != codes[earlier];
@@ -56,7 +70,8 @@ KERNEL BoxFeature find_feature(const Pose& box, const Vec3& half, float facing,
 }
 
 // An edge's plane holds the edge, and is otherwise as near as can be to the other feature's face.
-KERNEL void fit_edge_plane(BoxFeature& feature, const BoxFeature& other) {
+template <class Side>
+KERNEL void fit_edge_plane(Side& feature, const Side& other) {
   const Mask is_edge = feature.corners.has(1) && !is_face(feature);
   if (!any(is_edge)) return;
   const Vec3 along = normalize(feature.corners[1] - feature.corners[0]);
@@ -66,12 +81,14 @@ KERNEL void fit_edge_plane(BoxFeature& feature, const BoxFeature& other) {
 }
 
 // The w at which the feature's plane passes over (u, v).
-KERNEL_INLINE Real height_over(const BoxFeature& feature, const Vec2& uv) {
+template <class Side>
+KERNEL_INLINE Real height_over(const Side& feature, const Vec2& uv) {
   const Vec2 offset = {feature.point.x - uv.x, feature.point.y - uv.y};
   return feature.point.z + dot(Vec2{feature.normal.x, feature.normal.y}, offset) / feature.normal.z;
 }
 
-KERNEL Polygon outline_of(const BoxFeature& feature, Mask lanes) {
+template <class Side>
+KERNEL Polygon outline_of(const Side& feature, Mask lanes) {
   Polygon outline;
   for (int i = 0; i < feature.corners.longest(); ++i)
     outline.push(lanes && feature.corners.has(i), {feature.corners[i].x, feature.corners[i].y});
@@ -87,8 +104,8 @@ struct FirstCorner {
 };
 
 // Returns up to four points where the features overlap, or none if only the deepest point is used.
-KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, const FirstCorner& first,
-                              Mask lanes) {
+template <class Side>
+KERNEL Polygon find_footprint(const Side& a, const Side& b, const FirstCorner& first, Mask lanes) {
   lanes = lanes && a.corners.has(1) && b.corners.has(1) && a.normal.z >= kCosTwoDegrees &&
           b.normal.z >= kCosTwoDegrees;
   const Mask faces = lanes && is_face(a) && is_face(b);
@@ -114,7 +131,8 @@ KERNEL Polygon find_footprint(const BoxFeature& a, const BoxFeature& b, const Fi
 }
 
 // Whether the deepest point, (0, 0), is within kSliver of a side of the feature's outline.
-KERNEL Mask is_at_rim(const BoxFeature& feature) {
+template <class Side>
+KERNEL Mask is_at_rim(const Side& feature) {
   const Polygon outline = outline_of(feature, true);
   Mask near = false;
   for (int i = 0; i < outline.longest(); ++i) {
@@ -127,8 +145,9 @@ KERNEL Mask is_at_rim(const BoxFeature& feature) {
 
 // Whether the deepest point lies between two neighbouring vertices that both touch. In the lanes
 // `with_ends`, it may also lie on either vertex.
-KERNEL Mask lies_on_touching_side(const Polygon& footprint, const BoxFeature& a,
-                                  const BoxFeature& b, Mask with_ends) {
+template <class Side>
+KERNEL Mask lies_on_touching_side(const Polygon& footprint, const Side& a, const Side& b,
+                                  Mask with_ends) {
   constexpr float kSideTolerance = 1e-4F;  // A fraction of the side's length.
   const auto touches = [&](const Vec2& uv) {
     return height_over(b, uv) - height_over(a, uv) <= 0.0F;
@@ -147,23 +166,12 @@ KERNEL Mask lies_on_touching_side(const Polygon& footprint, const BoxFeature& a,
   return found;
 }
 
-KERNEL void collide_boxes(const BoxPair& boxes, const FirstCorner& first, Query query,
-                          Manifold& manifold) {
+// Adds the corners of the features' overlap, and the deepest point where the features are tilted.
+template <class Side>
+KERNEL_INLINE void add_feature_contacts(Side& a, Side& b, const Pose& frame, const Witness& witness,
+                                        const FirstCorner& first, const Query& query,
+                                        Manifold& manifold) {
   constexpr float kSinTenthDegree = 1.7453284e-3F;
-  const SeparatingAxis axis = best_separating_axis(boxes);
-  query.lanes = query.lanes && axis.separation <= query.reach;
-  if (!any(query.lanes)) return;
-  const DeepestPoint deepest = find_deepest(boxes, axis, query.lanes);
-  const Witness& witness = deepest.witness;
-  manifold.normal = deepest.normal;
-  query.lanes = query.lanes && witness.separation <= query.reach;
-  if (!any(query.lanes)) return;
-
-  const Pose frame = {midpoint(witness.a, witness.b), contact_axes(deepest.normal)};
-  const Pose box_a = {to_local(frame, zero3()), transpose(frame.axes)};
-  BoxFeature a = find_feature(box_a, boxes.half_a, 1.0F, to_local(frame, witness.a));
-  BoxFeature b =
-      find_feature(to_local(frame, boxes.b), boxes.half_b, -1.0F, to_local(frame, witness.b));
   fit_edge_plane(a, b);
   fit_edge_plane(b, a);
 
@@ -184,6 +192,25 @@ KERNEL void collide_boxes(const BoxPair& boxes, const FirstCorner& first, Query 
     tilted = tilted && !lies_on_touching_side(footprint, a, b, short_of_corner);
   }
   offer(manifold, query, tilted || !manifold.points.has(0), witness);
+}
+
+KERNEL void collide_boxes(const BoxPair& boxes, const FirstCorner& first, Query query,
+                          Manifold& manifold) {
+  const SeparatingAxis axis = best_separating_axis(boxes);
+  query.lanes = query.lanes && axis.separation <= query.reach;
+  if (!any(query.lanes)) return;
+  const DeepestPoint deepest = find_deepest(boxes, axis, query.lanes);
+  const Witness& witness = deepest.witness;
+  manifold.normal = deepest.normal;
+  query.lanes = query.lanes && witness.separation <= query.reach;
+  if (!any(query.lanes)) return;
+
+  const Pose frame = {midpoint(witness.a, witness.b), contact_axes(deepest.normal)};
+  const Pose box_a = {to_local(frame, zero3()), transpose(frame.axes)};
+  BoxFeature a = find_feature(box_a, boxes.half_a, 1.0F, to_local(frame, witness.a));
+  BoxFeature b =
+      find_feature(to_local(frame, boxes.b), boxes.half_b, -1.0F, to_local(frame, witness.b));
+  add_feature_contacts(a, b, frame, witness, first, query, manifold);
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -220,7 +220,7 @@ KERNEL bool collide(World& world) {
     return true;
   }
   if (!find_contacts(world)) return false;
-  if (world.options.contacts.smooths_seams) remove_seam_contacts(world);
+  if (!world.options.contacts.follows_newton) remove_seam_contacts(world);
   if (world.options.collide_every > 1) hold_contacts(world);
   return true;
 }

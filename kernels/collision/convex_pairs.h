@@ -28,7 +28,6 @@ KERNEL_INLINE Vec3 in_every_lane(const VectorOf<float>& vector) {
 }
 
 KERNEL_INLINE Vec3 travel_of_b(const World& world, ShapePair pair) {
-  if (world.options.contacts.smooths_seams) return zero3();
   const Vec3 velocity = velocity_of(world, world.shape_infos[pair.b].body).linear -
                         velocity_of(world, world.shape_infos[pair.a].body).linear;
   return transpose_times(world.shape_poses[pair.a].axes, velocity) *
@@ -56,7 +55,8 @@ KERNEL_APART void collide_convex_pair(const World& world, ShapePair pair, const 
         in_lane(b.origin, lane),
         {{in_lane(axes[0], lane), in_lane(axes[1], lane), in_lane(axes[2], lane)}},
         in_lane(query.reach, lane),
-        in_lane(travel, lane)};
+        in_lane(travel, lane),
+        world.options.contacts.follows_newton};
     ConvexAnswer answer;
 #if STEEL_SWEEP_LANES == 1
     convex::collide_convex(task, answer);

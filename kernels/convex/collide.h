@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/convex/mesh.h"
+#include "kernels/convex/sampled_manifold.h"
 
 namespace KERNEL_NAMESPACE::convex {
 
@@ -10,11 +11,10 @@ KERNEL_INLINE Solid solid_of(const ConvexSide& side, const Placement& pose) {
 }
 
 // Distant solids get only their nearest points, which take one row.
-KERNEL void collide_solids(const Solid& a, const Solid& b, double reach, Selection& selection) {
-  const Approach approach = find_approach(a, b, reach);
-  if (!(approach.separation <= reach)) return;
+KERNEL void offer_footprint(const Solid& a, const Solid& b, const Approach& approach,
+                            bool follows_newton, Selection& selection) {
   if (a.type == ShapeType::kPlane || approach.separation < lesser(a.radius, b.radius))
-    for_each_footprint_point(a, b, approach.normal,
+    for_each_footprint_point(a, b, approach.normal, follows_newton,
                              [&](const Approach& point) { selection.offer(point); });
   selection.offer(approach);
 }
@@ -29,9 +29,14 @@ KERNEL_APART void collide_convex(const ConvexTask& task, ConvexAnswer& answer) {
   const Solid second = is_swapped ? solid_of(task.a, inverse(b)) : solid_of(task.b, b);
   const bool has_mesh = first.type == ShapeType::kMesh;
   Selection selection(has_mesh ? second.radius : lesser(first.radius, second.radius), reach);
-  const Point travel = is_swapped ? -b.unturned(widened(task.travel)) : widened(task.travel);
-  has_mesh ? collide_mesh(first.hull, second, reach, travel, selection)
-           : collide_solids(first, second, reach, selection);
+  if (has_mesh) {
+    const Point travel = task.follows_newton ? widened(task.travel) : Point{0, 0, 0};
+    collide_mesh(first.hull, second, reach, is_swapped ? -b.unturned(travel) : travel, selection);
+  } else if (const Approach approach = find_approach(first, second, reach);
+             approach.separation <= reach) {
+    if (task.follows_newton && sample_manifold(first, second, approach, task.reach, answer)) return;
+    offer_footprint(first, second, approach, task.follows_newton, selection);
+  }
   selection.thin_to(kMaxManifoldPoints);
   answer.count = selection.count();
   for (int slot = 0; slot < answer.count; ++slot) {

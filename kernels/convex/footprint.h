@@ -65,12 +65,9 @@ KERNEL_APART void find_outline(const Solid& solid, const Point& direction, Outli
   if (solid.type == ShapeType::kBox) add_box_face(outline, s, d);
   if (solid.type == ShapeType::kHull) add_hull_face(outline, solid.hull, d);
   if (solid.type == ShapeType::kCapsule) add_edge({0, 0, s.y}, {0, 0, -s.y});
-  if (solid.type == ShapeType::kCylinder) {
-    // In Newton, which end of a wheel comes first changes as it leans and as it rolls.
-    const double first = signed_as(s.y, -d.z * d.x);
+  if (solid.type == ShapeType::kCylinder)
     size_of(d.z) > dot(outward, d) ? add_disc(outline, s.x, signed_as(s.y, d.z))
-                                   : add_edge(on_rim(s.x, first, d), on_rim(s.x, -first, d));
-  }
+                                   : add_edge(on_rim(s.x, s.y, d), on_rim(s.x, -s.y, d));
   if (solid.type == ShapeType::kCone) {
     const Point slope = unit_or(outward * (2 * s.y) + Point{0, 0, s.x}, outward);
     -d.z > dot(slope, d) ? add_disc(outline, s.x, -s.y)
@@ -145,7 +142,7 @@ KERNEL_INLINE bool run_together(const Outline& a, const Outline& b, const Point&
 // Calls found(approach) for each corner of the footprint.
 template <class Found>
 KERNEL_INLINE void for_each_footprint_point(const Solid& a, const Solid& b, const Point& normal,
-                                            Found found) {
+                                            bool follows_newton, Found found) {
   constexpr double kMinCosine = 0.5;  // A steeper face touches only along its rim.
   Outline of_a;
   Outline of_b;
@@ -153,6 +150,14 @@ KERNEL_INLINE void for_each_footprint_point(const Solid& a, const Solid& b, cons
   if (of_b.count == 0) return;
   const bool is_plane = a.type == ShapeType::kPlane;
   if (!is_plane) find_outline(a, normal, of_a);
+  // In Newton, which end of a wheel on a polyhedron comes first changes as it leans and as it
+  // rolls.
+  if (follows_newton && a.type == ShapeType::kCylinder && b.type != ShapeType::kCylinder &&
+      of_a.count == 2 && normal.z * normal.x > 0) {
+    const Point first = of_a.points[0];
+    of_a.points[0] = of_a.points[1];
+    of_a.points[1] = first;
+  }
   const auto is_window = [&](const Outline& outline) {
     return outline.count > 2 && size_of(dot(outline.normal, normal)) > kMinCosine;
   };

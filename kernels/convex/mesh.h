@@ -73,7 +73,7 @@ KERNEL_APART void collide_triangle(const MeshView& mesh, const Solid& triangle, 
   if (!(approach.separation <= reach)) return;
   const Point face = normal_of(triangle);
   if (is_exposed(mesh, approach, solid.radius)) {
-    for_each_footprint_point(triangle, solid, approach.normal,
+    for_each_footprint_point(triangle, solid, approach.normal, false,
                              [&](const Approach& point) { selection.offer(point); });
     return selection.offer(approach);
   }
@@ -85,7 +85,7 @@ KERNEL_APART void collide_triangle(const MeshView& mesh, const Solid& triangle, 
   const auto offer = [&](const Approach& point) {
     if (approach.separation <= 0 || point.separation > 0) selection.offer(point);
   };
-  for_each_footprint_point(triangle, solid, normal, offer);
+  for_each_footprint_point(triangle, solid, normal, false, offer);
   const Point lowest = support(solid, -normal) - normal * solid.rounding();
   const double height = dot(lowest - triangle.corners[0], normal);
   if (lies_over(triangle, lowest, 0)) offer({normal, lowest - normal * height, lowest, height});

@@ -32,7 +32,7 @@ struct SoftStep {
     options.warm_start = true;
     options.holds_contacts = true;
     options.joints = {true, true, true, true, true, true, false, true, true, true};
-    options.contacts.smooths_seams = true;
+    options.contacts.follows_newton = false;
   }
 
   // With joints, each inner step builds its rows anew.

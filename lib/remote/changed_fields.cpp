@@ -45,8 +45,9 @@ const ModelDof* dof_in_file(const WorldConfig& config, std::size_t index) {
   return &at(file.dofs, file.bodies[body].info.first_dof + number);
 }
 
+// Newton's loader takes no material from a URDF.
 const Material* material_in_file(const WorldConfig& config, std::size_t index) {
-  if (!config.file) return nullptr;
+  if (!config.file || config.file->call.starts_with("builder.add_urdf")) return nullptr;
   const Model& model = *config.model;
   const Model& file = *config.file->model;
   if (model.shapes[index].owner == kNoBody)

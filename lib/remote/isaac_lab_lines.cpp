@@ -47,8 +47,8 @@ void add_solver_config(const WorldConfig& config, Names& lines) {
     Value value = config.engine_settings.at(name);
     if (value == Value() && name == "articulation_constraint_max")
       value = static_cast<long long>(articulation_capacity(*config.model, config.options));
-    lines.push_back(
-        fmt::format("    {}={},", name, python_value(value == Value() ? Value(kInfinity) : value)));
+    if (value == Value() && name == "joint_limit_activation_gap") value = kInfinity;
+    if (value != Value()) lines.push_back(fmt::format("    {}={},", name, python_value(value)));
   }
   lines.emplace_back(")");
 }

@@ -63,13 +63,19 @@ class NewtonLines {
     }
     const Model& file = *config_->file->model;
     lines.push_back(config_->file->call);
-    if (std::ranges::count(file.shapes, ShapeKind::kHull, &ModelShape::kind) > 0)
+    unlisted_ = other_changes_to_file(*config_);
+    const auto has = [&](ShapeKind kind) {
+      return std::ranges::count(file.shapes, kind, &ModelShape::kind) > 0;
+    };
+    if (has(ShapeKind::kHull) && has(ShapeKind::kMesh)) {
+      unlisted_.emplace_back("convex hulls for the meshes that move");
+    } else if (has(ShapeKind::kHull)) {
       lines.emplace_back(R"(builder.approximate_meshes("convex_hull"))");
+    }
     const bool adds_ground = model_->ground() != nullptr && file.ground() == nullptr;
     if (adds_ground) lines.emplace_back("builder.add_ground_plane()");
     if (model_->shapes.size() > file.shapes.size() + (adds_ground ? 1 : 0))
       lines.emplace_back("# Add the scene's other bodies here.");
-    unlisted_ = other_changes_to_file(*config_);
     return lines;
   }
 

@@ -33,7 +33,7 @@ kernels::ContactOptions contact_options_of(const WorldConfig& config) {
           .has_friction_rules = has_friction_rules(*config.model),
           .sleeping = options.enable_sleeping,
           .sleepers_skip_rows = options.sleep_skip_constraints,
-          .smooths_seams = false,
+          .follows_newton = true,
           .skips_far_pairs = false,
           .skips_open_rows = false};
 }

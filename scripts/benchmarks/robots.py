@@ -61,7 +61,7 @@ def survey(model: Path, folder: Path) -> Outcome:
     sweep = folder / "sweeps" / f"{model.stem}-{'hold' if outcome.joints else 'settle'}.yaml"
     passed = passing_runs(folder, sweep)
     start = time.monotonic()
-    tuning = program(folder, "tune", sweep, "--no-cost", "--format", "json")
+    tuning = program(folder, "tune", sweep, "--no-cost", "--no-confirm", "--format", "json")
     outcome.tune_s = time.monotonic() - start
     tuned = []
     if tuning.returncode == 0:

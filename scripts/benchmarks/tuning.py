@@ -14,7 +14,8 @@ search: {substeps: [1, 2, 4, 8, 12, 16], iterations: [1, 2, 4, 8, 16, 32, 48],
 
 
 def tune(sweep: Path, *flags: str) -> Any:
-    command = [sys.argv[1], "tune", str(sweep), "--format", "json", "--out", sys.argv[2], *flags]
+    command = [sys.argv[1], "tune", str(sweep), "--format", "json", "--out", sys.argv[2]]
+    command += ["--no-confirm", *flags]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import newton
 import warp as wp
 from draw_scenes import Dice, Json
 from robot_files import scene_with_urdf
@@ -137,11 +138,12 @@ def measure(program: str, seed: str, count: int, root: Path) -> None:
                 outcomes[label] = unconfirmed, confirmed
             else:
                 unsolved.append(label)
+    print(f"Seed {seed}, with Newton {newton.__version__} on the device `{wp.get_device()}`.\n")
     print_summary(outcomes, unsolved)
 
 
 def main() -> None:
-    wp.config.quiet = True
+    wp.config.log_level = wp.LOG_WARNING
     program, seed, *rest = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
         measure(program, seed, int(rest[0]) if rest else 13, Path(rest[1] if rest[1:] else folder))

@@ -15,7 +15,7 @@ struct Tuned {
   explicit Tuned(const std::string& yaml, int lanes = 0, int threads = 2)
       : engine(make_cpu_engine(lanes)),
         space(read_sweep(folder.write("tune.yaml", yaml)),
-              {{}, Objective::kCpu, "", false, /*timed=*/false}, catalog),
+              {.overrides = {}, .target = "", .confirm_with = "", .timed = false}, catalog),
         tuning(tune(space, {*engine, threads})) {}
 
   const EvaluatedCandidate& winner() const {

@@ -195,7 +195,7 @@ def test_without_webgl_in_a_narrow_dark_window(program, visit):
 
 
 def test_tunings_and_comparisons_have_pages(program, visit, tmp_path):
-    program("tune", "sweeps/tune/four-bar.yaml", "--no-cost", "--out=tuned")
+    program("tune", "sweeps/tune/four-bar.yaml", "--no-cost", "--no-confirm", "--out=tuned")
     winner = json.loads((tmp_path / "tuned/tune.json").read_text())["winner"]["label"]
     assert chosen(visit("tuned"))[0] == winner
 

@@ -82,5 +82,28 @@ TEST(Fidelity, TheDefaultOrderStaysNearNewtonOnACpu) {
             0.75);
 }
 
+TEST(Fidelity, TasksGetTheRealSteelsVerdicts) {
+  const auto reference =
+      nlohmann::json::parse(contents_of(source_path("tests/data/newton-verdicts.json")))["runs"];
+  for (const char* order : {"contact_order=by_pair", "contact_order=interleaved"}) {
+    const Outcome outcome = run_file("sweeps/fidelity-tasks.yaml", {"solver=steel", order});
+    ASSERT_EQ(outcome.plan.runs.size(), reference.size());
+    double same = 0;
+    for (std::size_t run = 0; run < reference.size(); ++run)
+      same +=
+          reference.at(outcome.plan.runs[run].label).at("passed") == outcome.passed(run) ? 1 : 0;
+    EXPECT_GE(same / static_cast<double>(reference.size()), 0.95) << order;
+  }
+}
+
+// The real Steel drifts by 4 mm. It throws the box up, and does not turn it.
+TEST(Fidelity, ASkidSteerTurnsInPlaceAndABoxMeetsASeamSquarely) {
+  expect_all_pass("tests/data/advice/skid-steer.yaml", 2);
+  const Plan seam = make_plan(source_path("tests/data/advice/seam.yaml"), {});
+  const BodyState box = frame_after(seam.runs.at(1), 46).states.at(0);
+  EXPECT_GT(box.angular_velocity.y, 5);
+  EXPECT_NEAR(box.angular_velocity.z, 0, 0.1);
+}
+
 }  // namespace
 }  // namespace steel_sweep

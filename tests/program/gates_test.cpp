@@ -28,7 +28,7 @@ class Gates : public Program {
 
 TEST_F(Gates, TuneWritesASweepThatPasses) {
   write_tower("limits: {sag_mm: {min: -1, max: 1}}\nsearch: {iterations: [1, 2, 16, 64]}");
-  const Exit exit = run({"tune", "s.yaml", "--out=o"});
+  const Exit exit = run({"tune", "--no-confirm", "s.yaml", "--out=o"});
   EXPECT_EQ(exit.code, 0) << exit.err;
   for (const char* part : {"Winner: iterations=16", "the defaults", "50 worlds", "iterations=16)"})
     EXPECT_TRUE(has(exit.out, part));
@@ -43,11 +43,12 @@ TEST_F(Gates, TuneWritesASweepThatPasses) {
 
 TEST_F(Gates, TuneNamesTheNearestMissAndLeavesNoOldAnswer) {
   write_tower("limits: {sag_mm: {max: 5}}\nsearch: {iterations: [1, 8]}");
-  ASSERT_EQ(run({"tune", "s.yaml", "--no-cost"}).code, 0);
+  ASSERT_EQ(run({"tune", "--no-confirm", "s.yaml", "--no-cost"}).code, 0);
   write_tower("limits: {sag_mm: {max: 0.001}}\nsearch: {iterations: [1, 8]}");
-  const Exit exit = run({"tune", "s.yaml"});
+  const Exit exit = run({"tune", "--no-confirm", "s.yaml"});
   EXPECT_EQ(exit.code, 1);
-  for (const char* part : {"Nearest: iterations=8", "Blocked by: sag_mm", "`check` finds"})
+  for (const char* part :
+       {"Nearest: iterations=8", "Blocked by: sag_mm", "passes with `iterations: 128`"})
     EXPECT_TRUE(has(exit.out, part));
   EXPECT_FALSE(exists("results/s/tuned.yaml"));
 }
@@ -61,7 +62,7 @@ TEST_F(Gates, TuneSaysWhatIsMissing) {
       {"limits: {sag: {max: 1}}", "sag_mm"}};
   for (const auto& [rest, remedy] : cases) {
     write_tower(rest);
-    const Exit exit = run({"tune", "s.yaml"});
+    const Exit exit = run({"tune", "--no-confirm", "s.yaml"});
     EXPECT_EQ(exit.code, 2) << rest;
     EXPECT_TRUE(has(exit.err, remedy));
   }
@@ -122,7 +123,7 @@ TEST_F(Gates, CompareDoesNotPassResultsThatLackTheLeastOrGreatestFigures) {
   }
 }
 
-TEST_F(Gates, TunesLinesForNewtonNameWhatNewtonLacks) {
+TEST_F(Gates, TuneHandsNewtonNoModelThatItLacks) {
   write("q.yaml", R"(scene:
   gravity: [0, 0, 0]
   duration: 0.1
@@ -130,7 +131,10 @@ TEST_F(Gates, TunesLinesForNewtonNameWhatNewtonLacks) {
   metrics: {drift: {kind: drift}}
 search: {iterations: [2, 4]}
 limits: {drift: {max: 1000}})");
-  EXPECT_TRUE(has(run({"tune", "q.yaml"}).out, "# Left out, because Newton does not have it"));
+  EXPECT_TRUE(
+      has(run({"tune", "--no-confirm", "q.yaml"}).err, "lacks a joint's `quadratic_damping`"));
+  EXPECT_FALSE(exists("results/q/apply.py"));
+  EXPECT_EQ(run({"tune", "q.yaml", "--for=newton"}).code, 2);
 }
 
 TEST_F(Gates, TuneRefusesASearchThatExcludesAWholeCase) {
@@ -139,7 +143,7 @@ variants:
   - {label: easy, limits: {sag_mm: {max: 1000}}}
   - {label: hard, limits: {sag_mm: {max: -5}}, exclude: ["iterations < 8"]})");
   EXPECT_EQ(run({"s.yaml"}).code, 1);
-  EXPECT_TRUE(has(run({"tune", "s.yaml"}).err, "nothing left to search"));
+  EXPECT_TRUE(has(run({"tune", "--no-confirm", "s.yaml"}).err, "nothing left to search"));
 }
 
 TEST_F(Gates, ARemovedLimitIsShown) {
@@ -159,7 +163,7 @@ scene:
 set: {duration: 0.5}
 limits: {sag_mm: {max: 2}})");
   EXPECT_TRUE(has(run({"s.yaml"}).out, "the body has risen"));
-  EXPECT_TRUE(has(run({"tune", "s.yaml"}).out, "the body has risen"));
+  EXPECT_TRUE(has(run({"tune", "--no-confirm", "s.yaml"}).out, "the body has risen"));
   EXPECT_FALSE(has(run({"s.yaml", "--set=duration=2"}).out, "the body has risen"));
 }
 

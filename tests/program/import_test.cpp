@@ -213,7 +213,7 @@ TEST_F(Import, InitLoadsAnUprightArmAndTuneShowsItsGains) {
   const Json held = check({"sweeps/u-hold.yaml"});
   EXPECT_NEAR(std::abs(held["joints"][0]["gravity_force"].get<double>()), 9.81, 0.01);
   EXPECT_NEAR(held["drives"][0]["ke"].get<double>(), 0.51 * 60 * 60, 5);
-  EXPECT_TRUE(has(run({"tune", "sweeps/u-step.yaml"}).out, "The winner's drives"));
+  EXPECT_TRUE(has(run({"tune", "--no-confirm", "sweeps/u-step.yaml"}).out, "The winner's drives"));
   EXPECT_TRUE(has(run({"check", "results/u-step/tuned.yaml"}).out, "Drives and springs"));
 }
 
@@ -232,7 +232,7 @@ TEST_F(Import, InitLetsTheSweepOfAnArmThatCannotHoldFail) {
   EXPECT_TRUE(has(exit.err, "u.urdf:2:1: `pivot` cannot hold its start: that takes 9.81 N·m"));
   EXPECT_TRUE(has(file("sweeps/u-hold.yaml"), "error_deg: {max: 2}"));
   EXPECT_EQ(run({"sweeps/u-hold.yaml"}).code, 1);
-  EXPECT_EQ(run({"tune", "sweeps/u-hold.yaml"}).code, 1);
+  EXPECT_EQ(run({"tune", "--no-confirm", "sweeps/u-hold.yaml"}).code, 1);
 }
 
 TEST_F(Import, InitStartsMimicJointsInStepAndOvercomesFriction) {

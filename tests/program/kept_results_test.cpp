@@ -68,7 +68,7 @@ TEST_F(KeptResults, ATuningThatFindsNothingKeepsTheLastAnswer) {
 search: {iterations: [4, 8]}
 limits: {fall_mm: )" + limit +
                         "}");
-    return run({"tune", "s.yaml", "--no-cost"}).code;
+    return run({"tune", "--no-confirm", "s.yaml", "--no-cost"}).code;
   };
   ASSERT_EQ(tune_within("{min: 1}"), 0);
   const std::string answer = file("results/s/tuned.yaml");
@@ -81,11 +81,13 @@ limits: {fall_mm: )" + limit +
 TEST_F(KeptResults, AKeptAnswerStillFindsItsScene) {
   write("ball.yaml", contents_of(ball()));
   write("s.yaml", "scene: ball.yaml\nsearch: {iterations: [4]}\nlimits: {bounce_mm: {min: 1}}");
-  for (int time = 0; time < 2; ++time) ASSERT_EQ(run({"tune", "s.yaml", "--no-cost"}).code, 0);
+  for (int time = 0; time < 2; ++time)
+    ASSERT_EQ(run({"tune", "--no-confirm", "s.yaml", "--no-cost"}).code, 0);
   EXPECT_EQ(run({"results/s/previous/tuned.yaml"}).code, 0) << file("stderr");
   const std::string tables = file("results/s/tune.json");
   write("other.yaml", file("s.yaml"));
-  for (int time = 0; time < 3; ++time) run({"tune", "other.yaml", "--no-cost", "--out=results/s"});
+  for (int time = 0; time < 3; ++time)
+    run({"tune", "--no-confirm", "other.yaml", "--no-cost", "--out=results/s"});
   EXPECT_TRUE(keeps("results/s", "tune.json", tables));
 }
 
@@ -98,7 +100,8 @@ search: {substeps: [8]})");
   EXPECT_EQ(run({"s.yaml"}).code, 1);
   const Exit floating = run({"s.yaml", "--floating", "--format=json"});
   EXPECT_EQ(Json::parse(floating.out).at("import_flags"), Json::array({"--floating"}));
-  ASSERT_EQ(run({"tune", "s.yaml", "--floating", "--no-cost"}).code, 0) << file("stdout");
+  ASSERT_EQ(run({"tune", "--no-confirm", "s.yaml", "--floating", "--no-cost"}).code, 0)
+      << file("stdout");
   EXPECT_EQ(run({"results/s/tuned.yaml"}).code, 0) << file("stdout");
 }
 

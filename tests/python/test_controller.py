@@ -91,7 +91,7 @@ def test_tune_hands_over_the_controller_and_the_draws(scene):
         "limits": {"rise": {"max": 1.007}},
         "search": {"substeps": [1, 2, 4, 8]},
     }
-    tuning = ss.tune(sweep, out="answer", no_cost=True)
+    tuning = ss.tune(sweep, out="answer", no_cost=True, no_confirm=True)
     assert tuning["winner"]["settings"]["substeps"] == 4
     assert tuning["controller_s"] > 0
     again = ss.run("answer/tuned.yaml")

@@ -59,8 +59,7 @@ std::vector<DifferenceRule> urdf_rules() {
        "Newton's loader ignores a capsule's `length`, and makes it 1 m long; give it the same "
        "`height` too"},
       {"mu1", [](const Element&) { return true; },
-       "Newton's loader ignores Gazebo's friction; set `bodies.LINK.mu` in the sweep, and `tune` "
-       "hands it over"}};
+       "Newton's loader ignores Gazebo's friction; set the shapes' `mu`, as apply.py does", true}};
 }
 
 std::vector<DifferenceRule> mjcf_rules() {

@@ -75,8 +75,14 @@ std::vector<Advice> explain_failures(const Plan& plan, const Results& results,
 }
 
 Recommendation recommend(const Plan& plan, const Results& results, const RunContext& context) {
+  // Runs of different scenes or measurements are no alternatives to each other.
+  const auto has_other_scene = [&](const Run& run) {
+    return run.compiled->fingerprint != plan.runs[0].compiled->fingerprint ||
+           run.compiled->metrics_fingerprint != plan.runs[0].compiled->metrics_fingerprint;
+  };
+  if (plan.runs.size() < 2 || std::ranges::any_of(plan.runs, has_other_scene)) return {};
   std::vector<std::pair<double, std::size_t>> passed;  // Each run's cost and index.
-  for (std::size_t index = 0; index < plan.runs.size() && plan.runs.size() > 1; ++index) {
+  for (std::size_t index = 0; index < plan.runs.size(); ++index) {
     const Run& run = plan.runs[index];
     if (results.runs[index].passed() && !run.limits.empty() && !run.is_reference &&
         repeats_exactly(run))

@@ -89,6 +89,12 @@ void suspect_drive_mode(const Run& run, Suspects& suspects) {
   }
 }
 
+void suspect_integrator(const Run& run, Suspects& suspects) {
+  if (explicit_parts_of(*run.solver, run.settings).drive_damping && has_option(run, "integrator"))
+    suspects.push_back(
+        {"This integrator takes a drive's `kd` explicitly", {"integrator=implicitfast"}});
+}
+
 Names step_times(const Run& run, double factor) {
   if (has_option(run, "substeps") && factor < 1)
     return {"substeps=" + format_rounded(run.settings.number("substeps") / factor)};
@@ -130,7 +136,7 @@ void suspect_effort(const Run& run, Suspects& suspects) {
 std::vector<Suspect> suspects_of(const Run& run) {
   Suspects suspects;
   for (const auto add : {suspect_capacity, suspect_gaps, suspect_damping, suspect_friction_rule,
-                         suspect_drive_mode, suspect_rounding, suspect_effort})
+                         suspect_drive_mode, suspect_integrator, suspect_rounding, suspect_effort})
     add(run, suspects);
   return suspects;
 }

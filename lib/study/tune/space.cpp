@@ -104,6 +104,24 @@ void note_references(const Sweep& sweep, Plan& written) {
   }
 }
 
+// Turns axes that were written for one solver into axes for another: the other's usual knobs take
+// the place of the first's options.
+void replace_options(std::vector<Node>& axes, const Solver& written_for, const Solver& solver,
+                     const std::vector<Node>& knobs) {
+  std::erase_if(axes, [&](const Node& axis) {
+    return std::ranges::any_of(split_list(axis.key), [&](const std::string& key) {
+      return find_option(written_for.options, key) != nullptr &&
+             !carries_over(key, written_for, solver);
+    });
+  });
+  Names searched = keys_of(axes);
+  if (contains(searched, "dt")) searched.emplace_back("substeps");
+  std::ranges::copy_if(knobs, std::back_inserter(axes), [&](const Node& knob) {
+    return std::ranges::none_of(split_list(knob.key),
+                                [&](const std::string& key) { return contains(searched, key); });
+  });
+}
+
 // Lets the sweep run under another solver than its own.
 void mark_options_as_written(Sweep& sweep, const Plan& written) {
   for (const Run& run : written.runs) {
@@ -219,13 +237,15 @@ void SearchSpace::fill_for(const Target& target) {
 std::vector<Node> SearchSpace::axes_for(const Solver& solver, const Names& solvers) const {
   std::vector<Node> axes = sweep_.search ? sweep_.search->items : std::vector<Node>();
   std::erase_if(axes, [](const Node& axis) { return axis.key == "solver"; });
-  if (const Solver& own = *written_.runs[0].solver; target_->family == Family::kMujoco)
-    std::erase_if(axes, [&](const Node& axis) {
-      return std::ranges::any_of(split_list(axis.key), [&](const std::string& key) {
-        return find_option(own.options, key) != nullptr && !carries_over(key, own, solver);
-      });
-    });
-  if (axes.empty()) axes = read_command_line(usual_knobs(solver, *target_, written_.runs)).grid;
+  const auto usual = [&] {
+    return read_command_line(usual_knobs(solver, *target_, written_.runs)).grid;
+  };
+  if (axes.empty()) {
+    axes = usual();
+  } else if (const Solver& own = *written_.runs[0].solver;
+             target_->family == Family::kMujoco && own.family != Family::kMujoco) {
+    replace_options(axes, own, solver, usual());
+  }
   const Layer command_line = read_command_line(request_.overrides);
   Names fixed = keys_of(command_line.set);
   for (const std::string& key : keys_of(command_line.grid)) fixed.push_back(key);
@@ -265,6 +285,7 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
     if (is_new) found.push_back({entry->first, keys, {}});
     found[entry->second].cases.push_back(std::move(run));
   }
+  if (found.empty()) return found;
   std::size_t most = 0;
   for (const Candidate& candidate : found) most = std::max(most, candidate.cases.size());
   Names replaced = keys;
@@ -272,8 +293,7 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
   // A case that differs only in an option that does not carry over is no case of its own.
   for (const Run& run : written_.runs) {
     for (const std::string& key : run.assigned) {
-      if (!trials.runs.empty() && !contains(replaced, key) &&
-          !carries_over(key, *run.solver, *trials.runs[0].solver))
+      if (!contains(replaced, key) && !carries_over(key, *run.solver, *found[0].cases[0].solver))
         replaced.push_back(key);
     }
   }

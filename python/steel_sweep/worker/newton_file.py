@@ -162,6 +162,8 @@ class LoadedModel(BuiltModel):
         modes = newton.ShapeFrictionMode
         for index, before, after in self.matching.shape_pairs():
             fields = changes(before["fields"], after["fields"])
+            if scene["file"]["loader"] == "add_urdf":  # That loader reads no friction.
+                fields["mu"] = after["fields"]["mu"]
             fields |= {"mu_static": fields["mu"]} if "mu" in fields else {}
             if before["condim"] != after["condim"]:
                 fields["friction_mode"] = int(

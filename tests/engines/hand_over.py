@@ -1,0 +1,96 @@
+"""Checks an answer's printed lines against its apply.py, on the real engine.
+
+python hand_over.py FOLDER
+"""
+
+import inspect
+import json
+import runpy
+import sys
+import types
+from pathlib import Path
+
+import numpy as np
+
+ARRAYS = [
+    *("joint_target_ke", "joint_target_kd", "joint_armature", "joint_damping", "joint_effort_limit"),
+    *("shape_type", "shape_gap", "shape_material_mu", "body_mass", "gravity"),
+]
+
+
+def colliding(model, name):
+    values = getattr(model, name).numpy()
+    if not name.startswith("shape_"):
+        return values
+    import newton
+
+    return np.sort(values[model.shape_flags.numpy() & newton.ShapeFlags.COLLIDE_SHAPES != 0])
+
+
+def check_newton(answer, lines):
+    import newton
+    import warp
+
+    pasted = {"newton": newton, "wp": warp}
+    exec(lines, pasted)
+    model, solver, _, dt = answer["build"]()
+    for name in ARRAYS:
+        np.testing.assert_allclose(colliding(pasted["model"], name), colliding(model, name), 1e-6)
+    assert pasted["sim_dt"] == dt
+    for name in ("iterations", "relaxation", "drive_mode", "enable_joint_limits"):
+        assert getattr(pasted["solver"], name) == getattr(solver, name), name
+    assert model.shape_collision_filter_pairs == pasted["model"].shape_collision_filter_pairs
+
+
+def check_isaac_lab(answer, _lines):
+    """Isaac Lab is not installed. Its stand-in passes a config's fields on to the real solver."""
+    import newton
+
+    class Config(types.SimpleNamespace):
+        def __init__(self, **fields):
+            super().__init__(default_shape_cfg=types.SimpleNamespace(), **fields)
+
+    names = ("SimulationCfg", "NewtonCfg", "SteelSolverCfg", "ImplicitActuatorCfg")
+    stand_in = types.SimpleNamespace(configclass=lambda kind: kind, **dict.fromkeys(names, Config))
+    for module in ("sim", "utils", "actuators"):
+        sys.modules[f"isaaclab.{module}"] = stand_in
+    sys.modules["isaaclab_newton.physics"] = stand_in
+    sim, actuators = answer["isaac_lab_config"]()
+    model, solver, _, dt = answer["build"]()
+    config = sim.physics.solver_cfg
+    stated = {name for name in dir(config) if not name.startswith(("_", "default_shape"))}
+    assert stated <= inspect.signature(newton.solvers.SolverSteel.__init__).parameters.keys()
+    own = newton.solvers.SolverSteel(model, **{name: getattr(config, name) for name in stated})
+    for name in ("iterations", "baumgarte", "drive_mode", "friction_anchor_beta"):
+        assert getattr(own, name) == getattr(solver, name), name
+    assert sim.dt / sim.physics.num_substeps == dt
+    assert max(actuators.stiffness.values()) == model.joint_target_ke.numpy().max()
+
+
+def check_mujoco(answer, lines):
+    import mujoco
+
+    model, _ = answer["build"]()
+    bodies = "".join(
+        f'<body><joint name="{name}"/><geom size="1"/></body>'
+        for name in ("waist", "shoulder", "elbow", "grip", "grip_twin")
+    )
+    pasted = mujoco.MjModel.from_xml_string(
+        f"<mujoco>{lines}<worldbody>{bodies}</worldbody></mujoco>"
+    )
+    for name in ("timestep", "integrator", "cone", "impratio"):
+        assert getattr(pasted.opt, name) == getattr(model.opt, name), name
+    assert pasted.actuator_biasprm.min() == model.actuator_biasprm.min() < 0
+    assert pasted.geom_friction[0, 0] == model.geom_friction[0, 0]
+
+
+def main():
+    folder = Path(sys.argv[1])
+    tuning = json.loads((folder / "tune.json").read_text())
+    check = {"newton": check_newton, "isaaclab": check_isaac_lab, "mujoco": check_mujoco}
+    answer = runpy.run_path(str(folder / "apply.py"))
+    check[tuning["target"]](answer, "\n".join(tuning["winner"]["lines"]))
+
+
+if __name__ == "__main__":
+    main()

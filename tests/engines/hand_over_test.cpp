@@ -1,0 +1,94 @@
+// `tune` with the real engines: confirming an answer, and handing it over.
+#include "tests/support/program.h"
+
+namespace steel_sweep {
+namespace {
+
+class LiveAnswers : public Program {
+ protected:
+  Json tune(const std::string& sweep, const std::string& target) {
+    write("s.yaml", sweep);
+    const Exit exit =
+        run({"tune", "s.yaml", "--for=" + target, "--out=o", "--no-cost", "--format=json"});
+    EXPECT_LE(exit.code, 1) << exit.err;
+    return Json::parse(exit.out);
+  }
+
+  Exit python(const Names& words) {
+    static const std::string listing = run({"engines"}).out;
+    const std::size_t first = listing.find("Python: ") + 8;
+    return finish(start(words, "stdout", listing.substr(first, listing.find('\n', first) - first)));
+  }
+
+  // An arm with a mesh, and gains, a gap and a friction that its file does not have.
+  void expect_handed_over(const std::string& target) {
+    const Json tuning = tune(R"(
+scene:
+  duration: 0.5
+  material: {gap: 0.02, mu: 0.7}
+  import: [{file: )" + source_path("scenes/robot/arm.urdf") +
+                                 R"(, self_collision: false}]
+  joints: {"*": {ke: 300, kd: 10, armature: 0.05}, waist: {ke: 500, target: "min(t, 0.2)"
+  }
+} metrics : {
+q : {
+kind:
+  joint_position, joint : waist
+}
+}
+limits : {
+q : {
+min:
+  0.19, max : 0.21
+}
+}
+search: {substeps: [8], iterations: [16]})",
+                             target);
+EXPECT_EQ(tuning["confirmed"], true) << tuning.dump();
+const Exit compared = python({source_path("tests/engines/hand_over.py"), "o"});
+EXPECT_EQ(compared.code, 0) << compared.err;
+EXPECT_TRUE(has(python({"o/apply.py"}).out, "forearm"));
+}
+
+// Newton's loader locks this joint, and ours leaves it free.
+std::string with_locked_joint(const std::string& search) {
+  write("r.urdf",
+        R"(<robot name="r"><link name="base"/><link name="arm"><inertial><mass value="1"/>
+<inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial></link>
+<joint name="j" type="revolute"><parent link="base"/><child link="arm"/><axis xyz="0 0 1"/>
+<limit lower="0" upper="0" effort="100" velocity="100"/></joint></robot>)");
+  return R"(
+scene:
+  duration: 0.5
+  import: [{file: r.urdf}]
+  joints: {j: {ke: 10, kd: 0.5, target: 1}}
+  metrics: {q: {kind: joint_position}}
+limits: {q: {min: 0.95}}
+set: {enable_joint_limits: true, drive_mode: augmented}
+search: )" +
+         search;
+}
+};
+
+TEST_F(LiveAnswers, TheLinesForNewtonBuildWhatApplyDoes) { expect_handed_over("newton"); }
+TEST_F(LiveAnswers, IsaacLabsConfigGivesTheSameSolver) { expect_handed_over("isaaclab"); }
+TEST_F(LiveAnswers, TheLinesForMujocoAreMjcf) { expect_handed_over("mujoco"); }
+
+TEST_F(LiveAnswers, ACandidateThatFailsThereGivesWayToTheNext) {
+  const Json tuning = tune(
+      with_locked_joint(R"({"iterations, joints.j.limits": [[2, none], [8, [-2, 2]]]})"), "newton");
+  EXPECT_EQ(tuning["finalists"][0]["confirmed"], false);
+  EXPECT_EQ(tuning["winner"]["settings"]["iterations"], 8);
+  EXPECT_EQ(tuning["confirmed"], true);
+}
+
+TEST_F(LiveAnswers, ThereIsNoAnswerIfNoneHoldsThere) {
+  const Json tuning = tune(with_locked_joint("{iterations: [2, 8]}"), "newton");
+  EXPECT_EQ(tuning["passed"], false);
+  EXPECT_EQ(tuning["confirmed"], false);
+  EXPECT_TRUE(has(file("stderr"), "Newton's loader locks"));
+  EXPECT_FALSE(exists("o/apply.py"));
+}
+
+}  // namespace
+}  // namespace steel_sweep
