@@ -94,7 +94,9 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines) {
 }
 
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
-  const SearchSpace space(sweep_of(arguments, engines), arguments.tuning, engines);
+  TuneRequest request = arguments.tuning;
+  request.note = print_note;
+  const SearchSpace space(sweep_of(arguments, engines), request, engines);
   Plan written = space.written();
   add_checks(written);
   std::ranges::for_each(written.notes, print_note);
@@ -130,7 +132,7 @@ ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
                    : render(tune_tables(space, tuning), arguments.format));
   print_message(fmt::format(
       "Took {:.1f} s{}{}. {} {}{}", tuning.wall_seconds,
-      tuning.confirm_seconds >= 0.05
+      tuning.confirmation.holds && tuning.confirm_seconds >= 0.05
           ? fmt::format(", {:.1f} s of it to confirm", tuning.confirm_seconds)
           : "",
       tuning.controller_seconds > 0

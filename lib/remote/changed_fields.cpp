@@ -45,9 +45,8 @@ const ModelDof* dof_in_file(const WorldConfig& config, std::size_t index) {
   return &at(file.dofs, file.bodies[body].info.first_dof + number);
 }
 
-// Newton's loader takes no material from a URDF.
-const Material* material_in_file(const WorldConfig& config, std::size_t index) {
-  if (!config.file || config.file->call.starts_with("builder.add_urdf")) return nullptr;
+const Material* shape_in_file(const WorldConfig& config, std::size_t index) {
+  if (!config.file) return nullptr;
   const Model& model = *config.model;
   const Model& file = *config.file->model;
   if (model.shapes[index].owner == kNoBody)
@@ -55,6 +54,19 @@ const Material* material_in_file(const WorldConfig& config, std::size_t index) {
   const std::size_t own =
       index - (model.ground() != nullptr ? 1 : 0) + (file.ground() != nullptr ? 1 : 0);
   return own < file.shapes.size() ? &file.shapes[own].material : nullptr;
+}
+
+// Newton's loader takes no material from a URDF.
+const Material* material_in_file(const WorldConfig& config, std::size_t index) {
+  return config.file && config.file->call.starts_with("builder.add_urdf")
+             ? nullptr
+             : shape_in_file(config, index);
+}
+
+constexpr const char* kFilters = "which shapes collide, and their `condim`";
+
+auto filters_of(const Material& one) {
+  return std::tie(one.collide, one.collision_group, one.contype, one.conaffinity, one.condim);
 }
 
 }  // namespace
@@ -65,9 +77,20 @@ std::vector<ChangedField<DofParameters>> changed_dof_fields(const WorldConfig& c
   std::erase_if(dofs, [&](std::size_t dof) {
     return model.bodies[model.dofs[dof].body].info.role == Role::kFloatingRoot;
   });
+  // Newton's loader keeps most of an MJCF's actuators for its own MuJoCo solver.
+  const bool lacks_drives = config.file && config.file->call.starts_with("builder.add_mjcf") &&
+                            config.solver->name != "newton.mujoco";
+  DofParameters in_engine;
+  const auto before = [&](std::size_t dof) -> const DofParameters* {
+    const ModelDof* old = dof_in_file(config, dof);
+    if (old == nullptr || !lacks_drives) return old;
+    in_engine = *old;
+    in_engine.ke = in_engine.kd = 0;
+    in_engine.effort_limit = kNoLimit;
+    return &in_engine;
+  };
   return changes_in(
-      kDofFields, dofs, [&](std::size_t dof) { return model.dofs[dof].as_solved(); },
-      [&](std::size_t dof) -> const DofParameters* { return dof_in_file(config, dof); });
+      kDofFields, dofs, [&](std::size_t dof) { return model.dofs[dof].as_solved(); }, before);
 }
 
 std::vector<ChangedField<Material>> changed_material_fields(const WorldConfig& config) {
@@ -108,6 +131,24 @@ Names other_changes_to_file(const WorldConfig& config) {
         (old->lower != model.dofs[dof].lower || old->upper != model.dofs[dof].upper))
       changes.push_back(fmt::format("the limits of {}", python_value(model.dof_name(dof))));
   }
+  for (std::size_t shape = 0; shape < model.shapes.size(); ++shape) {
+    const Material& now = model.shapes[shape].material;
+    const Material* old = shape_in_file(config, shape);
+    if (old != nullptr && filters_of(*old) != filters_of(now) && !contains(changes, kFilters))
+      changes.emplace_back(kFilters);
+  }
+  const auto add_if = [&](bool is_changed, const char* words) {
+    if (is_changed && !contains(changes, words)) changes.emplace_back(words);
+  };
+  const auto as_tendon = [](const ModelTransmission& one) { return TendonParameters(one); };
+  const auto as_actuator = [](const ModelActuator& one) { return ActuatorParameters(one); };
+  add_if(model.exclusions != file.exclusions || model.pairs.size() != file.pairs.size(), kFilters);
+  add_if(!model.dofs.empty(), "the start pose and the first targets");
+  add_if(model.mimics.size() != file.mimics.size(), "the scene's mimic joints");
+  add_if(model.loops.size() != file.loops.size(), "the scene's loops");
+  add_if(!std::ranges::equal(model.transmissions, file.transmissions, {}, as_tendon, as_tendon) ||
+             !std::ranges::equal(model.actuators, file.actuators, {}, as_actuator, as_actuator),
+         "the scene's tendons and actuators");
   return changes;
 }
 
@@ -117,7 +158,8 @@ std::string python_value(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value))
     return Json(*text).dump(-1, ' ', false, Json::error_handler_t::replace);
   if (const auto* number = std::get_if<double>(&value))
-    return std::isinf(*number) ? "float(\"inf\")" : Json(*number).dump();
+    return std::isinf(*number) ? "float(\"inf\")"
+                               : Json(std::stod(format_rounded(*number, 14))).dump();
   return std::holds_alternative<std::monostate>(value) ? "None" : to_text(value);
 }
 

@@ -22,8 +22,7 @@ std::vector<ChangedField<DofParameters>> changed_dof_fields(const WorldConfig& c
 std::vector<ChangedField<Material>> changed_material_fields(const WorldConfig& config);
 std::vector<ChangedField<BodyParameters>> changed_body_fields(const WorldConfig& config);
 
-// Returns the bodies of the user's file whose mass or inertia the scene changes, and the dofs whose
-// limits it does, in words.
+// Returns in words what else the scene changes in the model of the user's file, or adds to it.
 Names other_changes_to_file(const WorldConfig& config);
 
 // A Python literal. A number keeps its point, since Warp tells 1 from 1.0.

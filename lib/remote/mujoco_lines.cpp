@@ -54,26 +54,41 @@ void print_option(const WorldConfig& config, XMLPrinter& printer) {
 
 using Attributes = std::vector<std::pair<std::string, double>>;
 
-void print_element(XMLPrinter& printer, const char* name, const Attributes& attributes) {
+void print_element(XMLPrinter& printer, const char* tag, const Attributes& attributes,
+                   const std::string& name = "") {
   if (attributes.empty()) return;
-  printer.OpenElement(name);
+  printer.OpenElement(tag);
+  if (!name.empty()) printer.PushAttribute("name", name.c_str());
   for (const auto& [key, value] : attributes)
     printer.PushAttribute(key.c_str(), format_exact(value).c_str());
   printer.CloseElement();
 }
 
-void print_defaults(const WorldConfig& config, XMLPrinter& printer, Names& unlisted) {
+// A <default> yields to what an element itself says, so a file's joints are changed one by one.
+void print_joints(const WorldConfig& config, const std::map<std::size_t, Attributes>& joints,
+                  XMLPrinter& printer) {
+  if (!joints.empty()) printer.PushComment(" Give your joints these attributes. ");
+  for (const auto& [dof, attributes] : joints)
+    print_element(printer, "joint", attributes, config.model->dof_name(dof));
+}
+
+void print_numbers(const WorldConfig& config, XMLPrinter& printer, Names& unlisted) {
   Attributes joint;
+  std::map<std::size_t, Attributes> joints;
   for (const auto& change : changed_dof_fields(config)) {
     const std::string name = change.field->name;
+    const std::string_view own =
+        change.field->mujoco_name.substr(0, change.field->mujoco_name.find('['));
     if (contains({"ke", "kd", "effort_limit", "velocity_limit"}, name)) continue;
-    if (change.common && contains({"armature", "damping", "stiffness", "friction"}, name)) {
-      const std::string_view own = change.field->mujoco_name;
-      joint.emplace_back(own.substr(0, own.find('[')), *change.common);
-    } else {
+    if (!contains({"armature", "damping", "stiffness", "friction"}, name)) {
       unlisted.push_back(fmt::format("the joints' `{}`", name));
+    } else if (change.common && !config.file) {
+      joint.emplace_back(own, *change.common);
+    } else {
+      for (const auto& [dof, value] : change.values) joints[dof].emplace_back(own, value);
     }
   }
+  print_joints(config, joints, printer);
   Attributes geom;
   for (const auto& change : changed_material_fields(config)) {
     const std::string name = change.field->name;
@@ -86,6 +101,8 @@ void print_defaults(const WorldConfig& config, XMLPrinter& printer, Names& unlis
     }
   }
   if (joint.empty() && geom.empty()) return;
+  if (config.file)
+    printer.PushComment(" Remove these attributes wherever your geoms and classes have them. ");
   printer.OpenElement("default");
   print_element(printer, "joint", joint);
   print_element(printer, "geom", geom);
@@ -101,6 +118,8 @@ void print_actuators(const WorldConfig& config, XMLPrinter& printer) {
   std::erase_if(dofs,
                 [&](std::size_t dof) { return !config.model->dofs[dof].as_solved().is_driven(); });
   if (dofs.empty()) return;
+  if (config.file)
+    printer.PushComment(" These take the place of your actuators on the same joints. ");
   printer.OpenElement("actuator");
   for (const std::size_t index : dofs) {
     const ModelDof& dof = config.model->dofs[index];
@@ -121,8 +140,12 @@ void print_actuators(const WorldConfig& config, XMLPrinter& printer) {
 Names mujoco_lines(const WorldConfig& config) {
   XMLPrinter printer;
   Names unlisted = other_changes_to_file(config);
+  if (!config.file)
+    printer.PushComment(
+        " For an MJCF of this model. apply.py builds the whole of it, with its start and its "
+        "collision filters. ");
   print_option(config, printer);
-  print_defaults(config, printer, unlisted);
+  print_numbers(config, printer, unlisted);
   print_actuators(config, printer);
   if (!unlisted.empty())
     printer.PushComment((" apply.py also sets " + join(unlisted, ", ") + ". ").c_str());

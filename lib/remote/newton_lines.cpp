@@ -29,6 +29,8 @@ class NewtonLines {
           "        builder.joint_target_mode[dof] = int(newton.JointTargetMode.POSITION_VELOCITY)");
     for (const auto& change : changed_material_fields(*config_)) add_material_field(change);
     numbers_.emplace_back("model = builder.finalize()");
+    if (!model_->dofs.empty())
+      numbers_.emplace_back("newton.eval_fk(model, model.joint_q, model.joint_qd, model)");
     if (model_->gravity != Model().gravity)
       numbers_.push_back(fmt::format("model.set_gravity(({}, {}, {}))", model_->gravity.x,
                                      model_->gravity.y, model_->gravity.z));
@@ -114,15 +116,20 @@ class NewtonLines {
     sets_gains_ = sets_gains_ || name.starts_with("target_");
     const bool are_all_named =
         std::ranges::all_of(model_->dofs, [&](const ModelDof& dof) { return can_name(dof.body); });
+    const auto number_of = [&](std::size_t dof) {
+      return static_cast<int>(dof) - model_->bodies[model_->dofs[dof].body].info.first_dof;
+    };
+    const bool has_numbers = std::ranges::any_of(
+        change.values, [&](const FieldValue& one) { return number_of(one.part) > 0; });
     const auto key_of = [&](std::size_t dof) -> std::string {
       if (!are_all_named) return "";
-      const std::size_t body = model_->dofs[dof].body;
-      const int number = static_cast<int>(dof) - model_->bodies[body].info.first_dof;
-      names_dofs_ = true;
-      return fmt::format("first_dof[{}]{}", body_index(body),
-                         number > 0 ? fmt::format(" + {}", number) : "");
+      names_bodies_ = names_dofs_ = true;
+      const std::string link = python_value(model_->body_name(model_->dofs[dof].body));
+      return has_numbers ? fmt::format("({}, {})", link, number_of(dof)) : link;
     };
-    add_loop(change, key_of, "dof", fmt::format("builder.joint_{}[dof] = value", name));
+    add_loop(change, key_of, has_numbers ? "(link, axis)" : "link",
+             fmt::format("builder.joint_{}[first_dof[body[link]]{}] = value", name,
+                         has_numbers ? " + axis" : ""));
   }
 
   void add_material_field(const ChangedField<Material>& change) {

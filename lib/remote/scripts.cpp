@@ -77,16 +77,19 @@ nlohmann::ordered_json scene_with_controls(const WorldConfig& config, const Solv
   return scene;
 }
 
-std::string package_for(const Solver& engine) {
+std::string package_for(const Solver& engine, const WorldConfig& config) {
   if (engine.family == Family::kMujoco) return "mujoco";
-  return engine.maker_name == "SolverMuJoCo" ? "newton[sim]" : "newton";
+  Names extras;
+  if (engine.maker_name == "SolverMuJoCo") extras.emplace_back("sim");
+  if (config.file) extras.emplace_back("importers");
+  return extras.empty() ? "newton" : "newton[" + join(extras, ",") + "]";
 }
 
 constexpr const char* kNewtonEntry = R"(
 def build(case=None):
     """Returns (model, solver, pipeline, dt) for one of CASES, by default the first.
 
-    The model holds the start and the first targets. Collide on every COLLIDE_EVERY-th step.
+    The model holds the start and the first targets. Collide once in collide_every(case) steps.
     """
     return assemble(built_for(case))
 
@@ -96,7 +99,8 @@ def built_for(case):
     return (LoadedModel if "file" in scene else BuiltModel)(scene, worlds=1)
 
 
-COLLIDE_EVERY = next(iter(CASES.values()))["collide_every"]
+def collide_every(case=None):
+    return CASES[case or next(iter(CASES))]["collide_every"]
 )";
 
 constexpr const char* kMujocoEntry = R"(
@@ -120,7 +124,7 @@ std::string newton_script(const WorldConfig& config, const std::string& scene_na
   }
   std::string heading = fmt::format(
       "# Written by `steel-sweep export`: the scene {} under {}. It needs `pip install {}`.\n",
-      as_ascii(scene_name), config.solver->name, package_for(*engine));
+      as_ascii(scene_name), config.solver->name, package_for(*engine, config));
   for (const std::string& setting : settings_left_out(config))
     heading += "# Left out, because Newton does not have it: " + setting + "\n";
   return fmt::format(
@@ -174,7 +178,7 @@ CASES = json.loads(r"""{{
 if __name__ == "__main__":
     run(built_for(None))
 )",
-      as_ascii(sweep_name), package_for(engine),
+      as_ascii(sweep_name), package_for(engine, cases[0].config),
       is_mujoco ? "model, data" : "model, solver, pipeline, dt",
       holds ? " with its first controls held" : "", worker_source(modules), join(scenes, ",\n"),
       is_mujoco ? kMujocoEntry : kNewtonEntry,

@@ -46,14 +46,16 @@ def failure_in_newton(task: Task, script: Path) -> str:
     model, solver, pipeline, dt = answer["build"]()
     names = [label.split("/")[-1] for label in model.body_label]
     joints = (model.joint_child, model.joint_q_start, model.joint_qd_start)
-    dofs = {names[child]: (q, qd) for child, q, qd in zip(*(a.numpy() for a in joints), strict=False)}
+    dofs = {
+        names[child]: (q, qd) for child, q, qd in zip(*(a.numpy() for a in joints), strict=False)
+    }
     state, following, control = model.state(), model.state(), model.control()
     contacts, start = pipeline.contacts(), state.body_q.numpy().tolist()
     steps = round(task.duration / dt)
     for step in range(steps):
         steer(task, dofs, control, step * dt)
         state.clear_forces()
-        if step % answer["COLLIDE_EVERY"] == 0:
+        if step % answer["collide_every"]() == 0:
             pipeline.collide(state, contacts)
         solver.step(state, following, control, contacts, dt)
         state, following, time = following, state, (step + 1) * dt

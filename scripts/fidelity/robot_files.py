@@ -45,7 +45,10 @@ def add_geometry(geometry: Element, shape: Json, mesh: Path) -> list[float]:
 
 def add_link(robot: Element, body: Json, folder: Path) -> None:
     link, shape = SubElement(robot, "link", name=body["name"]), body["shapes"][0]
-    origin = {"xyz": words(shape.get("position", [0, 0, 0])), "rpy": words(shape.get("rpy", [0] * 3))}
+    origin = {
+        "xyz": words(shape.get("position", [0, 0, 0])),
+        "rpy": words(shape.get("rpy", [0] * 3)),
+    }
     collision, inertial = SubElement(link, "collision"), SubElement(link, "inertial")
     SubElement(collision, "origin", origin)
     half = add_geometry(SubElement(collision, "geometry"), shape, folder / f"{body['name']}.obj")

@@ -215,7 +215,9 @@ def seam(dice: Dice) -> Task:
     floor(dice, task, ["tiles", "tiles", "mesh"])
     size, speed = dice.between(0.05, 0.15), dice.between(1.5, 4)
     shape = solid(dice, dice.choice(["box", "sphere", "cylinder", "hull"]), [size, size, size])
-    task.bodies.append({"name": "puck", "position": [0, 0, size], "velocity": [speed, 0, 0]} | shape)
+    task.bodies.append(
+        {"name": "puck", "position": [0, 0, size], "velocity": [speed, 0, 0]} | shape
+    )
     task.limit("hop_mm", "puck", "1000 * abs(z - z0)", 1)
     return task
 

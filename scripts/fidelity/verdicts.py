@@ -48,8 +48,12 @@ def main() -> None:
     ]
     same = [sum(one[key]["passed"] == theirs[key]["passed"] for key in theirs) for one in ours]
     passed = sum(verdict["passed"] for verdict in theirs.values())
-    print(f"The real Steel passes {passed} of these {len(theirs)} tasks. The verdict is the same on")
-    print(f"{same[0]} with `by_pair`, and on {same[1]} with `interleaved`. Each figure is the worst")
+    print(
+        f"The real Steel passes {passed} of these {len(theirs)} tasks. The verdict is the same on"
+    )
+    print(
+        f"{same[0]} with `by_pair`, and on {same[1]} with `interleaved`. Each figure is the worst"
+    )
     print("world's, in mm. Other verdicts are in bold.\n")
     print("| Task | Figures | `newton.steel` | `by_pair` | `interleaved` |\n|---|---|---|---|---|")
     for label, verdict in theirs.items():

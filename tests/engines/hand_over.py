@@ -13,7 +13,13 @@ from pathlib import Path
 import numpy as np
 
 ARRAYS = [
-    *("joint_target_ke", "joint_target_kd", "joint_armature", "joint_damping", "joint_effort_limit"),
+    *(
+        "joint_target_ke",
+        "joint_target_kd",
+        "joint_armature",
+        "joint_damping",
+        "joint_effort_limit",
+    ),
     *("shape_type", "shape_gap", "shape_material_mu", "body_mass", "gravity"),
 ]
 
@@ -36,6 +42,7 @@ def check_newton(answer, lines):
     model, solver, _, dt = answer["build"]()
     for name in ARRAYS:
         np.testing.assert_allclose(colliding(pasted["model"], name), colliding(model, name), 1e-6)
+    np.testing.assert_allclose(pasted["model"].body_q.numpy(), model.body_q.numpy(), atol=1e-6)
     assert pasted["sim_dt"] == dt
     for name in ("iterations", "relaxation", "drive_mode", "enable_joint_limits"):
         assert getattr(pasted["solver"], name) == getattr(solver, name), name
@@ -81,6 +88,7 @@ def check_mujoco(answer, lines):
     for name in ("timestep", "integrator", "cone", "impratio"):
         assert getattr(pasted.opt, name) == getattr(model.opt, name), name
     assert pasted.actuator_biasprm.min() == model.actuator_biasprm.min() < 0
+    assert pasted.actuator_gainprm.max() == model.actuator_gainprm.max()
     assert pasted.geom_friction[0, 0] == model.geom_friction[0, 0]
 
 

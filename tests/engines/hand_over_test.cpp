@@ -1,4 +1,5 @@
 // `tune` with the real engines: confirming an answer, and handing it over.
+#include "lib/remote/setup.h"
 #include "tests/support/program.h"
 
 namespace steel_sweep {
@@ -14,11 +15,7 @@ class LiveAnswers : public Program {
     return Json::parse(exit.out);
   }
 
-  Exit python(const Names& words) {
-    static const std::string listing = run({"engines"}).out;
-    const std::size_t first = listing.find("Python: ") + 8;
-    return finish(start(words, "stdout", listing.substr(first, listing.find('\n', first) - first)));
-  }
+  Exit python(const Names& words) { return finish(start(words, "stdout", find_interpreter(""))); }
 
   // An arm with a mesh, and gains, a gap and a friction that its file does not have.
   void expect_handed_over(const std::string& target) {
@@ -28,36 +25,25 @@ scene:
   material: {gap: 0.02, mu: 0.7}
   import: [{file: )" + source_path("scenes/robot/arm.urdf") +
                                  R"(, self_collision: false}]
-  joints: {"*": {ke: 300, kd: 10, armature: 0.05}, waist: {ke: 500, target: "min(t, 0.2)"
-  }
-} metrics : {
-q : {
-kind:
-  joint_position, joint : waist
-}
-}
-limits : {
-q : {
-min:
-  0.19, max : 0.21
-}
-}
+  joints: {"*": {ke: 300, kd: 10, armature: 0.05}, waist: {ke: 500, target: 0.2, target_rate: 1}}
+  metrics: {q: {kind: joint_position, joint: waist}}
+limits: {q: {min: 0.19, max: 0.21}}
 search: {substeps: [8], iterations: [16]})",
                              target);
-EXPECT_EQ(tuning["confirmed"], true) << tuning.dump();
-const Exit compared = python({source_path("tests/engines/hand_over.py"), "o"});
-EXPECT_EQ(compared.code, 0) << compared.err;
-EXPECT_TRUE(has(python({"o/apply.py"}).out, "forearm"));
-}
+    EXPECT_EQ(tuning["confirmed"], true) << tuning.dump();
+    const Exit compared = python({source_path("tests/engines/hand_over.py"), "o"});
+    EXPECT_EQ(compared.code, 0) << compared.err;
+    EXPECT_TRUE(has(python({"o/apply.py"}).out, "forearm"));
+  }
 
-// Newton's loader locks this joint, and ours leaves it free.
-std::string with_locked_joint(const std::string& search) {
-  write("r.urdf",
-        R"(<robot name="r"><link name="base"/><link name="arm"><inertial><mass value="1"/>
+  // Newton's loader locks this joint, and ours leaves it free.
+  std::string with_locked_joint(const std::string& search) {
+    write("r.urdf",
+          R"(<robot name="r"><link name="base"/><link name="arm"><inertial><mass value="1"/>
 <inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial></link>
 <joint name="j" type="revolute"><parent link="base"/><child link="arm"/><axis xyz="0 0 1"/>
 <limit lower="0" upper="0" effort="100" velocity="100"/></joint></robot>)");
-  return R"(
+    return R"(
 scene:
   duration: 0.5
   import: [{file: r.urdf}]
@@ -66,13 +52,38 @@ scene:
 limits: {q: {min: 0.95}}
 set: {enable_joint_limits: true, drive_mode: augmented}
 search: )" +
-         search;
-}
+           search;
+  }
 };
 
 TEST_F(LiveAnswers, TheLinesForNewtonBuildWhatApplyDoes) { expect_handed_over("newton"); }
 TEST_F(LiveAnswers, IsaacLabsConfigGivesTheSameSolver) { expect_handed_over("isaaclab"); }
 TEST_F(LiveAnswers, TheLinesForMujocoAreMjcf) { expect_handed_over("mujoco"); }
+
+// Newton's loader finds no package `parts`, and takes no gains from a general actuator.
+TEST_F(LiveAnswers, WhatNewtonsLoaderMissesIsSupplied) {
+  std::filesystem::create_directory(path("parts"));
+  write("parts/wedge.obj",
+        "v -.1 -.1 0\nv .1 -.1 0\nv 0 .1 0\nv 0 0 .1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
+  write("r.urdf",
+        R"(<robot name="r"><link name="a"><inertial><origin xyz="0 0 0.02"/><mass value="1"/>
+<inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial>
+<collision><geometry><mesh filename="package://parts/wedge.obj"/></geometry></collision></link></robot>)");
+  write(
+      "m.xml",
+      R"(<mujoco><worldbody><body name="a"><joint name="j" type="slide"/><geom size="0.1" mass="1"/></body></worldbody>
+<actuator><general joint="j" biastype="affine" gainprm="5000" biasprm="0 -5000 -100"/></actuator></mujoco>)");
+  write("s.yaml", R"(
+variants:
+  - scene: {ground: true, import: [{file: r.urdf, floating: true}]}
+  - scene: m.xml
+set: {solver: newton.steel, duration: 0.5}
+metrics: {sag_mm: {kind: sag, body: a}}
+limits: {sag_mm: {min: -1, max: 2.5}})");
+  const Exit exit = run({"s.yaml"});
+  EXPECT_EQ(exit.code, 0) << exit.out << exit.err;
+  EXPECT_TRUE(has(run({"check", "r.urdf"}).out, "skips this mesh"));
+}
 
 TEST_F(LiveAnswers, ACandidateThatFailsThereGivesWayToTheNext) {
   const Json tuning = tune(

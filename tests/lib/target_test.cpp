@@ -113,6 +113,19 @@ TEST_F(Targets, TheLinesHaveTheWholeWinner) {
     EXPECT_TRUE(has(isaac, part));
 }
 
+TEST_F(Targets, TheLinesNameWhatOnlyTheScriptAddsToAFile) {
+  const std::string lines = lines_for("", R"(
+scene:
+  duration: 0.1
+  import: [{file: )" + source_path("tests/data/advice/finger.urdf") +
+                                              R"(}]
+  joints: {j2: {mimic: j1}}
+  metrics: {q: {kind: joint_position}}
+limits: {q: {max: 1}}
+search: {iterations: [4]})");
+  EXPECT_TRUE(has(lines, "the first targets, the scene's mimic joints."));
+}
+
 TEST(Margins, BetweenTwoBoundsAreAShareOfHalfTheWidth) {
   const Limit limit = {"q", 24.9, 25.1};
   const MetricStats middle = {25, 25, 25};

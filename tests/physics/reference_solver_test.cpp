@@ -41,6 +41,19 @@ set: {solver: soft_step})");
   EXPECT_LT(outcome.figure("vx", 3), 0.01);
 }
 
+// The ball falls 0.12 mm while it crosses the groove, and so misses the far edge.
+TEST(SoftStep, ABallIsNotThrownByAnEdgeThatItMisses) {
+  const Outcome outcome = run_text(R"(
+duration: 0.2
+material: {mu: 0}
+bodies:
+  - {type: static, repeat: {i: 2}, box: [2, 1, 1], position: [4.02 * i - 2, 0, -0.001 * i - 1]}
+  - {name: it, sphere: 0.05, position: [-0.1, 0, 0.05], velocity: [4, 0, 0]}
+metrics: {hop_mm: {kind: hop, body: it}})",
+                                   {"solver=soft_step"});
+  EXPECT_LT(outcome.figure("hop_mm"), 0.1);
+}
+
 // At its effort limit F, a mass m moves by F·t²/2m however stiff its drive is.
 TEST(SoftStep, AStiffDriveKeepsToItsEffortLimit) {
   const Outcome outcome = run_text(R"(

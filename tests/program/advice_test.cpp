@@ -81,6 +81,11 @@ search: {iterations: [3], relaxation: [1.2]})");
   EXPECT_EQ(runs[1]["settings"]["iterations"], 1);
   EXPECT_TRUE(has(exit.err, "`soft_step` runs without these options of `steel`"));
   EXPECT_EQ(run({"o/tuned.yaml", "--set=solver=soft_step", "--set=relaxation=1"}).code, 2);
+  write("typo.yaml",
+        "scene: " + ball() + "\noptions_for: steel\nset: {solver: soft_step, iteratons: 5}");
+  EXPECT_EQ(run({"typo.yaml"}).code, 2);
+  run({"tune", "s.yaml", "--confirm-with=steel", "--no-cost", "--out=o"});
+  EXPECT_TRUE(Json::parse(file("o/tune.json")).at("confirmed").is_null());
 }
 
 }  // namespace

@@ -36,7 +36,9 @@ def test_check_and_tune_return_their_json(scene):
     assert "unstable-joint" in checks.to_pandas()["code"].tolist()
     # An explicit spring needs a step under 2/ω_n, which is 2.8 ms.
     sweep = {"scene": scene, "limits": {"q": {"max": 1}}, "search": {"substeps": [8, 16, 32]}}
-    tuning = ss.tune(sweep, set={"solver": "featherstone"}, out="answer", no_cost=True, no_confirm=True)
+    tuning = ss.tune(
+        sweep, set={"solver": "featherstone"}, out="answer", no_cost=True, no_confirm=True
+    )
     assert tuning["winner"]["settings"]["substeps"] == 16
     assert tuning.to_pandas()["substeps"].tolist() == [16]
     assert ss.run(tuning.folder / "tuned.yaml").passed

@@ -2,6 +2,7 @@
 
 #include <tinyxml2.h>
 
+#include <algorithm>
 #include <functional>
 
 #include "lib/io/files/encoding.h"
@@ -41,8 +42,23 @@ bool is_locked_in_newton(const Element& joint) {
          limit->DoubleAttribute("lower", -1) == 0 && limit->DoubleAttribute("upper", 1) == 0;
 }
 
-std::vector<DifferenceRule> urdf_rules() {
+// Without a further package, Newton finds a ROS package only among the folders above the file.
+bool is_beyond_newton(const Element& mesh, const std::filesystem::path& file) {
+  constexpr std::string_view kScheme = "package://";
+  const char* filename = mesh.Attribute("filename");
+  const std::string_view uri = filename != nullptr ? filename : "";
+  if (!uri.starts_with(kScheme) || !has_parent(mesh, "collision")) return false;
+  const std::string_view package =
+      uri.substr(kScheme.size(), uri.find('/', kScheme.size()) - kScheme.size());
+  const std::filesystem::path folder = absolute(file).parent_path();
+  return std::find(folder.begin(), folder.end(), std::filesystem::path(package)) == folder.end();
+}
+
+std::vector<DifferenceRule> urdf_rules(const std::filesystem::path& file) {
   return {
+      {"mesh", [=](const Element& mesh) { return is_beyond_newton(mesh, file); },
+       "Newton's loader skips this mesh, unless you install resolve-robotics-uri-py and give "
+       "`add_urdf` the package's folder in `package_dirs`; apply.py has the hull built in"},
       {"mesh", [](const Element& mesh) { return has_parent(mesh, "collision"); }, kTriangles, true},
       {"joint", is_locked_in_newton,
        "Newton's loader locks a joint whose bounds are both 0, where we take it as unlimited; give "
@@ -72,12 +88,10 @@ std::vector<DifferenceRule> mjcf_rules() {
       {"compiler",
        [](const Element& compiler) { return compiler.DoubleAttribute("settotalmass", -1) > 0; },
        "Newton's loader ignores `settotalmass`, so its masses are others; write them in the file"},
-      {"motor",
-       [](const Element& motor) {
-         return motor.Attribute("ctrlrange") != nullptr && motor.Attribute("forcerange") == nullptr;
-       },
-       "Newton's loader takes no effort limit from a motor's `gear` and `ctrlrange`; give the "
-       "joint an `actuatorfrcrange`"},
+      {"actuator", [](const Element& list) { return list.FirstChildElement() != nullptr; },
+       "Newton's loader gives Steel no gains from a `general` actuator, and no effort limit from a "
+       "motor's `ctrlrange`; set the joints' own, as apply.py does",
+       true},
       {"geom",
        [](const Element& geom) {
          return geom.IntAttribute("priority") != 0 || geom.IntAttribute("condim") == 1;
@@ -129,7 +143,7 @@ std::vector<LoaderDifference> newton_differences(const LoadRequest& request,
   std::vector<LoaderDifference> found;
   if (request.reader == Reader::kNewton) return found;
   const bool is_mjcf = request.reader == Reader::kMujoco;
-  std::vector<DifferenceRule> rules = is_mjcf ? mjcf_rules() : urdf_rules();
+  std::vector<DifferenceRule> rules = is_mjcf ? mjcf_rules() : urdf_rules(request.file);
   std::vector<DifferenceRule> of_meshes = collada_rules();
   apply_rules(request.file, rules, found);
   for (const InputFile& input : inputs) {

@@ -189,7 +189,9 @@ Table winner_table(const EvaluatedCandidate& winner) {
   for (const Trial& trial : winner.trials)
     failed += trial.result.tally.value_or(WorldTally()).failed;
   table.footnotes.push_back({fmt::format(
-      "It held in all {}{}{}{}{}.", failed > 0 ? fmt::format("but {} of ", failed) : "",
+      "It held in {}{}{}{}{}.",
+      failed > 0 ? fmt::format("all but {} of ", failed)
+                 : (worlds_in(winner.trials) > 1 ? "all " : ""),
       count_of(worlds_in(winner.trials), "world"),
       first.compiled->random ? " with the sweep's draws" : "",
       first.settings.find("contact_order") != nullptr ? " under three contact orders" : "",
@@ -241,9 +243,8 @@ Table miss_table(const SearchSpace& space, const Tuning& tuning) {
   if (tuning.advice.empty())
     table.footnotes.push_back(
         {"No other gap, damping, friction rule, drive mode, capacity, step or iteration count "
-         "cures it. "
-         "Check that the task can be done at all, with `--set solver=soft_step`; then widen "
-         "`search`, or loosen that limit."});
+         "cures it, so the task itself may not meet that limit. Look at the replay in "
+         "report.html."});
   return table;
 }
 

@@ -67,7 +67,7 @@ std::vector<Advice> explain_failures(const Plan& plan, const Results& results,
     if (explained++ == kMaxExplained) break;
     const Run& run = plan.runs[index];
     for (std::string& cause : causes_in_model(run)) advice.push_back({run.label, std::move(cause)});
-    if (!repeats_exactly(run)) continue;
+    if (run.solver->family == Family::kNewton || has_controller(run)) continue;
     if (std::string cure = find_cure(run, replanner, context, budget); !cure.empty())
       advice.push_back({run.label, std::move(cure)});
   }

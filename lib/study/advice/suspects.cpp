@@ -74,6 +74,11 @@ void suspect_friction_rule(const Run& run, Suspects& suspects) {
                      rule, format_rounded(least.material.mu), format_rounded(most.material.mu)),
          {fmt::format("friction_combine={}", other)}});
   }
+  // Newton has no other rule than the average, so there the ground must match the slippery shape.
+  if (const ModelShape* ground = run.model().ground();
+      ground != nullptr && ground->material.mu > least.material.mu && rule != "min")
+    suspects.push_back({"The ground's `mu` adds to that of a slippery shape",
+                        {"ground.mu=" + format_exact(least.material.mu)}});
 }
 
 void suspect_drive_mode(const Run& run, Suspects& suspects) {
@@ -131,12 +136,36 @@ void suspect_effort(const Run& run, Suspects& suspects) {
   }
 }
 
+// These change the task, and would hide a solver's fault, so they come last.
+void suspect_task(const Run& run, Suspects& suspects) {
+  constexpr std::size_t kMaxNamed = 24;  // Settings in one line of advice.
+  const Model& model = run.model();
+  if (model.shapes.size() > 1 && has_option(run, "contact_friction_scale"))
+    suspects.push_back({"Friction is too low to bear the load, so the shapes need a higher `mu`",
+                        {"contact_friction_scale=" +
+                         format_exact(4 * run.settings.number("contact_friction_scale"))}});
+  for (const double factor : {4, 100}) {
+    Names gains;
+    for (std::size_t index = 0; index < model.dofs.size(); ++index) {
+      const ModelDof& dof = model.dofs[index];
+      if (!dof.is_scalar || dof.ke == 0) continue;
+      for (const auto& [key, value] :
+           {std::pair("ke", dof.ke * factor), {"kd", dof.kd * std::sqrt(factor)}})
+        gains.push_back(
+            fmt::format("joints.{}.{}={}", model.dof_name(index), key, format_rounded(value, 6)));
+    }
+    if (!gains.empty() && gains.size() <= kMaxNamed)
+      suspects.push_back({"The drives are too soft", gains});
+  }
+}
+
 }  // namespace
 
 std::vector<Suspect> suspects_of(const Run& run) {
   Suspects suspects;
-  for (const auto add : {suspect_capacity, suspect_gaps, suspect_damping, suspect_friction_rule,
-                         suspect_drive_mode, suspect_integrator, suspect_rounding, suspect_effort})
+  for (const auto add :
+       {suspect_capacity, suspect_gaps, suspect_damping, suspect_friction_rule, suspect_drive_mode,
+        suspect_integrator, suspect_rounding, suspect_effort, suspect_task})
     add(run, suspects);
   return suspects;
 }

@@ -8,7 +8,10 @@ namespace steel_sweep {
 
 bool carries_over(const std::string& key, const Solver& written_for, const Solver& solver) {
   if (is_scene_setting(key) || find_option(run_options(), key) != nullptr) return true;
-  if (written_for.name == solver.name) return true;
+  // What is not that solver's option at all is left for the planner to take or refuse.
+  if (written_for.name == solver.name ||
+      (written_for.is_built_in() && find_option(written_for.options, key) == nullptr))
+    return true;
   const Solver* first = external_equivalent(written_for);
   const Solver* second = external_equivalent(solver);
   return first != nullptr && second != nullptr && first->name == second->name &&

@@ -71,6 +71,14 @@ Confirmation confirm(const SearchSpace& space, EvaluatedCandidate& finalist,
     run_trials(trials, reporting, false);
     std::ranges::move(trials, std::back_inserter(finalist.confirmation));
   }
+  if (finalist.is_refuted())
+    space.request().note(fmt::format("{} fails on `{}`: {}", candidate.label, name,
+                                     first_failure(finalist.confirmation)));
+  const Family wanted = space.target().family;
+  const bool is_targets = !confirmation.engine->is_built_in() &&
+                          (wanted == Family::kNative || wanted == confirmation.engine->family);
+  if (!is_targets && !finalist.is_refuted())
+    return not_run(fmt::format("it was rerun only on `{}`", name));
   confirmation.holds = !finalist.is_refuted();
   confirmation.is_hopeless = std::ranges::any_of(finalist.confirmation, is_beyond_settings);
   return confirmation;

@@ -34,15 +34,29 @@ std::vector<EvaluatedCandidate> run_within(std::span<const Candidate* const> can
   return evaluations;
 }
 
-// Returns the suspect's cure in words, or "" if it is none.
-std::string try_suspect(const SearchSpace& space, const Candidate& candidate,
-                        const Suspect& suspect, const RunContext& context) {
-  std::optional<Candidate> changed;
-  ErrorList().attempt([&] { changed = space.changed(candidate, suspect.settings); });
-  if (!changed || search({&*changed, 1}, 1, context)[0] < kStageCount) return "";
-  const std::string obstacle = obstacle_to(space.target(), *changed);
-  return fmt::format("{}{}", describe_cure(suspect),
-                     obstacle.empty() ? "" : " But " + obstacle + ".");
+struct Cure {
+  std::string text;
+  bool suits_target = false;
+};
+
+// The solver's effort is raised from the nearest miss's, which may be less than the costliest
+// candidate's, so only the other suspects are tried on both.
+std::optional<Cure> try_suspect(const SearchSpace& space, const Candidate& nearest,
+                                const Suspect& suspect, const RunContext& context) {
+  std::vector<const Candidate*> candidates = {&nearest};
+  if (!suspect.adds_effort && &nearest != &space.candidates().back())
+    candidates.push_back(&space.candidates().back());
+  for (const Candidate* candidate : candidates) {
+    std::optional<Candidate> changed;
+    ErrorList().attempt([&] { changed = space.changed(*candidate, suspect.settings); });
+    if (!changed || search({&*changed, 1}, 1, context)[0] < kStageCount) continue;
+    const std::string obstacle = obstacle_to(space.target(), *changed);
+    std::string text = describe_cure(suspect);
+    if (candidate != &nearest) text += fmt::format(" That was tried on {}.", candidate->label);
+    if (!obstacle.empty()) text += fmt::format(" But {}.", obstacle);
+    return Cure{text, obstacle.empty()};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -76,20 +90,20 @@ Names explain_miss(const SearchSpace& space, const EvaluatedCandidate& miss,
   const auto failed = std::ranges::find_if_not(miss.trials, &RunResult::passed, &Trial::result);
   const Run& run = failed != miss.trials.end() ? failed->run : miss.candidate->cases[0];
   Names advice = causes_in_model(run);
-  const Candidate& costliest = space.candidates().back();
-  for (const Suspect& suspect : suspects_of(run)) {
-    for (const Candidate* candidate : {miss.candidate, &costliest}) {
-      const std::string cure = try_suspect(space, *candidate, suspect, context);
-      if (!cure.empty()) {
-        advice.push_back(cure + (candidate == miss.candidate
-                                     ? ""
-                                     : " That was tried on " + candidate->label + "."));
-        return advice;
-      }
-      // The solver's effort is raised from the nearest miss's, which may be less than the
-      // costliest's.
-      if (miss.candidate == &costliest || suspect.adds_effort) break;
-    }
+  std::vector<Suspect> suspects = suspects_of(run);
+  if (is_built_in(run) && run.solver->name != "soft_step")
+    suspects.push_back({fmt::format("The task can be done, but `{0}` needs more than was searched. "
+                                    "To see that, put `options_for: {0}` in the sweep",
+                                    run.solver->name),
+                        {"solver=soft_step"},
+                        true});
+  bool has_cure = false;
+  for (const Suspect& suspect : suspects) {
+    const std::optional<Cure> cure = try_suspect(space, *miss.candidate, suspect, context);
+    if (!cure || (has_cure && !cure->suits_target)) continue;
+    advice.push_back(cure->text);
+    has_cure = true;
+    if (cure->suits_target) break;
   }
   return advice;
 }

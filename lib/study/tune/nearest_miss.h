@@ -10,7 +10,8 @@ EvaluatedCandidate find_nearest_miss(const SearchSpace& space, const std::vector
                                      const RunContext& context);
 
 // Returns the causes that `check` knows, and the first suspect that makes the nearest miss or the
-// costliest candidate pass every stage.
+// costliest candidate pass every stage. If the target lacks that cure, the first that it has
+// follows.
 Names explain_miss(const SearchSpace& space, const EvaluatedCandidate& miss,
                    const RunContext& context);
 

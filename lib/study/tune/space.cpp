@@ -170,7 +170,6 @@ void SearchSpace::choose_target() {
     const auto is_mujoco = [](const Run& run) { return run.solver->family == Family::kMujoco; };
     choices = {"newton", "newton-cuda", "steel-sweep"};
     if (std::ranges::all_of(written_.runs, is_mujoco)) choices = {"mujoco"};
-    if (request_.confirm_with == "mujoco" && choices.size() > 1) choices = {"steel-sweep"};
   }
   std::string obstacle;
   for (const std::string& choice : choices) {
@@ -199,14 +198,20 @@ void SearchSpace::choose_target() {
                    "solver accepts together, in every run of the sweep");
 }
 
+bool SearchSpace::changes_engine() const {
+  const auto is_mujoco = [](const Run& run) { return run.solver->family == Family::kMujoco; };
+  const bool is_on_mujoco = std::ranges::all_of(written_.runs, is_mujoco);
+  return target_->family == (is_on_mujoco ? Family::kNewton : Family::kMujoco);
+}
+
 void SearchSpace::fill_for(const Target& target) {
   target_ = &target;
   const SourceLocation file = place_named(sweep_.inputs[0].path);
   Names names = solvers_to_search(sweep_, written_, read_command_line(request_.overrides));
   bool names_solver =
       names.size() > 1 || (sweep_.search && sweep_.search->find("solver") != nullptr);
-  if (target.family == Family::kMujoco && names != Names{"mujoco"}) {
-    names = {"mujoco"};
+  if (changes_engine()) {
+    names = {target.family == Family::kMujoco ? "mujoco" : "steel"};
     names_solver = true;
     mark_options_as_written(sweep_, written_);
   }
@@ -242,9 +247,8 @@ std::vector<Node> SearchSpace::axes_for(const Solver& solver, const Names& solve
   };
   if (axes.empty()) {
     axes = usual();
-  } else if (const Solver& own = *written_.runs[0].solver;
-             target_->family == Family::kMujoco && own.family != Family::kMujoco) {
-    replace_options(axes, own, solver, usual());
+  } else if (changes_engine()) {
+    replace_options(axes, *written_.runs[0].solver, solver, usual());
   }
   const Layer command_line = read_command_line(request_.overrides);
   Names fixed = keys_of(command_line.set);
@@ -318,8 +322,8 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
 }
 
 void SearchSpace::find_defaults() {
-  const Solver& solver = target_->family == Family::kMujoco ? *candidates_[0].cases[0].solver
-                                                            : *written_.runs[0].solver;
+  const Solver& solver =
+      changes_engine() ? *candidates_[0].cases[0].solver : *written_.runs[0].solver;
   Names fixed;
   for (const std::string& key : searched_) {
     const Option* option = find_option(solver.options, key);

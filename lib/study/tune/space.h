@@ -23,6 +23,8 @@ struct TuneRequest {
   bool confirms = true;
   bool exhaustive = false;
   bool timed = true;
+  // Told of each slow step, since a log shows no progress line.
+  std::function<void(const std::string&)> note = [](const std::string& /*text*/) {};
 };
 
 // Returns why the target cannot run the candidate, or "".
@@ -53,6 +55,7 @@ class SearchSpace {
  private:
   void choose_target();
   void fill_for(const Target& target);
+  bool changes_engine() const;  // The sweep is on MuJoCo and the target is not, or the reverse.
   std::vector<Node> axes_for(const Solver& solver, const Names& solvers) const;
   std::vector<Candidate> expand(const Names& fixed, const std::vector<Node>& axes) const;
   void find_defaults();

@@ -24,6 +24,11 @@ bool departs_from_average(const Run& run) {
          (run.compiled->random || std::ranges::any_of(shapes, is_changed_by_rule));
 }
 
+// A sweep on MuJoCo is tuned for Newton on `steel`.
+bool will_be_steel(const Run& run) {
+  return run.solver->is_steel || run.solver->family == Family::kMujoco;
+}
+
 // Returns the first part of the model that the engine's solver would ignore, or "".
 std::string part_missing_in(const Solver& engine, const Run& run) {
   for (const FeatureRule& rule : feature_rules()) {
@@ -119,22 +124,22 @@ TargetDefaults defaults_for(const Target& target, const std::vector<Run>& runs) 
     defaults.settings.insert(defaults.settings.end(), settings.begin(), settings.end());
     defaults.notes.emplace_back(note);
   };
-  leave_out([](const Run& run) { return run.solver->is_steel && departs_from_average(run); },
+  leave_out([](const Run& run) { return will_be_steel(run) && departs_from_average(run); },
             {"friction_combine=average"},
             "Newton averages two shapes' `mu`, so the answer is tuned with that rule and not the "
             "scene's");
   if (target.has_cuda) return defaults;
   leave_out(
       [](const Run& run) {
-        return run.solver->is_steel &&
-               std::ranges::any_of(run.model().dofs,
-                                   [](const ModelDof& dof) { return dof.friction > 0; });
+        return will_be_steel(run) && std::ranges::any_of(run.model().dofs, [](const ModelDof& dof) {
+                 return dof.friction > 0;
+               });
       },
       {"enable_joint_friction=false"},
       "Newton has joint friction only on CUDA, so the answer is tuned without it; `--for "
       "newton-cuda` keeps it");
   leave_out(
-      [](const Run& run) { return run.solver->is_steel && has_spin_friction(config_of(run)); },
+      [](const Run& run) { return will_be_steel(run) && has_spin_friction(config_of(run)); },
       {"free_rigid_torsional_friction=0", "free_rigid_rolling_friction=0"},
       "Newton has torsional and rolling friction only on CUDA, so the answer is tuned without "
       "them; `--for newton-cuda` keeps them");

@@ -112,7 +112,7 @@ class Instance:
         gains = -model.actuator_biasprm[self.drives]
         data.ctrl[model.actuator_ctrladr[self.drives]] = (
             gains[:, 1] * target + gains[:, 2] * velocity
-        )
+        ) / model.actuator_gainprm[self.drives, 0]
         data.qfrc_applied[self.dof_qd[self.driven]] = force
         data.ctrl[model.actuator_ctrladr[self.actuators]] = controls
         if wrenches.size:

@@ -136,19 +136,19 @@ def add_actuator(parts: Parts, scene: Json, source: Json) -> Any:
 
 
 def add_drive(parts: Parts, drive: Json) -> Any:
-    """force = control - ke·q - kd·q̇, so that the control is ke·q_t + kd·q̇_t."""
+    """force = gain·control - ke·q - kd·q̇. The gain is that of a position or a velocity servo."""
     joint = parts.name_of(parts.joints[drive["body"], drive["dof"]])
     actuator = add_plain_actuator(
         parts, trntype=TRN.mjTRN_JOINT, target=joint, gear=[1, 0, 0, 0, 0, 0]
     )
     # Even a vast bound can turn a blow-up into a cycle that is at rest on every frame.
-    effort = drive.get("effort_limit")
+    effort, gain = drive.get("effort_limit"), drive["ke"] or drive["kd"] or 1
     set_force_law(
         actuator,
         SILENT
         | {"kp": drive["ke"], "kv": drive["kd"], "force_range": effort and [-effort, effort]},
     )
-    actuator.gainprm[0], actuator.gaintype = 1, mujoco.mjtGain.mjGAIN_FIXED
+    actuator.gainprm[0], actuator.gaintype = gain, mujoco.mjtGain.mjGAIN_FIXED
     return actuator
 
 

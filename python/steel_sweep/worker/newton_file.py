@@ -32,6 +32,8 @@ from own_file import changes, check_poses, scene_name
 
 # A model's array for each field of a shape that is not called shape_material_FIELD.
 SHAPE_ARRAYS = {"gap": "shape_gap", "margin": "shape_margin"}
+DRIVE_FIELDS = ("target_ke", "target_kd", "effort_limit")
+CHECKED_FIELDS = {"armature", "stiffness", "damping", "friction"}
 
 
 class LoadedModel(BuiltModel):
@@ -40,6 +42,12 @@ class LoadedModel(BuiltModel):
         self.worlds, self.alone = worlds, file["scene"]
         self.saved = read_saved(file["path"]) if file["loader"] == SAVED_BUILDER else {}
         self.is_own_solver = self.saved.get("solver") == solver.__name__
+        # Newton's loader keeps most of an MJCF's actuators for SolverMuJoCo alone.
+        self.lacks_drives = (
+            file["loader"] == "add_mjcf"
+            and file["reader"] == "mujoco"
+            and solver.__name__ != "SolverMuJoCo"
+        )
         builder = (
             unpack_builder(self.saved["builder"]) if self.saved else load_builder(file, solver)
         )
@@ -73,6 +81,7 @@ class LoadedModel(BuiltModel):
         self.change_numbers(scene)
         if not self.saved:
             self.check_against_scene()
+            self.check_dofs()
 
     def finalize(self, builder: Any, solver: Any) -> Any:
         if not self.saved:
@@ -139,6 +148,8 @@ class LoadedModel(BuiltModel):
 
     def change_dof(self, slot: int, before: Scene, after: Scene) -> None:
         fields = changes(before["fields"], after["fields"])
+        if self.lacks_drives:
+            fields |= {name: after["fields"][name] for name in DRIVE_FIELDS}
         if before.get("limits") != after.get("limits"):
             fields["limit_lower"], fields["limit_upper"] = after.get(
                 "limits", (-newton.MAXVAL, newton.MAXVAL)
@@ -147,7 +158,8 @@ class LoadedModel(BuiltModel):
             is_position = name in {"limit_lower", "limit_upper", "rest_q"}
             self.set(f"joint_{name}", slot, value - self.references[slot] * is_position)
         if (
-            fields.keys() & {"target_ke", "target_kd"}
+            fields.get("target_ke")
+            or fields.get("target_kd")
             or after["has_target_velocity"] > before["has_target_velocity"]
         ):
             self.set("joint_target_mode", slot, int(newton.JointTargetMode.POSITION_VELOCITY))
@@ -177,6 +189,23 @@ class LoadedModel(BuiltModel):
                 self.set(SHAPE_ARRAYS.get(name, f"shape_material_{name}"), shape, value)
         if not self.saved or scene["gravity"] != self.alone["gravity"]:
             self.model.set_gravity(scene["gravity"])
+
+    def check_dofs(self) -> None:
+        """Warns of the first number of a joint that the loader reads differently."""
+        arrays = {
+            name: array.numpy() for name, array in self.arrays.items() if name.startswith("joint_")
+        }
+        for (body, number), (_, slot) in self.matching.dofs.items():
+            description = self.scene["bodies"][body]
+            for name, ours in dofs_of(description)[number]["fields"].items():
+                theirs = arrays[f"joint_{name}"][slot]
+                if name in CHECKED_FIELDS and not np.isclose(theirs, ours, rtol=0.01):
+                    warnings.warn(
+                        f"Newton's loader gives the joint of `{description['label']}` a `{name}` of "
+                        f"{theirs:.4g}, where we read {ours:.4g}",
+                        stacklevel=1,
+                    )
+                    return
 
     def check_against_scene(self) -> None:
         scene, state = self.scene, self.model.state()

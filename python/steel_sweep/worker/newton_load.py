@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 from collections import Counter
 from typing import Any
 
@@ -22,6 +23,10 @@ def loader_arguments(request: dict[str, Any]) -> dict[str, Any]:
     arguments = dict(request["arguments"])
     if withheld := arguments.keys() & WITHHELD_ARGUMENTS:
         raise TypeError(f"`{min(withheld)}` cannot be given under `options`")
+    if importlib.util.find_spec("resolve_robotics_uri_py") is None:
+        arguments.pop(
+            "package_dirs", None
+        )  # Newton would refuse it. We supply what it then misses.
     if request["frame"] != NO_FRAME or "xform" in arguments:
         arguments["xform"] = wp.transform(*request["frame"]) * wp.transform(
             *arguments.get("xform", NO_FRAME)

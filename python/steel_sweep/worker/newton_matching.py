@@ -37,6 +37,7 @@ class Matching:
         self.dofs: dict[tuple[int, int], tuple[int, int]] = {}  # Each has a coordinate and a speed.
         self.shapes: dict[int, list[int]] = {}
         self.ground: list[int] = []  # The file's own.
+        self.supplied: set[int] = set()  # The file's meshes that Newton's loader did not find.
         self.match_bodies()
         self.match_shapes()
 
@@ -142,10 +143,19 @@ class Matching:
                 shapes = [shape for shape in loose if shape not in self.ground]
             else:
                 shapes = solid.get(moving.get(owner, named.get(owner, -2)), [])
-            ours = now.get(owner, [])
+            ours = self.without_missing_meshes(now.get(owner, []), shapes)
             self.shapes |= {index: [] for index in ours}
             for number, shape in enumerate(shapes if ours else []):
                 self.shapes[ours[min(number, len(ours) - 1)]].append(shape)
+
+    def without_missing_meshes(self, ours: list[int], theirs: list[int]) -> list[int]:
+        """Newton's loader skips a mesh whose `package://` it cannot resolve. Those are left out
+        here, so that add_the_rest supplies our hulls."""
+        kinds = {self.builder.shape_type[shape] for shape in theirs}
+        if self.file["loader"] != "add_urdf" or newton.GeoType.MESH in kinds:
+            return ours
+        self.supplied |= {index for index in ours if self.scene["shapes"][index]["kind"] == "hull"}
+        return [index for index in ours if index not in self.supplied]
 
     def make_hulls(self) -> None:
         """Newton's loaders keep the triangles of a mesh that we collide as its hull."""
@@ -225,7 +235,18 @@ class Matching:
         for first, second in self.scene["filter_pairs"]:
             for pair in (
                 itertools.product(self.shapes[first], self.shapes[second])
-                if (first, second) not in known
+                if (first, second) not in known or {first, second} & self.supplied
                 else []
             ):
                 builder.add_shape_collision_filter_pair(*pair)
+        self.filter_supplied_from_joined()
+
+    def filter_supplied_from_joined(self) -> None:
+        """A joint keeps apart only the shapes that were there when it was added."""
+        builder = self.builder
+        supplied = {own for index in self.supplied for own in self.shapes[index]}
+        for parent, child in zip(builder.joint_parent, builder.joint_child, strict=True):
+            shapes = (builder.body_shapes[body] for body in (parent, child))
+            for pair in itertools.product(*shapes) if parent >= 0 else []:
+                if supplied.intersection(pair):
+                    builder.add_shape_collision_filter_pair(*pair)
