@@ -25,9 +25,10 @@ KERNEL_INLINE Mask hides(const World& world, const Contact& cover, const Contact
 
 // An open contact's plane touches the box where it is nearest now, and would turn a fast ball away
 // from an edge that it only grazes or misses. So the ball is moved ahead by conservative
-// advancement, and the plane is taken from where it will strike.
+// advancement, and the plane is taken from where it will strike, or else from where it will end.
 KERNEL void aim_ball_at_impact(const World& world, Contact& contact) {
   constexpr int kAdvances = 8;
+  constexpr float kLeeway = 2;  // Gravity may turn a near miss of the plane into a hit.
   const Pose& box = world.shape_poses[contact.shape_a];
   const Shape& ball = world.shapes[contact.shape_b];
   const Shape& solid = world.shapes[contact.shape_a];
@@ -40,9 +41,9 @@ KERNEL void aim_ball_at_impact(const World& world, Contact& contact) {
   Mask is_moved = false;
   for (int advance = 0; advance < kAdvances; ++advance) {
     const Real closing = -dot(normal, velocity);
-    const Mask strikes = contact.found && gap > 0.0F && gap < closing * horizon;
+    const Mask strikes = contact.found && gap > 0.0F && gap < kLeeway * closing * horizon;
     if (!any(strikes)) break;
-    const Vec3 ahead = centre + velocity * (gap / closing);
+    const Vec3 ahead = centre + velocity * min(gap / closing, horizon);
     const Vec3 nearest = clamp_to_box(ahead, solid.size);
     const Vec3 next = normalize(ahead - nearest);
     const Real next_gap = dot(next, centre - nearest) - radius;
