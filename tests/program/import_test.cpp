@@ -55,6 +55,24 @@ TEST_F(Import, AUrdfHasItsInertiaAndItsJointsName) {
   EXPECT_EQ(check({source_path("scenes/robot/arm.urdf"), "--floating"})["dofs"], 11);
 }
 
+// Gauss-Seidel takes the drives in this order, and so does Newton.
+TEST_F(Import, ALinksChildrenKeepTheFilesOrderWithOrWithoutLineBreaks) {
+  for (const std::string gap : {"", "\n"}) {
+    std::string urdf = "<robot name='r'><link name='base'/>";
+    for (const char* name : {"b", "c", "a"})
+      urdf += fmt::format(
+          "{1}<link name='{0}'><collision><geometry><sphere "
+          "radius='0.1'/></geometry></collision></link>"
+          "<joint name='{0}' type='continuous'><parent link='base'/><child link='{0}'/></joint>",
+          name, gap);
+    write("r.urdf", urdf + "</robot>");
+    const Json report = check({"r.urdf"});
+    std::string order;
+    for (const Json& joint : report["joints"]) order += joint["name"].get<std::string>();
+    EXPECT_EQ(order, "bca");
+  }
+}
+
 TEST_F(Import, TheWrittenSceneIsTheSameModel) {
   const std::string arm = source_path("scenes/robot/arm.urdf");
   ASSERT_EQ(run({"import", arm, "-o", "arm.yaml"}).code, 0);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include <map>
 #include "lib/io/import/readers.h"
 #include "lib/io/import/urdf_file.h"
 #include "lib/io/yaml/write_yaml.h"
@@ -81,6 +82,10 @@ class UrdfReader {
 
   Node read() {
     std::vector<const urdf::Link*> waiting = {file_.model->getRoot().get()};
+    // A link's children come in the order of their joints in the file, as in Newton.
+    std::map<std::string, int> numbers;
+    for (const std::string& name : file_.joint_order)
+      numbers.emplace(name, static_cast<int>(numbers.size()));
     std::size_t reached = 0;
     for (; !waiting.empty(); ++reached) {
       const urdf::Link& link = *waiting.back();
@@ -90,7 +95,7 @@ class UrdfReader {
       for (const auto& child : link.child_links) waiting.push_back(child.get());
       std::ranges::stable_sort(
           waiting.begin() + first, waiting.end(), {},
-          [&](const urdf::Link* one) { return -file_.joints.at(one->parent_joint->name).line; });
+          [&](const urdf::Link* one) { return -numbers.at(one->parent_joint->name); });
     }
     if (reached < file_.links.size())
       throw InputError(file_.links.at(file_.model->getRoot()->name),
