@@ -4,6 +4,7 @@ add_executable(steel-sweep
   steel-sweep/arguments.cpp
   steel-sweep/commands.cpp
   steel-sweep/console.cpp
+  steel-sweep/fit_command.cpp
   steel-sweep/flags.cpp
   steel-sweep/main.cpp
   steel-sweep/manuals.cpp

@@ -27,6 +27,8 @@
         kQuadraticDamping, "A passive damper whose force grows as the square of the speed.") \
   FIELD(friction, 0, kNotNegative, "N or N·m", "friction", "frictionloss", kJointFriction, \
         "Dry friction.") \
+  FIELD(friction_lead, 0, kNotNegative, "s", "", "", kFrictionLead, \
+        "Dry friction reverses this long before the joint does. MuJoCo's acts like 0.0085.") \
   FIELD(ke, 0, kNotNegative, "N/m or N·m/rad", "target_ke", "", kNone, \
         "The stiffness of the drive.") \
   FIELD(kd, 0, kNotNegative, "N·s/m or N·m·s/rad", "target_kd", "", kNone, \

@@ -33,6 +33,7 @@ enum class Feature {
   kJointSpring,
   kJointDamping,
   kQuadraticDamping,
+  kFrictionLead,
   kJointFriction,
   kEffortLimit,
   kVelocityLimit,

@@ -7,7 +7,7 @@ add_layer(io USES measure
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json OpenSSL::Crypto yaml-cpp::yaml-cpp plain::assimp
           plain::console_bridge plain::csv plain::muparser plain::tinyxml2 plain::urdfdom_model)
 add_layer(remote USES io PRIVATE nlohmann_json::nlohmann_json plain::tinyxml2 Threads::Threads)
-add_layer(study USES remote PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json)
+add_layer(study USES remote PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json plain::nlopt)
 add_layer(report USES study PRIVATE nlohmann_json::nlohmann_json plain::tinyxml2)
 
 # For the programs and the tests, which may use every layer.

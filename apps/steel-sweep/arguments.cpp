@@ -120,6 +120,7 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kRun, arguments.subject, "no sweep file is given", "sweeps/stack.yaml");
   require(Command::kTune, arguments.subject, "no sweep file is given",
           "tune sweeps/tune/stack.yaml");
+  require(Command::kFit, arguments.subject, "no file is given", "fit sweeps/fit/leg.yaml");
   require(Command::kCheck, arguments.subject, "no file is given", "check scenes/arm.yaml");
   require(Command::kImport, arguments.subject, "no model is given",
           "import robot.urdf -o robot.yaml");
@@ -242,9 +243,9 @@ Arguments printing(std::string text) {
 }  // namespace
 
 const Names& command_names() {
-  static const Names names = {"run",  "options", "engines", "export", "check",
-                              "tune", "compare", "merge",   "view",   "import",
-                              "init", "capture", "generate"};
+  static const Names names = {"run",    "options", "engines", "export",  "check",
+                              "tune",   "fit",     "compare", "merge",   "view",
+                              "import", "init",    "capture", "generate"};
   return names;
 }
 

@@ -18,6 +18,7 @@ enum class Command {
   kExport,
   kCheck,
   kTune,
+  kFit,
   kCompare,
   kMerge,
   kView,

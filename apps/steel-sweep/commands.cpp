@@ -96,7 +96,7 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines) {
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
   TuneRequest request = arguments.tuning;
   request.note = print_note;
-  const SearchSpace space(sweep_of(arguments, engines), request, engines);
+  SearchSpace space(sweep_of(arguments, engines), request, engines);
   Plan written = space.written();
   add_checks(written);
   std::ranges::for_each(written.notes, print_note);

@@ -18,6 +18,7 @@ enum ExitCode : int {
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines);
 ExitCode merge_shards(const Arguments& arguments, const Engines& engines);
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines);
+ExitCode fit_model(const Arguments& arguments, const Engines& engines);
 ExitCode compare_files(const Arguments& arguments, const Engines& engines);
 ExitCode view_file(const Arguments& arguments, const Engines& engines);
 ExitCode check_file(const Arguments& arguments, const Engines& engines);

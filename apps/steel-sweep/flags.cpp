@@ -10,6 +10,7 @@ namespace {
 constexpr const char* kFooter =
     R"(`run` may be left out. The other commands, each with its own --help:
   tune SWEEP          Find the cheapest settings that meet the limits
+  fit FILE            Find a model's numbers from logs
   compare OLD NEW     Hold new results against old ones
   view FILE           Open the page for results or a replay
   merge SHARD...      Join the folders that --shard wrote
@@ -114,6 +115,19 @@ void declare_tune(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.add_flag("--exhaustive", arguments.tuning.exhaustive,
                "Try every candidate, and time more finalists");
   add_work_flags(app, arguments, texts);
+}
+
+void declare_fit(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep fit");
+  app.description(
+      "Finds the values with which a model best reproduces its logs, says how well the logs "
+      "determine each, and writes them to fitted.yaml. Exits 1 if the search does not settle.");
+  app.add_option("FILE", arguments.subject, "A `scene`, its `logs`, and bounds under `fit`")
+      ->type_name("");
+  add_overrides(app, arguments);
+  add_flag(app, "--out", "DIR", "The results folder (default: results/<file name>)",
+           [&](const auto& value) { arguments.out = value; });
+  add_threads_flag(app, texts);
 }
 
 void declare_compare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
@@ -323,6 +337,7 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (is_one_of({kGenerate})) return declare_generate(app, arguments);
   if (is_one_of({kRun})) declare_run(app, arguments, texts);
   if (is_one_of({kTune})) declare_tune(app, arguments, texts);
+  if (is_one_of({kFit})) declare_fit(app, arguments, texts);
   if (is_one_of({kCompare})) declare_compare(app, arguments, texts);
   if (is_one_of({kMerge})) declare_merge(app, arguments, texts);
   if (is_one_of({kCheck})) declare_check(app, arguments);

@@ -27,6 +27,8 @@ ExitCode dispatch(Arguments arguments) {
       return check_file(arguments, engines);
     case Command::kTune:
       return tune_sweep(arguments, engines);
+    case Command::kFit:
+      return fit_model(arguments, engines);
     case Command::kCompare:
       return compare_files(arguments, engines);
     case Command::kMerge:

@@ -3,7 +3,8 @@
 //   drive:     λ ← (1 - x)λ + x·[h·ke(q_t - q) + h·kd·q̇_t - a·q̇],  within ±h·effort,
 //              with a = h·kd + h²·ke and x = 1/(1 + aA). It has no cfm and no relaxation.
 //   limit:     λ ← max(0, λ - ρ(±q̇ + b)/(A + cfm)),  b = βφ/h past the bound and φ/h short of it
-//   friction:  λ ← λ - ρ·q̇/(A + cfm),  within ±h·friction
+//   friction:  λ ← λ - ρ(q̇ - q̇₀·τ/(τ + h))/(A + cfm),  within ±h·friction, with q̇₀ the speed
+//              before the step and τ the `friction_lead`. It opposes q̇ + τ·q̈.
 //   speed:     takes out whatever is over the limit, and remembers nothing
 #pragma once
 
@@ -29,6 +30,8 @@ KERNEL Real build_dof_rows(World& world, int index) {
   rows.inverse_diagonal = effective_mass_for(1.0F, response + parameters.cfm);
   rows.drive_share = 1.0F / (1.0F + drive_inertia(dof, dt) * response);
   if (options.folds_stiff_drives) rows.drive_share = select(rows.is_folded, 0.0F, rows.drive_share);
+
+  rows.friction_speed = state.speed * dof.friction_lead / (dof.friction_lead + dt);
 
   const Mask driven = drive_inertia(dof, dt) > 0.0F && options.drive_rows;
   const Real distances[2] = {state.position - dof.lower, dof.upper - state.position};
@@ -83,8 +86,8 @@ KERNEL_INLINE void solve_limit_rows(World& world, int index) {
 KERNEL_INLINE void solve_joint_friction_row(World& world, int index) {
   const Real bound = world.dofs[index].friction * world.options.dt;
   const Real effective_mass = world.parameters->relaxation * world.dof_rows[index].inverse_diagonal;
-  const Real impulse =
-      dof_impulse(world, index, kFrictionImpulse) - effective_mass * world.dof_speeds[index];
+  const Real slip = world.dof_speeds[index] - world.dof_rows[index].friction_speed;
+  const Real impulse = dof_impulse(world, index, kFrictionImpulse) - effective_mass * slip;
   set_dof_impulse(world, index, kFrictionImpulse, clamp(impulse, -bound, bound), 1.0F);
 }
 

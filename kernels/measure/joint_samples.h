@@ -51,6 +51,24 @@ SHARED DofControl control_of(const MetricsState& metrics, int step, std::size_t 
                                     : controls_at(*metrics.config, step).dofs[dof];
 }
 
+// A log is linear between its rows, and holds its ends.
+SHARED double log_error(const Observation& seen, std::size_t index) {
+  const List<const LoggedPosition>& rows = seen.spec.logged;
+  const double time = seen.now.step * seen.metrics.config->clock.dt;
+  std::size_t before = index == 0 ? 0 : seen.spec.logged_ends[index - 1];
+  std::size_t after = seen.spec.logged_ends[index] - 1;
+  while (after - before > 1) {
+    const std::size_t middle = (before + after) / 2;
+    (rows[middle].time <= time ? before : after) = middle;
+  }
+  const LoggedPosition &a = rows[before], &b = rows[after];
+  const double share = time >= b.time   ? 1
+                       : time <= a.time ? 0
+                                        : (time - a.time) / (b.time - a.time);
+  return std::abs(seen.now.dofs[seen.spec.subjects[index]].position -
+                  (a.position + share * (b.position - a.position)));
+}
+
 // The error is from the target as it was requested, so a `delay` adds to it.
 SHARED double tracking_error(const Observation& seen, std::size_t dof) {
   const double target = seen.metrics.status->is_steered

@@ -35,6 +35,7 @@ SHARED double sample_of(const Observation& seen, std::size_t subject_index) {
     case Quantity::kOvershoot: return overshoot(seen, subject_index);
     case Quantity::kUnsettled: return unsettled(seen, subject_index);
     case Quantity::kTrackingError: return tracking_error(seen, subject);
+    case Quantity::kLogError: return log_error(seen, subject_index);
     case Quantity::kJointTorque: return std::abs(effort_of(seen, subject).force);
     case Quantity::kSaturation: return effort_of(seen, subject).saturated;
     case Quantity::kTilt: return tilt(seen, subject);

@@ -76,6 +76,10 @@ constexpr std::array<const char*, 17> kBodyVariables = {"x",  "y",  "z",  "x0", 
 constexpr int kBodyVariableCount = kBodyVariables.size();
 
 // One metric.
+struct LoggedPosition {
+  double time, position;
+};
+
 struct MetricSpec : Rule {
   Quantity quantity;
   Window window;
@@ -91,6 +95,8 @@ struct MetricSpec : Rule {
   std::optional<std::size_t> first_tracker;  // Set if the monitor reduces the metric.
   std::size_t first_largest, largest_count;  // Of each subject, in MetricsState::largest.
   bool tracks_every_dof;                     // Trackers cover all dofs, not just the subjects.
+  List<const LoggedPosition> logged;         // Of each subject in turn.
+  List<const std::size_t> logged_ends;       // Where each subject's end.
 };
 
 // Which of the joints' declared limits and couplings a run is invalid for breaking.

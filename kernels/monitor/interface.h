@@ -15,7 +15,8 @@ enum class Quantity : int {
   kSag, kClothSag, kRise, kSlip, kDrift, kDeviation, kHeight, kRows, kAwakeBodies, kCreepRate,
   kGraspSlip, kPenetration, kSpeed, kSpin, kEnergyGain, kContactForce, kExpression, kJointPosition,
   kJointVelocity, kJointSpeed, kOvershoot, kUnsettled, kTrackingError, kJointTorque, kSaturation,
-  kLimitExcess, kLoopGap, kJointGap, kJointBend, kTilt, kGraspRotation, kContactSlip, kAirTime
+  kLimitExcess, kLoopGap, kJointGap, kJointBend, kTilt, kGraspRotation, kContactSlip, kAirTime,
+  kLogError
 };
 // clang-format on
 

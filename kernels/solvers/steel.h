@@ -51,6 +51,7 @@ struct Steel {
        Feature::kJointSpring,
        Feature::kJointDamping,
        Feature::kQuadraticDamping,
+       Feature::kFrictionLead,
        Feature::kJointFriction,
        Feature::kEffortLimit,
        Feature::kVelocityLimit,

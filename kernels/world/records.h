@@ -175,7 +175,8 @@ struct TransmissionRow {
 
 struct DofRows {
   Real inverse_diagonal, drive_share;
-  Real limit_bias[2];  // Lower, then upper.
+  Real friction_speed;  // What dry friction tries to slow the dof to.
+  Real limit_bias[2];   // Lower, then upper.
   JointRow row;
   Mask has_limit[2];
   Mask has_speed_limit;

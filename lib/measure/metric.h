@@ -27,7 +27,9 @@ struct Metric : measure::Rule {
   int relative_to = kNoBody;  // Distances are the same in the world and in any static body.
   std::vector<int> against;   // Values of ModelShape::owner; empty means any.
   std::vector<formula::Instruction> expression;
-  std::string reference;  // The label of another run.
+  std::string reference;                        // The label of another run.
+  std::vector<measure::LoggedPosition> logged;  // As in measure::MetricSpec.
+  std::vector<std::size_t> logged_ends;
 };
 
 using Metrics = std::vector<Metric>;

@@ -25,6 +25,8 @@ std::vector<MetricKind> joint_metric_kinds(const std::vector<Unit>& small) {
        "move). No figure if it never does."},
       {"tracking_error", coordinate, kMax, kTrackingError, {"joint", "axis", "target"},
        "Distance from the target at that time."},
+      {"log_error", coordinate, kRms, kLogError, {"joint", "axis"},
+       "Distance from the position that the scene's `trajectory` has logged, in its column `JOINT.q`."},
       {"joint_torque", {{kJointEffortUnit, 1}}, kMax, kJointTorque, {"joint", "axis"},
        "The size of the drive's force plus the joint's `force`, at the end of the latest step."},
       {"saturation", {{"share", 1}, {"%", 100}}, kMean, kSaturation, {"joint", "axis"},

@@ -192,7 +192,8 @@ MetricsFactory::Entry MetricsFactory::describe(const Measurement& measurement) {
          entry.reductions,
          measures_from_window(metric) && window.first_step > 0 ? entry.rows++ : measure::kStartRow,
          has_trackers ? std::optional(entry.trackers) : std::nullopt, entry.largest, largest,
-         tracks_every_dof(metric, measurement)});
+         tracks_every_dof(metric, measurement), arena_->borrow(metric.logged),
+         arena_->borrow(metric.logged_ends)});
     entry.largest += largest * metric.bodies.size();
     entry.reductions += metric.bodies.size();
     entry.trackers += tracked_subjects(metric, measurement).size();

@@ -15,9 +15,9 @@ constexpr float kFar = 1e15F;  // m. Its square is still a float.
 
 bool has_tracker(Quantity quantity) {
   using enum Quantity;
-  constexpr std::array kScalarOnly = {kClothSag,  kDeviation,     kRows,        kAwakeBodies,
-                                      kCreepRate, kExpression,    kJointGap,    kJointBend,
-                                      kTilt,      kGraspRotation, kContactSlip, kAirTime};
+  constexpr std::array kScalarOnly = {
+      kClothSag,  kDeviation, kRows,          kAwakeBodies, kCreepRate, kExpression, kJointGap,
+      kJointBend, kTilt,      kGraspRotation, kContactSlip, kAirTime,   kLogError};
   return std::ranges::count(kScalarOnly, quantity) == 0;
 }
 

@@ -2,9 +2,9 @@
 
 from importlib.metadata import version
 
-from .commands import check, run, tune
+from .commands import check, fit, run, tune
 from .errors import Error, InputError, RunError
-from .reports import Checks, Results, Tuning
+from .reports import Checks, Fit, Results, Tuning
 from .worker.contract import Model, State
 from .worlds import Worlds
 
@@ -12,6 +12,7 @@ __version__ = version("steel-sweep")
 __all__ = [
     "Checks",
     "Error",
+    "Fit",
     "InputError",
     "Model",
     "Results",
@@ -20,6 +21,7 @@ __all__ = [
     "Tuning",
     "Worlds",
     "check",
+    "fit",
     "run",
     "tune",
 ]

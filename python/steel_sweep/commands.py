@@ -1,4 +1,4 @@
-"""`run`, `check` and `tune`. Each runs the program, so the two cannot come to differ.
+"""`run`, `check`, `tune` and `fit`. Each runs the program, so the two cannot come to differ.
 
 A sweep or scene is a path, or a dict whose paths are relative to the current folder. `set` and
 `grid` are those of a sweep, and hold over its own. Any other keyword is the flag of that name:
@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 from . import program
 from .errors import InputError
 from .inputs import Settings, Source, document, overrides
-from .reports import Checks, Report, Results, Tuning
+from .reports import Checks, Fit, Report, Results, Tuning
 
 Kind = TypeVar("Kind", bound=Report)
 Folder = str | os.PathLike[str] | None
@@ -90,3 +90,8 @@ def tune(
     """Finds the cheapest settings that meet the sweep's limits. `target` is `--for`."""
     given = {"set": overrides(set, grid), "out": out, "for": target}
     return call(Tuning, "tune", sweep, given | flags)
+
+
+def fit(task: Source, set: Settings | None = None, *, out: Folder = None, **flags: Any) -> Fit:
+    """Finds the values with which a model best reproduces its logs."""
+    return call(Fit, "fit", task, flags | {"set": overrides(set, None), "out": out})

@@ -91,3 +91,14 @@ class Tuning(Report):
             ],
             "label modelled_cost measured_cost passed worlds margin",
         )
+
+
+class Fit(Report):
+    """fit.json. `passed` is true if the search ended soundly. `folder` has fitted.yaml."""
+
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each fitted value."""
+        return frame_of(
+            [{"key": key} | one for key, one in self["parameters"].items()],
+            "key value low high identifiable on_bound",
+        )

@@ -30,7 +30,7 @@ search: {iterations: [4]}
 
 class Targets : public testing::Test {
  protected:
-  const SearchSpace& space_for(const std::string& target, const std::string& yaml) {
+  SearchSpace& space_for(const std::string& target, const std::string& yaml) {
     return space_.emplace(
         read_sweep(folder_.write("tune.yaml", yaml)),
         TuneRequest{.overrides = {}, .target = target, .confirm_with = "", .timed = false},
@@ -38,7 +38,7 @@ class Targets : public testing::Test {
   }
 
   std::string lines_for(const std::string& target, const std::string& yaml) {
-    const SearchSpace& space = space_for(target, yaml);
+    SearchSpace& space = space_for(target, yaml);
     const Tuning tuning = tune(space, {*make_cpu_engine(), 2});
     return join(answer_lines(space, tuning.finalists.at(tuning.winner.value_or(SIZE_MAX))), "\n");
   }
@@ -54,11 +54,11 @@ bool uses_momentum(const Candidate& candidate) {
 
 TEST_F(Targets, OnlyCudaGetsMomentumAndTheOthersHearOfIt) {
   EXPECT_TRUE(std::ranges::any_of(space_for("newton-cuda", kTray).candidates(), uses_momentum));
-  const SearchSpace& space = space_for("", kTray);
+  SearchSpace& space = space_for("", kTray);
   EXPECT_EQ(space.target().name, "newton");
   EXPECT_TRUE(std::ranges::none_of(space.candidates(), uses_momentum));
 
-  const SearchSpace& few = space_for(
+  SearchSpace& few = space_for(
       "", kTray + std::string("search: {iterations: [16, 48], nesterov_momentum: [false, true]}"));
   const Tuning tuning = tune(few, {*make_cpu_engine(), 2});
   ASSERT_NE(tuning.ruled_out, nullptr);

@@ -30,6 +30,13 @@ TEST(Joints, QuadraticDampingSlowsASliderAsTheClosedFormDoes) {
           "ignored-by-solver"));
 }
 
+// Friction opposes v + τ·v̇. So once v is below τ·friction/m, it decays with the time constant τ.
+TEST(Joints, FrictionWithALeadEndsInAnExponentialDecay) {
+  const Outcome outcome = run_slider("qd: 0.1, friction: 100, friction_lead: 0.1",
+                                     "v: {kind: joint_velocity}", {"duration=0.1", "dt=0.0001"});
+  EXPECT_NEAR(outcome.figure("v"), 0.1 * std::exp(-1), 1e-4);
+}
+
 // ω = 10 and ζ = 0.5.
 TEST(Joints, AStepResponseHasTheTextbookOvershootAndSettlingTime) {
   const Outcome outcome =

@@ -1,5 +1,6 @@
 """`run`, `check` and `tune` from Python, and what the wheel carries."""
 
+import math
 import os
 import pickle
 import re
@@ -82,3 +83,20 @@ def test_the_manuals_examples_run():
     assert len(examples) == 2
     for example in examples:
         exec(example, {})
+
+
+def test_fit_finds_a_damper_from_its_decay(tmp_path):
+    # m·v̇ = -d·v, with d/m = 2.
+    rows = [f"{n / 100},{(1 - math.exp(-2 * n / 100)) / 2}" for n in range(101)]
+    (tmp_path / "log.csv").write_text("t,cart.q\n" + "\n".join(rows))
+    cart = {"name": "cart", "sphere": 0.1, "mass": 3, "joint": {"type": "prismatic", "axis": "x"}}
+    found = ss.fit(
+        {
+            "scene": {"bodies": [cart]},
+            "logs": [{"file": str(tmp_path / "log.csv")}],
+            "fit": {"joints.cart.damping": {"min": 0, "max": 20}},
+        }
+    )
+    assert found.passed
+    assert found.to_pandas()["value"].tolist() == [pytest.approx(6, rel=0.002)]
+    assert (found.folder / "fitted.yaml").exists()

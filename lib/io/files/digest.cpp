@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 
 namespace steel_sweep {
 
@@ -29,6 +30,16 @@ std::string base64_floats(std::span<const float> values) {
     text.append(block.begin(), block.begin() + EVP_EncodeBlock(block.data(), bytes + done, size));
   }
   return text;
+}
+
+std::vector<float> floats_from_base64(const std::string& text) {
+  if (text.size() > INT_MAX) return {};
+  std::vector<float> values(text.size() / sizeof(float) + 1);
+  const int bytes = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(values.data()),
+                                    reinterpret_cast<const unsigned char*>(text.data()),
+                                    static_cast<int>(text.size()));
+  values.resize(static_cast<std::size_t>(std::max(bytes, 0)) / sizeof(float));
+  return values;
 }
 
 }  // namespace steel_sweep

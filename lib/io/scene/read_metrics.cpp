@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "lib/io/scene/read_joint.h"
+#include "lib/io/scene/trajectory.h"
 #include "lib/io/yaml/read_values.h"
 #include "lib/sim/frame.h"
 
@@ -279,6 +280,26 @@ void check_joints(const Metric& metric, const SceneModel& model) {
                      "give the joints one");
 }
 
+void add_logged_positions(const SceneModel& model, Metric& metric) {
+  const Scene& scene = model.scene;
+  const LoggedColumns log =
+      scene.trajectory ? read_measurements(*scene.trajectory, scene.params) : LoggedColumns();
+  for (const std::size_t dof : metric.bodies) {
+    const std::string name = model.dof_name(dof) + ".q";
+    const auto column = std::ranges::find(log.measured, name, &LoggedColumn::name);
+    const std::size_t first = metric.logged.size();
+    for (std::size_t row = 0; column != log.measured.end() && row < log.times.size(); ++row) {
+      if (!std::isnan(column->values[row]))
+        metric.logged.push_back({log.times[row], column->values[row]});
+    }
+    if (metric.logged.size() == first)
+      throw InputError(
+          metric.place, fmt::format("`{}` has no logged `{}` to compare with", metric.name, name),
+          "give the scene a `trajectory` with that column, or name other joints with `joint`");
+    metric.logged_ends.push_back(metric.logged.size());
+  }
+}
+
 const MetricKind& read_outline(const Node& map) {
   refuse_debris(map);
   const MetricKind& kind = read_kind(map);
@@ -300,6 +321,7 @@ Metric read_metric(const Node& map, const SceneModel& model, const MetricIndexBy
   read_unit(map.find("unit"), model, metric);
   for (const Node& entry : map.items) read_entry(entry, model, metric);
   check_joints(metric, model);
+  if (kind.quantity == Quantity::kLogError) add_logged_positions(model, metric);
   if (contains(keys, "value")) read_expression(map, model, earlier, metric);
   if (metric.from && metric.to && *metric.from > *metric.to) {
     throw InputError(map.find("to")->place, "the window ends before it begins",

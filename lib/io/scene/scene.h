@@ -7,10 +7,12 @@
 #include <vector>
 
 #include <algorithm>
+#include <memory>
 #include "kernels/precise/solid.h"
 #include "lib/base/error.h"
 #include "lib/io/scene/joint.h"
 #include "lib/io/yaml/expression.h"
+#include "lib/io/yaml/node.h"
 #include "lib/model/mesh.h"
 #include "lib/sim/controller.h"
 
@@ -71,6 +73,7 @@ struct Scene {
   std::vector<SceneTendon> tendons;
   std::vector<SceneActuator> actuators;  // compile_scene removes those that become drives.
   std::optional<ControllerSpec> controller;
+  std::shared_ptr<const Node> trajectory;          // The block, or null.
   std::vector<Reference> joint_order, body_order;  // Of the arrays that a controller sees.
   kernels::Combine friction_combine = kernels::Combine::kAverage;  // The default of that setting.
 };

@@ -78,6 +78,7 @@ class TrajectoryFile {
   const std::vector<Input>& inputs() const { return inputs_; }
   const SourceLocation& header() const { return table_->header; }
   double end() const { return times_.back(); }
+  const std::vector<double>& times() const { return times_; }
 
   Signal signal_of(const Input& input, double scale, bool is_linear) const {
     if (input.column->fault) throw InputError(*input.column->fault);
@@ -223,10 +224,37 @@ const Names& trajectory_keys() {
 
 double trajectory_end(const Node& block) { return TrajectoryFile(block).end(); }
 
+bool has_commands(const Node& block) {
+  const TrajectoryFile file(block);
+  return std::ranges::any_of(file.inputs(), [](const TrajectoryFile::Input& input) {
+    return !is_measurement(input.name) &&
+           (input.must_be_known || contains({"target", "target_velocity", "force", "ctrl"},
+                                            input.name.substr(input.name.rfind('.') + 1)));
+  });
+}
+
+LoggedColumns read_measurements(const Node& block, const Scope& params) {
+  const TrajectoryFile file(block);
+  LoggedColumns columns = {file.times(), {}};
+  std::set<std::string> used_scales;
+  for (const TrajectoryFile::Input& input : file.inputs()) {
+    if (!contains({"q", "qd", "x", "y", "z"}, input.name.substr(input.name.rfind('.') + 1)) ||
+        !is_measurement(input.name))
+      continue;
+    if (input.column->fault) throw InputError(*input.column->fault);
+    const double scale = scale_of(input.name, input.name, block, params, used_scales);
+    LoggedColumn& column = columns.measured.emplace_back(
+        LoggedColumn{input.name, input.column->values, input.place, input.must_be_known});
+    for (double& value : column.values) value *= scale;
+  }
+  return columns;
+}
+
 void apply_trajectory(const Node& block, const Assignments& assignments, Scene& scene) {
   const TrajectoryFile file(block);
   const Node* mode = block.find("interpolate");
   const bool is_linear = mode == nullptr || read_choice(*mode, {"linear", "hold"}) == "linear";
+  scene.trajectory = std::make_shared<const Node>(block);
   const std::map<std::string, Destination> destinations = destinations_in(scene);
   Names known;
   for (const auto& entry : destinations) known.push_back(entry.first);

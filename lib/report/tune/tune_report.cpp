@@ -120,6 +120,20 @@ std::string describe_ruled_out(const SearchSpace& space, const Tuning& tuning) {
       obstacle_to(space.target(), other), fits_cuda ? "newton-cuda" : "steel-sweep");
 }
 
+std::string describe_search(const SearchSpace& space, const Tuning& tuning) {
+  const std::optional<Goal>& goal = space.sweep().goal;
+  const std::string best =
+      !goal
+          ? "cheapest"
+          : fmt::format("with the {} {}", goal->is_maximized ? "greatest" : "least", goal->metric);
+  return fmt::format(
+      "Of {}{}, the {} were tried, {} passed the screening, and {} held on fresh starts.",
+      count_of(std::ssize(space.candidates()), "candidate"),
+      space.is_sampled() ? " drawn from the space" : "",
+      goal ? fmt::format("{} {}", tuning.tried, best) : fmt::format("{} {}", best, tuning.tried),
+      tuning.screened, tuning.accepted);
+}
+
 Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
   const bool has_confirmations = std::ranges::any_of(
       tuning.finalists, [](const EvaluatedCandidate& one) { return !one.confirmation.empty(); });
@@ -129,6 +143,8 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
                  {{"settings"}, {"model", true}, {"measured", true}, {"margin", true}, {"verdict"}},
                  {},
                  {}};
+  const std::optional<Goal>& goal = space.sweep().goal;
+  if (goal) table.columns.insert(table.columns.begin() + 1, {goal->metric, true});
   if (!engine.empty()) table.columns.push_back({engine});
   const auto add = [&](const EvaluatedCandidate& evaluated, const std::string& label,
                        const std::string& good) {
@@ -137,6 +153,12 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
                           {shown(evaluated.measured_cost)},
                           {percent(evaluated.margin())},
                           trial_verdict(evaluated.trials, good)});
+    if (goal) {
+      const double figure = evaluated.candidate->goal_figure;
+      table.rows.back().insert(
+          table.rows.back().begin() + 1,
+          {shown(std::isnan(figure) ? evaluated.mean_of(goal->metric) : figure)});
+    }
     if (!engine.empty())
       table.rows.back().push_back(
           evaluated.confirmation.empty() ? Cell{} : trial_verdict(evaluated.confirmation, "holds"));
@@ -146,16 +168,13 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
         place == tuning.winner ? "WINNER" : "holds");
   if (tuning.defaults) add(*tuning.defaults, "the defaults", "passes the screening");
   table.footnotes.push_back({describe_objective(space.request().objective), Tone::kFaint});
-  table.footnotes.push_back({fmt::format("Of {}, the cheapest {} were tried, {} passed the "
-                                         "screening, and {} held on fresh starts.",
-                                         count_of(std::ssize(space.candidates()), "candidate"),
-                                         tuning.tried, tuning.screened, tuning.accepted),
-                             Tone::kFaint});
+  table.footnotes.push_back({describe_search(space, tuning), Tone::kFaint});
   if (!tuning.winner) {
     table.footnotes.push_back({describe_refusal(tuning, engine), Tone::kBad});
     return table;
   }
   const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
+  if (!tuning.unconverged.empty()) table.footnotes.push_back({tuning.unconverged, Tone::kBad});
   table.footnotes.push_back({"Winner: " + winner.candidate->label, Tone::kGood});
   table.footnotes.push_back(
       {fmt::format("Its step is {} ms.", shown(1e3 * winner.candidate->cases[0].clock.dt))});
@@ -262,6 +281,7 @@ nlohmann::ordered_json evaluated_json(const EvaluatedCandidate& evaluated) {
   for (const auto& [run, limit, worst, margin] : rooms_of(evaluated))
     json["limits"].push_back(
         {{"run", run->label}, {"metric", limit->metric}, {"worst", worst}, {"margin", margin}});
+  if (!std::isnan(candidate.goal_figure)) json["goal"] = candidate.goal_figure;
   if (!evaluated.passed()) json["blocked_by"] = first_failure(evaluated.trials);
   if (!evaluated.confirmation.empty()) json["confirmed"] = !evaluated.is_refuted();
   if (evaluated.is_refuted()) json["refuted_by"] = first_failure(evaluated.confirmation);
@@ -298,7 +318,9 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
     tables[0].footnotes.push_back({describe_ruled_out(space, tuning)});
   if (!tuning.winner) return tables;
   const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
-  tables.insert(tables.end(), {winner_table(winner), front_table(tuning)});
+  for (Table table : {winner_table(winner), front_table(tuning)}) {
+    if (!table.rows.empty()) tables.push_back(std::move(table));
+  }
   const Run& first = winner.candidate->cases[0];
   if (Table drives = drive_table(first); !drives.rows.empty()) {
     drives.title = "The winner's drives and springs";
@@ -343,6 +365,8 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
   if (tuning.controller_seconds > 0) json["controller_s"] = tuning.controller_seconds;
   if (tuning.winner) {
     json["winner"] = evaluated_json(tuning.finalists[*tuning.winner]);
+    json["winner"]["holds_refined"] = tuning.unconverged.empty();
+    if (!tuning.unconverged.empty()) json["warnings"].push_back(tuning.unconverged);
     const bool is_script =
         space.target().family == Family::kNewton && !space.target().is_isaac_lab();
     json["winner"]["lines"] = answer_lines(space, tuning.finalists[*tuning.winner]);

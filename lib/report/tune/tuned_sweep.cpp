@@ -8,28 +8,10 @@
 #include "lib/io/files/files.h"
 #include "lib/io/yaml/write_yaml.h"
 #include "lib/report/tune/tune_report.h"
+#include "lib/report/written_sweep.h"
 
 namespace steel_sweep {
 namespace {
-
-std::string yaml_value(const Value& value) {
-  if (std::holds_alternative<std::vector<double>>(value)) return to_text(value);
-  const auto* words = std::get_if<Names>(&value);
-  if (words == nullptr && to_text(value).starts_with('{'))  // A map, such as a list of steps.
-    return yaml_flow(read_command_line({"map=[" + to_text(value) + "]"}).set.at(0).items.at(0));
-  if (words == nullptr) return yaml_scalar(to_text(value));
-  Names parts;
-  for (const std::string& word : *words) parts.push_back(yaml_scalar(word));
-  return "[" + join(parts, ", ") + "]";
-}
-
-// A scene from a file is referenced by path and not copied, so that the user's edits still apply.
-std::string scene_entry(const Sweep& sweep, const Node& scene,
-                        const std::filesystem::path& folder) {
-  const std::string& file = scene.place.source->name;
-  if (file == sweep.inputs[0].path) return yaml_flow(seen_from(scene, folder));
-  return yaml_scalar(path_seen_from(folder, file));
-}
 
 std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesystem::path& folder) {
   const Layer& variant = sweep.variants[run.variant];
@@ -39,10 +21,7 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   Names keys = run.defaulted;
   keys.insert(keys.end(), run.assigned.begin(), run.assigned.end());
   if (!keys.empty()) text += "    set:\n";
-  for (const std::string& key : keys)
-    text +=
-        fmt::format("      {}: {}\n", yaml_scalar(key),
-                    contains(run.automatic, key) ? kAutomatic : yaml_value(run.settings.at(key)));
+  for (const std::string& key : keys) text += "      " + setting_entry(run, key) + "\n";
   if (variant.metrics) text += "    metrics: " + yaml_flow(*variant.metrics) + "\n";
   const std::vector<Node> randomized = randomized_in(sweep, variant);
   if (!randomized.empty()) text += "    randomize:\n";
@@ -58,19 +37,6 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   return text;
 }
 
-// Prefixes relative paths with "../", for a copy of the file that lies one folder deeper.
-void deepen_paths(Node& node, bool is_path) {
-  if (node.key == "args") return;  // A controller's are relative to its own file.
-  if (is_path && node.is_scalar() && std::filesystem::path(node.text).is_relative())
-    node.text.insert(0, "../");
-  for (Node& item : node.items)
-    deepen_paths(item, node.is_list()
-                           ? is_path
-                           : contains({"scene", "file", "hull", "mesh", "package_path", "python"},
-                                      item.key) &&
-                                 (item.is_scalar() || item.key == "package_path"));
-}
-
 // Returns the first line of tuned.yaml, which names the tuned sweep, or "" if there is no file.
 std::string heading_of_answer(const std::filesystem::path& folder) {
   std::ifstream answer(folder / "tuned.yaml");
@@ -80,14 +46,8 @@ std::string heading_of_answer(const std::filesystem::path& folder) {
 }
 
 void copy_tuning(const std::filesystem::path& source, const std::string& subfolder) {
-  Node sweep = load_yaml(source / "tuned.yaml", {}).root;
-  const std::string unmoved = yaml_block(sweep);
-  deepen_paths(sweep, false);
-  const std::string moved = yaml_block(sweep);
   OutputFolder target(source / subfolder);
-  target.staged("tuned.yaml")
-      .write(moved == unmoved ? read_file(source / "tuned.yaml", {})
-                              : heading_of_answer(source) + "\n" + moved);
+  target.staged("tuned.yaml").write(one_folder_deeper(source / "tuned.yaml"));
   target.replace_with_copies(source, {"tune.md", "tune.json", "apply.py"});
 }
 
@@ -108,10 +68,7 @@ std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
   const Sweep& sweep = space.sweep();
   std::string text =
       fmt::format("# {} tune` for {}.\n", kWrittenByUs, yaml_scalar(space.written().name));
-  if (const Node options = import_options_node(sweep.import_options, folder);
-      !options.items.empty())
-    text += "import_options: " + yaml_flow(options) + "\n";
-  if (!sweep.allowed.empty()) text += "allow: " + yaml_value(sweep.allowed) + "\n";
+  text += shared_sweep_keys(sweep, folder);
   if (sweep.top.metrics) text += "metrics: " + yaml_flow(*sweep.top.metrics) + "\n";
   text += "variants:\n";
   Names labels;

@@ -26,6 +26,9 @@ class RunStream {
 
   Replanner replanner(const Plan& plan) const { return {sweep_, plan, *catalog_}; }
 
+  // The runs that metrics and limits name, and a few more.
+  const Plan& references() const { return references_; }
+
   std::size_t run_count() const { return run_count_; }
   bool is_whole() const { return is_whole_; }
 

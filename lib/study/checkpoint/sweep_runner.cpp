@@ -101,6 +101,10 @@ void SweepRunner::pass_on(const Names& notes) {
 Results SweepRunner::run_until_interrupted(Plan& plan, const RunContext& context, Record record) {
   Results results;
   try {
+    std::vector<Run*> runs;
+    runs.reserve(plan.runs.size());
+    for (Run& run : plan.runs) runs.push_back(&run);
+    limit_references_.resolve(runs, run_stream_->replanner(run_stream_->references()), context);
     results = run_plan(plan, context, record, &journal_);
     journal_.take_latest();
   } catch (const Interrupted&) {

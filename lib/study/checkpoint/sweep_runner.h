@@ -1,6 +1,7 @@
 // Runs a sweep and saves each result as it ends. Over 20,000 runs are streamed, not held in memory.
 #pragma once
 
+#include "lib/study/check/refinement.h"
 #include "lib/study/checkpoint/journal.h"
 #include "lib/study/checkpoint/result_writer.h"
 #include "lib/study/checkpoint/run_stream.h"
@@ -55,6 +56,7 @@ class SweepRunner {
   Plan plan_;
   Results results_;
   Coverage coverage_;
+  LimitReferences limit_references_;
   Names notes_;
   std::vector<Kept> kept_;
 };

@@ -108,7 +108,7 @@ JsonTree value_schema(const Option& option) {
 
 // Only an installed engine knows its options, so the schema lists the names last known.
 JsonTree settings_schema(bool is_grid) {
-  const JsonTree range = with_keys({"from", "to", "step", "count", "scale"},
+  const JsonTree range = with_keys({"from", "to", "step", "count", "min", "max", "scale"},
                                    {{"scale", one_of_words({"linear", "log"})}});
   JsonTree properties = {{"gravity", JsonTree::object()}};
   const auto add = [&](const Option& option) {
@@ -166,7 +166,8 @@ std::string sweep_schema() {
       {"cost", with_keys({"worlds", "rounds"})},
       {"randomize", map_of(any_of({with_keys(concatenate(distribution_names(), {"each"})),
                                    one_of_words({"none"})}))},
-      {"limits", map_of(any_of({with_keys({"min", "max"}), of_type({"string", "null"})}))}};
+      {"limits",
+       map_of(any_of({with_keys({"min", "max", "within", "of"}), of_type({"string", "null"})}))}};
   const JsonTree variants = list_of(with_keys(variant_keys(), parts));
   parts["variants"] = variants;
   return schema_text("A steel-sweep sweep", with_keys(sweep_keys(), parts), definitions);

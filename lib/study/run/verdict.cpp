@@ -81,6 +81,10 @@ std::optional<double> lower_bound_of(const Run& run, const Limit& limit) {
 std::string breach_of(const Run& run, const Limit& limit, const MetricStats* figure) {
   if (figure == nullptr) return limit.metric + " is not in this scene";
   if (std::isnan(figure->mean)) return limit.metric + " has no figure";
+  if (limit.closeness && limit.lacks_bounds())
+    return fmt::format(
+        "{} has no reference: {}", limit.metric,
+        limit.closeness->obstacle.empty() ? "it has not been run" : limit.closeness->obstacle);
   // The reported figure is either the greatest or the least, so say when the other broke the limit.
   const auto whose = [](double extreme, double shown) {
     return extreme == shown
@@ -203,7 +207,7 @@ Limit widened(const Limit& limit, double margin) {
 
 double margin_of(const Limit& limit, const MetricStats* figure) {
   double least = std::numeric_limits<double>::infinity();
-  if (figure == nullptr || std::isnan(figure->mean)) return -least;
+  if (figure == nullptr || std::isnan(figure->mean) || limit.lacks_bounds()) return -least;
   const auto consider = [&](double room, double bound) {
     least = std::min(least, room / margin_unit(limit, bound));
   };

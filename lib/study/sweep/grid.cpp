@@ -102,18 +102,12 @@ Axis read_axis(const Node& entry, const Scope& params, double& expanded) {
   return axis;
 }
 
-// `dt` and `substeps` both give the step, so either overrides the other.
-bool same_setting(const std::string& a, const std::string& b) {
-  const auto is_step = [](const std::string& key) { return key == "dt" || key == "substeps"; };
-  return a == b || (is_step(a) && is_step(b));
-}
-
 void refuse_repeated_settings(const std::vector<Node>& entries) {
   Names seen;
   for (const Node& entry : entries) {
     for (const std::string& key : split_list(entry.key)) {
       const auto earlier =
-          std::ranges::find_if(seen, [&](const auto& old) { return same_setting(old, key); });
+          std::ranges::find_if(seen, [&](const auto& old) { return is_same_setting(old, key); });
       if (earlier != seen.end()) {
         throw InputError(entry.key_place,
                          fmt::format("`{}` and `{}` set the same thing", *earlier, key),
@@ -125,6 +119,11 @@ void refuse_repeated_settings(const std::vector<Node>& entries) {
 }
 
 }  // namespace
+
+bool is_same_setting(const std::string& a, const std::string& b) {
+  const auto is_step = [](const std::string& key) { return key == "dt" || key == "substeps"; };
+  return a == b || (is_step(a) && is_step(b));
+}
 
 Grid::Grid(const Layer& top, const Layer& variant, const Layer& command_line) {
   Assignments fixed;
@@ -151,8 +150,8 @@ Grid::Grid(const Layer& top, const Layer& variant, const Layer& command_line) {
 
 void Grid::add(Axis axis) {
   const auto overridden = [&](const Node& old) {
-    return std::ranges::any_of(axis.points[0],
-                               [&](const Node& node) { return same_setting(old.key, node.key); });
+    return std::ranges::any_of(
+        axis.points[0], [&](const Node& node) { return is_same_setting(old.key, node.key); });
   };
   for (Axis& earlier : axes_) {
     if (std::ranges::none_of(earlier.points[0], overridden)) continue;

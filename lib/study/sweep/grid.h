@@ -8,6 +8,9 @@
 
 namespace steel_sweep {
 
+// `dt` and `substeps` both give the step, so either overrides the other.
+bool is_same_setting(const std::string& a, const std::string& b);
+
 // A `set` entry, which has one point, or a `grid` entry. A point assigns each of the axis's keys.
 struct Axis {
   std::vector<std::vector<Node>> points;

@@ -11,11 +11,26 @@
 namespace steel_sweep {
 namespace {
 
+Closeness read_closeness(const Node& entry, const Scope& params) {
+  constexpr const char* kRemedy =
+      "write it as `{within: 5%, of: converged}`, or with a variant's label";
+  expect_keys(entry, {"within", "of"}, "a limit with `within`");
+  Node distance = require(entry, "within", kRemedy);
+  const Node& of = require(entry, "of", kRemedy);
+  const bool is_share = distance.text.ends_with('%');
+  if (is_share) distance.text.pop_back();
+  const std::string label = read_text(of);
+  return {read_number(distance, params, kPositive) / (is_share ? 100 : 1), is_share,
+          label == "converged" ? "" : label, of.place};
+}
+
 Limit read_limit(const Node& entry, const Scope& params) {
   if (!entry.is_map() || entry.items.empty()) {
     throw InputError(entry.place, fmt::format("the limit on `{}` has no `min` or `max`", entry.key),
                      fmt::format("write it as `{}: {{max: 5}}`", entry.key));
   }
+  if (entry.find("within") != nullptr || entry.find("of") != nullptr)
+    return {entry.key, {}, {}, {}, read_closeness(entry, params)};
   expect_keys(entry, {"min", "max"}, "a limit");
   Limit limit = {entry.key, {}, {}};
   if (const Node* min = entry.find("min")) limit.min = read_number(*min, params);

@@ -22,8 +22,8 @@ bool shares_grid_point(const Run& run, const Run& other, const std::string& name
   return true;
 }
 
-const Run& run_named(const Run& run, const Metric& metric, const Plan& plan) {
-  const std::string& name = metric.reference;
+const Run& run_named(const Run& run, const std::string& name, const SourceLocation& place,
+                     const Plan& plan) {
   std::vector<const Run*> named;
   Names labels;
   for (const Run& other : plan.runs) {
@@ -32,16 +32,24 @@ const Run& run_named(const Run& run, const Metric& metric, const Plan& plan) {
     if (labels.size() < kMaxSuggested) labels.push_back(other.label);
   }
   if (named.empty())
-    throw InputError(metric.place, fmt::format("no run has the label `{}`", name),
-                     suggest(name, labels));
+    throw InputError(place, fmt::format("no run has the label `{}`", name), suggest(name, labels));
   if (named.size() > 1)
     std::erase_if(named, [&](const Run* other) { return !shares_grid_point(run, *other, name); });
   if (named.size() == 1) return *named[0];
   throw InputError(
-      metric.place,
+      place,
       fmt::format("several runs are called `{}`, and `{}` has no one of its own among them", name,
                   run.label),
       "give that variant a `set` in place of its `grid`");
+}
+
+Names labels_named_by(const Run& run) {
+  Names labels;
+  for (const Metric& metric : run.metrics()) labels.push_back(metric.reference);
+  for (const Limit& limit : run.limits)
+    labels.push_back(limit.closeness ? limit.closeness->label : "");
+  std::erase(labels, "");
+  return labels;
 }
 
 }  // namespace
@@ -58,7 +66,7 @@ std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan) {
           "a run can have only one");
   }
   if (first == nullptr) return nullptr;
-  const Run& other = run_named(run, *first, plan);
+  const Run& other = run_named(run, first->reference, first->place, plan);
   if (other.model().bodies.size() != run.model().bodies.size() ||
       other.clock.frames.hz != run.clock.frames.hz ||
       other.clock.frames.ticks < run.clock.frames.ticks) {
@@ -74,9 +82,8 @@ std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan) {
 Names reference_names(const std::vector<Run>& runs) {
   Names names;
   for (const Run& run : runs) {
-    for (const Metric& metric : run.metrics()) {
-      if (!metric.reference.empty() && !contains(names, metric.reference))
-        names.push_back(metric.reference);
+    for (const std::string& label : labels_named_by(run)) {
+      if (!contains(names, label)) names.push_back(label);
     }
   }
   return names;
@@ -100,6 +107,12 @@ void link_references(std::vector<Run>& runs, const std::vector<Run>& among) {
 
 void link_reference(Run& run, const Names& names, const Plan& candidates) {
   run.reference = find_reference(run, candidates);
+  for (Limit& limit : run.limits) {
+    if (!limit.closeness || limit.closeness->label.empty()) continue;
+    Run other = run_named(run, limit.closeness->label, limit.closeness->place, candidates);
+    other.limits.clear();
+    limit.closeness->run = std::make_shared<const Run>(std::move(other));
+  }
   const auto is_named = [&](const std::string& name) {
     const bool is_exact = std::ranges::count(candidates.runs, name, &Run::label) > 0;
     return is_exact ? run.label == name : run.label.starts_with(name + " ");
@@ -109,7 +122,7 @@ void link_reference(Run& run, const Names& names, const Plan& candidates) {
 
 bool is_reference(const std::string& label, const Plan& plan) {
   return !label.empty() && std::ranges::any_of(plan.runs, [&](const Run& run) {
-    return std::ranges::count(run.metrics(), label, &Metric::reference) > 0;
+    return contains(labels_named_by(run), label);
   });
 }
 

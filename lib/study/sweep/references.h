@@ -1,4 +1,4 @@
-// Finds the run that a `deviation` metric names.
+// Finds the run that a `deviation` metric or a limit names.
 #pragma once
 
 #include "lib/study/sweep/plan.h"
@@ -9,7 +9,7 @@ namespace steel_sweep {
 // the run at the same grid point. Returns null if `run` has no such metric. Throws InputError.
 std::shared_ptr<const Run> find_reference(const Run& run, const Plan& plan);
 
-// Returns the reference labels that the runs' metrics name.
+// Returns the reference labels that the runs' metrics and limits name.
 Names reference_names(const std::vector<Run>& runs);
 
 // Adds the run to `candidates` if its label fits one of `names`. The first few runs are added
@@ -22,7 +22,7 @@ void link_reference(Run& run, const Names& names, const Plan& candidates);
 // Gives each run its reference, from `among`.
 void link_references(std::vector<Run>& runs, const std::vector<Run>& among);
 
-// Whether a metric of the plan names this variant.
+// Whether a metric or a limit of the plan names this variant.
 bool is_reference(const std::string& label, const Plan& plan);
 
 }  // namespace steel_sweep

@@ -40,6 +40,11 @@ std::optional<Run> Replanner::changed(const Run& run, const Names& settings) con
   if (runs.empty()) return std::nullopt;
   runs[0].label = run.label;
   runs[0].variant = run.variant;
+  // What a limit refers to is the same for the changed run.
+  for (Limit& limit : runs[0].limits) {
+    const auto own = std::ranges::find(run.limits, limit.metric, &Limit::metric);
+    if (limit.closeness && own != run.limits.end()) limit = *own;
+  }
   return std::move(runs[0]);
 }
 

@@ -28,11 +28,26 @@ struct CompiledScene {
   std::shared_ptr<const Randomization> random = {};  // Null unless each world has its own numbers.
 };
 
+struct Run;
+
+// A limit that is `within` a distance `of` another run's figure.
+struct Closeness {
+  double distance = 0;
+  bool is_share = false;  // Of that figure. Otherwise it is in the metric's unit.
+  std::string label;      // Of the other run, or empty for the converged one.
+  SourceLocation place;
+  std::shared_ptr<const Run> run = {};  // The one with that label.
+  std::string obstacle = {};            // Why there is no such figure.
+};
+
 struct Limit {
   std::string metric;
   std::optional<double> min, max;
   // The metric's index in the run's metrics, if it is there.
   std::optional<std::size_t> place = {};
+  std::optional<Closeness> closeness = {};  // LimitReferences turns it into `min` and `max`.
+
+  bool lacks_bounds() const { return closeness && !min; }
 };
 
 // The worst values over a run's drives, springs and penalty contacts.
@@ -78,7 +93,7 @@ struct Run {
   Names automatic;                       // The solver's settings that were left at `auto`.
   Names allowed;                         // The codes of the findings that the user accepts.
   std::vector<ErrorFinding> errors;      // Filled in by the checks, accepted or not.
-  bool is_reference = false;             // Another run's `deviation` names this run.
+  bool is_reference = false;             // Another run's `deviation` or limit names this run.
   bool has_other_variants = false;       // The sweep has several variants.
   std::size_t variant = 0;               // An index into Sweep::variants.
   std::optional<double> modelled_cost;   // ms for a simulated second; see run/cost_model.h.

@@ -97,6 +97,9 @@ class SweepReader {
         (root.find("runs") != nullptr && root.find("format") != nullptr))
       throw InputError(place_named(document_.path.string()), "these are results, not a sweep",
                        "give them to `steel-sweep view` or `steel-sweep compare`");
+    if (root.find("fit") != nullptr && root.find("logs") != nullptr)
+      throw InputError(root.find("fit")->key_place, "this is a fit, not a sweep",
+                       "give it to `steel-sweep fit`");
     expect_known_format(root);
     refuse_loose_settings(root);
     ErrorList errors;
@@ -120,12 +123,23 @@ class SweepReader {
       errors.attempt([&] { entries_of(search, "settings and their allowed values"); });
       sweep_.search = *search;
     }
+    errors.attempt([&] { read_goal_and_budget(root); });
     if (has_runs && !errors.is_empty()) add_errors_of_runs(sweep_, errors);
     errors.raise();
     return std::move(sweep_);
   }
 
  private:
+  void read_goal_and_budget(const Node& root) {
+    expect_at_most_one(root, "minimize", "maximize");
+    for (const std::string key : {"minimize", "maximize"}) {
+      if (const Node* metric = root.find(key))
+        sweep_.goal = {read_text(*metric), key == "maximize", metric->place};
+    }
+    if (const Node* budget = root.find("budget"))
+      sweep_.budget = static_cast<std::size_t>(read_integer(*budget, {}, {4, 20000}));
+  }
+
   // Adds the sweep's own import options. The command line's take precedence.
   void add_own_import_options(const Node& map) {
     expect_keys(map, import_option_keys(), "`import_options`");
@@ -258,8 +272,9 @@ void allow(Sweep& sweep, const std::string& code, const SourceLocation& place) {
 
 const Names& sweep_keys() {
   static const Names keys = {
-      "scene", "set",    "grid",  "exclude",        "variants", "limits",    "metrics",    "gate",
-      "cost",  "search", "allow", "import_options", "format",   "randomize", "options_for"};
+      "scene",   "set",       "grid",        "exclude",  "variants", "limits",
+      "metrics", "gate",      "cost",        "search",   "allow",    "import_options",
+      "format",  "randomize", "options_for", "minimize", "maximize", "budget"};
   return keys;
 }
 
@@ -277,10 +292,15 @@ const Names& gate_names() {
 Sweep read_sweep(Document document, const Importer& importer) {
   return SweepReader(std::move(document), importer).read();
 }
-Sweep read_sweep(const fs::path& file, const Importer& importer) {
-  if (file != "-") return read_sweep(load_document(file, {}), importer);
+
+Document load_input(const fs::path& file) {
+  if (file != "-") return load_document(file, {});
   const std::string bytes = read_file("/dev/stdin", {});
-  return read_sweep(Document{"stdin", sha256_hex(bytes), parse_yaml("stdin", bytes)}, importer);
+  return {"stdin", sha256_hex(bytes), parse_yaml("stdin", bytes)};
+}
+
+Sweep read_sweep(const fs::path& file, const Importer& importer) {
+  return read_sweep(load_input(file), importer);
 }
 
 Layer read_command_line(const Names& overrides) {

@@ -29,6 +29,13 @@ struct Layer {
   SourceLocation place;
 };
 
+// The metric that `tune` makes least or greatest, in place of the cost.
+struct Goal {
+  std::string metric;
+  bool is_maximized = false;
+  SourceLocation place;
+};
+
 struct Sweep {
   Layer top;
   std::vector<Layer> variants;  // At least one, and each has a scene.
@@ -39,6 +46,8 @@ struct Sweep {
   std::vector<Node> defaults;    // Of the target that the sweep is being tuned for.
   Names allowed;                 // The codes of the findings that the user accepts.
   ImportOptions import_options;  // From the command line and from the sweep.
+  std::optional<Goal> goal = {};
+  std::optional<std::size_t> budget = {};  // The most candidates that `tune` may try.
 };
 
 // Returns the codes of `check`'s findings, and of the declared limits that a run can break.
@@ -49,6 +58,9 @@ void allow(Sweep& sweep, const std::string& code, const SourceLocation& place);
 
 const Names& sweep_keys();
 const Names& variant_keys();
+
+// Reads a YAML file, or for `-` the standard input. A model file becomes a scene that imports it.
+Document load_input(const std::filesystem::path& file);
 
 Sweep read_sweep(Document document, const Importer& importer = {});
 Sweep read_sweep(const std::filesystem::path& file, const Importer& importer = {});

@@ -12,6 +12,15 @@ double EvaluatedCandidate::margin() const {
   return least;
 }
 
+double EvaluatedCandidate::mean_of(const std::string& metric) const {
+  double sum = 0;
+  for (const Trial& trial : trials) {
+    const MetricStats* figure = find_figure(trial.run, trial.result, metric);
+    sum += figure != nullptr ? figure->mean : kMissing;
+  }
+  return sum / static_cast<double>(trials.size());
+}
+
 EvaluatedCandidate evaluation_of(const Candidate& candidate, int first_stage, int last_stage) {
   EvaluatedCandidate evaluated = {&candidate, {}};
   for (int stage = first_stage; stage <= last_stage; ++stage)

@@ -14,7 +14,8 @@ struct EvaluatedCandidate {
 
   bool passed() const { return all_pass(trials); }
   bool is_refuted() const { return !all_pass(confirmation); }
-  double margin() const;  // The least margin over all trials and limits.
+  double mean_of(const std::string& metric) const;  // Over the trials.
+  double margin() const;                            // The least margin over all trials and limits.
 };
 
 // Returns the candidate with the trials of these stages, yet to be run.

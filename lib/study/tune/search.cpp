@@ -129,13 +129,13 @@ void search_on(std::span<const Candidate> candidates, std::size_t first, std::si
   while (passed.size() < candidates.size() &&
          static_cast<std::size_t>(
              std::ranges::count(std::span(passed).subspan(first), kStageCount)) < wanted) {
-    // Candidates of equal cost stay together, so that the best of them can win.
+    // Candidates of equal rank stay together, so that the best of them can win.
     const std::size_t begin = passed.size();
     // A controller's candidates share no pack, so more at a time would only be more to run.
     const std::size_t wave = has_controller(candidates[begin].cases[0]) ? kControlledWave : kWave;
     std::size_t end = std::min(begin + wave, candidates.size());
-    while (candidates[end - 1].cost > kWaveSpread * candidates[begin].cost) --end;
-    while (end < candidates.size() && candidates[end].cost == candidates[end - 1].cost) ++end;
+    while (candidates[end - 1].rank > kWaveSpread * candidates[begin].rank) --end;
+    while (end < candidates.size() && candidates[end].rank == candidates[end - 1].rank) ++end;
     passed.resize(end);
     const RunContext counting = {
         context.engine, context.threads,

@@ -144,8 +144,28 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
       request_(std::move(request)),
       catalog_(&catalog),
       written_(make_plan(sweep_, request_.overrides, catalog)) {
+  check_purpose();
+  if (sweep_.search) check_search(*sweep_.search);
+  note_references(sweep_, written_);
+  choose_target();
+  find_defaults();
+  if (!request_.confirm_with.empty())  // Refuse now, not after the search.
+    changed(candidates_[0], {"solver=" + request_.confirm_with});
+}
+
+void SearchSpace::check_purpose() const {
   const SourceLocation file = place_named(sweep_.inputs[0].path);
-  if (std::ranges::all_of(written_.runs, [](const Run& run) { return run.limits.empty(); })) {
+  if (const std::optional<Goal>& goal = sweep_.goal) {
+    for (const Run& run : written_.runs) {
+      Names names;
+      for (const Metric& metric : run.metrics()) names.push_back(metric.name);
+      if (!contains(names, goal->metric))
+        throw InputError(
+            goal->place, fmt::format("`{}` has no metric `{}`", run.label, goal->metric),
+            names.empty() ? "define it under `metrics`" : suggest(goal->metric, names));
+    }
+  } else if (std::ranges::all_of(written_.runs,
+                                 [](const Run& run) { return run.limits.empty(); })) {
     const Metrics& metrics = written_.runs[0].metrics();
     throw InputError(file, "there are no limits, so there is nothing to tune for",
                      is_model_file(sweep_.inputs[0].path)
@@ -154,12 +174,6 @@ SearchSpace::SearchSpace(Sweep sweep, TuneRequest request, const Catalog& catalo
                                        metrics.empty() ? "`metrics` and " : "",
                                        metrics.empty() ? "NAME" : metrics[0].name));
   }
-  if (sweep_.search) check_search(*sweep_.search);
-  note_references(sweep_, written_);
-  choose_target();
-  find_defaults();
-  if (!request_.confirm_with.empty())  // Refuse now, not after the search.
-    changed(candidates_[0], {"solver=" + request_.confirm_with});
 }
 
 // Without `--for`, a sweep that asks for what Newton lacks is tuned for the first target that has
@@ -218,6 +232,8 @@ void SearchSpace::fill_for(const Target& target) {
   searched_.clear();
   candidates_.clear();
   ruled_out_.clear();
+  sources_.clear();
+  points_drawn_ = 0;
   std::vector<std::vector<Node>> axes;
   for (const std::string& name : names) {
     if (request_.objective == Objective::kSteelGpu && !solver_named(name, file).is_steel)
@@ -228,14 +244,87 @@ void SearchSpace::fill_for(const Target& target) {
     for (const std::string& key : keys_of(axes.back())) searched_.push_back(key);
   }
   if (names_solver) searched_.emplace_back("solver");
-  for (std::size_t index = 0; index < names.size() && !searched_.empty(); ++index) {
-    const Names fixed = names_solver ? Names{"solver=" + names[index]} : Names{};
-    for (Candidate& candidate : expand(fixed, axes[index]))
-      (obstacle_to(target, candidate).empty() ? candidates_ : ruled_out_)
-          .push_back(std::move(candidate));
+  if (searched_.empty()) return;
+  const auto fixed = [&](std::size_t index) {
+    return names_solver ? Names{"solver=" + names[index]} : Names{};
+  };
+  const bool has_budget = sweep_.budget || (sweep_.goal && !sweep_.search) ||
+                          std::ranges::any_of(axes, [](const auto& own) {
+                            return std::ranges::any_of(own, is_continuous);
+                          });
+  double size = 0;
+  for (std::size_t index = 0; index < names.size() && has_budget; ++index)
+    size += sources_
+                .emplace_back(Source{fixed(index),
+                                     {sweep_, axes[index], written_.runs[0].model().scene.params}})
+                .axes.size();
+  if (size <= static_cast<double>(budget())) sources_.clear();
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (is_sampled()) {
+      draw(index, sources_[index].axes.middle(), 1,
+           std::max<std::size_t>(budget() / 2 / names.size(), 1));
+    } else {
+      add(expand(fixed(index), axes[index]));
+    }
   }
-  std::ranges::stable_sort(candidates_, {}, &Candidate::cost);
-  std::ranges::stable_sort(ruled_out_, {}, &Candidate::cost);
+  sort_by_rank();
+}
+
+void SearchSpace::add(std::vector<Candidate> candidates) {
+  for (Candidate& candidate : candidates)
+    (obstacle_to(*target_, candidate).empty() ? candidates_ : ruled_out_)
+        .push_back(std::move(candidate));
+}
+
+void SearchSpace::sort_by_rank() {
+  std::ranges::stable_sort(candidates_, {}, &Candidate::rank);
+  std::ranges::stable_sort(ruled_out_, {}, &Candidate::rank);
+}
+
+std::vector<Run*> SearchSpace::runs() {
+  std::vector<Run*> runs;
+  for (const std::span<Candidate> some :
+       {std::span(candidates_), std::span(ruled_out_),
+        defaults_ ? std::span(&*defaults_, 1) : std::span<Candidate>()}) {
+    for (Candidate& candidate : some) {
+      for (Run& run : candidate.cases) runs.push_back(&run);
+    }
+  }
+  return runs;
+}
+
+std::size_t SearchSpace::budget() const {
+  constexpr std::size_t kUsualBudget = 256;
+  return sweep_.budget.value_or(kUsualBudget);
+}
+
+void SearchSpace::draw(std::size_t source, const Point& centre, double width, std::size_t count) {
+  std::set<std::string> labels;
+  for (const std::vector<Candidate>* known : {&candidates_, &ruled_out_}) {
+    for (const Candidate& candidate : *known) labels.insert(candidate.label);
+  }
+  const auto& [fixed, axes] = sources_[source];
+  for (std::size_t drawn = 0; drawn < count; ++drawn) {
+    const Point point = axes.point(points_drawn_++, centre, width);
+    for (Candidate& candidate : expand(fixed, axes.grid_at(point))) {
+      candidate.source = source;
+      candidate.point = point;
+      if (labels.insert(candidate.label).second) add({std::move(candidate)});
+    }
+  }
+}
+
+// Half the budget goes on the whole space. The rest goes in rounds, each on a smaller cube.
+bool SearchSpace::draw_near(std::size_t candidate) {
+  constexpr std::size_t kRounds = 8;
+  constexpr double kShrinkage = 0.6;
+  if (!is_sampled() || round_++ == kRounds) return false;
+  double width = 1;
+  for (std::size_t round = 0; round < round_; ++round) width *= kShrinkage;
+  const std::size_t left = budget() - std::min(budget(), candidates_.size());
+  draw(candidates_[candidate].source, Point(candidates_[candidate].point), width,
+       left / (kRounds + 1 - round_));
+  return true;
 }
 
 // What the command line sets stays fixed. Among several solvers, each skips the others' options.
@@ -317,6 +406,7 @@ std::vector<Candidate> SearchSpace::expand(const Names& fixed,
       if (!loads.contains(run.compiled.get())) loads[run.compiled.get()] = workload_of(run.model());
       candidate.cost += modelled_cost(run, loads[run.compiled.get()], request_.objective);
     }
+    candidate.rank = candidate.cost;
   }
   return found;
 }
@@ -348,7 +438,8 @@ std::optional<Candidate> SearchSpace::changed(const Candidate& candidate,
     plan.runs.push_back(std::move(*other));
   }
   add_checks(plan);
-  return Candidate{candidate.label, candidate.keys, std::move(plan.runs), candidate.cost};
+  return Candidate{candidate.label, candidate.keys, std::move(plan.runs), candidate.cost,
+                   candidate.rank};
 }
 
 }  // namespace steel_sweep

@@ -3,6 +3,7 @@
 
 #include "lib/study/run/cost_model.h"
 #include "lib/study/sweep/sweep.h"
+#include "lib/study/tune/sampling.h"
 #include "lib/study/tune/target.h"
 
 namespace steel_sweep {
@@ -13,6 +14,12 @@ struct Candidate {
   Names keys;  // The searched settings that it gives.
   std::vector<Run> cases;
   double cost = 0;  // The modelled cost, summed over the cases.
+  // The search takes the lowest first. It is the cost, or else the place by the sweep's goal,
+  // from 1.
+  double rank = 0;
+  double goal_figure = kMissing;  // The mean over its cases and their worlds.
+  std::size_t source = 0;         // If it was drawn: from which solver's axes, and where.
+  Point point = {};
 };
 
 struct TuneRequest {
@@ -41,7 +48,7 @@ class SearchSpace {
   const Target& target() const { return *target_; }
   const Catalog& catalog() const { return *catalog_; }
 
-  // Those that the target can run, and those that it cannot. Both lists start with the cheapest.
+  // Those that the target can run, and those that it cannot. Both lists are in order of rank.
   const std::vector<Candidate>& candidates() const { return candidates_; }
   const std::vector<Candidate>& ruled_out() const { return ruled_out_; }
 
@@ -52,7 +59,26 @@ class SearchSpace {
   // them. Under another `solver` it keeps only the options that carry over. Throws InputError.
   std::optional<Candidate> changed(const Candidate& candidate, const Names& settings) const;
 
+  // These are for explore().
+  bool is_sampled() const { return !sources_.empty(); }
+  std::vector<Run*> runs();
+  std::span<Candidate> candidates_from(std::size_t first) {
+    return std::span(candidates_).subspan(first);
+  }
+  // Appends the next round of candidates, drawn about this one. Returns false if there is no more.
+  bool draw_near(std::size_t candidate);
+  void sort_by_rank();
+
  private:
+  struct Source {
+    Names fixed;
+    SampledAxes axes;
+  };
+
+  void check_purpose() const;
+  void add(std::vector<Candidate> candidates);
+  void draw(std::size_t source, const Point& centre, double width, std::size_t count);
+  std::size_t budget() const;
   void choose_target();
   void fill_for(const Target& target);
   bool changes_engine() const;  // The sweep is on MuJoCo and the target is not, or the reverse.
@@ -68,6 +94,8 @@ class SearchSpace {
   Names searched_;
   std::vector<Candidate> candidates_, ruled_out_;
   std::optional<Candidate> defaults_;
+  std::vector<Source> sources_;  // One for each solver, if the space is sampled.
+  std::size_t points_drawn_ = 0, round_ = 0;
 };
 
 }  // namespace steel_sweep

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
 #include "lib/study/check/check.h"
+#include "lib/study/check/refinement.h"
 #include "lib/study/run/cost.h"
+#include "lib/study/tune/explore.h"
 #include "lib/study/tune/nearest_miss.h"
 
 namespace steel_sweep {
@@ -22,7 +25,7 @@ void run_in_full(std::span<EvaluatedCandidate> evaluations, const RunContext& co
 
 void rank(std::vector<EvaluatedCandidate>& evaluations) {
   std::ranges::stable_sort(evaluations, {}, [](const EvaluatedCandidate& evaluated) {
-    return std::pair(evaluated.candidate->cost, -evaluated.margin());
+    return std::pair(evaluated.candidate->rank, -evaluated.margin());
   });
 }
 
@@ -35,7 +38,7 @@ std::vector<EvaluatedCandidate> find_finalists(const SearchSpace& space,
   std::vector<EvaluatedCandidate> finalists;
   for (std::size_t index = first; index < passed.size() && finalists.size() < kMaxTied; ++index) {
     const Candidate& candidate = space.candidates()[index];
-    if (finalists.size() >= count && candidate.cost > finalists[0].candidate->cost) break;
+    if (finalists.size() >= count && candidate.rank > finalists[0].candidate->rank) break;
     if (passed[index] == kStageCount)
       finalists.push_back(evaluation_of(candidate, 0, kStageCount - 1));
   }
@@ -135,9 +138,9 @@ std::vector<int> find_winner(const SearchSpace& space, const RunContext& context
     if (finalists.empty() ||
         confirm_in_turn(space, std::move(finalists), first == 0 ? kFinalists : 1, context, tuning))
       break;
-    const double least = kCostStep * tuning.finalists.back().candidate->cost;
+    const double least = kCostStep * tuning.finalists.back().candidate->rank;
     first = static_cast<std::size_t>(
-        std::ranges::upper_bound(candidates, least, {}, &Candidate::cost) - candidates.begin());
+        std::ranges::upper_bound(candidates, least, {}, &Candidate::rank) - candidates.begin());
   }
   return passed;
 }
@@ -145,6 +148,7 @@ std::vector<int> find_winner(const SearchSpace& space, const RunContext& context
 const Candidate* find_cheaper_elsewhere(const SearchSpace& space, const Tuning& tuning,
                                         const RunContext& context) {
   constexpr double kWorthALine = 0.95;  // Of the winner's cost.
+  if (space.sweep().goal && tuning.winner) return nullptr;
   const std::vector<Candidate>& all = space.ruled_out();
   const double most =
       tuning.winner ? kWorthALine * tuning.finalists[*tuning.winner].candidate->cost : kInfinity;
@@ -157,7 +161,8 @@ const Candidate* find_cheaper_elsewhere(const SearchSpace& space, const Tuning& 
 // Adds the winner's neighbours, the defaults, and their times.
 void add_comparisons(const SearchSpace& space, const std::vector<int>& passed,
                      const RunContext& context, Tuning& tuning) {
-  tuning.front = find_front(space, *tuning.finalists[*tuning.winner].candidate, context);
+  if (!space.sweep().goal)
+    tuning.front = find_front(space, *tuning.finalists[*tuning.winner].candidate, context);
   for (EvaluatedCandidate& evaluated : tuning.front) {
     const auto index = static_cast<std::size_t>(evaluated.candidate - space.candidates().data());
     if (index < passed.size()) evaluated.stages_passed = passed[index];
@@ -172,13 +177,31 @@ void add_comparisons(const SearchSpace& space, const std::vector<int>& passed,
   if (space.request().timed) time_candidates(timed, context);
 }
 
+// A coarse step can pass because it is wrong. Returns how the winner fails with a finer one, or "".
+std::string failure_when_refined(const SearchSpace& space, const Candidate& winner,
+                                 const RunContext& context) {
+  constexpr double kLongestStep = 1e-3;  // s
+  const Run& first = winner.cases[0];
+  const double dt = std::min(first.clock.dt / 4, kLongestStep);
+  const std::optional<Candidate> refined = space.changed(winner, refined_settings(first, dt));
+  if (!refined) return "";
+  std::vector<Trial> trials = trials_of(refined->cases, 0);
+  run_trials(trials, context, false);
+  if (all_pass(trials)) return "";
+  return fmt::format(
+      "The winner may pass only because it has not converged. With a step of {} ms and a solver "
+      "near convergence, it fails: {}.",
+      format_rounded(1e3 * dt, 3), first_failure(trials));
+}
+
 }  // namespace
 
-Tuning tune(const SearchSpace& space, RunContext context) {
+Tuning tune(SearchSpace& space, RunContext context) {
   const Stopwatch stopwatch;
   std::atomic<double> controller_seconds = 0;
   context.controller_seconds = &controller_seconds;
   Tuning tuning;
+  explore(space, context);
   const std::vector<int> passed = find_winner(space, context, tuning);
   const auto count_of_stages = [&](int stages) {
     return static_cast<std::size_t>(std::ranges::count(passed, stages));
@@ -187,7 +210,11 @@ Tuning tune(const SearchSpace& space, RunContext context) {
   tuning.screened = tuning.tried - count_of_stages(0);
   tuning.accepted = count_of_stages(kStageCount);
   tuning.ruled_out = find_cheaper_elsewhere(space, tuning, context);
-  if (tuning.winner) add_comparisons(space, passed, context, tuning);
+  if (tuning.winner) {
+    tuning.unconverged =
+        failure_when_refined(space, *tuning.finalists[*tuning.winner].candidate, context);
+    add_comparisons(space, passed, context, tuning);
+  }
   if (tuning.accepted == 0) {
     const EvaluatedCandidate& miss =
         tuning.nearest_miss.emplace(find_nearest_miss(space, passed, context));

@@ -7,10 +7,11 @@ namespace steel_sweep {
 
 struct Tuning {
   std::size_t tried = 0, screened = 0, accepted = 0;
-  // Accepted. The cheapest first, then by margin. Those before the winner failed on the real
+  // Accepted. By rank, then by margin. Those before the winner failed on the real
   // engine.
   std::vector<EvaluatedCandidate> finalists;
   std::optional<std::size_t> winner;
+  std::string unconverged;    // How the winner fails under refinement, if it does.
   Confirmation confirmation;  // Of the winner, or else of the last finalist.
   std::optional<EvaluatedCandidate> defaults;
   // The Pareto front, screened only. Each entry costs more than the last, and has more margin.
@@ -25,6 +26,6 @@ struct Tuning {
 };
 
 // The result points into `space`.
-Tuning tune(const SearchSpace& space, RunContext context);
+Tuning tune(SearchSpace& space, RunContext context);
 
 }  // namespace steel_sweep
