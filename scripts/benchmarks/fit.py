@@ -3,6 +3,7 @@
 Arguments: the program, and a scratch folder.
 """
 
+import functools
 import json
 import statistics
 import subprocess
@@ -20,21 +21,23 @@ LOG_STEPS = (STEP / 10, STEP)  # The first stands for a real robot, which has no
 TRIALS = 100
 
 
-def fit(robot: Robot, log: Any) -> Any:
+def fit(robot: Robot, log: Any, step: float = 0) -> Any:
     folder = Path(sys.argv[2])
-    command = [sys.argv[1], "fit", str(write_fit(folder, robot, log)), "--format=json"]
+    command = [sys.argv[1], "fit", str(write_fit(folder, robot, log, step)), "--format=json"]
     done = subprocess.run([*command, f"--out={folder / 'out'}"], check=True, capture_output=True)
     return json.loads(done.stdout)["parameters"]
 
 
-def fit_with_ours(robot: Robot, log: Any) -> Values:
-    return {key: one["value"] for key, one in fit(robot, log).items()}
+def fit_with_ours(robot: Robot, log: Any, step: float) -> Values:
+    return {key: one["value"] for key, one in fit(robot, log, step).items()}
 
 
 def contest(name: str, robot: Robot, step: float, logs: int) -> None:
     clean = clean_log(robot, chirp(robot), step)
     cells, seconds = [], []
-    for method in (fit_with_ours, fit_with_toolbox):
+    # The toolbox has the very model that made a log in its own step, so `fit` is told that step too.
+    ours = functools.partial(fit_with_ours, step=step if step == STEP else 0)
+    for method in (ours, fit_with_toolbox):
         errors, start = [], time.perf_counter()
         for seed in range(logs):
             found = method(robot, with_noise(clean, seed))

@@ -167,7 +167,7 @@ def write_log(path: Path, robot: Robot, log: Any) -> None:
     np.savetxt(path, log, fmt="%.4f", delimiter=",", header=",".join(["t", *names]), comments="")
 
 
-def write_fit(folder: Path, robot: Robot, log: Any) -> Path:
+def write_fit(folder: Path, robot: Robot, log: Any, step: float = 0) -> Path:
     (folder / "robot.urdf").write_text(robot.urdf)
     write_log(folder / "log.csv", robot, log)
     gains = {
@@ -176,7 +176,8 @@ def write_fit(folder: Path, robot: Robot, log: Any) -> Path:
         for name, gain in zip(("ke", "kd"), pair, strict=True)
     }
     bounds = {key: {"min": low, "max": high} for key, (low, high) in robot.bounds.items()}
-    task = {"scene": "robot.urdf", "set": gains, "logs": [{"file": "log.csv"}], "fit": bounds}
+    logs = [{"file": "log.csv"} | ({"dt": step} if step else {})]
+    task = {"scene": "robot.urdf", "set": gains, "logs": logs, "fit": bounds}
     (folder / "fit.yaml").write_text(json.dumps(task, indent=1))
     return folder / "fit.yaml"
 

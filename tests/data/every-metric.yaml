@@ -76,3 +76,8 @@ variants:
     set: {duration: 0.1, bodies.trunk.force: [0, 50, 0]}
     randomize: {bodies.*.mass: {scale: [0.8, 1.2]}, material.mu: {uniform: [0.2, 1]}}
   - {scene: ../../scenes/arm.yaml, set: {duration: 0.2, joints.*.delay: 0.013}}
+  - label: logged
+    scene:
+      trajectory: {file: logged.csv}
+      bodies: [{name: slide, sphere: 0.1, joint: {type: prismatic, axis: x}}]
+      metrics: {logged: {kind: log_error}}

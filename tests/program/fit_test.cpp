@@ -11,6 +11,11 @@ namespace steel_sweep {
 namespace {
 
 constexpr double kDamping = 3, kArmature = 0.5, kFriction = 0.8, kDelay = 0.02;
+constexpr std::array<std::pair<const char*, double>, 4> kTruth = {
+    {{"joints.cart.damping", kDamping},
+     {"joints.cart.armature", kArmature},
+     {"joints.cart.friction", kFriction},
+     {"joints.cart.delay", kDelay}}};
 
 class Fitting : public Program {
  protected:
@@ -30,7 +35,8 @@ class Fitting : public Program {
       const double t = step * kStep;
       if (step == next) {
         csv += fmt::format("{:.5f},{:.6f},{}\n", t, target(t),
-                           row % 7 == 6 ? "" : fmt::format("{:.6f}", q + noise(generator)));
+                           row % 7 == 6 ? (row % 2 == 0 ? "" : "nan")
+                                        : fmt::format("{:.6f}", q + noise(generator)));
         next += 300 + 100 * (row++ % 4);
       }
       const double force =
@@ -68,21 +74,31 @@ TEST_F(Fitting, ANoisyUnevenLogWithGapsGivesTheTrueValuesAndRepeats) {
       std::string("logs: [{file: a.csv}, {file: b.csv, hold_out: true}]") + kAllFour;
   const Json found = fit(task);
   ASSERT_EQ(last.code, 0) << last.err;
-  for (const auto& [field, truth] : {std::pair("damping", kDamping),
-                                     {"armature", kArmature},
-                                     {"friction", kFriction},
-                                     {"delay", kDelay}}) {
-    const Json& one = found["parameters"][std::string("joints.cart.") + field];
+  for (const auto& [field, truth] : kTruth) {
+    const Json& one = found["parameters"][field];
     EXPECT_NEAR(one["value"], truth, 0.03 * truth) << field;
     EXPECT_TRUE(one["identifiable"]) << field;
-    EXPECT_LT(one["low"].get<double>(), truth) << field;
-    EXPECT_GT(one["high"].get<double>(), truth) << field;
   }
   EXPECT_NEAR(found["rms"]["held_out"], 2e-4, 0.5e-4);
   EXPECT_GT(found["rms"]["before"], 0.01);
   EXPECT_EQ(fit(task)["parameters"], found["parameters"]);
   EXPECT_TRUE(exists("out/previous/fitted.yaml"));
   EXPECT_EQ(run({"out/fitted.yaml", "--no-cost"}).code, 0);
+}
+
+// Of 80 intervals at 95%, fewer than 70 would hold the truth once in 500 times.
+TEST_F(Fitting, TheIntervalsHoldTheTruth) {
+  int held = 0;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    write("a.csv", cart_log(seed));
+    const Json found = fit(std::string("logs: [a.csv]") + kAllFour);
+    for (const auto& [key, truth] : kTruth) {
+      const Json& one = found["parameters"][key];
+      EXPECT_LT(one["high"].get<double>() - one["low"].get<double>(), 0.1 * truth) << key;
+      held += one["low"] <= truth && one["high"] >= truth ? 1 : 0;
+    }
+  }
+  EXPECT_GE(held, 70);
 }
 
 TEST_F(Fitting, ItNamesWhatTheLogCannotShowAndWhatSitsOnABound) {
@@ -105,7 +121,31 @@ fit:
       fit("logs: [a.csv]\nset: {joints.cart.armature: 0.5, joints.cart.delay: 0.02}\n"
           "fit: {joints.cart.damping: {min: 0, max: 2}}");
   EXPECT_TRUE(bounded["parameters"]["joints.cart.damping"]["on_bound"]);
-  EXPECT_TRUE(has(file("out/fit.md"), "the model lacks something"));
+  EXPECT_TRUE(has(file("out/fitted.yaml"), "the model lacks something"));
+}
+
+TEST_F(Fitting, ADropoutIsNotSimulatedAcross) {
+  std::string csv = cart_log(4);
+  for (const char* second : {"1", "3"}) {
+    const std::size_t from = csv.find(fmt::format("\n{}.2", second));
+    csv.erase(from, csv.find(fmt::format("\n{}.6", second)) - from);
+  }
+  write("a.csv", csv);
+  const Json found = fit(std::string("logs: [a.csv]") + kAllFour);
+  for (const auto& [key, truth] : kTruth)
+    EXPECT_NEAR(found["parameters"][key]["value"], truth, 0.03 * truth) << key;
+  EXPECT_TRUE(found["warnings"].empty());
+}
+
+TEST_F(Fitting, AFitThatMissesItsLogOrTheHeldOutOneFails) {
+  write("a.csv", cart_log(5));
+  write("b.csv", cart_log(5, 3));
+  fit(std::string("logs: [a.csv, {file: b.csv, hold_out: true}]") + kAllFour);
+  EXPECT_EQ(last.code, 1);
+  EXPECT_TRUE(has(last.out, "do not carry over"));
+  fit(std::string("method: local\nlogs: [{file: a.csv, scale: {cart.q: 57.3}}]") + kAllFour);
+  EXPECT_EQ(last.code, 1);
+  EXPECT_TRUE(has(last.out, "mean nothing")) << last.out;
 }
 
 // A box that is thrown at v slides v·t - μ·g·t²/2, until it stops.
@@ -153,6 +193,7 @@ TEST_F(Fitting, AUrdfGetsItsElementsAndThePageEscapesNames) {
 
 TEST_F(Fitting, BadInputIsRefusedWithItsCause) {
   write("a.csv", cart_log(1));
+  write("short.csv", file("a.csv").substr(0, file("a.csv").find("\n0.1")));
   write("commands.csv", "t,cart.target\n0,0\n1,1\n");
   for (const auto& [task, cause] : std::vector<std::pair<std::string, std::string>>{
            {"logs: [a.csv]\nfit: {joints.cart.damping: {min: 1, max: 1}}", "`min` must be less"},
@@ -160,6 +201,10 @@ TEST_F(Fitting, BadInputIsRefusedWithItsCause) {
            {"logs: [a.csv]\nfit: {joints.cart.kd: {min: 0, max: 1, scale: log}}",
             "cannot reach zero"},
            {std::string("logs: [{file: a.csv, hold_out: true}]") + kAllFour, "no log to fit"},
+           {std::string("logs: [short.csv]") + kAllFour, "too short"},
+           {std::string("logs: [{file: a.csv, scale: {t: 1000}}]\nset: {dt: 0.1, fps: 1}") +
+                kAllFour,
+            "milliseconds"},
            {std::string("logs: [commands.csv]") + kAllFour, "no column of measurements"}}) {
     fit(task);
     EXPECT_EQ(last.code, 2) << task;

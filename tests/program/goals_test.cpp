@@ -97,6 +97,42 @@ TEST_F(Goals, AFigureThatNeverSettlesPassesNothing) {
   EXPECT_TRUE(has(runs.dump(), "does not settle"));
 }
 
+// Every step down to 0.5 ms damps this undamped spring to rest, and so they agree.
+TEST_F(Goals, CoarseStepsThatAgreeAreNotConvergence) {
+  result_of("run", R"(
+scene:
+  bodies: [{name: a, sphere: 0.1, mass: 1, joint: {type: prismatic, axis: x, ke: 90000, target: 0.1}}]
+  metrics: {x: {kind: joint_position}}
+set: {dt: 0.002, duration: 0.4}
+limits: {x: {within: 1%, of: converged}}
+)");
+  EXPECT_EQ(last.code, 1);
+  EXPECT_TRUE(has(last.out, "does not settle"));
+}
+
+// At 20 ms a drop is 4% too long, which is well within the range that the draws give.
+TEST_F(Goals, EachDrawnWorldIsHeldToItsOwnReference) {
+  const std::string sweep = ball_drop(
+      "randomize: {gravity: {scale: [0.8, 1.2]}}\nlimits: {drop: {within: 1%, of: "
+      "converged}}\n");
+  for (const char* flag : {"--set=worlds=8", "--world=5"}) {
+    const Json runs = result_of("run", sweep + "grid: {dt: [0.02, 0.002]}", {flag})["runs"];
+    EXPECT_FALSE(runs[0]["passed"]) << flag << last.err;
+    EXPECT_TRUE(runs[1]["passed"]) << flag;
+  }
+  EXPECT_EQ(result_of("tune", sweep + "search: {dt: [0.02, 0.002]}")["winner"]["label"],
+            "dt=0.002");
+  EXPECT_EQ(run({"out/tuned.yaml", "--no-cost"}).code, 0);
+  EXPECT_EQ(run({"out/tuned.yaml", "--no-cost", "--set=dt=0.02"}).code, 1);
+}
+
+TEST_F(Goals, WithinNeedsOneFigure) {
+  result_of("run",
+            "scene: " + source_path("scenes/arm.yaml") +
+                "\nmetrics: {e: {kind: joint_speed}}\nlimits: {e: {within: 1, of: converged}}");
+  EXPECT_TRUE(has(last.err, "across: max")) << last.err;
+}
+
 TEST_F(Goals, AVariantMayBeTheReferenceAndOpensNoGate) {
   const std::string start =
       "gate: any\nvariants: [{label: fine, set: {dt: 0.0005}}, {label: coarse, set: {dt: 0.01}}]\n";
@@ -109,6 +145,8 @@ TEST_F(Goals, AVariantMayBeTheReferenceAndOpensNoGate) {
 }
 
 TEST_F(Goals, AWinnerThatPassesOnlyByItsErrorIsSaidToDoSo) {
+  EXPECT_FALSE(result_of(
+      "tune", ball_drop("search: {dt: [0.1, 0.001]}\nmaximize: drop"))["winner"]["holds_refined"]);
   const std::string search = "search: {dt: [0.02, 0.001]}\n";
   EXPECT_FALSE(result_of(
       "tune", ball_drop(search + "limits: {drop: {min: 1.25}}"))["winner"]["holds_refined"]);

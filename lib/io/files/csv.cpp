@@ -158,7 +158,10 @@ class CsvReader {
     if (cell.empty() || column.fault) return;
     value = number_in(cell).value_or(value);
     if (std::isnan(value)) {
-      column.fault.emplace(
+      std::optional<InputError>& fault =
+          contains({"nan", "NaN"}, cell) ? column.first_nan : column.fault;
+      if (fault) return;
+      fault.emplace(
           here(), fmt::format("`{}` under `{}` is not a finite number", cell, column.name),
           "write a plain number, with no unit or thousands separator, or leave the cell empty");
       return;

@@ -14,6 +14,9 @@ struct CsvColumn {
   std::vector<double> values = {};  // One for each row; NaN where there is no number.
   // The first cell that is neither a number nor blank. It matters only if the column is used.
   std::optional<InputError> fault = {};
+  // The first `nan`. It is how numpy writes a gap, but in a command it shows a controller's
+  // failure.
+  std::optional<InputError> first_nan = {};
 };
 
 struct CsvTable {

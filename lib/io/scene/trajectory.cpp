@@ -82,6 +82,7 @@ class TrajectoryFile {
 
   Signal signal_of(const Input& input, double scale, bool is_linear) const {
     if (input.column->fault) throw InputError(*input.column->fault);
+    if (input.column->first_nan) throw InputError(*input.column->first_nan);
     std::vector<double> times;
     std::vector<double> values;
     for (std::size_t row = 0; row < times_.size(); ++row) {
@@ -108,6 +109,7 @@ class TrajectoryFile {
 
   void read_times(const CsvColumn& column) {
     if (column.fault) throw InputError(*column.fault);
+    if (column.first_nan) throw InputError(*column.first_nan);
     const Node* scales = block_->find("scale");
     const Node* scale = scales != nullptr && scales->is_map() ? scales->find("t") : nullptr;
     const double unit = scale != nullptr ? read_number(*scale, {}, kPositive) : 1;

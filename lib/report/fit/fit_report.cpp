@@ -10,6 +10,7 @@
 #include "lib/report/json/json_tree.h"
 #include "lib/report/page/page.h"
 #include "lib/report/written_sweep.h"
+#include "lib/study/fit/scores.h"
 #include "lib/study/sweep/grid.h"
 
 namespace steel_sweep {
@@ -20,40 +21,10 @@ const Names& fit_files() {
   return names;
 }
 
-struct SquareSum {
-  double sum = 0, count = 0;
-
-  // Rows before the first window have no prediction, and a later one is missing only in a blow-up.
-  void add(const Channel& channel, const std::vector<double>& predicted) {
-    bool has_begun = false;
-    for (std::size_t row = 0; row < predicted.size(); ++row) {
-      has_begun = has_begun || !std::isnan(predicted[row]);
-      if (std::isnan(channel.values[row]) || !has_begun) continue;
-      sum += std::pow(predicted[row] - channel.values[row], 2);
-      ++count;
-    }
-  }
-  double rms() const { return std::sqrt(sum / count); }
-};
-
-// Over the positions, or over the speeds if no position is measured.
-double overall_rms(const FitTask& task, const std::vector<Predictions>& predictions,
-                   bool of_held_out) {
-  std::array<SquareSum, 2> sums;
-  for (std::size_t index = 0; index < task.logs.size(); ++index) {
-    const Log& log = task.logs[index];
-    for (std::size_t column = 0; column < log.channels.size() && log.is_held_out == of_held_out;
-         ++column)
-      sums.at(log.channels[column].coordinate.is_rate ? 1 : 0)
-          .add(log.channels[column], predictions[index][column]);
-  }
-  return sums.at(sums[0].count > 0 ? 0 : 1).rms();
-}
-
-double channel_rms(const Log& log, std::size_t column, const Predictions& predictions) {
-  SquareSum sum;
-  sum.add(log.channels[column], predictions[column]);
-  return sum.rms();
+Names warnings_of(const Fit& fit) {
+  Names warnings = fit.faults;
+  warnings.insert(warnings.end(), fit.doubts.begin(), fit.doubts.end());
+  return warnings;
 }
 
 Cell remark_on(const Unknown& unknown, const FittedValue& value) {
@@ -94,20 +65,12 @@ Table value_table(const FitTask& task, const Fit& fit) {
                           : fmt::format("These values suit `{}` at this step and these options.",
                                         task.plan.runs[0].solver->name),
        Tone::kFaint});
-  if (fit.has_blown_up)
-    table.footnotes.push_back(
-        {"The simulation blows up even with these values, so they mean nothing. Narrow the bounds, "
-         "or shorten the step.",
-         Tone::kBad});
-  if (!fit.has_converged)
-    table.footnotes.push_back(
-        {"The search was still moving when it stopped. Start from these values, and fit again.",
-         Tone::kBad});
+  for (const std::string& warning : warnings_of(fit))
+    table.footnotes.push_back({warning, Tone::kBad});
   return table;
 }
 
 Table error_table(const FitTask& task, const Fit& fit) {
-  constexpr double kBeyondNoise = 2;
   Table table = {"Root mean square errors",
                  {{"log"}, {"measurement"}, {"before", true}, {"after", true}, {"unit"}},
                  {},
@@ -128,13 +91,6 @@ Table error_table(const FitTask& task, const Fit& fit) {
         {fmt::format("The logs were fitted in {}, each from the start that suits it best.",
                      count_of(static_cast<long long>(fit.windows), "window")),
          Tone::kFaint});
-    if (fit.excess_over_noise > kBeyondNoise)
-      table.footnotes.push_back(
-          {fmt::format(
-               "An error is {} times its channel's noise, so the model lacks something that the "
-               "robot has. The values then make up for it, and their intervals are too narrow.",
-               in_digits(fit.excess_over_noise, 2)),
-           Tone::kBad});
   }
   return table;
 }
@@ -142,6 +98,7 @@ Table error_table(const FitTask& task, const Fit& fit) {
 std::string fitted_sweep(const FitTask& task, const Fit& fit, const std::filesystem::path& folder) {
   const Run& run = task.plan.runs[0];
   std::string text = fmt::format("# {} fit` for {}.\n", kWrittenByUs, yaml_scalar(task.name));
+  for (const std::string& warning : warnings_of(fit)) text += "# " + printable(warning) + "\n";
   text += shared_sweep_keys(task.sweep, folder);
   text +=
       fmt::format("scene: {0}\noptions_for: {1}\nset:\n  solver: {1}\n",
@@ -156,6 +113,14 @@ std::string fitted_sweep(const FitTask& task, const Fit& fit, const std::filesys
     if (is_users && !is_ours && std::ranges::none_of(task.unknowns, replaces))
       text += "  " + setting_entry(run, key) + "\n";
   }
+  // Otherwise `tune` would switch the friction off, to suit Newton.
+  const auto is_friction = [](const Unknown& unknown) {
+    return unknown.key.starts_with("joints.") && unknown.key.ends_with(".friction");
+  };
+  if (std::ranges::any_of(task.unknowns, is_friction) &&
+      contains(run.automatic, "enable_joint_friction") &&
+      !contains(run.assigned, "enable_joint_friction"))
+    text += "  enable_joint_friction: true\n";
   for (std::size_t index = 0; index < task.unknowns.size(); ++index) {
     const FittedValue& value = fit.values[index];
     const std::string remark = remark_on(task.unknowns[index], value).text;
@@ -210,6 +175,7 @@ std::string fit_json(const FitTask& task, const Fit& fit) {
                           {{"before", overall_rms(task, fit.before, false)},
                            {"after", overall_rms(task, fit.after, false)},
                            {"held_out", overall_rms(task, fit.after, true)}}},
+                         {"warnings", warnings_of(fit)},
                          {"channels", channels},
                          {"excess_over_noise", fit.excess_over_noise},
                          {"continuous", task.is_continuous},

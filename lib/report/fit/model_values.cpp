@@ -135,9 +135,11 @@ Names values_for_model_file(const FitTask& task, const Fit& fit) {
     settings.push_back(key + "=" + format_exact(fit.values[index].value));
     const std::string field = key.substr(key.rfind('.') + 1);
     const bool has_place =
-        field == "mass" || (key.starts_with("joints.") &&
-                            (contains({"damping", "friction"}, field) ||
-                             (is_mjcf && contains({"armature", "stiffness", "ke", "kd"}, field))));
+        field == "mass" ||
+        (is_mjcf && key.starts_with("actuators.") && contains({"kp", "kv"}, field)) ||
+        (key.starts_with("joints.") &&
+         (contains({"damping", "friction"}, field) ||
+          (is_mjcf && contains({"armature", "stiffness", "ke", "kd"}, field))));
     if (!has_place && !contains(elsewhere, field)) elsewhere.push_back(field);
   }
   const Catalog catalog;

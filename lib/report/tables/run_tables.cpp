@@ -219,16 +219,19 @@ void add_setting_columns(Table& table, const Plan& plan, const Plan& outline) {
 
 }  // namespace
 
+std::string describe_distance(const Closeness& closeness) {
+  return closeness.is_share ? format_rounded(100 * closeness.distance, 12) + "%"
+                            : format_exact(closeness.distance);
+}
+
 std::string describe_limit(const Limit& limit) {
   if (const std::optional<Closeness>& near = limit.closeness) {
     const std::string bounds = limit.min && limit.max
                                    ? fmt::format(" ({} to {})", format_rounded(*limit.min, 4),
                                                  format_rounded(*limit.max, 4))
                                    : "";
-    return fmt::format("{} within {}{} of {}{}", limit.metric,
-                       format_rounded(near->distance * (near->is_share ? 100 : 1)),
-                       near->is_share ? "%" : "", near->label.empty() ? "converged" : near->label,
-                       bounds);
+    return fmt::format("{} within {} of {}{}", limit.metric, describe_distance(*near),
+                       near->label.empty() ? "converged" : near->label, bounds);
   }
   const std::string low = limit.min ? format_rounded(*limit.min, 9) + " ≤ " : "";
   return low + limit.metric + (limit.max ? " ≤ " + format_rounded(*limit.max, 9) : "");

@@ -40,6 +40,7 @@ std::string describe_installation(const Solver& solver);
 
 // As in "1 ≤ sag_mm ≤ 2".
 std::string describe_limit(const Limit& limit);
+std::string describe_distance(const Closeness& closeness);  // As a sweep writes it.
 
 // "pass", "FAIL" or the status in capitals.
 Cell verdict_cell(const RunResult& result);

@@ -121,17 +121,14 @@ std::string describe_ruled_out(const SearchSpace& space, const Tuning& tuning) {
 }
 
 std::string describe_search(const SearchSpace& space, const Tuning& tuning) {
-  const std::optional<Goal>& goal = space.sweep().goal;
-  const std::string best =
-      !goal
-          ? "cheapest"
-          : fmt::format("with the {} {}", goal->is_maximized ? "greatest" : "least", goal->metric);
+  const std::string all = count_of(std::ssize(space.candidates()), "candidate") +
+                          (space.is_sampled() ? " drawn from the space" : "");
+  if (const std::optional<Goal>& goal = space.sweep().goal)
+    return fmt::format("The winner has the {} {} of those that hold, among {}.",
+                       goal->is_maximized ? "greatest" : "least", goal->metric, all);
   return fmt::format(
-      "Of {}{}, the {} were tried, {} passed the screening, and {} held on fresh starts.",
-      count_of(std::ssize(space.candidates()), "candidate"),
-      space.is_sampled() ? " drawn from the space" : "",
-      goal ? fmt::format("{} {}", tuning.tried, best) : fmt::format("{} {}", best, tuning.tried),
-      tuning.screened, tuning.accepted);
+      "Of {}, the cheapest {} were tried, {} passed the screening, and {} held on fresh starts.",
+      all, tuning.tried, tuning.screened, tuning.accepted);
 }
 
 Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
@@ -168,7 +165,8 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
         place == tuning.winner ? "WINNER" : "holds");
   if (tuning.defaults) add(*tuning.defaults, "the defaults", "passes the screening");
   table.footnotes.push_back({describe_objective(space.request().objective), Tone::kFaint});
-  table.footnotes.push_back({describe_search(space, tuning), Tone::kFaint});
+  if (tuning.winner || !goal)
+    table.footnotes.push_back({describe_search(space, tuning), Tone::kFaint});
   if (!tuning.winner) {
     table.footnotes.push_back({describe_refusal(tuning, engine), Tone::kBad});
     return table;

@@ -7,6 +7,7 @@
 #include "lib/io/files/digest.h"
 #include "lib/io/files/files.h"
 #include "lib/io/yaml/write_yaml.h"
+#include "lib/report/tables/tables.h"
 #include "lib/report/tune/tune_report.h"
 #include "lib/report/written_sweep.h"
 
@@ -30,8 +31,13 @@ std::string variant_entry(const Sweep& sweep, const Run& run, const std::filesys
   if (!run.limits.empty()) text += "    limits:\n";
   for (const Limit& limit : run.limits) {
     Names bounds;
-    if (limit.min) bounds.push_back("min: " + format_exact(*limit.min));
-    if (limit.max) bounds.push_back("max: " + format_exact(*limit.max));
+    if (const std::optional<Closeness>& near = limit.closeness) {
+      bounds = {"within: " + describe_distance(*near),
+                "of: " + yaml_scalar(near->run ? near->run->label : "converged")};
+    } else {
+      if (limit.min) bounds.push_back("min: " + format_exact(*limit.min));
+      if (limit.max) bounds.push_back("max: " + format_exact(*limit.max));
+    }
     text += fmt::format("      {}: {{{}}}\n", yaml_scalar(limit.metric), join(bounds, ", "));
   }
   return text;
@@ -76,9 +82,15 @@ std::string tuned_sweep(const SearchSpace& space, const Candidate& winner,
     text += variant_entry(sweep, run, folder);
     labels.push_back(run.label);
   }
+  std::vector<std::shared_ptr<const Run>> references;
   for (const Run& run : winner.cases) {
-    if (!run.reference || contains(labels, run.reference->label)) continue;
-    Run reference = *run.reference;
+    references.push_back(run.reference);
+    for (const Limit& limit : run.limits)
+      references.push_back(limit.closeness ? limit.closeness->run : nullptr);
+  }
+  for (const std::shared_ptr<const Run>& named : references) {
+    if (!named || contains(labels, named->label)) continue;
+    Run reference = *named;
     reference.limits.clear();
     text += variant_entry(sweep, reference, folder);
     labels.push_back(reference.label);

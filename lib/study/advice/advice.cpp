@@ -77,7 +77,9 @@ std::vector<Advice> explain_failures(const Plan& plan, const Results& results,
 Recommendation recommend(const Plan& plan, const Results& results, const RunContext& context) {
   // Runs of different scenes or measurements are no alternatives to each other.
   const auto has_other_scene = [&](const Run& run) {
-    return run.compiled->fingerprint != plan.runs[0].compiled->fingerprint ||
+    return run.model().gravity != plan.runs[0].model().gravity ||
+           run.settings.at("duration") != plan.runs[0].settings.at("duration") ||
+           run.compiled->fingerprint != plan.runs[0].compiled->fingerprint ||
            run.compiled->metrics_fingerprint != plan.runs[0].compiled->metrics_fingerprint;
   };
   if (plan.runs.size() < 2 || std::ranges::any_of(plan.runs, has_other_scene)) return {};

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "lib/study/check/check.h"
 #include "lib/study/run/verdict.h"
@@ -51,28 +50,24 @@ std::optional<MetricStats> sound_figure(const Run& run, const RunResult& result,
   return *figure;
 }
 
-void bound_by(Limit& limit, const Closeness& closeness, const MetricStats& figure) {
-  limit.min = figure.least - tolerance_at(closeness, figure.least);
-  limit.max = figure.greatest + tolerance_at(closeness, figure.greatest);
-}
-
 // An error of first order halves with the step, and what is left of it is as large as the last
-// change. One small change may be chance, so the one before it counts too. The coarsest step that
-// settles is taken, since it has the least rounding.
+// change. One small change may be chance, so the one before it counts too. Coarse steps may also
+// agree because all of them miss something, so every finer one must stay near; the finest is
+// allowed more, for its rounding. The coarsest step that settles is taken, since it has the least
+// rounding.
 std::optional<MetricStats> settled_figure(const Run& run, const std::vector<RunResult>& results,
                                           const Limit& limit, const Closeness& closeness) {
-  const auto differ_by = [&](const MetricStats& coarse, const MetricStats& fine, double share) {
-    return std::abs(coarse.least - fine.least) <= share * tolerance_at(closeness, fine.least) &&
-           std::abs(coarse.greatest - fine.greatest) <=
-               share * tolerance_at(closeness, fine.greatest);
+  const auto agree = [&](std::size_t first, std::size_t second, double share) {
+    const auto a = sound_figure(run, results[first], limit);
+    const auto b = sound_figure(run, results[second], limit);
+    return a && b && std::abs(a->least - b->least) <= share * tolerance_at(closeness, b->least) &&
+           std::abs(a->greatest - b->greatest) <= share * tolerance_at(closeness, b->greatest);
   };
-  for (std::size_t index = 2; index < results.size(); ++index) {
-    const auto coarse = sound_figure(run, results[index - 2], limit);
-    const auto middle = sound_figure(run, results[index - 1], limit);
-    const auto fine = sound_figure(run, results[index], limit);
-    if (coarse && middle && fine && differ_by(*coarse, *middle, 0.5) &&
-        differ_by(*middle, *fine, 0.25))
-      return fine;
+  for (std::size_t index = 2; index < kSteps; ++index) {
+    bool is_settled = agree(index - 2, index - 1, 0.5) && agree(index - 1, index, 0.25);
+    for (std::size_t finer = index + 1; finer < kSteps; ++finer)
+      is_settled = is_settled && agree(index, finer, finer + 1 == kSteps ? 0.75 : 0.5);
+    if (is_settled) return sound_figure(run, results[index], limit);
   }
   return std::nullopt;
 }
@@ -92,22 +87,8 @@ std::string why_unsettled(const Run& run, const std::vector<RunResult>& results,
       1e3 * kFirstRefinedStep, join(figures, ", "));
 }
 
-// Returns false if the reference must run further.
-bool try_to_bound(Limit& limit, Closeness& closeness, const Run& run,
-                  const std::vector<RunResult>& results) {
-  if (results.empty()) return false;
-  const std::optional<MetricStats> figure = closeness.run
-                                                ? sound_figure(run, results[0], limit)
-                                                : settled_figure(run, results, limit, closeness);
-  if (figure) {
-    bound_by(limit, closeness, *figure);
-  } else if (closeness.run) {
-    closeness.obstacle = results[0].passed() ? "that run has no such figure"
-                                             : "that run fails: " + reason_for(results[0]);
-  } else if (results.size() == kSteps) {
-    closeness.obstacle = why_unsettled(run, results, limit);
-  }
-  return figure || !closeness.obstacle.empty();
+std::string why_unsound(const RunResult& result) {
+  return result.passed() ? "that run has no such figure" : "that run fails: " + reason_for(result);
 }
 
 }  // namespace
@@ -125,61 +106,93 @@ Names refined_settings(const Run& run, double dt) {
   return settings;
 }
 
-LimitReferences::Reference& LimitReferences::reference_for(const Run& run, const Limit& limit) {
-  const bool is_labelled = limit.closeness && limit.closeness->run;
-  const Run& source = is_labelled ? *limit.closeness->run : run;
-  const std::string key = (is_labelled ? "run " : "converged ") + identity_of(source, is_labelled);
-  auto found = references_.find(key);
-  if (found == references_.end())
-    found = references_.emplace(key, Reference{source, !is_labelled}).first;
-  return found->second;
-}
-
-void LimitReferences::run_further(const std::vector<Reference*>& references,
-                                  const Replanner& replanner, const RunContext& context) {
-  Plan plan;
-  for (const Reference* reference : references) {
-    const Run& run = reference->run;
+// The flag is set if the reference is new.
+std::pair<LimitReferences::Reference*, bool> LimitReferences::reference_for(
+    const Run& run, const Closeness& closeness, const Replanner& replanner) {
+  const Run& source = closeness.run ? *closeness.run : run;
+  Reference reference = {
+      {}, source.first_world, source.worlds, run.compiled->random || source.compiled->random};
+  if (reference.is_by_world) {
+    reference.first_world = least_worlds_ > 0 ? 0 : run.first_world;
+    reference.worlds =
+        std::max(run.first_world + run.worlds, least_worlds_) - reference.first_world;
+  }
+  const std::string key =
+      fmt::format("{} {} {} {} {}", closeness.label, reference.first_world, reference.worlds,
+                  reference.is_by_world, identity_of(source, closeness.run != nullptr));
+  if (const auto known = references_.find(key); known != references_.end())
+    return {&known->second, false};
+  for (std::size_t index = 0; index < (closeness.run ? 1 : kSteps); ++index) {
     const std::optional<Run> next =
-        reference->is_refined
-            ? replanner.changed(run, refined_settings(run, step_number(reference->results.size())))
-            : run;
+        closeness.run ? source
+                      : replanner.changed(source, refined_settings(source, step_number(index)));
     if (!next)
       throw RunError(
           fmt::format("`{}` cannot be refined, since its solver rejects the settings", run.label));
-    plan.runs.push_back(*next);
-    plan.runs.back().limits.clear();
+    reference.plan.runs.emplace_back(*next).limits.clear();
   }
-  add_checks(plan);
+  add_checks(reference.plan);
+  return {&references_.emplace(key, std::move(reference)).first->second, true};
+}
+
+void LimitReferences::run_all(const std::vector<Reference*>& references,
+                              const RunContext& context) {
   std::vector<Job> jobs;
-  jobs.reserve(plan.runs.size());
-  for (const Run& run : plan.runs) jobs.push_back({&run, run.worlds, false, run.first_world});
+  std::vector<std::vector<RunResult>*> owners;
+  for (Reference* reference : references) {
+    const int together = reference->is_by_world ? 1 : reference->worlds;
+    reference->results.resize(static_cast<std::size_t>(reference->worlds / together));
+    for (const Run& run : reference->plan.runs) {
+      for (int world = 0; world < reference->worlds; world += together) {
+        jobs.push_back({&run, together, false, reference->first_world + world});
+        owners.push_back(&at(reference->results, world));
+      }
+    }
+  }
   std::vector<RunResult> results = simulate(jobs, context, "running what the limits refer to");
-  for (std::size_t index = 0; index < references.size(); ++index)
-    references[index]->results.push_back(std::move(results[index]));
+  for (std::size_t job = 0; job < jobs.size(); ++job)
+    owners[job]->push_back(std::move(results[job]));
+}
+
+void LimitReferences::bound(Limit& limit, Closeness& closeness, const Reference& reference) {
+  const Run& run = reference.plan.runs[0];
+  double low = kInfinity;
+  double high = -kInfinity;
+  int world = reference.first_world;
+  for (const std::vector<RunResult>& results : reference.results) {
+    const std::optional<MetricStats> figure = closeness.run
+                                                  ? sound_figure(run, results[0], limit)
+                                                  : settled_figure(run, results, limit, closeness);
+    if (!figure) {
+      closeness.obstacle =
+          (reference.is_by_world ? fmt::format("in world {}, ", world) : "") +
+          (closeness.run ? why_unsound(results[0]) : why_unsettled(run, results, limit));
+      return;
+    }
+    const std::pair own = {figure->least - tolerance_at(closeness, figure->least),
+                           figure->greatest + tolerance_at(closeness, figure->greatest)};
+    if (reference.is_by_world) closeness.world_bounds[world++] = own;
+    low = std::min(low, own.first);
+    high = std::max(high, own.second);
+  }
+  limit.min = low;
+  limit.max = high;
 }
 
 void LimitReferences::resolve(const std::vector<Run*>& runs, const Replanner& replanner,
                               const RunContext& context) {
-  std::vector<std::pair<Limit*, Reference*>> needs;
+  std::vector<std::tuple<Limit*, Closeness*, const Reference*>> needs;
+  std::vector<Reference*> fresh;
   for (Run* run : runs) {
     for (Limit& limit : run->limits) {
-      if (limit.lacks_bounds()) needs.emplace_back(&limit, &reference_for(*run, limit));
+      if (!limit.closeness || limit.min) continue;
+      const auto [reference, is_new] = reference_for(*run, *limit.closeness, replanner);
+      needs.emplace_back(&limit, &*limit.closeness, reference);
+      if (is_new) fresh.push_back(reference);
     }
   }
-  while (!needs.empty()) {
-    std::erase_if(needs, [](const auto& need) {
-      const auto& [limit, reference] = need;
-      return !limit->closeness ||
-             try_to_bound(*limit, *limit->closeness, reference->run, reference->results);
-    });
-    std::vector<Reference*> unfinished;
-    std::set<const Reference*> seen;
-    for (const auto& [limit, reference] : needs) {
-      if (seen.insert(reference).second) unfinished.push_back(reference);
-    }
-    run_further(unfinished, replanner, context);
-  }
+  if (!fresh.empty()) run_all(fresh, context);
+  for (const auto& [limit, closeness, reference] : needs) bound(*limit, *closeness, *reference);
 }
 
 }  // namespace steel_sweep

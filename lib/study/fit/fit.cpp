@@ -5,6 +5,7 @@
 #include "lib/base/stopwatch.h"
 #include "lib/sim/cost.h"
 #include "lib/study/fit/intervals.h"
+#include "lib/study/fit/scores.h"
 
 namespace steel_sweep {
 namespace {
@@ -42,7 +43,8 @@ void store(const FitTask& task, const std::vector<Rollout>& rollouts,
     Predictions& own = predictions[window.log];
     own.resize(log.channels.size(), std::vector<double>(log.times.size(), kMissing));
     for (std::size_t index = 0; index < rollout.predicted.size(); ++index)
-      own[index % own.size()][window.first_row + index / own.size()] = rollout.predicted[index];
+      own[index % own.size()][window.first_row + index / own.size()] =
+          std::isnan(rollout.predicted[index]) ? kInfinity : rollout.predicted[index];
   }
 }
 
@@ -104,6 +106,7 @@ Fit fit(const FitTask& task, const Catalog& catalog, const RunContext& context) 
   store(task, of_held_out.best_rollouts(settings), result.after);
   Residuals as_written(task, all, catalog, context);
   store(task, as_written.best_rollouts({}), result.before);
+  add_faults_and_doubts(task, result);
   result.wall_seconds = stopwatch.seconds();
   return result;
 }

@@ -18,7 +18,8 @@ struct FittedValue {
   bool is_written() const { return is_identifiable || !confused_with.empty(); }
 };
 
-// A log's predictions, by channel and then by row. Rows that no window has are NaN.
+// A log's predictions, by channel and then by row. Rows that no window has are NaN, and those after
+// a blow-up are infinite.
 using Predictions = std::vector<std::vector<double>>;
 
 struct Fit {
@@ -27,11 +28,15 @@ struct Fit {
   double excess_over_noise = 0;            // The greatest ratio of a channel's misfit to its noise.
   std::size_t windows = 0;
   bool is_global = false;  // The global search ran.
-  bool has_converged = true;
-  bool has_blown_up = false;  // The simulation does so even with the fitted values.
+
   double wall_seconds = 0;
 
-  bool is_sound() const { return has_converged && !has_blown_up; }
+  bool has_converged = true;
+  bool has_blown_up = false;  // The simulation does so even with the fitted values.
+  Names faults;               // Each makes the values worthless.
+  Names doubts;               // Each makes the intervals too narrow.
+
+  bool is_sound() const { return faults.empty(); }
 };
 
 Fit fit(const FitTask& task, const Catalog& catalog, const RunContext& context);

@@ -72,8 +72,10 @@ std::vector<FittedValue> with_intervals(const FitTask& task, const Residuals& re
   information.diagonal().array() += kBoundsInformation;
   const Eigen::MatrixXd covariance =
       information.ldlt().solve(Eigen::MatrixXd::Identity(information.rows(), information.cols()));
+  // The scores of a value that a bound holds back do not sum to zero.
+  const Eigen::MatrixXd scores = linear.scores.colwise() - linear.scores.rowwise().mean();
   const Eigen::VectorXd variances =
-      covariance.diagonal().cwiseMax((covariance * linear.scores).rowwise().squaredNorm());
+      covariance.diagonal().cwiseMax((covariance * scores).rowwise().squaredNorm());
   Eigen::VectorXd shift = Eigen::VectorXd::Zero(variances.size());
   if (task.is_continuous)
     shift = covariance *
@@ -103,7 +105,8 @@ std::vector<FittedValue> with_intervals(const FitTask& task, const Residuals& re
     const bool is_excited = kNinetyFive / std::sqrt(information(own, own)) < kWidest;
     const bool is_distinct = covariance(own, own) * information(own, own) < kMostInflation;
     if (!is_excited || !is_distinct || half >= kWidest) {
-      values.push_back({value, unknown.min, unknown.max, false, false,
+      values.push_back({value, unknown.min, unknown.max, false,
+                        is_excited && is_distinct && (share == 0 || share == 1),
                         is_excited ? partners_of(task, covariance, own) : Names()});
     } else {
       values.push_back({value, unknown.value_at(share - half), unknown.value_at(share + half), true,

@@ -55,6 +55,18 @@ const Stored& chosen_variant(const Stored& replay, const Node& block) {
 
 }  // namespace
 
+double usual_interval(const Log& log) {
+  std::vector<double> intervals;
+  for (std::size_t row = 1; row < log.times.size(); ++row) {
+    if (log.times[row] > log.times[row - 1])
+      intervals.push_back(log.times[row] - log.times[row - 1]);
+  }
+  if (intervals.empty()) return 0;
+  const auto middle = intervals.begin() + std::ssize(intervals) / 2;
+  std::ranges::nth_element(intervals, middle);
+  return *middle;
+}
+
 Log log_from_csv(const Node& block, const Run& run) {
   LoggedColumns columns = read_measurements(block, run.model().scene.params);
   Log log = {block.find("file")->text, std::move(columns.times), {}};
@@ -80,6 +92,10 @@ Log log_from_csv(const Node& block, const Run& run) {
     throw InputError(
         block.find("file")->place, "the log has no column of measurements",
         "call them `JOINT.q`, `JOINT.qd` or `BODY.x`, or map your headings with `columns`");
+  if (const double interval = usual_interval(log); interval >= 1)
+    throw InputError(block.find("file")->place,
+                     fmt::format("the log's rows are {} s apart", format_rounded(interval, 3)),
+                     "if its times are milliseconds, add `scale: {t: 0.001}`");
   return log;
 }
 

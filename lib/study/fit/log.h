@@ -26,7 +26,11 @@ struct Log {
   std::vector<Channel> channels;
   bool is_held_out = false;
   bool starts_as_scene = false;  // It is a simulation, so its start is known and it has no noise.
+  double step = 0;               // s, of the simulator that wrote the CSV file. A robot has none.
 };
+
+// The median time between rows, in seconds. Rows that share a time count once.
+double usual_interval(const Log& log);
 
 // `block` is as a scene's `trajectory`. All three throw InputError.
 Log log_from_csv(const Node& block, const Run& run);

@@ -39,6 +39,9 @@ double least_deviation(const Channel& channel) {
 // Float32 needs a long difference, and a value far below its range a short one.
 double difference_for(const Unknown& unknown, double share) {
   constexpr double kLongest = 5e-3, kShortest = 2e-4, kOfValue = 0.02;
+  // Friction reverses at whole steps, so its lead must move by a good part of one.
+  constexpr double kOfLead = 0.05;
+  if (unknown.is_nuisance) return share + kOfLead <= 1 ? kOfLead : -kOfLead;
   const double own = kOfValue * std::abs(unknown.value_at(share)) / (unknown.max - unknown.min);
   const double step = unknown.is_logarithmic ? kOfValue / std::log(unknown.max / unknown.min)
                                              : std::clamp(own, kShortest, kLongest);

@@ -52,19 +52,19 @@ ControlTable commands_at_each_step(const Run& run) {
 
 // An implicit step h acts as if a drive's spring had a damper h·ke beside it, and as if each damper
 // d had an inertia h·d/2. Taking those out leaves errors of order h², so that the values which fit
-// are the robot's and not the step's.
-void undo_first_order_error(ModelDof& dof, double dt) {
+// are the robot's and not the step's. A simulator's log has that inertia of its own step.
+void undo_first_order_error(ModelDof& dof, double dt, double log_step) {
   const DofParameters solved = dof.as_solved();
-  dof.armature -= dt * (solved.damping + solved.kd) / 2;
+  dof.armature -= (dt - log_step) * (solved.damping + solved.kd) / 2;
   dof.damping -= dt * solved.ke;
 }
 
-PreparedRun prepare(const FitTask& task, const Run& run) {
+PreparedRun prepare(const FitTask& task, const Log& log, const Run& run) {
   PreparedRun prepared = {with_dofs(run,
                                     [&](ModelDof& dof) {
                                       dof.delay = 0;
                                       if (task.is_continuous)
-                                        undo_first_order_error(dof, run.clock.dt);
+                                        undo_first_order_error(dof, run.clock.dt, log.step);
                                     }),
                           commands_at_each_step(run)};
   prepared.run.has_delay = false;
@@ -236,7 +236,8 @@ void roll_out(const FitTask& task, const std::vector<Names>& candidates,
     const std::optional<Run> run =
         replanner.changed(task.plan.runs[key.second], candidates[key.first]);
     if (!run) throw RunError("the solver rejects " + join(candidates[key.first], " "));
-    const PreparedRun prepared = prepare(task, *run);
+    context.progress("fitting", 0);
+    const PreparedRun prepared = prepare(task, task.logs[key.second], *run);
     for (auto& [window, own] : windows)
       own = cut(prepared, *window, task.logs[key.second], context.engine);
   });

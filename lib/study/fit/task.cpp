@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lib/base/caps.h"
 #include "lib/io/files/files.h"
 #include "lib/io/import/scene_files.h"
 #include "lib/io/scene/read_scene.h"
@@ -12,6 +13,7 @@
 #include "lib/io/yaml/write_yaml.h"
 #include "lib/study/check/check.h"
 #include "lib/study/fit/unknowns.h"
+#include "lib/study/fit/windows.h"
 
 namespace steel_sweep {
 namespace {
@@ -33,7 +35,7 @@ std::vector<Node> log_entries(const Node& root) {
   for (const Node* item : one_or_many(logs)) {
     Node& entry = entries.emplace_back(item->is_scalar() ? map_node({{"file", *item}}) : *item);
     place_all(entry, item->place);
-    Names keys = {"file", "interpolate", "columns", "scale", "start", "hold_out"};
+    Names keys = {"file", "interpolate", "columns", "scale", "start", "hold_out", "dt"};
     if (entry.find("replay") != nullptr) keys = {"replay", "run", "hold_out"};
     if (entry.find("solver") != nullptr) keys = {"solver", "set", "hold_out"};
     expect_keys(entry, keys, "a log");
@@ -48,7 +50,7 @@ bool is_held_out(const Node& entry) {
 
 // Returns the log's file as a pinned `trajectory`.
 Node pinned_log(const Node& entry, const fs::path& folder, std::vector<InputFile>& inputs) {
-  Node holder = map_node({{"trajectory", without(entry, {"hold_out"})}});
+  Node holder = map_node({{"trajectory", without(entry, {"hold_out", "dt"})}});
   pin_task_files(holder, folder, inputs);
   return *holder.find("trajectory");
 }
@@ -190,6 +192,38 @@ void check_bounds(FitTask& task, const Catalog& catalog, const Node& block) {
         fmt::format("the logs and unknowns make {:.3g} derivatives, and the limit is {:.0g}",
                     numbers, kMostNumbers),
         "keep every tenth row, or a shorter stretch of the log");
+  double commands = 0;  // Each difference holds its own, for every step.
+  for (const Run& run : task.plan.runs)
+    commands += static_cast<double>(run.clock.steps) *
+                static_cast<double>(run.model().dofs.size() * (task.unknowns.size() + 1));
+  check_memory(commands * sizeof(DofControl), block.key_place, "this fit",
+               "fit a shorter stretch of the log, or fewer numbers");
+}
+
+// An interval from a few rows would be tight by chance.
+void refuse_short_logs(const FitTask& task, const std::vector<Node>& entries) {
+  constexpr std::size_t kForEachUnknown = 10;
+  std::vector<std::size_t> counts(task.logs.size());
+  std::size_t fitted = 0;
+  for (const Window& window : windows_of(task)) {
+    const Log& log = task.logs[window.log];
+    for (const Channel& channel : log.channels) {
+      const auto count = static_cast<std::size_t>(
+          std::ranges::count_if(std::span(channel.values).subspan(window.first_row, window.rows),
+                                [](double value) { return !std::isnan(value); }));
+      counts[window.log] += count;
+      if (!log.is_held_out) fitted += count;
+    }
+  }
+  for (std::size_t index = 0; index < counts.size(); ++index) {
+    if (counts[index] == 0 || fitted < kForEachUnknown * task.unknowns.size())
+      throw InputError(
+          entries[index].place,
+          fmt::format("the log is too short: it has {} usable measurements", counts[index]),
+          fmt::format(
+              "log for longer: a fit needs {} for each unknown, in stretches of ten rows or more",
+              kForEachUnknown));
+  }
 }
 
 }  // namespace
@@ -256,10 +290,13 @@ FitTask read_fit(const fs::path& file, const Names& overrides, const Names& allo
                             ? log_from_replay(entry, path_from(folder, read_text(*replay)), run)
                             : run_reference(task, entry, catalog, context));
     task.logs.back().is_held_out = is_held_out(entries[index]);
+    if (const Node* step = entries[index].find("dt"))
+      task.logs.back().step = read_number(*step, {}, {0, 0.1});
   }
   choose_step(task, catalog);
   allow_for_friction_lead(task);
   check_bounds(task, catalog, block);
+  refuse_short_logs(task, entries);
   return task;
 }
 

@@ -71,27 +71,47 @@ std::vector<Window> windows_of(const FitTask& task) {
   std::vector<Window> windows;
   for (std::size_t index = 0; index < task.logs.size(); ++index) {
     const Log& log = task.logs[index];
-    const Run& run = task.plan.runs[index];
+    const Model& model = task.plan.runs[index].model();
     const std::vector<double>& times = log.times;
     const auto row_at = [&](double time) {
       return static_cast<std::size_t>(std::ranges::lower_bound(times, time) - times.begin());
     };
-    const bool is_cut = shows_whole_state(log, run.model());
-    const std::size_t last = times.size();
-    // What was commanded before the log began is unknown, so it must have arrived by the start.
-    const std::size_t first = row_at(is_cut ? std::max(times[0], 0.0) + task.longest_delay : 0);
-    for (std::size_t row = first + kFewestRows > last ? row_at(0) : first; row < last;) {
-      std::size_t end =
-          is_cut ? std::max(row_at(times[row] + task.window), row + kFewestRows) : last;
-      if (end + kFewestRows > last) end = last;
-      Window& window =
-          windows.emplace_back(window_from(log, run.model(), row, is_cut ? times[row] : 0));
+    const auto add = [&](std::size_t row, std::size_t end, double start) {
+      Window& window = windows.emplace_back(window_from(log, model, row, start));
       window.log = index;
       window.rows = end - row;
-      row = end;
+    };
+    if (!shows_whole_state(log, model)) {
+      add(row_at(0), times.size(), 0);
+      continue;
+    }
+    // What was commanded before the log or in a dropout is unknown, so it must have arrived by the
+    // start.
+    std::size_t first = row_at(0);
+    for (const std::size_t last : ends_of_stretches(log)) {
+      if (last <= first) continue;
+      for (std::size_t row = row_at(times[first] + task.longest_delay);
+           row + kFewestRows <= last;) {
+        std::size_t end = std::max(row_at(times[row] + task.window), row + kFewestRows);
+        if (end + kFewestRows > last) end = last;
+        add(row, end, times[row]);
+        row = end;
+      }
+      first = last;
     }
   }
   return windows;
+}
+
+std::vector<std::size_t> ends_of_stretches(const Log& log) {
+  constexpr double kDropout = 5;  // In usual intervals between rows.
+  const double longest = kDropout * usual_interval(log);
+  std::vector<std::size_t> ends;
+  for (std::size_t row = 1; row < log.times.size(); ++row) {
+    if (log.times[row] - log.times[row - 1] > longest) ends.push_back(row);
+  }
+  ends.push_back(log.times.size());
+  return ends;
 }
 
 // White noise σ gives the middle of three samples a deviation of σ·√(1 + a² + b²) from the line
@@ -99,11 +119,15 @@ std::vector<Window> windows_of(const FitTask& task) {
 double noise_of(const Log& log, const Channel& channel) {
   constexpr double kMedianDeviation = 0.6745;  // Of a normal distribution, in σ.
   std::vector<double> deviations;
-  for (std::size_t row = 2; row < log.times.size(); ++row) {
-    const double b =
-        (log.times[row - 1] - log.times[row - 2]) / (log.times[row] - log.times[row - 2]);
-    const double line = std::lerp(channel.values[row - 2], channel.values[row], b);
-    const double deviation = std::abs(channel.values[row - 1] - line) / std::hypot(1, 1 - b, b);
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < log.times.size(); ++row) {
+    if (!std::isnan(channel.values[row])) rows.push_back(row);
+  }
+  for (std::size_t index = 2; index < rows.size(); ++index) {
+    const auto [before, row, after] = std::tuple(rows[index - 2], rows[index - 1], rows[index]);
+    const double b = (log.times[row] - log.times[before]) / (log.times[after] - log.times[before]);
+    const double line = std::lerp(channel.values[before], channel.values[after], b);
+    const double deviation = std::abs(channel.values[row] - line) / std::hypot(1, 1 - b, b);
     if (std::isfinite(deviation)) deviations.push_back(deviation);
   }
   if (deviations.empty()) return 0;

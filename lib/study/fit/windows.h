@@ -19,6 +19,9 @@ struct Window {
 
 std::vector<Window> windows_of(const FitTask& task);
 
+// Returns the row after each dropout, and last the number of rows.
+std::vector<std::size_t> ends_of_stretches(const Log& log);
+
 // Estimates the noise of a channel from its roughness alone, with no model.
 double noise_of(const Log& log, const Channel& channel);
 

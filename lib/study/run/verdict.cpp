@@ -105,13 +105,39 @@ std::string breach_of(const Run& run, const Limit& limit, const MetricStats* fig
 }
 
 // Returns why a world fails by itself, or an empty string.
-std::string failure_of(const Run& run, const WorldOutcome& world) {
+std::string failure_of(const Run& run, const WorldOutcome& world, int number) {
   if (world.diagnosis.status != Status::kOk) return world.diagnosis.message;
   RunResult alone;
   for (std::size_t metric = 0; metric < run.metrics().size(); ++metric)
     alone.figures.push_back(summarise(std::span(&world, 1), metric, run.metrics()[metric].reduce));
   hold_to_limits(run, alone);
+  for (const Limit& limit : run.limits) {
+    if (!alone.passed() || !limit.closeness || limit.closeness->world_bounds.empty()) continue;
+    const auto own = limit.closeness->world_bounds.find(number);
+    if (own == limit.closeness->world_bounds.end())
+      return limit.metric + " has no reference in this world";
+    std::string breach = breach_of(run, {limit.metric, own->second.first, own->second.second},
+                                   find_figure(alone, limit));
+    if (!breach.empty()) return breach;
+  }
   return reason_for(alone);
+}
+
+// A world can be far from its own reference, and yet within the range of all the others'.
+void hold_to_world_bounds(const Run& run, const std::vector<WorldOutcome>& worlds, int first_world,
+                          RunResult& result) {
+  const auto is_by_world = [](const Limit& limit) {
+    return limit.closeness && !limit.closeness->world_bounds.empty();
+  };
+  if (!result.passed() || std::ranges::none_of(run.limits, is_by_world)) return;
+  Names failures;
+  for (int index = 0; index < std::ssize(worlds); ++index) {
+    const std::string reason = failure_of(run, at(worlds, index), first_world + index);
+    if (!reason.empty())
+      failures.push_back(fmt::format("in world {}, {}", first_world + index, reason));
+  }
+  if (failures.size() > allowed_failures(run, worlds.size()))
+    result.broken_limits.push_back(failures[0]);
 }
 
 // If `pass_rate` excuses the worlds that fail, the limits apply to the others. The figures still
@@ -123,7 +149,7 @@ void tally_worlds(const Run& run, const std::vector<WorldOutcome>& worlds, int f
   std::vector<std::reference_wrapper<const WorldOutcome>> passing;
   bool has_error = false;
   for (const WorldOutcome& world : worlds) {
-    std::string reason = failure_of(run, world);
+    std::string reason = failure_of(run, world, first_world + tally.passed + tally.failed);
     has_error = has_error || world.diagnosis.status == Status::kError;
     if (world.diagnosis.status == Status::kOk) sound.emplace_back(world);
     if (reason.empty()) passing.emplace_back(world);
@@ -172,6 +198,7 @@ void judge(const Run& run, const std::vector<WorldOutcome>& worlds, RunResult& r
   if (lists_worlds(run)) tally_worlds(run, worlds, first_world, result);
   if (result.diagnosis.status == Status::kOk) result.diagnosis = first_error_finding(run);
   hold_to_limits(run, result);
+  hold_to_world_bounds(run, worlds, first_world, result);
 }
 
 void hold_to_limits(const Run& run, RunResult& result) {

@@ -57,6 +57,15 @@ void refuse_converted_bounds(const Node& entry, const Metric* metric) {
   }
 }
 
+void refuse_several_subjects(const Node& entry, const Metric& metric) {
+  if (metric.bodies.size() <= 1 || metric.across != measure::Across::kEach) return;
+  throw InputError(
+      entry.place,
+      fmt::format("`within` needs one figure, and `{}` has one for each of {} bodies or joints",
+                  entry.key, metric.bodies.size()),
+      "give the metric `across: max`, or name one body or joint");
+}
+
 }  // namespace
 
 std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Scope& params,
@@ -74,6 +83,7 @@ std::vector<Limit> read_limits(const Layer& top, const Layer& variant, const Sco
       if (const auto found = indices.find(entry.key); found != indices.end()) {
         limit.place = found->second;
         refuse_converted_bounds(entry, &metrics[found->second]);
+        if (limit.closeness) refuse_several_subjects(entry, metrics[found->second]);
       }
       if (layer == &variant || !replaced.contains(entry.key)) limits.push_back(std::move(limit));
     }

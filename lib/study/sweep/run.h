@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include <map>
 #include "lib/io/scene/compile_scene.h"
 #include "lib/io/yaml/node.h"
 #include "lib/measure/metric.h"
@@ -38,6 +39,8 @@ struct Closeness {
   SourceLocation place;
   std::shared_ptr<const Run> run = {};  // The one with that label.
   std::string obstacle = {};            // Why there is no such figure.
+  // With `randomize`, each world is also held to the world with the same draws.
+  std::map<int, std::pair<double, double>> world_bounds = {};
 };
 
 struct Limit {

@@ -20,10 +20,10 @@ std::vector<Standing> screen(std::span<Candidate> candidates, const std::optiona
   for (const Candidate& candidate : candidates)
     evaluations.push_back(evaluation_of(candidate, 0, 0));
   for (EvaluatedCandidate& evaluated : evaluations) {
-    for (Trial& trial : evaluated.trials) {
-      if (trial.run.worlds > trial.worlds)
-        trial = {trial.run, trial.run.first_world, trial.run.worlds};
-      trials.push_back(&trial);
+    for (std::size_t index = 0; index < evaluated.trials.size(); ++index) {
+      const Run& run = evaluated.candidate->cases[index];
+      if (goal) evaluated.trials[index] = {run, run.first_world, run.worlds};
+      trials.push_back(&evaluated.trials[index]);
     }
   }
   run_trials(trials, context, false);
@@ -46,7 +46,7 @@ std::vector<Standing> screen(std::span<Candidate> candidates, const std::optiona
 
 void explore(SearchSpace& space, const RunContext& context) {
   const std::optional<Goal>& goal = space.sweep().goal;
-  LimitReferences references;
+  LimitReferences references(kFreshWorlds + 1);
   const auto resolve = [&] {
     references.resolve(space.runs(), {space.sweep(), space.written(), space.catalog()}, context);
   };

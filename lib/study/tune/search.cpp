@@ -8,7 +8,6 @@
 namespace steel_sweep {
 namespace {
 
-constexpr int kFreshWorlds = 16;   // Per contact order, unless the sweep asks for more.
 constexpr std::size_t kWave = 48;  // Candidates at a time: enough to fill the SIMD packs.
 constexpr std::size_t kControlledWave = 8;
 // The greatest cost ratio in a wave, so that no candidate far costlier than the winner is run.

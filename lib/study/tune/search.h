@@ -20,6 +20,7 @@ struct Trial {
 
 // Stage 0 is the screening.
 constexpr int kStageCount = 4;
+constexpr int kFreshWorlds = 16;  // Per contact order, unless the sweep asks for more.
 
 // Returns a stage's trials, without results. A stage is empty if it would only repeat another.
 std::vector<Trial> trials_of(const std::vector<Run>& cases, int stage);

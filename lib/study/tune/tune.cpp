@@ -181,17 +181,30 @@ void add_comparisons(const SearchSpace& space, const std::vector<int>& passed,
 std::string failure_when_refined(const SearchSpace& space, const Candidate& winner,
                                  const RunContext& context) {
   constexpr double kLongestStep = 1e-3;  // s
+  constexpr double kNotableLoss = 0.1;   // Of the goal's figure.
   const Run& first = winner.cases[0];
   const double dt = std::min(first.clock.dt / 4, kLongestStep);
   const std::optional<Candidate> refined = space.changed(winner, refined_settings(first, dt));
   if (!refined) return "";
-  std::vector<Trial> trials = trials_of(refined->cases, 0);
-  run_trials(trials, context, false);
-  if (all_pass(trials)) return "";
+  EvaluatedCandidate evaluated = evaluation_of(*refined, 0, 0);
+  const std::optional<Goal>& goal = space.sweep().goal;
+  for (std::size_t index = 0; goal && index < refined->cases.size(); ++index) {
+    const Run& run = refined->cases[index];
+    evaluated.trials[index] = {run, run.first_world, run.worlds};
+  }
+  run_trials(evaluated.trials, context, false);
+  std::string outcome = evaluated.passed() ? "" : "it fails: " + first_failure(evaluated.trials);
+  if (goal && outcome.empty()) {
+    const double figure = evaluated.mean_of(goal->metric);
+    const double loss = (figure - winner.goal_figure) * (goal->is_maximized ? -1 : 1);
+    if (!(loss <= kNotableLoss * std::abs(figure)))
+      outcome = fmt::format("its {} is {}", goal->metric, format_rounded(figure, 3));
+  }
+  if (outcome.empty()) return "";
   return fmt::format(
-      "The winner may pass only because it has not converged. With a step of {} ms and a solver "
-      "near convergence, it fails: {}.",
-      format_rounded(1e3 * dt, 3), first_failure(trials));
+      "The winner may do well only because it has not converged. With a step of {} ms and a solver "
+      "near convergence, {}.",
+      format_rounded(1e3 * dt, 3), outcome);
 }
 
 }  // namespace
