@@ -40,7 +40,8 @@ function bestCard(report, state) {
       title,
       make("p", { class: "figure" }, "None"),
       fragileRemark(results),
-      results.runs_passed > 0 && remark("`steel-sweep tune` finds settings that hold from any start."),
+      results.runs_passed > 0 &&
+        remark("`steel-sweep tune` finds settings that hold from any start."),
     );
   }
   const choose = button(best.label, () => state.select([best]), { class: "plain figure" });

@@ -30,7 +30,7 @@ function firstSelection({ runs, results, comparison }) {
   const changed = new Set(
     comparison?.changes.filter((change) => change.fails).map((change) => change.run),
   );
-  const best = bestRun({ ...report, runs: pool }) ?? pool.find((run) => run.passed);
+  const best = bestRun({ runs: pool, results }) ?? pool.find((run) => run.passed);
   const picks = [
     ...pool.filter((run) => changed.has(run.label)),
     best,

@@ -94,7 +94,9 @@ export function verdictOf(run) {
 
 // A run that merely passed may be fragile, so only one that was tested further is called best.
 export function bestRun({ runs, results }) {
-  return runs.find((run) => run.is_winner) ?? runs.find((run) => run.label === results?.recommended);
+  return (
+    runs.find((run) => run.is_winner) ?? runs.find((run) => run.label === results?.recommended)
+  );
 }
 
 const shellWord = (word) =>

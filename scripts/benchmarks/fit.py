@@ -35,7 +35,7 @@ def fit_with_ours(robot: Robot, log: Any, step: float) -> Values:
 def contest(name: str, robot: Robot, step: float, logs: int) -> None:
     clean = clean_log(robot, chirp(robot), step)
     cells, seconds = [], []
-    # The toolbox has the very model that made a log in its own step, so `fit` is told that step too.
+    # The toolbox has the very model that made a log in its own step, so `fit` is told that step.
     ours = functools.partial(fit_with_ours, step=step if step == STEP else 0)
     for method in (ours, fit_with_toolbox):
         errors, start = [], time.perf_counter()

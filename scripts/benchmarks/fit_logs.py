@@ -64,7 +64,9 @@ def arm_urdf() -> str:
 def arm(seed: int) -> Robot:
     """The numbers fall from shoulder to wrist, each within 30% of a usual one."""
     random = np.random.default_rng(seed)
-    robot = Robot(arm_urdf(), {}, {"bodies.payload.mass": 0.8}, {"bodies.payload.mass": (0.1, 3)}, 10)
+    robot = Robot(
+        arm_urdf(), {}, {"bodies.payload.mass": 0.8}, {"bodies.payload.mass": (0.1, 3)}, 10
+    )
     for number, size in enumerate([1, 1, 0.6, 0.6, 0.25, 0.25, 0.15]):
         joint = f"j{number + 1}"
         robot.gains[joint] = (250 * size, 4 * size)

@@ -19,6 +19,7 @@ from typing import Any
 
 import newton
 import warp as wp
+
 from draw_scenes import Dice, Json
 from robot_files import scene_with_urdf
 from tasks import KINDS, Task

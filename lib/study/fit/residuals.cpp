@@ -179,15 +179,17 @@ const Linearization& Residuals::linearize(const Shares& shares) {
   for (const Projection& own : projections_) total += static_cast<double>(own.residuals.size());
   std::vector<Eigen::VectorXd> scores;
   linearization_ = {Eigen::MatrixXd::Zero(size, size), Eigen::VectorXd::Zero(size), {}, 0};
-  for (const Projection& own : projections_) {
+  for (std::size_t window = 0; window < windows_.size(); ++window) {
+    const Projection& own = projections_[window];
     linearization_.normal += own.jacobian.transpose() * own.jacobian;
     linearization_.chi_squared += own.residuals.squaredNorm();
-    const Eigen::Index rows = own.residuals.size();
+    const auto rows = static_cast<Eigen::Index>(windows_[window].rows);
+    const Eigen::Index width = own.residuals.size() / rows;
     const Eigen::Index parts =
-        std::max(std::lround(kStretches * static_cast<double>(rows) / total), 1L);
+        std::max(std::lround(kStretches * static_cast<double>(rows * width) / total), 1L);
     for (Eigen::Index part = 0; part < parts; ++part) {
-      const Eigen::Index first = rows * part / parts;
-      const Eigen::Index count = rows * (part + 1) / parts - first;
+      const Eigen::Index first = rows * part / parts * width;
+      const Eigen::Index count = rows * (part + 1) / parts * width - first;
       linearization_.gradient += scores.emplace_back(
           own.jacobian.middleRows(first, count).transpose() * own.residuals.segment(first, count));
     }

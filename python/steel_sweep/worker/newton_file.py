@@ -201,8 +201,8 @@ class LoadedModel(BuiltModel):
                 theirs = arrays[f"joint_{name}"][slot]
                 if name in CHECKED_FIELDS and not np.isclose(theirs, ours, rtol=0.01):
                     warnings.warn(
-                        f"Newton's loader gives the joint of `{description['label']}` a `{name}` of "
-                        f"{theirs:.4g}, where we read {ours:.4g}",
+                        f"Newton's loader gives the joint of `{description['label']}` a `{name}` "
+                        f"of {theirs:.4g}, where we read {ours:.4g}",
                         stacklevel=1,
                     )
                     return
