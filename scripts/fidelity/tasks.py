@@ -103,7 +103,9 @@ def grasp(dice: Dice) -> Task:
     grip = round(dice.between(3, 6) * mass * 9.81 / (2 * mu), 2)
     shape = solid(dice, dice.choice(["box", "cylinder", "sphere", "hull"]), [size, size, size])
     task.bodies.append({"name": "object", "position": [0, 0, size], "mass": mass} | shape)
-    pad: Json = dice.choice([{"box": [0.006, 0.015, size]}, {"hull": prism(8, [0.006, 0.015, size])}])
+    pad: Json = dice.choice(
+        [{"box": [0.006, 0.015, size]}, {"hull": prism(8, [0.006, 0.015, size])}]
+    )
     stiff: Json = {"type": "prismatic", "ke": 1e5, "kd": 1000}
     shake = f"{dice.between(0.005, 0.02)} * (1 - cos(4 * pi * min(max(t - 1.2, 0), 1)))"
     lift = "0.05 * (1 - cos(2 * pi * min(max(t - 0.5, 0), 0.5)))"
@@ -188,7 +190,7 @@ def legged(dice: Dice) -> Task:
         | {"position": rounded(0, 0, height)}
     ]
     thigh = solid(dice, dice.choice(["cylinder", "hull"]), rounded(0.015, 0.015, 0.3 * bone))
-        feet: list[Json] = [{"sphere": toe}, {"cylinder": [toe, 0.01], "rpy": [math.pi / 2, 0, 0]}]
+    feet: list[Json] = [{"sphere": toe}, {"cylinder": [toe, 0.01], "rpy": [math.pi / 2, 0, 0]}]
     foot = dice.choice(feet)
     thigh["position"], foot["position"] = [0, 0, -bone / 2], [0, 0, -bone]
     motor: Json = {"type": "revolute", "axis": "y", "ke": dice.between(150, 400), "kd": 4}
