@@ -61,7 +61,8 @@ SHARED double log_error(const Observation& seen, std::size_t index) {
     const std::size_t middle = (before + after) / 2;
     (rows[middle].time <= time ? before : after) = middle;
   }
-  const LoggedPosition &a = rows[before], &b = rows[after];
+  const LoggedPosition& a = rows[before];
+  const LoggedPosition& b = rows[after];
   const double share = time >= b.time   ? 1
                        : time <= a.time ? 0
                                         : (time - a.time) / (b.time - a.time);

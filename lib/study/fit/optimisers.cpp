@@ -99,10 +99,12 @@ double misfit_for_nlopt(unsigned count, const double* shares, double* /*gradient
 }  // namespace
 
 Descent descend(Residuals& residuals, const std::vector<Unknown>& unknowns, Shares start) {
-  constexpr int kMaxIterations = 50, kMaxTrials = 8;
+  constexpr int kMaxIterations = 50;
+  constexpr int kMaxTrials = 8;
   // A step that lowers χ² by 1 moves the values by one standard error. With very many residuals, a
   // gain below this share is lost in float32.
-  constexpr double kEnough = 0.25, kResolution = 2e-5;
+  constexpr double kEnough = 0.25;
+  constexpr double kResolution = 2e-5;
   Descent descent = {std::move(start), {}, 0, false};
   for (; descent.iterations < kMaxIterations; ++descent.iterations) {
     descent.linearization = residuals.linearize(descent.shares);
@@ -127,7 +129,8 @@ Descent descend(Residuals& residuals, const std::vector<Unknown>& unknowns, Shar
 }
 
 Shares search_globally(const Residuals& residuals, const Shares& start, int evaluations) {
-  constexpr std::size_t kScattered = 64, kAtATime = 16;
+  constexpr std::size_t kScattered = 64;
+  constexpr std::size_t kAtATime = 16;
   std::mt19937_64 generator(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the answer must repeat.
   Shares best = start;
   double least = residuals.misfits({best})[0];

@@ -26,7 +26,8 @@ void for_each_error(const Log& log, const Rollout& rollout, Visit visit) {
 
 // A channel that fits to the last bit must not outweigh the others without bound.
 double least_deviation(const Channel& channel) {
-  constexpr double kShareOfRange = 1e-4, kRounding = 1e-5;
+  constexpr double kShareOfRange = 1e-4;
+  constexpr double kRounding = 1e-5;
   double low = kInfinity;
   double high = -kInfinity;
   for (const double value : channel.values) {
@@ -38,7 +39,9 @@ double least_deviation(const Channel& channel) {
 
 // Float32 needs a long difference, and a value far below its range a short one.
 double difference_for(const Unknown& unknown, double share) {
-  constexpr double kLongest = 5e-3, kShortest = 2e-4, kOfValue = 0.02;
+  constexpr double kLongest = 5e-3;
+  constexpr double kShortest = 2e-4;
+  constexpr double kOfValue = 0.02;
   // Friction reverses at whole steps, so its lead must move by a good part of one.
   constexpr double kOfLead = 0.05;
   if (unknown.is_nuisance) return share + kOfLead <= 1 ? kOfLead : -kOfLead;

@@ -71,7 +71,10 @@ double overall_rms(const FitTask& task, const std::vector<Predictions>& predicti
 }
 
 void add_faults_and_doubts(const FitTask& task, Fit& fit) {
-  constexpr double kBeyondNoise = 2, kUnexplained = 0.5, kBeyondFitted = 3, kOfMotion = 0.01;
+  constexpr double kBeyondNoise = 2;
+  constexpr double kUnexplained = 0.5;
+  constexpr double kBeyondFitted = 3;
+  constexpr double kOfMotion = 0.01;
   std::vector<Predictions> means;
   std::ranges::transform(task.logs, std::back_inserter(means), means_of);
   const double error = overall_rms(task, fit.after, false);

@@ -136,7 +136,8 @@ void refuse_unfit_runs(const Plan& plan, const Node& root) {
 
 // Without a step of the user's, the step is short enough for every drive's period.
 void choose_step(FitTask& task, const Catalog& catalog) {
-  constexpr double kMostOmegaDt = 0.25, kShortestStep = 1e-4;
+  constexpr double kMostOmegaDt = 0.25;
+  constexpr double kShortestStep = 1e-4;
   const Run& run = task.plan.runs[0];
   const auto is_of_solver = [&](const Unknown& unknown) { return !is_scene_setting(unknown.key); };
   task.is_continuous = !contains(run.assigned, "dt") && !contains(run.assigned, "substeps") &&

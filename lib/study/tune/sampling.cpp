@@ -12,8 +12,9 @@ namespace {
 std::string rounded_text(const ValueRange& bounds, double share) {
   const double value = bounds.value_at(share);
   if (bounds.is_whole || value == bounds.min || value == bounds.max) return format_exact(value);
-  int digits = 4;
-  for (double size = 10 * (bounds.max - bounds.min); size < std::abs(value); size *= 10) ++digits;
+  const double decades = portable::log(std::max(std::abs(value) / (bounds.max - bounds.min), 1.0)) /
+                         portable::log(10.0);
+  const int digits = std::min(4 + static_cast<int>(decades), 15);
   const std::string text = format_rounded(value, digits);
   const double rounded = std::stod(text);
   return format_exact(std::clamp(rounded, bounds.min, bounds.max));

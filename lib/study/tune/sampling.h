@@ -20,8 +20,9 @@ class SampledAxes {
   // Returns point number `index` of an even sequence in a cube, as far as it is within the axes.
   Point point(std::size_t index, const Point& centre, double width) const;
   Point middle() const {
-    return Point(axes_.size(), 0.5);
-  }  // NOLINT(modernize-return-braced-init-list)
+    Point point(axes_.size(), 0.5);
+    return point;
+  }
 
   // Returns the point as a grid whose axes have one value each.
   std::vector<Node> grid_at(const Point& point) const;
