@@ -3,7 +3,7 @@
 #include <tinyxml2.h>
 
 #include <algorithm>
-#include <ranges>
+#include <sstream>
 
 #include "lib/io/import/loaded_from.h"
 #include "lib/report/fit/fit_report.h"
@@ -146,8 +146,9 @@ Names values_for_model_file(const FitTask& task, const Fit& fit) {
   const Run fitted = Replanner(task.sweep, task.plan, catalog).changed(run, settings).value_or(run);
   const std::string text = ChangedElements(run.model(), fitted.model(), *file).write();
   Names lines;
-  for (const auto line : std::views::split(text, '\n')) {
-    if (!line.empty()) lines.emplace_back(line.begin(), line.end());
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    if (!line.empty()) lines.push_back(line);
   }
   if (!lines.empty() && !elsewhere.empty())
     lines.push_back(fmt::format("<!-- Only fitted.yaml has: {}. -->", join(elsewhere, ", ")));

@@ -13,7 +13,7 @@ namespace {
 // The step is halved from the first. Below the shortest, 62.5 µs, a slow body moves by only a few
 // units of float32's last place in a step, and rounding takes over from the step's own error.
 constexpr double kFirstRefinedStep = 2e-3;  // s
-constexpr std::size_t kSteps = 6;
+constexpr std::size_t kRefinedSteps = 6;
 
 double step_number(std::size_t index) {
   return std::ldexp(kFirstRefinedStep, -static_cast<int>(index));
@@ -63,10 +63,10 @@ std::optional<MetricStats> settled_figure(const Run& run, const std::vector<RunR
     return a && b && std::abs(a->least - b->least) <= share * tolerance_at(closeness, b->least) &&
            std::abs(a->greatest - b->greatest) <= share * tolerance_at(closeness, b->greatest);
   };
-  for (std::size_t index = 2; index < kSteps; ++index) {
+  for (std::size_t index = 2; index < kRefinedSteps; ++index) {
     bool is_settled = agree(index - 2, index - 1, 0.5) && agree(index - 1, index, 0.25);
-    for (std::size_t finer = index + 1; finer < kSteps; ++finer)
-      is_settled = is_settled && agree(index, finer, finer + 1 == kSteps ? 0.75 : 0.5);
+    for (std::size_t finer = index + 1; finer < kRefinedSteps; ++finer)
+      is_settled = is_settled && agree(index, finer, finer + 1 == kRefinedSteps ? 0.75 : 0.5);
     if (is_settled) return sound_figure(run, results[index], limit);
   }
   return std::nullopt;
@@ -122,7 +122,7 @@ std::pair<LimitReferences::Reference*, bool> LimitReferences::reference_for(
                   reference.is_by_world, identity_of(source, closeness.run != nullptr));
   if (const auto known = references_.find(key); known != references_.end())
     return {&known->second, false};
-  for (std::size_t index = 0; index < (closeness.run ? 1 : kSteps); ++index) {
+  for (std::size_t index = 0; index < (closeness.run ? 1 : kRefinedSteps); ++index) {
     const std::optional<Run> next =
         closeness.run ? source
                       : replanner.changed(source, refined_settings(source, step_number(index)));
