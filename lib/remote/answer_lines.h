@@ -4,9 +4,21 @@
 // arguments. Each config must have the settings of its solver in WorldConfig::engine_settings.
 #pragma once
 
+#include <sstream>
+
 #include "lib/sim/world_config.h"
 
 namespace steel_sweep {
+
+// Empty lines are left out.
+inline Names printed_lines(const std::string& text) {
+  Names lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) {
+    if (!line.empty()) lines.push_back(line);
+  }
+  return lines;
+}
 
 // Python that goes from a ModelBuilder to the model, the pipeline, the solver and the step.
 Names newton_lines(const WorldConfig& config);

@@ -3,7 +3,6 @@
 #include <tinyxml2.h>
 
 #include <map>
-#include <ranges>
 #include <set>
 
 #include "lib/remote/answer_lines.h"
@@ -149,11 +148,7 @@ Names mujoco_lines(const WorldConfig& config) {
   print_actuators(config, printer);
   if (!unlisted.empty())
     printer.PushComment((" apply.py also sets " + join(unlisted, ", ") + ". ").c_str());
-  Names lines;
-  for (const auto line : std::views::split(std::string_view(printer.CStr()), '\n')) {
-    if (!line.empty()) lines.emplace_back(line.begin(), line.end());
-  }
-  return lines;
+  return printed_lines(printer.CStr());
 }
 
 }  // namespace steel_sweep

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 #include "lib/remote/answer_lines.h"
 #include "lib/remote/changed_fields.h"
@@ -44,10 +43,7 @@ class NewtonLines {
     if (names_dofs_)
       lines.emplace_back(
           "first_dof = dict(zip(builder.joint_child[::-1], builder.joint_qd_start[::-1]))");
-    for (const std::string& text : numbers_) {
-      for (const auto line : std::views::split(text, '\n'))
-        lines.emplace_back(line.begin(), line.end());
-    }
+    for (const std::string& line : printed_lines(join(numbers_, "\n"))) lines.push_back(line);
     add_solver(lines);
     if (!unlisted_.empty()) lines.push_back("# apply.py also sets " + join(unlisted_, ", ") + ".");
     return lines;

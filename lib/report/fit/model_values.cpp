@@ -3,9 +3,9 @@
 #include <tinyxml2.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "lib/io/import/loaded_from.h"
+#include "lib/remote/answer_lines.h"
 #include "lib/report/fit/fit_report.h"
 #include "lib/study/sweep/replan.h"
 
@@ -145,11 +145,7 @@ Names values_for_model_file(const FitTask& task, const Fit& fit) {
   const Catalog catalog;
   const Run fitted = Replanner(task.sweep, task.plan, catalog).changed(run, settings).value_or(run);
   const std::string text = ChangedElements(run.model(), fitted.model(), *file).write();
-  Names lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    if (!line.empty()) lines.push_back(line);
-  }
+  Names lines = printed_lines(text);
   if (!lines.empty() && !elsewhere.empty())
     lines.push_back(fmt::format("<!-- Only fitted.yaml has: {}. -->", join(elsewhere, ", ")));
   return lines;

@@ -16,10 +16,13 @@ Project example_project() {
 }
 
 void link_schemas(Project& project) {
+  bool has_fit = false;
   for (auto& [name, text] : project.files) {
     if (!name.ends_with(".yaml")) continue;
-    const std::filesystem::path schema =
-        name.starts_with("scenes/") ? "schemas/scene.json" : "schemas/sweep.json";
+    const std::filesystem::path schema = name.starts_with("scenes/")       ? "schemas/scene.json"
+                                         : name.starts_with("sweeps/fit/") ? "schemas/fit.json"
+                                                                           : "schemas/sweep.json";
+    has_fit = has_fit || schema == "schemas/fit.json";
     text.insert(
         0,
         fmt::format("# yaml-language-server: $schema={}\n",
@@ -27,6 +30,7 @@ void link_schemas(Project& project) {
   }
   project.files.insert(project.files.end(), {{"schemas/scene.json", scene_schema()},
                                              {"schemas/sweep.json", sweep_schema()}});
+  if (has_fit) project.files.insert(project.files.end(), {"schemas/fit.json", fit_schema()});
 }
 
 void write_project(const Project& project, const std::filesystem::path& folder) {

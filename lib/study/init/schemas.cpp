@@ -10,6 +10,7 @@
 #include "lib/io/scene/read_scene.h"
 #include "lib/io/scene/read_transmissions.h"
 #include "lib/io/scene/trajectory.h"
+#include "lib/study/fit/task.h"
 #include "lib/study/sweep/distribution.h"
 #include "lib/study/sweep/sweep.h"
 
@@ -147,6 +148,15 @@ std::string schema_text(const std::string& title, const JsonTree& root,
 std::string scene_schema() {
   const JsonTree definitions = scene_definitions();
   return schema_text("A steel-sweep scene", definitions["scene"], definitions);
+}
+
+std::string fit_schema() {
+  JsonTree definitions = scene_definitions();
+  definitions["set"] = settings_schema(false);
+  const JsonTree parts = {{"scene", any_of({of_type({"string"}), reference_to("scene")})},
+                          {"set", reference_to("set")},
+                          {"fit", map_of(with_keys({"min", "max", "scale", "each"}))}};
+  return schema_text("A steel-sweep fit", with_keys(fit_keys(), parts), definitions);
 }
 
 std::string sweep_schema() {

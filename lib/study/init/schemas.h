@@ -8,5 +8,6 @@ namespace steel_sweep {
 
 std::string scene_schema();
 std::string sweep_schema();
+std::string fit_schema();
 
 }  // namespace steel_sweep
