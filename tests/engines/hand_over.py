@@ -5,6 +5,7 @@ python hand_over.py FOLDER
 
 import inspect
 import json
+import re
 import runpy
 import sys
 import types
@@ -78,8 +79,11 @@ def check_mujoco(answer, lines):
     import mujoco
 
     model, _ = answer["build"]()
+    # The lines give each joint's attributes, for the user to put on that joint.
+    joint = re.compile(r'^<joint name="(\w+)"(.*)/>$', re.MULTILINE)
+    attributes, lines = dict(joint.findall(lines)), joint.sub("", lines)
     bodies = "".join(
-        f'<body><joint name="{name}"/><geom size="1"/></body>'
+        f'<body><joint name="{name}"{attributes.get(name, "")}/><geom size="1"/></body>'
         for name in ("waist", "shoulder", "elbow", "grip", "grip_twin")
     )
     pasted = mujoco.MjModel.from_xml_string(
@@ -89,6 +93,7 @@ def check_mujoco(answer, lines):
         assert getattr(pasted.opt, name) == getattr(model.opt, name), name
     assert pasted.actuator_biasprm.min() == model.actuator_biasprm.min() < 0
     assert pasted.actuator_gainprm.max() == model.actuator_gainprm.max()
+    assert pasted.dof_armature.max() == model.dof_armature.max()
     assert pasted.geom_friction[0, 0] == model.geom_friction[0, 0]
 
 

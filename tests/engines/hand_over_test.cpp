@@ -64,7 +64,7 @@ TEST_F(LiveAnswers, TheLinesForMujocoAreMjcf) { expect_handed_over("mujoco"); }
 TEST_F(LiveAnswers, WhatNewtonsLoaderMissesIsSupplied) {
   std::filesystem::create_directory(path("parts"));
   write("parts/wedge.obj",
-        "v -.1 -.1 0\nv .1 -.1 0\nv 0 .1 0\nv 0 0 .1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
+        "v -0.1 -0.1 0\nv 0.1 -0.1 0\nv 0 0.1 0\nv 0 0 0.1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n");
   write("r.urdf",
         R"(<robot name="r"><link name="a"><inertial><origin xyz="0 0 0.02"/><mass value="1"/>
 <inertia ixx="0.01" iyy="0.01" izz="0.01" ixy="0" ixz="0" iyz="0"/></inertial>
