@@ -155,7 +155,8 @@ void Residuals::project(const std::vector<Names>& candidates, const std::vector<
     const Eigen::VectorXd explained = own.basis.transpose() * residuals;
     const Eigen::MatrixXd absorbed = own.basis.transpose() * of_unknowns;
     own.correction = -factor.matrixU().solve(explained);
-    own.sensitivity = -factor.matrixU().solve(absorbed);
+    // Eigen's triangular solve reads the first entry even of a matrix without columns.
+    if (absorbed.cols() > 0) own.sensitivity = -factor.matrixU().solve(absorbed);
     own.residuals = residuals - own.basis * explained;
     own.jacobian = of_unknowns - own.basis * absorbed;
   });
