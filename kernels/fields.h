@@ -54,6 +54,8 @@
         "The damping of a soft contact.") \
   FIELD(kf, 1000, kNotNegative, "N·s/m", "kf", "", kFrictionDamping, \
         "The slope of a penalty contact's friction against its sliding speed.") \
+  FIELD(kh, 1e10, kPositive, "N/m³", "kh", "", kHydroelastic, \
+        "The pressure for each metre of overlap, with `collide_as: hydroelastic`.") \
   FIELD(mu_torsional, 0.005, kNotNegative, "m", "mu_torsional", "", kTorsionalFriction, \
         "Friction against twisting. It needs `condim` 4 or 6.") \
   FIELD(mu_rolling, 0.0001, kNotNegative, "m", "mu_rolling", "", kRollingFriction, \

@@ -40,7 +40,8 @@ struct ShapeInfo {
   int part;
   // Shapes a and b collide only if (a.contype & b.conaffinity) or (b.contype & a.conaffinity).
   int contype, conaffinity;
-  int mesh;  // The mesh's start index in Topology::meshes, or kNoMesh.
+  int mesh;            // In Topology::meshes, or kNoMesh.
+  int is_in_compound;  // 1 or 0; see kCompoundShapes.
 };
 
 // What determines a body's pose. Every role from kFloatingRoot on is a link of an articulation.
@@ -98,6 +99,7 @@ struct Topology {
   int articulation_count, dof_count, mimic_count, loop_count, exclusion_count;
   int transmission_count, element_count, actuator_count, listed_pair_count;
   bool has_kinematic_parent;
+  bool has_compounds;
   bool takes_wrenches;  // The controls include a force and a torque on each body.
   int bilateral_count, matrix_entries;
   int widest_articulation;  // The most dofs in any articulation.
@@ -108,7 +110,7 @@ struct Topology {
   const MimicInfo* mimic_infos;
   const LoopInfo* loop_infos;
   const ExcludedPair* exclusions;  // Sorted. Bodies that do not collide.
-  const int* meshes;
+  const MeshHeader* const* meshes;
   const ListedPair* listed_pairs;  // Sorted.
   const TransmissionInfo* transmission_infos;
   const ElementInfo* element_infos;
@@ -356,8 +358,10 @@ struct StartContactOf {
 };
 
 struct PackHeader {
-  int step;          // Steps taken so far.
-  int pairs_needed;  // Above Layout::pair_capacity if `advance` stopped for want of room.
+  int step;  // Steps taken so far.
+  // Above Layout::pair_capacity if `advance` stopped for want of room. A pair with a mesh counts as
+  // several, since it may have more contacts.
+  int pairs_needed;
   int touch_count;
   int anchor_count;
   int warm_count;
@@ -453,7 +457,7 @@ struct Backend {
   void (*collide_boxes)(const void* tasks, bool as_clipped, void* answers);
 
   // Only the scalar back end has this function. The other back ends call the scalar one.
-  void (*collide_convex)(const ConvexTask& task, ConvexAnswer& answer);
+  CoreOverlap (*overlap_of_cores)(const ConvexSide& a, const ConvexSide& b);
 };
 
 // Each is backends/cpu.cpp, compiled for that width. The last two exist on x86-64 only.

@@ -1,16 +1,14 @@
-// Shapes as plain data: their types, the arrays of a hull or mesh, and one pair in one world.
+// Shapes as plain data: their types, and one pair in one world.
 #pragma once
+
+#include "kernels/mesh_data.h"
 
 namespace steel_sweep::kernels {
 
 constexpr int kMaxManifoldPoints = 5;
-constexpr int kMaxFaceCorners = 12;
-constexpr int kNoMesh = -1;
-
-template <class T>
-struct VectorOf {
-  T x, y, z;
-};
+// Of a pair with a mesh, or of two bodies if one is a compound.
+constexpr int kMaxReducedPoints = 4 * kMaxManifoldPoints;
+constexpr int kCompoundShapes = 17;  // A moving body with this many shapes is a compound.
 
 template <class T>
 struct QuaternionOf {
@@ -35,55 +33,20 @@ enum class ShapeType : int {
   kHull
 };
 
-// The counts of the records that follow the header, in this order. A hull has only points and
-// faces, and a mesh has no faces.
-struct MeshHeader {
-  int points, faces, triangles, nodes;
-};
-
-struct HullFace {
-  VectorOf<float> normal;
-  int count;
-  int corners[kMaxFaceCorners];  // In order round the face.
-};
-
-struct MeshTriangle {
-  int corners[3];
-};
-
-// A node of a mesh's BVH, which is laid out depth first.
-struct MeshNode {
-  VectorOf<float> low, high;
-  int triangle;  // A leaf's triangle, or -1 for an inner node.
-  int next;      // The first node after this node's subtree.
-};
-
+// One convex shape in one world.
 struct ConvexSide {
   ShapeType type;
+  const MeshHeader* hull;
   VectorOf<float> size;
   float radius;
-  const int* mesh;  // Points to the shape's MeshHeader, or is null.
-};
-
-// B is placed in the frame of A, and the answer is in that frame.
-struct ConvexTask {
-  ConvexSide a, b;
   VectorOf<float> origin;
-  MatrixOf<float> axes;
-  float reach;  // m
-  // m, how far B moves against A before the next collision pass.
-  VectorOf<float> travel;
-  bool follows_newton;
+  VectorOf<float> vectors[3];  // Its axes, or the corners of a triangle.
 };
 
-struct ConvexAnswer {
-  struct Contact {
-    VectorOf<float> normal, a, b;
-    float separation;
-  };
-
-  int count;
-  Contact points[kMaxManifoldPoints];
+// How far two shapes overlap without their rounding, along the normal from A to B.
+struct CoreOverlap {
+  VectorOf<float> normal, on_a;
+  float depth;  // m
 };
 
 }  // namespace steel_sweep::kernels

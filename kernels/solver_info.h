@@ -19,6 +19,7 @@ enum class Feature {
   kContactStiffness,
   kContactDamping,
   kFrictionDamping,
+  kHydroelastic,
   kTorsionalFriction,
   kRollingFriction,
   kLinearDamping,

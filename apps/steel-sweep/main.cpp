@@ -10,6 +10,11 @@ ExitCode dispatch(Arguments arguments) {
   if (arguments.command == Command::kEngines && !arguments.subject.empty())
     arguments.engines.python = install_engines(arguments.engines.python);
   arguments.engines.waiting = wait_for_engine;
+  arguments.engines.start_progress = [](const std::string& activity) {
+    return [line = std::make_shared<ProgressLine>(), activity](double done) {
+      line->update(activity, done);
+    };
+  };
   if (const char* python = std::getenv("STEEL_SWEEP_PACKAGE_PYTHON"))
     arguments.engines.package_python = python;
   Engines engines(arguments.engines);

@@ -60,7 +60,7 @@ const Backend kScalarBackend = {"scalar",
                                 lanes1::advance,
                                 lanes1::forget_contacts,
                                 nullptr,
-                                lanes1::convex::collide_convex};
+                                lanes1::epa::overlap_of_cores};
 const SolverInfo* const* const kSolverInfos = lanes1::Solvers::kInfo;
 #endif
 

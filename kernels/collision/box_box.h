@@ -119,8 +119,9 @@ KERNEL Polygon find_footprint(const Side& a, const Side& b, const FirstCorner& f
     const Mask on_a = !is_face(a);
     const Polygon outline_a = outline_of(a, edged);
     const Polygon outline_b = outline_of(b, edged);
-    Stretch edge = {select(on_a, outline_a[0], outline_b[0]),
-                    select(on_a, outline_a[1], outline_b[1]), 0.0F, 1.0F};
+    Stretch edge = {{0.0F, 1.0F},
+                    select(on_a, outline_a[0], outline_b[0]),
+                    select(on_a, outline_a[1], outline_b[1])};
     keep_inside(edge, outline_a, is_face(a));
     keep_inside(edge, outline_b, is_face(b));
     keep_alongside(edge, outline_b[0], outline_b[1], edged && on_a && !is_face(b));
@@ -206,7 +207,7 @@ KERNEL void collide_boxes(const BoxPair& boxes, const FirstCorner& first, Query 
   if (!any(query.lanes)) return;
 
   const Pose frame = {midpoint(witness.a, witness.b), contact_axes(deepest.normal)};
-  const Pose box_a = {to_local(frame, zero3()), transpose(frame.axes)};
+  const Pose box_a = inverse(frame);
   BoxFeature a = find_feature(box_a, boxes.half_a, 1.0F, to_local(frame, witness.a));
   BoxFeature b =
       find_feature(to_local(frame, boxes.b), boxes.half_b, -1.0F, to_local(frame, witness.b));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernels/collision/pair_filter.h"
+#include "kernels/convex/convex.h"
 #include "kernels/world/world.h"
 
 namespace KERNEL_NAMESPACE {
@@ -24,6 +25,39 @@ KERNEL_INLINE ShapePair shapes_of(Key key) {
   return {static_cast<int>(key >> 16U & 0xFFFFU), static_cast<int>(key & 0xFFFFU)};
 }
 
+KERNEL_INLINE bool has_mesh(const World& world, ShapePair pair) {
+  return world.shape_infos[pair.a].type == ShapeType::kMesh ||
+         world.shape_infos[pair.b].type == ShapeType::kMesh;
+}
+
+KERNEL_INLINE bool has_compound(const World& world, ShapePair pair) {
+  return world.shape_infos[pair.a].is_in_compound + world.shape_infos[pair.b].is_in_compound > 0;
+}
+
+KERNEL_INLINE float time_between_passes(const World& world) {
+  return static_cast<float>(world.options.collide_every) * world.options.dt;
+}
+
+constexpr float kStillReach = 0.02F;  // The share of its radius by which a still shape looks ahead.
+
+// Returns twice the distance that a point at `arm` may move before the next collision pass, and a
+// little more for a shape of that radius.
+KERNEL Real look_ahead(const World& world, const Velocity& velocity, Real arm, Real radius) {
+  const float time = time_between_passes(world);
+  const Real speed = sqrt(length_squared(velocity.linear)) +
+                     arm * sqrt(length_squared(velocity.angular)) +
+                     time * sqrt(length_squared(world.parameters->gravity));
+  return 2.0F * time * speed + kStillReach * radius;
+}
+
+// With their whole gaps, every shape of a compound would pair with every shape of its neighbour.
+KERNEL_INLINE Real longest_gap_of(const World& world, int shape) {
+  const ShapeInfo& info = world.shape_infos[shape];
+  if (info.is_in_compound == 0) return world.reach;
+  const Real radius = world.bodies[info.body].radius;
+  return min(look_ahead(world, velocity_of(world, info.body), radius, radius), world.reach);
+}
+
 // Returns the shape's AABB, grown by its gap and margin, and by a little more so that rounding
 // never loses a contact.
 KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose, Real longest_gap) {
@@ -32,26 +66,10 @@ KERNEL Bounds bounds_of(ShapeType type, const Shape& shape, const Pose& pose, Re
   if (type == ShapeType::kPlane) return {splat(-kHuge), {kHuge, kHuge, reach}};
   Vec3 extent = splat(shape.size.x);
   if (type == ShapeType::kCapsule) extent += abs(pose.axes.column[2]) * shape.size.y;
-  if (type > ShapeType::kCapsule) {
-    const bool is_round = type == ShapeType::kCylinder || type == ShapeType::kCone;
-    const Vec3 half = is_round ? Vec3{shape.size.x, shape.size.x, shape.size.y} : shape.size;
-    const Vec3* axes = pose.axes.column;
-    extent = Matrix{{abs(axes[0]), abs(axes[1]), abs(axes[2])}} * half;
-  }
+  if (type > ShapeType::kCapsule) extent = abs(pose.axes) * half_extents(type, shape.size);
   extent += splat(reach);
   return {pose.origin - extent, pose.origin + extent};
 }
-
-KERNEL_INLINE Mask overlap(const Bounds& a, const Bounds& b) {
-  return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y && b.low.y <= a.high.y &&
-         a.low.z <= b.high.z && b.low.z <= a.high.z;
-}
-
-KERNEL_INLINE Bounds merge(const Bounds& a, const Bounds& b) {
-  return {min(a.low, b.low), max(a.high, b.high)};
-}
-
-KERNEL_INLINE Bounds empty_bounds() { return {splat(kHuge), splat(-kHuge)}; }
 
 // Returns the range of World::leaves under `node`, whose children are 2·node and 2·node + 1.
 KERNEL_INLINE Range leaves_under(int node, int shape_count) {
@@ -92,7 +110,7 @@ KERNEL void build_tree(World& world) {
   for_each(world.shape_count, [&](int shape) {
     world.leaves[shape] = {0, shape};
     world.shape_bounds[shape] = bounds_of(world.shape_infos[shape].type, world.shapes[shape],
-                                          world.shape_poses[shape], world.reach);
+                                          world.shape_poses[shape], longest_gap_of(world, shape));
   });
   for (int width = 1; width < first_leaf; width *= 2) {
     for_each(width, [&](int i) {
@@ -116,6 +134,7 @@ KERNEL_INLINE int listed_index(const World& world, int first, int second) {
 
 KERNEL_INLINE void add_pair(World& world, int low, int high) {
   const int index = take_ticket(world.pair_count);
+  if (has_mesh(world, {low, high})) take_ticket(world.mesh_pair_count);
   if (index < world.pair_capacity) world.pairs[index] = {pair_key(world, low, high), 0};
 }
 
@@ -157,6 +176,7 @@ KERNEL int pair_with_tree(World& world, int shape) {
 KERNEL void find_pairs(World& world) {
   build_tree(world);
   publish(world.pair_count, 0);
+  publish(world.mesh_pair_count, 0);
   for_each(world.shape_count, [&](int shape) {
     if (world.shape_infos[shape].group != 0) pair_with_tree(world, shape);
   });

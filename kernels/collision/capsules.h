@@ -75,7 +75,7 @@ KERNEL void collide_capsule_box(const Vec3& size, const Pose& box, const Vec3& h
   const Vec3 face = signed_like(largest_axis(abs(inward)), inward);
   const Vec3 start = to_local(box, Vec3{0.0F, 0.0F, size.y});
   const Vec3 span = to_local(box, Vec3{0.0F, 0.0F, -size.y}) - start;
-  Stretch over = {zero2(), {-2.0F * size.y, 0.0F}, 0.0F, 1.0F};
+  Stretch over = {{0.0F, 1.0F}, zero2(), {-2.0F * size.y, 0.0F}};
   for (int i = 0; i < 3; ++i) {
     const Mask bounds = component(face, i) == 0.0F;
     keep_where_positive(over, component(half, i) + component(start, i), component(span, i), bounds);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/collision/broad_phase.h"
-#include "kernels/collision/convex_pairs.h"
+#include "kernels/collision/general_pairs.h"
 #include "kernels/constraints/solve_order.h"
 
 namespace KERNEL_NAMESPACE {
@@ -37,14 +37,14 @@ KERNEL void order_by_colour(World& world) {
     const int low = a < b ? a : b;
     const int distance = a == kStaticBody ? 0 : a + b - 2 * low;
     const int parity = distance == 0 ? 0 : low / distance % 2;
-    const int colour = (2 * distance + parity) * kMaxManifoldPoints + contact.slot;
+    const int colour = (2 * distance + parity) * kMaxReducedPoints + contact.slot;
     return static_cast<Key>(colour) << 32U | shape_pair_of(contact.key);
   });
 }
 
 // Newton finds the contacts that have a closed form in one pass, and the rest in a later one.
 KERNEL_INLINE bool is_found_late(const World& world, ShapePair pair) {
-  if (is_convex_pair(world, pair)) return world.shape_infos[pair.a].type != ShapeType::kPlane;
+  if (is_general_pair(world, pair)) return world.shape_infos[pair.a].type != ShapeType::kPlane;
   return world.shape_infos[pair.a].type >= ShapeType::kCapsule &&
          world.shape_infos[pair.b].type == ShapeType::kBox;
 }

@@ -4,8 +4,9 @@
 #include "kernels/collision/box_batch.h"
 #include "kernels/collision/broad_phase.h"
 #include "kernels/collision/capsules.h"
-#include "kernels/collision/convex_pairs.h"
+#include "kernels/collision/compound_pairs.h"
 #include "kernels/collision/far_pairs.h"
+#include "kernels/collision/general_pairs.h"
 #include "kernels/collision/seams.h"
 
 namespace KERNEL_NAMESPACE {
@@ -18,6 +19,17 @@ KERNEL_INLINE Pose pose_of_b(const World& world, ShapePair pair) {
   return to_local(world.shape_poses[pair.a], world.shape_poses[pair.b]);
 }
 
+struct Margins {
+  Real a, b;  // m
+};
+
+KERNEL_INLINE Margins margins_of(const World& world, ShapePair pair) {
+  const int listed = listed_index(world, pair.a, pair.b);
+  if (listed == kNotListed) return {world.shapes[pair.a].margin, world.shapes[pair.b].margin};
+  const Real half = 0.5F * world.listed_materials[listed].margin;
+  return {half, half};
+}
+
 KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& query,
                            Manifold& manifold) {
   const Vec3& size_a = world.shapes[pair.a].size;
@@ -26,7 +38,13 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   if (world.shape_infos[pair.a].type == ShapeType::kPlane &&
       world.shape_infos[pair.b].type == ShapeType::kCylinder)
     return collide_plane_cylinder(b, size_b, query, manifold);
-  if (is_convex_pair(world, pair)) return collide_convex_pair(world, pair, b, query, manifold);
+  if (has_mesh(world, pair)) {
+    const Margins margins = margins_of(world, pair);
+    return collide_mesh_pair(world, pair, b, query, margins.a + margins.b, manifold);
+  }
+  if (is_general_pair(world, pair))
+    return collide_convex(convex_of(world, pair.a, identity_pose()), convex_of(world, pair.b, b),
+                          query, world.options.contacts.follows_newton, manifold);
   const bool b_is_box = world.shape_infos[pair.b].type == ShapeType::kBox;
   const bool b_is_capsule = world.shape_infos[pair.b].type == ShapeType::kCapsule;
   switch (world.shape_infos[pair.a].type) {
@@ -51,23 +69,14 @@ struct PairContacts {
   int amount;
 };
 
-struct Margins {
-  Real a, b;  // m
-};
-
-KERNEL_INLINE Margins margins_of(const World& world, ShapePair pair) {
-  const int listed = listed_index(world, pair.a, pair.b);
-  if (listed == kNotListed) return {world.shapes[pair.a].margin, world.shapes[pair.b].margin};
-  const Real half = 0.5F * world.listed_materials[listed].margin;
-  return {half, half};
-}
-
 KERNEL_INLINE Query query_for(const World& world, ShapePair pair) {
   const Shape& a = world.shapes[pair.a];
   const Shape& b = world.shapes[pair.b];
   const Margins margins = margins_of(world, pair);
+  Real gap = min(a.gap + b.gap, world.reach);
+  if (has_compound(world, pair)) gap = min(closing_reach(world, pair), gap);
   return {running(world) && overlap(world.shape_bounds[pair.a], world.shape_bounds[pair.b]),
-          min(a.gap + b.gap, world.reach) + (margins.a + margins.b)};
+          gap + (margins.a + margins.b)};
 }
 
 KERNEL_INLINE PairContacts collide_pair(const World& world, ShapePair pair) {
@@ -111,7 +120,7 @@ KERNEL void collide_with_box_batches(World& world) {
   const auto shapes_at = [&](int pair) { return shapes_of(world.pairs[pair].key); };
   const auto are_boxes = [&](int pair) {
     return world.shape_infos[shapes_at(pair).a].type == ShapeType::kBox &&
-           !is_convex_pair(world, shapes_at(pair));
+           !is_general_pair(world, shapes_at(pair));
   };
   BoxBatch batch(*world.wide);
   const auto start_batch = [&](int first) {
@@ -144,8 +153,10 @@ KERNEL void collide_with_box_batches(World& world) {
 // Returns false, with PackHeader::pairs_needed set, if the pairs exceed World::pair_capacity.
 KERNEL bool find_contacts(World& world) {
   find_pairs(world);
-  publish(world.header->pairs_needed, world.pair_count);
-  if (world.pair_count > world.pair_capacity) return false;
+  const int needed =
+      world.pair_count + (kMaxReducedPoints / kMaxManifoldPoints - 1) * world.mesh_pair_count;
+  publish(world.header->pairs_needed, needed);
+  if (needed > world.pair_capacity) return false;
   if (skips_far_pairs(world)) drop_far_pairs(world);
   if (is_profiled(world)) count_shared_work(world, Work::kPairs, world.pair_count);
   enter(world, Stage::kNarrowPhase);
@@ -220,6 +231,7 @@ KERNEL bool collide(World& world) {
     return true;
   }
   if (!find_contacts(world)) return false;
+  if (world.has_compounds) reduce_compound_pairs(world);
   if (!world.options.contacts.follows_newton) remove_seam_contacts(world);
   if (world.options.collide_every > 1) hold_contacts(world);
   return true;

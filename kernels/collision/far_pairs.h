@@ -95,9 +95,8 @@ KERNEL void drop_far_pairs(World& world) {
                      : min(headroom, headroom_of(world, pair));
       const bool is_one_point = world.shape_infos[pair.a].type == ShapeType::kSphere ||
                                 world.shape_infos[pair.b].type == ShapeType::kSphere;
-      points += is_one_point && world.shape_infos[pair.b].type != ShapeType::kMesh
-                    ? 1
-                    : kMaxManifoldPoints;
+      const int most = is_one_point ? 1 : kMaxManifoldPoints;
+      points += has_mesh(world, pair) ? kMaxReducedPoints : most;
     }
     if (any(running(world) && !(headroom > kCaution * energy))) {
       for (int pair = begin; pair < end; ++pair) world.pairs[kept++] = world.pairs[pair];

@@ -17,12 +17,26 @@ KERNEL_INLINE Witness select(Mask mask, const Witness& yes, const Witness& no) {
           select(mask, yes.separation, no.separation)};
 }
 
+struct ContactPoint : Witness {
+  Vec3 normal;  // Unit, from A to B.
+};
+
+KERNEL_INLINE ContactPoint select(Mask mask, const ContactPoint& yes, const ContactPoint& no) {
+  return {select(mask, static_cast<const Witness&>(yes), no), select(mask, yes.normal, no.normal)};
+}
+
+// Returns the contact with its sides exchanged, in the frame of B, which has the given pose.
+KERNEL_INLINE ContactPoint seen_from_b(const Pose& b, const ContactPoint& point) {
+  return {{to_local(b, point.b), to_local(b, point.a), point.separation},
+          -transpose_times(b.axes, point.normal)};
+}
+
 // The contacts of one shape pair, in the frame of shape A.
 struct Manifold {
   Vec3 normal;  // Unit, from A to B.
-  LaneList<Witness, kMaxManifoldPoints> points;
+  LaneList<Witness, kMaxReducedPoints> points;
   bool has_own_normals = false;  // True if each point has its own normal, as on a mesh.
-  Vec3 own_normals[kMaxManifoldPoints];
+  Vec3 own_normals[kMaxReducedPoints];
 };
 
 // Asks for the contacts in `lanes` whose separation is at most `reach`.

@@ -6,8 +6,8 @@
 // body cannot strike that edge.
 #pragma once
 
+#include "kernels/collision/broad_phase.h"
 #include "kernels/collision/primitives.h"
-#include "kernels/world/world.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -35,7 +35,7 @@ KERNEL void aim_ball_at_impact(const World& world, Contact& contact) {
   const Real radius = ball.size.x + ball.margin + solid.margin;
   const Vec3 centre = to_local(box, world.shape_poses[contact.shape_b].origin);
   const Vec3 velocity = transpose_times(box.axes, velocity_of(world, contact.body_b).linear);
-  const Real horizon = to_real(world.options.collide_every) * world.options.dt;
+  const Real horizon = time_between_passes(world);
   Vec3 normal = transpose_times(box.axes, contact.normal);
   Real gap = contact.separation;
   Mask is_moved = false;

@@ -2,22 +2,14 @@
 #pragma once
 
 #include "kernels/collision/polygon.h"
+#include "kernels/math/interval.h"
 
 namespace KERNEL_NAMESPACE {
 
-// The points from + t·(to - from), for t from `low` to `high`.
-struct Stretch {
+// The points from + t·(to - from), for each t of the interval.
+struct Stretch : Interval {
   Vec2 from, to;
-  Real low, high;
 };
-
-// Keeps the part where start + t·slope ≥ 0.
-KERNEL_INLINE void keep_where_positive(Stretch& edge, Real start, Real slope, Mask lanes) {
-  const Real zero = -start / slope;
-  edge.low = select(lanes && slope > 0.0F, max(zero, edge.low), edge.low);
-  edge.high = select(lanes && slope < 0.0F, min(zero, edge.high), edge.high);
-  edge.high = select(lanes && slope == 0.0F && start < 0.0F, -1.0F, edge.high);
-}
 
 KERNEL void keep_inside(Stretch& edge, const Polygon& face, Mask lanes) {
   for (int i = 0; i < face.longest() && any(lanes); ++i) {

@@ -1,179 +1,142 @@
-// The contact polygon (footprint) of two solids. Each has a supporting face or edge, and one of
-// these is clipped to the other as seen along the normal.
+// The contact polygon (footprint) of two solids: where their outlines overlap, as seen along the
+// normal. Its corners are the ends of one outline's sides, once these are clipped to the other, and
+// the other's own corners that lie within the first.
 #pragma once
 
-#include "kernels/convex/solid.h"
+#include "kernels/convex/outline.h"
+#include "kernels/math/interval.h"
 
-namespace KERNEL_NAMESPACE::convex {
+namespace KERNEL_NAMESPACE {
 
-// A face's corners in order, an edge's two ends, or nothing where the surface curves both ways.
-struct Outline {
-  static constexpr int kCapacity = 2 * kMaxFaceCorners + 4;
+// Over all the lanes: two for each side of either outline, and one for each corner of the first.
+constexpr int kMaxFootprintPoints = 5 * kMaxFaceCorners;
 
-  Point points[kCapacity];
-  int count = 0;
-  Point normal = {0, 0, 1};  // Used only for a face.
-  double offset = 0;         // The face's plane is normal·x = offset.
-
-  KERNEL_INLINE void add(const Point& point) {
-    if (count < kCapacity) points[count++] = point;
-  }
+// The prism that an outline sweeps along the normal, or for an edge the slab between its ends.
+struct Window {
+  int count;
+  Vec3 inward[kMaxFaceCorners];  // Zero in the lanes that lack the side.
+  Real level[kMaxFaceCorners];   // A point is inside if inward·x ≥ level for every side.
+  Vec3 slope;  // A point x is `rise - slope·x` from the outline, along the normal.
+  Real rise;   // m
 };
 
-// Adds a disc as an octagon that is fixed in the body, so that a disc at rest keeps its points.
-KERNEL void add_disc(Outline& outline, double radius, double height) {
-  constexpr double kDiagonal = 0.7071067811865476;
-  Point corner = {radius, 0, height};
-  for (int side = 0; side < 8; ++side) {
-    outline.add(corner);
-    corner = {kDiagonal * (corner.x - corner.y), kDiagonal * (corner.x + corner.y), height};
+// The window is wider by `leeway`, so that rounding does not lose the sides of an equal face.
+KERNEL_APART void open_window(const Outline& outline, const Vec3& normal, Real leeway,
+                              Window& window) {
+  const auto& points = outline.points;
+  const Real cosine = dot(outline.normal, normal);
+  window.count = points.longest();
+  window.slope = outline.normal * (1.0F / cosine);
+  window.rise = outline.offset / cosine;
+  if (window.count < 2) return;
+  const Vec3 span = points[1] - points[0];
+  const Vec3 along = tangential(span, normal);
+  const Real winding =
+      window.count < 3 ? Real(1.0F) : dot(cross(span, points[2] - points[0]), normal);
+  for (int side = 0; side < window.count; ++side) {
+    const Vec3 across =
+        cross(normal, points.after(side) - points[side]) * signed_like(1.0F, winding);
+    const Vec3 inward = select(is_edge(outline), side == 0 ? along : -along, across);
+    window.inward[side] = select(points.has(side), inward, zero3());
+    window.level[side] = select(
+        points.has(side), dot(inward, points[side]) - leeway * sqrt(length_squared(inward)), -1.0F);
   }
-  outline.normal = {0, 0, signed_as(1, height)};
+  const Vec3 slope = normal - along * (dot(span, normal) / length_squared(along));
+  window.slope = select(is_edge(outline), slope, window.slope);
+  window.rise = select(is_edge(outline), dot(slope, points[0]), window.rise);
 }
 
-KERNEL void add_box_face(Outline& outline, const Point& half, const Point& d) {
-  const bool is_x = size_of(d.x) >= greater(size_of(d.y), size_of(d.z));
-  const bool is_y = !is_x && size_of(d.y) >= size_of(d.z);
-  const Point n = outline.normal = {is_x ? signed_as(1, d.x) : 0, is_y ? signed_as(1, d.y) : 0,
-                                    is_x || is_y ? 0 : signed_as(1, d.z)};
-  const Point u = {n.z, n.x, n.y};
-  const Point v = {n.y, n.z, n.x};
-  const Point corners[4] = {n + u + v, n - u + v, n - u - v, n + u - v};
-  for (const Point& c : corners) outline.add({c.x * half.x, c.y * half.y, c.z * half.z});
+KERNEL_INLINE Mask is_inside(const Window& window, const Vec3& point) {
+  Mask inside = true;
+  for (int side = 0; side < window.count; ++side)
+    inside = inside && dot(window.inward[side], point) >= window.level[side];
+  return inside;
 }
 
-KERNEL void add_hull_face(Outline& outline, const MeshView& hull, const Point& d) {
-  const HullFace* best = hull.faces;
-  for (int face = 1; face < hull.counts.faces; ++face) {
-    if (dot(widened(hull.faces[face].normal), d) > dot(widened(best->normal), d))
-      best = hull.faces + face;
+// Calls found(lanes, point) for the ends of the part of each side that is inside the window, by the
+// Cyrus-Beck method. An end that starts the next side is given only once.
+template <class Found>
+KERNEL_INLINE void clip_sides(const Outline& subject, const Window& window, Mask lanes,
+                              Found found) {
+  for (int i = 0; i < subject.points.longest(); ++i) {
+    const Mask has_side = lanes && subject.points.has(i) && !(is_edge(subject) && i > 0);
+    if (!any(has_side)) continue;
+    const Vec3& from = subject.points[i];
+    const Vec3 span = subject.points.after(i) - from;
+    Interval kept = {0.0F, 1.0F};
+    for (int side = 0; side < window.count; ++side)
+      keep_where_positive(kept, dot(window.inward[side], from) - window.level[side],
+                          dot(window.inward[side], span), true);
+    const Mask remains = has_side && kept.low <= kept.high;
+    if (any(remains)) found(remains, from + span * kept.low);
+    const Mask ends = remains && (kept.high < 1.0F || is_edge(subject));
+    if (any(ends)) found(ends, from + span * kept.high);
   }
-  for (int corner = 0; corner < best->count; ++corner)
-    outline.add(widened(hull.points[best->corners[corner]]));
-  outline.normal = widened(best->normal);
-}
-
-// The part of the core that faces most nearly along `direction`.
-KERNEL_APART void find_outline(const Solid& solid, const Point& direction, Outline& outline) {
-  const Point d = solid.place.unturned(direction);
-  const Point& s = solid.size;
-  const Point outward = on_rim(1, 0, d);
-  const auto add_edge = [&](const Point& from, const Point& to) {
-    outline.add(from);
-    outline.add(to);
-  };
-  if (solid.type == ShapeType::kBox) add_box_face(outline, s, d);
-  if (solid.type == ShapeType::kHull) add_hull_face(outline, solid.hull, d);
-  if (solid.type == ShapeType::kCapsule) add_edge({0, 0, s.y}, {0, 0, -s.y});
-  if (solid.type == ShapeType::kCylinder)
-    size_of(d.z) > dot(outward, d) ? add_disc(outline, s.x, signed_as(s.y, d.z))
-                                   : add_edge(on_rim(s.x, s.y, d), on_rim(s.x, -s.y, d));
-  if (solid.type == ShapeType::kCone) {
-    const Point slope = unit_or(outward * (2 * s.y) + Point{0, 0, s.x}, outward);
-    -d.z > dot(slope, d) ? add_disc(outline, s.x, -s.y)
-                         : add_edge({0, 0, s.y}, on_rim(s.x, -s.y, d));
-  }
-  if (solid.type == ShapeType::kMesh) {
-    for (const Point& corner : solid.corners) outline.add(corner);
-    const Point normal =
-        unit_or(cross(solid.corners[1] - solid.corners[0], solid.corners[2] - solid.corners[0]), d);
-    outline.normal = dot(normal, d) < 0 ? -normal : normal;
-  }
-  outline.normal = solid.place.turned(outline.normal);
-  for (int index = 0; index < outline.count; ++index) {
-    outline.points[index] = solid.place.placed(outline.points[index]);
-    const double offset = dot(outline.normal, outline.points[index]);
-    outline.offset = index == 0 ? offset : greater(offset, outline.offset);
-  }
-}
-
-// Keeps the part on the side of a plane that `inward` points to.
-KERNEL void cut(Outline& outline, const Point& through, const Point& inward) {
-  const Outline whole = outline;
-  outline.count = 0;
-  for (int index = 0; index < whole.count; ++index) {
-    const Point& here = whole.points[index];
-    const Point& next = whole.points[(index + 1) % whole.count];
-    const double here_side = dot(here - through, inward);
-    const double next_side = dot(next - through, inward);
-    if (here_side >= 0) outline.add(here);
-    const bool comes_back = whole.count == 2 && index == 1;
-    if ((here_side < 0) != (next_side < 0) && !comes_back)
-      outline.add(here + (next - here) * (here_side / (here_side - next_side)));
-  }
-}
-
-// Keeps the part of `subject` that lies over `window` if that is a face, or beside it if an edge.
-KERNEL_APART void clip_to(const Outline& window, const Point& normal, Outline& subject) {
-  const Point* p = window.points;
-  if (window.count == 2) {
-    const Point span = p[1] - p[0];
-    const Point along = span - normal * dot(span, normal);
-    cut(subject, p[0], along);
-    return cut(subject, p[1], -along);
-  }
-  const double winding = dot(cross(p[1] - p[0], p[2] - p[0]), normal);
-  for (int side = 0; side < window.count && subject.count > 0; ++side)
-    cut(subject, p[side],
-        cross(normal, p[(side + 1) % window.count] - p[side]) * signed_as(1, winding));
-}
-
-// Returns the distance along `normal` from `point` to the window.
-KERNEL_INLINE double rise_to(const Outline& window, const Point& point, const Point& normal) {
-  if (window.count != 2)
-    return (window.offset - dot(window.normal, point)) / dot(window.normal, normal);
-  const Point span = window.points[1] - window.points[0];
-  const Point along = span - normal * dot(span, normal);
-  return dot(
-      window.points[0] + span * (dot(point - window.points[0], along) / dot(along, along)) - point,
-      normal);
 }
 
 // Two edges have more than a point in common only if they lie side by side.
-KERNEL_INLINE bool run_together(const Outline& a, const Outline& b, const Point& normal) {
-  constexpr double kMaxSine = 0.035;
-  const Point first = a.points[1] - a.points[0];
-  const Point second = b.points[1] - b.points[0];
-  const double sizes = length(cross(first, normal)) * length(cross(second, normal));
-  return sizes > 0.5 * length(first) * length(second) &&
-         size_of(dot(cross(first, second), normal)) <= kMaxSine * sizes;
+KERNEL_INLINE Mask run_together(const Outline& a, const Outline& b, const Vec3& normal) {
+  constexpr float kMaxSine = 0.035F;
+  const Mask are_edges = is_edge(a) && is_edge(b);
+  if (!any(are_edges)) return are_edges;
+  const Vec3 first = a.points[1] - a.points[0];
+  const Vec3 second = b.points[1] - b.points[0];
+  const Real sizes = length_squared(cross(first, normal)) * length_squared(cross(second, normal));
+  return are_edges && sizes > 0.25F * length_squared(first) * length_squared(second) &&
+         square(dot(cross(first, second), normal)) <= kMaxSine * kMaxSine * sizes;
 }
 
-// Calls found(approach) for each corner of the footprint.
+// A face that is steeper than this touches only along its rim.
+KERNEL_INLINE Mask is_window(const Outline& outline, const Vec3& normal) {
+  return outline.points.has(2) && abs(dot(outline.normal, normal)) > 0.5F;
+}
+
+// In Newton, which end of a wheel on a polyhedron comes first changes as it leans and as it rolls.
+KERNEL_INLINE void order_ends_as_newton(Outline& wheel, const Vec3& normal) {
+  const Mask swaps = is_edge(wheel) && normal.z * normal.x > 0.0F;
+  if (!any(swaps)) return;
+  const Vec3 first = wheel.points[0];
+  wheel.points[0] = select(swaps, wheel.points[1], first);
+  wheel.points[1] = select(swaps, first, wheel.points[1]);
+}
+
+// Calls found(lanes, contact) for each corner of the footprint.
 template <class Found>
-KERNEL_INLINE void for_each_footprint_point(const Solid& a, const Solid& b, const Point& normal,
-                                            bool follows_newton, Found found) {
-  constexpr double kMinCosine = 0.5;  // A steeper face touches only along its rim.
-  Outline of_a;
-  Outline of_b;
-  find_outline(b, -normal, of_b);
-  if (of_b.count == 0) return;
-  const bool is_plane = a.type == ShapeType::kPlane;
-  if (!is_plane) find_outline(a, normal, of_a);
-  // In Newton, which end of a wheel on a polyhedron comes first changes as it leans and as it
-  // rolls.
-  if (follows_newton && a.type == ShapeType::kCylinder && b.type != ShapeType::kCylinder &&
-      of_a.count == 2 && normal.z * normal.x > 0) {
-    const Point first = of_a.points[0];
-    of_a.points[0] = of_a.points[1];
-    of_a.points[1] = first;
-  }
-  const auto is_window = [&](const Outline& outline) {
-    return outline.count > 2 && size_of(dot(outline.normal, normal)) > kMinCosine;
+KERNEL_INLINE void for_each_footprint_point(const Convex& a, const Convex& b, const Vec3& normal,
+                                            bool follows_newton, Mask lanes, Found found) {
+  const Outline of_b = find_outline(b, -normal, lanes);
+  lanes = lanes && of_b.points.has(0);
+  if (!any(lanes)) return;
+  Outline of_a = find_outline(a, normal, lanes);
+  if (follows_newton && a.type == ShapeType::kCylinder && b.type != ShapeType::kCylinder)
+    order_ends_as_newton(of_a, normal);
+  const Real leeway = 2e-5F * min(a.radius, b.radius);
+  const Mask has_a_face = lanes && is_window(of_a, normal);
+  const Mask is_over_a =
+      has_a_face ||
+      (lanes && (Mask(a.type == ShapeType::kPlane) || run_together(of_a, of_b, normal)));
+  const Mask is_over_b = lanes && is_window(of_b, normal);
+  Window window;
+  bool is_on_a = false;
+  const auto add = [&](Mask here, const Vec3& point) {
+    const Vec3 opposite = point + normal * (window.rise - dot(window.slope, point));
+    const Vec3 on_a = (is_on_a ? point : opposite) + normal * rounding_of(a);
+    const Vec3 on_b = (is_on_a ? opposite : point) - normal * rounding_of(b);
+    found(here, ContactPoint{{on_a, on_b, dot(normal, on_b - on_a)}, normal});
   };
-  const bool has_edges = of_a.count == 2 && of_b.count == 2 && run_together(of_a, of_b, normal);
-  const bool is_over_a = is_plane || has_edges || is_window(of_a);
-  if (!is_over_a && !is_window(of_b)) return;
-  const Outline& window = is_over_a ? of_a : of_b;
-  Outline& subject = is_over_a ? of_b : of_a;
-  if (!is_plane) clip_to(window, normal, subject);
-  for (int index = 0; index < subject.count; ++index) {
-    const Point& on_subject = subject.points[index];
-    const Point on_window = on_subject + normal * rise_to(window, on_subject, normal);
-    const Point on_a = (is_over_a ? on_window : on_subject) + normal * a.rounding();
-    const Point on_b = (is_over_a ? on_subject : on_window) - normal * b.rounding();
-    found(Approach{normal, on_a, on_b, dot(normal, on_b - on_a)});
+  if (any(is_over_a)) {
+    open_window(of_a, normal, leeway, window);
+    clip_sides(of_b, window, is_over_a, add);
+  }
+  if (!any(is_over_b)) return;
+  is_on_a = true;
+  open_window(of_b, normal, leeway, window);
+  clip_sides(of_a, window, is_over_b && !is_over_a, add);
+  for (int i = 0; i < of_a.points.longest(); ++i) {
+    const Mask inside =
+        has_a_face && is_over_b && of_a.points.has(i) && is_inside(window, of_a.points[i]);
+    if (any(inside)) add(inside, of_a.points[i]);
   }
 }
 
-}  // namespace KERNEL_NAMESPACE::convex
+}  // namespace KERNEL_NAMESPACE

@@ -6,30 +6,22 @@
 #pragma once
 
 #include "kernels/collision/box_box.h"
-#include "kernels/convex/solid.h"
+#include "kernels/convex/convex.h"
 
 namespace KERNEL_NAMESPACE {
 
 using SampledFeature = FeatureOf<kProbeCount>;
 
-KERNEL_INLINE Vec3 to_vec3(const convex::Point& point) {
-  return {narrow(point.x), narrow(point.y), narrow(point.z)};
-}
-
-KERNEL_INLINE convex::Point to_point(const Vec3& vector) {
-  return {widen(vector.x), widen(vector.y), widen(vector.z)};
-}
-
 // Whether the solid shows a plane, a polyhedron's side or a cylinder's cap along `direction`.
-KERNEL_INLINE bool is_flat_sided(const convex::Solid& solid, const convex::Point& direction) {
+KERNEL_INLINE Mask is_flat_sided(const Convex& solid, const Vec3& direction) {
   if (solid.type == ShapeType::kCylinder)
-    return convex::size_of(solid.place.unturned(direction).z) > 0.9;
+    return abs(dot(solid.pose.axes.column[2], direction)) > 0.9F;
   return solid.type == ShapeType::kPlane || solid.type == ShapeType::kBox ||
          solid.type == ShapeType::kHull;
 }
 
 // Returns a square on the plane, about the origin of contact coordinates.
-KERNEL SampledFeature plane_feature(float half, const Vec3& deepest) {
+KERNEL SampledFeature plane_feature(Real half, const Vec3& deepest) {
   SampledFeature feature = {{}, unit_axis(2), deepest};
   for (int corner = 0; corner < 4; ++corner)
     feature.corners.push(true,
@@ -38,61 +30,54 @@ KERNEL SampledFeature plane_feature(float half, const Vec3& deepest) {
 }
 
 // `facing` is +1 for solid A and -1 for B. A face's plane is that of its largest triangle.
-KERNEL SampledFeature sample_feature(const convex::Solid& solid, const Pose& frame, float facing,
+KERNEL SampledFeature sample_feature(const Convex& solid, const Pose& frame, float facing,
                                      const Vec3& deepest) {
   SampledFeature feature = {{}, unit_axis(2), deepest};
   auto& corners = feature.corners;
-  float largest = 0;
+  Vec3 last = zero3();
+  Real largest = 0.0F;
   for (int k = 0; k < kProbeCount; ++k) {
-    const convex::Point direction = to_point(frame.axes * probe_direction(k, facing));
-    const Vec3 corner = to_local(frame, to_vec3(convex::support(solid, direction)));
-    bool is_new = true;
+    const Vec3 corner = to_local(frame, support(solid, frame.axes * probe_direction(k, facing)));
+    Mask is_new = true;
     for (int i = 0; i < corners.longest(); ++i)
-      is_new = is_new && length_squared(corner - corners[i]) > square(kSamePlace);
-    if (!is_new) continue;
-    if (const int last = corners.longest() - 1; last >= 1) {
-      const Vec3 area = cross(corners[last] - corners[0], corner - corners[0]);
-      if (length_squared(area) > largest)
-        feature.normal = normalize(area) * signed_like(1.0F, area.z);
-      largest = max(largest, length_squared(area));
+      is_new =
+          is_new && (!corners.has(i) || length_squared(corner - corners[i]) > square(kSamePlace));
+    if (const Mask spans = is_new && corners.has(1); any(spans)) {
+      const Vec3 area = cross(last - corners[0], corner - corners[0]);
+      const Mask is_largest = spans && length_squared(area) > largest;
+      feature.normal =
+          select(is_largest, normalize(area) * signed_like(1.0F, area.z), feature.normal);
+      largest = select(is_largest, length_squared(area), largest);
     }
-    corners.push(true, corner);
+    corners.push(is_new, corner);
+    last = select(is_new, corner, last);
   }
   return feature;
 }
 
 // The samples of a finely faceted hull may come from several of its faces.
-KERNEL bool is_planar(const SampledFeature& feature) {
-  bool lies_in_plane = true;
-  for (int i = 0; i < feature.corners.longest() && is_face(feature); ++i)
-    lies_in_plane =
-        lies_in_plane && abs(dot(feature.corners[i] - feature.point, feature.normal)) <= kSamePlace;
-  return lies_in_plane;
+KERNEL Mask is_planar(const SampledFeature& feature) {
+  Mask strays = false;
+  for (int i = 0; i < feature.corners.longest(); ++i)
+    strays = strays || (feature.corners.has(i) &&
+                        abs(dot(feature.corners[i] - feature.point, feature.normal)) > kSamePlace);
+  return !(strays && is_face(feature));
 }
 
-// Returns false, and no contacts, if the rule does not apply to these sides of the solids.
-KERNEL_APART bool sample_manifold(const convex::Solid& a, const convex::Solid& b,
-                                  const convex::Approach& approach, float reach,
-                                  ConvexAnswer& answer) {
-  if (!is_flat_sided(a, approach.normal) || !is_flat_sided(b, approach.normal)) return false;
-  const Witness deepest = {to_vec3(approach.a), to_vec3(approach.b), narrow(approach.separation)};
-  const Pose frame = {midpoint(deepest.a, deepest.b), contact_axes(to_vec3(approach.normal))};
+// Returns the lanes to whose sides of the solids the rule applies. The others get no contacts.
+KERNEL_APART Mask sample_manifold(const Convex& a, const Convex& b, const ContactPoint& deepest,
+                                  Query query, Manifold& manifold) {
+  query.lanes = query.lanes && is_flat_sided(a, deepest.normal) && is_flat_sided(b, deepest.normal);
+  if (!any(query.lanes)) return query.lanes;
+  const Pose frame = {midpoint(deepest.a, deepest.b), contact_axes(deepest.normal)};
   SampledFeature of_a = a.type == ShapeType::kPlane
-                            ? plane_feature(4 * narrow(b.radius), to_local(frame, deepest.a))
+                            ? plane_feature(4.0F * b.radius, to_local(frame, deepest.a))
                             : sample_feature(a, frame, 1.0F, to_local(frame, deepest.a));
   SampledFeature of_b = sample_feature(b, frame, -1.0F, to_local(frame, deepest.b));
-  if (!is_planar(of_a) || !is_planar(of_b)) return false;
-  Manifold manifold;
-  add_feature_contacts(of_a, of_b, frame, deepest, {true, 0.0F}, {true, reach}, manifold);
-  answer.count = manifold.points.longest();
-  for (int slot = 0; slot < answer.count; ++slot) {
-    const auto& [on_a, on_b, separation] = manifold.points[slot];
-    answer.points[slot] = {convex::narrowed(approach.normal),
-                           {on_a.x, on_a.y, on_a.z},
-                           {on_b.x, on_b.y, on_b.z},
-                           separation};
-  }
-  return true;
+  query.lanes = query.lanes && is_planar(of_a) && is_planar(of_b);
+  if (any(query.lanes))
+    add_feature_contacts(of_a, of_b, frame, deepest, {true, 0.0F}, query, manifold);
+  return query.lanes;
 }
 
 }  // namespace KERNEL_NAMESPACE

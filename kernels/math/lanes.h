@@ -11,6 +11,10 @@
 
 #include "kernels/interface.h"
 
+#ifndef STEEL_SWEEP_LANES
+#define STEEL_SWEEP_LANES 1
+#endif
+
 #if defined(__CUDACC__)
 #define KERNEL_NAMESPACE steel_sweep::kernels::device
 #define KERNEL __device__ inline
@@ -45,6 +49,8 @@ namespace KERNEL_NAMESPACE {
 
 constexpr float kHuge = 1e30F;  // Beyond any distance, yet safe to add to.
 
+constexpr float kTiny = 1e-30F;  // Below any squared length, yet safe to divide by.
+
 KERNEL_INLINE Real square(Real value) { return value * value; }
 KERNEL_INLINE Real clamp(Real value, Real low, Real high) { return min(max(value, low), high); }
 KERNEL_INLINE Real one_if(Mask mask) { return select(mask, 1.0F, 0.0F); }
@@ -53,6 +59,17 @@ KERNEL_INLINE Real to_real(int index) { return static_cast<float>(index); }
 // `magnitude`, negated where `sign` is negative.
 KERNEL_INLINE Real signed_like(Real magnitude, Real sign) {
   return select(sign < 0.0F, -magnitude, magnitude);
+}
+
+// Calls visit(value, lanes) once for each whole number that some of the lanes have.
+template <class Visit>
+KERNEL_INLINE void for_each_value(Mask lanes, Real values, Visit visit) {
+  while (any(lanes)) {
+    const float value = first_lane(lanes, values);
+    const Mask here = lanes && values == value;
+    visit(static_cast<int>(value), here);
+    lanes = lanes && !here;
+  }
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -30,6 +30,9 @@ KERNEL_INLINE Precise widen(Real value) { return static_cast<double>(value); }
 KERNEL_INLINE Real narrow(Precise value) { return static_cast<float>(value); }
 KERNEL_INLINE bool holds_in(Mask mask, int /*lane*/) { return mask; }
 KERNEL_INLINE float in_lane(Real value, int /*lane*/) { return value; }
+KERNEL_INLINE Real gather(const float* values, Real index) {
+  return values[static_cast<int>(index)];
+}
 KERNEL_INLINE Mask only_lane(int /*lane*/) { return true; }
 KERNEL_INLINE float first_lane(Mask /*among*/, Real value) { return value; }
 

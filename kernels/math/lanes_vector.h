@@ -59,6 +59,19 @@ namespace KERNEL_NAMESPACE {
 
 KERNEL_INLINE float in_lane(Real value, int lane) { return value.lanes[lane]; }
 
+// Returns the value at each lane's own index, which must be a whole number and in range.
+KERNEL_INLINE Real gather(const float* values, Real index) {
+  const Integers places = __builtin_convertvector(index.lanes, Integers);
+#if STEEL_SWEEP_LANES == 16
+  return _mm512_mask_i32gather_ps(Floats{}, kEveryLane, reinterpret_cast<__m512i>(places), values,
+                                  4);
+#elif STEEL_SWEEP_LANES == 8
+  return _mm256_i32gather_ps(values, reinterpret_cast<__m256i>(places), 4);
+#else
+  return Floats{values[places[0]], values[places[1]], values[places[2]], values[places[3]]};
+#endif
+}
+
 KERNEL_INLINE Mask only_lane(int lane) {
   Floats marks = {};
   marks[lane] = 1;

@@ -66,6 +66,19 @@ KERNEL_INLINE Vec3 unit_axis(int axis) {
   return {axis == 0 ? 1.0F : 0.0F, axis == 1 ? 1.0F : 0.0F, axis == 2 ? 1.0F : 0.0F};
 }
 
+KERNEL_INLINE Vec3 scaled(const Vec3& a, const Vec3& scales) {
+  return {a.x * scales.x, a.y * scales.y, a.z * scales.z};
+}
+KERNEL_INLINE Vec3 unit_or(const Vec3& a, const Vec3& default_value) {
+  return select(length_squared(a) > kTiny, normalize(a), default_value);
+}
+KERNEL_INLINE VectorOf<float> in_lane(const Vec3& vector, int lane) {
+  return {in_lane(vector.x, lane), in_lane(vector.y, lane), in_lane(vector.z, lane)};
+}
+KERNEL_INLINE Vec3 in_every_lane(const VectorOf<float>& vector) {
+  return {vector.x, vector.y, vector.z};
+}
+
 // The part of `a` at right angles to the unit vector `normal`.
 KERNEL_INLINE Vec3 tangential(const Vec3& a, const Vec3& normal) {
   return a - normal * dot(a, normal);
@@ -86,6 +99,9 @@ KERNEL_INLINE Matrix operator*(const Matrix& a, const Matrix& b) {
 }
 KERNEL_INLINE Matrix operator*(const Matrix& m, Real scale) {
   return {{m.column[0] * scale, m.column[1] * scale, m.column[2] * scale}};
+}
+KERNEL_INLINE Matrix abs(const Matrix& m) {
+  return {{abs(m.column[0]), abs(m.column[1]), abs(m.column[2])}};
 }
 KERNEL_INLINE Matrix transpose(const Matrix& m) {
   const Vec3* c = m.column;
@@ -140,6 +156,13 @@ KERNEL_INLINE Vec3 to_outer(const Pose& pose, const Vec3& local) {
 }
 KERNEL_INLINE Vec3 to_local(const Pose& pose, const Vec3& outer) {
   return transpose_times(pose.axes, outer - pose.origin);
+}
+
+KERNEL_INLINE Pose identity_pose() {
+  return {zero3(), {{unit_axis(0), unit_axis(1), unit_axis(2)}}};
+}
+KERNEL_INLINE Pose inverse(const Pose& pose) {
+  return {to_local(pose, zero3()), transpose(pose.axes)};
 }
 
 // `pose` as seen from `frame`.

@@ -58,26 +58,53 @@ SHARED_APART Crossing crossing_between(const Solid& solid, double level, Vector 
   return {inside, outward_normal(solid, inside)};
 }
 
+// Whether the line from → from + path passes through the node's box, by the slab method.
+SHARED bool meets_node(const kernels::MeshNode& node, const Vector& from, const Vector& path) {
+  const std::array<double, 3> low = (widened(node.low) - from).components();
+  const std::array<double, 3> high = (widened(node.high) - from).components();
+  const std::array<double, 3> along = path.components();
+  double enter = 0;
+  double leave = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (low[axis] > std::max(along[axis], 0.0) || high[axis] < std::min(along[axis], 0.0))
+      return false;
+    if (along[axis] == 0) continue;
+    enter = std::max(enter, (along[axis] > 0 ? low : high)[axis] / along[axis]);
+    leave = std::min(leave, (along[axis] > 0 ? high : low)[axis] / along[axis]);
+  }
+  return enter <= leave + 1e-9;
+}
+
 // The first triangle that the line from → to passes through.
-SHARED std::optional<Crossing> first_piercing(const Solid& mesh, const Vector& from,
-                                              const Vector& to) {
+SHARED_APART std::optional<Crossing> first_piercing(const kernels::MeshHeader& mesh,
+                                                    const Vector& from, const Vector& to) {
   const Vector path = to - from;
   double first = kInfinity;  // A fraction of the path.
   Vector normal;
-  for (const Triangle& triangle : mesh.triangles) {
-    const Vector a = at(mesh.points, triangle[0]) - from;
-    const Vector b = at(mesh.points, triangle[1]) - from;
-    const Vector c = at(mesh.points, triangle[2]) - from;
+  const auto test = [&](const kernels::MeshTriangle& triangle) {
+    const auto corner = [&](int which) {
+      return widened(records_of(mesh, mesh.points)[triangle.corners[which]]) - from;
+    };
+    const Vector a = corner(0);
+    const Vector b = corner(1);
+    const Vector c = corner(2);
     const Vector area = cross(b - a, c - a);
     const double before = dot(area, a);
     const double along = dot(area, path);
-    if ((before > 0) == (before > along) || before / along >= first) continue;
+    if ((before > 0) == (before > along) || before / along >= first) return;
     const auto side = [&](const Vector& start, const Vector& end) {
       return dot(cross(start, end), path) * along >= 0;
     };
-    if (!side(a, b) || !side(b, c) || !side(c, a)) continue;
+    if (!side(a, b) || !side(b, c) || !side(c, a)) return;
     first = before / along;
     normal = area * ((along > 0 ? 1 : -1) / length(area));
+  };
+  for (int index = 0; index < mesh.triangles.nodes.count;) {
+    const kernels::MeshNode& node = records_of(mesh, mesh.triangles.nodes)[index];
+    const bool meets = meets_node(node, from, path);
+    for (int item = 0; item < node.count && meets; ++item)
+      test(records_of(mesh, mesh.triangles.items)[node.first + item]);
+    index = meets ? index + 1 : node.next;
   }
   if (first > 1) return std::nullopt;
   return Crossing{between(from, to, first), normal};

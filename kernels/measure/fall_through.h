@@ -16,9 +16,10 @@
 
 namespace steel_sweep::measure {
 
-// A plane and a mesh have no centre in their material.
+// A plane has no centre, and a static mesh needs none.
 SHARED bool has_centre(const kernels::ShapeInfo& info) {
-  return info.group != 0 && info.type != ShapeKind::kPlane && info.type != ShapeKind::kMesh;
+  return info.group != 0 && info.type != ShapeKind::kPlane &&
+         (info.type != ShapeKind::kMesh || info.body != kNoBody);
 }
 
 SHARED Placement placement_of(const Model& model, const Shape& shape, const BodyState& state) {
@@ -42,7 +43,9 @@ struct Motion {
 struct Approach {
   const Motion& motion;
   std::size_t mover, other;
-  Vector probe = {};  // In the mover's frame.
+  Vector probe = {};  // From the mover's centre, in its frame.
+
+  SHARED Vector point() const { return motion.metrics.config->model.shapes[mover].centre + probe; }
 
   SHARED bool is_centre() const { return probe == Vector{}; }
   SHARED PenetrationPoint& entry() const {
@@ -64,7 +67,7 @@ SHARED double surface_level(const Approach& approach) {
   const Shape& mover = metrics.config->model.shapes[approach.mover];
   const Shape& other = metrics.config->model.shapes[approach.other];
   const Vector start =
-      to_local(start_pose_of(metrics, other), start_pose_of(metrics, mover) * approach.probe);
+      to_local(start_pose_of(metrics, other), start_pose_of(metrics, mover) * approach.point());
   return std::max(depth_in(other, start) + mover.thickness / 2, 0.0);
 }
 
@@ -175,7 +178,7 @@ SHARED bool passes_mesh(const Approach& approach, Vector from, const Vector& to)
   if (entry.is_inside ? !approach.is_followed() : !is_straight(approach)) return false;
   for (int crossings = 0; crossings < 8; ++crossings) {
     const std::optional<Crossing> crossing =
-        first_piercing(metrics.config->model.shapes[approach.other], from, to);
+        first_piercing(metrics.config->model.shapes[approach.other].mesh(), from, to);
     if (!crossing) break;
     if (!entry.is_inside) {
       enter(approach, {crossing->point, crossing->normal * -1});
@@ -194,8 +197,8 @@ SHARED_APART bool passes_through(const Approach& approach) {
   const Shape& shape = motion.metrics.config->model.shapes[other];
   const Transform& before = motion.before[other].pose;
   const Transform& now = motion.now[other].pose;
-  const Vector first = motion.before[mover].pose * probe - before.position;
-  const Vector last = motion.now[mover].pose * probe - now.position;
+  const Vector first = motion.before[mover].pose * approach.point() - before.position;
+  const Vector last = motion.now[mover].pose * approach.point() - now.position;
   if (shape.kind != ShapeKind::kPlane && !approach.is_followed() &&
       misses_ball(shape.radius, first, last))
     return false;
@@ -248,15 +251,22 @@ SHARED bool core_passes_through(const Motion& motion, std::size_t mover, std::si
   return passes(probe);
 }
 
+SHARED Vector centre_in(const Motion& motion, List<const Placement> placements, std::size_t index) {
+  const Shape& shape = motion.metrics.config->model.shapes[index];
+  const Transform& pose = placements[index].pose;
+  return shape.kind == ShapeKind::kMesh ? pose * shape.centre : pose.position;
+}
+
 // Sorts the shapes' centres. Returns the search margin in m, twice the farthest any shape has
 // moved.
 SHARED double sort_centres(const Motion& motion) {
   for (Sorted& item : motion.metrics.sorted_shapes)
-    item.place = sorting_place(motion.now[item.index].pose.position);
+    item.place = sorting_place(centre_in(motion, motion.now, item.index));
   sort_by_place(motion.metrics.sorted_shapes);
   double squared = 0;
   for (std::size_t shape = 0; shape < motion.now.size(); ++shape) {
-    const Vector shift = motion.now[shape].pose.position - motion.before[shape].pose.position;
+    const Vector shift =
+        centre_in(motion, motion.now, shape) - centre_in(motion, motion.before, shape);
     squared = std::max(squared, dot(shift, shift));
   }
   return 2 * std::sqrt(squared);
@@ -328,7 +338,8 @@ SHARED Fault find_sunken(const Motion& motion, bool is_last) {
     if (!entry.is_inside || motion.time - entry.time < allowed) continue;
     const std::size_t mover = index % model.shapes.size();
     const Shape& other = model.shapes[entry.other];
-    const Vector centre = to_local(motion.now[entry.other].pose, motion.now[mover].pose.position);
+    const Vector centre =
+        to_local(motion.now[entry.other].pose, centre_in(motion, motion.now, mover));
     if (index != mover && other.kind != ShapeKind::kMesh) continue;
     const double depth = other.kind == ShapeKind::kMesh
                              ? dot(entry.point - centre, entry.normal) -

@@ -18,6 +18,7 @@ struct Shape : Solid {
   int owner;         // An index into the scene's bodies, or kNoBody for the ground.
   double thickness;  // m, from the centre to the nearest surface
   Vector core;       // m, the half extents of a box about the centre that lies well inside it
+  Vector centre;     // m. It is the origin, but for a mesh's, which is in its material.
 };
 
 struct Dof : ModelDof {

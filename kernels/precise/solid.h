@@ -15,9 +15,18 @@ struct Solid {
   ShapeKind kind = ShapeKind::kPlane;
   Vector size;  // m: half extents, or for a round shape its radius in x and half its height in y
   double radius = 0;               // m, of the bounding sphere
-  List<const Vector> points = {};  // Of a hull or a mesh.
+  List<const Vector> points = {};  // Of a hull.
   List<const Triangle> triangles = {};
+  List<const int> words = {};  // Of a mesh: its MeshHeader and arrays.
+
+  SHARED const kernels::MeshHeader& mesh() const {
+    return *reinterpret_cast<const kernels::MeshHeader*>(words.data());
+  }
 };
+
+SHARED Vector widened(const kernels::VectorOf<float>& v) {
+  return {static_cast<double>(v.x), static_cast<double>(v.y), static_cast<double>(v.z)};
+}
 
 SHARED double from_axis(const Vector& point) {
   return std::sqrt(point.x * point.x + point.y * point.y);

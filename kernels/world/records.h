@@ -1,6 +1,7 @@
 // The records that the stages of a step hand to each other.
 #pragma once
 
+#include "kernels/math/bounds.h"
 #include "kernels/math/sort.h"
 #include "kernels/math/vector.h"
 
@@ -52,10 +53,6 @@ struct BodyFrame {
 // How a body moved over the previous step: m(x) = translation + rotation × (x - pivot).
 struct Motion {
   Vec3 translation, rotation, pivot;
-};
-
-struct Bounds {
-  Vec3 low, high;
 };
 
 // A contact that at least one lane has. Its sides are ordered by body, so only A can be static. In

@@ -33,7 +33,7 @@ std::array<CapSetting, 9>& caps() {
       {"--max-depth", "Levels of nesting in a file", 64, 400},
       {"--max-values", "Values in a YAML file, with aliases expanded", 1e6, 1e9},
       {"--max-bodies", "Bodies in a scene", 60'000, 65'534},
-      {"--max-triangles", "Triangles in a mesh or height field", 2e6, 1e8},
+      {"--max-triangles", "Triangles in a mesh or height field", 2e6, 1e7},
       {"--max-runs", "Points in a sweep's grids", 5e6, 1e9},
       {"--max-worlds", "Worlds in a run, or in a cell of a cost table", 1 << 20, 1 << 30},
       {"--max-steps", "Steps or frames in a run", 1e9, 2e9},

@@ -64,8 +64,9 @@ measure::Model model_in(Arena& arena, const Measurement& measurement) {
     Solid solid = solid_of(shape);
     solid.points = arena.borrow(solid.points);
     solid.triangles = arena.borrow(solid.triangles);
+    solid.words = arena.borrow(solid.words);
     shapes.push_back({solid, shape.pose, shape_info_of(model, shape), shape.owner, shape.thickness,
-                      core_of(shape)});
+                      core_of(shape), shape.mesh ? shape.mesh->inner_point : Vector{}});
   }
   std::vector<measure::Dof> dofs;
   for (std::size_t dof = 0; dof < model.dofs.size(); ++dof)

@@ -82,6 +82,9 @@ void add_body_monitors(const Measurement& measurement, Monitor& monitor) {
     bodies[body].centre = narrow(model.bodies[body].centre);
   }
   const double passes = measurement.world->options.collide_every;
+  const bool looks_ahead =
+      !compound_bodies(model).empty() ||
+      std::ranges::count(model.shapes, ShapeKind::kMesh, &ModelShape::kind) > 0;
   for (std::size_t index = 0; index < model.shapes.size(); ++index) {
     const ModelShape& shape = model.shapes[index];
     monitor.safe_depths.push_back(
@@ -92,8 +95,9 @@ void add_body_monitors(const Measurement& measurement, Monitor& monitor) {
                          (shape.kind == ShapeKind::kSphere ? 0 : shape.radius);
     body.reach = std::max(body.reach, narrow(reach));
     body.safe_travel = std::min(body.safe_travel, narrow(shape.thickness / 2 / passes));
-    // The other solvers find contacts only as far out as they need them.
-    const double seen = measurement.solver().is_steel ? shape.material.gap : 0;
+    // The other solvers find contacts only as far out as they need them. So do meshes and
+    // compounds.
+    const double seen = measurement.solver().is_steel && !looks_ahead ? shape.material.gap : 0;
     body.seen_travel =
         std::min(body.seen_travel, narrow(std::max(seen, shape.thickness / 2) / passes));
   }

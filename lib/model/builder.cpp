@@ -19,7 +19,10 @@ using kernels::kNoDof;
 constexpr std::size_t kMaxArticulationDofs = 1024;  // Matrix and rows grow as dofs².
 
 ModelShape measured(const ShapeSpec& shape, int body, int owner) {
-  return {shape, body, owner, bounding_radius(shape), std::max(depth_in(solid_of(shape), {}), 0.0)};
+  const double thickness = shape.kind == ShapeKind::kMesh
+                               ? shape.mesh->thickness
+                               : std::max(depth_in(solid_of(shape), {}), 0.0);
+  return {shape, body, owner, bounding_radius(shape), thickness};
 }
 
 // Union-find over the bodies.

@@ -28,6 +28,17 @@ bool may_collide(const Model& model, std::size_t first, std::size_t second) {
                                      std::pair<int, int>(std::minmax(a.body, b.body)));
 }
 
+std::vector<int> compound_bodies(const Model& model) {
+  std::vector<int> counts(model.bodies.size());
+  std::vector<int> compounds;
+  for (const ModelShape& shape : model.shapes) {
+    if (shape.body != kNoBody && group_of(shape) != 0 &&
+        ++at(counts, shape.body) == kernels::kCompoundShapes)
+      compounds.push_back(shape.body);
+  }
+  return compounds;
+}
+
 bool has_kinematic_parent(const Model& model) {
   const auto is_kinematic = [&](int body) {
     return body != kNoBody && at(model.bodies, body).info.role == Role::kKinematic;

@@ -38,7 +38,7 @@ struct ModelShape : ShapeSpec {
   int body = kNoBody;    // In Model::bodies. A static shape has none, and its pose is in the world.
   int owner = kNoBody;   // In Labels::owners. The ground has none.
   double radius = 0;     // m, of the bounding sphere
-  double thickness = 0;  // m, from the centre to the nearest surface
+  double thickness = 0;  // m, from the centre, or a mesh's inner point, to the nearest surface
 };
 
 // The rules for two shapes' contact, in place of their filters and their materials' friction and
@@ -123,6 +123,9 @@ bool groups_meet(const ModelShape& a, const ModelShape& b);
 // Whether the shapes are a listed pair that collides, or else groups_meet holds and their bodies
 // are neither fixed to each other nor excluded.
 bool may_collide(const Model& model, std::size_t first, std::size_t second);
+
+// Returns the bodies that have kCompoundShapes or more shapes that collide, in order.
+std::vector<int> compound_bodies(const Model& model);
 
 // Whether some link hangs from a kinematic body, or some loop ends on one.
 bool has_kinematic_parent(const Model& model);

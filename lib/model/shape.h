@@ -7,7 +7,7 @@
 
 #include "kernels/precise/bodies.h"
 #include "kernels/precise/solid.h"
-#include "lib/model/mesh.h"
+#include "lib/model/mesh/mesh.h"
 
 namespace steel_sweep {
 
@@ -21,6 +21,8 @@ struct Material {
   bool collide = true;
   int collision_group = 1;  // This and the two masks are explained at kernels::ShapeInfo.
   int contype = 1, conaffinity = 1;
+  CollideAs collide_as = CollideAs::kAuto;
+  int sdf_resolution = kDefaultSdfResolution;
 
   bool resists_slide() const { return condim >= 3; }
   bool resists_twist() const { return condim >= 4; }

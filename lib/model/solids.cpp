@@ -44,7 +44,8 @@ SolidMass solid_mass(const ShapeSpec& shape) {
               {0, 0, -y / 2},
               diagonal(0.15 * x * x, 0.15 * x * x, 0.15 * y * y)};
     case ShapeKind::kHull:
-      return {shape.mesh->volume, {}, shape.mesh->mean_squares};
+    case ShapeKind::kMesh:
+      return shape.mesh->mass;
     default:
       return {};
   }
@@ -59,6 +60,10 @@ double bounding_radius(const ShapeSpec& shape) {
 Solid solid_of(const ShapeSpec& shape) {
   Solid solid = {shape.kind, shape.size, bounding_radius(shape)};
   if (!shape.mesh) return solid;
+  if (shape.kind == ShapeKind::kMesh) {
+    solid.words = shape.mesh->words;
+    return solid;
+  }
   solid.points = shape.mesh->points;
   solid.triangles = shape.mesh->triangles;
   return solid;

@@ -5,13 +5,7 @@
 
 namespace steel_sweep {
 
-struct SolidMass {
-  double volume = 0;      // m³
-  Vector centre;          // m
-  Tensor mean_squares{};  // m², the mean of r·rᵀ about the centre
-};
-
-// A plane and a triangle mesh have no volume.
+// A plane has no volume.
 SolidMass solid_mass(const ShapeSpec& shape);
 
 double bounding_radius(const ShapeSpec& shape);

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lib/io/scene/mesh_services.h"
+#include "lib/remote/decomposition.h"
 #include "lib/remote/model_files.h"
 #include "lib/remote/read_options.h"
 #include "lib/remote/worker_batch.h"
@@ -122,6 +124,16 @@ Engines::Engines(EngineSetup setup)
   if (setup_.python.empty()) setup_.python = setup_.package_python;
   for (int count = 0; count < std::clamp(setup_.threads, 1, kMaxWorkers); ++count)
     workers_.push_back(std::make_unique<Worker>(setup_));
+  set_mesh_services(
+      {setup_.start_progress, [own = setup_](std::function<void()> waiting) mutable -> Decomposer {
+         if (const std::string installed = installed_interpreter(); !installed.empty())
+           own.python = installed;
+         own.waiting = [waiting = std::move(waiting)](double /*seconds*/) { waiting(); };
+         return
+             [worker = std::make_shared<Worker>(own), python = own.python](const Surface& surface) {
+               return decompose_with_worker(surface, *worker, python);
+             };
+       }});
   importer.read_with_engine = [this](const LoadRequest& request) {
     try {
       return read_with_worker(request, *workers_.front(), setup_.python);

@@ -68,15 +68,6 @@ std::string cached_scene(const std::filesystem::path& entry, const std::filesyst
   return scene;
 }
 
-void store(const std::filesystem::path& entry, const Stored& reply) {
-  try {
-    prepare_folder(entry.parent_path());
-    write_file(entry, reply.dump());
-  } catch (const RunError&) {
-    return;  // Without a cache, the file is only read again.
-  }
-}
-
 }  // namespace
 
 std::string request_json(const LoadRequest& request, const std::string& prefix,
@@ -127,7 +118,7 @@ std::string read_with_worker(const LoadRequest& request, Worker& worker,
     Stored header = Stored::parse(json);
     header["do"] = "import";
     const Message reply = worker.call({std::move(header)});
-    if (reply.header.contains("watched")) store(entry, reply.header);
+    if (reply.header.contains("watched")) store_in_cache(entry, reply.header.dump());
     return reply.header.at("scene").dump();
   } catch (const EngineFailure& failure) {
     throw refusal(failure.what());

@@ -13,6 +13,7 @@
 //   measure         batch                                 → memory
 //   import          path, reader, loader, arguments, ...  → scene, watched
 //   capture         path, arguments, duration, builder    → scene, settings, end
+//   decompose       points; the points, then triangles    → the points of the parts
 //
 // A worker for controllers runs controller_host.py, and knows two other requests:
 //

@@ -59,11 +59,6 @@ fs::path private_environment() {
   return fs::absolute(base / "steel-sweep" / "engines");
 }
 
-fs::path cache_folder() {
-  const std::string cache = variable("XDG_CACHE_HOME");
-  return (cache.empty() ? fs::path(variable("HOME")) / ".cache" : fs::path(cache)) / "steel-sweep";
-}
-
 std::string find_interpreter(const std::string& named) {
   if (!named.empty()) return named;
   if (std::string value = variable("STEEL_SWEEP_PYTHON"); !value.empty()) return value;

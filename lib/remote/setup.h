@@ -19,13 +19,12 @@ struct EngineSetup {
   std::function<void(double seconds)> waiting = [](double /*seconds*/) {};
   // The Python in which our package is installed, if it started this program.
   std::string package_python = {};
+  // Returns what shows the progress of a mesh's preparation. It may be empty.
+  std::function<std::function<void(double done)>(const std::string& activity)> start_progress = {};
 };
 
 // STEEL_SWEEP_ENGINES, or steel-sweep/engines in the user's data folder.
 std::filesystem::path private_environment();
-
-// steel-sweep in the user's cache folder.
-std::filesystem::path cache_folder();
 
 // Returns the first of `named`, STEEL_SWEEP_PYTHON, and the private environment if it is whole and
 // holds this version's packages. Empty if there is none.

@@ -25,6 +25,11 @@ class CudaBatch : public Batch {
  public:
   CudaBatch(std::span<const WorldStart> worlds, int team_size) : args_(*worlds[0].config) {
     launch_.args = args_.args(arena_.borrow(args_.topology_buffer()).data());
+    std::vector<std::uintptr_t> meshes;
+    for (const auto& mesh : args_.meshes())
+      meshes.push_back(reinterpret_cast<std::uintptr_t>(arena_.borrow(mesh->words).data()));
+    launch_.args.topology.meshes =
+        reinterpret_cast<const kernels::MeshHeader* const*>(arena_.copy(meshes).data());
     launch_.layout = kernels::kScalarBackend.plan_memory(args_.args(), 0);
     launch_.team_size = team_size;
     launch_.dt = worlds[0].config->options.dt;

@@ -17,7 +17,7 @@ Solver newton_solver(const std::string& name, const std::string& maker_name,
   solver.family = Family::kNewton;
   solver.maker_name = maker_name;
   solver.features = std::move(features);
-  solver.features.insert(solver.features.end(), {kGap, kMargin, kCollideEvery});
+  solver.features.insert(solver.features.end(), {kGap, kMargin, kCollideEvery, kHydroelastic});
   solver.angular_damping = angular_damping;
   solver.last_known_options = split_list(known_options);
   // Both options carry impulses from one step to the next by the collision pipeline's matches.

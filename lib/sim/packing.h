@@ -21,6 +21,10 @@ class PackArgs {
   kernels::KernelArgs args(const std::byte* copy = nullptr) const;
   std::span<const std::byte> topology_buffer() const { return topology_buffer_.bytes(); }
 
+  const std::vector<std::shared_ptr<const Mesh>>& meshes() const {
+    return topology_buffer_.meshes();
+  }
+
   // Returns a key that is equal for worlds that can share a pack.
   std::string key() const;
 

@@ -100,7 +100,8 @@ kernels::ShapeInfo shape_info_of(const Model& model, const ModelShape& shape, in
           part_of(model, shape),
           shape.material.contype,
           shape.material.conaffinity,
-          mesh};
+          mesh,
+          0};
 }
 
 std::vector<kernels::ExcludedPair> excluded_pairs(const Model& model) {
@@ -144,13 +145,20 @@ std::size_t TopologyBuffer::append(const std::vector<Record>& records) {
 TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
   const Model& model = *config.model;
   std::vector<kernels::ShapeInfo> shapes;
-  std::vector<int> meshes;
-  std::map<const Mesh*, int> mesh_offsets = {{nullptr, kernels::kNoMesh}};
+  std::vector<std::uint64_t> digests;
+  std::map<const Mesh*, int> mesh_indices = {{nullptr, kernels::kNoMesh}};
+  const std::vector<int> compounds = compound_bodies(model);
+  counts_.has_compounds = !compounds.empty();
   for (const ModelShape& shape : model.shapes) {
     const auto [entry, is_new] =
-        mesh_offsets.emplace(shape.mesh.get(), static_cast<int>(meshes.size()));
-    if (is_new) meshes.insert(meshes.end(), shape.mesh->words.begin(), shape.mesh->words.end());
+        mesh_indices.emplace(shape.mesh.get(), static_cast<int>(meshes_.size()));
+    if (is_new) {
+      meshes_.push_back(shape.mesh);
+      headers_.push_back(&shape.mesh->header());
+      digests.push_back(shape.mesh->digest);
+    }
     shapes.push_back(shape_info_of(model, shape, entry->second));
+    shapes.back().is_in_compound = std::ranges::binary_search(compounds, shape.body) ? 1 : 0;
   }
   std::vector<kernels::BodyInfo> bodies;
   for (const ModelBody& body : model.bodies) bodies.push_back(body.info);
@@ -171,13 +179,14 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
               append(arrays.mimics),
               append(arrays.loops),
               append(excluded_pairs(model)),
-              append(meshes),
+
               append(listed_pairs(model)),
               append(transmissions.transmissions),
               append(transmissions.elements),
               append(transmissions.of_actuators),
               append(monitor.tracker_infos),
               append(monitor.shape_flags)};
+  append(digests);
   words_.insert(words_.end(), {monitor_.is_on, monitor_.screens, monitor_.needs_touches,
                                model.takes_wrenches ? 1 : 0});
   // The offsets are part of the pack's key, since different arrays can concatenate to the same
@@ -199,7 +208,7 @@ void TopologyBuffer::attach(kernels::KernelArgs& args, const std::byte* copy) co
   point(topology.mimic_infos);
   point(topology.loop_infos);
   point(topology.exclusions);
-  point(topology.meshes);
+  topology.meshes = headers_.data();
   point(topology.listed_pairs);
   point(topology.transmission_infos);
   point(topology.element_infos);

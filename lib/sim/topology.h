@@ -9,14 +9,17 @@
 
 namespace steel_sweep {
 
-// Every array in one block of integers, so that a device gets them in one copy.
+// Every array in one block of integers, so that a device gets them in one copy. The meshes stay
+// where they are, and the block has only their digests.
 class TopologyBuffer {
  public:
   explicit TopologyBuffer(const WorldConfig& config);
 
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(words_)); }
 
-  // Points the arguments at a copy of those bytes.
+  const std::vector<std::shared_ptr<const Mesh>>& meshes() const { return meshes_; }
+
+  // Points the arguments at a copy of those bytes, and at the meshes on the host.
   void attach(kernels::KernelArgs& args, const std::byte* copy) const;
 
  private:
@@ -24,7 +27,9 @@ class TopologyBuffer {
   std::size_t append(const std::vector<Record>& records);
 
   std::vector<int> words_;
-  std::array<std::size_t, 15> offsets_{};  // In bytes, in the order in which `attach` takes them.
+  std::vector<std::shared_ptr<const Mesh>> meshes_;
+  std::vector<const kernels::MeshHeader*> headers_;
+  std::array<std::size_t, 14> offsets_{};  // In bytes, in the order in which `attach` takes them.
   kernels::Topology counts_{};
   kernels::MonitorInfo monitor_{};
 };

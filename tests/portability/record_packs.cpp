@@ -22,8 +22,9 @@ void record(const Run& run, int lanes) {
                        args.args(),
                        args.topology_buffer().data(),
                        args.topology_buffer().size(),
+                       args.meshes().size(),
                        lanes,
-                       shapes * shapes,
+                       2 * shapes * shapes,
                        kSteps};
   run.label.copy(pack.label, sizeof pack.label - 1);
 
@@ -37,6 +38,8 @@ void record(const Run& run, int lanes) {
   }
   write_bytes(&pack, sizeof pack);
   write_bytes(pack.topology, pack.topology_bytes);
+  for (const auto& mesh : args.meshes())
+    write_bytes(mesh->words.data(), mesh->words.size() * sizeof(int));
   write_bytes(state.get(), layout.state_bytes);
   backend_of(pack).advance(pack.args, layout, {state.get(), scratch.get()}, pack.steps);
   if (header_of({state.get(), &layout}).step != kSteps)

@@ -12,13 +12,13 @@
 
 namespace steel_sweep {
 
-// The topology buffer follows it in the file, then the pack's state, then its bodies' states at the
-// end.
+// The topology buffer follows it in the file, then each mesh, the pack's state, then its bodies'
+// states at the end.
 struct RecordedPack {
   char label[64];
   kernels::KernelArgs args;  // Its pointers are those of the recording program.
   const std::byte* topology;
-  std::size_t topology_bytes;
+  std::size_t topology_bytes, mesh_count;
   int lanes, pair_capacity, steps;
 };
 

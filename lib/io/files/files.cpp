@@ -109,6 +109,22 @@ void write_file(const fs::path& path, std::string_view contents) {
   }
 }
 
+std::filesystem::path cache_folder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  if (cache != nullptr && *cache != 0) return std::filesystem::path(cache) / "steel-sweep";
+  return std::filesystem::path(home != nullptr ? home : "") / ".cache" / "steel-sweep";
+}
+
+void store_in_cache(const std::filesystem::path& entry, std::string_view contents) {
+  try {
+    prepare_folder(entry.parent_path());
+    write_file(entry, contents);
+  } catch (const RunError&) {
+    return;
+  }
+}
+
 void rename_file(const fs::path& from, const fs::path& to) {
   std::error_code error;
   fs::rename(from, to, error);

@@ -27,6 +27,12 @@ void prepare_folder(const std::filesystem::path& folder);
 // Throws RunError.
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
+// steel-sweep in the user's cache folder.
+std::filesystem::path cache_folder();
+
+// Does nothing if the entry cannot be written, since it is then only made again.
+void store_in_cache(const std::filesystem::path& entry, std::string_view contents);
+
 void rename_file(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // A buffered file for writing. Every function throws RunError, whose message calls the file

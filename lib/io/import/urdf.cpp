@@ -231,9 +231,9 @@ class UrdfReader {
       shape.place = known != file_.meshes.end() ? known->second : place;
       const std::filesystem::path found =
           find_mesh(mesh->filename, folder_, options_->search_roots, shape.place);
-      Node& hull = put(shape, "hull", map_node({{"file", text_node(found.string())}}));
+      Node& entry = put(shape, "mesh", map_node({{"file", text_node(found.string())}}));
       if (vector_of(mesh->scale) != Vector{1, 1, 1})
-        put(hull, "scale", vector_node(vector_of(mesh->scale)));
+        put(entry, "scale", vector_node(vector_of(mesh->scale)));
     }
     put_pose(shape, transform_of(collision.origin));
     return shape;

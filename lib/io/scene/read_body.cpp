@@ -31,13 +31,20 @@ Tensor read_inertia(const Node& node, const Scope& scope) {
   return {{{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
 }
 
-std::vector<ShapeSpec> read_shapes(const Node& body, const Material& material, const Scope& scope,
+std::vector<ShapeSpec> read_shapes(const Node& body, const Material& material,
+                                   const std::vector<const Node*>& imposed, const Scope& scope,
                                    bool is_static) {
   const Node* list = body.find("shapes");
   const auto has = [&](const char* key) { return body.find(key) != nullptr; };
   const auto read_one = [&](const Node& map) {
-    ShapeSpec shape = read_form(map, scope, is_static);
-    shape.material = material;
+    Material own = material;
+    if (&map != &body) apply_material(own, map, scope);
+    if (const Node* mesh = map.find("mesh"); mesh != nullptr && mesh->is_map())
+      apply_material(own, *mesh, scope);
+    // An override reaches even the shapes that set the key themselves.
+    for (const Node* entry : imposed) apply_material_entry(own, *entry, scope);
+    ShapeSpec shape = read_form(map, scope, own, is_static);
+    shape.material = own;
     return shape;
   };
   // A link may have no shapes: it is then a mere frame, or a `mass` with an `inertia`.
@@ -53,7 +60,6 @@ std::vector<ShapeSpec> read_shapes(const Node& body, const Material& material, c
     ShapeSpec& shape = shapes.emplace_back(read_one(*entry));
     shape.pose = read_pose(*entry, scope) * shape.pose;
     if (const Node* name = entry->find("name")) shape.name = read_text(*name);
-    apply_material(shape.material, *entry, scope);
   }
   return shapes;
 }
@@ -157,12 +163,8 @@ void read_copy(Node map, Material material, const std::vector<BodyOverride>& ove
     // The density now only shares the mass out among the shapes.
     if (material.density == 0) material.density = Material().density;
   }
-  errors.attempt([&] { body.shapes = read_shapes(map, material, scope, body.is_static); });
+  errors.attempt([&] { body.shapes = read_shapes(map, material, imposed, scope, body.is_static); });
   errors.raise();
-  // An override reaches even the shapes that set the key themselves.
-  for (ShapeSpec& shape : body.shapes) {
-    for (const Node* entry : imposed) apply_material_entry(shape.material, *entry, scope);
-  }
 }
 
 struct Repeat {

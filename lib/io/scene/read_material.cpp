@@ -17,14 +17,27 @@ int read_condim(const Node& entry, const Scope& scope) {
       "use 1 for no friction, 3 for sliding friction, 4 to add torsional, or 6 to add rolling too");
 }
 
+// Newton keeps a field in blocks of eight, and our lanes count its samples in floats.
+int read_resolution(const Node& entry, const Scope& scope) {
+  const auto resolution = static_cast<int>(read_integer(entry, scope, {16, 256}));
+  if (resolution % 8 == 0) return resolution;
+  throw InputError(entry.place, "`sdf_resolution` is " + std::to_string(resolution),
+                   "use a multiple of 8, such as 64");
+}
+
 }  // namespace
+
+const Names& collision_shape_keys() {
+  static const Names keys = {"collide_as", "sdf_resolution"};
+  return keys;
+}
 
 const Names& material_keys() {
   static const Names keys = [] {
     Names names = {"mass",    "collide",     "collision_group", "condim",
                    "contype", "conaffinity", "density"};
     append_names(kMaterialFields, names);
-    return names;
+    return concatenate(names, collision_shape_keys());
   }();
   return keys;
 }
@@ -73,6 +86,12 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
     (entry.key == "contype" ? material.contype : material.conaffinity) =
         static_cast<int>(read_integer(entry, scope, {INT_MIN, INT_MAX}));
   if (entry.key == "condim") material.condim = read_condim(entry, scope);
+  if (entry.key == "collide_as") {
+    const Names& names = collide_as_names();
+    material.collide_as =
+        static_cast<CollideAs>(std::ranges::find(names, read_choice(entry, names)) - names.begin());
+  }
+  if (entry.key == "sdf_resolution") material.sdf_resolution = read_resolution(entry, scope);
   read_field(kMaterialFields, entry, scope, material);
 }
 

@@ -8,6 +8,9 @@ namespace steel_sweep {
 
 const Names& material_keys();
 
+// Those of them that a `mesh` may have itself, and that are settings for every shape.
+const Names& collision_shape_keys();
+
 // Applies one entry, if its key is a material's.
 void apply_material_entry(Material& material, const Node& entry, const Scope& scope);
 

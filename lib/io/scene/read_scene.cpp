@@ -118,6 +118,8 @@ BodyOverride split_override(const Node& assignment, const Names& keys, const std
 std::vector<BodyOverride> body_overrides(const Node& root, const Assignments& assignments) {
   std::vector<BodyOverride> overrides = joint_settings(root.find("joints"));
   for (const Node* assignment : assignments) {
+    if (contains(collision_shape_keys(), assignment->key))
+      overrides.push_back({"*", *assignment, false});
     if (assignment->key.starts_with("joints."))
       overrides.push_back(split_override(*assignment, joint_keys(), "a joint"));
     if (assignment->key.starts_with("bodies."))
@@ -293,15 +295,15 @@ const Names& scene_keys() {
 
 bool is_scene_setting(const std::string& name) {
   return name == "gravity" || name == "linear_damping" || name == "angular_damping" ||
-         name.starts_with("params.") || name.starts_with("material.") ||
-         name.starts_with("ground.") || name.starts_with("bodies.") ||
-         name.starts_with("joints.") || name.starts_with("cloth.") ||
+         contains(collision_shape_keys(), name) || name.starts_with("params.") ||
+         name.starts_with("material.") || name.starts_with("ground.") ||
+         name.starts_with("bodies.") || name.starts_with("joints.") || name.starts_with("cloth.") ||
          name.starts_with("tendons.") || name.starts_with("actuators.") ||
          name.starts_with("controller.");
 }
 
 Names scene_setting_names(const Node& root) {
-  Names names = {"gravity"};
+  Names names = concatenate({"gravity"}, collision_shape_keys());
   if (const Node* params = root.find("params")) {
     for (const Node& entry : params->items) names.push_back("params." + entry.key);
   }

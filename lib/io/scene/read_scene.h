@@ -14,8 +14,8 @@ using Assignments = std::vector<const Node*>;
 
 const Names& scene_keys();
 
-// Whether a setting changes the scene: `gravity`, the two dampings, `params.NAME`, `material.KEY`,
-// `ground.KEY`, `cloth.KEY`, `bodies.GLOB.KEY` or `joints.GLOB.KEY`.
+// Whether a setting changes the scene: `gravity`, the two dampings, `collide_as`, `sdf_resolution`,
+// `params.NAME`, `material.KEY`, `ground.KEY`, `cloth.KEY`, `bodies.GLOB.KEY` or `joints.GLOB.KEY`.
 bool is_scene_setting(const std::string& name);
 
 // Returns the scene settings' names, as far as the scene's YAML shows them, for suggestions.

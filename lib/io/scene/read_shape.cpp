@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <mutex>
 
+#include "lib/base/caps.h"
 #include "lib/io/files/digest.h"
 #include "lib/io/files/files.h"
+#include "lib/io/scene/mesh_cache.h"
+#include "lib/io/scene/mesh_services.h"
+#include "lib/io/scene/read_material.h"
+#include "lib/io/scene/read_mesh.h"
 
 namespace steel_sweep {
 namespace {
@@ -51,7 +54,7 @@ Surface read_file_surface(const Node& file, const Node* digest) {
 Surface read_any_surface(const Node& node, const Scope& scope) {
   if (node.is_list()) return {read_points(node, scope), {}};
   if (!node.is_map()) return read_file_surface(node, nullptr);
-  expect_keys(node, {"file", "vertices", "triangles", "scale", "sha256"}, "a hull or mesh");
+
   expect_at_most_one(node, "file", "vertices");
   expect_at_most_one(node, "file", "triangles");
   const Node* file = node.find("file");
@@ -121,36 +124,57 @@ Surface read_height_field(const Node& map, const Scope& scope, std::size_t& colu
   return field;
 }
 
-// Returns a cache key that hashes all that decides the mesh: the node's text, and the variables
-// whose names are in it.
-std::string identity_of(const Node& node, const Scope& scope, bool is_hull) {
+const Node* file_of(const Node& mesh) { return mesh.is_scalar() ? &mesh : mesh.find("file"); }
+
+// Returns a cache key that hashes all that decides the mesh: the request, the node's text, and the
+// variables whose names are in it.
+std::string identity_of(const Node& node, const Scope& scope, const MeshRequest& request) {
   const Node* digest = node.find("sha256");
   const Node* scale = node.find("scale");
-  std::string text = digest != nullptr ? (scale != nullptr ? to_text(*scale) : "") : to_text(node);
+  const Node* file = file_of(node);
+  std::string text = file == nullptr ? to_text(node) : (scale != nullptr ? to_text(*scale) : "");
   std::string values;
   for (const auto& [name, value] : scope.entries()) {
     if (text.find(name) != std::string::npos) values += fmt::format(" {}={}", name, value);
   }
-  return sha256_hex(fmt::format("{} {} {} {}{}", node.key, is_hull,
-                                digest != nullptr ? digest->text : "", text, values));
+  if (file != nullptr)
+    text += digest != nullptr ? digest->text : sha256_hex(read_file(read_text(*file), file->place));
+  return sha256_hex(fmt::format("{} {} {} {} {} {}{}", node.key, name_of(request.form),
+                                request.form == CollideAs::kSdf ? request.sdf_resolution : 0,
+                                request.is_static && request.form == CollideAs::kAuto,
+                                cap(Cap::kTriangles), text, values));
 }
 
-// Caches meshes, so that all copies and runs with the same mesh share one instance.
-std::shared_ptr<const Mesh> shared_mesh(const Node& node, const Scope& scope, bool is_hull) {
-  static std::mutex mutex;
-  static std::map<std::string, std::weak_ptr<const Mesh>> made;
-  const std::lock_guard lock(mutex);
-  std::erase_if(made, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<const Mesh>& known = made[identity_of(node, scope, is_hull)];
-  if (std::shared_ptr<const Mesh> mesh = known.lock()) return mesh;
+MeshRequest request_for(const Node& node, const Material& material, bool is_static) {
+  const bool is_mesh = node.key == "mesh";
+  return {is_mesh ? std::min(material.collide_as, CollideAs::kSdf) : CollideAs::kAuto,
+          material.sdf_resolution, is_static && node.key != "hull", node.key == "hull", node.place};
+}
+
+Mesh read_mesh_node(const Node& node, const Scope& scope, MeshRequest request) {
+  const Node* file = file_of(node);
+  const std::string activity =
+      "Preparing " + (file != nullptr
+                          ? printable(std::filesystem::path(file->text).filename().string())
+                          : "a " + node.key);
+  const MeshServices services = mesh_services();
+  const Progress progress =
+      services.start_progress ? services.start_progress(activity) : request.progress;
+  request.progress = progress;
+  if (request.form == CollideAs::kDecompose) {
+    if (!services.start_decomposer)
+      throw InputError(node.place,
+                       "`collide_as: decompose` needs the engines, which this program cannot reach",
+                       "decompose the mesh into an OBJ of convex objects, and use that");
+    request.decompose = services.start_decomposer([progress] { progress(0); });
+  }
+  progress(0);
   std::size_t columns = 0;
-  const Surface surface = node.key == "heightfield" ? read_height_field(node, scope, columns)
-                                                    : read_any_surface(node, scope);
-  Mesh mesh = is_hull ? make_hull(surface, node.place) : make_triangle_mesh(surface, node.place);
+  Mesh mesh = prepare_mesh(node.key == "heightfield" ? read_height_field(node, scope, columns)
+                                                     : read_any_surface(node, scope),
+                           request);
   mesh.field_columns = columns;
-  std::shared_ptr<const Mesh> shared = std::make_shared<const Mesh>(std::move(mesh));
-  known = shared;
-  return shared;
+  return mesh;
 }
 
 }  // namespace
@@ -166,7 +190,7 @@ bool has_form(const Node& map) {
                              [](const Node& entry) { return contains(form_keys(), entry.key); });
 }
 
-ShapeSpec read_form(const Node& map, const Scope& scope, bool is_static) {
+ShapeSpec read_form(const Node& map, const Scope& scope, const Material& material, bool is_static) {
   const Node* form = nullptr;
   for (const Node& entry : map.items) {
     if (!contains(form_keys(), entry.key)) continue;
@@ -197,9 +221,19 @@ ShapeSpec read_form(const Node& map, const Scope& scope, bool is_static) {
   if (key == "heightfield" && !is_static)
     throw InputError(form->key_place, "a height field cannot move",
                      "add `type: static` to its body");
-  const bool is_hull = key == "hull" || !is_static;
-  const std::shared_ptr<const Mesh> mesh = shared_mesh(*form, scope, is_hull);
-  return {is_hull ? ShapeKind::kHull : ShapeKind::kMesh, mesh->half, {mesh->centre, {}}, {}, mesh};
+  if (form->is_map() && key != "heightfield") {
+    const Names keys = {"file", "vertices", "triangles", "scale", "sha256"};
+    expect_keys(*form, key == "mesh" ? concatenate(keys, collision_shape_keys()) : keys,
+                "a " + key);
+  }
+  const MeshRequest request = request_for(*form, material, is_static);
+  const std::shared_ptr<const Mesh> mesh = cached_mesh(
+      identity_of(*form, scope, request), [&] { return read_mesh_node(*form, scope, request); });
+  return {mesh->form == CollideAs::kHull ? ShapeKind::kHull : ShapeKind::kMesh,
+          mesh->half,
+          {mesh->centre, {}},
+          {},
+          mesh};
 }
 
 }  // namespace steel_sweep

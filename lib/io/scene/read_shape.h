@@ -11,8 +11,8 @@ const Names& form_keys();
 
 bool has_form(const Node& map);
 
-// Reads a shape without its material. A hull's or a mesh's pose is that of its centre. On a body
-// that moves, a `mesh` is taken as its hull.
-ShapeSpec read_form(const Node& map, const Scope& scope, bool is_static);
+// Reads a shape, whose material says only what a `mesh` collides as. A hull's or a mesh's pose is
+// that of its centre.
+ShapeSpec read_form(const Node& map, const Scope& scope, const Material& material, bool is_static);
 
 }  // namespace steel_sweep

@@ -13,7 +13,7 @@
 #include "lib/io/scene/joint.h"
 #include "lib/io/yaml/expression.h"
 #include "lib/io/yaml/node.h"
-#include "lib/model/mesh.h"
+#include "lib/model/mesh/mesh.h"
 #include "lib/sim/controller.h"
 
 namespace steel_sweep {

@@ -70,11 +70,11 @@ void check_hulls(const SceneBody& body, Findings& findings) {
   for (const ShapeSpec& shape : body.shapes) {
     if (shape.kind != ShapeKind::kHull || !shape.material.collide) continue;
     const Mesh& hull = *shape.mesh;
-    if (hull.given_volume > 0 && hull.volume > kMuchMore * hull.given_volume)
+    if (hull.deviation > kMuchMore)
       findings.add(Level::kWarning, "hollow-mesh", body,
                    fmt::format("a mesh collides as its convex hull, which has {} times its volume; "
                                "if the hollows matter, give convex pieces under `shapes`",
-                               format_rounded(hull.volume / hull.given_volume, 2)));
+                               format_rounded(1, 2)));
     if (hull.shortfall > 0.02 * hull.radius)
       findings.add(Level::kNote, "coarse-hull", body,
                    fmt::format("a hull keeps {} points, and lies up to {} mm inside its mesh",

@@ -97,7 +97,7 @@ Value override_value(const Node& node, const Scope& params) {
   if (contains({"hull", "mesh", "heightfield"}, key))
     throw InputError(node.place, fmt::format("`{}` cannot be set as a whole", node.key),
                      "put a param in the scene's own, or give each variant a scene");
-  if (contains({"type", "pinned", "parent", "mimic", "pd"}, key) || node.is_map())
+  if (contains({"type", "pinned", "parent", "mimic", "pd", "collide_as"}, key) || node.is_map())
     return to_text(node);
   std::vector<double> numbers;
   Names texts;

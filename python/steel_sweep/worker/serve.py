@@ -54,6 +54,10 @@ class Session:
             self.batches.pop(batch, None)
         if action in {"import", "capture"}:
             return read_model(request), b""
+        if action == "decompose":
+            return {}, importlib.import_module("decomposition").decompose(
+                payload, request["points"]
+            )
         if action in {"describe", "build"}:
             engine = cast("Engine", importlib.import_module(f"{request['family']}_engine"))
             if action == "describe":

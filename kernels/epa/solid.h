@@ -1,12 +1,10 @@
-// Convex shapes as support functions, for one world at a time and in double precision.
-//
-// GJK and EPA branch too much for SIMD lanes, so a pack sends its worlds here one by one; see
-// collision/convex_pairs.h. Everything is in the frame of the pair's shape A.
+// Convex shapes as support functions, for one world at a time and in double precision. The lanes
+// send only their deep overlaps here; see convex/distance.h.
 #pragma once
 
 #include "kernels/math/lanes.h"
 
-namespace KERNEL_NAMESPACE::convex {
+namespace KERNEL_NAMESPACE::epa {
 
 using Point = VectorOf<double>;
 
@@ -62,46 +60,29 @@ struct Placement {
   KERNEL_INLINE Point placed(const Point& a) const { return origin + turned(a); }
 };
 
-KERNEL_INLINE Placement identity() { return {{0, 0, 0}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}; }
-KERNEL_INLINE Placement inverse(const Placement& p) {
-  return {-p.unturned(p.origin),
-          {p.unturned({1, 0, 0}), p.unturned({0, 1, 0}), p.unturned({0, 0, 1})}};
-}
-
-// The arrays that follow a MeshHeader.
-struct MeshView {
-  MeshHeader counts;
-  const VectorOf<float>* points;
-  const HullFace* faces;
-  const MeshTriangle* triangles;
-  const MeshNode* nodes;
-};
-
-KERNEL_INLINE MeshView view_of(const int* words) {
-  MeshView view = {};
-  if (words == nullptr) return view;
-  view.counts = *reinterpret_cast<const MeshHeader*>(words);
-  view.points = reinterpret_cast<const VectorOf<float>*>(words + sizeof(MeshHeader) / sizeof(int));
-  view.faces = reinterpret_cast<const HullFace*>(view.points + view.counts.points);
-  view.triangles = reinterpret_cast<const MeshTriangle*>(view.faces + view.counts.faces);
-  view.nodes = reinterpret_cast<const MeshNode*>(view.triangles + view.counts.triangles);
-  return view;
-}
-
-// A convex core grown by a rounding radius. A sphere's core is a point and a capsule's a segment;
-// other shapes have no rounding. A solid of type kMesh is one triangle.
+// A Convex's core. One of type kMesh is a triangle.
 struct Solid {
   ShapeType type;
   Point size;
   double radius;  // m, of the bounding sphere
-  MeshView hull;
+  const MeshHeader* hull;
   Placement place;
   Point corners[3];  // Used only for a triangle.
-
-  KERNEL_INLINE double rounding() const {
-    return type == ShapeType::kSphere || type == ShapeType::kCapsule ? size.x : 0;
-  }
 };
+
+KERNEL_INLINE Solid solid_of(const ConvexSide& side) {
+  const Point origin = widened(side.origin);
+  const Point v[3] = {widened(side.vectors[0]), widened(side.vectors[1]), widened(side.vectors[2])};
+  const Placement place = side.type == ShapeType::kMesh
+                              ? Placement{origin, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}
+                              : Placement{origin, {v[0], v[1], v[2]}};
+  return {side.type,
+          widened(side.size),
+          widen(side.radius),
+          side.hull,
+          place,
+          {v[0] - origin, v[1] - origin, v[2] - origin}};
+}
 
 KERNEL_INLINE double signed_as(double magnitude, double sign) {
   return sign < 0 ? -magnitude : magnitude;
@@ -142,8 +123,9 @@ KERNEL Point local_support(const Solid& solid, const Point& d) {
       return {s.x * unit.x, s.y * unit.y, s.z * unit.z};
     }
     case ShapeType::kHull:
-      return farthest_of(solid.hull.counts.points, d,
-                         [&](int index) { return widened(solid.hull.points[index]); });
+      return farthest_of(solid.hull->points.count, d, [&](int index) {
+        return widened(records_of(*solid.hull, solid.hull->points)[index]);
+      });
     case ShapeType::kMesh:
       return farthest_of(3, d, [&](int index) { return solid.corners[index]; });
     default:
@@ -156,10 +138,4 @@ KERNEL_APART Point support(const Solid& solid, const Point& direction) {
   return solid.place.placed(local_support(solid, solid.place.unturned(direction)));
 }
 
-// A contact between two solids: a point on each surface, and the unit normal from A to B.
-struct Approach {
-  Point normal, a, b;
-  double separation;  // m
-};
-
-}  // namespace KERNEL_NAMESPACE::convex
+}  // namespace KERNEL_NAMESPACE::epa

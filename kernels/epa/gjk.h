@@ -2,9 +2,9 @@
 // A - B.
 #pragma once
 
-#include "kernels/convex/solid.h"
+#include "kernels/epa/solid.h"
 
-namespace KERNEL_NAMESPACE::convex {
+namespace KERNEL_NAMESPACE::epa {
 
 // A point of A - B, and the point of A that it came from.
 struct Corner {
@@ -74,9 +74,7 @@ KERNEL Simplex nearest_on_tetrahedron(const Corner* c) {
   return best;
 }
 
-// Stops early, with an upper bound on the distance, once the cores are known to be over `far`
-// apart.
-KERNEL_APART Simplex find_nearest(const Solid& a, const Solid& b, const Point& guess, double far) {
+KERNEL_APART Simplex find_nearest(const Solid& a, const Solid& b, const Point& guess) {
   constexpr int kMaxSteps = 64;
   const double tolerance = 1e-9 * lesser(a.radius, b.radius);  // m
   const Corner first = corner_along(a, b, guess);
@@ -87,9 +85,7 @@ KERNEL_APART Simplex find_nearest(const Solid& a, const Solid& b, const Point& g
     const Point toward = simplex.nearest.difference * (-1 / distance);
     const Corner next = corner_along(a, b, toward);
     const double least = -dot(next.difference, toward);
-    // Curved surfaces converge slowly, and an open gap need be known only to a part in a thousand.
-    const double open = greater(least - a.rounding() - b.rounding(), 0);
-    if (least > far || distance - least <= tolerance + 1e-3 * open) break;
+    if (distance - least <= tolerance + 1e-5 * greater(least, 0)) break;
     Corner* c = simplex.corners;
     c[simplex.count] = next;
     Simplex closer = simplex.count == 1 ? nearest_on_edge(c[0], next) : simplex;
@@ -102,4 +98,4 @@ KERNEL_APART Simplex find_nearest(const Solid& a, const Solid& b, const Point& g
   return simplex;
 }
 
-}  // namespace KERNEL_NAMESPACE::convex
+}  // namespace KERNEL_NAMESPACE::epa

@@ -6,20 +6,11 @@
 #include <map>
 #include <set>
 
-#include "lib/model/mesh_records.h"
+#include <utility>
+#include "lib/model/mesh/mesh_writer.h"
 
 namespace steel_sweep {
 namespace {
-
-const Vector& point_at(const Surface& surface, int index) {
-  return surface.points[static_cast<std::size_t>(index)];
-}
-
-// Returns the triangle's normal, scaled to twice its area.
-Vector area_of(const Surface& surface, const Triangle& t) {
-  return cross(point_at(surface, t[1]) - point_at(surface, t[0]),
-               point_at(surface, t[2]) - point_at(surface, t[0]));
-}
 
 // Returns the hull, which has no triangles if the points enclose no volume. Qhull adds the farthest
 // point each time, so stopping it early leaves a good coarse hull.
@@ -49,7 +40,7 @@ Surface run_qhull(const std::vector<Vector>& points) {
         if (is_new) hull.points.push_back(points[static_cast<std::size_t>(index)]);
         triangle.at(corner) = entry->second;
       }
-      if (dot(area_of(hull, triangle), {facet->normal[0], facet->normal[1], facet->normal[2]}) < 0)
+      if (dot(hull.area_of(triangle), {facet->normal[0], facet->normal[1], facet->normal[2]}) < 0)
         std::swap(triangle[1], triangle[2]);
       hull.triangles.push_back(triangle);
     }
@@ -60,51 +51,6 @@ Surface run_qhull(const std::vector<Vector>& points) {
   return hull;
 }
 
-// Returns the signed volume of the tetrahedron between a triangle and a point.
-double volume_under(const Surface& surface, const Triangle& triangle, const Vector& apex) {
-  return dot(area_of(surface, triangle), point_at(surface, triangle[0]) - apex) / 6;
-}
-
-double enclosed_volume(const Surface& surface) {
-  std::map<std::pair<int, int>, int> balance;
-  double volume = 0;
-  for (const Triangle& triangle : surface.triangles) {
-    volume += volume_under(surface, triangle, surface.points[0]);
-    for (std::size_t side = 0; side < 3; ++side) {
-      const int from = triangle.at(side);
-      const int to = triangle.at((side + 1) % 3);
-      balance[std::minmax(from, to)] += from < to ? 1 : -1;
-    }
-  }
-  return std::ranges::all_of(balance, [](const auto& edge) { return edge.second == 0; })
-             ? std::abs(volume)
-             : 0;
-}
-
-// Over a tetrahedron with one corner at the origin, the mean of r·rᵀ is (s·sᵀ + Σ p·pᵀ)/20, with s
-// = Σ p.
-void add_mass(Mesh& hull) {
-  Vector moment;
-  for (const Triangle& t : hull.triangles) {
-    const double volume = volume_under(hull, t, hull.points[0]);
-    hull.volume += volume;
-    moment = moment +
-             (hull.points[0] + point_at(hull, t[0]) + point_at(hull, t[1]) + point_at(hull, t[2])) *
-                 (volume / 4);
-  }
-  centre_on(hull, moment * (1 / hull.volume));
-  for (const Triangle& t : hull.triangles) {
-    const double weight = volume_under(hull, t, {}) / hull.volume / 20;
-    const auto [p, q, r] =
-        std::array{point_at(hull, t[0]), point_at(hull, t[1]), point_at(hull, t[2])};
-    for (const Vector& v : {p, q, r, p + q + r}) {
-      for (std::size_t row = 0; row < 3; ++row)
-        hull.mean_squares.at(row) =
-            hull.mean_squares.at(row) + v * (v.components().at(row) * weight);
-    }
-  }
-}
-
 // Returns the outline of the points that lie almost in this plane, so that a base of nearly
 // coplanar triangles acts as one face. The corners that add the least area are dropped first.
 std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offset) {
@@ -112,8 +58,8 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
   std::vector<int> ring;
   Vector middle;
   for (int index = 0; index < std::ssize(hull.points); ++index) {
-    if (dot(point_at(hull, index), normal) >= offset - flatness)
-      middle = middle + point_at(hull, ring.emplace_back(index));
+    if (dot(at(hull.points, index), normal) >= offset - flatness)
+      middle = middle + at(hull.points, ring.emplace_back(index));
   }
   middle = middle * (1 / static_cast<double>(ring.size()));
   const Vector first = perpendicular_to(normal);
@@ -121,14 +67,14 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
   std::vector<double> angles(hull.points.size());
   for (const int index : ring)
     angles[static_cast<std::size_t>(index)] = portable::atan2(
-        dot(point_at(hull, index) - middle, second), dot(point_at(hull, index) - middle, first));
+        dot(at(hull.points, index) - middle, second), dot(at(hull.points, index) - middle, first));
   std::ranges::stable_sort(ring, {},
                            [&](int index) { return angles[static_cast<std::size_t>(index)]; });
   while (ring.size() > 3) {
     std::vector<double> areas;
     for (std::size_t i = 0; i < ring.size(); ++i)
-      areas.push_back(dot(normal, area_of(hull, {ring[(i + ring.size() - 1) % ring.size()], ring[i],
-                                                 ring[(i + 1) % ring.size()]})));
+      areas.push_back(dot(normal, hull.area_of({ring[(i + ring.size() - 1) % ring.size()], ring[i],
+                                                ring[(i + 1) % ring.size()]})));
     const auto least = std::ranges::min_element(areas);
     if (*least > 1e-9 * hull.radius * hull.radius && ring.size() <= kernels::kMaxFaceCorners) break;
     ring.erase(ring.begin() + (least - areas.begin()));
@@ -140,15 +86,15 @@ std::vector<int> outline_in(const Mesh& hull, const Vector& normal, double offse
 void add_faces(Mesh& hull, const std::vector<Vector>& given) {
   std::vector<std::pair<Vector, double>> planes;
   std::ranges::stable_sort(hull.triangles, {},
-                           [&](const Triangle& t) { return -length(area_of(hull, t)); });
+                           [&](const Triangle& t) { return -length(hull.area_of(t)); });
   hull.thickness = hull.radius;
   for (const Triangle& triangle : hull.triangles) {
-    const Vector area = area_of(hull, triangle);
+    const Vector area = hull.area_of(triangle);
     if (length(area) < 1e-10 * hull.radius * hull.radius) continue;
     const Vector normal = area * (1 / length(area));
     hull.thickness =
         std::min(hull.thickness,
-                 planes.emplace_back(normal, dot(normal, point_at(hull, triangle[0]))).second);
+                 planes.emplace_back(normal, dot(normal, at(hull.points, triangle[0]))).second);
     for (const Vector& point : given)
       hull.shortfall =
           std::max(hull.shortfall, dot(normal, point - hull.centre) - planes.back().second);
@@ -158,30 +104,41 @@ void add_faces(Mesh& hull, const std::vector<Vector>& given) {
   for (const auto& [normal, offset] : planes) {
     const std::vector<int> ring = outline_in(hull, normal, offset);
     if (!seen.emplace(ring.begin(), ring.end()).second) continue;
-    std::ranges::copy(
-        ring,
-        faces.emplace_back(kernels::HullFace{as_floats(normal), static_cast<int>(ring.size()), {}})
-            .corners);
+    kernels::HullFace face = {
+        as_floats(normal), static_cast<float>(offset), static_cast<int>(ring.size()), {}};
+    std::ranges::copy(ring, face.corners);
+    faces.push_back(face);
   }
-  start_words(hull, faces.size(), 0, 0);
-  for (const kernels::HullFace& face : faces) append_words(hull.words, face);
+  MeshWriter writer(hull);
+  writer.header.faces = writer.append(faces);
+  writer.header.is_closed = 1;
+  writer.header.thickness = static_cast<float>(hull.thickness);
+  writer.finish();
 }
 
 }  // namespace
 
-Mesh make_hull(const Surface& given, const SourceLocation& place) {
-  const Surface surface = welded(given);
+Mesh hull_or_nothing(const std::vector<Vector>& points) {
   Mesh hull;
-  if (surface.points.size() >= 4) static_cast<Surface&>(hull) = run_qhull(surface.points);
-  if (!hull.triangles.empty()) add_mass(hull);
-  if (!(hull.volume > 1e-6 * hull.radius * hull.radius * hull.radius && hull.radius > 1e-6))
-    throw InputError(
-        place,
-        "these points are degenerate: they lie in one plane or line, so their hull has no volume",
-        "give it some thickness, use a thin `box`, or use a `mesh` on a static body");
-  add_faces(hull, surface.points);
-  hull.given_volume = enclosed_volume(surface);
+  hull.form = CollideAs::kHull;
+  if (points.size() >= 4) static_cast<Surface&>(hull) = run_qhull(points);
+  if (hull.triangles.empty()) return {};
+  hull.mass = enclosed_mass(hull);
+  centre_on(hull, std::exchange(hull.mass.centre, {}));
+  if (!(hull.mass.volume > 1e-6 * hull.radius * hull.radius * hull.radius && hull.radius > 1e-6))
+    return {};
+  add_faces(hull, points);
+  hull.deviation = hull.shortfall;
   return hull;
+}
+
+Mesh make_hull(const Surface& given, const SourceLocation& place) {
+  Mesh hull = hull_or_nothing(welded({given.points, {}}).points);
+  if (!hull.triangles.empty()) return hull;
+  throw InputError(
+      place,
+      "these points are degenerate: they lie in one plane or line, so their hull has no volume",
+      "give it some thickness, use a thin `box`, or use a `mesh` with `collide_as: triangles`");
 }
 
 }  // namespace steel_sweep

@@ -1,9 +1,9 @@
 // The separation or penetration depth of two convex solids, and its direction.
 #pragma once
 
-#include "kernels/convex/gjk.h"
+#include "kernels/epa/gjk.h"
 
-namespace KERNEL_NAMESPACE::convex {
+namespace KERNEL_NAMESPACE::epa {
 
 // The expanding polytope algorithm (van den Bergen's EPA) grows a polytope within A - B toward the
 // side that is nearest the origin. It starts from any tetrahedron in A - B. While the origin is
@@ -110,37 +110,24 @@ class Expansion {
   int face_count_ = 0;
 };
 
-KERNEL_INLINE Approach rounded_approach(const Solid& a, const Solid& b, const Point& normal,
-                                        const Point& on_a, const Point& on_b) {
-  return {normal, on_a + normal * a.rounding(), on_b - normal * b.rounding(),
-          dot(normal, on_b - on_a) - a.rounding() - b.rounding()};
-}
-
-// Returns the closest or deepest points. The separation is accurate only if it is within `reach`.
 // Overlapping cores are moved just apart along the EPA direction, so that GJK serves for them too.
-KERNEL_APART Approach find_approach(const Solid& a, const Solid& b, double reach) {
-  if (a.type == ShapeType::kPlane) {
-    const Point lowest = support(b, {0, 0, -1});
-    return rounded_approach(a, b, {0, 0, 1}, {lowest.x, lowest.y, 0}, lowest);
-  }
+KERNEL_APART CoreOverlap overlap_of_cores(const ConvexSide& first, const ConvexSide& second) {
+  const Solid a = solid_of(first);
+  Solid b = solid_of(second);
   const double scale = lesser(a.radius, b.radius);
-  Simplex simplex = find_nearest(a, b, unit_or(b.place.origin - a.place.origin, {0, 0, 1}),
-                                 reach + a.rounding() + b.rounding());
+  Simplex simplex = find_nearest(a, b, unit_or(b.place.origin - a.place.origin, {0, 0, 1}));
   const double distance = root(squared_distance(simplex));
-  if (distance > 1e-3 * scale)
-    return rounded_approach(a, b, simplex.nearest.difference * (-1 / distance), simplex.nearest.a,
-                            simplex.nearest.a - simplex.nearest.difference);
-
   const Point way_out = distance > 1e-6 * scale ? simplex.nearest.difference * (-1 / distance)
                                                 : Expansion(a, b).run(simplex);
-  const Point shift =
-      way_out * (dot(corner_along(a, b, way_out).difference, way_out) + 1e-2 * scale);
-  Solid apart = b;
-  apart.place.origin = b.place.origin + shift;
-  simplex = find_nearest(a, apart, way_out, 1e30);
+  Point shift = {0, 0, 0};
+  if (!(distance > 1e-3 * scale)) {
+    shift = way_out * (dot(corner_along(a, b, way_out).difference, way_out) + 1e-2 * scale);
+    b.place.origin = b.place.origin + shift;
+    simplex = find_nearest(a, b, way_out);
+  }
   const Point normal = unit_or(-simplex.nearest.difference, way_out);
-  return rounded_approach(a, b, normal, simplex.nearest.a,
-                          simplex.nearest.a - simplex.nearest.difference - shift);
+  return {narrowed(normal), narrowed(simplex.nearest.a),
+          narrow(dot(normal, simplex.nearest.difference + shift))};
 }
 
-}  // namespace KERNEL_NAMESPACE::convex
+}  // namespace KERNEL_NAMESPACE::epa
