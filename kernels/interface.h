@@ -25,6 +25,7 @@ constexpr int kNoArticulation = -1;
 constexpr int kNoDof = -1;
 constexpr int kMaxEliminatedRows = 8;  // Per articulation, as in Steel.
 constexpr int kMaxLanes = 16;
+constexpr int kCensusSteps = 32;
 constexpr int kMaxShapes = 65535;  // A pair's sort key holds four 16-bit indices.
 
 enum class Combine : int { kAverage, kMin, kMultiply, kMax, kGeometric };
@@ -141,6 +142,7 @@ struct ContactOptions {
   // Contacts are Newton's, which catch on seams and see only part of a face.
   bool follows_newton;
   bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
+  bool samples_rows;     // Links' rows are counted only every kCensusSteps, so they may skip pairs.
   bool skips_open_rows;  // GPU only. Neither results nor counters change.
 };
 
@@ -410,6 +412,7 @@ enum StateArray : int {
   kLinkAccelerations,
   kMatrices,
 
+  kSpeedPeaks,
   kAnchorHistory,
   kWarmContacts,
   kHeldContacts,

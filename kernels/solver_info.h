@@ -79,6 +79,7 @@ struct Workload {
   double link_entries;     // Over contacts and bilateral rows, the dofs of the articulations moved.
   double bilateral_rows;   // The rows of mimics and loops.
   double eliminated_rows;  // The bilateral rows that are solved directly.
+  double mesh_work;        // µs, of searching the meshes that are not hulls
 };
 
 // An iteration without friction costs about half of one with it. `late` is the number of trailing

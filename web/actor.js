@@ -89,7 +89,7 @@ export class Actor {
   }
 
   #addShape(shape) {
-    const key = shape.v ? shape : `${shape.t} ${shape.s}`;
+    const key = shape.v && shape.m === undefined ? shape : `${shape.t} ${shape.s} ${shape.m}`;
     if (!this.#geometries.has(key)) {
       const geometry = geometryOf(shape);
       this.#geometries.set(key, [geometry, new THREE.EdgesGeometry(geometry, 35)]);

@@ -33,12 +33,13 @@ function contactsByFrame({ counts, data }) {
   });
 }
 
-export function readRecording(variant, defaultFps) {
+export function readRecording(variant, defaultFps, meshes) {
   const fps = variant.fps ?? defaultFps;
   const samples = variant.metric ?? [];
   const { particles, contacts } = variant;
   return {
     ...variant,
+    shapes: variant.shapes.map((shape) => ({ ...shape, ...meshes?.[shape.m] })),
     fps,
     samples,
     status: variant.status ?? (variant.overflow ? "overflow" : "ok"),

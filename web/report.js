@@ -44,7 +44,7 @@ function metricsOf(recordings) {
 
 export function readReport(data) {
   const recordingsIn = (replay) =>
-    (replay?.variants ?? []).map((variant) => readRecording(variant, replay.fps));
+    (replay?.variants ?? []).map((variant) => readRecording(variant, replay.fps, replay.meshes));
   const recordings = recordingsIn(data.replay);
   const { results } = data;
   const metrics = results?.metrics ?? metricsOf(recordings);

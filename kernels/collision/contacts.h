@@ -5,7 +5,7 @@
 #include "kernels/collision/broad_phase.h"
 #include "kernels/collision/capsules.h"
 #include "kernels/collision/compound_pairs.h"
-#include "kernels/collision/far_pairs.h"
+#include "kernels/collision/far_links.h"
 #include "kernels/collision/general_pairs.h"
 #include "kernels/collision/seams.h"
 
@@ -158,6 +158,7 @@ KERNEL bool find_contacts(World& world) {
   publish(world.header->pairs_needed, needed);
   if (needed > world.pair_capacity) return false;
   if (skips_far_pairs(world)) drop_far_pairs(world);
+  if (skips_far_links(world)) drop_far_links(world);
   if (is_profiled(world)) count_shared_work(world, Work::kPairs, world.pair_count);
   enter(world, Stage::kNarrowPhase);
 #if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)

@@ -24,7 +24,7 @@ KERNEL_INLINE Real headroom_for(Real speed, Real response) {
 }
 
 KERNEL_INLINE bool skips_far_pairs(const World& world) {
-  return !kSharesWork && world.options.contacts.skips_far_pairs;
+  return !kSharesWork && world.options.contacts.skips_far_pairs && world.articulation_count == 0;
 }
 
 // Returns E = vᵀMv. velocity_at(body) gives a Velocity.
@@ -54,7 +54,7 @@ KERNEL_INLINE Real greatest_response(const World& world, int shape) {
 }
 
 // The gap is underestimated by kGapLeeway, in case of rounding.
-KERNEL Real headroom_of(const World& world, ShapePair pair) {
+KERNEL Real gap_between_bounds(const World& world, ShapePair pair) {
   const auto tight_bounds = [&](int shape) {
     return bounds_of(world.shape_infos[shape].type, world.shapes[shape], world.shape_poses[shape],
                      0.0F);
@@ -62,7 +62,11 @@ KERNEL Real headroom_of(const World& world, ShapePair pair) {
   const Bounds a = tight_bounds(pair.a);
   const Bounds b = tight_bounds(pair.b);
   const Vec3 apart = max(a.low - b.high, b.low - a.high);
-  const Real gap = max(max(max(apart.x, apart.y), apart.z) - kGapLeeway, 0.0F);
+  return max(max(max(apart.x, apart.y), apart.z) - kGapLeeway, 0.0F);
+}
+
+KERNEL Real headroom_of(const World& world, ShapePair pair) {
+  const Real gap = gap_between_bounds(world, pair);
   const Real speed = min(world.parameters->speculative_scale, 1.0F) * gap / world.options.dt;
   return headroom_for(speed, greatest_response(world, pair.a) + greatest_response(world, pair.b));
 }
@@ -76,6 +80,27 @@ KERNEL bool has_warm_impulse(const World& world, Key key) {
 }
 
 // The shape pairs of two bodies share friction patches, so all are dropped or all are kept.
+// drops(range) is asked of each such range of World::pairs.
+template <class Drops>
+KERNEL_INLINE void drop_body_pairs(World& world, Drops drops) {
+  int kept = 0;
+  for (int begin = 0, end = 0; begin < world.pair_count; begin = end) {
+    const Key bodies = body_pair_of(world.pairs[begin].key);
+    while (end < world.pair_count && body_pair_of(world.pairs[end].key) == bodies) ++end;
+    if (drops(Range{begin, end})) continue;
+    for (int pair = begin; pair < end; ++pair) world.pairs[kept++] = world.pairs[pair];
+  }
+  if (is_profiled(world)) count_shared_work(world, Work::kFarPairs, world.pair_count - kept);
+  world.pair_count = kept;
+}
+
+KERNEL_INLINE int most_contacts_of(const World& world, ShapePair pair) {
+  if (has_mesh(world, pair)) return kMaxReducedPoints;
+  const bool has_sphere = world.shape_infos[pair.a].type == ShapeType::kSphere ||
+                          world.shape_infos[pair.b].type == ShapeType::kSphere;
+  return has_sphere ? 1 : kMaxManifoldPoints;
+}
+
 KERNEL void drop_far_pairs(World& world) {
   const Real energy = twice_kinetic_energy(world, [&](int body) {
     const BodyState& state = world.states[body];
@@ -83,31 +108,20 @@ KERNEL void drop_far_pairs(World& world) {
                     state.angular_velocity};
   });
   world.far = {energy, kHuge, 0.0F, running(world)};
-  int kept = 0;
-  for (int begin = 0, end = 0; begin < world.pair_count; begin = end) {
-    const Key bodies = body_pair_of(world.pairs[begin].key);
+  drop_body_pairs(world, [&](Range pairs) {
     Real headroom = kHuge;
     int points = 0;
-    for (; end < world.pair_count && body_pair_of(world.pairs[end].key) == bodies; ++end) {
-      const ShapePair pair = shapes_of(world.pairs[end].key);
-      headroom = has_warm_impulse(world, world.pairs[end].key)
-                     ? Real(0.0F)
-                     : min(headroom, headroom_of(world, pair));
-      const bool is_one_point = world.shape_infos[pair.a].type == ShapeType::kSphere ||
-                                world.shape_infos[pair.b].type == ShapeType::kSphere;
-      const int most = is_one_point ? 1 : kMaxManifoldPoints;
-      points += has_mesh(world, pair) ? kMaxReducedPoints : most;
+    for (int pair = pairs.begin; pair < pairs.end; ++pair) {
+      const Key key = world.pairs[pair].key;
+      headroom = has_warm_impulse(world, key) ? Real(0.0F)
+                                              : min(headroom, headroom_of(world, shapes_of(key)));
+      points += most_contacts_of(world, shapes_of(key));
     }
-    if (any(running(world) && !(headroom > kCaution * energy))) {
-      for (int pair = begin; pair < end; ++pair) world.pairs[kept++] = world.pairs[pair];
-    } else {
-      world.far.headroom = min(world.far.headroom, headroom);
-      world.far.rows += to_real(3 * points);
-    }
-  }
-  const int skipped = world.pair_count - kept;
-  if (is_profiled(world)) count_shared_work(world, Work::kFarPairs, skipped);
-  world.pair_count = kept;
+    if (any(running(world) && !(headroom > kCaution * energy))) return false;
+    world.far.headroom = min(world.far.headroom, headroom);
+    world.far.rows += to_real(3 * points);
+    return true;
+  });
 }
 
 // Returns the row capacity, doubled as often as the high-water mark needs. A row count that omits

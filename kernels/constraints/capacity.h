@@ -2,6 +2,7 @@
 // high-water marks.
 #pragma once
 
+#include "kernels/collision/far_links.h"
 #include "kernels/constraints/spin_rows.h"
 
 namespace KERNEL_NAMESPACE {
@@ -60,7 +61,7 @@ KERNEL void reserve_budget(World& world, Range range, Real taken, Real capacity,
 // exceeds the budget has failed anyway.
 KERNEL void reserve_rows(World& world, Real joint_rows) {
   const Parameters& parameters = *world.parameters;
-  if (world.articulation_count > 0) {
+  if (world.articulation_count > 0 && takes_census(world)) {
     reserve_budget(
         world, {0, world.jointed_count}, select(running(world), joint_rows, 0.0F),
         select(parameters.grows_articulation_rows > 0.0F, kHuge, parameters.articulation_capacity),

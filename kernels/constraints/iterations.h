@@ -26,6 +26,7 @@ KERNEL void predict_and_build_rows(World& world) {
   predict_joint_speeds(world, world.takes_wrenches ? world.applied_wrenches : nullptr,
                        [&](int dof) { return implicit_load(world, dof); });
   predict_velocities(world);
+  raise_speed_peaks(world, {0, world.dof_count});
   enter(world, Stage::kRows);
   const Real joint_rows = build_internal_rows(world);
   gate_contacts(world);
@@ -84,6 +85,7 @@ KERNEL void run_iterations(World& world, int count, int first_with_friction, boo
     if (momentum && iteration > 0) age = extrapolate(world, age, iteration == first_with_friction);
     if (momentum || iteration == 0) renew_energy_bound(world);
     if (with_joints) solve_internal_rows(world, with_drives);
+    raise_speed_peaks(world, {0, world.dof_count});
     solve_contacts(world, together, first_with_friction - iteration);
     if (with_joints) solve_speed_limits(world);
     // A huge overshoot can cancel in the next iteration and leave only rounding error, so check
@@ -94,6 +96,7 @@ KERNEL void run_iterations(World& world, int count, int first_with_friction, boo
     solve_internal_rows(world, with_drives);
     solve_speed_limits(world);
   }
+  raise_speed_peaks(world, {0, world.dof_count});
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -88,7 +88,10 @@ KERNEL_INLINE Real row_speed(const World& world, const Jacobian& row, int body_a
 // v += M⁻¹ Jᵀ Δλ
 KERNEL_INLINE void apply_impulse(World& world, const Jacobian& row, int body_a, int body_b,
                                  Real impulse) {
-  if (row.joints.entries != nullptr) apply_joint_impulse(world, row.joints, impulse);
+  if (row.joints.entries != nullptr) {
+    apply_joint_impulse(world, row.joints, impulse);
+    for (const Range& dofs : row.joints.spans) raise_speed_peaks(world, dofs);
+  }
   Velocity& b = world.velocities[body_b];
   b.linear += row.direction * (world.bodies[body_b].inverse_mass * impulse);
   b.angular += row.inv_inertia_r_cross_n_b * impulse;

@@ -73,11 +73,11 @@ struct BodyMonitorOf {
   VectorOf<T> previous_position;  // m, of the centre of mass, before the latest step
   QuaternionOf<T> previous_orientation;
   T reach;  // m: how far a rotation of one radian can move a point that matters to a collision
-  T safe_travel;   // m. In a step that moves it less, the body cannot jump through another.
-  T seen_travel;   // m. In a step that moves it less, the body has contacts with all it can reach.
-  T travel;        // m, the most that the latest step may have moved any point of it
-  T supplied;      // J, by kinematic bodies and applied wrenches so far
-  T has_met_link;  // 1 once a link has pushed it, else 0
+  T safe_travel;  // m. In a step that moves it less, the body cannot jump through another.
+  T seen_travel;  // m. In a step that moves it less, the body has contacts with all it can reach.
+
+  T supplied;                  // J, by kinematic bodies and applied wrenches so far
+  T has_met_link;              // 1 once a link has pushed it, else 0
   VectorOf<T> centre;          // m, of mass, in the body's frame
   VectorOf<T> start_position;  // m
 };

@@ -1,6 +1,7 @@
 // What the monitor does before and after each step. See monitor/interface.h.
 #pragma once
 
+#include "kernels/math/rotation.h"
 #include "kernels/monitor/trackers.h"
 
 namespace KERNEL_NAMESPACE {
@@ -112,16 +113,34 @@ KERNEL_INLINE Real squared_speed_of(const World& world, int body) {
          square(world.bodies[body].radius) * length_squared(state.angular_velocity);
 }
 
+KERNEL_INLINE Real squared_distance(const Quaternion& a, const Quaternion& b) {
+  return length_squared(vector_part(a) - vector_part(b)) + square(a.w - b.w);
+}
+
 // Returns a bound on the squared distance that any point of the body moved in the step. Two unit
 // quaternions differ by about half the angle between them, and (a + b)² ≤ 2(a² + b²).
 KERNEL_INLINE Real squared_travel_of(const World& world, int body) {
   const BodyMonitor& monitor = world.body_monitors[body];
-  const Quaternion& now = world.states[body].orientation;
-  const Quaternion& before = monitor.previous_orientation;
   const Real rotation =
-      length_squared(vector_part(now) - vector_part(before)) + square(now.w - before.w);
+      squared_distance(world.states[body].orientation, monitor.previous_orientation);
   const Real shift = length_squared(world.states[body].position - monitor.previous_position);
   return 2.0F * (shift + 4.0F * rotation * square(monitor.reach));
+}
+
+// Returns a bound on the distance that any point of a body moved in the step, as seen from `other`.
+KERNEL Real travel_against(const World& world, int other, int body) {
+  const BodyMonitor& monitor = world.body_monitors[body];
+  Vec3 places[2] = {monitor.previous_position, world.states[body].position};
+  Quaternion turns[2] = {monitor.previous_orientation, world.states[body].orientation};
+  for (int time = 0; time < 2 && other != kStaticBody; ++time) {
+    const BodyMonitor& past = world.body_monitors[other];
+    const BodyState& now = world.states[other];
+    const Quaternion back = conjugate(time == 0 ? past.previous_orientation : now.orientation);
+    places[time] = rotate(back, places[time] - (time == 0 ? past.previous_position : now.position));
+    turns[time] = back * turns[time];
+  }
+  return sqrt(length_squared(places[1] - places[0])) +
+         2.0F * monitor.reach * sqrt(squared_distance(turns[1], turns[0]));
 }
 
 // Whether the step moved a body far enough to jump through something that was near it.
@@ -132,21 +151,15 @@ KERNEL Mask may_have_jumped(World& world) {
                        }) > 0.0F;
   // Without joints far pairs may be left out, and which they are depends on the other lanes.
   if (world.articulation_count == 0 || !any(is_fast)) return is_fast;
-  for_each(world.body_count, [&](int body) {
-    world.body_monitors[body].travel = sqrt(squared_travel_of(world, body));
-  });
-  const auto travel_of = [&](int shape) {
-    const int body = world.shape_infos[shape].body;
-    return body == kStaticBody ? Real(0.0F) : world.body_monitors[body].travel;
-  };
   const Real unseen = total_of(world.body_count, [&](int body) {
-    return one_if(world.body_monitors[body].travel > world.body_monitors[body].seen_travel);
+    return one_if(squared_travel_of(world, body) > square(world.body_monitors[body].seen_travel));
   });
+  // A far pair of links that was left out could not have counted here.
   const Real reached = total_of(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
     const Real safe = min(world.safe_depths[contact.shape_a], world.safe_depths[contact.shape_b]);
     return one_if(contact.found && contact.separation + safe <
-                                       travel_of(contact.shape_a) + travel_of(contact.shape_b));
+                                       travel_against(world, contact.body_a, contact.body_b));
   });
   return is_fast && unseen + reached > 0.0F;
 }

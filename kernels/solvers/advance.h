@@ -28,7 +28,8 @@ KERNEL void advance_world(World& world, int last_step) {
     enter(world, Stage::kSolve);
     Solvers::step(world, step + 1 == last_step || world.monitor_info.needs_touches != 0);
     enter(world, Stage::kBookkeeping);
-    if (skips_far_pairs(world) && !far_pairs_stayed_idle(world))
+    if ((skips_far_pairs(world) && !far_pairs_stayed_idle(world)) ||
+        (skips_far_links(world) && !far_links_stayed_idle(world)))
       return publish(world.header->is_void, 1);
     if (is_monitored) monitor_after_step(world, has_deep_contact);
     publish(world.header->step, step + 1);

@@ -15,7 +15,7 @@ inline Workload with_near_contacts_only(Workload load) {
 }
 
 inline double collision_cost(const StepOptions& options, const Workload& load) {
-  return (0.03 * load.bodies + 0.035 * load.contacts) / options.collide_every;
+  return (0.03 * load.bodies + 0.035 * load.contacts + load.mesh_work) / options.collide_every;
 }
 
 // Returns the cost of kinematics, the mass matrices and integration.

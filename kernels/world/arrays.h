@@ -26,6 +26,8 @@ KERNEL_INLINE void visit_articulation_arrays(World& world, StateVisitor state,
   state(kMatrices, world.matrices, world.matrix_entries);
   state(kBaseVelocities, world.base_velocities, world.has_kinematic_parent ? links : 0);
 
+  state(kSpeedPeaks, world.speed_peaks, world.options.contacts.samples_rows ? dofs : 0);
+
   scratch(world.subtrees, links);
   scratch(world.dof_coordinates, world.options.maximal_coordinates ? dofs : 0);
   scratch(world.dof_speeds, dofs);

@@ -82,6 +82,11 @@ struct FarPairs {
   Mask lanes;                   // The lanes that were running when the step began.
 };
 
+// The greatest speed of a dof during a step's iterations. See far_links.h.
+struct SpeedPeak {
+  Real reached, allowed;
+};
+
 // An entry of World::schedule. See solve_order.h, which also explains Levels.
 struct ScheduledContact {
   int index;

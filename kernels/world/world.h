@@ -55,6 +55,7 @@ struct World : Topology {
   Velocity* link_accelerations;
   Real* matrices;
   Velocity* base_velocities;  // Of each kinematic body, in the step before.
+  SpeedPeak* speed_peaks;
 
   // State and scratch of the tendons and actuators.
   Transmission* transmissions;
@@ -193,6 +194,17 @@ KERNEL_INLINE Mask running(const World& world) { return world.counters->running 
 
 KERNEL_INLINE bool skips_open_rows(const World& world) {
   return kSharesWork && world.options.contacts.skips_open_rows;
+}
+
+KERNEL_INLINE bool skips_far_links(const World& world) {
+  return !kSharesWork && world.options.contacts.skips_far_pairs && world.articulation_count > 0;
+}
+
+// Call this whenever a contact may see new speeds of these dofs. See far_links.h.
+KERNEL_INLINE void raise_speed_peaks(World& world, Range dofs) {
+  for (int dof = dofs.begin; dof < dofs.end && skips_far_links(world); ++dof)
+    world.speed_peaks[dof].reached =
+        max(abs(world.dof_speeds[dof]), world.speed_peaks[dof].reached);
 }
 
 // An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ). A GPU thread sums that change

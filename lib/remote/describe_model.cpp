@@ -85,13 +85,20 @@ Json body_json(const WorldConfig& config, const Solver& solver, std::size_t inde
   return json;
 }
 
-Json mesh_json(const Mesh& mesh) {
+Json mesh_json(const Mesh& mesh, Family family) {
+  // Newton decomposes a mesh itself, and MuJoCo takes our parts.
+  const Surface& surface =
+      family == Family::kNewton && mesh.form == CollideAs::kDecompose ? mesh.source : mesh;
   std::vector<double> points;
-  for (const Vector& point : mesh.points) points.insert(points.end(), {point.x, point.y, point.z});
+  for (const Vector& point : surface.points)
+    points.insert(points.end(), {point.x, point.y, point.z});
   std::vector<int> corners;
-  for (const Triangle& triangle : mesh.triangles)
+  for (const Triangle& triangle : surface.triangles)
     corners.insert(corners.end(), triangle.begin(), triangle.end());
-  return {{"points", points}, {"triangles", corners}, {"field_columns", mesh.field_columns}};
+  return {{"points", points},
+          {"triangles", corners},
+          {"field_columns", mesh.field_columns},
+          {"part_ends", surface.group_ends}};
 }
 
 void add_shapes(const WorldConfig& config, Family family, Json& scene) {
@@ -113,9 +120,13 @@ void add_shapes(const WorldConfig& config, Family family, Json& scene) {
     if (config.file)
       shape_json["owner"] =
           shape.owner == kNoBody ? Json() : Json(at(model.labels.owners, shape.owner));
+    if (material.collide_as != CollideAs::kAuto)
+      shape_json.update({{"collide_as", name_of(material.collide_as)},
+                         {"sdf_resolution", material.sdf_resolution}});
     if (!shape.mesh) continue;
+    shape_json["form"] = name_of(shape.mesh->form);
     const auto [entry, is_new] = indices.emplace(shape.mesh.get(), meshes.size());
-    if (is_new) meshes.push_back(mesh_json(*shape.mesh));
+    if (is_new) meshes.push_back(mesh_json(*shape.mesh, family));
     shape_json["mesh"] = entry->second;
   }
   scene["shapes"] = std::move(shapes);
@@ -216,7 +227,8 @@ void add_newton_parts(const Model& model, const CoordinateLayout& layout, Json& 
 
 // MuJoCo gets a triangle mesh as a thin plate for each triangle.
 bool is_in_plates(const ModelShape& shape) {
-  return shape.kind == ShapeKind::kMesh && shape.mesh->field_columns == 0;
+  return shape.kind == ShapeKind::kMesh && shape.mesh->field_columns == 0 &&
+         shape.mesh->group_ends.empty();
 }
 
 // Sorts the shapes into classes that collide alike, and gives each class one bit of MuJoCo's masks.
@@ -279,9 +291,10 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
   for (std::size_t index = 0; index < model.shapes.size(); ++index) {
     const ModelShape& shape = model.shapes[index];
     if (is_in_plates(shape) && shape.mesh->triangles.size() > kMaxPlates)
-      throw RunError(fmt::format(
-          "MuJoCo takes a mesh as one geom for each triangle, and we give it at most {}",
-          kMaxPlates));
+      throw RunError(
+          fmt::format("MuJoCo takes a mesh as one geom for each triangle, and we give it at most "
+                      "{}; set `collide_as` to `hull` or `decompose`",
+                      kMaxPlates));
     for (const Field<Material>& field : kMaterialFields)
       scene["shapes"][index]["material"][field.name] = shape.material.*field.member;
     const int collides = group_of(shape) != 0 ? 1 : 0;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "lib/remote/answer_lines.h"
 #include "lib/remote/changed_fields.h"
 #include "lib/sim/step_options.h"
@@ -142,8 +143,13 @@ Names isaac_lab_lines(const WorldConfig& config) {
                                    change.common ? " to " + format_exact(*change.common) : ""));
   if (config.file && config.file->call.find("enable_self_collisions=False") != std::string::npos)
     unlisted.emplace_back("self-collisions off");
-  if (std::ranges::count(config.model->shapes, ShapeKind::kHull, &ModelShape::kind) > 0)
-    unlisted.emplace_back("meshes as convex hulls");
+  std::set<CollideAs> forms;
+  for (const ModelShape& shape : config.model->shapes) {
+    if (shape.mesh && shape.mesh->field_columns == 0) forms.insert(shape.mesh->form);
+  }
+  if (!forms.empty())
+    unlisted.emplace_back(forms == std::set{CollideAs::kHull} ? "meshes as convex hulls"
+                                                              : "what each mesh collides as");
   if (!unlisted.empty())
     lines.push_back("# In your assets, set as apply.py does: " + join(unlisted, ", ") + ".");
   return lines;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "lib/remote/answer_lines.h"
 #include "lib/remote/changed_fields.h"
 
@@ -50,6 +51,22 @@ class NewtonLines {
   }
 
  private:
+  // One line serves only if all the file's meshes collide alike.
+  void add_collision_shapes(const Model& file, Names& lines) {
+    std::set<CollideAs> forms;
+    for (const ModelShape& shape : model_->shapes) {
+      if (shape.mesh && shape.owner < std::ssize(file.labels.owners))
+        forms.insert(shape.mesh->form);
+    }
+    if (forms == std::set{CollideAs::kHull}) {
+      lines.emplace_back(R"(builder.approximate_meshes("convex_hull"))");
+    } else if (forms == std::set{CollideAs::kDecompose}) {
+      lines.emplace_back(R"(builder.approximate_meshes("coacd"))");
+    } else if (!forms.empty() && forms != std::set{CollideAs::kTriangles}) {
+      unlisted_.emplace_back("what each mesh collides as");
+    }
+  }
+
   Names builder_lines() {
     Names lines = {
         "builder = newton.ModelBuilder()",
@@ -62,14 +79,7 @@ class NewtonLines {
     const Model& file = *config_->file->model;
     lines.push_back(config_->file->call);
     unlisted_ = other_changes_to_file(*config_);
-    const auto has = [&](ShapeKind kind) {
-      return std::ranges::count(file.shapes, kind, &ModelShape::kind) > 0;
-    };
-    if (has(ShapeKind::kHull) && has(ShapeKind::kMesh)) {
-      unlisted_.emplace_back("convex hulls for the meshes that move");
-    } else if (has(ShapeKind::kHull)) {
-      lines.emplace_back(R"(builder.approximate_meshes("convex_hull"))");
-    }
+    add_collision_shapes(file, lines);
     const bool adds_ground = model_->ground() != nullptr && file.ground() == nullptr;
     if (adds_ground) lines.emplace_back("builder.add_ground_plane()");
     if (model_->shapes.size() > file.shapes.size() + (adds_ground ? 1 : 0))

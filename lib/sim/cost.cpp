@@ -5,8 +5,33 @@
 
 namespace steel_sweep {
 
+namespace {
+
+// A search visits about the square root of a mesh's triangles or parts. Two meshes cost far more
+// than a mesh and a convex shape, and only then does an SDF save anything.
+double mesh_work_of(const Model& model) {
+  const auto is_mesh = [](const ModelShape& shape) {
+    return shape.kind == ShapeKind::kMesh && group_of(shape) != 0 && shape.mesh->field_columns == 0;
+  };
+  const bool has_pair = std::ranges::count_if(model.shapes, is_mesh) > 1;
+  double work = 0;
+  for (const ModelShape& shape : model.shapes) {
+    if (!is_mesh(shape)) continue;
+    const Mesh& mesh = *shape.mesh;
+    const bool has_parts = !mesh.group_ends.empty();
+    const double in_pair = mesh.form == CollideAs::kSdf ? 5 : 10;
+    work +=
+        (has_parts ? 0.3 : 0.1) * (has_pair ? in_pair : 1) *
+        std::sqrt(static_cast<double>(has_parts ? mesh.group_ends.size() : mesh.triangles.size()));
+  }
+  return work;
+}
+
+}  // namespace
+
 Workload workload_of(const Model& model) {
   Workload load{};
+  load.mesh_work = mesh_work_of(model);
   load.bodies = static_cast<double>(model.bodies.size());
   load.dofs = static_cast<double>(model.dofs.size());
   for (const Articulation& articulation : model.articulations) {
@@ -49,7 +74,8 @@ double steel_gpu_step_cost(const SolverOptions& options, const Workload& load) {
                  options.enable_joint_velocity_limits, options.drive_mode == DriveMode::kRows},
       true));
   const double size =
-      (load.contacts + 1.4 * (load.bilateral_rows + dof_row_kinds * load.dofs)) / kStackContacts;
+      (load.contacts + load.mesh_work + 1.4 * (load.bilateral_rows + dof_row_kinds * load.dofs)) /
+      kStackContacts;
   const double iteration = 0.072 * (options.nesterov_momentum ? 1.24 : 1);
   const double extras =
       (options.contact_warmstart ? 0.4 : 0) + (options.friction_anchor_beta == 0 ? 0.12 : 0);

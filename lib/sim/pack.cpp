@@ -69,9 +69,9 @@ void Pack::prefetch() {
 void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   // End the present chunk, since another pack may have overwritten the workspace's checkpoint.
   chunk_.end = header().step;
-  if (metrics_states_.empty()) return steer_to(args, workspace, last_step);
+  if (metrics_states_.empty()) return skip_to(args, workspace, last_step);
   if (measure::is_at_start(metrics_states_[0])) {
-    steer_to(args, workspace, 0);
+    skip_to(args, workspace, 0);
     judge(workspace.frame);
   }
   while (header().step < last_step && is_wanted()) {
@@ -79,7 +79,7 @@ void Pack::advance(const kernels::KernelArgs& args, Workspace& workspace, int la
     for (const measure::MetricsState& metrics : metrics_states_) {
       if (measure::wants_frames(metrics)) next = std::min(next, metrics.status->next_step);
     }
-    steer_to(args, workspace, next);
+    skip_to(args, workspace, next);
     judge(workspace.frame);
   }
 }
@@ -106,20 +106,33 @@ void Pack::judge(Frame& frame) {
   }
 }
 
-void Pack::steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
-  // Only free bodies that nothing pushes have far pairs.
-  if (args.options.contacts.skips_far_pairs) return skip_to(args, workspace, last_step);
-  if (tables_.empty() || last_step == header().step)
-    return step_to(args, workspace.scratch, last_step);
+void Pack::steer_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step) {
+  if (tables_.empty() || last_step == header().step) return step_to(args, scratch, last_step);
   const auto steer = [&](int tick) {
     for (std::size_t index = 0; index < tables_.size(); ++index)
       write_controls(lane(index), tables_[index].at_tick(tick));
   };
   follow_controls(config(0).control_cadence, first_step_ + header().step, first_step_ + last_step,
                   steer, [&](int step) {
-                    step_to(args, workspace.scratch, step - first_step_);
-                    return header().wants_judge == 0;
+                    step_to(args, scratch, step - first_step_);
+                    return header().wants_judge == 0 && header().is_void == 0;
                   });
+}
+
+// The lists at the end have room for every contact, and only what is in them is copied.
+void Pack::copy_state(const Buffer& source, Buffer& target, const kernels::Layout& layout) {
+  if (target.size() < layout.state_bytes) target = Buffer(layout.state_bytes);
+  std::memcpy(target.data(), source.data(), layout.state[kernels::kAnchorHistory].offset);
+  const auto& header = *reinterpret_cast<const kernels::PackHeader*>(source.data());
+  const auto room =
+      static_cast<std::size_t>(std::max(layout.pair_capacity * kernels::kMaxManifoldPoints, 1));
+  for (const auto& [array, count] : {std::pair(kernels::kAnchorHistory, header.anchor_count),
+                                     {kernels::kWarmContacts, header.warm_count},
+                                     {kernels::kHeldContacts, header.held_count}}) {
+    const auto [offset, bytes] = layout.state[array];
+    std::memcpy(target.data() + offset, source.data() + offset,
+                bytes / room * static_cast<std::size_t>(count));
+  }
 }
 
 // Steps in chunks that skip far pairs. If a far pair might have mattered, the chunk is repeated
@@ -130,7 +143,8 @@ void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int la
   constexpr int kMaxBackoff = 8;
   kernels::KernelArgs all_pairs = args;
   all_pairs.options.contacts.skips_far_pairs = false;
-  if (last_step == 0) return step_to(all_pairs, workspace.scratch, 0);
+  if (last_step == 0 || !args.options.contacts.skips_far_pairs)
+    return steer_to(all_pairs, workspace.scratch, last_step);
   while (header().step < last_step) {
     const int judged = header().step;
     if (judged >= chunk_.end) {
@@ -139,17 +153,17 @@ void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int la
       chunk_.skips = chunk_.backoff == 0;
       chunk_.backoff -= chunk_.skips ? 0 : 1;
       chunk_.layout = layout_;
-      if (chunk_.skips) workspace.checkpoint = state_;
+      if (chunk_.skips) copy_state(state_, workspace.checkpoint, layout_);
     }
-    step_to(chunk_.skips ? args : all_pairs, workspace.scratch, std::min(chunk_.end, last_step));
+    steer_to(chunk_.skips ? args : all_pairs, workspace.scratch, std::min(chunk_.end, last_step));
     if (header().is_void == 0 && header().wants_judge != 0) return;
     if (header().is_void == 0) continue;
-    state_ = workspace.checkpoint;
     layout_ = chunk_.layout;
+    copy_state(workspace.checkpoint, state_, layout_);
     chunk_.skips = false;
     chunk_.backoff =
         std::exchange(chunk_.next_backoff, std::min(2 * chunk_.next_backoff + 1, kMaxBackoff));
-    while (header().step < judged) step_to(all_pairs, workspace.scratch, judged);
+    while (header().step < judged) steer_to(all_pairs, workspace.scratch, judged);
   }
 }
 

@@ -13,6 +13,7 @@ class Buffer {
  public:
   explicit Buffer(std::size_t bytes = 0) : blocks_(bytes / kernels::kAlignment) {}
   std::byte* data() { return reinterpret_cast<std::byte*>(blocks_.data()); }
+  const std::byte* data() const { return reinterpret_cast<const std::byte*>(blocks_.data()); }
   std::size_t size() const { return blocks_.size() * kernels::kAlignment; }
 
  private:
@@ -64,10 +65,12 @@ class Pack {
   void judge(Frame& frame);
 
   // These stop early after a step for which the monitor wants the judge.
-  void steer_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+
   void skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step);
+  void steer_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step);
   void step_to(const kernels::KernelArgs& args, Buffer& scratch, int last_step);
 
+  static void copy_state(const Buffer& source, Buffer& target, const kernels::Layout& layout);
   void move_to(const kernels::Layout& layout);
 
   const kernels::Backend* backend_;

@@ -35,16 +35,29 @@ kernels::ContactOptions contact_options_of(const WorldConfig& config) {
           .sleepers_skip_rows = options.sleep_skip_constraints,
           .follows_newton = true,
           .skips_far_pairs = false,
+          .samples_rows = false,
           .skips_open_rows = false};
 }
 
-// The proof in far_pairs.h covers only plain rows between free bodies. With a negative effective
-// mass, it is the open contacts that push.
-bool has_energy_bound(const WorldConfig& config, const kernels::ContactOptions& contacts) {
-  const auto is_free = [](const ModelBody& body) { return body.info.role == Role::kFree; };
+// The proofs in far_pairs.h and far_links.h cover only plain rows. With a negative effective mass,
+// it is the open contacts that push.
+bool has_plain_rows(const WorldConfig& config, const kernels::ContactOptions& contacts) {
   return config.solver->is_steel && !contacts.coupled_friction && !contacts.spin_friction &&
-         !contacts.sleeping && config.options.cfm >= 0 && config.options.relaxation >= 0 &&
-         !config.model->takes_wrenches && std::ranges::all_of(config.model->bodies, is_free);
+         !contacts.sleeping && config.options.cfm >= 0 && config.options.relaxation >= 0;
+}
+
+bool has_energy_bound(const Model& model) {
+  const auto is_free = [](const ModelBody& body) { return body.info.role == Role::kFree; };
+  return !model.takes_wrenches && std::ranges::all_of(model.bodies, is_free);
+}
+
+// With narrow gaps there is little to skip, and contacts come and go too quickly for a census.
+bool has_far_links(const WorldConfig& config) {
+  constexpr double kWideGap = 0.02;  // m
+  return !config.model->articulations.empty() && config.options.grows_articulation_rows &&
+         std::ranges::all_of(config.model->shapes, [](const ModelShape& shape) {
+           return shape.material.gap >= kWideGap;
+         });
 }
 
 // A number may differ between lanes, so it goes in Parameters. Counts and switches may not.
@@ -139,8 +152,11 @@ kernels::StepOptions step_options_of(const WorldConfig& config) {
   }
   if (const auto adjust = kernels::kSolverInfos[step.solver]->adjust) adjust(step);
   if (config.model->articulations.empty()) step.joints = {};
-  if (!has_energy_bound(config, step.contacts)) return step;
-  step.contacts.skips_far_pairs = step.collide_every == 1 && !config.outputs.row_counts;
+  if (!has_plain_rows(config, step.contacts)) return step;
+  const bool may_skip = step.collide_every == 1 && !config.outputs.row_counts;
+  step.contacts.skips_far_pairs = step.contacts.samples_rows = may_skip && has_far_links(config);
+  if (!has_energy_bound(*config.model)) return step;
+  step.contacts.skips_far_pairs = may_skip;
   // A warm start uses up the stored impulses, so its iterations could not be taken again.
   step.contacts.skips_open_rows = !step.warm_start;
   return step;

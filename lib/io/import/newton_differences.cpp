@@ -32,9 +32,9 @@ bool has_type(const Element& element, const char* type) {
 }
 
 constexpr const char* kTriangles =
-    "Newton's loader collides a mesh by its triangles, which takes far more rows than the hull "
-    "that "
-    "we simulate; call `builder.approximate_meshes(\"convex_hull\")`, as apply.py does";
+    "Newton's loader collides every mesh by its triangles, which takes far more rows than a hull; "
+    "where we simulate a hull, call `builder.approximate_meshes(\"convex_hull\")`, as apply.py "
+    "does";
 
 bool is_locked_in_newton(const Element& joint) {
   const Element* limit = joint.FirstChildElement("limit");
@@ -58,7 +58,7 @@ std::vector<DifferenceRule> urdf_rules(const std::filesystem::path& file) {
   return {
       {"mesh", [=](const Element& mesh) { return is_beyond_newton(mesh, file); },
        "Newton's loader skips this mesh, unless you install resolve-robotics-uri-py and give "
-       "`add_urdf` the package's folder in `package_dirs`; apply.py has the hull built in"},
+       "`add_urdf` the package's folder in `package_dirs`; apply.py has the mesh built in"},
       {"mesh", [](const Element& mesh) { return has_parent(mesh, "collision"); }, kTriangles, true},
       {"joint", is_locked_in_newton,
        "Newton's loader locks a joint whose bounds are both 0, where we take it as unlimited; give "

@@ -3,6 +3,7 @@
 #include "lib/report/check_report.h"
 
 #include "lib/report/json/json_tree.h"
+#include "lib/study/check/shapes.h"
 
 namespace steel_sweep {
 namespace {
@@ -35,7 +36,7 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
   const Mechanics& mechanics = *check.mechanics;
   JsonTree json = {{"id", run.id},       {"label", run.label},     {"solver", run.solver->name},
                    {"dt", run.clock.dt}, {"dofs", mechanics.dofs}, {"mass", mechanics.mass}};
-  for (const char* key : {"joints", "drives", "contacts", "findings"})
+  for (const char* key : {"joints", "drives", "contacts", "meshes", "findings"})
     json[key] = JsonTree::array();
   for (const auto& [dof, inertia, gravity] : mechanics.joints)
     json["joints"].push_back(
@@ -53,6 +54,12 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
                                                {"coarse", contact.is_coarse}});
     add_oscillator(entry, "effective_mass", contact, run.clock.dt);
   }
+  for (const auto& [body, mesh] : mesh_uses(run.model().scene))
+    json["meshes"].push_back({{"body", body},
+                              {"triangles", mesh->given_triangles},
+                              {"collide_as", name_of(mesh->form)},
+                              {"parts", mesh->group_ends.size()},
+                              {"distance", mesh->deviation}});
   for (const Finding& finding : check.findings) json["findings"].push_back(finding_json(finding));
   json["coupled"] = {{"explicit", limit_json(model, check.explicit_limit)},
                      {"solver", limit_json(model, check.solver_limit)}};
@@ -68,7 +75,7 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
 std::string check_json(const Plan& plan, const CheckReport& report) {
   JsonTree json = {
       {"format", 1}, {"passed", !report.has_error()}, {"dofs", nullptr}, {"mass", nullptr}};
-  for (const char* key : {"joints", "drives", "contacts"}) json[key] = JsonTree::array();
+  for (const char* key : {"joints", "drives", "contacts", "meshes"}) json[key] = JsonTree::array();
   if (!plan.runs.empty()) json.update(figures_json(plan.runs[0], report.runs[0]));
   json["findings"] = JsonTree::array();
   for (const SharedFinding& finding : report.findings)

@@ -1,4 +1,5 @@
 // Writes replay.json.
+#include <map>
 #include "lib/base/version.h"
 #include "lib/io/files/digest.h"
 #include "lib/report/json/json.h"
@@ -7,7 +8,25 @@
 namespace steel_sweep {
 namespace {
 
-JsonTree shape_json(const ModelShape& shape) {
+JsonTree mesh_json(const Mesh& mesh) {
+  JsonTree points = JsonTree::array();
+  JsonTree corners = JsonTree::array();
+  for (const Vector& point : mesh.points) {
+    for (const double part : point.components()) points.push_back(rounded(part, 1e5));
+  }
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const int corner : triangle) corners.push_back(corner);
+  }
+  return {{"v", std::move(points)}, {"i", std::move(corners)}};
+}
+
+// The replay's `meshes`, which hold once each mesh that is larger than any hull.
+struct SharedMeshes {
+  JsonTree list = JsonTree::array();
+  std::map<std::uint64_t, std::size_t> places;  // By their digests.
+};
+
+JsonTree shape_json(const ModelShape& shape, SharedMeshes& meshes) {
   const auto list = [](std::initializer_list<double> numbers, double scale) {
     JsonTree json = JsonTree::array();
     for (const double number : numbers) json.push_back(rounded(number, scale));
@@ -21,12 +40,13 @@ JsonTree shape_json(const ModelShape& shape) {
       {"s", list({size.x, size.y, size.z}, 1e5)},
       {"x", list({p.x, p.y, p.z, q.imaginary.x, q.imaginary.y, q.imaginary.z, q.w}, 1e6)}};
   if (!shape.mesh) return json;
-  for (const Vector& point : shape.mesh->points) {
-    for (const double part : point.components()) json["v"].push_back(rounded(part, 1e5));
+  if (std::ssize(shape.mesh->points) <= kMaxHullPoints) {
+    json.update(mesh_json(*shape.mesh));
+    return json;
   }
-  for (const Triangle& triangle : shape.mesh->triangles) {
-    for (const int corner : triangle) json["i"].push_back(corner);
-  }
+  const auto [place, is_new] = meshes.places.emplace(shape.mesh->digest, meshes.list.size());
+  if (is_new) meshes.list.push_back(mesh_json(*shape.mesh));
+  json["m"] = place->second;
   return json;
 }
 
@@ -55,11 +75,12 @@ JsonTree recorded_version(const Plan& plan, const Results& results, const std::s
   return nullptr;
 }
 
-JsonTree variant_json(const Run& run, const RunResult& result, const Recording& recording) {
+JsonTree variant_json(const Run& run, const RunResult& result, const Recording& recording,
+                      SharedMeshes& meshes) {
   const std::optional<Cloth>& cloth = run.model().cloth;
   JsonTree shapes = JsonTree::array();
   const Run shown = run_of_world(run, run.first_world);
-  for (const ModelShape& shape : shown.model().shapes) shapes.push_back(shape_json(shape));
+  for (const ModelShape& shape : shown.model().shapes) shapes.push_back(shape_json(shape, meshes));
   JsonTree frames = JsonTree::array();
   for (const std::vector<double>& samples : recording.samples) {
     JsonTree& frame = frames.emplace_back(JsonTree::object());
@@ -112,12 +133,14 @@ JsonTree replay_tree(const Plan& plan, const Results& results) {
                    {"fps", whole_if_it_is(plan.runs[0].clock.frames.hz)}};
   if (!results.cost.empty()) json["timing"] = {{"gpu", device}, {"rows", cost_json(plan, results)}};
   JsonTree variants = JsonTree::array();
+  SharedMeshes meshes;
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
     const RunResult& result = results.runs[run];
     if (result.recording)
-      variants.push_back(variant_json(plan.runs[run], result, *result.recording));
+      variants.push_back(variant_json(plan.runs[run], result, *result.recording, meshes));
   }
   json["variants"] = std::move(variants);
+  if (!meshes.list.empty()) json["meshes"] = std::move(meshes.list);
   return json;
 }
 

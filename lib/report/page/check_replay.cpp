@@ -14,8 +14,12 @@ constexpr const char* kRecordAgain = "the file is damaged; record it again";
 
 class VariantCheck {
  public:
-  VariantCheck(const JsonTree& variant, std::size_t index, SourceLocation place)
-      : variant_(variant), place_(std::move(place)), name_(fmt::format("variant {}", index)) {
+  VariantCheck(const JsonTree& variant, std::size_t index, const JsonTree& meshes,
+               SourceLocation place)
+      : variant_(variant),
+        meshes_(meshes),
+        place_(std::move(place)),
+        name_(fmt::format("variant {}", index)) {
     if (!variant.is_object()) fail("it is not an object");
     if (!member(variant, "label").is_string()) fail("`label` is not text");
     name_ += fmt::format(" (`{}`)", variant["label"].get<std::string>());
@@ -104,6 +108,13 @@ class VariantCheck {
       expect_length(shape[key], what.c_str(), length, "numbers");
     }
     if (type != 8 && type != 10) return;
+    const double last = static_cast<double>(meshes_.size()) - 1;
+    check_mesh(shape.contains("m") ? meshes_.at(static_cast<std::size_t>(
+                                         whole(shape["m"], "a shape's mesh `m`", 0, last)))
+                                   : shape);
+  }
+
+  void check_mesh(const JsonTree& shape) const {
     expect_numbers(member(shape, "v"), "a mesh's `v`");
     if (shape["v"].size() % 3 != 0) fail("a mesh's `v` is not three numbers a point");
     check_triangles(member(shape, "i"), "a mesh's `i`", static_cast<double>(shape["v"].size()) / 3);
@@ -140,6 +151,7 @@ class VariantCheck {
   }
 
   const JsonTree& variant_;
+  const JsonTree& meshes_;
   SourceLocation place_;
   std::string name_;
 };
@@ -154,8 +166,10 @@ void check_replay(const JsonTree& replay, const SourceLocation& place) {
   const JsonTree& variants = replay["variants"];
   if (!variants.is_array() || variants.empty())
     throw InputError(place, "`variants` lists no run", kRecordAgain);
+  const JsonTree none = JsonTree::array();
+  const JsonTree& meshes = replay.contains("meshes") ? replay["meshes"] : none;
   for (std::size_t index = 0; index < variants.size(); ++index)
-    VariantCheck(variants[index], index, place).run(replay.value("fps", JsonTree()));
+    VariantCheck(variants[index], index, meshes, place).run(replay.value("fps", JsonTree()));
   const JsonTree timing = replay.value("timing", JsonTree());
   if (!timing.is_null()) check_cost_rows(timing.at("rows"), place);
 }

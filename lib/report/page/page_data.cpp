@@ -11,6 +11,23 @@ JsonTree shortened(double value) {
   return std::isfinite(value) ? JsonTree::parse(format_rounded(value, 6)) : JsonTree();
 }
 
+// Moves the meshes that shapes hold themselves to the replay's `meshes`, once each.
+void share_meshes(JsonTree& replay) {
+  if (!replay.contains("meshes")) replay["meshes"] = JsonTree::array();
+  std::map<std::string, std::size_t> places;
+  for (JsonTree& variant : replay.at("variants")) {
+    for (JsonTree& shape : variant.at("shapes")) {
+      if (!shape.contains("v") || !shape.contains("i")) continue;
+      JsonTree mesh = {{"v", std::move(shape["v"])}, {"i", std::move(shape["i"])}};
+      const auto [place, is_new] = places.emplace(dump(mesh, -1), replay["meshes"].size());
+      if (is_new) replay["meshes"].push_back(std::move(mesh));
+      shape.erase("v");
+      shape.erase("i");
+      shape["m"] = place->second;
+    }
+  }
+}
+
 }  // namespace
 
 void RunDigest::Setting::add(const JsonTree& value) {
@@ -105,6 +122,7 @@ JsonTree RunDigest::finish(const JsonTree& summary) {
 }
 
 std::size_t trim_replay(JsonTree& replay, std::size_t most_bytes) {
+  share_meshes(replay);
   JsonTree& variants = replay.at("variants");
   const auto size_of = [](const JsonTree& json) { return dump(json, -1).size(); };
   if (size_of(variants) <= most_bytes) return 0;

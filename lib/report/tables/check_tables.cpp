@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include <set>
 #include "lib/report/check_report.h"
+#include "lib/study/check/shapes.h"
 #include "lib/study/check/verify.h"
 
 namespace steel_sweep {
@@ -184,6 +186,30 @@ Table summary_table(const Plan& plan, const CheckReport& report) {
   return table;
 }
 
+// A sweep of `collide_as` gives a row for each form.
+Table mesh_table(const Plan& plan) {
+  Table table = {"Meshes",
+                 {{"body"}, {"triangles", true}, {"collides as"}, {"from the mesh, mm", true}},
+                 {},
+                 {}};
+  std::set<const CompiledScene*> scenes;
+  std::set<std::pair<std::string, std::uint64_t>> listed;
+  for (const Run& run : plan.runs) {
+    if (!scenes.insert(run.compiled.get()).second) continue;
+    for (const auto& [body, mesh] : mesh_uses(run.model().scene)) {
+      if (listed.emplace(body, mesh->digest).second)
+        table.rows.push_back({{body},
+                              {std::to_string(mesh->given_triangles)},
+                              {describe_form(*mesh)},
+                              {fmt::format("{:.2f}", 1e3 * mesh->deviation)}});
+    }
+  }
+  table.footnotes.push_back(
+      {"The distance is the greatest found between the shape that collides and the mesh.",
+       Tone::kFaint});
+  return table;
+}
+
 Table finding_table(const Plan& plan, const CheckReport& report) {
   Table table = {"Findings", {{"level"}, {"code"}, {"what and where"}}, {}, {}};
   for (const SharedFinding& finding : report.findings) {
@@ -231,6 +257,7 @@ std::vector<Table> check_tables(const Plan& plan, const CheckReport& report) {
     tables[0].footnotes.push_back(
         {"Every run has these gains. The inertias are the first's.", Tone::kFaint});
   }
+  if (!plan.runs.empty()) tables.push_back(mesh_table(plan));
   if (!plan.runs.empty()) tables.push_back(summary_table(plan, report));
   if (report.findings.empty()) tables.back().footnotes.push_back({"No findings.", Tone::kGood});
   tables.push_back(finding_table(plan, report));

@@ -1,9 +1,10 @@
-// Checks the bodies' inertias, units and convex hulls.
+// Checks the bodies' inertias, units and meshes.
 #include <fmt/core.h>
 
 #include <Eigen/Eigenvalues>
 
 #include "lib/study/check/faults.h"
+#include "lib/study/check/shapes.h"
 
 namespace steel_sweep {
 namespace {
@@ -65,20 +66,23 @@ void check_units(const SceneBody& body, Findings& findings) {
   }
 }
 
-void check_hulls(const SceneBody& body, Findings& findings) {
-  constexpr double kMuchMore = 1.5;
+void check_meshes(const SceneBody& body, Findings& findings) {
+  constexpr double kHollow = 0.1;   // Of the radius.
+  constexpr double kCoarse = 0.02;  // Likewise.
   for (const ShapeSpec& shape : body.shapes) {
-    if (shape.kind != ShapeKind::kHull || !shape.material.collide) continue;
-    const Mesh& hull = *shape.mesh;
-    if (hull.deviation > kMuchMore)
-      findings.add(Level::kWarning, "hollow-mesh", body,
-                   fmt::format("a mesh collides as its convex hull, which has {} times its volume; "
-                               "if the hollows matter, give convex pieces under `shapes`",
-                               format_rounded(1, 2)));
-    if (hull.shortfall > 0.02 * hull.radius)
+    if (!shape.mesh || !shape.material.collide) continue;
+    const Mesh& mesh = *shape.mesh;
+    const auto millimetres = [](double metres) { return format_rounded(1e3 * metres, 2); };
+    if (mesh.given_triangles > 0 && mesh.deviation > kHollow * mesh.radius)
+      findings.add(
+          Level::kWarning, "hollow-mesh", body,
+          fmt::format("a mesh collides as {}, up to {} mm from its surface; if its hollows "
+                      "matter, make it a `mesh` with `collide_as: auto`",
+                      describe_form(mesh), millimetres(mesh.deviation)));
+    if (mesh.shortfall > kCoarse * mesh.radius)
       findings.add(Level::kNote, "coarse-hull", body,
                    fmt::format("a hull keeps {} points, and lies up to {} mm inside its mesh",
-                               hull.points.size(), format_rounded(1e3 * hull.shortfall, 2)));
+                               mesh.points.size(), millimetres(mesh.shortfall)));
   }
 }
 
@@ -87,7 +91,7 @@ void check_hulls(const SceneBody& body, Findings& findings) {
 void find_body_faults(const SceneModel& model, Findings& findings) {
   for (const SceneBody& body : model.scene.bodies) {
     check_units(body, findings);
-    check_hulls(body, findings);
+    check_meshes(body, findings);
   }
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     if (model.source_of(index).inertia && model.bodies[index].mass > 0)

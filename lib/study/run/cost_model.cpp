@@ -7,13 +7,17 @@
 #include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
-// Runs of one variant with equal numbers of shapes and dofs reuse the first such run's workload.
+// Runs of one variant with equal numbers of shapes and dofs, and equal meshes, reuse the first such
+// run's workload.
 void add_modelled_costs(std::vector<Run>& runs) {
-  std::map<std::array<std::size_t, 3>, Workload> loads;
+  std::map<std::array<std::uint64_t, 4>, Workload> loads;
   for (Run& run : runs) {
     if (!is_built_in(run)) continue;
-    const auto [load, is_new] =
-        loads.try_emplace({run.variant, run.model().shapes.size(), run.model().dofs.size()});
+    std::uint64_t meshes = 0;
+    for (const ModelShape& shape : run.model().shapes)
+      meshes += shape.mesh ? shape.mesh->digest : 0;
+    const auto [load, is_new] = loads.try_emplace(
+        {run.variant, run.model().shapes.size(), run.model().dofs.size(), meshes});
     if (is_new) load->second = workload_of(run.model());
     run.modelled_cost = modelled_cost(run, load->second, Objective::kCpu);
   }

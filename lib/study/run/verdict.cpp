@@ -38,7 +38,8 @@ void grow_capacities(const Run& run, const std::vector<WorldOutcome>& worlds, Ru
     double needed = 0;
     for (const WorldOutcome& world : worlds) needed = std::max(needed, world.rows_needed[kind]);
     double capacity = run.settings.number(names[kind]);
-    if (needed <= capacity) continue;
+    // The links' rows may have been counted only now and then, and so have peaked unseen.
+    if ((kind == 1 ? 1.25 : 1) * needed <= capacity) continue;
     while (capacity < 2 * needed) capacity *= 2;
     const double most = find_option(run.solver->options, names[kind])->range.high;
     result.grown_capacities[names[kind]] = static_cast<long long>(std::min(capacity, most));

@@ -18,6 +18,12 @@ bool any_material(const Run& run, Test test) {
   return std::ranges::any_of(run.model().shapes, test, &ModelShape::material);
 }
 
+bool has_hydroelastic_shape(const Run& run) {
+  return any_material(run, [](const Material& material) {
+    return material.collide && material.collide_as == CollideAs::kHydroelastic;
+  });
+}
+
 bool is_changed(const Run& run, double Material::*key) {
   return any_material(run,
                       [&](const Material& material) { return material.*key != Material().*key; });
@@ -143,9 +149,13 @@ void add_idle_materials(const Run& run, Names& lines) {
         fmt::format("the material keys `ke` and `kd` have no effect under the `{}` solver without "
                     "`contact_compliance`",
                     solver.name));
-  if (!is_built_in(run) && solver.is_steel && run.settings.is_on("contact_compliance"))
+  const bool is_hydroelastic = has_hydroelastic_shape(run);
+  if (solver.has(kHydroelastic) && !is_hydroelastic && is_changed(run, &Material::kh))
+    lines.emplace_back("`kh` has no effect without `collide_as: hydroelastic`");
+  if (!is_built_in(run) && solver.is_steel && !is_hydroelastic &&
+      run.settings.is_on("contact_compliance"))
     lines.emplace_back(
-        "Steel's `contact_compliance` acts only on hydroelastic contacts, and a scene has none");
+        "Steel's `contact_compliance` acts only on hydroelastic contacts, and the scene has none");
   if (solver.has(kTorsionalFriction) && is_changed(run, &Material::mu_torsional) &&
       !any_material(run, &Material::resists_twist))
     lines.emplace_back("`mu_torsional` has no effect without `condim: 4` or 6");
@@ -180,6 +190,27 @@ void add_idle_features(const Run& run, Names& lines) {
     lines.push_back(fmt::format("`{}` has no effect while the `{}` solver finds its own contacts",
                                 name, solver.name));
   }
+}
+
+// Newton keeps an SDF in CUDA textures, and hydroelastic contact needs one for each shape.
+void refuse_missing_shapes(const Run& run, const SourceLocation& place) {
+  const Solver& solver = *run.solver;
+  const bool is_hydroelastic = has_hydroelastic_shape(run);
+  const bool has_sdf = std::ranges::any_of(run.model().shapes, [](const ModelShape& shape) {
+    return shape.material.collide && shape.mesh && shape.mesh->form == CollideAs::kSdf;
+  });
+  if (!is_hydroelastic && (!has_sdf || solver.is_built_in())) return;
+  const std::string words =
+      fmt::format("`collide_as: {}`", is_hydroelastic ? "hydroelastic" : "sdf");
+  if (!solver.has(kHydroelastic) || !uses_newton_contacts(run.settings))
+    throw InputError(place, fmt::format("the `{}` solver does not have {}", solver.name, words),
+                     "use `triangles`, or a solver that takes Newton's own contacts on a GPU, such "
+                     "as `newton.steel`");
+  if (solver.gpu.empty())
+    throw InputError(
+        place,
+        fmt::format("Newton needs CUDA for {}, and `{}` would run on the CPU", words, solver.name),
+        "use `triangles` or `decompose`, or run on a machine with an NVIDIA GPU");
 }
 
 std::vector<FeatureRule> make_rules() {
@@ -242,6 +273,7 @@ const std::vector<FeatureRule>& feature_rules() {
 }
 
 void refuse_missing_features(const Run& run, const SourceLocation& place) {
+  refuse_missing_shapes(run, place);
   if (run.settings.is_on("contact_compliance") && run.settings.is_on("enable_restitution") &&
       any_material(run, [](const Material& material) { return material.restitution > 0; })) {
     throw InputError(

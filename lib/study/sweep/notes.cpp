@@ -75,6 +75,15 @@ void note_replaced_settings(const Run& run, const Assignments& assignments, Name
 
 void note_idle_settings(const Run& run, Names& notes) {
   for (std::string& line : describe_ignored_features(run)) notes.push_back(std::move(line));
+  const auto is_mesh = [](const ModelShape& shape) {
+    return shape.mesh && shape.mesh->given_triangles > 0;
+  };
+  if (const Value* form = run.settings.find("collide_as");
+      form != nullptr && *form != Value("hydroelastic") &&
+      std::ranges::none_of(run.model().shapes, is_mesh))
+    notes.emplace_back(
+        "`collide_as` has no effect, since the scene has no `mesh`; an MJCF's meshes are always "
+        "hulls");
   const bool is_as_written = run.worlds == 1 && run.first_world == 0;
   if (is_as_written && run.compiled->random)
     notes.emplace_back("`randomize` leaves the first world as it is, so it needs `worlds` above 1");

@@ -182,8 +182,13 @@ def geoms_of(spec: Any, shape: Json, name: str, meshes: list[Json]) -> list[Json
     if columns := mesh["field_columns"]:
         bottom = placement(shape["pose"], (0, 0, -size[2]))
         return [height_field(spec, name, points, columns, size) | bottom]
-    pieces = enumerate(plates(points, mesh["triangles"]))
-    return [hull(spec, f"{name}.{number}", plate) | pose for number, plate in pieces]
+    parts = np.split(np.reshape(mesh["triangles"], (-1, 3)), mesh["part_ends"][:-1])
+    pieces = (
+        (points[np.unique(part)] for part in parts)
+        if mesh["part_ends"]
+        else plates(points, mesh["triangles"])
+    )
+    return [hull(spec, f"{name}.{number}", piece) | pose for number, piece in enumerate(pieces)]
 
 
 def surface_of(shape: Json) -> Json:

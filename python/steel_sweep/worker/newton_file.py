@@ -56,10 +56,9 @@ class LoadedModel(BuiltModel):
         self.matching = matching = Matching(scene, builder)
         if not self.is_own_solver and solver.__name__ not in MAXIMAL_SOLVERS:
             matching.require_articulations(solver.__name__)
-        if not self.saved:
-            matching.make_hulls()
         matching.add_the_rest()
         matching.change_filters()
+        matching.set_collision_shapes(keeps_own=bool(self.saved))
         self.model = self.finalize(builder, solver)
         self.arrays = dict(arrays_of(self.model))
         self.bodies = [matching.bodies[body] for body in range(len(scene["bodies"]))]

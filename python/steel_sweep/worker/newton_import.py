@@ -30,6 +30,9 @@ from newton_load import distinct_labels, is_ground, load_builder, scenery_name, 
 from newton_saved import arrays_of
 
 GEO, JOINT = newton.GeoType, newton.JointType
+# A scene lists these triangles itself, and so could not hold a whole robot's finest meshes.
+MOST_MOVING_TRIANGLES = 100_000
+
 JOINT_TYPES = {
     JOINT.REVOLUTE: "revolute",
     JOINT.PRISMATIC: "prismatic",
@@ -103,6 +106,7 @@ class ModelReader:
         self.model, self.signal = model, signal
         self.arrays = {name: array.numpy() for name, array in arrays_of(model)} | start
         self.dropped, self.harmless = Omissions(), Omissions()
+        self.moving_triangles = 0
         self.names = distinct_labels(list(model.body_label), "body")
         self.joint_names = distinct_labels(list(model.joint_label), "joint")
         self.bodies = where(self.arrays.get("body_world", np.zeros(0)) <= 0)
@@ -286,12 +290,17 @@ class ModelReader:
                 }
             }
         points = np.asarray(source.vertices, dtype=float) * size
-        if kind == GEO.CONVEX_MESH or self.arrays["shape_body"][shape] >= 0:
-            if kind == GEO.MESH:
-                self.harmless.add(
-                    "the hollows of moving meshes, which collide as their hulls",
-                    f"`{self.model.shape_label[shape]}`",
-                )
+        if kind == GEO.CONVEX_MESH:
+            return hull_points(points)
+        moves = self.arrays["shape_body"][shape] >= 0
+        if moves and not self.arrays["shape_flags"][shape] & int(newton.ShapeFlags.COLLIDE_SHAPES):
+            return hull_points(points)
+        self.moving_triangles += moves * len(source.indices) // 3
+        if moves and self.moving_triangles > MOST_MOVING_TRIANGLES:
+            self.dropped.add(
+                f"the hollows of moving meshes beyond the first {MOST_MOVING_TRIANGLES} triangles",
+                f"`{self.model.shape_label[shape]}`",
+            )
             return hull_points(points)
         return {
             "mesh": {

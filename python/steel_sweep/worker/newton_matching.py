@@ -10,7 +10,7 @@ import newton
 import warp as wp
 
 from newton_load import NO_FRAME, distinct_labels, is_ground, scenery_name, solid_shapes
-from newton_model import Scene, add_body, add_joint, add_shape, make_mesh
+from newton_model import Scene, add_body, add_joint, add_shape, make_mesh, set_collision_shape
 from own_file import scene_name, shapes_by_owner
 
 REBUILD = "add `rebuild: true` to the import to run our reading"
@@ -150,25 +150,25 @@ class Matching:
 
     def without_missing_meshes(self, ours: list[int], theirs: list[int]) -> list[int]:
         """Newton's loader skips a mesh whose `package://` it cannot resolve. Those are left out
-        here, so that add_the_rest supplies our hulls."""
+        here, so that add_the_rest supplies ours."""
         kinds = {self.builder.shape_type[shape] for shape in theirs}
         if self.file["loader"] != "add_urdf" or newton.GeoType.MESH in kinds:
             return ours
-        self.supplied |= {index for index in ours if self.scene["shapes"][index]["kind"] == "hull"}
+        self.supplied |= {index for index in ours if "mesh" in self.scene["shapes"][index]}
         return [index for index in ours if index not in self.supplied]
 
-    def make_hulls(self) -> None:
-        """Newton's loaders keep the triangles of a mesh that we collide as its hull."""
-        meshes = [
-            own
-            for index, shapes in self.shapes.items()
-            for own in shapes
-            if self.scene["shapes"][index]["kind"] == "hull"
-            and self.builder.shape_type[own] == newton.GeoType.MESH
-            and self.builder.shape_flags[own] & newton.ShapeFlags.COLLIDE_SHAPES
-        ]
-        if meshes:
-            self.builder.approximate_meshes("convex_hull", meshes, raise_on_failure=True)
+    def set_collision_shapes(self, keeps_own: bool) -> None:
+        """Newton's loaders keep every mesh's triangles. With `keeps_own`, the shapes of a script
+        stay as it made them unless `collide_as` says otherwise."""
+        for index, owns in self.shapes.items():
+            shape = self.scene["shapes"][index]
+            if keeps_own and "collide_as" not in shape:
+                continue
+            # A loader may have made several shapes of one file. Our parts stand for them all.
+            for own in owns[1:] if shape.get("form") == "parts" else []:
+                self.builder.shape_flags[own] &= ~newton.ShapeFlags.COLLIDE_SHAPES
+            for own in list(owns):
+                owns.extend(set_collision_shape(self.builder, own, shape, self.scene["meshes"]))
 
     def add_the_rest(self) -> None:
         """Adds the scene's own bodies, shapes and joints to the builder."""
@@ -180,12 +180,8 @@ class Matching:
         for index, shape in enumerate(scene["shapes"]):
             if index not in self.shapes:
                 self.shapes[index] = [builder.shape_count]
-                meshes = (
-                    {shape["mesh"]: make_mesh(scene["meshes"][shape["mesh"]])}
-                    if "mesh" in shape
-                    else {}
-                )
-                add_shape(builder, shape | {"body": bodies.get(shape["body"], -1)}, meshes)
+                mesh = make_mesh(scene["meshes"][shape["mesh"]]) if "mesh" in shape else None
+                add_shape(builder, shape | {"body": bodies.get(shape["body"], -1)}, mesh)
 
         def join(joint: Scene) -> Any:
             return add_joint(

@@ -51,13 +51,13 @@ def shape_config(builder: Any, shape: Scene) -> Any:
     return builder.ShapeConfig(density=0.0, **arguments)  # The bodies carry the mass.
 
 
-def add_shape(builder: Any, shape: Scene, meshes: Any) -> None:
+def add_shape(builder: Any, shape: Scene, mesh: Any) -> None:
     kind, config = shape["kind"], shape_config(builder, shape)
     if kind == "plane":
         builder.add_ground_plane(cfg=config)
         return
     if "mesh" in shape:
-        size = {"mesh": meshes[shape["mesh"]]}
+        size = {"mesh": mesh}
     else:
         names = {"box": "hx hy hz", "ellipsoid": "rx ry rz", "sphere": "radius"}
         size = dict(zip(names.get(kind, "radius half_height").split(), shape["size"], strict=False))
@@ -130,14 +130,51 @@ def make_mesh(mesh: Scene) -> Any:
     )
 
 
-def build_world(scene: Scene) -> Any:
+def add_parts(builder: Any, own: int, shape: Scene, mesh: Scene) -> None:
+    """Puts a hull for each convex part in the place of one of the builder's shapes."""
+    pairs = [pair for pair in builder.shape_collision_filter_pairs if own in pair]
+    points, triangles = (np.reshape(mesh[key], (-1, 3)) for key in ("points", "triangles"))
+    for part in np.split(triangles, mesh["part_ends"][:-1]):
+        used, corners = np.unique(part, return_inverse=True)
+        hull = make_mesh({"points": points[used], "triangles": corners.ravel()})
+        add_shape(builder, shape | {"kind": "hull", "body": builder.shape_body[own]}, hull)
+        for first, second in pairs:
+            builder.add_shape_collision_filter_pair(first + second - own, builder.shape_count - 1)
+    builder.shape_flags[own] &= ~newton.ShapeFlags.COLLIDE_SHAPES
+
+
+def set_collision_shape(builder: Any, own: int, shape: Scene, meshes: list[Scene]) -> range:
+    """Makes one of the builder's shapes collide as the scene's does. Returns the shapes added."""
+    first, form = builder.shape_count, shape.get("form")
+    kind, flags = builder.shape_type[own], builder.shape_flags[own]
+    if not flags & newton.ShapeFlags.COLLIDE_SHAPES:
+        return range(0)
+    is_terrain = kind in {newton.GeoType.PLANE, newton.GeoType.HFIELD} or form == "triangles"
+    is_hydroelastic = shape.get("collide_as") == "hydroelastic" and not is_terrain
+    if kind == newton.GeoType.MESH and form in {"hull", "decompose"}:
+        method = "convex_hull" if form == "hull" else "coacd"
+        builder.approximate_meshes(method, [own], raise_on_failure=True)
+    if form == "parts":
+        add_parts(builder, own, shape, meshes[shape["mesh"]])
+    if form == "sdf" or is_hydroelastic:
+        builder.shape_sdf_max_resolution[own] = shape["sdf_resolution"]
+    if is_hydroelastic:
+        builder.shape_flags[own] |= newton.ShapeFlags.HYDROELASTIC
+    return range(first, builder.shape_count)
+
+
+def build_world(scene: Scene, origins: list[int]) -> Any:
+    """`origins` gets the scene's shape for each of the builder's."""
     builder = new_builder(scene)
     meshes = [make_mesh(mesh) for mesh in scene["meshes"]]
     for body in scene["bodies"]:
         add_body(builder, body)
     for shape in scene["shapes"]:
-        add_shape(builder, shape, meshes)
+        add_shape(builder, shape, meshes[shape["mesh"]] if "mesh" in shape else None)
     add_joints(builder, scene)
+    origins += range(len(scene["shapes"]))
+    for index, shape in enumerate(scene["shapes"]):
+        origins += [index for _ in set_collision_shape(builder, index, shape, scene["meshes"])]
     builder.joint_q[: len(scene["joint_q"])] = scene["joint_q"]
     builder.joint_qd[: len(scene["joint_qd"])] = scene["joint_qd"]
     if "cloth" in scene:
@@ -145,13 +182,13 @@ def build_world(scene: Scene) -> Any:
     return builder
 
 
-def build_model(scene: Scene, worlds: int) -> Any:
+def build_model(scene: Scene, worlds: int, origins: list[int]) -> Any:
     solver, builder, placement = scene["solver"]["class"], new_builder(scene), {}
     # Cloth meets cloth across worlds: by its particles, and in Style3D by its triangles.
     if "cloth" in scene and solver == "SolverStyle3D":
         spacing = 2 * sum(scene["cloth"]["size"])
         placement["xforms"] = [transform([spacing * n, 0, 0, 0, 0, 0, 1]) for n in range(worlds)]
-    builder.replicate(build_world(scene), worlds, **placement)
+    builder.replicate(build_world(scene, origins), worlds, **placement)
     if solver == "SolverVBD":
         builder.color(include_bending=True)
     model = builder.finalize()
@@ -170,10 +207,11 @@ class BuiltModel:
     def __init__(self, scene: Scene, worlds: int) -> None:
         # The scene's slots are places in one world of the model.
         self.scene, self.worlds = scene, worlds
-        self.model = build_model(scene, worlds)
+        origins: list[int] = []
+        self.model = build_model(scene, worlds, origins)
         self.bodies: Any = slice(None)  # For each of the scene's bodies, its place in one world.
         # For each shape of one world, the scene's or -1.
-        self.shapes = np.arange(len(scene["shapes"]))
+        self.shapes = np.array(origins, dtype=int)
         self.offsets: Any = 0.0  # For each scalar dof, the scene's coordinate minus Newton's.
         self.acts_between_steps = bool(scene["kinematic_slots"] or scene["takes_wrenches"])
 
