@@ -38,6 +38,8 @@ add_executable(steel-sweep-tests
   physics/published_test.cpp
   physics/random_scenes_test.cpp
   physics/reference_solver_test.cpp
+  physics/mesh_collision_test.cpp
+  physics/meshes_test.cpp
   physics/shapes_test.cpp
   physics/solvers_test.cpp
   physics/transmissions_test.cpp

@@ -161,6 +161,21 @@ KERNEL_APART void settle_by_epa(const Convex& a, const Convex& b, Mask lanes, Ov
   }
 }
 
+// A simplex only comes near the point at which a curved surface has this normal, and the error
+// would set a resting cylinder rolling. Returns that point, at the given one's height along any
+// axis.
+KERNEL Vec3 on_curve(const Convex& solid, const Vec3& point, const Vec3& normal) {
+  if (solid.type == ShapeType::kEllipsoid) return support(solid, normal);
+  if (solid.type != ShapeType::kCylinder && solid.type != ShapeType::kCone) return point;
+  const Vec3& size = solid.size;
+  const Vec3 direction = transpose_times(solid.pose.axes, normal);
+  const Real height = to_local(solid.pose, point).z;
+  const Real radius =
+      solid.type == ShapeType::kCone ? size.x * (size.y - height) / (2.0F * size.y) : size.x;
+  return select(abs(direction.z) < 0.99F, to_outer(solid.pose, on_rim(radius, height, direction)),
+                point);
+}
+
 // Returns the closest or deepest points. They are accurate only where they are within reach.
 KERNEL ContactPoint find_approach(const Convex& a, const Convex& b, const Query& query) {
   if (a.type == ShapeType::kPlane) {
@@ -177,6 +192,9 @@ KERNEL ContactPoint find_approach(const Convex& a, const Convex& b, const Query&
                          (overlap.depth > shallow || overlap.doubt > 30.0F * tolerance);
   if (any(is_unsure)) settle_by_epa(a, b, is_unsure, overlap);
   const Real separation = -overlap.depth - rounding;
+  const Vec3 across = overlap.normal * overlap.depth;
+  overlap.on_a =
+      on_curve(a, on_curve(b, overlap.on_a - across, -overlap.normal) + across, overlap.normal);
   const Vec3 on_a = overlap.on_a + overlap.normal * rounding_of(a);
   return {{on_a, on_a + overlap.normal * separation, separation}, overlap.normal};
 }

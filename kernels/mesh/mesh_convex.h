@@ -136,14 +136,10 @@ KERNEL_APART void collide_mesh_convex(const MeshQuery& query, ContactBins& bins)
     });
   }
   search(mesh, mesh.triangles, lanes, meets, [&](const MeshTriangle& triangle, Mask here) {
-    const Convex face = convex_of(query.mesh, triangle, query.solid.radius);
-    Bounds seen = empty_bounds();
-    for (const Vec3& corner : face.corners) {
-      const Vec3 local = to_local(box.pose, corner);
-      seen = merge(seen, {local, local});
-    }
-    here = here && overlap(seen, {-box.half, box.half});
-    if (any(here)) collide_triangle(query, triangle, face, here, bins);
+    here = here && may_overlap(box, query.mesh, triangle);
+    if (any(here))
+      collide_triangle(query, triangle, convex_of(query.mesh, triangle, query.solid.radius), here,
+                       bins);
   });
 }
 

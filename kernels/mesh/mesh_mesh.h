@@ -32,10 +32,21 @@ KERNEL_INLINE bool has_field(const MeshHeader& mesh) { return mesh.grid.distance
 // Whether the other surface may be within range of a node of the mover.
 KERNEL_APART Mask is_near_node(const MeshPair& pair, const Bounds& node, Mask lanes) {
   const Vec3 centre = to_outer(pair.pose, midpoint(node.low, node.high));
-  const Real radius = 0.5F * sqrt(length_squared(node.high - node.low)) + pair.range;
+  const Vec3 half = (node.high - node.low) * 0.5F;
   if (has_field(pair.other))
-    return sample_field(pair.other, centre).distance < radius + pair.other.grid.spacing;
-  return is_found(nearest_triangle(pair.other, centre, radius, 0.0F, lanes).offset);
+    return sample_field(pair.other, centre).distance <
+           sqrt(length_squared(half)) + pair.range + pair.other.grid.spacing;
+  const OrientedBox box = oriented_box({centre, pair.pose.axes}, half, pair.range);
+  Mask found = false;
+  search(
+      pair.other, pair.other.triangles, lanes,
+      [&](const Bounds& other, Mask asks) {
+        return any(asks && !found) ? may_overlap(box, other) : Mask(false);
+      },
+      [&](const MeshTriangle& triangle, Mask here) {
+        found = found || (here && may_overlap(box, pair.other, triangle));
+      });
+  return found;
 }
 
 KERNEL_INLINE void offer_field_contact(const MeshPair& pair, Mask lanes, const Vec3& point,
@@ -71,6 +82,22 @@ KERNEL_APART TriangleOffset nearest_facing(const MeshPair& pair, const Vec3& poi
   return facing;
 }
 
+// A vertex has gone through an open mesh if, on the way back along its normal, it meets that mesh
+// before it leaves its own.
+KERNEL_APART Mask has_pierced(const MeshPair& pair, const Vec3& point, const Vec3& outward,
+                              const TriangleOffset& facing, Real leeway, Mask lanes) {
+  const Real depth = -facing.height;
+  const Vec3 crossing = point + outward * (depth / dot(facing.normal, outward));
+  const Mask is_deep = lanes && depth > leeway;
+  if (!any(is_deep)) return lanes;
+  const Mask meets =
+      is_found(nearest_triangle(pair.other, crossing, 0.1F * depth + leeway, 0.0F, is_deep).offset);
+  const TriangleOffset own =
+      nearest_triangle(pair.mover, to_local(pair.pose, crossing), 20.0F * depth, 1.0F, meets)
+          .offset;
+  return lanes && (!is_deep || (meets && own.height < 0.0F));
+}
+
 // A vertex meets the nearest triangle that faces it. The nearest of all would not do: where equal
 // boxes are stacked, that is the side of the box below, which gives no support.
 KERNEL_APART void collide_vertex(const MeshPair& pair, const MeshVertex& vertex, Mask lanes,
@@ -95,9 +122,9 @@ KERNEL_APART void collide_vertex(const MeshPair& pair, const MeshVertex& vertex,
   const Real lateral = sqrt(length_squared(facing.lateral));
   const Real distance = distance_of(facing);
   // A vertex behind a face may also be beyond a thin wall, or on the far side of its own.
-  const Mask is_within =
-      pair.other.is_closed != 0 ? is_inside : facing.height > -pair.mover.thickness;
-  const Mask is_sunk = facing.height < 0.0F && is_within && lateral <= leeway - facing.height;
+  Mask is_sunk = lanes && facing.height < 0.0F && is_inside && lateral <= leeway - facing.height;
+  if (pair.other.is_closed == 0 && any(is_sunk))
+    is_sunk = has_pierced(pair, point, outward, facing, leeway, is_sunk);
   const Mask is_beside = !is_sunk && lateral > leeway;
   const Vec3 away = (facing.lateral + facing.normal * facing.height) * (1.0F / distance);
   offer_point(pair, lanes && (is_sunk || facing.height >= 0.0F), point,
@@ -165,7 +192,7 @@ KERNEL_INLINE void collide_ridges(const MeshPair& pair, const Ridge& own, const 
     offer_point(pair, lanes, own.from + own.span * (t / area), normal, distance, bins);
 }
 
-// A field is sampled along the ridge, once in each of its cells.
+// A field is sampled along the ridge, once in every two of its cells.
 KERNEL_APART void collide_ridge(const MeshPair& pair, const MeshRidge& record, Mask lanes,
                                 ContactBins& bins) {
   const Ridge local = ridge_of(pair.mover, record);
@@ -175,7 +202,7 @@ KERNEL_APART void collide_ridge(const MeshPair& pair, const MeshRidge& record, M
                      {axes * local.wings[0], axes * local.wings[1]}};
   if (has_field(pair.other)) {
     constexpr float kMaxPieces = 512;
-    const Real cells = sqrt(length_squared(local.span)) / pair.other.grid.spacing;
+    const Real cells = sqrt(length_squared(local.span)) / (2.0F * pair.other.grid.spacing);
     const auto pieces = static_cast<int>(in_lane(min(cells + 1.0F, kMaxPieces), 0));
     for (int piece = 1; piece < pieces; ++piece)
       offer_field_contact(pair, lanes, own.from + own.span * (to_real(piece) / to_real(pieces)),

@@ -57,4 +57,19 @@ KERNEL_INLINE Mask may_overlap(const OrientedBox& box, const Bounds& node) {
   return meets && overlap({centre, centre}, {-room, room});
 }
 
+// Tests the triangle's plane, and the box's three axes.
+KERNEL_INLINE Mask may_overlap(const OrientedBox& box, const MeshHeader& mesh,
+                               const MeshTriangle& triangle) {
+  const Vec3 normal = in_every_lane(triangle.normal);
+  const Mask meets = abs(dot(point_of(mesh, triangle.corners[0]) - box.pose.origin, normal)) <=
+                     dot(abs(transpose_times(box.pose.axes, normal)), box.half);
+  if (!any(meets)) return meets;
+  Bounds seen = empty_bounds();
+  for (const int corner : triangle.corners) {
+    const Vec3 local = to_local(box.pose, point_of(mesh, corner));
+    seen = merge(seen, {local, local});
+  }
+  return meets && overlap(seen, {-box.half, box.half});
+}
+
 }  // namespace KERNEL_NAMESPACE

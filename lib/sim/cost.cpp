@@ -19,7 +19,7 @@ double mesh_work_of(const Model& model) {
     if (!is_mesh(shape)) continue;
     const Mesh& mesh = *shape.mesh;
     const bool has_parts = !mesh.group_ends.empty();
-    const double in_pair = mesh.form == CollideAs::kSdf ? 5 : 10;
+    const double in_pair = mesh.form == CollideAs::kSdf ? mesh.sdf_resolution / 16.0 : 10;
     work +=
         (has_parts ? 0.3 : 0.1) * (has_pair ? in_pair : 1) *
         std::sqrt(static_cast<double>(has_parts ? mesh.group_ends.size() : mesh.triangles.size()));

@@ -47,6 +47,7 @@ variants:
     grid: {material.kd: [10, 1e9]}
   - {scene: ../../scenes/trough.yaml, set: {duration: 0.6}, grid: {bodies.cone.mu: [0.1, 1]}}
   - {scene: ../../scenes/robot/arm.urdf, set: {duration: 0.6, solver: soft_step}}
+  - {scene: meshes.yaml, grid: {solver: [steel, soft_step]}}
   - set: {iterations: 7, baumgarte: 0.4, row_watermark: true, restitution_velocity_threshold: 0.1, contact_friction_scale: 0.7,
           contact_friction_shared_anchor: true, material.condim: 4, free_rigid_torsional_friction: 0.02}
   - set: {enable_sleeping: true, sleep_skip_constraints: false, sleep_linear_threshold: 0.5, sleep_angular_threshold: 5, sleep_quiet_time: 0.05}

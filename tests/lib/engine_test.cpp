@@ -141,6 +141,23 @@ TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
   }
 }
 
+// The chains whip about, so that some proofs fail and their steps are repeated.
+TEST(IdenticalBits, WhetherOrNotFarLinksAreSkipped) {
+  const std::string sweep = contents_of(source_path("tests/data/far-links.yaml"));
+  const Plan plan = plan_of(sweep);
+  const Results whole = outcome_of(plan_of(sweep, {"row_watermark=true"}), Record::kAll).results;
+  for (const int lanes : {1, 0}) {
+    Profiler profiler;
+    const Results lean = run_plan(plan, {*make_cpu_engine(lanes, &profiler), 2}, Record::kAll);
+    for (std::size_t run = 0; run < plan.runs.size(); ++run) {
+      EXPECT_TRUE(bits_of(lean.runs[run], false) == bits_of(whole.runs[run], false))
+          << plan.runs[run].label;
+      EXPECT_EQ(lean.runs[run].diagnosis.message, whole.runs[run].diagnosis.message);
+    }
+    EXPECT_GT(profiler.take().count(kernels::Work::kFarPairs).used, 1e4);
+  }
+}
+
 TEST(Profile, CountsLanesAndRows) {
   Profiler profiler;
   const Plan plan =

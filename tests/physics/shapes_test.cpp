@@ -1,92 +1,13 @@
 // Every pair of shapes against brute force, and each shape at rest.
 #include <fmt/core.h>
 
-#include <map>
-#include <random>
-
-#include "lib/model/kinematics.h"
-#include "lib/model/solids.h"
 #include "lib/study/check/mechanics.h"
-#include "tests/support/support.h"
+#include "tests/support/random_shapes.h"
 
 namespace steel_sweep {
 namespace {
 
-const Names& solid_kinds() {
-  static const Names kinds = {"sphere", "box", "capsule", "cylinder", "cone", "ellipsoid", "hull"};
-  return kinds;
-}
-
-class Dice {
- public:
-  explicit Dice(unsigned seed) : random_(seed) {}
-
-  double between(double low, double high) {
-    return std::uniform_real_distribution(low, high)(random_);
-  }
-  Vector vector(double low, double high) {
-    return {between(low, high), between(low, high), between(low, high)};
-  }
-  static std::string text(const Vector& v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
-
-  std::string form(const std::string& kind) {
-    const Vector size = vector(0.04, 0.2);
-    if (kind == "sphere") return fmt::format("sphere: {}", size.x);
-    if (kind == "box" || kind == "ellipsoid") return kind + ": " + text(size);
-    if (kind != "hull") return fmt::format("{}: [{}, {}]", kind, size.x, size.y);
-    Names points(14);
-    for (std::string& point : points) point = text(vector(-0.15, 0.15));
-    return "hull: [" + join(points, ", ") + "]";
-  }
-
-  // Every third rotation is axis-aligned, so that faces and edges are parallel.
-  std::string turn(int trial) {
-    const Vector angles = vector(-3.2, 3.2);
-    const auto square = [](double angle) { return std::round(angle / 1.6) * portable::kPi / 2; };
-    return text(trial % 3 != 0 ? angles
-                               : Vector{square(angles.x), square(angles.y), square(angles.z)});
-  }
-
- private:
-  std::mt19937 random_;
-};
-
-struct Placed {
-  const ModelShape* shape;
-  Transform pose;
-
-  double extent(const Vector& direction) const {
-    return dot(direction, pose.position) + extent_along(*shape, inverse(pose.rotation) * direction);
-  }
-};
-
-Placed placed(const Model& model, std::size_t index) {
-  const ModelShape& shape = model.shapes[index];
-  return {&shape, pose_in(model, start_states(model, {}, 0), shape.body) * shape.pose};
-}
-
-// The signed distance of two convex sets is their widest gap along any direction.
-template <class Gap>
-double widest(Dice& dice, const Gap& gap) {
-  std::vector<std::pair<double, Vector>> tries;
-  const auto unit = [](const Vector& v) { return v * (1 / length(v)); };
-  for (int count = 0; count < 300; ++count) {
-    const Vector direction = unit(dice.vector(-1, 1));
-    tries.emplace_back(-gap(direction), direction);
-  }
-  std::ranges::sort(tries, {}, &std::pair<double, Vector>::first);
-  double best = -1e9;
-  for (std::size_t start = 0; start < 6; ++start) {
-    auto [least, direction] = tries[start];
-    for (int count = 0; count < 600; ++count) {
-      const Vector next = unit(direction + dice.vector(-1, 1) * (0.3 * std::pow(0.985, count)));
-      if (const double own = -gap(next); own < least)
-        std::tie(least, direction) = std::pair(own, next);
-    }
-    best = std::max(best, -least);
-  }
-  return best;
-}
+using namespace random_shapes;
 
 std::optional<StartContact> deepest_contact(const steel_sweep::Run& run) {
   const std::vector<StartContact> contacts = analyse(run).start_contacts;
@@ -130,7 +51,7 @@ TEST_P(ShapePairs, AgreeWithBruteForce) {
   EXPECT_GT(overlaps, 20);
 }
 
-TEST_P(ShapePairs, AgreeWithBruteForceOnThePlaneAndOnTriangles) {
+TEST_P(ShapePairs, AgreeWithBruteForceOnThePlane) {
   Dice dice(7);
   for (int trial = 0; trial < 20; ++trial) {
     const std::string body =
@@ -140,26 +61,6 @@ TEST_P(ShapePairs, AgreeWithBruteForceOnThePlaneAndOnTriangles) {
     const Plan flat = plan_of("material: {gap: 1}\nground: true\nbodies:\n" + body);
     EXPECT_NEAR(deepest_contact(flat.runs[0]).value_or(StartContact()).separation,
                 -placed(flat.runs[0].model(), 1).extent({0, 0, -1}), 1e-5);
-
-    const Plan rough =
-        plan_of(fmt::format("material: {{gap: 1}}\nbodies:\n- {{type: static, heightfield: {{size: "
-                            "[0.4, 0.4], cells: [3, 2], height: 0.03 * sin({} * x + 9 * y)}}}}\n{}",
-                            dice.between(5, 20), body));
-    const Placed field = placed(rough.runs[0].model(), 0);
-    const Placed solid = placed(rough.runs[0].model(), 1);
-    double expected = 1e9;
-    for (const Triangle& triangle : field.shape->mesh->triangles) {
-      expected = std::min(
-          expected, widest(dice, [&](const Vector& direction) {
-            double extent = -1e9;
-            for (const int corner : triangle)
-              extent = std::max(extent,
-                                dot(direction, field.pose * at(field.shape->mesh->points, corner)));
-            return -extent - solid.extent(direction * -1);
-          }));
-    }
-    EXPECT_NEAR(deepest_contact(rough.runs[0]).value_or(StartContact()).separation, expected,
-                1e-4 + 0.02 * std::abs(expected));
   }
 }
 

@@ -149,8 +149,8 @@ TEST_F(Import, BadFilesAreRefusedWithThePlaceAndTheRemedy) {
                  {"b.urdf:7", "gone.stl", "--package-path"});
   expect_refusal("c.urdf.xacro", "<robot name=\"a\">\n<xacro:include filename=\"b\"/></robot>",
                  {"c.urdf.xacro:2", "xacro FILE"});
-  write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 2 4 3\n");
-  expect_refusal("d.urdf", with_mesh("flat.obj"), {"d.urdf:7", "flat"});
+  write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+  expect_refusal("d.urdf", with_mesh("line.obj"), {"d.urdf:7", "no triangle with any area"});
   write("junk.stl", "not a mesh");
   expect_refusal("e.urdf", with_mesh("junk.stl"), {"e.urdf:7", "junk.stl"});
   expect_refusal("f.urdf", pendulum(R"(ixx="1,5" iyy="1" izz="1")"), {"f.urdf:", "valid URDF"});
@@ -201,7 +201,8 @@ TEST_F(Import, AHollowMeshIsReportedAndAnEditedOneIsANewRun) {
   EXPECT_TRUE(check({"s.yaml"})["findings"].empty());
   write("t.obj",
         first + "v 3 0 0\nv 4 0 0\nv 3 1 0\nv 3 0 1\nf 5 7 6\nf 5 6 8\nf 5 8 7\nf 6 7 8\n");
-  EXPECT_EQ(check({"s.yaml"})["findings"][0]["code"], "hollow-mesh");
+  EXPECT_EQ(check({"s.yaml"})["meshes"][0]["parts"], 2);
+  EXPECT_EQ(check({"s.yaml", "--set", "collide_as=hull"})["findings"][0]["code"], "hollow-mesh");
   EXPECT_NE(id(), before);
 }
 

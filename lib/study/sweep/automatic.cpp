@@ -14,6 +14,23 @@ bool is_left_automatic(const Option& option, const Assignments& assignments) {
   return option.is_automatic && (last == assignments.rend() || (*last)->text == kAutomatic);
 }
 
+// Newton keeps up to some 600 rows for a mesh that is not a hull, where we keep 60. Few of a
+// robot's meshes touch at once.
+long long newton_mesh_rows(const Model& model, bool of_links) {
+  constexpr long long kRowsOfAMesh = 1024;
+  const auto is_mesh = [](const ModelShape& shape) {
+    return shape.kind == ShapeKind::kMesh && shape.body != kNoBody && group_of(shape) != 0;
+  };
+  const auto is_link = [&](const ModelShape& shape) {
+    return model.body_of(shape).info.articulation != kernels::kNoArticulation;
+  };
+  const long long meshes = std::ranges::count_if(model.shapes, [&](const ModelShape& shape) {
+    return is_mesh(shape) && (of_links || !is_link(shape));
+  });
+  if (of_links) return model.articulations.empty() ? 0 : kRowsOfAMesh * std::min(meshes, 2LL);
+  return kRowsOfAMesh * ((meshes + 1) / 2);
+}
+
 }  // namespace
 
 void resolve_automatic(Run& run, const Assignments& assignments) {
@@ -37,6 +54,13 @@ void resolve_automatic(Run& run, const Assignments& assignments) {
   if (contains(run.automatic, kArticulationRows))
     resolve(kArticulationRows,
             static_cast<long long>(articulation_capacity(run.model(), options_of(run))));
+  for (const auto& [name, of_links] :
+       {std::pair(kFreeBodyRows, false), {kArticulationRows, true}}) {
+    if (!contains(run.automatic, name)) continue;
+    long long capacity = run.settings.integer(name);
+    while (capacity < newton_mesh_rows(run.model(), of_links)) capacity *= 2;
+    resolve(name, capacity);
+  }
 }
 
 bool can_enforce_friction(const Solver& solver) {
