@@ -100,7 +100,7 @@ struct Topology {
   int articulation_count, dof_count, mimic_count, loop_count, exclusion_count;
   int transmission_count, element_count, actuator_count, listed_pair_count;
   bool has_kinematic_parent;
-  bool has_compounds;
+  bool has_compounds, has_triangles;
   bool takes_wrenches;  // The controls include a force and a torque on each body.
   int bilateral_count, matrix_entries;
   int widest_articulation;  // The most dofs in any articulation.

@@ -85,6 +85,10 @@ struct MeshHeader {
   MeshTree<MeshRidge> ridges;
   MeshTree<MeshPart> parts;
   MeshGrid grid;
+  // Points halfway through its walls. The judge watches them pass through other shapes.
+  MeshArray<VectorOf<float>> wall_points;
+  VectorOf<float> inner_point;  // The deepest of them.
+  float inner_depth;            // m
   int is_closed;
   float thickness;    // m: from a hull's centre to its nearest face, or half of a mesh's mean wall
   float edge_length;  // m, the mean

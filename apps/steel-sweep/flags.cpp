@@ -121,7 +121,7 @@ void declare_fit(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep fit");
   app.description(
       "Finds the values with which a model best reproduces its logs, says how well the logs "
-      "determine each, and writes them to fitted.yaml. Exits 1 if the search does not settle.");
+      "determine each, and writes them to fitted.yaml. Exits 1 if the fit cannot be trusted.");
   app.add_option("FILE", arguments.subject, "A `scene`, its `logs`, and bounds under `fit`")
       ->type_name("");
   add_overrides(app, arguments);

@@ -37,7 +37,8 @@ KERNEL_INLINE Velocity velocity_at(const World& world, int shape, const Vec3& po
 }
 
 // Returns the widest gap that the shapes might close before the next collision pass. Their motion
-// against each other is taken at the smaller shape.
+// is taken at the smaller shape. Of two bodies that move together, either may be stopped at once,
+// unless they are links of one robot.
 KERNEL Real closing_reach(const World& world, ShapePair pair) {
   const Real radius_a = world.shapes[pair.a].radius;
   const Real radius_b = world.shapes[pair.b].radius;
@@ -46,7 +47,13 @@ KERNEL Real closing_reach(const World& world, ShapePair pair) {
   const Velocity a = velocity_at(world, pair.a, centre);
   const Velocity b = velocity_at(world, pair.b, centre);
   const Real radius = min(radius_a, radius_b);
-  return look_ahead(world, {b.linear - a.linear, b.angular - a.angular}, radius, radius);
+  const Real reach =
+      look_ahead(world, {b.linear - a.linear, b.angular - a.angular}, radius, radius);
+  const int first = articulation_of(world, world.shape_infos[pair.a].body);
+  if (first != kNoArticulation && first == articulation_of(world, world.shape_infos[pair.b].body))
+    return reach;
+  return max(reach,
+             max(look_ahead(world, a, radius, radius), look_ahead(world, b, radius, radius)));
 }
 
 // Each part of mesh B is a solid against mesh A.

@@ -79,12 +79,13 @@ class ContactBins {
   }
 
   KERNEL_INLINE Real reach() const { return reach_; }
-  KERNEL_INLINE Mask has_any() const { return has_any_; }
+  KERNEL_INLINE Real deepest() const { return deepest_; }
+  KERNEL_INLINE Mask has_any() const { return deepest_ < kHuge; }
 
   KERNEL_APART void offer(Mask lanes, const ContactPoint& point) {
     lanes = lanes && point.separation <= reach_;
     if (!any(lanes)) return;
-    has_any_ = has_any_ || lanes;
+    deepest_ = select(lanes, min(point.separation, deepest_), deepest_);
     const Vec3 axes = largest_axis(abs(point.normal));
     for (int bin = 0; bin < kBins; ++bin) {
       const Real along = component(point.normal, bin / 2);
@@ -96,7 +97,7 @@ class ContactBins {
 
   KERNEL_INLINE void choose(Manifold& manifold) {
     manifold.has_own_normals = true;
-    if (any(has_any_)) choose_contacts(candidates_, kMaxReducedPoints, scale_, manifold);
+    if (any(has_any())) choose_contacts(candidates_, kMaxReducedPoints, scale_, manifold);
   }
 
  private:
@@ -131,7 +132,7 @@ class ContactBins {
   }
 
   Real scale_, reach_, tilt_;
-  Mask has_any_ = false;
+  Real deepest_ = kHuge;  // m, the least separation
   Candidates<kBins * kSlots> candidates_;
   Real scores_[kBins * kSlots];
 };

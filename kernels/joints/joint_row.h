@@ -19,10 +19,6 @@ KERNEL_INLINE Range dofs_of(const ArticulationInfo& articulation) {
   return {articulation.first_dof, articulation.first_dof + articulation.dof_count};
 }
 
-KERNEL_INLINE int articulation_of(const World& world, int body) {
-  return body == kStaticBody ? kNoArticulation : world.body_infos[body].articulation;
-}
-
 // Returns a row of zeros over two articulations, either of which may be kNoArticulation.
 KERNEL_INLINE JointRow empty_row(const World& world, RowEntry* entries, int first, int second) {
   JointRow row = {entries, {{0, 0}, {0, 0}}};

@@ -13,6 +13,7 @@
 #include "kernels/collision/pair_filter.h"
 #include "kernels/measure/crossings.h"
 #include "kernels/measure/metrics_state.h"
+#include "kernels/measure/walls.h"
 
 namespace steel_sweep::measure {
 
@@ -35,8 +36,9 @@ SHARED Transform start_pose_of(const MetricsState& metrics, const Shape& shape) 
 struct Motion {
   const MetricsState& metrics;
   List<const Placement> before, now;
-  int steps;    // The number of steps from `before` to `now`.
-  double time;  // s, at `now`
+  int steps;           // The number of steps from `before` to `now`.
+  double time;         // s, at `now`
+  bool doubts_meshes;  // A mesh may have gone deep into something.
 };
 
 // A point of the shape `mover`, tracked against the shape `other`.
@@ -303,22 +305,56 @@ SHARED bool cores_pass(const Motion& motion, std::size_t small, std::size_t larg
   return core_passes_through(motion, small, large) || core_passes_through(motion, large, small);
 }
 
+// The thin parts of a mesh can cross another shape anywhere, so every one of its wall points is
+// tested. That is slow, and is done only where the contacts leave room for doubt.
+SHARED_APART bool wall_crosses(const Motion& motion, std::size_t mover, std::size_t other) {
+  const MetricsState& metrics = motion.metrics;
+  const Shape& mesh = metrics.config->model.shapes[mover];
+  const Shape& shape = metrics.config->model.shapes[other];
+  if (mesh.kind != ShapeKind::kMesh || shape.kind == ShapeKind::kPlane) return false;
+  const Transform now = inverse(motion.now[other].pose) * motion.now[mover].pose;
+  const Transform before =
+      motion.steps > 1 ? now : inverse(motion.before[other].pose) * motion.before[mover].pose;
+  const double travel =
+      length(now.position - before.position) +
+      2 * mesh.radius * length((inverse(before.rotation) * now.rotation).imaginary);
+  const bool is_unseen = travel > std::max(metrics.config->model.contact_range, mesh.thickness);
+  if (!(motion.doubts_meshes || is_unseen) ||
+      misses_ball(shape.radius + mesh.radius, before.position, now.position))
+    return false;
+  const Transform start = inverse(start_pose_of(metrics, shape)) * start_pose_of(metrics, mesh);
+  for (int index = 0; index < mesh.mesh().wall_points.count; ++index) {
+    const Vector point = widened(records_of(mesh.mesh(), mesh.mesh().wall_points)[index]);
+    if (!reaches_middle(shape, shape.thickness, before * point, now * point)) continue;
+    // Shapes that start so deep in each other are being pushed apart.
+    return !has_wall_within(mesh, shape, start);
+  }
+  return false;
+}
+
 SHARED Fault find_tunnelling(const Motion& motion) {
   const Model& model = motion.metrics.config->model;
   const List<Sorted> centres = motion.metrics.sorted_shapes;
   const auto count = static_cast<int>(centres.size());
   const double margin = sort_centres(motion);
+  double widest_mesh = 0;  // m. A mesh's walls may be twice its radius from its centre.
+  for (const Shape& shape : model.shapes) {
+    if (shape.kind == ShapeKind::kMesh && has_centre(shape.info))
+      widest_mesh = std::max(widest_mesh, 2 * shape.radius);
+  }
   for (std::size_t other = 0; other < model.shapes.size(); ++other) {
     const Shape& shape = model.shapes[other];
     if (shape.info.group == 0) continue;
-    const double reach = shape.kind == ShapeKind::kPlane ? kInfinity : 2 * shape.radius + margin;
+    const double reach =
+        shape.kind == ShapeKind::kPlane ? kInfinity : 2 * shape.radius + widest_mesh + margin;
     const double coordinate = sorting_place(motion.now[other].pose.position);
     for (int next = kernels::bisect(
              count, [&](int i) { return at(centres, i).place < coordinate - reach; });
          next < count && at(centres, next).place <= coordinate + reach; ++next) {
       const std::size_t mover = at(centres, next).index;
       if (!may_collide(model, mover, other)) continue;
-      if (passes_through({motion, mover, other}) || cores_pass(motion, mover, other, margin))
+      if (passes_through({motion, mover, other}) || cores_pass(motion, mover, other, margin) ||
+          wall_crosses(motion, mover, other))
         return fall_of(model, mover, other);
     }
   }
@@ -384,9 +420,14 @@ SHARED_APART Fault find_fall_through(const MetricsState& metrics, const FrameVie
   }
   if (is_at_start(metrics)) return {};
   const Motion motion = {
-      metrics, before, now,
+      metrics,
+      before,
+      now,
       monitors_every_step(metrics, frame) ? 1 : frame.step - metrics.search->step_before,
-      frame.time};
+      frame.time,
+      !monitors_every_step(metrics, frame) ||
+          gather<kernels::WorldMonitorOf<float>>(frame.lane, kernels::kWorldMonitor, 0)
+                  .doubts_meshes > 0};
   const Fault fault = find_tunnelling(motion);
   return fault.kind != FaultKind::kNone ? fault
                                         : find_sunken(motion, frame.step == config.clock.steps);

@@ -32,6 +32,14 @@ SHARED bool needs_fall_through_search(const MetricsState& metrics, const FrameVi
                                  offsetof(WorldMonitor, may_fall_through)) > 0;
 }
 
+SHARED Fault find_buried(const MetricsState& metrics, const FrameView& frame) {
+  if (!monitors_every_step(metrics, frame)) return {};
+  const auto monitor = gather<WorldMonitor>(frame.lane, kernels::kWorldMonitor, 0);
+  if (!(monitor.buried_a > 0)) return {};
+  return fall_of(metrics.config->model, static_cast<std::size_t>(monitor.buried_b) - 1,
+                 static_cast<std::size_t>(monitor.buried_a) - 1);
+}
+
 SHARED Fault find_fault(const MetricsState& metrics, const FrameView& frame) {
   if (has_overflowed(frame.watermarks)) return {FaultKind::kOverflow};
   bool is_sound = !frame.blown_up;
@@ -41,6 +49,7 @@ SHARED Fault find_fault(const MetricsState& metrics, const FrameView& frame) {
   if (fault.kind == FaultKind::kNone) fault = find_runaway_bodies(metrics, frame);
   if (fault.kind == FaultKind::kNone && needs_fall_through_search(metrics, frame))
     fault = find_fall_through(metrics, frame);
+  if (fault.kind == FaultKind::kNone) fault = find_buried(metrics, frame);
   follow_declared_limits(metrics, frame);
   remember(metrics, kPreviousRow, frame);
   metrics.search->step_before = frame.step;

@@ -107,11 +107,16 @@ template <class T>
 struct WorldMonitorOf {
   T wants_judge;       // 1 if the latest step may have been a fault, else 0
   T may_fall_through;  // 1 if the latest step may have been a fall-through, else 0
-  T is_muted;          // 1 once the judge has found a fault
-  T speed_mark;        // m²/s². A body that gets past this speed, squared, is shown to the judge.
-  T speed_limit;       // m/s
-  T drive_swing;       // See kernels/measure/supplied_energy.h.
-  T limits_effort;     // 1 or 0
+  T doubts_meshes;     // 1 if the latest step may have taken a mesh deep into a shape, else 0
+  // Two shapes, counted from 1, that have sunk so far into each other that either may come out on
+  // the
+  // far side. They are 0 if there are none, and -1 until there has been a step with none.
+  T buried_a, buried_b;
+  T is_muted;       // 1 once the judge has found a fault
+  T speed_mark;     // m²/s². A body that gets past this speed, squared, is shown to the judge.
+  T speed_limit;    // m/s
+  T drive_swing;    // See kernels/measure/supplied_energy.h.
+  T limits_effort;  // 1 or 0
 };
 
 }  // namespace steel_sweep::kernels

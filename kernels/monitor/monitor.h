@@ -25,6 +25,39 @@ KERNEL void account_for_wrenches(World& world) {
   });
 }
 
+KERNEL_INLINE Real thickness_of(const World& world, int shape) {
+  const ShapeInfo& info = world.shape_infos[shape];
+  return info.type == ShapeType::kMesh ? Real(world.meshes[info.mesh]->inner_depth)
+                                       : 2.0F * world.safe_depths[shape];
+}
+
+// A plane cannot be crossed.
+KERNEL_INLINE bool is_on_mesh(const World& world, const Contact& contact) {
+  const ShapeType a = world.shape_infos[contact.shape_a].type;
+  return a == ShapeType::kMesh ||
+         (a != ShapeType::kPlane && world.shape_infos[contact.shape_b].type == ShapeType::kMesh);
+}
+
+// Finds a contact so deep that the middles of a mesh's wall and of another shape nearly meet.
+KERNEL Mask find_buried_pair(World& world) {
+  Real shapes[2] = {0.0F, 0.0F};
+  for (int index = 0; index < world.contact_count; ++index) {
+    const Contact& contact = world.contacts[index];
+    if (!is_on_mesh(world, contact)) continue;
+    const Real middles =
+        thickness_of(world, contact.shape_a) + thickness_of(world, contact.shape_b);
+    const Mask is_buried = contact.found && contact.separation < -0.7F * middles;
+    shapes[0] = select(is_buried, to_real(contact.shape_a + 1), shapes[0]);
+    shapes[1] = select(is_buried, to_real(contact.shape_b + 1), shapes[1]);
+  }
+  const Mask is_old = shapes[0] > 0.0F && world.monitor->buried_a < 0.0F;
+  once([&] {
+    world.monitor->buried_a = select(is_old, -1.0F, shapes[0]);
+    world.monitor->buried_b = select(is_old, -1.0F, shapes[1]);
+  });
+  return world.monitor->buried_a > 0.0F;
+}
+
 // Runs after collision detection. Returns the lanes in which a contact is so deep that a shape's
 // centre may be inside the other shape by the step's end.
 KERNEL Mask monitor_before_step(World& world) {
@@ -35,12 +68,15 @@ KERNEL Mask monitor_before_step(World& world) {
     world.body_monitors[body].previous_position = world.states[body].position;
     world.body_monitors[body].previous_orientation = world.states[body].orientation;
   });
-  return total_of(world.contact_count, [&](int index) {
-           const Contact& contact = world.contacts[index];
-           const Real safe =
-               min(world.safe_depths[contact.shape_a], world.safe_depths[contact.shape_b]);
-           return one_if(contact.found && contact.separation < -safe);
-         }) > 0.0F;
+  const Mask is_buried = world.has_triangles ? find_buried_pair(world) : Mask(false);
+  return one_if(is_buried) + total_of(world.contact_count,
+                                      [&](int index) {
+                                        const Contact& contact = world.contacts[index];
+                                        const Real safe = min(world.safe_depths[contact.shape_a],
+                                                              world.safe_depths[contact.shape_b]);
+                                        return one_if(contact.found && contact.separation < -safe);
+                                      }) >
+         0.0F;
 }
 
 KERNEL void account_for_drives(World& world) {
@@ -164,6 +200,19 @@ KERNEL Mask may_have_jumped(World& world) {
   return is_fast && unseen + reached > 0.0F;
 }
 
+// Whether the step may have left a contact with a mesh as deep as the thinner shape's middle.
+KERNEL Mask doubts_meshes(const World& world) {
+  return total_of(world.contact_count, [&](int index) {
+           const Contact& contact = world.contacts[index];
+           if (!is_on_mesh(world, contact)) return Real(0.0F);
+           const Real thinner =
+               min(thickness_of(world, contact.shape_a), thickness_of(world, contact.shape_b));
+           return one_if(contact.found &&
+                         contact.separation + thinner <
+                             travel_against(world, contact.body_a, contact.body_b));
+         }) > 0.0F;
+}
+
 // An explosion is shown to the judge each time that it doubles the fastest body's energy.
 KERNEL void screen_step(World& world, Mask has_deep_contact) {
   const Real mark = world.monitor->speed_mark;
@@ -172,11 +221,13 @@ KERNEL void screen_step(World& world, Mask has_deep_contact) {
                             return one_if(squared_speed_of(world, body) > mark ||
                                           length_squared(world.states[body].velocity) > limit);
                           }) > 0.0F;
-  const Mask may_fall_through = may_have_jumped(world) || has_deep_contact;
+  const Mask doubts = world.has_triangles ? doubts_meshes(world) : Mask(false);
+  const Mask may_fall_through = may_have_jumped(world) || has_deep_contact || doubts;
   const Mask wants_judge =
       (is_suspect || may_fall_through) && running(world) && world.monitor->is_muted == 0.0F;
   once([&] {
     world.monitor->may_fall_through = one_if(may_fall_through);
+    world.monitor->doubts_meshes = one_if(doubts);
     world.monitor->wants_judge = one_if(wants_judge);
     world.header->wants_judge = any(wants_judge) ? 1 : 0;
     for (int body = 0; body < world.body_count && any(is_suspect); ++body) {

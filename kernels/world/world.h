@@ -241,6 +241,10 @@ KERNEL_INLINE Vec3 gravity_on(const World& world, int body) {
   return world.parameters->gravity * (1.0F - world.bodies[body].gravity_compensation);
 }
 
+KERNEL_INLINE int articulation_of(const World& world, int body) {
+  return body == kStaticBody ? kNoArticulation : world.body_infos[body].articulation;
+}
+
 // Whether the body moves in joint space.
 KERNEL_INLINE bool is_link(const World& world, int body) {
   return world.articulation_count > 0 && !world.options.maximal_coordinates &&

@@ -82,9 +82,7 @@ void add_body_monitors(const Measurement& measurement, Monitor& monitor) {
     bodies[body].centre = narrow(model.bodies[body].centre);
   }
   const double passes = measurement.world->options.collide_every;
-  const bool looks_ahead =
-      !compound_bodies(model).empty() ||
-      std::ranges::count(model.shapes, ShapeKind::kMesh, &ModelShape::kind) > 0;
+  const bool looks_ahead = !compound_bodies(model).empty() || has_triangles(model);
   for (std::size_t index = 0; index < model.shapes.size(); ++index) {
     const ModelShape& shape = model.shapes[index];
     monitor.safe_depths.push_back(
@@ -180,6 +178,9 @@ std::shared_ptr<const Monitor> make_monitor(const Measurement& measurement) {
   monitor.world = {
       .wants_judge = 0,
       .may_fall_through = 0,
+      .doubts_meshes = 0,
+      .buried_a = -1,
+      .buried_b = -1,
       .is_muted = 0,
       .speed_mark = kFirstSpeedMark,
       .speed_limit = narrow(measurement.fault_limits.runaway_speed),

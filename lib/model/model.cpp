@@ -39,6 +39,16 @@ std::vector<int> compound_bodies(const Model& model) {
   return compounds;
 }
 
+bool has_triangles(const Model& model) {
+  return std::ranges::count(model.shapes, ShapeKind::kMesh, &ModelShape::kind) > 0;
+}
+
+bool has_distance_field(const Model& model) {
+  return std::ranges::any_of(model.shapes, [](const ModelShape& shape) {
+    return shape.material.collide && shape.mesh && shape.mesh->form == CollideAs::kSdf;
+  });
+}
+
 bool has_kinematic_parent(const Model& model) {
   const auto is_kinematic = [&](int body) {
     return body != kNoBody && at(model.bodies, body).info.role == Role::kKinematic;

@@ -127,6 +127,10 @@ bool may_collide(const Model& model, std::size_t first, std::size_t second);
 // Returns the bodies that have kCompoundShapes or more shapes that collide, in order.
 std::vector<int> compound_bodies(const Model& model);
 
+// Whether some shape is a mesh that is not a hull.
+bool has_triangles(const Model& model);
+bool has_distance_field(const Model& model);
+
 // Whether some link hangs from a kinematic body, or some loop ends on one.
 bool has_kinematic_parent(const Model& model);
 

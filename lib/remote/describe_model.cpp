@@ -225,10 +225,12 @@ void add_newton_parts(const Model& model, const CoordinateLayout& layout, Json& 
   if (model.cloth) scene["cloth"] = cloth_json(*model.cloth);
 }
 
-// MuJoCo gets a triangle mesh as a thin plate for each triangle.
+// MuJoCo gets a thin plate for each triangle of a mesh that is static, or whose triangles are asked
+// for. It takes any other mesh as its hull.
 bool is_in_plates(const ModelShape& shape) {
   return shape.kind == ShapeKind::kMesh && shape.mesh->field_columns == 0 &&
-         shape.mesh->group_ends.empty();
+         shape.mesh->group_ends.empty() &&
+         (shape.body == kNoBody || shape.material.collide_as != CollideAs::kAuto);
 }
 
 // Sorts the shapes into classes that collide alike, and gives each class one bit of MuJoCo's masks.
@@ -295,6 +297,15 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
           fmt::format("MuJoCo takes a mesh as one geom for each triangle, and we give it at most "
                       "{}; set `collide_as` to `hull` or `decompose`",
                       kMaxPlates));
+    for (std::size_t other = 0; other < index && is_in_plates(shape); ++other) {
+      if (is_in_plates(model.shapes[other]) && may_collide(model, other, index))
+        throw RunError(
+            "in MuJoCo the triangles of two meshes pass through each other; set `collide_as` to "
+            "`decompose`");
+    }
+    if (shape.kind == ShapeKind::kMesh && shape.body != kNoBody && shape.mesh->group_ends.empty() &&
+        !is_in_plates(shape))
+      scene["shapes"][index]["kind"] = "hull";
     for (const Field<Material>& field : kMaterialFields)
       scene["shapes"][index]["material"][field.name] = shape.material.*field.member;
     const int collides = group_of(shape) != 0 ? 1 : 0;

@@ -74,6 +74,13 @@ class NewtonLines {
     const bool is_loaded = config_->file && config_->file->call.starts_with("builder.");
     if (!is_loaded) {
       lines.emplace_back("# Add your bodies, joints and shapes here.");
+      for (const ModelShape& shape : model_->shapes) {
+        if (!shape.mesh || shape.material.collide_as == CollideAs::kAuto) continue;
+        const std::string line = fmt::format("# A mesh of `{}` collides as: {}.",
+                                             printable(at(model_->labels.owners, shape.owner)),
+                                             name_of(shape.material.collide_as));
+        if (lines.size() < kMaxListed && !contains(lines, line)) lines.push_back(line);
+      }
       return lines;
     }
     const Model& file = *config_->file->model;

@@ -149,6 +149,7 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
   std::map<const Mesh*, int> mesh_indices = {{nullptr, kernels::kNoMesh}};
   const std::vector<int> compounds = compound_bodies(model);
   counts_.has_compounds = !compounds.empty();
+  counts_.has_triangles = has_triangles(model);
   for (const ModelShape& shape : model.shapes) {
     const auto [entry, is_new] =
         mesh_indices.emplace(shape.mesh.get(), static_cast<int>(meshes_.size()));

@@ -159,6 +159,103 @@ bodies:
   }
 }
 
+// A ring of radius 0.02 m about z, of wire that is 3 mm thick.
+std::string ring_obj() {
+  constexpr int kRound = 24;
+  constexpr int kAcross = 8;
+  std::string text;
+  for (int index = 0; index < kRound * kAcross; ++index) {
+    const int station = index / kAcross;
+    const Vector point =
+        rotation_about({0, 0, 1}, 2 * portable::kPi * station / kRound) *
+        (Vector{0.02, 0, 0} +
+         rotation_about({0, 1, 0}, 2 * portable::kPi * index / kAcross) * Vector{0.0015, 0, 0});
+    text += fmt::format("v {:.7f} {:.7f} {:.7f}\n", point.x, point.y, point.z);
+  }
+  const auto corner = [](int i, int j) { return i % kRound * kAcross + j % kAcross + 1; };
+  for (int index = 0; index < kRound * kAcross; ++index) {
+    const auto [i, j] = std::div(index, kAcross);
+    text += fmt::format("f {} {} {} {}\n", corner(i, j), corner(i + 1, j), corner(i + 1, j + 1),
+                        corner(i, j + 1));
+  }
+  return text;
+}
+
+TEST_F(Meshes, LinkedRingsHoldOrElseHaveDiverged) {
+  const Outcome outcome = run_text(
+      fmt::format(R"(
+params: {{load: 0.01, speed: 0}}
+duration: 0.5
+bodies:
+  - {{type: static, mesh: &ring {}, rpy: [pi / 2, 0, 0]}}
+  - {{mesh: *ring, rpy: [0, pi / 2, 0], position: [0, 0, -0.0368], mass: 0.001}}
+  - {{name: last, mesh: *ring, rpy: [pi / 2, 0, 0], position: [0, 0, -0.0736], mass: load, velocity: [0, 0, -speed]}}
+metrics: {{z: {{kind: height, body: last}}}})",
+                  obj(ring_obj())),
+      {"params.load=0.001,0.05,1", "params.speed=0,3", "material.gap=0,0.1", "solver=steel,xpbd"});
+  int held = 0;
+  for (std::size_t run = 0; run < outcome.plan.runs.size(); ++run) {
+    if (!outcome.passed(run)) continue;
+    ++held;
+    EXPECT_NEAR(outcome.figure("z", run), -0.06, 0.025) << outcome.plan.runs[run].label;
+  }
+  EXPECT_GE(held, 2);
+  EXPECT_LT(held, 20);
+}
+
+TEST_F(Meshes, ADeepOverlapIsMeasuredAndPutRight) {
+  const std::string bar = obj(closed_box({-0.2, -0.01, -0.01}, {0.2, 0.01, 0.01}));
+  const Outcome outcome = run_text(fmt::format(R"(
+duration: 0.5
+material: {{collide_as: triangles}}
+bodies: [{{type: static, mesh: {0}}}, {{mesh: {0}, position: [0, 0, 0.012], rpy: [0, 0, pi / 2]}}]
+metrics: {{sunk: {{kind: penetration}}, z: {{kind: height}}}})",
+                                               bar));
+  ASSERT_TRUE(outcome.passed()) << outcome.message();
+  EXPECT_NEAR(outcome.figure("sunk"), 8, 0.1);
+  EXPECT_NEAR(outcome.figure("z"), 0.02, 1e-4);
+}
+
+TEST_F(Meshes, WhatFallsInsideAnotherStaysInside) {
+  const std::string room = obj(closed_box({-1, -1, 0}, {1, 1, 1}));
+  const Outcome in_room =
+      run_text(fmt::format("bodies: [{{type: static, mesh: {}}}, {{mesh: {}, position: [0, 0, "
+                           "0.02]}}]\nmetrics: {{z: {{kind: height}}}}",
+                           room, obj(ring_obj())),
+               {"duration=0.5"});
+  ASSERT_TRUE(in_room.passed()) << in_room.message();
+  EXPECT_NEAR(in_room.figure("z"), 0.0015, 1e-4);
+  // The two fall together, until the ground stops the bin at once.
+  const Outcome in_bin = run_text(fmt::format(R"(
+duration: 1
+ground: true
+bodies: [{{mesh: {{file: {}, scale: 0.2}}, position: [0, 0, 1]}}, {{name: ring, mesh: {}, position: [0, 0, 1.009]}}]
+metrics: {{z: {{kind: height, body: ring}}}})",
+                                              obj(bin_obj()), obj(ring_obj())));
+  ASSERT_TRUE(in_bin.passed()) << in_bin.message();
+  EXPECT_NEAR(in_bin.figure("z"), 0.0035, 1e-4);
+}
+
+TEST_F(Meshes, UntidyFilesWeighWhatCleanOnesDo) {
+  const std::string cube = closed_box({0, 0, 0}, {0.1, 0.1, 0.1});
+  const auto inward = [](const Vector& low, const Vector& high) {
+    return closed_box({high.x, low.y, low.z}, {low.x, high.y, high.z});
+  };
+  for (const auto& [text, mass] : std::vector<std::pair<std::string, double>>{
+           {cube + cube, 1},
+           {cube + inward({0, 0, 0}, {0.1, 0.1, 0.1}), 1},
+           {cube + inward({0.1, 0.1, 0}, {0.2, 0.2, 0.1}), 2},
+           {cube + inward({0.01, 0.01, 0.01}, {0.09, 0.09, 0.09}), 1 - 0.512},
+           {cube + "v 0 0 0.2\nf 5 6 9\n", 1.005}})
+    EXPECT_NEAR(alone(text).runs[0].model().bodies[0].mass, mass, 1e-4) << text;
+}
+
+TEST_F(Meshes, AFieldTooCoarseForItsWallsIsAnError) {
+  const std::string scene = "bodies: [{name: bin, mesh: " + obj(bin_obj()) + "}]";
+  EXPECT_TRUE(has(findings_of(scene, {"collide_as=sdf", "sdf_resolution=16"}), "coarse-sdf bin"));
+  EXPECT_EQ(findings_of(scene, {"collide_as=sdf", "sdf_resolution=64"}), "");
+}
+
 TEST_F(Meshes, TheManipulationTasksSucceedAndFailAsHulls) {
   if (kIsSanitized) GTEST_SKIP() << "too slow under the sanitizers";
   expect_all_pass("sweeps/manipulation.yaml", 4);

@@ -141,7 +141,8 @@ std::string identity_of(const Node& node, const Scope& scope, const MeshRequest&
     text += digest != nullptr ? digest->text : sha256_hex(read_file(read_text(*file), file->place));
   return sha256_hex(fmt::format("{} {} {} {} {} {}{}", node.key, name_of(request.form),
                                 request.form == CollideAs::kSdf ? request.sdf_resolution : 0,
-                                request.is_static && request.form == CollideAs::kAuto,
+                                request.is_static && (request.form == CollideAs::kAuto ||
+                                                      request.form >= CollideAs::kTriangles),
                                 cap(Cap::kTriangles), text, values));
 }
 

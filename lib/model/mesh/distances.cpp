@@ -84,24 +84,44 @@ double signed_distance(const Mesh& mesh, const Vector& point) {
   }
 }
 
-// The candidates lie halfway through the wall behind some of the triangles.
-void find_inner_point(Mesh& mesh) {
+// The points lie behind places that are spread evenly over the area. Only some are tried as the
+// deepest.
+void add_wall_points(Mesh& mesh) {
+  constexpr int kPoints = 256;
   constexpr double kLeastShare = 0.005;  // Of the radius. Even a sheet may sink a little.
-  mesh.inner_point = mesh.centre_of(std::ranges::max(
-      mesh.triangles, {}, [&](const Triangle& t) { return length(mesh.area_of(t)); }));
-  for_a_sample_of(mesh.triangles, 48, [&](const Triangle& t) {
-    const Vector inward = mesh.area_of(t) * (-mesh.radius / length(mesh.area_of(t)));
-    const Vector from = mesh.centre_of(t) + inward * 1e-5;
-    if (const auto exit = measure::first_piercing(mesh.header(), from, from + inward * 2)) {
-      const Vector middle = (from + exit->point) * 0.5;
-      if (const double depth = -signed_distance(mesh, middle); depth > mesh.thickness) {
-        mesh.thickness = depth;
-        mesh.inner_point = middle;
+  const double stride = total_area(mesh) / kPoints;
+  std::vector<kernels::VectorOf<float>> points;
+  double area = stride / 2;
+  for (const Triangle& t : mesh.triangles) {
+    const double own = length(mesh.area_of(t)) / 2;
+    for (area += own; area > stride;) {
+      area -= stride;
+      const auto count = static_cast<double>(points.size() + 1);
+      const double root = std::sqrt(std::fmod(count * 0.7548776662, 1));  // The R2 sequence.
+      const double share = std::fmod(count * 0.5698402910, 1);
+      Vector point = mesh.corner(t, 0) * (1 - root) + mesh.corner(t, 1) * (root * share) +
+                     mesh.corner(t, 2) * (root * (1 - share));
+      const Vector inward = mesh.area_of(t) * (-0.5 * mesh.radius / own);
+      if (mesh.header().is_closed != 0) {
+        if (const auto exit =
+                measure::first_piercing(mesh.header(), point + inward * 1e-5, point + inward * 2))
+          point = (point + exit->point) * 0.5;
       }
+      points.push_back(as_floats(point));
+    }
+  }
+  mesh.inner_point = widened(points[points.size() / 2]);
+  for_a_sample_of(points, 48, [&](const kernels::VectorOf<float>& point) {
+    if (const double depth = -signed_distance(mesh, widened(point)); depth > mesh.thickness) {
+      mesh.thickness = depth;
+      mesh.inner_point = widened(point);
     }
     return mesh.header().is_closed != 0;
   });
   if (mesh.thickness == 0) mesh.thickness = kLeastShare * mesh.radius;
+  MeshWriter writer(mesh);
+  writer.header.wall_points = writer.append(points);
+  writer.finish();
 }
 
 void add_distance_field(Mesh& mesh, int resolution, const Progress& progress) {
@@ -130,6 +150,11 @@ void add_distance_field(Mesh& mesh, int resolution, const Progress& progress) {
   writer.finish();
   mesh.form = CollideAs::kSdf;
   mesh.sdf_resolution = resolution;
+  const kernels::MeshArray<kernels::VectorOf<float>> walls = mesh.header().wall_points;
+  for (const auto& point :
+       std::span(records_of(mesh.header(), walls), static_cast<std::size_t>(walls.count)))
+    mesh.lost_share +=
+        scalar::sample_field(mesh.header(), point).distance > 0 ? 1.0 / walls.count : 0;
   for_a_sample_of(mesh.triangles, 20'000, [&](const Triangle& t) {
     for (const Vector& point : {mesh.centre_of(t), mesh.corner(t, 0)}) {
       const float error = scalar::sample_field(mesh.header(), as_floats(point)).distance;

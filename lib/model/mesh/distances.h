@@ -14,11 +14,11 @@ using Progress = std::function<void(double done)>;
 // Returns the distance to a mesh's triangles, which is negative inside a closed one.
 double signed_distance(const Mesh& mesh, const Vector& point);
 
-// Sets the mesh's `inner_point` and `thickness`.
-void find_inner_point(Mesh& mesh);
+// Finds points halfway through the mesh's walls, and sets its `inner_point` and `thickness`.
+void add_wall_points(Mesh& mesh);
 
 // Gives a closed mesh a field with that many samples along its longest side, and sets its
-// `deviation`.
+// `deviation` and `lost_share`.
 void add_distance_field(Mesh& mesh, int resolution, const Progress& progress);
 
 // Returns how far the surface's triangles lie inside a hull. The search ends once that is over

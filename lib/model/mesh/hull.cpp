@@ -123,7 +123,7 @@ Mesh hull_or_nothing(const std::vector<Vector>& points) {
   hull.form = CollideAs::kHull;
   if (points.size() >= 4) static_cast<Surface&>(hull) = run_qhull(points);
   if (hull.triangles.empty()) return {};
-  hull.mass = enclosed_mass(hull);
+  hull.mass = mass_of(hull, hull.triangles.size());
   centre_on(hull, std::exchange(hull.mass.centre, {}));
   if (!(hull.mass.volume > 1e-6 * hull.radius * hull.radius * hull.radius && hull.radius > 1e-6))
     return {};

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "lib/model/mesh/shells.h"
 
 namespace steel_sweep {
 namespace {
@@ -15,6 +16,7 @@ Mesh in_place_of(const Mesh& exact, Mesh simpler, double deviation) {
   simpler.mass = exact.mass;
   simpler.mass.centre = exact.mass.centre + exact.centre - simpler.centre;
   simpler.given_triangles = exact.given_triangles;
+  simpler.is_sheet = exact.is_sheet;
   simpler.deviation = deviation;
   return simpler;
 }
@@ -30,7 +32,7 @@ std::vector<Mesh> ready_made_parts(const Surface& given) {
   std::vector<Mesh> parts;
   if (pieces.size() < 2) return parts;
   for (Surface& piece : pieces) {
-    if (!orient_outward(piece)) return {};
+    if (orient_outward(piece) < piece.triangles.size()) return {};
     const Mesh& hull = parts.emplace_back(hull_or_nothing(piece.points));
     const double tolerance = convex_tolerance(hull);
     if (hull.triangles.empty() || hull.shortfall > tolerance ||
@@ -45,10 +47,22 @@ Mesh of_parts(const std::vector<Mesh>& parts, const Mesh& exact) {
 }
 
 Mesh true_shape(const Surface& given, Mesh exact) {
-  if (const std::vector<Mesh> parts = ready_made_parts(given); !parts.empty()) {
+  const std::vector<Mesh> parts = ready_made_parts(given);
+  double volume = 0;
+  double shortfall = 0;
+  double smallest = kInfinity;
+  for (const Mesh& part : parts) {
+    volume += part.mass.volume;
+    smallest = std::min(smallest, part.mass.volume);
+    shortfall = std::max(shortfall, part.shortfall);
+  }
+  // A piece that is a cavity takes from the volume, and is no part.
+  if (!parts.empty() &&
+      (exact.header().is_closed == 0 || volume < 1.02 * exact.mass.volume + smallest)) {
     Mesh mesh = make_mesh_of_parts(parts);
+    if (exact.header().is_closed != 0) return in_place_of(exact, std::move(mesh), shortfall);
     mesh.given_triangles = exact.given_triangles;
-    for (const Mesh& part : parts) mesh.deviation = std::max(mesh.deviation, part.shortfall);
+    mesh.deviation = shortfall;
     return mesh;
   }
   Mesh hull = hull_or_nothing(exact.points);
@@ -98,13 +112,16 @@ Mesh prepare_mesh(const Surface& given, const MeshRequest& request) {
   const bool is_cloud = given.triangles.empty();
   if (is_cloud && (is_hull || (request.form == kAuto && !request.is_static)))
     return make_hull(given, request.place);
-  Mesh exact = make_triangle_mesh(given, request.place);
+  Mesh exact = make_triangle_mesh(given, request.is_static, request.place);
   if (is_hull) {
     Mesh hull = make_hull(given, request.place);
     const SolidMass own_mass = hull.mass;
     const double deviation = deviation_of_hull(hull, given, exact, kInfinity);
     hull = in_place_of(exact, std::move(hull), deviation);
-    if (request.is_solid_hull) hull.mass = own_mass;
+    if (request.is_solid_hull) {
+      hull.mass = own_mass;
+      hull.is_sheet = false;
+    }
     return hull;
   }
   if (request.form == kParts || request.form == kDecompose) return in_parts(given, exact, request);

@@ -11,7 +11,7 @@ using Decomposer = std::function<std::vector<std::vector<Vector>>(const Surface&
 struct MeshRequest {
   CollideAs form = CollideAs::kAuto;
   int sdf_resolution = kDefaultSdfResolution;
-  bool is_static = false;      // kAuto then keeps the triangles, since a static mesh may be a room.
+  bool is_static = false;      // It may then be a room, so kAuto keeps its triangles.
   bool is_solid_hull = false;  // It is a `hull`, and so has its hull's mass too.
   SourceLocation place = {};
   Progress progress = [](double /*done*/) {};

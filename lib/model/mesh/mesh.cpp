@@ -6,12 +6,12 @@
 #include "lib/base/caps.h"
 #include "lib/model/mesh/distances.h"
 #include "lib/model/mesh/mesh_writer.h"
+#include "lib/model/mesh/shells.h"
 
 namespace steel_sweep {
 namespace {
 
 constexpr std::size_t kLeafSize = 4;
-constexpr double kSheetThickness = 1e-3;  // m, which gives an open mesh its mass
 
 Vector unit(const Vector& vector) { return vector * (1 / std::max(length(vector), 1e-300)); }
 
@@ -29,7 +29,7 @@ struct Features {
 };
 
 // An edge is flat if its wing is out of the plane by no more than rounding to float could put it.
-void add_side(const Mesh& mesh, bool is_closed, int side, int opposite, Features& features) {
+void add_side(const Mesh& mesh, bool has_two_sides, int side, int opposite, Features& features) {
   const Triangle& triangle = at(mesh.triangles, side / 3);
   const auto corner = static_cast<std::size_t>(side % 3);
   kernels::MeshTriangle& record = features.triangles.back();
@@ -48,19 +48,19 @@ void add_side(const Mesh& mesh, bool is_closed, int side, int opposite, Features
   record.wings[corner] = opposite == kNoSide ? kernels::kNoWing : wing;
   if (in_front) record.has_front_ridge = 1;
   if (behind) record.has_back_ridge = 1;
-  if (side > opposite && (in_front || (behind && !is_closed)))
+  if (side > opposite && (in_front || (behind && has_two_sides)))
     features.ridges.push_back(
         {{triangle.at(corner), triangle.at((corner + 1) % 3)}, {own_wing, wing}});
 }
 
-Features features_of(const Mesh& mesh, bool is_closed) {
+Features features_of(const Mesh& mesh, bool has_two_sides) {
   const std::vector<int> opposite = opposite_sides(mesh);
   Features features;
   for (int index = 0; index < std::ssize(mesh.triangles); ++index) {
     const Triangle& t = at(mesh.triangles, index);
     features.triangles.push_back({as_floats(unit(mesh.area_of(t))), {t[0], t[1], t[2]}, {}, 0, 0});
     for (int side = 3 * index; side < 3 * index + 3; ++side)
-      add_side(mesh, is_closed, side, at(opposite, side), features);
+      add_side(mesh, has_two_sides, side, at(opposite, side), features);
   }
   return features;
 }
@@ -89,11 +89,15 @@ std::vector<kernels::MeshVertex> vertices_on(const std::vector<kernels::MeshRidg
   return vertices;
 }
 
-void write_triangle_mesh(Mesh& mesh, bool is_closed) {
+// The first `closed` triangles are closed shells. A static mesh may be a room, and so touched from
+// within.
+void write_triangle_mesh(Mesh& mesh, std::size_t closed, bool is_static) {
+  const bool is_closed = closed == mesh.triangles.size();
   centre_on(mesh, box_of(mesh.points).centre());
-  mesh.mass = is_closed ? enclosed_mass(mesh) : sheet_mass(mesh, kSheetThickness);
+  mesh.mass = mass_of(mesh, closed);
+  mesh.is_sheet = closed == 0;
   mesh.given_triangles = mesh.triangles.size();
-  const Features features = features_of(mesh, is_closed);
+  const Features features = features_of(mesh, !is_closed || is_static);
   MeshWriter writer(mesh);
   kernels::MeshHeader& header = writer.header;
   header.triangles = writer.append_tree(features.triangles, kLeafSize, [&](const auto& triangle) {
@@ -130,14 +134,15 @@ void check_triangle_count(double count, const SourceLocation& place) {
                   "use a coarser one for collision");
 }
 
-Mesh make_triangle_mesh(const Surface& given, const SourceLocation& place) {
+Mesh make_triangle_mesh(const Surface& given, bool is_static, const SourceLocation& place) {
   Mesh mesh;
   static_cast<Surface&>(mesh) = welded(given);
+  tidy(mesh);
   if (mesh.triangles.empty())
     throw InputError(place, "this mesh has no triangle with any area",
                      "check its points, and its `scale`");
-  write_triangle_mesh(mesh, orient_outward(mesh));
-  find_inner_point(mesh);
+  write_triangle_mesh(mesh, orient_outward(mesh), is_static);
+  add_wall_points(mesh);
   return mesh;
 }
 
@@ -149,16 +154,19 @@ Mesh make_mesh_of_parts(const std::vector<Mesh>& parts) {
     for (Vector& point : placed.points) point = point + part.centre;
     append_group(mesh, placed);
   }
-  write_triangle_mesh(mesh, true);
+  write_triangle_mesh(mesh, mesh.triangles.size(), false);
   MeshWriter writer(mesh);
+  std::vector<kernels::VectorOf<float>> centres;
   std::vector<kernels::MeshPart> records;
   for (const Mesh& part : parts) {
     records.push_back({writer.append(part.words).offset, as_floats(part.centre - mesh.centre),
                        as_floats(part.half), static_cast<float>(part.radius)});
+    centres.push_back(records.back().centre);
     if (part.thickness <= mesh.thickness) continue;
     mesh.thickness = part.thickness;
     mesh.inner_point = part.centre - mesh.centre;
   }
+  writer.header.wall_points = writer.append(centres);
   writer.header.parts = writer.append_tree(records, 1, [](const kernels::MeshPart& part) {
     return Box{widened(part.centre) - widened(part.half),
                widened(part.centre) + widened(part.half)};

@@ -22,13 +22,15 @@ constexpr int kDefaultSdfResolution = 64;
 struct MeshFigures {
   CollideAs form = CollideAs::kTriangles;  // Never kAuto or kHydroelastic.
   Vector centre;                           // m, the origin, in the coordinates of the given surface
-  Vector half;           // m, the half extents of the smallest box about the origin that holds it
-  double radius = 0;     // m
-  SolidMass mass;        // Of the given surface, whatever it collides as.
-  Vector inner_point;    // m, deep in its material, or on it if it is open
-  double thickness = 0;  // m, from that point to the surface
-  double deviation = 0;  // m, the farthest that it and the given surface are found to lie apart
-  double shortfall = 0;  // m, the farthest that a given point lies outside a simplified hull
+  Vector half;            // m, the half extents of the smallest box about the origin that holds it
+  double radius = 0;      // m
+  SolidMass mass;         // Of the given surface, whatever it collides as.
+  Vector inner_point;     // m, deep in its material, or on it if it is open
+  double thickness = 0;   // m, from that point to the surface
+  double deviation = 0;   // m, the farthest that it and the given surface are found to lie apart
+  double shortfall = 0;   // m, the farthest that a given point lies outside a simplified hull
+  double lost_share = 0;  // Of its walls, that are too thin for its SDF to show.
+  bool is_sheet = false;  // The given surface encloses nothing, so `mass` is that of a sheet.
   std::size_t given_triangles = 0;
   std::size_t field_columns = 0;  // For a height field, the number of points in a row.
   int sdf_resolution = 0;
@@ -53,7 +55,7 @@ Mesh hull_or_nothing(const std::vector<Vector>& points);
 
 // These throw InputError at `place`.
 Mesh make_hull(const Surface& given, const SourceLocation& place);
-Mesh make_triangle_mesh(const Surface& given, const SourceLocation& place);
+Mesh make_triangle_mesh(const Surface& given, bool is_static, const SourceLocation& place);
 void check_triangle_count(double count, const SourceLocation& place);
 
 // Each part must be a hull.

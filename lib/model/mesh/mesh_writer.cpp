@@ -82,6 +82,8 @@ MeshWriter::MeshWriter(Mesh& mesh) : mesh_(&mesh) {
 void MeshWriter::finish() {
   std::vector<int>& words = mesh_->words;
   words.shrink_to_fit();
+  header.inner_point = as_floats(mesh_->inner_point);
+  header.inner_depth = static_cast<float>(mesh_->thickness);
   header.words = static_cast<int>(words.size());
   std::memcpy(words.data(), &header, sizeof header);
   mesh_->digest = std::hash<std::string_view>()(

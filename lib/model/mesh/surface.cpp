@@ -3,206 +3,75 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <map>
-#include <numeric>
+#include <tuple>
 #include <unordered_map>
 
 namespace steel_sweep {
 namespace {
 
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
+struct PointHash {
+  std::size_t operator()(const Vector& point) const {
+    std::uint64_t sum = 0;
+    // Adding 0 makes -0 hash as 0 does.
+    for (const double part : point.components())
+      sum = std::rotl(sum ^ std::bit_cast<std::uint64_t>(part + 0.0), 29) * 0x9E3779B97F4A7C15U;
+    return static_cast<std::size_t>(sum);
   }
-
-  int root(int item) {
-    while (at(parents_, item) != item) item = at(parents_, item) = at(parents_, at(parents_, item));
-    return item;
-  }
-  void join(int first, int second) { at(parents_, root(first)) = root(second); }
-
- private:
-  std::vector<int> parents_;
 };
 
-DisjointSets connected_points(const Surface& surface) {
-  DisjointSets sets(surface.points.size());
-  for (const Triangle& triangle : surface.triangles) {
-    sets.join(triangle[1], triangle[0]);
-    sets.join(triangle[2], triangle[0]);
-  }
-  return sets;
-}
-
-std::pair<int, int> ends_of(const Surface& surface, int side) {
-  const Triangle& triangle = at(surface.triangles, side / 3);
-  return {at(triangle, side % 3), at(triangle, (side + 1) % 3)};
-}
-
-// Calls visit(sides) for each edge, with all the sides that lie along it.
-template <class Visit>
-void for_each_edge(const Surface& surface, Visit visit) {
-  std::vector<std::pair<std::uint64_t, int>> sorted;
-  sorted.reserve(3 * surface.triangles.size());
-  for (int side = 0; side < 3 * std::ssize(surface.triangles); ++side) {
-    const auto [from, to] = ends_of(surface, side);
-    sorted.emplace_back(static_cast<std::uint64_t>(std::min(from, to)) << 32U |
-                            static_cast<std::uint64_t>(std::max(from, to)),
-                        side);
-  }
-  std::ranges::sort(sorted);
-  std::vector<int> sides;
-  for (std::size_t index = 0; index < sorted.size(); ++index) {
-    sides.push_back(sorted[index].second);
-    if (index + 1 < sorted.size() && sorted[index + 1].first == sorted[index].first) continue;
-    visit(sides);
-    sides.clear();
-  }
-}
-
-// Winds each triangle as its neighbours are wound, and each patch as most of its area was.
-void wind_alike(Surface& surface) {
-  const std::vector<int> opposite = opposite_sides(surface);
-  std::vector<int> signs(surface.triangles.size());
-  for (int seed = 0; seed < std::ssize(signs); ++seed) {
-    if (at(signs, seed) != 0) continue;
-    at(signs, seed) = 1;
-    std::vector<int> patch = {seed};
-    double balance = 0;
-    for (std::size_t next = 0; next < patch.size(); ++next) {
-      const int own = patch[next];
-      balance += at(signs, own) * length(surface.area_of(at(surface.triangles, own)));
-      for (int side = 3 * own; side < 3 * own + 3; ++side) {
-        const int other = at(opposite, side);
-        if (other == kNoSide || at(signs, other / 3) != 0) continue;
-        const bool clashes = ends_of(surface, side) == ends_of(surface, other);
-        at(signs, patch.emplace_back(other / 3)) = clashes ? -at(signs, own) : at(signs, own);
-      }
-    }
-    for (const int member : patch) at(signs, member) *= balance < 0 ? -1 : 1;
-  }
-  for (std::size_t index = 0; index < signs.size(); ++index) {
-    if (signs[index] < 0) std::swap(surface.triangles[index][1], surface.triangles[index][2]);
-  }
-}
-
-// Returns the area that the surface's rims enclose. The two lips of a crack cancel.
-double area_of_holes(const Surface& surface) {
-  std::vector<std::pair<int, Vector>> rim;
-  DisjointSets loops(surface.points.size());
-  const Vector& origin = surface.points[0];
-  for_each_edge(surface, [&](const std::vector<int>& sides) {
-    const auto [from, to] = ends_of(surface, sides[0]);
-    int excess = 0;
-    for (const int side : sides) excess += ends_of(surface, side).first == from ? 1 : -1;
-    if (excess == 0) return;
-    loops.join(from, to);
-    rim.emplace_back(
-        from,
-        cross(at(surface.points, from) - origin, at(surface.points, to) - origin) * (0.5 * excess));
-  });
-  std::map<int, Vector> areas;
-  for (const auto& [point, area] : rim) areas[loops.root(point)] = areas[loops.root(point)] + area;
-  double sum = 0;
-  for (const auto& [loop, area] : areas) sum += length(area);
-  return sum;
-}
-
-// Returns the signed volume of the tetrahedron between a triangle and a point.
-double volume_under(const Surface& surface, const Triangle& triangle, const Vector& apex) {
-  return dot(surface.area_of(triangle), surface.corner(triangle, 0) - apex) / 6;
-}
-
-bool lies_within(const Box& inner, const Box& outer) {
-  const Vector below = inner.low - outer.low;
-  const Vector above = outer.high - inner.high;
-  return std::min({below.x, below.y, below.z, above.x, above.y, above.z}) > 0;
-}
-
-// A shell that is wound against the largest one, and lies within it, is a cavity and stays so.
-void turn_shells_outward(Surface& surface) {
-  struct Shell {
-    double volume = 0;
-    Box box;
+// Moves each point onto an earlier one that is within the tolerance. In cells of twice that size,
+// such a point is in one of eight.
+void snap_points(Surface& surface, double tolerance) {
+  std::unordered_map<Vector, Vector, PointHash> cells;
+  const auto cell_of = [&](const Vector& point) {
+    const Vector scaled = point * (0.5 / tolerance);
+    return Vector{std::floor(scaled.x), std::floor(scaled.y), std::floor(scaled.z)};
   };
-  DisjointSets sets = connected_points(surface);
-  std::map<int, Shell> shells;
-  for (const Triangle& triangle : surface.triangles) {
-    const int root = sets.root(triangle[0]);
-    Shell& shell = shells[root];
-    shell.volume += volume_under(surface, triangle, at(surface.points, root));
-    for (const int corner : triangle) shell.box.hold(at(surface.points, corner));
-  }
-  const Shell& largest = std::ranges::max_element(shells, {}, [](const auto& entry) {
-                           return std::abs(entry.second.volume);
-                         })->second;
-  for (Triangle& triangle : surface.triangles) {
-    const Shell& shell = shells.at(sets.root(triangle[0]));
-    if ((lies_within(shell.box, largest.box) ? largest : shell).volume < 0)
-      std::swap(triangle[1], triangle[2]);
-  }
-}
-
-// Returns those triangles, and only their points.
-Surface subset_of(const Surface& whole, std::size_t begin, std::size_t end) {
-  Surface part;
-  for (std::size_t index = begin; index < end; ++index) {
-    const auto first = static_cast<int>(part.points.size());
-    for (const int corner : whole.triangles[index]) part.points.push_back(at(whole.points, corner));
-    part.triangles.push_back({first, first + 1, first + 2});
-  }
-  return welded(part);
-}
-
-// Returns false if there would be over `most` pieces.
-bool add_connected_pieces(Surface surface, std::size_t most, std::vector<Surface>& pieces) {
-  DisjointSets sets = connected_points(surface);
-  std::map<int, std::size_t> ranks;
-  for (const Triangle& triangle : surface.triangles)
-    ranks.emplace(sets.root(triangle[0]), ranks.size());
-  if (pieces.size() + ranks.size() > most) return false;
-  if (ranks.size() == 1) {
-    pieces.push_back(std::move(surface));
-    return true;
-  }
-  const auto rank_of = [&](const Triangle& triangle) { return ranks.at(sets.root(triangle[0])); };
-  std::ranges::stable_sort(surface.triangles, {}, rank_of);
-  for (std::size_t begin = 0, end = 0; begin < surface.triangles.size(); begin = end) {
-    while (end < surface.triangles.size() &&
-           rank_of(surface.triangles[end]) == rank_of(surface.triangles[begin]))
-      ++end;
-    pieces.push_back(subset_of(surface, begin, end));
-  }
-  return true;
-}
-
-// Over a simplex with n corners p, the mean of r·rᵀ is (s·sᵀ + Σ p·pᵀ)/(n·(n + 1)), with s = Σ p.
-// With n = 4, each triangle has the origin as its fourth corner.
-template <class Weight>
-SolidMass mass_of_simplices(const Surface& surface, int corners, Weight weight_of) {
-  const Vector origin = box_of(surface.points).centre();
-  SolidMass mass;
-  for (const Triangle& t : surface.triangles) {
-    const double weight = weight_of(t, origin);
-    const Vector p = surface.corner(t, 0) - origin;
-    const Vector q = surface.corner(t, 1) - origin;
-    const Vector r = surface.corner(t, 2) - origin;
-    mass.volume += weight;
-    mass.centre = mass.centre + (p + q + r) * (weight / corners);
-    for (const Vector& v : {p, q, r, p + q + r}) {
-      for (std::size_t row = 0; row < 3; ++row)
-        mass.mean_squares.at(row) =
-            mass.mean_squares.at(row) +
-            v * (v.components().at(row) * weight / (corners * (corners + 1)));
+  for (Vector& point : surface.points) {
+    for (int corner = 0; corner < 8; ++corner) {
+      const auto sign = [&](int bit) { return (corner & bit) != 0 ? tolerance : -tolerance; };
+      const auto found = cells.find(cell_of(point + Vector{sign(1), sign(2), sign(4)}));
+      if (found == cells.end() || length(found->second - point) > tolerance) continue;
+      point = found->second;
+      break;
     }
+    cells.try_emplace(cell_of(point), point);
   }
-  const Vector centre = mass.centre * (1 / mass.volume);
-  for (std::size_t row = 0; row < 3; ++row)
-    mass.mean_squares.at(row) =
-        mass.mean_squares.at(row) * (1 / mass.volume) - centre * centre.components().at(row);
-  mass.centre = origin + centre;
-  return mass;
+}
+
+void drop_repeated_triangles(Surface& surface) {
+  struct Entry {
+    Triangle corners;  // Sorted.
+    bool is_reversed;
+    std::size_t index;
+
+    bool operator<(const Entry& other) const {
+      return std::tie(corners, is_reversed, index) <
+             std::tie(other.corners, other.is_reversed, other.index);
+    }
+  };
+  std::vector<Entry> entries;
+  for (Triangle t : surface.triangles) {
+    std::ranges::rotate(t, std::ranges::min_element(t));
+    entries.push_back(
+        {{t[0], std::min(t[1], t[2]), std::max(t[1], t[2])}, t[1] > t[2], entries.size()});
+  }
+  std::sort(entries.begin(), entries.end());
+  std::size_t distinct = 0;
+  std::size_t backs = 0;
+  for (std::size_t k = 0; k < entries.size(); ++k) {
+    const bool is_new = k == 0 || entries[k].corners != entries[k - 1].corners;
+    distinct += is_new ? 1 : 0;
+    backs += !is_new && entries[k].is_reversed != entries[k - 1].is_reversed ? 1U : 0U;
+  }
+  // A few pairs that are wound both ways are the faces at which two solids touch.
+  const bool is_double_sided = backs == distinct;
+  for (std::size_t k = 1; k < entries.size(); ++k) {
+    if (entries[k].corners == entries[k - 1].corners &&
+        (is_double_sided || entries[k].is_reversed == entries[k - 1].is_reversed))
+      surface.triangles[entries[k].index] = {};
+  }
+  std::erase(surface.triangles, Triangle{});
 }
 
 }  // namespace
@@ -219,15 +88,8 @@ Box box_of(const std::vector<Vector>& points) {
 }
 
 Surface welded(const Surface& given) {
-  const auto hash = [](const Vector& point) {
-    std::uint64_t sum = 0;
-    // Adding 0 makes -0 hash as 0 does.
-    for (const double part : point.components())
-      sum = std::rotl(sum ^ std::bit_cast<std::uint64_t>(part + 0.0), 29) * 0x9E3779B97F4A7C15U;
-    return static_cast<std::size_t>(sum);
-  };
   Surface surface;
-  std::unordered_map<Vector, int, decltype(hash)> known(given.points.size() / 4);
+  std::unordered_map<Vector, int, PointHash> known(given.points.size() / 4);
   std::vector<int> welded_indices;
   for (const Vector& point : given.points) {
     const auto [entry, is_new] = known.try_emplace(point, static_cast<int>(known.size()));
@@ -249,46 +111,14 @@ void append_group(Surface& whole, const Surface& group) {
   whole.group_ends.push_back(whole.triangles.size());
 }
 
-std::vector<int> opposite_sides(const Surface& surface) {
-  std::vector<int> opposite(3 * surface.triangles.size(), kNoSide);
-  for_each_edge(surface, [&](const std::vector<int>& sides) {
-    if (sides.size() != 2) return;
-    at(opposite, sides[0]) = sides[1];
-    at(opposite, sides[1]) = sides[0];
-  });
-  return opposite;
-}
-
-bool orient_outward(Surface& surface) {
-  constexpr double kPinholes = 0.005;  // The share of the area that may be missing.
-  if (surface.triangles.empty()) return false;
-  wind_alike(surface);
-  const double area = total_area(surface);
-  if (area_of_holes(surface) > kPinholes * area) return false;
-  turn_shells_outward(surface);
-  // A sheet that has each triangle twice has no holes, and no inside either.
-  return enclosed_mass(surface).volume > 1e-6 * area * std::sqrt(area);
-}
-
-std::vector<Surface> pieces_of(const Surface& given, std::size_t most) {
-  std::vector<Surface> groups;
-  const std::size_t count = given.group_ends.size() > 1 ? given.group_ends.size() : 0;
-  for (std::size_t group = 0; group < count && count <= most; ++group) {
-    groups.push_back(
-        subset_of(given, group == 0 ? 0 : given.group_ends[group - 1], given.group_ends[group]));
-    if (groups.back().triangles.empty()) {
-      groups.pop_back();
-    } else if (!orient_outward(groups.back())) {
-      groups.clear();
-      break;
-    }
+void tidy(Surface& surface) {
+  constexpr double kRounding = 5e-5;  // Of the surface's size.
+  if (surface.points.size() > 2 * surface.triangles.size() && !surface.triangles.empty()) {
+    const Box box = box_of(surface.points);
+    snap_points(surface, kRounding * length(box.high - box.low));
+    surface = welded(surface);
   }
-  if (groups.empty()) groups.push_back(welded(given));
-  std::vector<Surface> pieces;
-  for (Surface& group : groups) {
-    if (!add_connected_pieces(std::move(group), most, pieces)) return {};
-  }
-  return pieces;
+  drop_repeated_triangles(surface);
 }
 
 double total_area(const Surface& surface) {
@@ -297,16 +127,35 @@ double total_area(const Surface& surface) {
   return area;
 }
 
-SolidMass enclosed_mass(const Surface& surface) {
-  return mass_of_simplices(surface, 4, [&](const Triangle& triangle, const Vector& origin) {
-    return volume_under(surface, triangle, origin);
-  });
-}
-
-SolidMass sheet_mass(const Surface& surface, double thickness) {
-  return mass_of_simplices(surface, 3, [&](const Triangle& triangle, const Vector&) {
-    return thickness * length(surface.area_of(triangle)) / 2;
-  });
+// Over a simplex with n corners p, the mean of r·rᵀ is (s·sᵀ + Σ p·pᵀ)/(n·(n + 1)), with s = Σ p. A
+// triangle of a closed shell has the origin as a fourth corner.
+SolidMass mass_of(const Surface& surface, std::size_t closed) {
+  constexpr double kSheetThickness = 1e-3;  // m
+  const Vector origin = box_of(surface.points).centre();
+  SolidMass mass;
+  for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
+    const Triangle& t = surface.triangles[index];
+    const int corners = index < closed ? 4 : 3;
+    const double weight = index < closed ? surface.volume_under(t, origin)
+                                         : kSheetThickness * length(surface.area_of(t)) / 2;
+    const Vector p = surface.corner(t, 0) - origin;
+    const Vector q = surface.corner(t, 1) - origin;
+    const Vector r = surface.corner(t, 2) - origin;
+    mass.volume += weight;
+    mass.centre = mass.centre + (p + q + r) * (weight / corners);
+    for (const Vector& v : {p, q, r, p + q + r}) {
+      for (std::size_t row = 0; row < 3; ++row)
+        mass.mean_squares.at(row) =
+            mass.mean_squares.at(row) +
+            v * (v.components().at(row) * weight / (corners * (corners + 1)));
+    }
+  }
+  const Vector centre = mass.centre * (1 / mass.volume);
+  for (std::size_t row = 0; row < 3; ++row)
+    mass.mean_squares.at(row) =
+        mass.mean_squares.at(row) * (1 / mass.volume) - centre * centre.components().at(row);
+  mass.centre = origin + centre;
+  return mass;
 }
 
 }  // namespace steel_sweep

@@ -1,4 +1,4 @@
-// Triangle surfaces as they come from files: how their triangles join, and what they enclose.
+// Triangle surfaces as they come from files: their points, and their mass.
 #pragma once
 
 #include <vector>
@@ -25,6 +25,10 @@ struct Surface {
   Vector area_of(const Triangle& t) const {
     return cross(corner(t, 1) - corner(t, 0), corner(t, 2) - corner(t, 0));
   }
+  // Returns the signed volume of the tetrahedron between a triangle and a point.
+  double volume_under(const Triangle& t, const Vector& apex) const {
+    return dot(area_of(t), corner(t, 0) - apex) / 6;
+  }
 };
 
 struct Box {
@@ -47,23 +51,14 @@ Surface welded(const Surface& given);
 // Appends the surface as one more group.
 void append_group(Surface& whole, const Surface& group);
 
-// Side 3·t + k of a surface starts at corner k of triangle t. Returns for each side the one other
-// side that has the same ends, or kNoSide.
-constexpr int kNoSide = -1;
-std::vector<int> opposite_sides(const Surface& surface);
-
-// Winds a welded surface outward. Returns whether it is closed, but for cracks and pinholes.
-bool orient_outward(Surface& surface);
-
-// Returns the connected pieces, welded. Closed groups stay apart even where they share points.
-// Returns nothing if there are over `most`.
-std::vector<Surface> pieces_of(const Surface& given, std::size_t most);
+// Drops the triangles that repeat another, and one side of a surface that has every triangle wound
+// both ways. If few points are shared, it also joins those that rounding has set apart.
+void tidy(Surface& surface);
 
 double total_area(const Surface& surface);
 
-// The surface must be closed and wound outward.
-SolidMass enclosed_mass(const Surface& surface);
-// The mass of the surface as a sheet of that thickness.
-SolidMass sheet_mass(const Surface& surface, double thickness);
+// The first `closed` triangles must be closed shells that are wound outward. The rest are a sheet
+// of 1 mm.
+SolidMass mass_of(const Surface& surface, std::size_t closed);
 
 }  // namespace steel_sweep

@@ -34,7 +34,9 @@ void suspect_gap(const Run& run, const std::string& cause, double gap, Suspects&
 void suspect_gaps(const Run& run, Suspects& suspects) {
   const std::vector<ModelShape>& shapes = run.model().shapes;
   if (shapes.size() < 2 || !run.solver->has(Feature::kGap)) return;
-  const auto is_mesh = [](const ModelShape& shape) { return shape.kind == ShapeKind::kMesh; };
+  const auto is_mesh = [](const ModelShape& shape) {
+    return shape.kind == ShapeKind::kMesh && shape.body == kNoBody;
+  };
   const auto gap_of = [](const ModelShape& shape) { return shape.material.gap; };
   const auto [narrowest, widest] = std::ranges::minmax(shapes, {}, gap_of);
   const bool has_seams = std::ranges::count(shapes, kNoBody, &ModelShape::body) > 1 ||

@@ -60,13 +60,14 @@ void check_units(const SceneBody& body, Findings& findings) {
     if (body.is_static || body.path || size < kLargeHalfExtent) continue;
     findings.add(
         Level::kWarning, "millimetres", body,
-        fmt::format(
-            "a shape's size is {0}, which is taken as metres; for millimetres write `{0} * mm`",
-            format_rounded(size)));
+        fmt::format("a shape's size is {}, which is taken as metres; for millimetres write `{}`",
+                    format_rounded(size),
+                    shape.mesh ? "scale: 0.001" : format_rounded(size) + " * mm"));
   }
 }
 
-void check_meshes(const SceneBody& body, Findings& findings) {
+void check_meshes(const SceneBody& body, bool is_on_mujoco, Findings& findings) {
+  constexpr double kLostWalls = 0.02;
   constexpr double kHollow = 0.1;   // Of the radius.
   constexpr double kCoarse = 0.02;  // Likewise.
   for (const ShapeSpec& shape : body.shapes) {
@@ -77,8 +78,23 @@ void check_meshes(const SceneBody& body, Findings& findings) {
       findings.add(
           Level::kWarning, "hollow-mesh", body,
           fmt::format("a mesh collides as {}, up to {} mm from its surface; if its hollows "
-                      "matter, make it a `mesh` with `collide_as: auto`",
+                      "matter, use a `mesh` and `collide_as: auto`",
                       describe_form(mesh), millimetres(mesh.deviation)));
+    if (is_on_mujoco && mesh.form == CollideAs::kTriangles && !body.is_static &&
+        shape.material.collide_as == CollideAs::kAuto)
+      findings.add(Level::kWarning, "hollow-mesh", body,
+                   "MuJoCo collides this mesh as its convex hull; if its hollows matter, set "
+                   "`collide_as: decompose`");
+    if (mesh.lost_share > kLostWalls)
+      findings.add(Level::kError, "coarse-sdf", body,
+                   fmt::format("{:.0f}% of a mesh's walls are too thin for {}, and would let "
+                               "things through; raise `sdf_resolution`, or use `triangles`",
+                               100 * mesh.lost_share, describe_form(mesh)));
+    if (mesh.is_sheet && !body.is_static && !body.is_kinematic && !body.mass &&
+        !shape.material.mass)
+      findings.add(
+          Level::kWarning, "open-mesh", body,
+          "a mesh is open, so it weighs what a sheet of 1 mm would; close it, or give its `mass`");
     if (mesh.shortfall > kCoarse * mesh.radius)
       findings.add(Level::kNote, "coarse-hull", body,
                    fmt::format("a hull keeps {} points, and lies up to {} mm inside its mesh",
@@ -88,10 +104,10 @@ void check_meshes(const SceneBody& body, Findings& findings) {
 
 }  // namespace
 
-void find_body_faults(const SceneModel& model, Findings& findings) {
+void find_body_faults(const SceneModel& model, const Solver& solver, Findings& findings) {
   for (const SceneBody& body : model.scene.bodies) {
     check_units(body, findings);
-    check_meshes(body, findings);
+    check_meshes(body, solver.family == Family::kMujoco, findings);
   }
   for (std::size_t index = 0; index < model.bodies.size(); ++index) {
     if (model.source_of(index).inertia && model.bodies[index].mass > 0)

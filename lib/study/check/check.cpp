@@ -95,7 +95,7 @@ RunCheck check_run(const Run& run, std::shared_ptr<const Mechanics> mechanics) {
   judge_joints(run, check.solver_limit, findings);
   if (check.explicit_parts.contacts) judge_contacts(run, *check.mechanics, findings);
   find_actuator_faults(run, *check.mechanics, check.pd_load, findings);
-  find_body_faults(run.model(), findings);
+  find_body_faults(run.model(), *run.solver, findings);
   find_joint_faults(run, *check.mechanics, findings);
   find_contact_faults(run, *check.mechanics, findings);
   check.findings = findings.list();

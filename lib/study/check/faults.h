@@ -6,7 +6,7 @@
 
 namespace steel_sweep {
 
-void find_body_faults(const SceneModel& model, Findings& findings);
+void find_body_faults(const SceneModel& model, const Solver& solver, Findings& findings);
 void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& findings);
 

@@ -106,7 +106,7 @@ Fit fit(const FitTask& task, const Catalog& catalog, const RunContext& context) 
   store(task, of_held_out.best_rollouts(settings), result.after);
   Residuals as_written(task, all, catalog, context);
   store(task, as_written.best_rollouts({}), result.before);
-  add_faults_and_doubts(task, result);
+  add_faults_and_doubts(task, fitted, result);
   result.wall_seconds = stopwatch.seconds();
   return result;
 }

@@ -70,7 +70,7 @@ double overall_rms(const FitTask& task, const std::vector<Predictions>& predicti
   return sums.at(sums[0].count > 0 ? 0 : 1).rms();
 }
 
-void add_faults_and_doubts(const FitTask& task, Fit& fit) {
+void add_faults_and_doubts(const FitTask& task, const std::vector<Window>& windows, Fit& fit) {
   constexpr double kBeyondNoise = 2;
   constexpr double kUnexplained = 0.5;
   constexpr double kBeyondFitted = 3;
@@ -109,7 +109,9 @@ void add_faults_and_doubts(const FitTask& task, Fit& fit) {
           fmt::format("{} has too little motion for its noise, or too few rows for its motion. "
                       "Move further, or log faster.",
                       log.name));
-    if (ends_of_stretches(log).size() > 1 && fit.windows == 1)
+    if (ends_of_stretches(log).size() > 1 &&
+        std::ranges::count(windows, static_cast<std::size_t>(&log - task.logs.data()),
+                           &Window::log) == 1)
       fit.doubts.push_back(
           fmt::format("{} has dropouts, across which its commands are guessed.", log.name));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/study/fit/fit.h"
+#include "lib/study/fit/windows.h"
 
 namespace steel_sweep {
 
@@ -11,6 +12,6 @@ double channel_rms(const Log& log, std::size_t column, const Predictions& predic
 double overall_rms(const FitTask& task, const std::vector<Predictions>& predictions,
                    bool of_held_out);
 
-void add_faults_and_doubts(const FitTask& task, Fit& fit);
+void add_faults_and_doubts(const FitTask& task, const std::vector<Window>& windows, Fit& fit);
 
 }  // namespace steel_sweep

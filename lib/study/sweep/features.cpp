@@ -196,16 +196,15 @@ void add_idle_features(const Run& run, Names& lines) {
 void refuse_missing_shapes(const Run& run, const SourceLocation& place) {
   const Solver& solver = *run.solver;
   const bool is_hydroelastic = has_hydroelastic_shape(run);
-  const bool has_sdf = std::ranges::any_of(run.model().shapes, [](const ModelShape& shape) {
-    return shape.material.collide && shape.mesh && shape.mesh->form == CollideAs::kSdf;
-  });
+  const bool has_sdf = has_distance_field(run.model());
   if (!is_hydroelastic && (!has_sdf || solver.is_built_in())) return;
   const std::string words =
       fmt::format("`collide_as: {}`", is_hydroelastic ? "hydroelastic" : "sdf");
   if (!solver.has(kHydroelastic) || !uses_newton_contacts(run.settings))
-    throw InputError(place, fmt::format("the `{}` solver does not have {}", solver.name, words),
-                     "use `triangles`, or a solver that takes Newton's own contacts on a GPU, such "
-                     "as `newton.steel`");
+    throw InputError(
+        place, fmt::format("the `{}` solver does not have {}", solver.name, words),
+        "leave it out, or use a solver that takes Newton's own contacts on a GPU, such "
+        "as `newton.steel`");
   if (solver.gpu.empty())
     throw InputError(
         place,

@@ -28,4 +28,13 @@ EvaluatedCandidate evaluation_of(const Candidate& candidate, int first_stage, in
   return evaluated;
 }
 
+EvaluatedCandidate screening_of(const Candidate& candidate, bool has_goal) {
+  EvaluatedCandidate evaluated = evaluation_of(candidate, 0, 0);
+  for (std::size_t index = 0; has_goal && index < candidate.cases.size(); ++index) {
+    const Run& run = candidate.cases[index];
+    evaluated.trials[index] = {run, run.first_world, run.worlds};
+  }
+  return evaluated;
+}
+
 }  // namespace steel_sweep

@@ -21,4 +21,8 @@ struct EvaluatedCandidate {
 // Returns the candidate with the trials of these stages, yet to be run.
 EvaluatedCandidate evaluation_of(const Candidate& candidate, int first_stage, int last_stage);
 
+// Returns the candidate with the first stage's trials. With a goal, those have the sweep's own
+// worlds.
+EvaluatedCandidate screening_of(const Candidate& candidate, bool has_goal);
+
 }  // namespace steel_sweep

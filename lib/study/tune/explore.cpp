@@ -18,13 +18,9 @@ std::vector<Standing> screen(std::span<Candidate> candidates, const std::optiona
   std::vector<EvaluatedCandidate> evaluations;
   std::vector<Trial*> trials;
   for (const Candidate& candidate : candidates)
-    evaluations.push_back(evaluation_of(candidate, 0, 0));
+    evaluations.push_back(screening_of(candidate, goal.has_value()));
   for (EvaluatedCandidate& evaluated : evaluations) {
-    for (std::size_t index = 0; index < evaluated.trials.size(); ++index) {
-      const Run& run = evaluated.candidate->cases[index];
-      if (goal) evaluated.trials[index] = {run, run.first_world, run.worlds};
-      trials.push_back(&evaluated.trials[index]);
-    }
+    for (Trial& trial : evaluated.trials) trials.push_back(&trial);
   }
   run_trials(trials, context, false);
   std::vector<Standing> standings;

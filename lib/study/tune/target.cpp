@@ -154,6 +154,7 @@ std::string obstacle_to(const Target& target, const Run& run) {
 }
 
 std::string what_needs_cuda(const Run& run) {
+  if (has_distance_field(run.model())) return "`collide_as: sdf`";
   if (!run.solver->is_steel) return "";
   for (const char* option : {"nesterov_momentum", "enable_joint_friction", "contact_compliance"}) {
     if (run.settings.is_on(option)) return fmt::format("`{}`", option);

@@ -182,16 +182,14 @@ std::string failure_when_refined(const SearchSpace& space, const Candidate& winn
                                  const RunContext& context) {
   constexpr double kLongestStep = 1e-3;  // s
   constexpr double kNotableLoss = 0.1;   // Of the goal's figure.
-  const Run& first = winner.cases[0];
-  const double dt = std::min(first.clock.dt / 4, kLongestStep);
-  const std::optional<Candidate> refined = space.changed(winner, refined_settings(first, dt));
-  if (!refined) return "";
-  EvaluatedCandidate evaluated = evaluation_of(*refined, 0, 0);
+  const Run& finest =
+      *std::ranges::min_element(winner.cases, {}, [](const Run& run) { return run.clock.dt; });
+  const double dt = std::min(finest.clock.dt / 4, kLongestStep);
+  const std::optional<Candidate> refined = space.changed(winner, refined_settings(finest, dt));
+  if (!refined)
+    return "The winner could not be tried with a finer step, so it may not have converged.";
   const std::optional<Goal>& goal = space.sweep().goal;
-  for (std::size_t index = 0; goal && index < refined->cases.size(); ++index) {
-    const Run& run = refined->cases[index];
-    evaluated.trials[index] = {run, run.first_world, run.worlds};
-  }
+  EvaluatedCandidate evaluated = screening_of(*refined, goal.has_value());
   run_trials(evaluated.trials, context, false);
   std::string outcome = evaluated.passed() ? "" : "it fails: " + first_failure(evaluated.trials);
   if (goal && outcome.empty()) {
