@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 PROGRAM, WORK, ROBOTS = (Path(word).resolve() for word in sys.argv[1:4])
-ROUNDS = 3
+ROUNDS = 2
 
 
 def program(*arguments: str | Path, folder: Path = WORK) -> subprocess.CompletedProcess[str]:
