@@ -104,6 +104,7 @@ struct Topology {
   bool takes_wrenches;  // The controls include a force and a torque on each body.
   int bilateral_count, matrix_entries;
   int widest_articulation;  // The most dofs in any articulation.
+  int free_body_count;
   const BodyInfo* body_infos;
   const DofInfo* dof_infos;
   const ArticulationInfo* articulations;
@@ -141,6 +142,7 @@ struct ContactOptions {
   bool sleepers_skip_rows;
   // Contacts are Newton's, which catch on seams and see only part of a face.
   bool follows_newton;
+  bool follows_mujoco;   // See collision/mujoco_points.h.
   bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
   bool samples_rows;     // Links' rows are counted only every kCensusSteps, so they may skip pairs.
   bool skips_open_rows;  // GPU only. Neither results nor counters change.
@@ -164,6 +166,7 @@ struct StepOptions {
   bool friction_shared_anchor;
   bool holds_contacts;  // The solver moves the bodies within a step, and reuses their contacts.
   bool lists_contacts;  // At step 0, fill kStartContacts.
+  bool has_soft_model;  // The solver uses the stages of kernels/soft.
   JointOptions joints;
   ContactOptions contacts;
   int matrix_interval;  // Steps between mass matrix updates.
@@ -235,6 +238,7 @@ struct ParametersOf {
   T velocity_limit_activation;            // A share of the limit.
   T sleep_speed, sleep_spin;              // m/s, rad/s
   T sleep_time;                           // s
+  T has_new_masses;                       // 1 until a solver has found what it keeps of them
   T own[kMaxOwnOptions];  // The solver's numbers, indexed as in SolverInfo::options.
 };
 
@@ -246,6 +250,7 @@ struct BodyOf {
   MatrixOf<T> inverse_inertia;  //
   T anisotropic;                // 1 if the inertia differs between axes, else 0
   T radius;                     // m, bounds every shape from the centre of mass
+  VectorOf<T> centre;           // m, of mass, in the body's frame
   STEEL_SWEEP_BODY_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
 };
 
@@ -266,6 +271,11 @@ template <class T>
 struct PairOf {
   T mu, mu_torsional, mu_rolling;  // Each is 0 if the pair's `condim` leaves it out.
   T margin;                        // m
+};
+
+template <class T>
+struct SoftnessOf {
+  STEEL_SWEEP_SOFTNESS_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
 };
 
 template <class T>
@@ -394,6 +404,7 @@ enum StateArray : int {
   kBaseVelocities,
   kMimics,
   kLoops,
+  kSoftnesses,
   kBallRotations,
   kWorldMonitor,
   kBodyMonitors,
@@ -411,7 +422,9 @@ enum StateArray : int {
   kDofFrames,
   kLinkAccelerations,
   kMatrices,
+  kWarmAccelerations,
 
+  kInverseWeights,
   kSpeedPeaks,
   kAnchorHistory,
   kWarmContacts,

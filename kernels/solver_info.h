@@ -18,6 +18,7 @@ enum class Feature {
   kMargin,
   kContactStiffness,
   kContactDamping,
+  kSoftness,
   kFrictionDamping,
   kHydroelastic,
   kTorsionalFriction,
@@ -51,8 +52,9 @@ enum class Feature {
   kAwakeMetric
 };
 
-// A number may differ between the lanes of a pack. A count or a switch may not.
-enum class OptionKind { kNumber, kCount, kSwitch };
+// Only a number may differ between the lanes of a pack. A choice lists its words in place of a
+// unit, and the kernels get the index of one.
+enum class OptionKind { kNumber, kCount, kSwitch, kChoice };
 
 constexpr int kMaxOwnOptions = 24;   // A solver that lists more does not compile.
 constexpr double kUnbounded = 1e12;  // As an option's upper bound.

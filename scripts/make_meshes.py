@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the meshes of scenes/manipulation. Sizes are in millimetres here, and metres in the files."""
+"""Writes the meshes of scenes/manipulation. Sizes are in mm here, and in m in the files."""
 
 import math
 from collections.abc import Callable

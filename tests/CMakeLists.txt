@@ -41,6 +41,7 @@ add_executable(steel-sweep-tests
   physics/mesh_collision_test.cpp
   physics/meshes_test.cpp
   physics/shapes_test.cpp
+  physics/mujoco_lanes_test.cpp
   physics/solvers_test.cpp
   physics/transmissions_test.cpp
   physics/user_cases_test.cpp
@@ -75,7 +76,7 @@ target_compile_definitions(steel-sweep-cuda-emulator PRIVATE STEEL_SWEEP_CUDA_EM
 target_link_libraries(steel-sweep-cuda-emulator PRIVATE test_support plain::boost_context)
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
-add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp
+add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp engines/mujoco_lanes_live_test.cpp
   engines/fit_test.cpp engines/hand_over_test.cpp engines/own_file_test.cpp engines/steering_test.cpp)
 group_by_folder(steel-sweep-live)
 add_executable(steel-sweep-slurm EXCLUDE_FROM_ALL cluster/slurm_test.cpp)

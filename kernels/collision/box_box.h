@@ -87,6 +87,15 @@ KERNEL_INLINE Real height_over(const Side& feature, const Vec2& uv) {
   return feature.point.z + dot(Vec2{feature.normal.x, feature.normal.y}, offset) / feature.normal.z;
 }
 
+// The points of two features over (u, v), where `frame` is that of the contact coordinates.
+template <class Side>
+KERNEL_INLINE Witness witness_over(const Side& a, const Side& b, const Pose& frame,
+                                   const Vec2& uv) {
+  const Real on_a = height_over(a, uv);
+  const Real on_b = height_over(b, uv);
+  return {to_outer(frame, {uv.x, uv.y, on_a}), to_outer(frame, {uv.x, uv.y, on_b}), on_b - on_a};
+}
+
 template <class Side>
 KERNEL Polygon outline_of(const Side& feature, Mask lanes) {
   Polygon outline;
@@ -177,13 +186,8 @@ KERNEL_INLINE void add_feature_contacts(Side& a, Side& b, const Pose& frame, con
   fit_edge_plane(b, a);
 
   const Polygon footprint = find_footprint(a, b, first, query.lanes);
-  for (int i = 0; i < footprint.longest(); ++i) {
-    const Vec2 uv = footprint[i];
-    const Real on_a = height_over(a, uv);
-    const Real on_b = height_over(b, uv);
-    offer(manifold, query, footprint.has(i),
-          {to_outer(frame, {uv.x, uv.y, on_a}), to_outer(frame, {uv.x, uv.y, on_b}), on_b - on_a});
-  }
+  for (int i = 0; i < footprint.longest(); ++i)
+    offer(manifold, query, footprint.has(i), witness_over(a, b, frame, footprint[i]));
 
   Mask tilted = length_squared(cross(a.normal, b.normal)) > kSinTenthDegree * kSinTenthDegree;
   if (any(tilted)) {

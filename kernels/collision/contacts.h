@@ -7,6 +7,7 @@
 #include "kernels/collision/compound_pairs.h"
 #include "kernels/collision/far_links.h"
 #include "kernels/collision/general_pairs.h"
+#include "kernels/collision/mujoco_points.h"
 #include "kernels/collision/seams.h"
 
 namespace KERNEL_NAMESPACE {
@@ -35,9 +36,11 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   const Vec3& size_a = world.shapes[pair.a].size;
   const Vec3& size_b = world.shapes[pair.b].size;
   const Pose b = pose_of_b(world, pair);
+  const bool follows_mujoco = world.options.contacts.follows_mujoco;
   if (world.shape_infos[pair.a].type == ShapeType::kPlane &&
       world.shape_infos[pair.b].type == ShapeType::kCylinder)
-    return collide_plane_cylinder(b, size_b, query, manifold);
+    return follows_mujoco ? collide_plane_cylinder_as_mujoco(b, size_b, query, manifold)
+                          : collide_plane_cylinder(b, size_b, query, manifold);
   if (has_mesh(world, pair)) {
     const Margins margins = margins_of(world, pair);
     return collide_mesh_pair(world, pair, b, query, margins.a + margins.b, manifold);
@@ -60,6 +63,7 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
       return b_is_box ? collide_capsule_box(size_a, b, size_b, query, manifold)
                       : collide_capsules(size_a, b, size_b, query, manifold);
     default:
+      if (follows_mujoco) return collide_boxes_as_mujoco({size_a, size_b, b}, query, manifold);
       return collide_boxes({size_a, size_b, b}, first_corner_of(world, pair), query, manifold);
   }
 }
@@ -153,8 +157,10 @@ KERNEL void collide_with_box_batches(World& world) {
 // Returns false, with PackHeader::pairs_needed set, if the pairs exceed World::pair_capacity.
 KERNEL bool find_contacts(World& world) {
   find_pairs(world);
-  const int needed =
-      world.pair_count + (kMaxReducedPoints / kMaxManifoldPoints - 1) * world.mesh_pair_count;
+  const bool follows_mujoco = world.options.contacts.follows_mujoco;
+  // MuJoCo's eight points between boxes take the room of two pairs.
+  const int needed = (follows_mujoco ? 2 : 1) * world.pair_count +
+                     (kMaxReducedPoints / kMaxManifoldPoints - 1) * world.mesh_pair_count;
   publish(world.header->pairs_needed, needed);
   if (needed > world.pair_capacity) return false;
   if (skips_far_pairs(world)) drop_far_pairs(world);
@@ -162,7 +168,7 @@ KERNEL bool find_contacts(World& world) {
   if (is_profiled(world)) count_shared_work(world, Work::kPairs, world.pair_count);
   enter(world, Stage::kNarrowPhase);
 #if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
-  if (world.wide != nullptr && world.pair_count > 2) {
+  if (world.wide != nullptr && world.pair_count > 2 && !follows_mujoco) {
     collide_with_box_batches(world);
     return true;
   }
@@ -232,8 +238,9 @@ KERNEL bool collide(World& world) {
     return true;
   }
   if (!find_contacts(world)) return false;
-  if (world.has_compounds) reduce_compound_pairs(world);
-  if (!world.options.contacts.follows_newton) remove_seam_contacts(world);
+  const ContactOptions& options = world.options.contacts;
+  if (world.has_compounds && !options.follows_mujoco) reduce_compound_pairs(world);
+  if (!options.follows_newton && !options.follows_mujoco) remove_seam_contacts(world);
   if (world.options.collide_every > 1) hold_contacts(world);
   return true;
 }

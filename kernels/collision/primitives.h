@@ -60,6 +60,8 @@ KERNEL void collide_plane_box(const Pose& box, const Vec3& half, const Query& qu
   }
 }
 
+constexpr float kSinThird = 0.8660254F;  // sin 120°
+
 // Newton's choice of points, in its order, which decides which way a skid steer drifts. The deepest
 // point of the lower rim comes first. Within 22.5° of upright, three more are spaced round that
 // rim; on its side, the cylinder adds the other end of its lowest line and a point a quarter turn
@@ -67,7 +69,7 @@ KERNEL void collide_plane_box(const Pose& box, const Vec3& half, const Query& qu
 KERNEL void collide_plane_cylinder(const Pose& cylinder, const Vec3& size, const Query& query,
                                    Manifold& manifold) {
   constexpr float kUpright = 0.9238795F;  // cos 22.5°
-  constexpr float kSinThird = 0.8660254F;
+
   manifold.normal = unit_axis(2);
   const Vec3 own_axis = cylinder.axes.column[2];
   // Newton takes the axis from a quaternion, so its slope includes the error of that quaternion's

@@ -58,17 +58,27 @@ KERNEL Real advance_activation(World& world, int index) {
   return select(integrates || actuator.time_constant > 0.0F, now, control);
 }
 
-// The formula is in kernels/fields.h. Stiffness and damping are implicit, unless they are negative.
+// The force is unloaded - kp·l - kv·l̇. The whole formula is in kernels/fields.h.
+struct ActuatorLaw {
+  Real unloaded, kp, kv;
+};
+
+// Call this once in a step, since it advances the activation.
+KERNEL_INLINE ActuatorLaw actuator_law(World& world, int index) {
+  const Actuator& actuator = world.actuators[index];
+  const Real input = advance_activation(world, index);
+  return {actuator.gain * input + actuator.bias, actuator.kp - actuator.gain_length * input,
+          actuator.kv - actuator.gain_speed * input};
+}
+
+// Stiffness and damping are implicit, unless they are negative.
 KERNEL ImplicitForce actuator_force(World& world, int index) {
   const float dt = world.options.dt;
   const Actuator& actuator = world.actuators[index];
   const TransmissionRow& row = world.transmission_rows[world.actuator_transmissions[index]];
-  const Real input = advance_activation(world, index);
+  const auto [unloaded, kp, kv] = actuator_law(world, index);
   const Real gear = actuator.gear;
-  const Real kp = actuator.kp - actuator.gain_length * input;
-  const Real kv = actuator.kv - actuator.gain_speed * input;
-  const Real force = actuator.gain * input + actuator.bias -
-                     gear * (kp * row.length + min(kv, 0.0F) * row.start_speed);
+  const Real force = unloaded - gear * (kp * row.length + min(kv, 0.0F) * row.start_speed);
   const Real bounds[2] = {actuator.force_lower * gear * dt, actuator.force_upper * gear * dt};
   return implicit_force(row, force * gear * dt,
                         square(gear) * (max(kp, 0.0F) * dt + max(kv, 0.0F)) * dt,

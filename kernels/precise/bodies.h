@@ -35,6 +35,19 @@ struct ModelBody : MassProperties, BodyParameters {
   Transform parent_anchor = {}, child_anchor = {};
 };
 
+struct SoftParameters {
+  STEEL_SWEEP_SOFTNESS_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
+
+  bool operator==(const SoftParameters&) const = default;
+};
+
+// Of a joint or a tendon.
+struct BoundSoftness {
+  SoftParameters of_limits, of_friction;
+
+  bool operator==(const BoundSoftness&) const = default;
+};
+
 // Newton's values for "no limit".
 constexpr double kNoBound = 1e10;
 constexpr double kNoLimit = 1e6;
@@ -46,6 +59,7 @@ struct DofParameters {
   double lower = -kNoBound, upper = kNoBound;  // m or rad
   STEEL_SWEEP_DOF_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
 
+  BoundSoftness softness = {};
   double delay = 0;  // s, of its commands
   // The drive's force is worked out at a rate of its own, and reaches the solver as a joint force.
   bool has_explicit_pd = false;
@@ -75,6 +89,7 @@ constexpr double kCouplingGap = 0.02;   // m
 struct ModelMimic {
   int follower, leader;  // Dof indices.
   double ratio, offset;
+  SoftParameters softness = {};
 };
 
 enum class JointType { kRevolute, kPrismatic, kBall, kFixed, kD6 };
@@ -85,6 +100,7 @@ struct ModelLoop {
   int articulation, parent, child;
   Transform parent_anchor, child_anchor;
   Vector axis;
+  SoftParameters softness = {};
 };
 
 struct BodyState {

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "kernels/solvers/featherstone.h"
+#include "kernels/solvers/mujoco_lanes.h"
 #include "kernels/solvers/semi_implicit.h"
 #include "kernels/solvers/soft_step.h"
 #include "kernels/solvers/steel.h"
@@ -37,6 +38,6 @@ struct SolverList {
   }
 };
 
-using Solvers = SolverList<Steel, SoftStep, Xpbd, SemiImplicit, Featherstone>;
+using Solvers = SolverList<Steel, SoftStep, Xpbd, SemiImplicit, Featherstone, MujocoLanes>;
 
 }  // namespace KERNEL_NAMESPACE

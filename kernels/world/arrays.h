@@ -71,6 +71,17 @@ KERNEL_INLINE void visit_monitor_arrays(World& world, StateVisitor state) {
   state(kTrackers, world.trackers, world.monitor_info.tracker_count);
 }
 
+template <class StateVisitor>
+KERNEL_INLINE void visit_soft_model_arrays(World& world, StateVisitor state) {
+  const int is_on = world.options.has_soft_model ? 1 : 0;
+  const int coordinates = world.dof_count + world.transmission_count;
+  state(kSoftnesses, world.softnesses,
+        is_on * (world.shape_count + world.listed_pair_count + world.mimic_count +
+                 world.loop_count + 2 * coordinates));
+  state(kInverseWeights, world.inverse_weights, is_on * (2 * world.body_count + coordinates + 1));
+  state(kWarmAccelerations, world.warm_accelerations, is_on * all_dof_count(world));
+}
+
 // Visits the arrays that every solver has: the model, the state and collision.
 template <class StateVisitor, class ScratchVisitor>
 KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, ScratchVisitor scratch) {
@@ -115,6 +126,7 @@ KERNEL_INLINE void visit_common_arrays(World& world, StateVisitor state, Scratch
   visit_articulation_arrays(world, state, scratch);
   visit_transmission_arrays(world, state, scratch);
   visit_monitor_arrays(world, state);
+  visit_soft_model_arrays(world, state);
 }
 
 // Visits the arrays of a solver that uses the stages of kernels/constraints.

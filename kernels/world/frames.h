@@ -5,14 +5,16 @@
 
 namespace KERNEL_NAMESPACE {
 
+KERNEL_INLINE void place_body(World& world, int body) {
+  const BodyState& state = world.states[body];
+  const Matrix axes = rotation_matrix(state.orientation);
+  // I⁻¹(world) = R I⁻¹ Rᵀ
+  world.frames[body] = {{state.position, axes},
+                        axes * world.bodies[body].inverse_inertia * transpose(axes)};
+}
+
 KERNEL void place_bodies(World& world) {
-  for_each(world.body_count, [&](int body) {
-    const BodyState& state = world.states[body];
-    const Matrix axes = rotation_matrix(state.orientation);
-    // I⁻¹(world) = R I⁻¹ Rᵀ
-    world.frames[body] = {{state.position, axes},
-                          axes * world.bodies[body].inverse_inertia * transpose(axes)};
-  });
+  for_each(world.body_count, [&](int body) { place_body(world, body); });
 }
 
 // A static body's frame is the world's.

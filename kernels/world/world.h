@@ -57,6 +57,12 @@ struct World : Topology {
   Velocity* base_velocities;  // Of each kinematic body, in the step before.
   SpeedPeak* speed_peaks;
 
+  // State and scratch of the soft constraint model. soft/system.h gives the order within them.
+  SoftnessOf<Real>* softnesses;
+  Real* inverse_weights;
+  Real* warm_accelerations;
+  BodyState* saved_states;
+
   // State and scratch of the tendons and actuators.
   Transmission* transmissions;
   TransmissionState* transmission_states;
@@ -177,6 +183,11 @@ KERNEL_INLINE Real& bilateral_impulse(const World& world, int row) {
 KERNEL_INLINE Real& dof_impulse(const World& world, int dof, int kind) {
   KERNEL_ASSERT(dof >= 0 && dof < world.dof_count && kind < kDofImpulseCount);
   return world.joint_impulses[first_dof_impulse(world) + kDofImpulseCount * dof + kind];
+}
+
+// The dofs of the articulations, and six for each free body.
+KERNEL_INLINE int all_dof_count(const World& world) {
+  return world.dof_count + 6 * world.free_body_count;
 }
 
 KERNEL_INLINE int contact_capacity(const World& world) {

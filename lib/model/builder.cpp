@@ -281,7 +281,7 @@ void ModelBuilder::compile_mimics() {
   for (const MimicSpec& mimic : mimics_) {
     ++at(model_.articulations, info_of(mimic.follower).articulation).mimic_count;
     model_.mimics.push_back({info_of(mimic.follower).first_dof, info_of(mimic.leader).first_dof,
-                             mimic.ratio, mimic.offset});
+                             mimic.ratio, mimic.offset, mimic.softness});
   }
   std::size_t next = 0;
   for (Articulation& articulation : model_.articulations)
@@ -303,13 +303,8 @@ void ModelBuilder::compile_loops() {
 
   const States start = start_states(model_, {}, 0);
   for (const LoopSpec& spec : loops_) {
-    ModelLoop loop = {spec.type,
-                      articulation_of(spec),
-                      moving(spec.parent),
-                      moving(spec.child),
-                      {},
-                      {spec.child_anchor, {}},
-                      spec.axis};
+    ModelLoop loop = {spec.type, articulation_of(spec),   moving(spec.parent), moving(spec.child),
+                      {},        {spec.child_anchor, {}}, spec.axis,           spec.softness};
     loop.parent_anchor = inverse(pose_in(model_, start, loop.parent)) *
                          pose_in(model_, start, loop.child) * loop.child_anchor;
     if (spec.parent_anchor) {

@@ -52,6 +52,7 @@ struct MimicSpec {
   int follower = kNoBody, leader = kNoBody;
   double ratio = 1, offset = 0;
   SourceLocation place = {};
+  SoftParameters softness = {};
 };
 
 struct LoopShape {
@@ -60,6 +61,7 @@ struct LoopShape {
   Vector child_anchor;                  // m
   std::optional<Vector> parent_anchor;  // m; by default where the child's is at the start
   Vector axis = {0, 0, 1};              // Unit, in the child's frame.
+  SoftParameters softness = {};
 };
 
 struct LoopSpec : LoopShape {

@@ -49,6 +49,7 @@ struct PairRules {
   double mu = Material().mu, mu_torsional = Material().mu_torsional,
          mu_rolling = Material().mu_rolling;
   double margin = 0;  // m
+  std::optional<SoftParameters> softness = {};
 
   bool operator==(const PairRules&) const = default;
 };

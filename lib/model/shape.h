@@ -23,6 +23,8 @@ struct Material {
   int contype = 1, conaffinity = 1;
   CollideAs collide_as = CollideAs::kAuto;
   int sdf_resolution = kDefaultSdfResolution;
+  SoftParameters softness = {};  // See contact_softness.
+  bool has_solref = false;
 
   bool resists_slide() const { return condim >= 3; }
   bool resists_twist() const { return condim >= 4; }

@@ -38,6 +38,7 @@ struct TendonParameters {
   Bounds limits;
   Bounds rest_length = {0, 0};
   STEEL_SWEEP_TENDON_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
+  BoundSoftness softness = {};
 
   bool operator==(const TendonParameters&) const = default;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "lib/model/fields.h"
+#include "lib/model/softness.h"
 #include "lib/remote/coordinates.h"
 #include "lib/remote/describe_parts.h"
 #include "lib/remote/engine_options.h"
@@ -80,6 +81,7 @@ Json body_json(const WorldConfig& config, const Solver& solver, std::size_t inde
              {"has_target_velocity", has_target_velocity(config, static_cast<std::size_t>(number))},
              {"fields",
               fields_json(kDofFields, dof.as_solved(), solver.family, states_defaults(config))}});
+    if (is_mujoco) dof_json["fields"].update(softness_json(dof.softness));
     if (dof.is_bounded()) dof_json["limits"] = {dof.lower, dof.upper};
   }
   return json;
@@ -135,11 +137,11 @@ void add_shapes(const WorldConfig& config, Family family, Json& scene) {
 
 void add_couplings(const Model& model, Json& scene) {
   scene["mimics"] = Json::array();
-  for (const auto& [follower, leader, ratio, offset] : model.mimics) {
-    scene["mimics"].push_back({{"follower", at(model.dofs, follower).body},
-                               {"leader", at(model.dofs, leader).body},
-                               {"ratio", ratio},
-                               {"offset", offset}});
+  for (const auto& mimic : model.mimics) {
+    scene["mimics"].push_back({{"follower", at(model.dofs, mimic.follower).body},
+                               {"leader", at(model.dofs, mimic.leader).body},
+                               {"ratio", mimic.ratio},
+                               {"offset", mimic.offset}});
   }
   scene["loops"] = Json::array();
   for (const ModelLoop& loop : model.loops) {
@@ -308,10 +310,15 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
       scene["shapes"][index]["kind"] = "hull";
     for (const Field<Material>& field : kMaterialFields)
       scene["shapes"][index]["material"][field.name] = shape.material.*field.member;
+    scene["shapes"][index]["fields"].update(softness_json(contact_softness(shape.material)));
     const int collides = group_of(shape) != 0 ? 1 : 0;
     scene["shapes"][index].update({{"contype", collides * shape.material.contype},
                                    {"conaffinity", collides * shape.material.conaffinity}});
   }
+  for (std::size_t index = 0; index < model.mimics.size(); ++index)
+    scene["mimics"][index]["softness"] = softness_json(model.mimics[index].softness);
+  for (std::size_t index = 0; index < model.loops.size(); ++index)
+    scene["loops"][index]["softness"] = softness_json(model.loops[index].softness);
   if (!config.file) add_mujoco_masks(model, scene["shapes"]);
   scene["body_order"] = layout.order();
   scene["combined_pairs"] = mujoco_combined_pairs(config);

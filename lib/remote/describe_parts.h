@@ -26,6 +26,19 @@ nlohmann::ordered_json fields_json(const Fields& fields, const Owner& owner, Fam
   return json;
 }
 
+// Returns `solref` and `solimp`, with the suffix on their names.
+inline nlohmann::ordered_json softness_json(const SoftParameters& soft,
+                                            const std::string& suffix = "") {
+  return {{"solref" + suffix, {soft.time_constant, soft.damping_ratio}},
+          {"solimp" + suffix, {soft.d_min, soft.d_max, soft.width, soft.midpoint, soft.power}}};
+}
+
+inline nlohmann::ordered_json softness_json(const BoundSoftness& soft) {
+  nlohmann::ordered_json json = softness_json(soft.of_limits, "_limit");
+  json.update(softness_json(soft.of_friction, "_friction"));
+  return json;
+}
+
 // Adds the scene's `transmissions`, `actuators` and `pairs`.
 void describe_transmissions(const Model& model, nlohmann::ordered_json& scene);
 

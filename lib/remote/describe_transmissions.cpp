@@ -1,3 +1,4 @@
+#include "lib/model/softness.h"
 #include "lib/remote/describe_parts.h"
 
 namespace steel_sweep {
@@ -41,6 +42,7 @@ void describe_transmissions(const Model& model, nlohmann::ordered_json& scene) {
          {"limits", bounds_json(transmission.limits)},
          {"rest_length", {transmission.rest_length.lower, transmission.rest_length.upper}},
          {"tolerance", tolerance_of(model, transmission)},
+         {"softness", softness_json(transmission.softness)},
          {"fields", fields_json(kTendonFields, transmission, Family::kMujoco, true)}});
   }
   for (const ModelActuator& actuator : model.actuators) {
@@ -64,7 +66,8 @@ void describe_transmissions(const Model& model, nlohmann::ordered_json& scene) {
          {"collide", rules.collide},
          {"condim", rules.condim},
          {"friction", {rules.mu, rules.mu, rules.mu_torsional, rules.mu_rolling, rules.mu_rolling}},
-         {"margin", rules.margin}});
+         {"margin", rules.margin},
+         {"softness", softness_json(pair_softness(model, shapes))}});
   }
 }
 

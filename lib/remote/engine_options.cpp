@@ -36,7 +36,8 @@ bool is_changed(const Option& option, const Settings& settings) {
 
 const Solver* external_equivalent(const Solver& solver) {
   if (!solver.is_built_in()) return &solver;
-  const auto found = std::ranges::find(external_solvers(), "newton." + solver.name, &Solver::name);
+  const std::string name = solver.is_mujoco ? "mujoco" : "newton." + solver.name;
+  const auto found = std::ranges::find(external_solvers(), name, &Solver::name);
   return found == external_solvers().end() ? nullptr : &*found;
 }
 
@@ -65,6 +66,7 @@ std::vector<EngineArgument> engine_arguments(const WorldConfig& config, const So
 
 Names settings_left_out(const WorldConfig& config) {
   Names settings;
+  if (config.solver->is_mujoco) return settings;
   for (const Option& option : config.solver->options) {
     if (is_ours_alone(*config.solver, option) && is_changed(option, config.engine_settings))
       settings.push_back(option.name + "=" + to_text(config.engine_settings.at(option.name)));

@@ -81,11 +81,13 @@ Solver mujoco_solver() {
   Solver solver = {"mujoco", "MuJoCo itself, on the CPU and without Newton.", {}, {}};
   solver.family = Family::kMujoco;
   solver.maker_name = "MuJoCo";
+  solver.is_mujoco = true;
   solver.features = {kBodies,
                      kAveragedFriction,
                      kMargin,
                      kContactStiffness,
                      kContactDamping,
+                     kSoftness,
                      kTorsionalFriction,
                      kRollingFriction,
                      kForceMetric,
@@ -128,8 +130,7 @@ void add_joint_traits(Solver& solver) {
       {"newton.kamino",
        {{kKinematic, kLoops, kArmature, kJointDamping, kJointFriction, kEffortLimit}, {}, true}},
       {"newton.mujoco", {of_mujoco, {.drive_stiffness = true, .spring = true}, false}},
-      {"mujoco",
-       {of_mujoco, {.drive_stiffness = true, .drive_damping = true, .spring = true}, false}}};
+      {"mujoco", {of_mujoco, kExplicitInMujoco, false}}};
   const auto found = table.find(solver.name);
   if (found == table.end()) return;
   const Traits& traits = found->second;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "lib/model/softness.h"
 #include "lib/sim/step_options.h"
 
 namespace steel_sweep {
@@ -37,6 +38,7 @@ kernels::BodyOf<float> record_of(const ModelBody& source, const WorldConfig& con
   record.inverse_inertia = matrix_of(is_free ? source.inverse_inertia : Tensor{});
   record.anisotropic = is_anisotropic(source.inertia) ? 1.0F : 0.0F;
   record.radius = narrow(source.radius);
+  record.centre = narrow(source.centre);
   if (!solver.has(Feature::kLinearDamping)) record.linear_damping = 0;
   if (!solver.has(Feature::kOwnAngularDamping))
     record.angular_damping =
@@ -95,6 +97,12 @@ kernels::ActuatorOf<float> record_of(const ModelActuator& source) {
   record.activation_lower = narrow(source.activation_range.lower);
   record.activation_upper = narrow(source.activation_range.upper);
   record.integrates = source.integrates ? 1.0F : 0.0F;
+  return record;
+}
+
+kernels::SoftnessOf<float> record_of(const SoftParameters& source) {
+  kernels::SoftnessOf<float> record{};
+  STEEL_SWEEP_SOFTNESS_FIELDS(COPY_FIELD)
   return record;
 }
 
@@ -234,6 +242,9 @@ void write_parameters(const Lane& lane, const WorldConfig& config) {
               [](const ModelDof& dof) { return record_of(dof.as_solved()); });
   write_pairs(lane, model);
   write_transmissions(lane, model);
+  if (lane.layout->state[kernels::kSoftnesses].bytes > 0)
+    write_array(lane, kernels::kSoftnesses, softnesses_of(model),
+                [](const SoftParameters& one) { return record_of(one); });
   write_array(lane, kernels::kMimics, model.mimics, [](const ModelMimic& mimic) {
     return kernels::MimicOf<float>{narrow(mimic.ratio), narrow(mimic.offset)};
   });

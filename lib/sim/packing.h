@@ -37,18 +37,18 @@ class PackArgs {
 
 // The state arrays that write_parameters fills.
 inline constexpr std::array kParameterArrays = {
-    kernels::kParameters,    kernels::kBodies,   kernels::kShapes,   kernels::kJoints,
-    kernels::kDofs,          kernels::kMimics,   kernels::kLoops,    kernels::kPairs,
-    kernels::kTransmissions, kernels::kElements, kernels::kActuators};
+    kernels::kParameters,    kernels::kBodies,   kernels::kShapes,    kernels::kJoints,
+    kernels::kDofs,          kernels::kMimics,   kernels::kLoops,     kernels::kPairs,
+    kernels::kTransmissions, kernels::kElements, kernels::kActuators, kernels::kSoftnesses};
 // The state arrays that a reset replaces: all but the parameters, the controls and the lists of
 // contacts.
 inline constexpr std::array kArraysOfAReset = {
-    kernels::kCounters,      kernels::kBallRotations, kernels::kWorldMonitor,
-    kernels::kBodyMonitors,  kernels::kDofMonitors,   kernels::kTrackers,
-    kernels::kStates,        kernels::kDofStates,     kernels::kSleep,
-    kernels::kMotions,       kernels::kDofFrames,     kernels::kLinkAccelerations,
-    kernels::kMatrices,      kernels::kActivations,   kernels::kTransmissionStates,
-    kernels::kBaseVelocities};
+    kernels::kCounters,       kernels::kBallRotations,    kernels::kWorldMonitor,
+    kernels::kBodyMonitors,   kernels::kDofMonitors,      kernels::kTrackers,
+    kernels::kStates,         kernels::kDofStates,        kernels::kSleep,
+    kernels::kMotions,        kernels::kDofFrames,        kernels::kLinkAccelerations,
+    kernels::kMatrices,       kernels::kActivations,      kernels::kTransmissionStates,
+    kernels::kBaseVelocities, kernels::kWarmAccelerations};
 
 // An unused lane still needs finite numbers, so write it too, as not `running`.
 void write_world(const Lane& lane, const WorldStart& start, bool running);

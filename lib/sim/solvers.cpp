@@ -10,9 +10,21 @@ Option option_from(const kernels::OptionInfo& info) {
   const Interval range = {info.low, info.high};
   if (info.kind == kernels::OptionKind::kSwitch)
     return boolean_option(info.name, info.default_value != 0, info.help);
+  if (info.kind == kernels::OptionKind::kChoice) {
+    Option option = choice_option(info.name, split_list(info.unit), info.help);
+    if (option.name == "engine.solver") option.maker_name = "solver";
+    return option;
+  }
   if (info.kind == kernels::OptionKind::kCount)
     return integer_option(info.name, static_cast<long long>(info.default_value), range, info.help);
   return number_option(info.name, info.default_value, info.unit, range, info.help);
+}
+
+double number_for(const kernels::OptionInfo& info, const Settings& settings) {
+  if (info.kind != kernels::OptionKind::kChoice) return settings.number(info.name);
+  const Names choices = split_list(info.unit);
+  return static_cast<double>(std::ranges::find(choices, settings.text(info.name)) -
+                             choices.begin());
 }
 
 Solver solver_at(int index) {
@@ -30,6 +42,8 @@ Solver solver_at(int index) {
   solver.contacts = info.contacts;
   solver.is_steel = index == 0;
   if (solver.is_steel) add_steel_options(solver);
+  solver.is_mujoco = solver.has_soft_joints = solver.has(Feature::kSoftness);
+  if (solver.is_mujoco) solver.explicit_parts = kExplicitInMujoco;
   return solver;
 }
 
@@ -82,7 +96,7 @@ SolverOptions options_from(const Solver& solver, const Settings& settings) {
   const auto& own = kernels::kSolverInfos[solver.index]->options;
   for (std::size_t index = 0; index < std::size(own) && own[index].name != nullptr; ++index) {
     const bool is_given = settings.find(own[index].name) != nullptr;
-    options.own[index] = is_given ? settings.number(own[index].name) : own[index].default_value;
+    options.own[index] = is_given ? number_for(own[index], settings) : own[index].default_value;
   }
   return options;
 }

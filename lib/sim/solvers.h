@@ -42,6 +42,10 @@ struct Explicit {
   bool contacts = false;
 };
 
+// Under MuJoCo's default integrator.
+constexpr Explicit kExplicitInMujoco = {
+    .drive_stiffness = true, .drive_damping = true, .spring = true};
+
 struct Solver {
   std::string name;
   std::string summary;
@@ -54,7 +58,8 @@ struct Solver {
   std::vector<Condition> unbuilt = {};  // Settings that only its Newton equivalent implements.
   std::vector<Implication> implications = {};
   kernels::ContactModel contacts = kernels::ContactModel::kSoft;
-  bool is_steel = false;  // It is Steel, or imitates it, and so has Steel's options and rows.
+  bool is_steel = false;   // It is Steel, or imitates it, and so has Steel's options and rows.
+  bool is_mujoco = false;  // It is MuJoCo, or imitates it, and so has MuJoCo's options.
   bool has_soft_joints = false;  // Limits and dry friction give way under load, as MuJoCo's do.
   // An index into kernels::kSolverInfos. For an external solver, this is the built-in solver whose
   // cost formula it uses.

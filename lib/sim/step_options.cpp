@@ -34,6 +34,7 @@ kernels::ContactOptions contact_options_of(const WorldConfig& config) {
           .sleeping = options.enable_sleeping,
           .sleepers_skip_rows = options.sleep_skip_constraints,
           .follows_newton = true,
+          .follows_mujoco = false,
           .skips_far_pairs = false,
           .samples_rows = false,
           .skips_open_rows = false};
@@ -141,6 +142,7 @@ kernels::StepOptions step_options_of(const WorldConfig& config) {
       .friction_shared_anchor = options.contact_friction_shared_anchor,
       .holds_contacts = false,
       .lists_contacts = false,
+      .has_soft_model = false,
       .joints = joint_options_of(options),
       .contacts = contact_options_of(config),
       .matrix_interval = options.update_mass_matrix_interval,
@@ -192,6 +194,7 @@ kernels::ParametersOf<float> parameters_of(const WorldConfig& config) {
       .sleep_speed = narrow(options.sleep_linear_threshold),
       .sleep_spin = narrow(options.sleep_angular_threshold),
       .sleep_time = narrow(options.sleep_quiet_time),
+      .has_new_masses = 1,
       .own = {}};
   for (std::size_t option = 0; option < options.own.size(); ++option) {
     if (is_own_number(config, option)) parameters.own[option] = narrow(options.own[option]);
@@ -203,7 +206,7 @@ std::string key_of(const kernels::StepOptions& options) {
   // The binding stops compiling when StepOptions gains a member that the key would miss.
   const auto& [dt, collide_every, iterations, velocity_iterations, friction_iterations, order, seed,
                friction, restitution, patches, momentum, warm_start, shared, friction_shared, holds,
-               lists, joints, contacts, matrix_interval, solver, maximal, own] = options;
+               lists, soft, joints, contacts, matrix_interval, solver, maximal, own] = options;
   static_assert(std::has_unique_object_representations_v<kernels::JointOptions> &&
                 std::has_unique_object_representations_v<kernels::ContactOptions>);
   const auto bytes_of = [](const auto&... parts) {
@@ -211,8 +214,8 @@ std::string key_of(const kernels::StepOptions& options) {
   };
   return bytes_of(dt, collide_every, iterations, velocity_iterations, friction_iterations, order,
                   seed, friction, restitution, patches, momentum, warm_start, shared,
-                  friction_shared, holds, lists, joints, contacts, matrix_interval, solver, maximal,
-                  own);
+                  friction_shared, holds, lists, soft, joints, contacts, matrix_interval, solver,
+                  maximal, own);
 }
 
 }  // namespace steel_sweep

@@ -163,6 +163,8 @@ TopologyBuffer::TopologyBuffer(const WorldConfig& config) {
   }
   std::vector<kernels::BodyInfo> bodies;
   for (const ModelBody& body : model.bodies) bodies.push_back(body.info);
+  counts_.free_body_count =
+      static_cast<int>(std::ranges::count(bodies, Role::kFree, &kernels::BodyInfo::role));
   std::vector<kernels::DofInfo> dofs;
   for (const ModelDof& dof : model.dofs)
     dofs.push_back({model.bodies[dof.body].info.articulation, dof.parent, dof.is_angular ? 1 : 0,

@@ -21,8 +21,13 @@ ROUNDS = 2
 def program(*arguments: str | Path, folder: Path = WORK) -> subprocess.CompletedProcess[str]:
     cache = {"XDG_CACHE_HOME": str(WORK / "cache")}
     return subprocess.run(
-        [PROGRAM, *arguments], cwd=folder, env=os.environ | cache, capture_output=True, text=True
-    )  # noqa: PLW1510
+        [PROGRAM, *arguments],
+        cwd=folder,
+        env=os.environ | cache,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
 
 
 def step_costs(sweep: dict[str, Any], *flags: str) -> list[float]:
@@ -151,7 +156,9 @@ def large_meshes() -> bool:
         seconds, megabytes, status = seconds_and_megabytes(scene)
         cached = seconds_and_megabytes(scene)[0]
         refused, _, refusal = seconds_and_megabytes(scene, "--max-triangles", "99999")
-        print(f"| {2 * count**2:,} | {seconds:.2f} | {megabytes:.0f} | {cached:.2f} | {refused:.2f} |")
+        print(
+            f"| {2 * count**2:,} | {seconds:.2f} | {megabytes:.0f} | {cached:.2f} | {refused:.2f} |"
+        )
         each.append((seconds / count**2, megabytes / count**2, status == 0 and refusal == 2))
     small, large = each
     return small[2] and large[2] and large[0] < 1.5 * small[0] and large[1] < 1.5 * small[1]

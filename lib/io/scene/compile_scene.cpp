@@ -112,7 +112,7 @@ class SceneCompiler {
     }
     if (const std::optional<SceneMimic>& mimic = joint.mimic)
       builder_.add_mimic({index, find_leader(body, mimic->leader), mimic->ratio, mimic->offset,
-                          mimic->leader.place});
+                          mimic->leader.place, mimic->softness});
   }
 
   void exclude(int index, const Reference& pattern) {

@@ -56,6 +56,7 @@ struct SceneAxis : DofParameters {
 struct SceneMimic {
   Reference leader;
   double ratio = 1, offset = 0;
+  SoftParameters softness = {};
 };
 
 struct SceneJoint : ModelJoint, JointFrames {

@@ -6,16 +6,18 @@
 
 #include "lib/io/scene/read_body.h"
 #include "lib/io/scene/read_fields.h"
+#include "lib/io/scene/read_softness.h"
 
 namespace steel_sweep {
 namespace {
 
 const Names& axis_keys() {
   static const Names keys = [] {
-    Names names = {"axis",  "limits", "target", "target_velocity", "target_rate",
-                   "force", "q",      "qd",     "delay",           "pd"};
+    Names names = {"axis",        "limits", "target", "target_velocity",
+                   "target_rate", "force",  "q",      "qd",
+                   "delay",       "pd",     "ref"};
     append_names(kDofFields, names);
-    return names;
+    return concatenate(names, bound_softness_keys());
   }();
   return keys;
 }
@@ -111,6 +113,9 @@ class JointReader {
     axis.direction = read_direction(direction, owner_, *scope_);
     for (const Node& entry : map.items) {
       read_field(kDofFields, entry, *scope_, axis);
+      read_softness(entry, *scope_, axis.softness);
+      if (entry.key == "ref")
+        axis.softness.of_limits.reference = read_number(entry, *scope_, kTravel);
       if (entry.key == "q") axis.q = read_number(entry, *scope_, kTravel);
       if (entry.key == "qd") axis.qd = read_number(entry, *scope_, kTravel);
       if (entry.key == "target_rate" && !is_none(entry))
@@ -149,6 +154,8 @@ class JointReader {
         joint.ball_angle.stiffness = read_number(entry, *scope_, kNotNegative);
       } else {
         read_field(kDofFields, entry, *scope_, common);
+        read_softness(entry, *scope_, common.softness.of_friction, "friction");
+        read_softness(entry, *scope_, joint.ball_angle.softness.of_limits, "limit");
       }
     }
     for (const Vector& direction : {Vector{1, 0, 0}, Vector{0, 1, 0}, Vector{0, 0, 1}}) {
@@ -189,12 +196,13 @@ class JointReader {
 
   SceneMimic read_mimic(const Node& node) const {
     if (node.is_scalar()) return {{read_text(node), node.place}};
-    expect_keys(node, {"joint", "ratio", "offset"}, "`mimic`");
+    expect_keys(node, {"joint", "ratio", "offset", "solref", "solimp"}, "`mimic`");
     const Node& leader =
         require(node, "joint", fmt::format("name the joint that {} follows", owner_));
     SceneMimic mimic = {{read_text(leader), leader.place}};
     if (const Node* ratio = node.find("ratio")) mimic.ratio = read_number(*ratio, *scope_);
     if (const Node* offset = node.find("offset")) mimic.offset = read_number(*offset, *scope_);
+    for (const Node& entry : node.items) read_softness(entry, *scope_, mimic.softness);
     return mimic;
   }
 
@@ -213,6 +221,7 @@ SceneLoop read_loop(const Node& map, std::size_t number, const Scope& scope) {
   const Node& child = require(map, "body", "name the link that the loop holds");
   loop.child = {read_text(child), child.place};
   for (const Node& entry : map.items) {
+    read_softness(entry, scope, loop.softness);
     if (entry.key == "type") loop.type = read_joint_type(entry, {"ball", "revolute", "fixed"});
     if (entry.key == "parent") loop.parent = {read_text(entry), entry.place};
     if (entry.key == "child_anchor") loop.child_anchor = read_vector(entry, scope, kTravel);
@@ -259,7 +268,8 @@ bool takes_key(JointType type, const std::string& key) {
   if (contains(frame_keys(), key)) return true;
   if (type == JointType::kBall)
     return contains({"q", "qd", "armature", "damping", "friction", "max_angle", "ball_stiffness"},
-                    key);
+                    key) ||
+           contains(bound_softness_keys(), key);
   if (contains({"max_angle", "ball_stiffness"}, key)) return false;
   if (type == JointType::kD6) return key != "mimic" && key != "axis";
   return type != JointType::kFixed && key != "axes";
@@ -271,8 +281,8 @@ const Names& joint_type_names() {
 }
 
 const Names& loop_keys() {
-  static const Names keys = {"name",         "type",          "body", "parent",
-                             "child_anchor", "parent_anchor", "axis"};
+  static const Names keys = {"name",          "type", "body",   "parent", "child_anchor",
+                             "parent_anchor", "axis", "solref", "solimp"};
   return keys;
 }
 

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "lib/io/scene/read_fields.h"
+#include "lib/io/scene/read_softness.h"
 
 namespace steel_sweep {
 namespace {
@@ -34,8 +35,8 @@ const Names& collision_shape_keys() {
 
 const Names& material_keys() {
   static const Names keys = [] {
-    Names names = {"mass",    "collide",     "collision_group", "condim",
-                   "contype", "conaffinity", "density"};
+    Names names = {"mass",        "collide", "collision_group", "condim", "contype",
+                   "conaffinity", "density", "solref",          "solimp"};
     append_names(kMaterialFields, names);
     return concatenate(names, collision_shape_keys());
   }();
@@ -43,8 +44,8 @@ const Names& material_keys() {
 }
 
 const Names& pair_keys() {
-  static const Names keys = {"shapes", "bodies",       "collide",    "condim",
-                             "mu",     "mu_torsional", "mu_rolling", "margin"};
+  static const Names keys = {"shapes",       "bodies",     "collide", "condim", "mu",
+                             "mu_torsional", "mu_rolling", "margin",  "solref", "solimp"};
   return keys;
 }
 
@@ -69,6 +70,8 @@ std::vector<ScenePair> read_pairs(const Node& list, const Scope& scope) {
                       material.mu_rolling, material.margin},
                      {end(0), end(1)},
                      shapes == nullptr});
+    if (material.has_solref || entry.find("solimp") != nullptr)
+      pairs.back().softness = material.softness;
   }
   return pairs;
 }
@@ -93,6 +96,10 @@ void apply_material_entry(Material& material, const Node& entry, const Scope& sc
   }
   if (entry.key == "sdf_resolution") material.sdf_resolution = read_resolution(entry, scope);
   read_field(kMaterialFields, entry, scope, material);
+  read_softness(entry, scope, material.softness);
+
+  // Both say how soft a contact is in MuJoCo, so the later of them holds.
+  if (contains({"solref", "ke", "kd"}, entry.key)) material.has_solref = entry.key == "solref";
 }
 
 void apply_material(Material& material, const Node& map, const Scope& scope) {
@@ -101,6 +108,7 @@ void apply_material(Material& material, const Node& map, const Scope& scope) {
   for (const Node& entry : map.items)
     errors.attempt([&] { apply_material_entry(material, entry, scope); });
   errors.raise();
+  material.has_solref = material.has_solref || map.find("solref") != nullptr;
 }
 
 }  // namespace steel_sweep

@@ -8,6 +8,7 @@
 #include "lib/io/scene/joint_actuators.h"
 #include "lib/io/scene/read_fields.h"
 #include "lib/io/scene/read_joint.h"
+#include "lib/io/scene/read_softness.h"
 
 namespace steel_sweep {
 namespace {
@@ -140,6 +141,7 @@ SceneTendon read_tendon(const Node& map, const Scope& scope) {
   const std::string owner = fmt::format("the tendon `{}`", tendon.name);
   for (const Node& entry : map.items) {
     read_field(kTendonFields, entry, scope, tendon);
+    read_softness(entry, scope, tendon.softness);
     if (entry.key == "limits") tendon.limits = read_bounds(entry, owner, scope);
     if (entry.key == "rest_length" && entry.is_list()) {
       tendon.rest_length = read_bounds(entry, owner, scope);
@@ -211,7 +213,7 @@ const Names& adjustable_tendon_keys() {
   static const Names keys = [] {
     Names names = {"limits", "rest_length"};
     append_names(kTendonFields, names);
-    return names;
+    return concatenate(names, bound_softness_keys());
   }();
   return keys;
 }

@@ -1,6 +1,9 @@
 #include "lib/report/tune/hand_over.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "lib/remote/answer_lines.h"
 #include "lib/remote/engine_options.h"
@@ -38,6 +41,33 @@ WorldConfig config_for_engine(const EvaluatedCandidate& winner, Run run) {
   return config;
 }
 
+// An MJCF may have options that `mujoco_lanes` does without, and that the answer must keep.
+std::vector<Run> cases_in_engine(const SearchSpace& space, const EvaluatedCandidate& winner) {
+  const Run& run = winner.candidate->cases[0];
+  if (!is_built_in(run) || !run.solver->is_mujoco ||
+      !space.catalog().obstacle_to_running(*external_equivalent(*run.solver)).empty())
+    return winner.candidate->cases;
+  std::optional<Candidate> there;
+  ErrorList().attempt([&] { there = space.changed(*winner.candidate, {"solver=mujoco"}); });
+  return there.value_or(*winner.candidate).cases;
+}
+
+// MuJoCo Warp drops the contacts and rows that do not fit its arrays.
+void add_mujoco_sizes(const EvaluatedCandidate& winner, Names& lines) {
+  const auto most = [&](Watermark mark) {
+    double peak = 0;
+    for (const Trial& trial : winner.trials) peak = std::max(peak, trial.result.watermarks[mark]);
+    return peak;
+  };
+  const double contacts = most(kContacts);
+  const double rows = most(kJointRowsRequested);
+  const auto with_room = [](double count) { return std::ceil(1.5 * count) + 1; };
+  lines.push_back(
+      fmt::format("<!-- A world had at most {} contacts and {} rows. For MuJoCo Warp: nconmax={}, "
+                  "njmax={}. -->",
+                  contacts, rows, with_room(contacts), with_room(rows)));
+}
+
 Names lines_for(const Target& target, const WorldConfig& config) {
   if (target.family == Family::kMujoco) return mujoco_lines(config);
   return target.is_isaac_lab() ? isaac_lab_lines(config) : newton_lines(config);
@@ -47,8 +77,10 @@ Names lines_for(const Target& target, const WorldConfig& config) {
 
 Names answer_lines(const SearchSpace& space, const EvaluatedCandidate& winner) {
   if (space.target().family == Family::kNative) return {};
-  const Run& run = winner.candidate->cases[0];
+  const Run run = cases_in_engine(space, winner)[0];
   Names lines = lines_for(space.target(), config_for_engine(winner, run));
+  const Run& searched = winner.candidate->cases[0];
+  if (is_built_in(searched) && searched.solver->is_mujoco) add_mujoco_sizes(winner, lines);
   const bool has_own_drives =
       run.has_delay || std::ranges::any_of(run.model().dofs, &ModelDof::has_explicit_pd);
   if (has_own_drives && space.target().family == Family::kNewton)
@@ -59,7 +91,7 @@ Names answer_lines(const SearchSpace& space, const EvaluatedCandidate& winner) {
 std::string answer_script(const SearchSpace& space, const EvaluatedCandidate& winner) {
   if (space.target().family == Family::kNative) return "";
   std::vector<TunedCase> cases;
-  for (const Run& run : winner.candidate->cases) {
+  for (const Run& run : cases_in_engine(space, winner)) {
     std::string label = run.label;
     while (std::ranges::count(cases, label, &TunedCase::label) > 0) label += "'";
     cases.push_back({label, config_for_engine(winner, run), run.clock.steps});

@@ -156,7 +156,7 @@ void check_articulation(const SceneModel& model, const Articulation& articulatio
                     model.labels.loops[static_cast<std::size_t>(&loop - model.loops.data())],
                     format_rounded(1e3 * gap, 3)));
   }
-  for (const auto& [follower, leader, ratio, offset] : model.mimics_of(articulation)) {
+  for (const auto& [follower, leader, ratio, offset, softness] : model.mimics_of(articulation)) {
     const ModelDof& dof = at(model.dofs, follower);
     const double wanted = ratio * at(model.dofs, leader).q + offset;
     if (std::abs(dof.q - wanted) < 1e-4) continue;

@@ -100,7 +100,7 @@ Names refined_settings(const Run& run, double dt) {
   for (const std::string& name : effort_settings()) {
     const Option* option = find_option(run.solver->options, name);
     if (option == nullptr) continue;
-    const bool is_raised = name == "iterations" && run.solver->family != Family::kMujoco;
+    const bool is_raised = name == "iterations" && !run.solver->is_mujoco;
     settings.push_back(name + "=" + to_text(is_raised ? Value(kIterations) : default_of(*option)));
   }
   return settings;

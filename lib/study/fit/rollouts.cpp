@@ -133,7 +133,7 @@ State start_of(const WindowRun& own, const Rollout& rollout) {
       component_of(body.centre, component) += value - component_of(origin, component);
     }
   }
-  for (const auto& [follower, leader, ratio, offset] :
+  for (const auto& [follower, leader, ratio, offset, softness] :
        rollout.state.empty() ? std::span<const ModelMimic>() : model.mimics)
     at(state.dofs, follower) = {ratio * at(state.dofs, leader).position + offset,
                                 ratio * at(state.dofs, leader).speed};

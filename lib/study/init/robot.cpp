@@ -193,7 +193,7 @@ bool overlaps_itself(const SceneModel& model, const Mechanics& mechanics) {
 std::vector<RobotJoint> legal_start(const SceneModel& model) {
   std::vector<ModelDof> dofs = model.dofs;
   for (const Articulation& articulation : model.articulations) {
-    for (const auto& [follower, leader, ratio, offset] : model.mimics_of(articulation)) {
+    for (const auto& [follower, leader, ratio, offset, softness] : model.mimics_of(articulation)) {
       const auto [lower, upper] = std::minmax({(at(dofs, follower).lower - offset) / ratio,
                                                (at(dofs, follower).upper - offset) / ratio});
       if (ratio != 0) at(dofs, leader).q = std::clamp(at(dofs, leader).q, lower, upper);
@@ -210,7 +210,7 @@ std::vector<RobotJoint> legal_start(const SceneModel& model) {
   for (const Articulation& articulation : model.articulations) {
     // A follower may lead another.
     for (std::size_t pass = 0; pass < model.mimics_of(articulation).size(); ++pass) {
-      for (const auto& [follower, leader, ratio, offset] : model.mimics_of(articulation))
+      for (const auto& [follower, leader, ratio, offset, softness] : model.mimics_of(articulation))
         at(dofs, follower).q = ratio * at(dofs, leader).q + offset + 0.0;
     }
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/model/fields.h"
+#include "lib/model/softness.h"
 
 namespace steel_sweep {
 namespace {
@@ -108,6 +109,8 @@ void add_mjcf_rules(std::vector<FeatureRule>& rules) {
                {{kFrictionRule,
                  "a friction rule (`priority`, `condim: 1` or the scene's `friction_combine`)",
                  kIgnored, has_friction_rule},
+                {kSoftness, "MuJoCo's `solref` or `solimp`", kIgnored,
+                 [](const Run& run) { return !given_softnesses(run.model()).empty(); }},
                 {kPairs, "an entry of `pairs`", kIgnored, has_pair, true},
                 {kGravityCompensation, "`gravity_compensation`", kIgnored, is_compensated, true},
                 {kKinematicParent, "a joint or loop on a kinematic body", "",

@@ -8,6 +8,8 @@
 #include "lib/io/import/loaded_from.h"
 #include "lib/io/scene/control_table.h"
 #include "lib/io/yaml/read_values.h"
+#include "lib/model/softness.h"
+#include "lib/remote/engine_options.h"
 #include "lib/remote/model_files.h"
 
 namespace steel_sweep {
@@ -95,11 +97,23 @@ Features features_from_file(const Model& file, const Model& scene, bool is_scrip
     features.push_back(kTendons);
   if (std::ranges::equal(file.actuators, scene.actuators, {}, as_actuator, as_actuator))
     features.push_back(kActuators);
+  if (given_softnesses(file) == given_softnesses(scene)) features.push_back(kSoftness);
   if (file.pairs.size() == scene.pairs.size()) features.push_back(kPairs);
   if (std::ranges::equal(file.bodies, std::span(scene.bodies).first(file.bodies.size()),
                          is_same_share))
     features.push_back(kGravityCompensation);
   return features;
+}
+
+// False for the options of MuJoCo that only choose how it computes, that steer collision routines
+// of its own, or that the importer has made part of the scene.
+bool changes_mujoco_motion(const std::string& option) {
+  const Names others = split_list(
+      "jacobian, noslip_tolerance, ccd_*, sdf_*, magnetic, wind, density, viscosity, o_*, fricmix,"
+      "disableactuator, sleep_tolerance, disable.island, disable.midphase, disable.sensor,"
+      "disable.nativeccd, disable.multiccd, enable.energy, enable.fwdinv, enable.invdiscrete");
+  return std::ranges::none_of(others,
+                              [&](const std::string& other) { return matches(option, other); });
 }
 
 // Returns why the solver cannot load the file at all, or "".
@@ -167,10 +181,12 @@ Assignments solver_defaults(const Node& scene, const Solver& solver, const Assig
   const Node* block = scene.find("solver_defaults");
   if (block == nullptr) return {};
   expect_keys(*block, solver_names(), "`solver_defaults`");
-  // A built-in solver takes those options of its equivalent in Newton that it has.
+  // A built-in solver takes those options of its external equivalent that it has.
   const Node* own = block->find(solver.name);
-  const Node* entries = own != nullptr ? own : block->find("newton." + solver.name);
-  if (entries == nullptr || (own == nullptr && !solver.is_built_in())) return {};
+  const Solver* equivalent = external_equivalent(solver);
+  const Node* entries =
+      own != nullptr || equivalent == nullptr ? own : block->find(equivalent->name);
+  if (entries == nullptr) return {};
   expect_map(*entries, "settings and their values");
   Assignments defaults;
   for (const Node& entry : entries->items) {
@@ -180,10 +196,17 @@ Assignments solver_defaults(const Node& scene, const Solver& solver, const Assig
     if (is_scene_setting(entry.key) && entry.key != "angular_damping")
       throw InputError(entry.key_place, fmt::format("`{}` is no option of a solver", entry.key),
                        "set it in the scene itself");
-    if (std::ranges::none_of(given, replaces) &&
-        (own != nullptr || entry.key == "angular_damping" ||
-         find_option(solver.options, entry.key) != nullptr))
+    if (std::ranges::any_of(given, replaces)) continue;
+    if (own != nullptr || entry.key == "angular_damping" ||
+        find_option(solver.options, entry.key) != nullptr ||
+        (solver.is_mujoco && find_option(run_options(), entry.key) != nullptr)) {
       defaults.push_back(&entry);
+    } else if (solver.is_mujoco && changes_mujoco_motion(entry.key)) {
+      throw InputError(entry.key_place,
+                       fmt::format("the `{}` solver lacks MuJoCo's `{}`, which the scene sets",
+                                   solver.name, entry.key),
+                       "remove it, or set `solver` to `mujoco`");
+    }
   }
   return defaults;
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "lib/io/import/loaded_from.h"
 #include "lib/io/yaml/read_values.h"
 #include "lib/sim/engine.h"
 #include "lib/study/check/check.h"
@@ -181,7 +182,7 @@ void SearchSpace::check_purpose() const {
 void SearchSpace::choose_target() {
   Names choices = {request_.target};
   if (request_.target.empty()) {
-    const auto is_mujoco = [](const Run& run) { return run.solver->family == Family::kMujoco; };
+    const auto is_mujoco = [](const Run& run) { return run.solver->is_mujoco; };
     choices = {"newton", "newton-cuda", "steel-sweep"};
     if (std::ranges::all_of(written_.runs, is_mujoco)) choices = {"mujoco"};
   }
@@ -190,7 +191,12 @@ void SearchSpace::choose_target() {
     const Target& target = target_named(choice);
     const TargetDefaults defaults = defaults_for(target, written_.runs);
     sweep_.defaults = read_command_line(defaults.settings).set;
-    fill_for(target);
+    target_ = &target;
+    if (target.family == Family::kMujoco && changes_engine()) {
+      fill_for_mujoco();
+    } else {
+      fill(changes_engine() ? "steel" : "");
+    }
     if (candidates_.empty() && ruled_out_.empty()) break;
     if (candidates_.empty()) {
       obstacle = obstacle_to(target, ruled_out_[0]);
@@ -213,19 +219,34 @@ void SearchSpace::choose_target() {
 }
 
 bool SearchSpace::changes_engine() const {
-  const auto is_mujoco = [](const Run& run) { return run.solver->family == Family::kMujoco; };
+  const auto is_mujoco = [](const Run& run) { return run.solver->is_mujoco; };
   const bool is_on_mujoco = std::ranges::all_of(written_.runs, is_mujoco);
   return target_->family == (is_on_mujoco ? Family::kNewton : Family::kMujoco);
 }
 
-void SearchSpace::fill_for(const Target& target) {
-  target_ = &target;
+// The search is on `mujoco_lanes`, unless the scene has something that only MuJoCo itself has.
+void SearchSpace::fill_for_mujoco() {
+  const auto is_whole = [](const Candidate& candidate) {
+    const Run& run = candidate.cases[0];
+    const std::optional<LoadedFrom> loaded = read_loaded_from(*run.compiled->document);
+    return !loaded || loaded->request.reader != Reader::kMujoco || loaded->dropped_count == 0;
+  };
+  if (ErrorList().attempt([&] { fill("mujoco_lanes"); }) &&
+      std::ranges::all_of(candidates_, is_whole))
+    return;
+  fill("mujoco");
+  written_.notes.emplace_back(
+      "`mujoco_lanes` lacks a part of this scene or one of its options, so the search is on "
+      "`mujoco` itself");
+}
+
+void SearchSpace::fill(const std::string& other_solver) {
   const SourceLocation file = place_named(sweep_.inputs[0].path);
   Names names = solvers_to_search(sweep_, written_, read_command_line(request_.overrides));
   bool names_solver =
       names.size() > 1 || (sweep_.search && sweep_.search->find("solver") != nullptr);
-  if (changes_engine()) {
-    names = {target.family == Family::kMujoco ? "mujoco" : "steel"};
+  if (!other_solver.empty()) {
+    names = {other_solver};
     names_solver = true;
     mark_options_as_written(sweep_, written_);
   }

@@ -80,7 +80,8 @@ class SearchSpace {
   void draw(std::size_t source, const Point& centre, double width, std::size_t count);
   std::size_t budget() const;
   void choose_target();
-  void fill_for(const Target& target);
+  void fill(const std::string& other_solver);  // If it is empty, the sweep's own are searched.
+  void fill_for_mujoco();
   bool changes_engine() const;  // The sweep is on MuJoCo and the target is not, or the reverse.
   std::vector<Node> axes_for(const Solver& solver, const Names& solvers) const;
   std::vector<Candidate> expand(const Names& fixed, const std::vector<Node>& axes) const;

@@ -25,9 +25,7 @@ bool departs_from_average(const Run& run) {
 }
 
 // A sweep on MuJoCo is tuned for Newton on `steel`.
-bool will_be_steel(const Run& run) {
-  return run.solver->is_steel || run.solver->family == Family::kMujoco;
-}
+bool will_be_steel(const Run& run) { return run.solver->is_steel || run.solver->is_mujoco; }
 
 // Returns the first part of the model that the engine's solver would ignore, or "".
 std::string part_missing_in(const Solver& engine, const Run& run) {
@@ -148,7 +146,7 @@ TargetDefaults defaults_for(const Target& target, const std::vector<Run>& runs) 
 
 std::string obstacle_to(const Target& target, const Run& run) {
   if (target.family == Family::kNewton) return obstacle_in_newton(target, run);
-  if (target.family == Family::kMujoco && run.solver->family != Family::kMujoco)
+  if (target.family == Family::kMujoco && !run.solver->is_mujoco)
     return fmt::format("MuJoCo has no solver like `{}`", run.solver->name);
   return "";
 }

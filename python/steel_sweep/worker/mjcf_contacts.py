@@ -8,7 +8,7 @@ import mujoco
 
 from engine import Json
 from imports import ENDLESS_PLANE, SLAB, hull_points, listed, where
-from mjcf_model import Compiled, placed, rotate
+from mjcf_model import Compiled, placed, rotate, softness
 
 GEOM = mujoco.mjtGeom
 FRICTION_RULES = {
@@ -46,13 +46,6 @@ class ContactReader:
             if model.geom_type[geom] == GEOM.mjGEOM_PLANE and geom != self.floor:
                 compiled.harmless.add(
                     f"what lies beyond {ENDLESS_PLANE:g} m of planes other than the ground",
-                    compiled.place_of("geoms", geom),
-                )
-            if listed(model.geom_solref[geom]) != [0.02, 1] or listed(
-                model.geom_solimp[geom][:3]
-            ) != [0.9, 0.95, 0.001]:
-                compiled.harmless.add(
-                    "the solref and solimp of geoms, which only `mujoco` has",
                     compiled.place_of("geoms", geom),
                 )
 
@@ -110,7 +103,9 @@ class ContactReader:
         material = dict(zip(kinds, model.geom_friction[geom], strict=False))
         for key in ("condim", "margin", "priority", "contype", "conaffinity"):
             material[key] = getattr(model, f"geom_{key}")[geom]
-        return without_defaults(material)
+        return without_defaults(material) | softness(
+            model.geom_solref[geom], model.geom_solimp[geom]
+        )
 
     def name_of(self, geom: int) -> str:
         name = self.names[geom]
@@ -159,6 +154,8 @@ class ContactReader:
             condim == 6 and friction[3] != friction[4]
         ):
             self.compiled.leave_out("friction that depends on the direction", "pairs", index)
+        if model.pair_solreffriction[index].any():
+            self.compiled.leave_out("the `solreffriction` of pairs", "pairs", index)
         rules = {
             "mu": friction[0],
             "mu_torsional": friction[2],
@@ -167,8 +164,10 @@ class ContactReader:
             "margin": model.pair_margin[index],
         }
         shapes = [self.name_of(model.pair_geom1[index]), self.name_of(model.pair_geom2[index])]
-        return {"shapes": shapes, "line": self.compiled.line_of("pairs", index)} | without_defaults(
-            rules
+        return (
+            {"shapes": shapes, "line": self.compiled.line_of("pairs", index)}
+            | without_defaults(rules)
+            | softness(model.pair_solref[index], model.pair_solimp[index])
         )
 
     def pairs(self) -> list[Json]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine import Json
 from imports import listed, where
-from mjcf_model import Compiled, multiply, placed, rotate
+from mjcf_model import Compiled, multiply, placed, rotate, softness
 
 JOINT = mujoco.mjtJoint
 IDENTITY = [1, 0, 0, 0]
@@ -74,7 +74,7 @@ class JointReader:
             "joint": self.names[second],
             "ratio": float(ratio),
             "offset": float(offset),
-        }
+        } | softness(model.eq_solref[index], model.eq_solimp[index])
         self.coupled |= {first, second}
         return True
 
@@ -93,6 +93,10 @@ class JointReader:
             "friction": model.dof_frictionloss[dof],
         }
         keys: Json = {"name": self.names[joint], "type": "ball"}
+        if model.jnt_limited[joint]:
+            keys |= softness(model.jnt_solref[joint], model.jnt_solimp[joint], "limit")
+        if numbers["friction"]:
+            keys |= softness(model.dof_solref[dof], model.dof_solimp[dof], "friction")
         if self.is_scalar(joint):
             keys["type"] = "revolute" if model.jnt_type[joint] == JOINT.mjJNT_HINGE else "prismatic"
             keys["axis"] = listed(model.jnt_axis[joint])
@@ -102,7 +106,7 @@ class JointReader:
                 else {}
             )
             keys |= {"mimic": self.mimics[joint]} if joint in self.mimics else {}
-            numbers |= {"q": data.qpos[address], "qd": data.qvel[dof]}
+            numbers |= {"q": data.qpos[address], "qd": data.qvel[dof], "ref": self.reference(joint)}
             numbers |= {
                 "quadratic_damping": model.dof_dampingpoly[dof][0],
                 "effort_limit": self.effort_limits.get(joint, 0),

@@ -25,6 +25,7 @@ ZEROED_BY_FLAG = {
     "CLAMPCTRL": "actuator_ctrllimited",
 }
 CONSTRAINT_FLAGS = {"CONTACT", "EQUALITY", "FRICTIONLOSS", "LIMIT"}
+DEFAULT_SOFTNESS = {"solref": [0.02, 1], "solimp": [0.9, 0.95, 0.001, 0.5, 2]}
 
 
 def rotate(quat: Any, vector: Any) -> Numbers:
@@ -37,6 +38,14 @@ def multiply(first: Any, second: Any) -> Numbers:
     result = np.zeros(4)
     mujoco.mju_mulQuat(result, np.array(first, float), np.array(second, float))
     return result
+
+
+def softness(solref: Any, solimp: Any, suffix: str = "") -> Json:
+    """Those of the two that are not MuJoCo's defaults, which also stand in for a mixed `solref`."""
+    keys = {"solref": listed(solref), "solimp": listed(np.maximum(solimp, 0))}
+    if (solref[0] > 0) != (solref[1] > 0):
+        del keys["solref"]
+    return {key + suffix: value for key, value in keys.items() if value != DEFAULT_SOFTNESS[key]}
 
 
 def placed(position: Any, quat: Any, pos_key: str = "position", quat_key: str = "quat") -> Json:

@@ -10,7 +10,7 @@ import numpy as np
 from engine import Json
 from imports import listed, where
 from mjcf_joints import JointReader, narrowed
-from mjcf_model import Compiled, multiply, rotate
+from mjcf_model import Compiled, multiply, rotate, softness
 
 WRAP, TRN, DYN, EQ = mujoco.mjtWrap, mujoco.mjtTrn, mujoco.mjtDyn, mujoco.mjtEq
 LOOP_TYPES = {int(EQ.mjEQ_CONNECT): "ball", int(EQ.mjEQ_WELD): "fixed"}
@@ -113,6 +113,13 @@ class TransmissionReader:
             keys["path"] = [self.path_element(wrap) for wrap in wraps]
         if model.tendon_limited[index]:
             keys["limits"] = narrowed(model.tendon_range[index], model.tendon_margin[index])
+            keys |= softness(
+                model.tendon_solref_lim[index], model.tendon_solimp_lim[index], "limit"
+            )
+        if model.tendon_frictionloss[index]:
+            keys |= softness(
+                model.tendon_solref_fri[index], model.tendon_solimp_fri[index], "friction"
+            )
         low, high = listed(model.tendon_lengthspring[index])
         keys["rest_length"] = low if low == high else [low, high]
         numbers = {
@@ -252,12 +259,14 @@ class TransmissionReader:
         )
         if model.eq_obj2id[index] >= 0:
             return False
+        soft = softness(model.eq_solref[index], model.eq_solimp[index], "limit")
         if kind == EQ.mjEQ_TENDON and first in self.tendons:
             tendon = self.tendons[first]
             self.tendons[-1 - index] = {
                 "name": f"equality{index}/{tendon['name']}",
                 **{key: tendon[key] for key in ("joints", "path") if key in tendon},
                 "limits": [float(model.tendon_length0[first]) + offset] * 2,
+                **soft,
             }
             return True
         if kind != EQ.mjEQ_JOINT:
@@ -267,6 +276,7 @@ class TransmissionReader:
             "name": name,
             "joints": {joint: 1},
             "limits": [self.joints.reference(first) + offset] * 2,
+            **soft,
         }
         return True
 
@@ -303,6 +313,7 @@ class TransmissionReader:
                 "the rotation of welds that do not hold at the start", "equalities", index
             )
         loop = {"type": kind, "line": compiled.line_of("equalities", index)}
+        loop |= softness(model.eq_solref[index], model.eq_solimp[index])
         loop |= {"name": name} if (name := model.equality(index).name) else {}
         loop |= {"body": compiled.body_names[ends[child]], "child_anchor": listed(anchors[child])}
         return loop | {
@@ -313,11 +324,6 @@ class TransmissionReader:
     def scene_keys(self) -> Json:
         loops = []
         for index in where(self.model.eq_active0):
-            if listed(self.model.eq_solref[index]) != [0.02, 1]:
-                self.compiled.harmless.add(
-                    "the solref of equalities, which are rigid except in `mujoco`",
-                    self.compiled.place_of("equalities", index),
-                )
             if int(self.model.eq_type[index]) in LOOP_TYPES:
                 loops.append(self.loop(index))
             elif index not in self.joints.carried_equalities and not self.hold(index):

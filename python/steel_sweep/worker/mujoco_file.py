@@ -198,7 +198,7 @@ class FileEditor:
                 continue
             own, new = indices[old["name"]], self.scene["transmissions"][index]
             self.parts.tendons[index] = tendon = self.compiled.element("tendons", own)
-            if changes(old, new).keys() & {"limits", "rest_length", "fields"}:
+            if changes(old, new).keys() & {"limits", "rest_length", "fields", "softness"}:
                 if tendon is None:
                     raise ValueError(
                         f"`{old['name']}` stands for an <equality>; change that in the file"
@@ -272,7 +272,7 @@ class FileEditor:
                     one for one in self.spec.pairs if {one.geomname1, one.geomname2} == names
                 ]:
                     self.spec.delete(old)
-                add_pair(parts, scene, pair)
+                add_pair(parts, pair)
         known = (
             {tuple(pair) for pair in alone["exclusions"]} if self.file["self_collision"] else set()
         )

@@ -69,14 +69,6 @@ def set_fields(element: Any, fields: Json) -> None:
             setattr(element, attribute, value)
 
 
-def solref(ke: float, kd: float) -> list[float]:
-    """As Newton's SolverMuJoCo has it: time constant 2/kd, damping ratio kd/(2·√ke).
-
-    The defaults give MuJoCo's own, 0.02 and 1, which also stand in where there is no such spring.
-    """
-    return [2 / kd, kd / (2 * math.sqrt(ke))] if ke > 0 and kd > 0 else [0.02, 1.0]
-
-
 def in_file_units(joint: Any, value: Any) -> Any:
     """A file may give its angles in degrees."""
     is_angle = int(joint.type) in {
@@ -198,7 +190,6 @@ def surface_of(shape: Json) -> Json:
         "friction[1]": material["mu_torsional"],
         "friction[2]": material["mu_rolling"],
         "condim": shape["condim"] if material["mu"] > 0 else 1,
-        "solref": solref(material["ke"], material["kd"]),
         "priority": round(material["priority"]),
         "contype": shape["contype"],
         "conaffinity": shape["conaffinity"],
@@ -213,6 +204,13 @@ def add_shape(parts: Parts, scene: Json, index: int) -> None:
         set_fields(geom, surface_of(shape))
 
 
+def mixed_softness(a: Json, b: Json) -> Json:
+    """What MuJoCo would make of two geoms of one priority."""
+    mixed = {key: np.add(a[key], b[key]) / 2 for key in ("solref", "solimp")}
+    is_direct = min(a["solref"][0], b["solref"][0]) <= 0
+    return mixed | ({"solref": np.minimum(a["solref"], b["solref"])} if is_direct else {})
+
+
 def combined_pair(scene: Json, first: int, second: int) -> Json:
     """MuJoCo takes the larger of two shapes' friction. A pair of their own gives another rule."""
     shapes = scene["shapes"]
@@ -225,21 +223,19 @@ def combined_pair(scene: Json, first: int, second: int) -> Json:
         "friction": [mu, mu, torsional, rolling, rolling],
         "condim": max(shapes[first]["condim"], shapes[second]["condim"]),
         "margin": a["margin"] + b["margin"],
+        "softness": mixed_softness(shapes[first]["fields"], shapes[second]["fields"]),
     }
 
 
-def add_pair(parts: Parts, scene: Json, pair: Json) -> None:
+def add_pair(parts: Parts, pair: Json) -> None:
     """MuJoCo cannot keep two geoms apart, so such a pair gets a margin that no contact reaches."""
-    materials = [scene["shapes"][shape]["material"] for shape in pair["shapes"]]
-    spring = solref(*(sum(one[key] for one in materials) / 2 for key in ("ke", "kd")))
-    rules = {key: pair[key] for key in ("friction", "condim", "margin")}
+    rules = {key: pair[key] for key in ("friction", "condim", "margin")} | pair["softness"]
     rules |= {} if pair["collide"] else {"margin": -1e6}
     for first in parts.geoms[pair["shapes"][0]]:
         for second in parts.geoms[pair["shapes"][1]]:
             parts.spec.add_pair(
                 geomname1=parts.name_of(first),
                 geomname2=parts.name_of(second),
-                solref=spring,
                 **rules,
             )
 
@@ -253,7 +249,10 @@ def add_mimic(parts: Parts, mimic: Json) -> None:
     follower, leader = (parts.joints[mimic[key], 0] for key in ("follower", "leader"))
     joints = {"name1": parts.name_of(follower), "name2": parts.name_of(leader)}
     equality = parts.spec.add_equality(
-        type=mujoco.mjtEq.mjEQ_JOINT, objtype=mujoco.mjtObj.mjOBJ_JOINT, **joints
+        type=mujoco.mjtEq.mjEQ_JOINT,
+        objtype=mujoco.mjtObj.mjOBJ_JOINT,
+        **joints,
+        **mimic["softness"],
     )
     own, other = (joint.ref / in_file_units(joint, 1.0) for joint in (follower, leader))
     equality.data[:2] = mimic["offset"] - own + mimic["ratio"] * other, mimic["ratio"]
@@ -271,7 +270,9 @@ def add_loop(parts: Parts, loop: Json) -> None:
             for key, side in (("name1", "child"), ("name2", "parent"))
         }
         kind = mujoco.mjtEq.mjEQ_WELD if loop["type"] == "fixed" else mujoco.mjtEq.mjEQ_CONNECT
-        parts.spec.add_equality(type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, **sites)
+        parts.spec.add_equality(
+            type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, **sites, **loop["softness"]
+        )
 
 
 def add_missing_bodies(parts: Parts, scene: Json) -> None:
@@ -295,7 +296,7 @@ def build_bodies(scene: Json) -> Parts:
     for pair in scene["pairs"] + [
         combined_pair(scene, *shapes) for shapes in scene["combined_pairs"]
     ]:
-        add_pair(parts, scene, pair)
+        add_pair(parts, pair)
     for first, second in scene["exclusions"]:
         exclude(parts, parts.links[first], parts.links[second])
     for mimic in scene["mimics"]:

@@ -26,12 +26,15 @@ SILENT: Json = {
 
 def set_tendon(tendon: Any, transmission: Json) -> None:
     set_limits(tendon, transmission["limits"])
+    set_fields(tendon, transmission["softness"])
     set_fields(tendon, transmission["fields"] | {"springlength": transmission["rest_length"]})
 
 
 def set_ball(parts: Parts, transmission: Json) -> None:
     joint, limits = parts.joints[transmission["elements"][0]["body"], 0], transmission["limits"]
     set_joint_limits(joint, limits and [0, limits[1]])
+    for key in ("solref_limit", "solimp_limit"):
+        setattr(joint, key, transmission["softness"][key])
     joint.stiffness[0] = transmission["fields"]["stiffness[0]"]
 
 

@@ -1,0 +1,88 @@
+// `mujoco_lanes` against the real MuJoCo.
+#include "tests/support/program.h"
+
+namespace steel_sweep {
+namespace {
+
+using LiveMujocoLanes = Program;
+
+// Every kind of constraint, each with a softness of its own.
+constexpr const char* kSoftModel = R"(<mujoco>
+<option timestep="0.002"/>
+<worldbody>
+  <geom type="plane" size="0 0 1" solref="0.03 0.8"/>
+  <body name="crate" pos="0 0 0.11" euler="0 3 0"><freejoint/><geom type="box" size="0.2 0.2 0.1" solimp="0.7 0.9 0.01 0.3 3"/></body>
+  <body name="lid" pos="0 0 0.27" euler="0 0 40"><freejoint/><geom type="box" size="0.19 0.19 0.05" solref="-3000 -80"/></body>
+  <body name="can" pos="1 0 0.13" euler="10 5 0"><freejoint/><geom type="cylinder" size="0.1 0.1" condim="6" friction="0.6 0.02 0.01"/></body>
+  <body name="upper" pos="2 0 1"><joint name="a" axis="0 1 0" ref="10" range="0 25" solreflimit="0.05 1" damping="0.2"/>
+    <geom type="capsule" fromto="0 0 0 0.3 0 0" size="0.03"/>
+    <body name="lower" pos="0.3 0 0"><joint name="b" axis="0 1 0" frictionloss="0.3" solimpfriction="0.5 0.6 0.1"/>
+      <geom type="capsule" fromto="0 0 0 0.3 0 0" size="0.03"/>
+      <body name="tip" pos="0.3 0 0"><joint name="c" axis="0 1 0"/><geom type="capsule" fromto="0 0 0 0.2 0 0" size="0.03"/></body>
+    </body>
+  </body>
+  <body name="bob" pos="3 0 1"><joint type="ball" range="0 20"/><geom pos="0.2 0.1 0" size="0.05"/></body>
+  <body name="hung" pos="4 0 1"><freejoint/><geom type="box" pos="0.1 0 0" size="0.1 0.05 0.02"/></body>
+</worldbody>
+<tendon><fixed name="t" range="-1 0.6" solreflimit="0.04 1"><joint joint="a" coef="1"/><joint joint="b" coef="1"/></fixed></tendon>
+<equality>
+  <joint joint1="c" joint2="b" polycoef="0 -0.5 0 0 0" solref="0.06 1"/>
+  <connect body1="hung" anchor="0 0.05 0" solimp="0.5 0.8 0.01"/>
+</equality>
+</mujoco>)";
+
+TEST_F(LiveMujocoLanes, EveryKindOfConstraintMovesAsInMujoco) {
+  write("m.xml", kSoftModel);
+  std::string scene = "import: [m.xml]\nduration: 0.4\nmetrics:\n";
+  for (const std::string body : {"crate", "lid", "can", "tip", "bob", "hung"})
+    scene += "  " + body + ": {kind: height, body: " + body + ", reduce: final, unit: mm}\n";
+  write("s.yaml", scene);
+  const Exit exit =
+      run({"s.yaml", "--format", "json", "--no-cost", "--set", "solver=mujoco,mujoco_lanes",
+           "--set", "cone=pyramidal,elliptic", "--set", "integrator=euler,implicitfast", "--allow",
+           "limit-exceeded", "--allow", "broken-coupling"});
+  const Json runs = Json::parse(exit.out)["runs"];
+  ASSERT_EQ(runs.size(), 8) << exit.err;
+  for (std::size_t index = 0; index < 4; ++index) {
+    for (const auto& figure : runs[index]["metrics"].items())
+      EXPECT_NEAR(runs[index + 4]["metrics"][figure.key()], figure.value(), 0.02)
+          << figure.key() << index;
+  }
+}
+
+TEST_F(LiveMujocoLanes, AScenesOwnSoftnessReachesBothSolvers) {
+  write("s.yaml", R"(
+ground: true
+duration: 1
+bodies:
+  - {name: box, box: [0.1, 0.1, 0.1], position: [0, 0, 0.1], mu: 0.5, solref: [0.06, 1], solimp: [0.5, 0.7, 0.01]}
+  - {mass: 1, inertia: [1, 1, 1], joint: {name: rail, type: prismatic, axis: z, limits: [0, 1], solreflimit: [0.05, 1]}}
+metrics: {sag: {kind: sag, body: box, rest_z: 0.1, reduce: final}, q: {kind: joint_position, joint: rail}}
+)");
+  const Json runs = Json::parse(
+      run({"s.yaml", "--format", "json", "--no-cost", "--set", "solver=mujoco,mujoco_lanes"})
+          .out)["runs"];
+  for (const char* metric : {"sag", "q"})
+    EXPECT_NEAR(runs[1]["metrics"][metric].get<double>() / runs[0]["metrics"][metric].get<double>(),
+                1, 1e-3);
+}
+
+TEST_F(LiveMujocoLanes, TuningSearchesOnItAndConfirmsOnMujoco) {
+  write(
+      "m.xml",
+      R"(<mujoco><option noslip_iterations="0" ccd_iterations="77"/><worldbody><geom type="plane" size="0 0 1"/>
+    <body name="box" pos="0 0 0.1"><freejoint/><geom type="box" size="0.1 0.1 0.1"/></body></worldbody></mujoco>)");
+  write("s.yaml", R"(
+scene: {import: [m.xml], duration: 1, metrics: {sag: {kind: sag, body: box, rest_z: 0.1, reduce: final}}}
+limits: {sag: {max: 0.2}}
+)");
+  const Exit exit = run({"tune", "s.yaml", "--for", "mujoco", "--no-cost"});
+  EXPECT_EQ(exit.code, 0) << exit.err;
+  for (const char* part :
+       {"solver=mujoco_lanes", "ccd_iterations=\"77\"", "at most 4 contacts", "nconmax=7"})
+    EXPECT_TRUE(has(exit.out, part));
+  EXPECT_TRUE(has(exit.err, "on mujoco"));
+}
+
+}  // namespace
+}  // namespace steel_sweep
