@@ -7,6 +7,7 @@
 namespace KERNEL_NAMESPACE {
 
 // The solid is placed in the mesh's frame.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, on the stack.
 struct MeshQuery {
   const MeshHeader& mesh;
   const Convex& solid;

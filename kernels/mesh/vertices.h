@@ -7,6 +7,7 @@
 namespace KERNEL_NAMESPACE {
 
 // The vertices and ridges of the mesh `mover`, against the surface of the mesh `other`.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, on the stack.
 struct MeshPair {
   const MeshHeader& other;
   const MeshHeader& mover;

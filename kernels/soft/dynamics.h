@@ -24,6 +24,14 @@ KERNEL_INLINE int floating_dof_of(const World& world, const SoftSystem& system, 
   return info.role == Role::kFloatingRoot ? info.first_dof : kNoDof;
 }
 
+KERNEL_INLINE bool has_child(const World& world, int body) {
+  if (world.body_infos[body].role == Role::kFree) return false;
+  for (int other = 0; other < world.body_count; ++other) {
+    if (world.body_infos[other].parent == body) return true;
+  }
+  return false;
+}
+
 // From the body's origin to its centre of mass.
 KERNEL_INLINE Vec3 centre_arm(const World& world, int body) {
   return world.frames[body].pose.axes * world.bodies[body].centre;
@@ -73,8 +81,8 @@ KERNEL_APART void assemble_system(World& world, const SoftSystem& system) {
     pattern.marks[entry] = 0;
   for (int dof = 0; dof < system.size; ++dof)
     system[kDenseRow][dof] = system[kDampings][dof] = system[kOriginShifts][dof] = 0.0F;
-  for (int index = 0; index < world.articulation_count; ++index) {
-    const ArticulationInfo& articulation = world.articulations[index];
+  for (int number = 0; number < world.articulation_count; ++number) {
+    const ArticulationInfo& articulation = world.articulations[number];
     assemble_dynamics(world, articulation, world.takes_wrenches ? world.applied_wrenches : nullptr);
     for (int dof = dofs_of(articulation).begin; dof < dofs_of(articulation).end; ++dof) {
       system[kSmoothForces][dof] = world.dof_speeds[dof];
@@ -86,7 +94,7 @@ KERNEL_APART void assemble_system(World& world, const SoftSystem& system) {
     }
     const Range transmissions = transmissions_of(articulation);
     for (int own = transmissions.begin; own < transmissions.end; ++own) {
-      trace_transmission(world, index, own);
+      trace_transmission(world, number, own);
       const Real armature = world.transmissions[own].armature;
       if (!any(armature != 0.0F)) continue;
       for_each_coupling(world, world.transmission_rows[own].row, [&](int i, int j, Real product) {

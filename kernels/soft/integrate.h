@@ -19,7 +19,7 @@ KERNEL void spin_implicitly(const World& world, const SoftSystem& system, int bo
                       (cross(spin, inertia.column[i]) + cross(unit_axis(i), inertia * spin)) * dt;
   // The determinant of a small body's inertia would underflow.
   const Real scale = 1.0F / trace(inertia);
-  Real* own = accelerations + system.first_dofs[body];
+  Real* own = accelerations + floating_dof_of(world, system, body);
   const Vec3 angular = solve(slope * scale, inertia * load_vec3(own + 3) * scale);
   const Vec3 arm = centre_arm(world, body);
   store_vec3(own, load_vec3(own) -
@@ -59,7 +59,7 @@ KERNEL_APART void find_step_accelerations(const World& world, const SoftSystem& 
   for (int dof = 0; dof < system.size; ++dof)
     accelerations[dof] = select(is_damped, accelerations[dof], system[kAccelerations][dof]);
   for (int body = 0; body < world.body_count && is_fast; ++body) {
-    if (world.body_infos[body].role == Role::kFree)
+    if (floating_dof_of(world, system, body) != kNoDof && !has_child(world, body))
       spin_implicitly(world, system, body, accelerations);
   }
 }

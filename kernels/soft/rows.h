@@ -45,7 +45,7 @@ class RowBuilder {
   }
 
   // Closing the pattern adds the entries between the row's other dofs.
-  KERNEL_INLINE void mark(const SparseRow& row) {
+  KERNEL_INLINE void mark(const SparseRow& row) const {
     const Pattern& whole = system_.hessian.pattern;
     for (int i = 1; i < row.count; ++i) whole.marks[whole.at(row.dofs[0], row.dofs[i])] = 1;
   }

@@ -85,7 +85,7 @@ KERNEL_INLINE int widest_contact(const World& world) {
 
 template <class Scratch>
 KERNEL_INLINE void visit_soft_arrays(World& world, Scratch scratch) {
-  SoftArrays& arrays = own_arrays<SoftArrays>(world);
+  auto& arrays = own_arrays<SoftArrays>(world);
   const int size = all_dof_count(world);
   const std::size_t entries = place_of(most_soft_rows(world), world.widest_articulation);
   const std::size_t of_contacts = place_of(contact_capacity(world), widest_contact(world));

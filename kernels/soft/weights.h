@@ -20,9 +20,7 @@ KERNEL Mask only_slides(const World& world, int body) {
   const BodyInfo& info = world.body_infos[body];
   if (info.role != Role::kJointed || info.parent != kStaticBody || info.dof_count == 0)
     return false;
-  for (int other = 0; other < world.body_count; ++other) {
-    if (world.body_infos[other].parent == body) return false;
-  }
+  if (has_child(world, body)) return false;
   Mask is_simple = length_squared(world.bodies[body].centre) == 0.0F;
   for (int dof = info.first_dof; dof < info.first_dof + info.dof_count; ++dof)
     is_simple = is_simple && Mask(world.dof_infos[dof].is_angular == 0);

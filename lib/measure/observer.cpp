@@ -180,7 +180,8 @@ Diagnosis Observer::diagnosis() const {
 WorldOutcome Observer::outcome() const {
   const List<const measure::Extremes> figures = arena_->on_host(metrics_.figures);
   const Watermarks& marks = status().watermarks;
-  const bool are_whole = !measurement_->solver().is_built_in() || has_overflowed(marks) ||
+  const bool are_whole = !measurement_->solver().is_built_in() ||
+                         measurement_->solver().is_mujoco || has_overflowed(marks) ||
                          measurement_->world->outputs.row_counts;
   return {diagnosis(),
           status().has_started ? std::vector(figures.begin(), figures.end())

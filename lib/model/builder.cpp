@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 
+#include "lib/model/disjoint_sets.h"
 #include "lib/model/solids.h"
 #include "lib/model/state.h"
 
@@ -24,23 +25,6 @@ ModelShape measured(const ShapeSpec& shape, int body, int owner) {
                                : std::max(depth_in(solid_of(shape), {}), 0.0);
   return {shape, body, owner, bounding_radius(shape), thickness};
 }
-
-// Union-find over the bodies.
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  int find(int item) {
-    while (at(parents_, item) != item) item = at(parents_, item) = at(parents_, at(parents_, item));
-    return item;
-  }
-  void unite(int first, int second) { at(parents_, find(first)) = find(second); }
-
- private:
-  std::vector<int> parents_;
-};
 
 }  // namespace
 

@@ -1,4 +1,6 @@
 // `mujoco_lanes` against the real MuJoCo.
+#include <fmt/core.h>
+
 #include "tests/support/program.h"
 
 namespace steel_sweep {
@@ -35,7 +37,7 @@ TEST_F(LiveMujocoLanes, EveryKindOfConstraintMovesAsInMujoco) {
   write("m.xml", kSoftModel);
   std::string scene = "import: [m.xml]\nduration: 0.4\nmetrics:\n";
   for (const std::string body : {"crate", "lid", "can", "tip", "bob", "hung"})
-    scene += "  " + body + ": {kind: height, body: " + body + ", reduce: final, unit: mm}\n";
+    scene += fmt::format("  {0}: {{kind: height, body: {0}, reduce: final, unit: mm}}\n", body);
   write("s.yaml", scene);
   const Exit exit =
       run({"s.yaml", "--format", "json", "--no-cost", "--set", "solver=mujoco,mujoco_lanes",
@@ -81,7 +83,7 @@ limits: {sag: {max: 0.2}}
   for (const char* part :
        {"solver=mujoco_lanes", "ccd_iterations=\"77\"", "at most 4 contacts", "nconmax=7"})
     EXPECT_TRUE(has(exit.out, part));
-  EXPECT_TRUE(has(exit.err, "on mujoco"));
+  EXPECT_TRUE(has(exit.out, "Confirmed on `mujoco`"));
 }
 
 }  // namespace

@@ -220,7 +220,7 @@ TEST(Errors, BadValuesNameTheCause) {
       {"set: {dt: 0.01, substeps: 4}", "same thing"},
       {"set: {duration: 0.001}", "0 steps"},
       {"set: {solver: stel}", "did you mean `steel`?"},
-      {"set: {impratio: 10}", "option of newton.mujoco, mujoco"},
+      {"set: {impratio: 10}", "option of mujoco_lanes, newton.mujoco, mujoco"},
       {"set: {rigid_contact_relaxation: 1}", "option of xpbd, newton.xpbd"},
       {"set: {mu: 1}", "did you mean `material.mu`?"},
       {"set: {material: {mu: 1}}", "settings are flat"},

@@ -81,8 +81,8 @@ double sides_to_triangles(const Placed& first, const Placed& second) {
   return least;
 }
 
-double distance_of_meshes(const Placed& first, const Placed& second) {
-  return std::min(sides_to_triangles(first, second), sides_to_triangles(second, first));
+double distance_of_meshes(const Placed& a, const Placed& b) {
+  return std::min(sides_to_triangles(a, b), sides_to_triangles(b, a));
 }
 
 // Two bodies, of which the second is brought up to the first along a random line.

@@ -267,7 +267,7 @@ TEST_F(Meshes, ABodyOfManyShapesKeepsFewContactsAndStillRests) {
   Names tiles;
   for (int tile = 0; tile < 36; ++tile)
     tiles.push_back(fmt::format("{{box: [0.01, 0.01, 0.01], position: [{}, {}, 0]}}",
-                                0.02 * (tile % 6), tile / 6 * 0.02));
+                                0.02 * (tile % 6), 0.02 * std::floor(tile / 6.0)));
   const Outcome outcome = run_text(fmt::format(R"(
 duration: 1
 ground: true

@@ -12,7 +12,7 @@ double resting_depth(double impedance, double time_constant, double damping_rati
   return (1 - impedance) * kGravity * std::pow(time_constant * damping_ratio, 2);
 }
 
-constexpr const char* kBall = R"(
+constexpr const char* kSoftBall = R"(
 duration: 2
 ground: true
 material: {solimp: [0.8, 0.8, 0.001], solref: [0.04, 1.5]}
@@ -25,7 +25,7 @@ TEST(MujocoLanes, ABallRestsAtTheDepthThatSolrefAndSolimpGive) {
   const double depth = 1e3 * resting_depth(0.8, 0.04, 1.5);
   for (const char* method : {"engine.solver=newton", "engine.solver=cg"}) {
     const auto sag = [&](const Names& settings) {
-      return run_text(kBall, concatenate({"solver=mujoco_lanes", method}, settings))
+      return run_text(kSoftBall, concatenate({"solver=mujoco_lanes", method}, settings))
           .figure("sag_mm");
     };
     EXPECT_NEAR(sag({"cone=elliptic"}) / depth, 1, 1e-3);
@@ -35,8 +35,8 @@ TEST(MujocoLanes, ABallRestsAtTheDepthThatSolrefAndSolimpGive) {
 }
 
 TEST(MujocoLanes, ATimeConstantIsAtLeastTwoStepsUnlessRefsafeIsOff) {
-  const Outcome outcome = run_text(kBall, {"solver=mujoco_lanes", "cone=elliptic", "fps=40",
-                                           "substeps=1", "disable.refsafe=false,true"});
+  const Outcome outcome = run_text(kSoftBall, {"solver=mujoco_lanes", "cone=elliptic", "fps=40",
+                                               "substeps=1", "disable.refsafe=false,true"});
   EXPECT_NEAR(outcome.figure("sag_mm", 0) / (1e3 * resting_depth(0.8, 0.05, 1.5)), 1, 1e-3);
   EXPECT_NEAR(outcome.figure("sag_mm", 1) / (1e3 * resting_depth(0.8, 0.04, 1.5)), 1, 1e-3);
 }
@@ -58,7 +58,7 @@ TEST(MujocoLanes, ALimitGivesWayAndDryFrictionCreeps) {
 
 TEST(MujocoLanes, SolrefHoldsOverKeAndKdOnlyWhereItIsNotOverridden) {
   const auto sag = [](const Names& settings) {
-    return run_text(kBall, concatenate({"solver=mujoco_lanes", "cone=elliptic"}, settings))
+    return run_text(kSoftBall, concatenate({"solver=mujoco_lanes", "cone=elliptic"}, settings))
         .figure("sag_mm");
   };
   EXPECT_NEAR(sag({"material.ke=400", "material.kd=40"}) / (1e3 * resting_depth(0.8, 0.05, 1)), 1,
@@ -68,12 +68,14 @@ TEST(MujocoLanes, SolrefHoldsOverKeAndKdOnlyWhereItIsNotOverridden) {
 TEST(MujocoLanes, RefusesWhatItLacks) {
   const Names solver = {"solver=mujoco_lanes"};
   const auto with_defaults = [&](const std::string& options) {
-    return error_of(fmt::format("{}solver_defaults: {{mujoco: {{{}}}}}", kBall, options), solver);
+    return error_of(fmt::format("{}solver_defaults: {{mujoco: {{{}}}}}", kSoftBall, options),
+                    solver);
   };
   EXPECT_TRUE(has(with_defaults("noslip_iterations: 3"), "lacks MuJoCo's `noslip_iterations`"));
   EXPECT_TRUE(has(with_defaults("integrator: rk4"), "implicitfast"));
   EXPECT_EQ(with_defaults("jacobian: sparse, dt: 0.002, cone: elliptic"), "no error");
-  EXPECT_TRUE(has(error_of(kBall, {"material.solref=[0.02, -1]"}), "only one number of `solref`"));
+  EXPECT_TRUE(
+      has(error_of(kSoftBall, {"material.solref=[0.02, -1]"}), "only one number of `solref`"));
 }
 
 }  // namespace

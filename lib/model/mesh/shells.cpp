@@ -5,25 +5,10 @@
 #include <map>
 #include <numeric>
 #include <unordered_map>
+#include "lib/model/disjoint_sets.h"
 
 namespace steel_sweep {
 namespace {
-
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  int root(int item) {
-    while (at(parents_, item) != item) item = at(parents_, item) = at(parents_, at(parents_, item));
-    return item;
-  }
-  void join(int first, int second) { at(parents_, root(first)) = root(second); }
-
- private:
-  std::vector<int> parents_;
-};
 
 std::pair<int, int> ends_of(const Surface& surface, int side) {
   const Triangle& triangle = at(surface.triangles, side / 3);
@@ -90,13 +75,13 @@ double area_of_holes(const Surface& surface) {
     int excess = 0;
     for (const int side : sides) excess += ends_of(surface, side).first == from ? 1 : -1;
     if (excess == 0) return;
-    loops.join(from, to);
+    loops.unite(from, to);
     rim.emplace_back(
         from,
         cross(at(surface.points, from) - origin, at(surface.points, to) - origin) * (0.5 * excess));
   });
   std::map<int, Vector> areas;
-  for (const auto& [point, area] : rim) areas[loops.root(point)] = areas[loops.root(point)] + area;
+  for (const auto& [point, area] : rim) areas[loops.find(point)] = areas[loops.find(point)] + area;
   double sum = 0;
   for (const auto& [loop, area] : areas) sum += length(area);
   return sum;
@@ -129,14 +114,14 @@ std::vector<std::vector<int>> connected_triangles(const Surface& surface,
   DisjointSets sets(surface.points.size());
   for (const int member : triangles) {
     const auto [p, q, r] = at(surface.triangles, member);
-    sets.join(q, p);
-    sets.join(r, p);
+    sets.unite(q, p);
+    sets.unite(r, p);
   }
   std::map<int, std::size_t> ranks;
   std::vector<std::vector<int>> pieces;
   for (const int member : triangles) {
     const auto [rank, is_new] =
-        ranks.try_emplace(sets.root(at(surface.triangles, member)[0]), pieces.size());
+        ranks.try_emplace(sets.find(at(surface.triangles, member)[0]), pieces.size());
     if (is_new) pieces.emplace_back();
     pieces[rank->second].push_back(member);
   }

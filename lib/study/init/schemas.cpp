@@ -112,6 +112,7 @@ JsonTree settings_schema(bool is_grid) {
   const JsonTree range = with_keys({"from", "to", "step", "count", "min", "max", "scale"},
                                    {{"scale", one_of_words({"linear", "log"})}});
   JsonTree properties = {{"gravity", JsonTree::object()}};
+  for (const std::string& key : collision_shape_keys()) properties[key] = JsonTree::object();
   const auto add = [&](const Option& option) {
     JsonTree& own = properties[option.name];
     if (own.is_null())
