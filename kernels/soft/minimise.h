@@ -14,6 +14,7 @@ struct SearchOptions {
 };
 
 template <int Rows, bool IsElliptic>
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, on the stack.
 class Minimiser {
  public:
   KERNEL_INLINE Minimiser(const World& world, const SoftSystem& system,

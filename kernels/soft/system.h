@@ -20,6 +20,7 @@ struct SparseRow {
 };
 
 // An equality, a limit or dry friction. With x = J·a - a_ref, its force is -x/R within its bounds.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the formulas.
 struct SoftRow {
   SparseRow jacobian;
   Real reference;             // a_ref
@@ -34,6 +35,7 @@ struct SoftRow {
 constexpr int kMaxContactRows = 6;
 
 // A contact's rows are along its normal and two tangents, and then about the same three.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of the formulas.
 struct SoftContact {
   SparseRow jacobian;
   Matrix frame;
