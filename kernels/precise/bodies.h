@@ -38,14 +38,18 @@ struct ModelBody : MassProperties, BodyParameters {
 struct SoftParameters {
   STEEL_SWEEP_SOFTNESS_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
 
+#ifndef __CUDACC__  // The device's code is C++17, and compares none.
   bool operator==(const SoftParameters&) const = default;
+#endif
 };
 
 // Of a joint or a tendon.
 struct BoundSoftness {
   SoftParameters of_limits, of_friction;
 
+#ifndef __CUDACC__
   bool operator==(const BoundSoftness&) const = default;
+#endif
 };
 
 // Newton's values for "no limit".

@@ -52,7 +52,7 @@ void drop_repeated_triangles(Surface& surface) {
   };
   std::vector<Entry> entries;
   for (Triangle t : surface.triangles) {
-    std::ranges::rotate(t, std::ranges::min_element(t));
+    std::rotate(t.begin(), std::ranges::min_element(t), t.end());
     entries.push_back(
         {{t[0], std::min(t[1], t[2]), std::max(t[1], t[2])}, t[1] > t[2], entries.size()});
   }
