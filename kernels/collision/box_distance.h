@@ -21,27 +21,44 @@ KERNEL_INLINE Real separation_along(const BoxPair& boxes, const Vec3& axis) {
          dot(abs(transpose_times(boxes.b.axes, axis)), boxes.half_b);
 }
 
-// The axis of largest separation among the six face normals and nine edge cross products.
-KERNEL SeparatingAxis best_separating_axis(const BoxPair& boxes) {
-  constexpr float kShortestCross = 1e-5F;
+KERNEL_INLINE void consider_axis(const Vec3& axis, Real separation, Mask usable,
+                                 SeparatingAxis& best) {
+  const Mask better = usable && separation > best.separation;
+  best = {select(better, axis, best.direction), select(better, separation, best.separation)};
+}
+
+KERNEL_INLINE SeparatingAxis from_a_to_b(const BoxPair& boxes, const SeparatingAxis& axis) {
+  return {axis.direction * signed_like(1.0F, dot(axis.direction, boxes.b.origin)), axis.separation};
+}
+
+// The axis of largest separation among the six face normals.
+KERNEL SeparatingAxis best_face_axis(const BoxPair& boxes) {
   SeparatingAxis best = {unit_axis(2), -kHuge};
-  const auto consider = [&](const Vec3& axis, Mask usable) {
-    const Real separation = separation_along(boxes, axis);
-    const Mask better = usable && separation > best.separation;
-    best = {select(better, axis, best.direction), select(better, separation, best.separation)};
-  };
-  for (int i = 0; i < 3; ++i) consider(unit_axis(i), true);
-  for (const Vec3& axis : boxes.b.axes.column) consider(axis, true);
+  for (int i = 0; i < 3; ++i)
+    consider_axis(unit_axis(i), separation_along(boxes, unit_axis(i)), true, best);
+  for (const Vec3& axis : boxes.b.axes.column)
+    consider_axis(axis, separation_along(boxes, axis), true, best);
+  return from_a_to_b(boxes, best);
+}
+
+// The axis of largest separation among the best face normal and the nine edge cross products.
+KERNEL SeparatingAxis best_separating_axis(const BoxPair& boxes, SeparatingAxis best) {
+  constexpr float kShortestCross = 1e-5F;
   for (const Vec3& edge : boxes.b.axes.column) {
     const Vec3 crossings[3] = {
         {0.0F, -edge.z, edge.y}, {edge.z, 0.0F, -edge.x}, {-edge.y, edge.x, 0.0F}};
-    for (const Vec3& axis : crossings) {
-      const Mask usable = length_squared(axis) >= kShortestCross * kShortestCross;
-      if (any(usable)) consider(normalize(axis), usable);
+    for (const Vec3& crossing : crossings) {
+      const Mask usable = length_squared(crossing) >= kShortestCross * kShortestCross;
+      if (!any(usable)) continue;
+      const Vec3 axis = normalize(crossing);
+      consider_axis(axis, separation_along(boxes, axis), usable, best);
     }
   }
-  best.direction = best.direction * signed_like(1.0F, dot(best.direction, boxes.b.origin));
-  return best;
+  return from_a_to_b(boxes, best);
+}
+
+KERNEL_INLINE SeparatingAxis best_separating_axis(const BoxPair& boxes) {
+  return best_separating_axis(boxes, best_face_axis(boxes));
 }
 
 // Returns the point of start + t·span, 0 ≤ t ≤ 1, nearest to a box at the origin. The slope of the

@@ -47,7 +47,7 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
   }
   if (is_general_pair(world, pair))
     return collide_convex(convex_of(world, pair.a, identity_pose()), convex_of(world, pair.b, b),
-                          query, world.options.contacts.follows_newton, manifold);
+                          query, world.options.contacts, manifold);
   const bool b_is_box = world.shape_infos[pair.b].type == ShapeType::kBox;
   const bool b_is_capsule = world.shape_infos[pair.b].type == ShapeType::kCapsule;
   switch (world.shape_infos[pair.a].type) {
@@ -60,6 +60,8 @@ KERNEL void collide_shapes(const World& world, ShapePair pair, const Query& quer
       return b_is_box ? collide_sphere_box(size_a.x, b, size_b, query, manifold)
                       : collide_spheres(size_a.x, b.origin, size_b.x, query, manifold);
     case ShapeType::kCapsule:
+      if (b_is_box && follows_mujoco)
+        return collide_capsule_box_as_mujoco(size_a, b, size_b, query, manifold);
       return b_is_box ? collide_capsule_box(size_a, b, size_b, query, manifold)
                       : collide_capsules(size_a, b, size_b, query, manifold);
     default:

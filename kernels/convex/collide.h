@@ -10,7 +10,8 @@ namespace KERNEL_NAMESPACE {
 
 // Distant solids get only their nearest points, which take one row.
 KERNEL_APART void add_whole_footprint(const Convex& a, const Convex& b, const ContactPoint& deepest,
-                                      const Query& query, bool follows_newton, Manifold& manifold) {
+                                      const Query& query, const ContactOptions& options,
+                                      Manifold& manifold) {
   const Real scale = min(a.radius, b.radius);
   Candidates<kMaxFootprintPoints + 1> candidates;
   const auto add = [&](Mask lanes, const ContactPoint& point) {
@@ -19,18 +20,22 @@ KERNEL_APART void add_whole_footprint(const Convex& a, const Convex& b, const Co
   };
   const Mask is_close =
       query.lanes && (Mask(a.type == ShapeType::kPlane) || deepest.separation < scale);
-  if (any(is_close)) for_each_footprint_point(a, b, deepest.normal, follows_newton, is_close, add);
+  if (any(is_close))
+    for_each_footprint_point(a, b, deepest.normal, options.follows_newton, is_close, add);
   add(query.lanes, deepest);
-  choose_contacts(candidates, kMaxManifoldPoints, scale, manifold);
+  constexpr int kMujocoPoints = 4;
+  choose_contacts(candidates, options.follows_mujoco ? kMujocoPoints : kMaxManifoldPoints, scale,
+                  manifold);
 }
 
-KERNEL_APART void collide_convex(const Convex& a, const Convex& b, Query query, bool follows_newton,
-                                 Manifold& manifold) {
+KERNEL_APART void collide_convex(const Convex& a, const Convex& b, Query query,
+                                 const ContactOptions& options, Manifold& manifold) {
   const ContactPoint deepest = find_approach(a, b, query);
   manifold.normal = deepest.normal;
   query.lanes = query.lanes && deepest.separation <= query.reach;
-  if (follows_newton) query.lanes = query.lanes && !sample_manifold(a, b, deepest, query, manifold);
-  if (any(query.lanes)) add_whole_footprint(a, b, deepest, query, follows_newton, manifold);
+  if (options.follows_newton)
+    query.lanes = query.lanes && !sample_manifold(a, b, deepest, query, manifold);
+  if (any(query.lanes)) add_whole_footprint(a, b, deepest, query, options, manifold);
 }
 
 }  // namespace KERNEL_NAMESPACE

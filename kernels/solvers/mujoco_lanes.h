@@ -34,16 +34,18 @@ struct MujocoLanes {
     options.contacts.follows_mujoco = true;
   }
 
-  // Newton's method mostly converges in two iterations, whatever it is allowed.
+  // From a warm start, Newton's method mostly needs one iteration, whatever it is allowed. Free
+  // bodies that touch fill in the factor of its Hessian.
   static double step_cost(const StepOptions& options, const Workload& load) {
-    const int usual = options.own[kMethod] == 0 ? 2 : 12;
-    const int iterations = options.own[kIterations] < usual ? options.own[kIterations] : usual;
+    const bool is_newton = options.own[kMethod] == 0;
+    const double usual = is_newton ? 1.2 : 4;
+    const double iterations = options.own[kIterations] < usual ? options.own[kIterations] : usual;
     const Workload near = with_near_contacts_only(load);
-    const double iteration =
-        (0.004 * near.matrix_entries + 0.15 * near.bodies + 0.08 * near.contacts) *
-        (options.own[kMethod] == 0 ? 1 : 0.4) * (options.own[kCone] == 0 ? 1 : 1.2);
+    const double free_bodies = load.bodies > load.dofs ? load.bodies - load.dofs : 0;
+    const double iteration = (0.01 + 0.005 * free_bodies) * near.contacts * (is_newton ? 1 : 0.4) *
+                             (options.own[kCone] == 0 ? 1 : 1.2);
     return collision_cost(options, near) +
-           (options.own[kIntegrator] == 0 ? 2 : 2.1) * dynamics_cost(load) + 0.05 * near.contacts +
+           (options.own[kIntegrator] == 0 ? 0.35 : 0.4) * dynamics_cost(load) +
            iteration * iterations;
   }
 

@@ -23,7 +23,8 @@ inline Names printed_lines(const std::string& text) {
 // Python that goes from a ModelBuilder to the model, the pipeline, the solver and the step.
 Names newton_lines(const WorldConfig& config);
 
-// Python that makes a SimulationCfg and the actuators' configs. The solver must be Steel.
+// Python that makes a SimulationCfg and the actuators' configs. The solver must be Steel or
+// MuJoCo Warp.
 Names isaac_lab_lines(const WorldConfig& config);
 
 // MJCF for the <option>, the defaults and the actuators.

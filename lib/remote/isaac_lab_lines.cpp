@@ -14,12 +14,19 @@ namespace {
 
 // The fields of SteelSolverCfg that change the motion. Their defaults are not all Newton's, so each
 // is stated.
-const Names& solver_fields() {
+const Names& steel_fields() {
   static const Names fields = split_list(
       "iterations, baumgarte, friction_anchor_beta, articulation_constraint_max,"
       "free_body_constraint_max, joint_limit_activation_gap, enable_joint_limits,"
       "enable_joint_velocity_limits, velocity_limit_activation_fraction, contact_gap_gate,"
       "solve_mode, update_mass_matrix_interval");
+  return fields;
+}
+
+const Names& mujoco_warp_fields() {
+  static const Names fields = split_list(
+      "njmax, nconmax, iterations, ls_iterations, solver, integrator, cone, impratio, tolerance,"
+      "use_mujoco_contacts");
   return fields;
 }
 
@@ -30,21 +37,47 @@ const char* python_type(const Value& value) {
 }
 
 // Isaac Lab hands the solver every field that its constructor takes, so a subclass adds the others.
-void add_solver_config(const WorldConfig& config, Names& lines) {
+void open_solver_config(const std::vector<EngineArgument>& arguments, const char* kind,
+                        const Names& fields, Names& lines) {
+  lines.push_back(fmt::format("from isaaclab_newton.physics import NewtonCfg, {}SolverCfg", kind));
   Names subclass;
-  for (const auto& [name, value, member] :
-       engine_arguments(config, *external_equivalent(*config.solver), Route::kSolver)) {
-    if (!contains(solver_fields(), name))
+  for (const auto& [name, value, member] : arguments) {
+    if (!contains(fields, name))
       subclass.push_back(
           fmt::format("    {}: {} = {}", name, python_type(value), python_value(value)));
   }
   if (!subclass.empty()) {
     lines.insert(lines.end(), {"from isaaclab.utils import configclass", "@configclass",
-                               "class TunedSolverCfg(SteelSolverCfg):"});
+                               fmt::format("class TunedSolverCfg({}SolverCfg):", kind)});
     lines.insert(lines.end(), subclass.begin(), subclass.end());
   }
-  lines.push_back(fmt::format("solver_cfg = {}SolverCfg(", subclass.empty() ? "Steel" : "Tuned"));
-  for (const std::string& name : solver_fields()) {
+  lines.push_back(fmt::format("solver_cfg = {}SolverCfg(", subclass.empty() ? kind : "Tuned"));
+}
+
+void add_mujoco_warp_config(const WorldConfig& config, Names& lines) {
+  constexpr double kLineTolerance = 0.01;  // MuJoCo's default, which needs no subclass.
+  std::vector<EngineArgument> arguments = engine_arguments(config, *config.solver, Route::kSolver);
+  std::erase_if(arguments, [&](const EngineArgument& argument) {
+    return argument.name == "ls_tolerance" && argument.value == Value(kLineTolerance);
+  });
+  // What is left to Newton's default must be stated, where Isaac Lab may have another.
+  for (const EngineArgument& usual :
+       {EngineArgument{"integrator", std::string("implicitfast")}, {"use_mujoco_contacts", true}}) {
+    if (std::ranges::count(arguments, usual.name, &EngineArgument::name) == 0)
+      arguments.push_back(usual);
+  }
+  open_solver_config(arguments, "MJWarp", mujoco_warp_fields(), lines);
+  for (const auto& [name, value, member] : arguments) {
+    if (contains(mujoco_warp_fields(), name))
+      lines.push_back(fmt::format("    {}={},", name, python_value(value)));
+  }
+  lines.emplace_back(")");
+}
+
+void add_steel_config(const WorldConfig& config, Names& lines) {
+  open_solver_config(engine_arguments(config, *external_equivalent(*config.solver), Route::kSolver),
+                     "Steel", steel_fields(), lines);
+  for (const std::string& name : steel_fields()) {
     Value value = config.engine_settings.at(name);
     if (value == Value() && name == "articulation_constraint_max")
       value = static_cast<long long>(articulation_capacity(*config.model, config.options));
@@ -123,10 +156,9 @@ void add_shape_config(const WorldConfig& config, Names& lines, Names& unlisted) 
 }  // namespace
 
 Names isaac_lab_lines(const WorldConfig& config) {
-  Names lines = {"from isaaclab.sim import SimulationCfg",
-                 "from isaaclab_newton.physics import NewtonCfg, SteelSolverCfg"};
+  Names lines = {"from isaaclab.sim import SimulationCfg"};
   Names unlisted = other_changes_to_file(config);
-  add_solver_config(config, lines);
+  config.solver->is_steel ? add_steel_config(config, lines) : add_mujoco_warp_config(config, lines);
   // With `collision_decimation` 0, a tick has one collision pass for all its substeps.
   const int substeps = config.options.collide_every;
   lines.push_back(fmt::format(

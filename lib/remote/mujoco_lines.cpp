@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "lib/model/softness.h"
 #include "lib/remote/answer_lines.h"
 #include "lib/remote/changed_fields.h"
 
@@ -146,6 +147,9 @@ Names mujoco_lines(const WorldConfig& config) {
   print_option(config, printer);
   print_numbers(config, printer, unlisted);
   print_actuators(config, printer);
+  if (given_softnesses(*config.model) !=
+      (config.file ? given_softnesses(*config.file->model) : std::vector<SoftParameters>()))
+    unlisted.emplace_back("the scene's `solref` and `solimp`");
   if (!unlisted.empty())
     printer.PushComment((" apply.py also sets " + join(unlisted, ", ") + ". ").c_str());
   return printed_lines(printer.CStr());

@@ -43,7 +43,10 @@ Solver solver_at(int index) {
   solver.is_steel = index == 0;
   if (solver.is_steel) add_steel_options(solver);
   solver.is_mujoco = solver.has_soft_joints = solver.has(Feature::kSoftness);
-  if (solver.is_mujoco) solver.explicit_parts = kExplicitInMujoco;
+  if (solver.is_mujoco) {
+    solver.explicit_parts = kExplicitInMujoco;
+    solver.options.push_back(friction_rule_option());
+  }
   return solver;
 }
 

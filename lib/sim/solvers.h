@@ -78,6 +78,9 @@ struct Solver {
 
 // Gives `steel` the options of the shared stages, and their rules.
 void add_steel_options(Solver& solver);
+
+// `friction_combine`, for a solver that has no other option of those stages.
+Option friction_rule_option();
 // Copies the settings that are named like an option of `steel`.
 void store_stage_options(const Settings& settings, StageOptions& options);
 

@@ -259,6 +259,13 @@ void store_stage_options(const Settings& settings, StageOptions& options) {
   }
 }
 
+Option friction_rule_option() {
+  const auto name_of = [](const BoundOption& bound) { return bound.option.name; };
+  Option option = std::ranges::find(stage_options(), "friction_combine", name_of)->option;
+  option.is_rare = true;
+  return option;
+}
+
 void add_steel_options(Solver& solver) {
   for (const BoundOption& bound : stage_options()) solver.options.push_back(bound.option);
   solver.conflicts = conflicts();

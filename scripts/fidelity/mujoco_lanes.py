@@ -87,6 +87,36 @@ def steps() -> None:
     print(f"\n{sum(error <= 1e-3 for error in errors)} of {len(errors)} states are within 1e-3.")
 
 
+def pairs() -> None:
+    """Each shape is dropped askew on a fixed one, and shoved about."""
+    shapes = {
+        "sphere": 'type="sphere" size="0.1"',
+        "capsule": 'type="capsule" size="0.1 0.2" euler="0 90 0"',
+        "box": 'type="box" size="0.2 0.15 0.1"',
+        "cylinder": 'type="cylinder" size="0.15 0.1"',
+        "ellipsoid": 'type="ellipsoid" size="0.2 0.15 0.1"',
+    }
+    bases = {
+        "plane": 'type="plane" size="0 0 1"',
+        "box": 'type="box" size="0.6 0.6 0.2" pos="0 0 -0.2"',
+        "narrow box": 'type="box" size="0.12 0.6 0.2" pos="0 0 -0.2"',
+        "cylinder": 'type="cylinder" size="0.6 0.2" pos="0 0 -0.2"',
+    }
+    print("| Steps within 1e-3 | " + " | ".join(f"On a {base}" for base in bases) + " |")
+    print("|---|" + "--:|" * len(bases))
+    file = WORK / "pair.xml"
+    for name, shape in shapes.items():
+        shares = []
+        for base in bases.values():
+            file.write_text(
+                f'<mujoco><worldbody><geom {base}/><body pos="0.01 0 0.125" euler="2 4 20">'
+                f"<freejoint/><geom {shape}/></body></worldbody></mujoco>"
+            )
+            errors = [float(row[0]) for row in shadowed(file, push=0.5) if row[1] != "0"]
+            shares.append(f"{np.mean(np.array(errors) <= 1e-3):.0%}")
+        print(f"| {name} | {' | '.join(shares)} |")
+
+
 def standing() -> None:
     print("| Left to itself for 0.3 s | Farthest body from MuJoCo's, mm |\n|---|--:|")
     for file in GO1, HUMANOID, SUITE / "walker.xml", GYM / "ant.xml":
@@ -154,6 +184,9 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    for table in sys.argv[5:] or ["steps", "standing", "verdicts", "speed"]:
+    print(f"With MuJoCo {mujoco.__version__}. ", end="")
+    print("[The manual](../docs/mujoco-lanes.md#how-close-and-how-fast-it-is) has the method.\n")
+
+    for table in sys.argv[5:] or ["steps", "pairs", "standing", "verdicts", "speed"]:
         globals()[table]()
         print()

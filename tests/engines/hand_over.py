@@ -50,27 +50,36 @@ def check_newton(answer, lines):
     assert model.shape_collision_filter_pairs == pasted["model"].shape_collision_filter_pairs
 
 
-def check_isaac_lab(answer, _lines):
-    """Isaac Lab is not installed. Its stand-in passes a config's fields on to the real solver."""
-    import newton
+def isaac_lab_config(answer):
+    """Isaac Lab is not installed. Its stand-in only keeps a config's fields."""
 
     class Config(types.SimpleNamespace):
         def __init__(self, **fields):
             super().__init__(default_shape_cfg=types.SimpleNamespace(), **fields)
 
-    names = ("SimulationCfg", "NewtonCfg", "SteelSolverCfg", "ImplicitActuatorCfg")
+    names = ("SimulationCfg", "NewtonCfg", "SteelSolverCfg", "MJWarpSolverCfg", "ImplicitActuatorCfg")
     stand_in = types.SimpleNamespace(configclass=lambda kind: kind, **dict.fromkeys(names, Config))
     for module in ("sim", "utils", "actuators"):
         sys.modules[f"isaaclab.{module}"] = stand_in
     sys.modules["isaaclab_newton.physics"] = stand_in
-    sim, actuators = answer["isaac_lab_config"]()
+    return answer["isaac_lab_config"]()
+
+
+def check_isaac_lab(answer, _lines):
+    """The config's fields, passed on to the real solver, must give the solver of build()."""
+    sim, actuators = isaac_lab_config(answer)
     model, solver, _, dt = answer["build"]()
     config = sim.physics.solver_cfg
     stated = {name for name in dir(config) if not name.startswith(("_", "default_shape"))}
-    assert stated <= inspect.signature(newton.solvers.SolverSteel.__init__).parameters.keys()
-    own = newton.solvers.SolverSteel(model, **{name: getattr(config, name) for name in stated})
-    for name in ("iterations", "baumgarte", "drive_mode", "friction_anchor_beta"):
-        assert getattr(own, name) == getattr(solver, name), name
+    assert stated <= inspect.signature(type(solver).__init__).parameters.keys()
+    own = type(solver)(model, **{name: getattr(config, name) for name in stated})
+    if hasattr(solver, "mjw_model"):
+        assert own.mjw_model.opt.iterations == solver.mjw_model.opt.iterations == 16
+        assert own.mjw_model.opt.integrator == solver.mjw_model.opt.integrator
+        assert own.mjw_data.njmax == solver.mjw_data.njmax == config.njmax
+    else:
+        for name in ("iterations", "baumgarte", "drive_mode", "friction_anchor_beta"):
+            assert getattr(own, name) == getattr(solver, name), name
     assert sim.dt / sim.physics.num_substeps == dt
     assert max(actuators.stiffness.values()) == model.joint_target_ke.numpy().max()
 
@@ -101,6 +110,7 @@ def main():
     folder = Path(sys.argv[1])
     tuning = json.loads((folder / "tune.json").read_text())
     check = {"newton": check_newton, "isaaclab": check_isaac_lab, "mujoco": check_mujoco}
+    check["isaaclab-mjwarp"] = check_isaac_lab
     answer = runpy.run_path(str(folder / "apply.py"))
     check[tuning["target"]](answer, "\n".join(tuning["winner"]["lines"]))
 

@@ -58,6 +58,9 @@ search: )" +
 
 TEST_F(LiveAnswers, TheLinesForNewtonBuildWhatApplyDoes) { expect_handed_over("newton"); }
 TEST_F(LiveAnswers, IsaacLabsConfigGivesTheSameSolver) { expect_handed_over("isaaclab"); }
+TEST_F(LiveAnswers, IsaacLabsConfigGivesTheSameMujocoWarp) {
+  expect_handed_over("isaaclab-mjwarp");
+}
 TEST_F(LiveAnswers, TheLinesForMujocoAreMjcf) { expect_handed_over("mujoco"); }
 
 // Newton's loader finds no package `parts`, and takes no gains from a general actuator.

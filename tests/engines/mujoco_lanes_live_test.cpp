@@ -81,9 +81,40 @@ limits: {sag: {max: 0.2}}
   const Exit exit = run({"tune", "s.yaml", "--for", "mujoco", "--no-cost"});
   EXPECT_EQ(exit.code, 0) << exit.err;
   for (const char* part :
-       {"solver=mujoco_lanes", "ccd_iterations=\"77\"", "at most 4 contacts", "nconmax=7"})
+       {"solver=mujoco_lanes", "ccd_iterations=\"77\"", "at most 4 contacts", "nconmax=8"})
     EXPECT_TRUE(has(exit.out, part));
   EXPECT_TRUE(has(exit.out, "Confirmed on `mujoco`"));
+}
+
+TEST_F(LiveMujocoLanes, TuningSearchesOnMujocoItselfForWhatItLacks) {
+  write("m.xml",
+        R"(<mujoco><option noslip_iterations="3"/><worldbody><geom type="plane" size="0 0 1"/>
+    <body name="box" pos="0 0 0.1"><freejoint/><geom type="box" size="0.1 0.1 0.1"/></body></worldbody></mujoco>)");
+  write("s.yaml", R"(
+scene: {import: [m.xml], duration: 0.2, metrics: {sag: {kind: sag, body: box, rest_z: 0.1, reduce: final}}}
+limits: {sag: {max: 0.2}}
+search: {substeps: [4], cone: [elliptic]}
+)");
+  const Exit exit = run({"tune", "s.yaml", "--for", "mujoco", "--no-cost"});
+  EXPECT_EQ(exit.code, 0) << exit.err;
+  EXPECT_TRUE(has(exit.err, "the search is on `mujoco` itself"));
+  EXPECT_TRUE(has(exit.err, "`noslip_iterations`"));
+}
+
+// One end dips in first, and the other overhangs the table.
+TEST_F(LiveMujocoLanes, ATiltedCapsuleSettlesOnABoxAsInMujoco) {
+  write("m.xml",
+        R"(<mujoco><worldbody><geom type="box" size="1 1 0.5" pos="0 0 -0.5" solref="0.1 1"/>
+    <body name="rod" pos="0.85 0 0.125" euler="0 85 10"><freejoint/><geom type="capsule" size="0.1 0.3" solref="0.1 1"/></body></worldbody></mujoco>)");
+  write("s.yaml", R"(
+import: [m.xml]
+duration: 0.15
+metrics: {z: {kind: height, body: rod, reduce: final, unit: mm}}
+)");
+  const Json runs = Json::parse(
+      run({"s.yaml", "--format", "json", "--no-cost", "--set", "solver=mujoco,mujoco_lanes"})
+          .out)["runs"];
+  EXPECT_NEAR(runs[1]["metrics"]["z"], runs[0]["metrics"]["z"], 0.005);
 }
 
 }  // namespace

@@ -93,6 +93,26 @@ TEST_F(Targets, IsaacLabsDefaultsHoldUnlessTheSweepOrSceneGivesOthers) {
   EXPECT_EQ(own.model().shapes[1].material.gap, 0.02);
 }
 
+TEST_F(Targets, IsaacLabOnMujocoWarpIsSearchedOnTheLanesAndToldEveryOption) {
+  const std::string lines =
+      lines_for("isaaclab", kHinge + std::string("set: {solver: mujoco_lanes, ls_tolerance: 0.1}"));
+  EXPECT_EQ(space_->target().name, "isaaclab-mjwarp");
+  for (const char* part :
+       {"class TunedSolverCfg(MJWarpSolverCfg)", "ls_tolerance: float = 0.1", "iterations=4",
+        "integrator=\"euler\"", "solver=\"newton\"", "njmax=3", "at most 0 contacts and 1 rows"})
+    EXPECT_TRUE(has(lines, part));
+}
+
+TEST_F(Targets, MujocoWarpTakesTheLargerFriction) {
+  const std::string tray = kTray + std::string("set: {ground.mu: 0.1");
+  const steel_sweep::Run run = space_for("isaaclab-mjwarp", tray + "}").candidates()[0].cases[0];
+  EXPECT_EQ(run.solver->name, "mujoco_lanes");
+  EXPECT_EQ(options_of(run).friction_combine, kernels::Combine::kMax);
+  EXPECT_THROW(
+      space_for("isaaclab-mjwarp", tray + ", solver: mujoco_lanes, friction_combine: min}"),
+      InputError);
+}
+
 TEST_F(Targets, JointFrictionIsLeftOutForACpuAndSaidSo) {
   EXPECT_FALSE(has(lines_for("newton", kHinge), "enable_joint_friction"));
   EXPECT_TRUE(has(join(space_->written().notes, "\n"), "joint friction only on CUDA"));

@@ -175,7 +175,7 @@ void expect_meshes_agree(unsigned seed, int trials, bool is_open, const std::str
     if (gap < 0) continue;
     ++met;
     // A field is sampled along a ridge at every other cell.
-    const double cell = pair.shape(0).shape->mesh->header().grid.spacing;
+    const auto cell = static_cast<double>(pair.shape(0).shape->mesh->header().grid.spacing);
     if (form != "sdf") expect_gap_and_overlap(pair, gap, 2e-5);
     if (form != "sdf") continue;
     pair.move(pair.shape(1).pose.position * (-cell / length(pair.shape(1).pose.position)));

@@ -72,6 +72,8 @@ TEST(MujocoLanes, RefusesWhatItLacks) {
                     solver);
   };
   EXPECT_TRUE(has(with_defaults("noslip_iterations: 3"), "lacks MuJoCo's `noslip_iterations`"));
+  for (const char* option : {"density: 1000", "viscosity: 1", "fricmix: min", "disableactuator: 1"})
+    EXPECT_TRUE(has(with_defaults(option), "lacks MuJoCo's"));
   EXPECT_TRUE(has(with_defaults("integrator: rk4"), "implicitfast"));
   EXPECT_EQ(with_defaults("jacobian: sparse, dt: 0.002, cone: elliptic"), "no error");
   EXPECT_TRUE(

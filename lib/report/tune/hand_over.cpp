@@ -3,20 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "lib/remote/answer_lines.h"
 #include "lib/remote/engine_options.h"
 #include "lib/remote/scripts.h"
 #include "lib/study/run/verdict.h"
 #include "lib/study/sweep/own_file.h"
+#include "lib/study/tune/mujoco_warp.h"
 
 namespace steel_sweep {
 namespace {
 
 // Returns the file that the engine would load for the run, or null.
 std::shared_ptr<const OwnFile> file_in_engine(Run run) {
-  if (!is_built_in(run)) return run.file;
   Names params;
   for (const std::string& key : run.assigned) {
     if (key.starts_with("params.")) params.push_back(key + "=" + to_text(run.settings.at(key)));
@@ -24,7 +23,7 @@ std::shared_ptr<const OwnFile> file_in_engine(Run run) {
   const Layer layer = read_command_line(params);
   Assignments assignments;
   for (const Node& entry : layer.set) assignments.push_back(&entry);
-  run.solver = unowned(*external_equivalent(*run.solver));
+  if (is_built_in(run)) run.solver = unowned(*external_equivalent(*run.solver));
   return choose_file(run, assignments).file;
 }
 
@@ -36,36 +35,35 @@ WorldConfig config_for_engine(const EvaluatedCandidate& winner, Run run) {
     }
   }
   WorldConfig config = exported_config_of(run);
-  config.file = file_in_engine(run);
+  if (is_built_in(run)) config.file = file_in_engine(run);
   config.outputs = {};
   return config;
 }
 
-// An MJCF may have options that `mujoco_lanes` does without, and that the answer must keep.
+bool is_on_mujoco_lanes(const Run& run) { return is_built_in(run) && run.solver->is_mujoco; }
+
 std::vector<Run> cases_in_engine(const SearchSpace& space, const EvaluatedCandidate& winner) {
-  const Run& run = winner.candidate->cases[0];
-  if (!is_built_in(run) || !run.solver->is_mujoco ||
-      !space.catalog().obstacle_to_running(*external_equivalent(*run.solver)).empty())
-    return winner.candidate->cases;
-  std::optional<Candidate> there;
-  ErrorList().attempt([&] { there = space.changed(*winner.candidate, {"solver=mujoco"}); });
-  return there.value_or(*winner.candidate).cases;
+  std::vector<Run> cases = winner.candidate->cases;
+  if (!is_on_mujoco_lanes(cases[0])) return cases;
+  if (space.target().is_mujoco_warp()) {
+    for (Run& run : cases) {
+      run = on_mujoco_warp(winner, run);
+      run.file = file_in_engine(run);
+    }
+    return cases;
+  }
+  // An MJCF may have options that `mujoco_lanes` does without, and that the answer must keep.
+  if (!space.catalog().obstacle_to_running(*external_equivalent(*cases[0].solver)).empty())
+    return cases;
+  return space.changed(*winner.candidate, {"solver=mujoco"}).value_or(*winner.candidate).cases;
 }
 
-// MuJoCo Warp drops the contacts and rows that do not fit its arrays.
-void add_mujoco_sizes(const EvaluatedCandidate& winner, Names& lines) {
-  const auto most = [&](Watermark mark) {
-    double peak = 0;
-    for (const Trial& trial : winner.trials) peak = std::max(peak, trial.result.watermarks[mark]);
-    return peak;
-  };
-  const double contacts = most(kContacts);
-  const double rows = most(kJointRowsRequested);
-  const auto with_room = [](double count) { return std::ceil(1.5 * count) + 1; };
-  lines.push_back(
-      fmt::format("<!-- A world had at most {} contacts and {} rows. For MuJoCo Warp: nconmax={}, "
-                  "njmax={}. -->",
-                  contacts, rows, with_room(contacts), with_room(rows)));
+std::string describe_sizes(const Target& target, const MujocoSizes& sizes) {
+  const std::string needed =
+      fmt::format("A world had at most {} contacts and {} rows.", sizes.contacts, sizes.rows);
+  if (target.is_mujoco_warp()) return "# " + needed;
+  return fmt::format("<!-- {} For MuJoCo Warp: nconmax={}, njmax={}. -->", needed, sizes.nconmax,
+                     sizes.njmax);
 }
 
 Names lines_for(const Target& target, const WorldConfig& config) {
@@ -79,8 +77,8 @@ Names answer_lines(const SearchSpace& space, const EvaluatedCandidate& winner) {
   if (space.target().family == Family::kNative) return {};
   const Run run = cases_in_engine(space, winner)[0];
   Names lines = lines_for(space.target(), config_for_engine(winner, run));
-  const Run& searched = winner.candidate->cases[0];
-  if (is_built_in(searched) && searched.solver->is_mujoco) add_mujoco_sizes(winner, lines);
+  if (is_on_mujoco_lanes(winner.candidate->cases[0]))
+    lines.push_back(describe_sizes(space.target(), mujoco_sizes(winner)));
   const bool has_own_drives =
       run.has_delay || std::ranges::any_of(run.model().dofs, &ModelDof::has_explicit_pd);
   if (has_own_drives && space.target().family == Family::kNewton)

@@ -13,7 +13,7 @@ namespace {
 // How far MuJoCo's soft limits give is part of an MJCF's physics, at its own options and step or a
 // shorter one.
 bool has_the_files_limits(const Run& run) {
-  if (!run.file || !run.file->is_as_written || run.solver->family != Family::kMujoco) return false;
+  if (!is_mjcf_as_written(run)) return false;
   const auto is_option = [&](const std::string& name) {
     return find_option(run.solver->options, name) != nullptr;
   };

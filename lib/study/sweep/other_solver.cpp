@@ -14,7 +14,9 @@ bool carries_over(const std::string& key, const Solver& written_for, const Solve
     return true;
   const Solver* first = external_equivalent(written_for);
   const Solver* second = external_equivalent(solver);
-  return first != nullptr && second != nullptr && first->name == second->name &&
+  const bool have_mujocos_model = written_for.has_soft_joints && solver.has_soft_joints;
+  return (have_mujocos_model ||
+          (first != nullptr && second != nullptr && first->name == second->name)) &&
          find_option(solver.options, key) != nullptr;
 }
 
@@ -43,7 +45,8 @@ Assignments applicable_defaults(const Sweep& sweep, const Node& scene, const Sol
         entry.key.starts_with("material.")
             ? material == nullptr ||
                   material->find(entry.key.substr(entry.key.find('.') + 1)) == nullptr
-            : solver.is_steel && find_option(solver.options, entry.key) != nullptr;
+            : (solver.is_steel || solver.is_mujoco) &&
+                  find_option(solver.options, entry.key) != nullptr;
     if (is_open && std::ranges::count(given, entry.key, &Node::key) == 0)
       defaults.push_back(&entry);
   }

@@ -106,14 +106,18 @@ Features features_from_file(const Model& file, const Model& scene, bool is_scrip
 }
 
 // False for the options of MuJoCo that only choose how it computes, that steer collision routines
-// of its own, or that the importer has made part of the scene.
-bool changes_mujoco_motion(const std::string& option) {
+// of its own, that need another option to act, or that the scene already obeys.
+bool changes_mujoco_motion(const Node& option, const Node& scene) {
+  const Node* rule = scene.find("friction_combine");
+  if (option.key == "fricmix") return rule == nullptr || rule->text != option.text;
+  if (option.key == "disableactuator")
+    return option.key_place.source == nullptr || !is_model_file(option.key_place.source->name);
   const Names others = split_list(
-      "jacobian, noslip_tolerance, ccd_*, sdf_*, magnetic, wind, density, viscosity, o_*, fricmix,"
-      "disableactuator, sleep_tolerance, disable.island, disable.midphase, disable.sensor,"
-      "disable.nativeccd, disable.multiccd, enable.energy, enable.fwdinv, enable.invdiscrete");
+      "jacobian, noslip_tolerance, ccd_*, sdf_*, magnetic, wind, o_*, sleep_tolerance,"
+      "disable.island, disable.midphase, disable.sensor, disable.nativeccd, disable.multiccd,"
+      "enable.energy, enable.fwdinv, enable.invdiscrete");
   return std::ranges::none_of(others,
-                              [&](const std::string& other) { return matches(option, other); });
+                              [&](const std::string& other) { return matches(option.key, other); });
 }
 
 // Returns why the solver cannot load the file at all, or "".
@@ -130,7 +134,21 @@ std::string obstacle_to_loading(const LoadedFrom& loaded, const Solver& solver) 
   return "";
 }
 
+bool changes_nothing_in_model(const Run& run) {
+  return !run.is_steered && run.compiled->document->find("trajectory") == nullptr &&
+         run.compiled->document->find("joints") == nullptr &&
+         std::ranges::none_of(run.assigned, is_scene_setting);
+}
+
 }  // namespace
+
+bool is_mjcf_as_written(const Run& run) {
+  if (!is_built_in(run))
+    return run.solver->family == Family::kMujoco && run.file && run.file->is_as_written;
+  if (!run.solver->is_mujoco || !changes_nothing_in_model(run)) return false;
+  const std::optional<LoadedFrom> loaded = read_loaded_from(*run.compiled->document);
+  return loaded && loaded->whole_under == "mujoco";
+}
 
 FileChoice choose_file(const Run& run, const Assignments& assignments) {
   const Solver& solver = *run.solver;
@@ -170,10 +188,7 @@ FileChoice choose_file(const Run& run, const Assignments& assignments) {
       loaded->dropped_count};
   if (solver.name == "newton.mujoco" || (is_script && file.is_whole))
     file.features = features_from_file(*alone, run.model(), is_script && file.is_whole);
-  file.is_as_written = file.is_whole && !run.is_steered &&
-                       run.compiled->document->find("trajectory") == nullptr &&
-                       run.compiled->document->find("joints") == nullptr &&
-                       std::ranges::none_of(assignments, is_scene_setting, &Node::key);
+  file.is_as_written = file.is_whole && changes_nothing_in_model(run);
   return {std::make_shared<const OwnFile>(std::move(file)), ""};
 }
 
@@ -201,7 +216,7 @@ Assignments solver_defaults(const Node& scene, const Solver& solver, const Assig
         find_option(solver.options, entry.key) != nullptr ||
         (solver.is_mujoco && find_option(run_options(), entry.key) != nullptr)) {
       defaults.push_back(&entry);
-    } else if (solver.is_mujoco && changes_mujoco_motion(entry.key)) {
+    } else if (solver.is_mujoco && changes_mujoco_motion(entry, scene)) {
       throw InputError(entry.key_place,
                        fmt::format("the `{}` solver lacks MuJoCo's `{}`, which the scene sets",
                                    solver.name, entry.key),

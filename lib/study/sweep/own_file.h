@@ -14,6 +14,9 @@ struct FileChoice {
 // The run needs its scene, solver and controls. `assignments` are its settings as they were given.
 FileChoice choose_file(const Run& run, const Assignments& assignments);
 
+// Whether the run is of an unchanged MJCF, on `mujoco` or `mujoco_lanes`.
+bool is_mjcf_as_written(const Run& run);
+
 // Returns the scene's `solver_defaults` for a solver, as assignments that `given` do not replace.
 Assignments solver_defaults(const Node& scene, const Solver& solver, const Assignments& given);
 

@@ -12,6 +12,8 @@ struct EvaluatedCandidate {
   std::vector<Trial> confirmation = {};   // Its trials on a real engine.
   std::optional<int> stages_passed = {};  // Set for a candidate on the front that the search tried.
 
+  double room = 1.5;  // MuJoCo Warp's arrays are so many times what the trials needed.
+
   bool passed() const { return all_pass(trials); }
   bool is_refuted() const { return !all_pass(confirmation); }
   double mean_of(const std::string& metric) const;  // Over the trials.

@@ -31,7 +31,7 @@ Names usual_knobs(const Solver& solver, const Target& target, const std::vector<
   const bool has_loops = std::ranges::any_of(
       runs, [](const Run& run) { return workload_of(run.model()).bilateral_rows > 0; });
   const auto has = [&](const char* name) { return find_option(solver.options, name) != nullptr; };
-  if (solver.is_mujoco) return mujoco_knobs(collides);
+  if (solver.has_soft_joints) return mujoco_knobs(collides);
   if (has("inner_steps"))
     return {"substeps=1,2,3,4,6,8,12,16", "inner_steps=1,2,3,4,6,8,10,12,16,20,24,28,32,40,48,64"};
   if (solver.explicit_parts.contacts)

@@ -123,6 +123,16 @@ void replace_options(std::vector<Node>& axes, const Solver& written_for, const S
   });
 }
 
+bool are_all_on_mujoco(const std::vector<Run>& runs) {
+  return std::ranges::all_of(runs, [](const Run& run) { return run.solver->is_mujoco; });
+}
+
+// Whether the scene has a part of an MJCF that our reading drops, and MuJoCo's own keeps.
+bool needs_mujoco_itself(const Run& run) {
+  const std::optional<LoadedFrom> loaded = read_loaded_from(*run.compiled->document);
+  return loaded && loaded->request.reader == Reader::kMujoco && loaded->dropped_count > 0;
+}
+
 // Lets the sweep run under another solver than its own.
 void mark_options_as_written(Sweep& sweep, const Plan& written) {
   for (const Run& run : written.runs) {
@@ -182,17 +192,19 @@ void SearchSpace::check_purpose() const {
 void SearchSpace::choose_target() {
   Names choices = {request_.target};
   if (request_.target.empty()) {
-    const auto is_mujoco = [](const Run& run) { return run.solver->is_mujoco; };
     choices = {"newton", "newton-cuda", "steel-sweep"};
-    if (std::ranges::all_of(written_.runs, is_mujoco)) choices = {"mujoco"};
+    if (are_all_on_mujoco(written_.runs)) choices = {"mujoco"};
   }
+  const auto has_mujocos_model = [](const Run& run) { return run.solver->has_soft_joints; };
+  if (request_.target == "isaaclab" && std::ranges::all_of(written_.runs, has_mujocos_model))
+    choices = {"isaaclab-mjwarp"};
   std::string obstacle;
   for (const std::string& choice : choices) {
     const Target& target = target_named(choice);
     const TargetDefaults defaults = defaults_for(target, written_.runs);
     sweep_.defaults = read_command_line(defaults.settings).set;
     target_ = &target;
-    if (target.family == Family::kMujoco && changes_engine()) {
+    if (target.is_mujoco() && changes_engine()) {
       fill_for_mujoco();
     } else {
       fill(changes_engine() ? "steel" : "");
@@ -219,25 +231,26 @@ void SearchSpace::choose_target() {
 }
 
 bool SearchSpace::changes_engine() const {
-  const auto is_mujoco = [](const Run& run) { return run.solver->is_mujoco; };
-  const bool is_on_mujoco = std::ranges::all_of(written_.runs, is_mujoco);
-  return target_->family == (is_on_mujoco ? Family::kNewton : Family::kMujoco);
+  if (!target_->is_mujoco())
+    return target_->family == Family::kNewton && are_all_on_mujoco(written_.runs);
+  return !std::ranges::all_of(written_.runs, [&](const Run& run) {
+    return contains({"mujoco_lanes", target_->mujoco_solver}, run.solver->name);
+  });
 }
 
 // The search is on `mujoco_lanes`, unless the scene has something that only MuJoCo itself has.
 void SearchSpace::fill_for_mujoco() {
-  const auto is_whole = [](const Candidate& candidate) {
-    const Run& run = candidate.cases[0];
-    const std::optional<LoadedFrom> loaded = read_loaded_from(*run.compiled->document);
-    return !loaded || loaded->request.reader != Reader::kMujoco || loaded->dropped_count == 0;
-  };
-  if (ErrorList().attempt([&] { fill("mujoco_lanes"); }) &&
-      std::ranges::all_of(candidates_, is_whole))
-    return;
-  fill("mujoco");
-  written_.notes.emplace_back(
-      "`mujoco_lanes` lacks a part of this scene or one of its options, so the search is on "
-      "`mujoco` itself");
+  std::string reason = "our reading of the MJCF drops a part of it";
+  try {
+    if (std::ranges::none_of(written_.runs, needs_mujoco_itself)) return fill("mujoco_lanes");
+  } catch (const InputError& error) {
+    const std::string& message = error.messages()[0];
+    reason = message.substr(0, message.find('\n'));
+  }
+  fill(target_->mujoco_solver);
+  written_.notes.push_back(
+      fmt::format("the search is on `{}` itself, and not on `mujoco_lanes`: {}",
+                  target_->mujoco_solver, reason));
 }
 
 void SearchSpace::fill(const std::string& other_solver) {

@@ -82,7 +82,7 @@ class SearchSpace {
   void choose_target();
   void fill(const std::string& other_solver);  // If it is empty, the sweep's own are searched.
   void fill_for_mujoco();
-  bool changes_engine() const;  // The sweep is on MuJoCo and the target is not, or the reverse.
+  bool changes_engine() const;  // The target has nothing like the solvers of the sweep.
   std::vector<Node> axes_for(const Solver& solver, const Names& solvers) const;
   std::vector<Candidate> expand(const Names& fixed, const std::vector<Node>& axes) const;
   void find_defaults();

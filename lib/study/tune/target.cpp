@@ -12,15 +12,18 @@
 namespace steel_sweep {
 namespace {
 
-// Whether the run's rule gives some pair of shapes another friction than Newton's average does.
-bool departs_from_average(const Run& run) {
-  const kernels::Combine rule = options_of(run).friction_combine;
+using kernels::Combine;
+
+// Whether the run's rule gives some pair of shapes another friction than the engine's rule does.
+bool departs_from(Combine engines, const Run& run) {
+  const Combine rule = options_of(run).friction_combine;
   const std::vector<ModelShape>& shapes = run.model().shapes;
   const auto is_changed_by_rule = [&](const ModelShape& shape) {
     return shape.material.mu != shapes[0].material.mu ||
-           (rule == kernels::Combine::kMultiply && shape.material.mu != 1);
+           ((rule == Combine::kMultiply || engines == Combine::kMultiply) &&
+            shape.material.mu != 1);
   };
-  return rule != kernels::Combine::kAverage &&
+  return rule != engines &&
          (run.compiled->random || std::ranges::any_of(shapes, is_changed_by_rule));
 }
 
@@ -46,9 +49,9 @@ std::string part_missing_in(const Solver& engine, const Run& run) {
 // Returns the first setting of our own solver that changes the motion and that Newton lacks, or "".
 std::string setting_missing_in_newton(const Run& run) {
   const SolverOptions options = options_of(run);
-  if (departs_from_average(run)) return "a `friction_combine` other than average";
+  if (departs_from(Combine::kAverage, run)) return "a `friction_combine` other than average";
   const auto bounces = [](const ModelShape& shape) { return shape.material.restitution > 0; };
-  if (options.restitution_combine != kernels::Combine::kAverage &&
+  if (options.restitution_combine != Combine::kAverage &&
       std::ranges::any_of(run.model().shapes, bounces))
     return "a `restitution_combine` other than average";
   if (options.contact_compliance) return "`contact_compliance` for these shapes";
@@ -77,6 +80,31 @@ std::string obstacle_in_newton(const Target& target, const Run& run) {
   return feature.empty() ? "" : fmt::format("Newton has {} only on CUDA", feature);
 }
 
+// Newton's loader keeps for SolverMuJoCo what an MJCF has, though we could not hand that over.
+std::string part_missing_in_mujoco_warp(const Solver& engine, const Run& run) {
+  for (const Option& option : run.solver->options) {
+    if (option.name.starts_with("disable.") && run.settings.is_on(option.name) &&
+        contains(run.assigned, option.name))
+      return fmt::format("`{}`", option.name);
+  }
+  if (departs_from(Combine::kMax, run)) return "a `friction_combine` other than max";
+  return run.compiled->document->find("loaded_from") != nullptr ? "" : part_missing_in(engine, run);
+}
+
+std::string obstacle_in_mujoco(const Target& target, const Run& run) {
+  const Solver& engine = *engine_for(target, *run.solver);
+  if (run.solver->name == engine.name) return "";
+  if (!run.solver->is_mujoco || !is_built_in(run))
+    return fmt::format("{} has no solver like `{}`", target.title, run.solver->name);
+  std::string missing;
+  if (target.is_mujoco_warp()) {
+    missing = part_missing_in_mujoco_warp(engine, run);
+  } else if (departs_from(run.model().scene.friction_combine, run)) {
+    missing = "a `friction_combine` other than the scene's";
+  }
+  return missing.empty() ? "" : fmt::format("{} lacks {}", target.title, missing);
+}
+
 }  // namespace
 
 // Isaac Lab's defaults are those of its SteelSolverCfg and NewtonCfg.
@@ -92,7 +120,14 @@ const std::vector<Target>& targets() {
         "joint_limit_activation_gap=0.2", "material.gap=0.01"},
        {"relaxation", "nesterov_momentum", "contact_warmstart", "enable_bilateral_preelimination",
         "velocity_iterations"}},
-      {"mujoco", "MuJoCo", Family::kMujoco},
+      {"isaaclab-mjwarp",
+       "Isaac Lab on MuJoCo Warp",
+       Family::kNewton,
+       true,
+       {},
+       {},
+       "newton.mujoco"},
+      {"mujoco", "MuJoCo", Family::kMujoco, false, {}, {}, "mujoco"},
       {"steel-sweep", "steel-sweep", Family::kNative, true}};
   return all;
 }
@@ -111,6 +146,10 @@ const Target& target_named(const std::string& name) {
   return *found;
 }
 
+const Solver* engine_for(const Target& target, const Solver& solver) {
+  return target.is_mujoco() ? &solver_named(target.mujoco_solver, {}) : external_equivalent(solver);
+}
+
 TargetDefaults defaults_for(const Target& target, const std::vector<Run>& runs) {
   TargetDefaults defaults = {target.defaults, {}};
   if (target.family != Family::kNewton) return defaults;
@@ -122,10 +161,18 @@ TargetDefaults defaults_for(const Target& target, const std::vector<Run>& runs) 
     defaults.settings.insert(defaults.settings.end(), settings.begin(), settings.end());
     defaults.notes.emplace_back(note);
   };
-  leave_out([](const Run& run) { return will_be_steel(run) && departs_from_average(run); },
-            {"friction_combine=average"},
-            "Newton averages two shapes' `mu`, so the answer is tuned with that rule and not the "
-            "scene's");
+  if (target.is_mujoco_warp()) {
+    leave_out([](const Run& run) { return departs_from(Combine::kMax, run); },
+              {"friction_combine=max"},
+              "MuJoCo Warp takes the larger of two shapes' `mu`, so the answer is tuned with that "
+              "rule and not the scene's");
+    return defaults;
+  }
+  leave_out(
+      [](const Run& run) { return will_be_steel(run) && departs_from(Combine::kAverage, run); },
+      {"friction_combine=average"},
+      "Newton averages two shapes' `mu`, so the answer is tuned with that rule and not the "
+      "scene's");
   if (target.has_cuda) return defaults;
   leave_out(
       [](const Run& run) {
@@ -145,10 +192,8 @@ TargetDefaults defaults_for(const Target& target, const std::vector<Run>& runs) 
 }
 
 std::string obstacle_to(const Target& target, const Run& run) {
-  if (target.family == Family::kNewton) return obstacle_in_newton(target, run);
-  if (target.family == Family::kMujoco && !run.solver->is_mujoco)
-    return fmt::format("MuJoCo has no solver like `{}`", run.solver->name);
-  return "";
+  if (target.is_mujoco()) return obstacle_in_mujoco(target, run);
+  return target.family == Family::kNewton ? obstacle_in_newton(target, run) : "";
 }
 
 std::string what_needs_cuda(const Run& run) {

@@ -15,13 +15,21 @@ struct Target {
   // Knobs that its config has no field for, and that the usual search therefore leaves alone.
   Names unlisted = {};
 
-  bool is_isaac_lab() const { return name == "isaaclab"; }
+  // The real solver, if it has MuJoCo's constraint model, and `mujoco_lanes` therefore stands in.
+  std::string mujoco_solver = {};
+
+  bool is_isaac_lab() const { return name.starts_with("isaaclab"); }
+  bool is_mujoco() const { return !mujoco_solver.empty(); }
+  bool is_mujoco_warp() const { return mujoco_solver == "newton.mujoco"; }
 };
 
 // The first is the default.
 const std::vector<Target>& targets();
 Names target_names();
 const Target& target_named(const std::string& name);
+
+// Returns the real solver that the target runs in the place of `solver`, or null.
+const Solver* engine_for(const Target& target, const Solver& solver);
 
 // What a sweep is tuned from, unless it says otherwise.
 struct TargetDefaults {
