@@ -109,11 +109,12 @@
         "The activation at the start.")
 
 // MuJoCo's `solref` and `solimp`, with its defaults. Only the softness of a dof's limits
-// has a `reference`: the position at which the model's constraints are weighed.
+// has a `reference`: the position at which the model's constraints are weighed. The `scale` is a
+// weld's `torquescale`, or a mimic's `compliance_scale`.
 #define STEEL_SWEEP_SOFTNESS_FIELDS(FIELD) \
   FIELD(time_constant, 0.02, ) FIELD(damping_ratio, 1, ) \
   FIELD(d_min, 0.9, ) FIELD(d_max, 0.95, ) FIELD(width, 0.001, ) FIELD(midpoint, 0.5, ) FIELD(power, 2, ) \
-   FIELD(reference, 0, )
+   FIELD(reference, 0, ) FIELD(scale, 1, )
 
 // clang-format on
 

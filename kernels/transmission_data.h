@@ -66,7 +66,8 @@ struct ActuatorOf {
   T control_lower, control_upper;
   T force_lower, force_upper;
   T activation_lower, activation_upper;
-  T integrates;  // 1 if the control is the activation's rate, else 0
+  T integrates;                 // 1 if the control is the activation's rate, else 0
+  T explicit_filter, actearly;  // 1 or 0; see ActuatorParameters
   STEEL_SWEEP_ACTUATOR_FIELDS(STEEL_SWEEP_KERNEL_MEMBER)
 };
 

@@ -42,7 +42,7 @@ KERNEL ImplicitForce passive_force(const World& world, int index) {
 }
 
 // Returns the actuator's input u for this step, and moves its activation on. A filter closes
-// 1 - exp(-h/τ) of the way to the control, with a series for exp(h/τ).
+// 1 - exp(-h/τ) of the way to the control, with a series for exp(h/τ). An explicit one closes h/τ.
 KERNEL Real advance_activation(World& world, int index) {
   const float dt = world.options.dt;
   const Actuator& actuator = world.actuators[index];
@@ -52,10 +52,11 @@ KERNEL Real advance_activation(World& world, int index) {
   const Real growth = x * (1.0F + x * (0.5F + x * (1.0F / 6 + x * (1.0F / 24))));
   const Real now = world.activations[index];
   const Mask integrates = actuator.integrates > 0.0F;
-  const Real next =
-      now + select(integrates, control * dt, (control - now) * (growth / (1.0F + growth)));
+  const Real share = select(actuator.explicit_filter > 0.0F, x, growth / (1.0F + growth));
+  const Real next = now + select(integrates, control * dt, (control - now) * share);
   world.activations[index] = clamp(next, actuator.activation_lower, actuator.activation_upper);
-  return select(integrates || actuator.time_constant > 0.0F, now, control);
+  return select(integrates || actuator.time_constant > 0.0F,
+                select(actuator.actearly > 0.0F, world.activations[index], now), control);
 }
 
 // The force is unloaded - kp·l - kv·l̇. The whole formula is in kernels/fields.h.

@@ -105,6 +105,7 @@ struct ModelLoop {
   Transform parent_anchor, child_anchor;
   Vector axis;
   SoftParameters softness = {};
+  bool collide_parent = false;
 };
 
 struct BodyState {

@@ -70,10 +70,15 @@ KERNEL Softness softness_of(const World& world, const Contact& contact) {
   const auto stiffer = [&](Real Softness::*key) {
     return select(is_direct, min(a.*key, b.*key), mixed(key));
   };
-  return {stiffer(&Softness::time_constant), stiffer(&Softness::damping_ratio),
-          mixed(&Softness::d_min),           mixed(&Softness::d_max),
-          mixed(&Softness::width),           mixed(&Softness::midpoint),
-          mixed(&Softness::power),           0.0F};
+  return {stiffer(&Softness::time_constant),
+          stiffer(&Softness::damping_ratio),
+          mixed(&Softness::d_min),
+          mixed(&Softness::d_max),
+          mixed(&Softness::width),
+          mixed(&Softness::midpoint),
+          mixed(&Softness::power),
+          0.0F,
+          1.0F};
 }
 
 }  // namespace KERNEL_NAMESPACE

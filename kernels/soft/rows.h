@@ -88,7 +88,8 @@ class RowBuilder {
     system_[kDenseRow][leader] -= mimic.ratio;
     const Real error = world_.dof_states[follower].position -
                        mimic.ratio * world_.dof_states[leader].position - mimic.offset;
-    const Real weight = dof_weight(world_, follower) + dof_weight(world_, leader);
+    const Real weight = (dof_weight(world_, follower) + dof_weight(world_, leader)) *
+                        softness_of(world_, SoftPart::kMimic, index).scale;
     add_row(take_dense_row(world_.dof_infos[follower].articulation),
             spring_for(SoftPart::kMimic, index, error, weight), error, -kHuge, kHuge);
   }
@@ -131,19 +132,20 @@ class RowBuilder {
     const Quaternion parent = frame_on(world_, info.parent, loop.joint.parent_frame);
     const Quaternion turn = conjugate(parent) * child;
     const Vec3 twist = info.row_count == 6 ? vector_part(turn) : zero3();
+    const Real scale = softness_of(world_, SoftPart::kLoop, index).scale;
     for (int end = 0; end < (info.row_count == 5 ? 2 : 1); ++end) {
       const Vec3 along = loop.axis * (kHingeLength * to_real(end));
       const Vec3 points[2] = {
           point_to_world(world_, info.child, loop.joint.child_anchor) + rotate(child, along),
           point_to_world(world_, info.parent, loop.joint.parent_anchor) + rotate(parent, along)};
       const Vec3 gap = points[0] - points[1];
-      const Real whole = sqrt(length_squared(gap) + length_squared(twist));
+      const Real whole = sqrt(length_squared(gap) + length_squared(twist * scale));
       for (int i = 0; i < 3; ++i)
         add_loop_row(index, {unit_axis(i), zero3()}, points, component(gap, i), whole, false);
       for (int i = 0; i < 3 && info.row_count == 6; ++i) {
         const Vec3 axis = unit_axis(i) * turn.w + cross(twist, unit_axis(i));
-        add_loop_row(index, {zero3(), rotate(parent, axis) * 0.5F}, points, component(twist, i),
-                     whole, true);
+        add_loop_row(index, {zero3(), rotate(parent, axis) * (0.5F * scale)}, points,
+                     component(twist, i) * scale, whole, true);
       }
     }
   }
@@ -171,12 +173,25 @@ class RowBuilder {
     }
   }
 
+  // A ball joint's dry friction acts about the child's axes, and its dofs are about the parent's.
+  KERNEL SparseRow ball_row(int dof) {
+    int body = 0;
+    while (dof < world_.body_infos[body].first_dof ||
+           dof >= world_.body_infos[body].first_dof + world_.body_infos[body].dof_count)
+      ++body;
+    const int first = world_.body_infos[body].first_dof;
+    store_vec3(system_[kDenseRow] + first,
+               rotate(world_.ball_rotations[body], unit_axis(dof - first)));
+    return take_dense_row(world_.dof_infos[dof].articulation);
+  }
+
   KERNEL_INLINE void add_dof(int index) {
     const Dof& dof = world_.dofs[index];
     const Real position = world_.dof_states[index].position;
     const Real room[2] = {position - dof.lower, dof.upper - position};
     add_bounds(SoftPart::kLimit, index, dof.friction, room, dof_weight(world_, index), 0.0F,
                [&](float sign) {
+                 if (world_.dof_infos[index].is_scalar == 0) return ball_row(index);
                  const SparseRow row = claim(1, 1);
                  row.dofs[0] = index;
                  row.weights[0] = sign;
@@ -236,9 +251,20 @@ class RowBuilder {
     return row;
   }
 
+  // Whether the contact's `condim` is above 1. A listed pair with a `condim` of 1 has no `mu`.
+  KERNEL_INLINE Mask has_friction_rows(const Contact& contact) const {
+    if (listed_index(world_, contact.shape_a, contact.shape_b) != kNotListed) return false;
+    const Shape& a = world_.shapes[contact.shape_a];
+    const Shape& b = world_.shapes[contact.shape_b];
+    return (a.resists_slide > 0.0F && a.priority >= b.priority) ||
+           (b.resists_slide > 0.0F && b.priority >= a.priority);
+  }
+
   // A pyramid's edges all have the compliance 2μ²(1 + μ²)·R/impratio, so that they resist as much
   // as an elliptic cone's rows do.
   KERNEL void add_contact(int index) {
+    constexpr float kLeastFriction = 1e-5F;  // As in MuJoCo.
+    constexpr float kLeastScale = 2e-4F;     // Single precision cannot factor stiffer rows.
     const Contact& contact = world_.contacts[index];
     SoftContact& soft = system_.contacts[index];
     const int rows = rows_per_contact(world_);
@@ -246,7 +272,9 @@ class RowBuilder {
     soft.is_wanted = true;
     soft.frame = frame_of(contact);
     soft.jacobian = jacobian_of(contact, soft.frame, point);
-    const Real mu = soft.frictions[1] = soft.frictions[2] = sliding_friction_of(world_, contact);
+    const Real mu = soft.frictions[1] = soft.frictions[2] =
+        max(sliding_friction_of(world_, contact),
+            select(has_friction_rows(contact), kLeastFriction, 0.0F));
     const Mask slides = mu > 0.0F;
     for (int which = 3; which < rows; ++which)
       soft.frictions[which] = select(
@@ -258,7 +286,7 @@ class RowBuilder {
         options_.shortest_time);
     const Real slope_squared = square(mu) / options_.impratio;
     const Real scale = select(slides && Mask(!options_.is_elliptic),
-                              2.0F * slope_squared * (1.0F + square(mu)), 1.0F);
+                              max(2.0F * slope_squared * (1.0F + square(mu)), kLeastScale), 1.0F);
     soft.firmness = select(contact.active, 1.0F / (spring.compliance * scale), 0.0F);
     soft.cone_slope = select(slides, sqrt(slope_squared), 1.0F);
     const Velocity a = carried_velocity(world_, contact.body_a, point);

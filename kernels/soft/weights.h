@@ -22,8 +22,12 @@ KERNEL Mask only_slides(const World& world, int body) {
     return false;
   if (has_child(world, body)) return false;
   Mask is_simple = length_squared(world.bodies[body].centre) == 0.0F;
-  for (int dof = info.first_dof; dof < info.first_dof + info.dof_count; ++dof)
-    is_simple = is_simple && Mask(world.dof_infos[dof].is_angular == 0);
+  for (int dof = info.first_dof; dof < info.first_dof + info.dof_count; ++dof) {
+    const Vec3 axis =
+        abs(transpose_times(world.frames[body].pose.axes, world.dof_frames[dof].direction));
+    is_simple = is_simple && Mask(world.dof_infos[dof].is_angular == 0) &&
+                max(axis.x, max(axis.y, axis.z)) > 0.999999F;
+  }
   return is_simple;
 }
 

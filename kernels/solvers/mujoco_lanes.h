@@ -28,6 +28,7 @@ struct MujocoLanes {
 
   static void adjust(StepOptions& options) {
     options.patch_friction = false;
+    options.collide_every = 1;
     options.has_soft_model = true;
     options.joints = {};
     options.contacts.follows_newton = false;

@@ -287,8 +287,15 @@ void ModelBuilder::compile_loops() {
 
   const States start = start_states(model_, {}, 0);
   for (const LoopSpec& spec : loops_) {
-    ModelLoop loop = {spec.type, articulation_of(spec),   moving(spec.parent), moving(spec.child),
-                      {},        {spec.child_anchor, {}}, spec.axis,           spec.softness};
+    ModelLoop loop = {spec.type,
+                      articulation_of(spec),
+                      moving(spec.parent),
+                      moving(spec.child),
+                      {},
+                      {spec.child_anchor, {}},
+                      spec.axis,
+                      spec.softness,
+                      spec.collide_parent};
     loop.parent_anchor = inverse(pose_in(model_, start, loop.parent)) *
                          pose_in(model_, start, loop.child) * loop.child_anchor;
     if (spec.parent_anchor) {
@@ -297,7 +304,7 @@ void ModelBuilder::compile_loops() {
                                         ? at(added_, spec.parent).pose * *spec.parent_anchor
                                         : *spec.parent_anchor;
     }
-    exclude_moving(loop.parent, loop.child);
+    if (!loop.collide_parent) exclude_moving(loop.parent, loop.child);
     ++at(model_.articulations, loop.articulation).loop_count;
     model_.loops.push_back(loop);
     model_.labels.loops.push_back(spec.name);

@@ -62,6 +62,7 @@ struct LoopShape {
   std::optional<Vector> parent_anchor;  // m; by default where the child's is at the start
   Vector axis = {0, 0, 1};              // Unit, in the child's frame.
   SoftParameters softness = {};
+  bool collide_parent = false;
 };
 
 struct LoopSpec : LoopShape {

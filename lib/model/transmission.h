@@ -56,7 +56,9 @@ struct ModelTransmission : TendonParameters {
 
 struct ActuatorParameters {
   Bounds control_range, force_range, activation_range;
-  bool integrates = false;  // The control is the rate of the activation.
+  bool integrates = false;       // The control is the rate of the activation.
+  bool explicit_filter = false;  // The lag is stepped by Euler's method, and not exactly.
+  bool actearly = false;         // The force follows the activation at the step's end.
   STEEL_SWEEP_ACTUATOR_FIELDS(STEEL_SWEEP_MODEL_MEMBER)
 
   bool has_activation() const { return integrates || time_constant > 0; }

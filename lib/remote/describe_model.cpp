@@ -145,9 +145,9 @@ void add_couplings(const Model& model, Json& scene) {
   }
   scene["loops"] = Json::array();
   for (const ModelLoop& loop : model.loops) {
-    scene["loops"].emplace_back(joint_json(loop.type, loop.parent, loop.parent_anchor, loop.child,
-                                           loop.child_anchor, loop.parent == kNoBody))["axis"] =
-        loop.axis.components();
+    scene["loops"].emplace_back(
+        joint_json(loop.type, loop.parent, loop.parent_anchor, loop.child, loop.child_anchor,
+                   loop.parent == kNoBody || loop.collide_parent))["axis"] = loop.axis.components();
   }
 }
 
@@ -317,8 +317,10 @@ void add_mujoco_parts(const WorldConfig& config, const CoordinateLayout& layout,
   }
   for (std::size_t index = 0; index < model.mimics.size(); ++index)
     scene["mimics"][index]["softness"] = softness_json(model.mimics[index].softness);
-  for (std::size_t index = 0; index < model.loops.size(); ++index)
+  for (std::size_t index = 0; index < model.loops.size(); ++index) {
     scene["loops"][index]["softness"] = softness_json(model.loops[index].softness);
+    scene["loops"][index]["torquescale"] = model.loops[index].softness.scale;
+  }
   if (!config.file) add_mujoco_masks(model, scene["shapes"]);
   scene["body_order"] = layout.order();
   scene["combined_pairs"] = mujoco_combined_pairs(config);

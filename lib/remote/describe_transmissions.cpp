@@ -53,6 +53,8 @@ void describe_transmissions(const Model& model, nlohmann::ordered_json& scene) {
          {"force_range", bounds_json(actuator.force_range)},
          {"activation_range", bounds_json(actuator.activation_range)},
          {"integrates", actuator.integrates},
+         {"explicit_filter", actuator.explicit_filter},
+         {"actearly", actuator.actearly},
          {"gear", actuator.gear},
          {"kp", actuator.kp},
          {"kv", actuator.kv},

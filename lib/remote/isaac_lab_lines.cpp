@@ -175,6 +175,10 @@ Names isaac_lab_lines(const WorldConfig& config) {
                                    change.common ? " to " + format_exact(*change.common) : ""));
   if (config.file && config.file->call.find("enable_self_collisions=False") != std::string::npos)
     unlisted.emplace_back("self-collisions off");
+  for (const auto& [name, value] : config.engine_settings.entries()) {
+    if (name.starts_with("disable.") && value == Value(true))
+      unlisted.push_back(fmt::format("MuJoCo's flag `{}`", name));
+  }
   std::set<CollideAs> forms;
   for (const ModelShape& shape : config.model->shapes) {
     if (shape.mesh && shape.mesh->field_columns == 0) forms.insert(shape.mesh->form);

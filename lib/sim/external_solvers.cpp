@@ -195,7 +195,8 @@ Explicit explicit_parts_of(const Solver& solver, const Settings& settings) {
   if (integrator == nullptr || !parts.drive_stiffness) return parts;
   if (*integrator == "discrete") return {};
   parts.drive_damping = *integrator == "euler" || *integrator == "rk4";
-  parts.damper = *integrator == "rk4";
+  parts.damper =
+      *integrator == "rk4" || (*integrator == "euler" && settings.is_on("disable.eulerdamp"));
   return parts;
 }
 

@@ -97,6 +97,8 @@ kernels::ActuatorOf<float> record_of(const ModelActuator& source) {
   record.activation_lower = narrow(source.activation_range.lower);
   record.activation_upper = narrow(source.activation_range.upper);
   record.integrates = source.integrates ? 1.0F : 0.0F;
+  record.explicit_filter = source.explicit_filter ? 1.0F : 0.0F;
+  record.actearly = source.actearly ? 1.0F : 0.0F;
   return record;
 }
 

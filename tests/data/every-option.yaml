@@ -67,7 +67,7 @@ variants:
     set: {solver: semi_implicit, substeps: 32, duration: 0.2, material.density: 1e6, joint_attach_ke: 5000, joint_mimic_ke: 50,
           joint_mimic_kd: 2, joint_limit_ke: 500, joint_limit_kd: 1}
   - {scene: ../../scenes/gripper.yaml, set: {solver: featherstone, substeps: 48, duration: 0.3, joint_limit_ke: 500, joint_limit_kd: 1}}
-  - set: {solver: mujoco_lanes, material.condim: 6, material.restitution: 0}
+  - set: {solver: mujoco_lanes, material.condim: 6, material.restitution: 0, friction_combine: min}
     grid: {cone: [pyramidal, elliptic], impratio: [1, 10]}
   - scene: machine.yaml
     set: {solver: mujoco_lanes, substeps: 8, integrator: implicitfast, engine.solver: cg, iterations: 5, ls_iterations: 4, tolerance: 1e-5,

@@ -57,7 +57,13 @@ def isaac_lab_config(answer):
         def __init__(self, **fields):
             super().__init__(default_shape_cfg=types.SimpleNamespace(), **fields)
 
-    names = ("SimulationCfg", "NewtonCfg", "SteelSolverCfg", "MJWarpSolverCfg", "ImplicitActuatorCfg")
+    names = (
+        "SimulationCfg",
+        "NewtonCfg",
+        "SteelSolverCfg",
+        "MJWarpSolverCfg",
+        "ImplicitActuatorCfg",
+    )
     stand_in = types.SimpleNamespace(configclass=lambda kind: kind, **dict.fromkeys(names, Config))
     for module in ("sim", "utils", "actuators"):
         sys.modules[f"isaaclab.{module}"] = stand_in

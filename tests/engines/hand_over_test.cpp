@@ -63,6 +63,33 @@ TEST_F(LiveAnswers, IsaacLabsConfigGivesTheSameMujocoWarp) {
 }
 TEST_F(LiveAnswers, TheLinesForMujocoAreMjcf) { expect_handed_over("mujoco"); }
 
+TEST_F(LiveAnswers, ARootThatIsFixedInAKeyframeIsThereInNewtonToo) {
+  write("m.xml", R"(<mujoco><worldbody><body name="base" pos="0 0 1"><freejoint/><geom size="0.1"/>
+<body name="arm"><joint name="j"/><geom size="0.05"/></body></body></worldbody>
+<keyframe><key name="low" qpos="0 0 0.5 1 0 0 0 0"/></keyframe></mujoco>)");
+  const Json tuning = tune(R"(
+scene: {duration: 0.1, import: [{file: m.xml, floating: false, keyframe: low}], metrics: {z: {kind: height, body: arm}}}
+limits: {z: {min: 0.49, max: 0.51}}
+search: {iterations: [4]})",
+                           "newton");
+  EXPECT_EQ(tuning["confirmed"], true) << tuning.dump();
+}
+
+TEST_F(LiveAnswers, TheLinesForMujocoChangeAPairAndAJointsOwnEffortLimit) {
+  write("m.xml", R"(<mujoco><worldbody><geom name="p" type="plane" size="1 1 1"/>
+<body name="b" pos="0 0 0.1"><joint name="j" type="slide" axis="1 0 0" actuatorfrcrange="-1 1"/><geom name="g" size="0.1"/></body></worldbody>
+<contact><pair geom1="p" geom2="g" friction="0.1 0.1"/></contact><actuator><motor joint="j"/></actuator></mujoco>)");
+  const Json tuning = tune(R"(
+scene: {duration: 0.1, import: [m.xml], joints: {j: {ke: 10}}, metrics: {q: {kind: joint_position}}}
+limits: {q: {max: 1}}
+search: {joints.j.effort_limit: [5], bodies.b.mu: [0.5], ground.mu: [0.5]})",
+                           "mujoco");
+  const std::string lines = join(tuning["winner"]["lines"].get<Names>(), "\n");
+  for (const char* part :
+       {R"(actuatorfrcrange="-5 5")", R"(<pair friction="0.5 0.5)", R"(ctrllimited="false")"})
+    EXPECT_TRUE(has(lines, part));
+}
+
 // Newton's loader finds no package `parts`, and takes no gains from a general actuator.
 TEST_F(LiveAnswers, WhatNewtonsLoaderMissesIsSupplied) {
   std::filesystem::create_directory(path("parts"));

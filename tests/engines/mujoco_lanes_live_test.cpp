@@ -101,6 +101,79 @@ search: {substeps: [4], cone: [elliptic]}
   EXPECT_TRUE(has(exit.err, "`noslip_iterations`"));
 }
 
+TEST_F(LiveMujocoLanes, MujocoWarpDrivesAGeneralServoToItsTarget) {
+  write(
+      "m.xml",
+      R"(<mujoco><worldbody><body><joint name="j" damping="1"/><geom size="0.1" mass="1"/></body></worldbody>
+<actuator><general joint="j" biastype="affine" gainprm="50" biasprm="0 -50"/></actuator></mujoco>)");
+  write("s.yaml", R"(
+scene: {import: [m.xml], duration: 0.5, joints: {j: {target: 0.5}}, metrics: {q: {kind: joint_position}}}
+limits: {q: {min: 0.49, max: 0.51}}
+search: {substeps: [8], cone: [pyramidal]}
+)");
+  const Exit exit = run({"tune", "s.yaml", "--for", "isaaclab-mjwarp", "--no-cost"});
+  EXPECT_TRUE(has(exit.out, "Confirmed on `newton.mujoco`")) << exit.err;
+}
+
+struct Detail {
+  const char* name;
+  const char* mjcf;  // It has a body `b`, and a key `k`.
+};
+
+constexpr Detail kDetails[] = {
+    {"connected bodies collide", R"(<worldbody><geom type="plane" size="5 5 1"/>
+<body name="c" pos="0 0 .1"><freejoint/><geom type="box" size=".3 .3 .1"/></body>
+<body name="b" pos="0 0 .22"><freejoint/><geom type="box" size=".1 .1 .02"/></body></worldbody>
+<equality><connect body1="b" body2="c" anchor="-.1 0 0"/></equality><keyframe><key name="k"/></keyframe>)"},
+    {"torquescale",
+     R"(<worldbody><body name="b" pos="0 0 1"><freejoint/><geom type="box" size=".1 .1 .1"/></body></worldbody>
+<equality><weld body1="b" anchor="1 0 0" torquescale="3"/></equality><keyframe><key name="k"/></keyframe>)"},
+    {"a held tendon",
+     R"(<worldbody><body><joint name="j" axis="0 1 0"/><geom size=".02" pos=".2 0 0"/><body name="b" pos=".3 0 0"/></body>
+<body pos="0 1 0"><joint name="k" axis="0 1 0" stiffness="3"/><geom size=".04" pos=".2 0 0"/></body></worldbody>
+<tendon><fixed name="t"><joint joint="j" coef="3"/><joint joint="k" coef="2"/></fixed></tendon>
+<equality><tendon tendon1="t" solref=".2 1" solimp=".5 .9 .5"/></equality><keyframe><key name="k"/></keyframe>)"},
+    {"a turned ball's friction", R"(<worldbody><body><joint type="ball" frictionloss=".4"/>
+<geom type="capsule" size=".02" fromto="0 0 0 .3 0 0"/><body name="b" pos=".3 0 0"/></body></worldbody>
+<keyframe><key name="k" qpos=".9238795 0 0 .3826834"/></keyframe>)"},
+    {"an early, explicit filter",
+     R"(<option timestep=".01"/><worldbody><body name="b"><joint name="j" type="slide"/><geom size=".02" mass="1"/></body></worldbody>
+<actuator><general joint="j" dyntype="filter" dynprm=".02" gainprm="9" actearly="true"/></actuator><keyframe><key name="k" ctrl="1"/></keyframe>)"},
+    {"no friction",
+     R"(<default><geom friction="0" solref=".1 1"/></default><worldbody><geom type="plane" size="5 5 1"/>
+<body name="b" pos="0 0 .1"><freejoint/><geom size=".1"/></body></worldbody><keyframe><key name="k"/></keyframe>)"},
+    {"an oblique slide",
+     R"(<default><geom solref=".1 1"/></default><worldbody><geom type="plane" size="5 5 1"/>
+<body name="b" pos="0 0 .1"><joint type="slide" axis="0 1 1"/><geom size=".1"/></body></worldbody><keyframe><key name="k"/></keyframe>)"}};
+
+TEST_F(LiveMujocoLanes, TheDetailsOfAnMjcfAreKept) {
+  write("s.yaml", R"(
+import: [{file: m.xml, keyframe: k}]
+duration: 0.3
+metrics: {z: {kind: height, body: b, reduce: final, unit: mm}}
+)");
+  for (const auto& [name, mjcf] : kDetails) {
+    write("m.xml", fmt::format("<mujoco>{}</mujoco>", mjcf));
+    const Exit exit =
+        run({"s.yaml", "--format", "json", "--no-cost", "--set", "solver=mujoco,mujoco_lanes"});
+    const Json runs = Json::parse(exit.out)["runs"];
+    EXPECT_NEAR(runs[1]["metrics"]["z"], runs[0]["metrics"]["z"], 0.02) << name;
+  }
+}
+
+TEST_F(LiveMujocoLanes, OnlyAnUnchangedMjcfMayStretchItsSoftLimits) {
+  write(
+      "m.xml",
+      R"(<mujoco><worldbody><body name="b"><joint axis="0 1 0" range="-20 20" solreflimit="0.5 1"/>
+<geom size=".02" pos=".3 0 0" mass="1"/></body></worldbody></mujoco>)");
+  const auto exit_code = [&](const std::string& more) {
+    write("s.yaml", "import: [m.xml]\nduration: 1\n" + more);
+    return run({"s.yaml", "--no-cost", "--set", "solver=mujoco_lanes"}).code;
+  };
+  EXPECT_EQ(exit_code(""), 0);
+  EXPECT_EQ(exit_code("randomize: {bodies.b.mass: {scale: [1, 2]}}"), 1);
+}
+
 // One end dips in first, and the other overhangs the table.
 TEST_F(LiveMujocoLanes, ATiltedCapsuleSettlesOnABoxAsInMujoco) {
   write("m.xml",

@@ -103,6 +103,15 @@ TEST_F(Targets, IsaacLabOnMujocoWarpIsSearchedOnTheLanesAndToldEveryOption) {
     EXPECT_TRUE(has(lines, part));
 }
 
+TEST_F(Targets, SolrefIsPrintedForMujocoAndRefusedForMujocoWarp) {
+  const std::string tray =
+      kTray +
+      std::string("set: {material.solref: [0.004, 1], material.solimp: [0.99, 0.999, 0.001]}");
+  EXPECT_TRUE(
+      has(lines_for("mujoco", tray), R"(solref="0.004 1" solimp="0.99 0.999 0.001 0.5 2")"));
+  EXPECT_THROW(space_for("isaaclab-mjwarp", tray), InputError);
+}
+
 TEST_F(Targets, MujocoWarpTakesTheLargerFriction) {
   const std::string tray = kTray + std::string("set: {ground.mu: 0.1");
   const steel_sweep::Run run = space_for("isaaclab-mjwarp", tray + "}").candidates()[0].cases[0];

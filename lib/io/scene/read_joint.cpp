@@ -11,6 +11,8 @@
 namespace steel_sweep {
 namespace {
 
+constexpr Interval kSoftnessScale = {1e-12, 1e12};
+
 const Names& axis_keys() {
   static const Names keys = [] {
     Names names = {"axis",        "limits", "target", "target_velocity",
@@ -196,13 +198,16 @@ class JointReader {
 
   SceneMimic read_mimic(const Node& node) const {
     if (node.is_scalar()) return {{read_text(node), node.place}};
-    expect_keys(node, {"joint", "ratio", "offset", "solref", "solimp"}, "`mimic`");
+    expect_keys(node, {"joint", "ratio", "offset", "solref", "solimp", "compliance_scale"},
+                "`mimic`");
     const Node& leader =
         require(node, "joint", fmt::format("name the joint that {} follows", owner_));
     SceneMimic mimic = {{read_text(leader), leader.place}};
     if (const Node* ratio = node.find("ratio")) mimic.ratio = read_number(*ratio, *scope_);
     if (const Node* offset = node.find("offset")) mimic.offset = read_number(*offset, *scope_);
     for (const Node& entry : node.items) read_softness(entry, *scope_, mimic.softness);
+    if (const Node* scale = node.find("compliance_scale"))
+      mimic.softness.scale = read_number(*scale, *scope_, kSoftnessScale);
     return mimic;
   }
 
@@ -222,6 +227,8 @@ SceneLoop read_loop(const Node& map, std::size_t number, const Scope& scope) {
   loop.child = {read_text(child), child.place};
   for (const Node& entry : map.items) {
     read_softness(entry, scope, loop.softness);
+    if (entry.key == "torquescale") loop.softness.scale = read_number(entry, scope, kSoftnessScale);
+    if (entry.key == "collide_parent") loop.collide_parent = read_boolean(entry);
     if (entry.key == "type") loop.type = read_joint_type(entry, {"ball", "revolute", "fixed"});
     if (entry.key == "parent") loop.parent = {read_text(entry), entry.place};
     if (entry.key == "child_anchor") loop.child_anchor = read_vector(entry, scope, kTravel);
@@ -281,8 +288,9 @@ const Names& joint_type_names() {
 }
 
 const Names& loop_keys() {
-  static const Names keys = {"name",          "type", "body",   "parent", "child_anchor",
-                             "parent_anchor", "axis", "solref", "solimp"};
+  static const Names keys = {"name",         "type",          "body",          "parent",
+                             "child_anchor", "parent_anchor", "axis",          "solref",
+                             "solimp",       "torquescale",   "collide_parent"};
   return keys;
 }
 

@@ -187,6 +187,8 @@ void read_actuator_entry(const Node& entry, const std::string& owner, const Scop
   if (entry.key == "force_range") actuator.force_range = read_bounds(entry, owner, scope);
   if (entry.key == "activation_range") actuator.activation_range = read_bounds(entry, owner, scope);
   if (entry.key == "integrates") actuator.integrates = read_boolean(entry);
+  if (entry.key == "explicit_filter") actuator.explicit_filter = read_boolean(entry);
+  if (entry.key == "actearly") actuator.actearly = read_boolean(entry);
   if (entry.key == "armature") actuator.armature = read_number(entry, scope, kNotNegative);
   if (entry.key == "damping") actuator.damping = read_number(entry, scope, kNotNegative);
 }
@@ -220,8 +222,9 @@ const Names& adjustable_tendon_keys() {
 
 const Names& adjustable_actuator_keys() {
   static const Names keys = [] {
-    Names names = {"ctrl",         "ctrl_range", "force_range", "activation_range",
-                   "output_range", "integrates", "armature",    "damping"};
+    Names names = {"ctrl",         "ctrl_range", "force_range",     "activation_range",
+                   "output_range", "integrates", "explicit_filter", "actearly",
+                   "armature",     "damping"};
     append_names(kActuatorFields, names);
     return names;
   }();

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include <set>
+#include "lib/model/softness.h"
 #include "lib/report/check_report.h"
 #include "lib/study/check/shapes.h"
 #include "lib/study/check/verify.h"
@@ -98,6 +100,24 @@ Table spring_table(const Run& run, const RunCheck& check) {
   return table;
 }
 
+// MuJoCo's springs act on each unit of mass: k = m/(τζ)², and c = 2m/τ.
+void take_solref(const Run& run, ContactFigures& contact) {
+  const Material& a = run.model().shapes[contact.shape_a].material;
+  const Material& b = run.model().shapes[contact.shape_b].material;
+  const SoftParameters first = contact_softness(a.priority < b.priority ? b : a);
+  const SoftParameters second = contact_softness(a.priority > b.priority ? a : b);
+  if (std::min(first.time_constant, second.time_constant) <= 0) {
+    contact.stiffness = -std::min(first.time_constant, second.time_constant) * contact.inertia;
+    contact.damping = -std::min(first.damping_ratio, second.damping_ratio) * contact.inertia;
+    return;
+  }
+  const double time = std::max(std::midpoint(first.time_constant, second.time_constant),
+                               run.settings.is_on("disable.refsafe") ? 0 : 2 * run.clock.dt);
+  const double inverse_frequency = time * std::midpoint(first.damping_ratio, second.damping_ratio);
+  contact.stiffness = contact.inertia / (inverse_frequency * inverse_frequency);
+  contact.damping = 2 * contact.inertia / time;
+}
+
 Table contact_table(const Run& run, const RunCheck& check) {
   constexpr std::size_t kMaxListed = 12;
   Table table = {"Contacts",
@@ -109,6 +129,9 @@ Table contact_table(const Run& run, const RunCheck& check) {
     return std::tuple(contact.is_coarse, contact.separation > 0.01,
                       static_cast<float>(contact.inertia));
   });
+  if (run.solver->is_mujoco) {
+    for (ContactFigures& contact : contacts) take_solref(run, contact);
+  }
   const bool is_spring = check.explicit_parts.contacts;
   for (const ContactFigures& contact :
        std::span(contacts).first(std::min(contacts.size(), kMaxListed))) {

@@ -312,6 +312,14 @@ Names describe_dropped_physics(const Run& run) {
                                   rule.consequence, solver.name,
                                   join(solvers_with(rule.feature), ", ")));
   }
+  const auto has_swinging_inertia = [](const ModelTransmission& one) {
+    return one.use == ModelTransmission::Use::kTendon && one.is_spatial() && one.armature != 0;
+  };
+  if (solver.is_mujoco && is_built_in(run) &&
+      std::ranges::any_of(run.model().transmissions, has_swinging_inertia))
+    lines.emplace_back(
+        "the `armature` of a spatial tendon lacks its centrifugal force under the `mujoco_lanes` "
+        "solver; use `mujoco`");
   if (is_switched_off(run, "enable_restitution") && !contains(run.assigned, "enable_restitution") &&
       is_in_use(kRestitution, run))
     lines.push_back(

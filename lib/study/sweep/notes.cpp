@@ -6,6 +6,7 @@
 #include <set>
 
 #include "lib/io/yaml/read_values.h"
+#include "lib/model/softness.h"
 #include "lib/study/sweep/features.h"
 #include "lib/study/sweep/limits.h"
 #include "lib/study/sweep/randomize.h"
@@ -84,6 +85,14 @@ void note_idle_settings(const Run& run, Names& notes) {
     notes.emplace_back(
         "`collide_as` has no effect, since the scene has no `mesh`; an MJCF's meshes are always "
         "hulls");
+  const auto is_too_short = [&](const SoftParameters& softness) {
+    return softness.time_constant > 0 && softness.time_constant < 2 * run.clock.dt;
+  };
+  if (run.solver->is_mujoco && !run.settings.is_on("disable.refsafe") &&
+      std::ranges::any_of(given_softnesses(run.model()), is_too_short))
+    notes.emplace_back(
+        "a time constant in `solref` is shorter than two steps, and so counts as two; shorten the "
+        "step to make it act");
   const bool is_as_written = run.worlds == 1 && run.first_world == 0;
   if (is_as_written && run.compiled->random)
     notes.emplace_back("`randomize` leaves the first world as it is, so it needs `worlds` above 1");

@@ -135,7 +135,8 @@ std::string obstacle_to_loading(const LoadedFrom& loaded, const Solver& solver) 
 }
 
 bool changes_nothing_in_model(const Run& run) {
-  return !run.is_steered && run.compiled->document->find("trajectory") == nullptr &&
+  return !run.is_steered && !run.is_randomised &&
+         run.compiled->document->find("trajectory") == nullptr &&
          run.compiled->document->find("joints") == nullptr &&
          std::ranges::none_of(run.assigned, is_scene_setting);
 }
@@ -212,8 +213,15 @@ Assignments solver_defaults(const Node& scene, const Solver& solver, const Assig
       throw InputError(entry.key_place, fmt::format("`{}` is no option of a solver", entry.key),
                        "set it in the scene itself");
     if (std::ranges::any_of(given, replaces)) continue;
-    if (own != nullptr || entry.key == "angular_damping" ||
-        find_option(solver.options, entry.key) != nullptr ||
+    const Option* option = find_option(solver.options, entry.key);
+    if (solver.is_mujoco && own == nullptr && option != nullptr && !option->choices.empty() &&
+        !contains(option->choices, entry.text))
+      throw InputError(entry.place,
+                       fmt::format("the `{}` solver lacks MuJoCo's `{}: {}`, which the scene sets",
+                                   solver.name, entry.key, entry.text),
+                       fmt::format("add `--set {}={}`, or set `solver` to `mujoco`", entry.key,
+                                   join(option->choices, ",")));
+    if (own != nullptr || entry.key == "angular_damping" || option != nullptr ||
         (solver.is_mujoco && find_option(run_options(), entry.key) != nullptr)) {
       defaults.push_back(&entry);
     } else if (solver.is_mujoco && changes_mujoco_motion(entry, scene)) {

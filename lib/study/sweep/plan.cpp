@@ -210,6 +210,7 @@ class Planner {
     run.first_world = static_cast<int>(run.settings.number_or("first_world", 0));
     run.pass_rate = run.settings.number_or("pass_rate", 1);
     run.compiled = compiled_scene_for(variant, assignments, run.solver->angular_damping);
+    run.is_randomised = run.compiled->random != nullptr;
     add_steering(run);
     resolve_automatic(run, assignments);
     if (searched_ != nullptr && is_rejected(*run.solver, run.settings)) return;

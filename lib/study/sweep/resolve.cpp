@@ -87,7 +87,8 @@ Value override_value(const Node& node, const Scope& params) {
     throw InputError(node.place, fmt::format("`{}` cannot be set as a whole", node.key),
                      "put a param in the scene's own, and set that");
   }
-  if (contains({"collide", "chain", "collide_parent", "integrates"}, key))
+  if (contains({"collide", "chain", "collide_parent", "integrates", "explicit_filter", "actearly"},
+               key))
     return read_boolean(node);
   if (node.key == "cloth.pinned" && node.is_list()) {
     Names edges;

@@ -84,9 +84,10 @@ struct Run {
   double pass_rate = 1;
   Jitter jitter;
   std::uint64_t draw_seed = 0;
-  Cadence pd_ticks;         // When explicit PD drives are worked out.
-  bool has_delay = false;   // In some world.
-  bool is_steered = false;  // Its controls come from a ControlLoop, not straight from its table.
+  Cadence pd_ticks;            // When explicit PD drives are worked out.
+  bool has_delay = false;      // In some world.
+  bool is_randomised = false;  // It stays set in the run of one world, whose scene has been drawn.
+  bool is_steered = false;     // Its controls come from a ControlLoop, not straight from its table.
   std::shared_ptr<const Solver> solver;
   std::shared_ptr<const ControlTable> controls;
   std::shared_ptr<const OwnFile> file;   // May be null.

@@ -240,6 +240,8 @@ bool SearchSpace::changes_engine() const {
 
 // The search is on `mujoco_lanes`, unless the scene has something that only MuJoCo itself has.
 void SearchSpace::fill_for_mujoco() {
+  const std::string idle = fmt::format("under the `{}` solver", written_.runs[0].solver->name);
+  std::erase_if(written_.notes, [&](const std::string& note) { return note.ends_with(idle); });
   std::string reason = "our reading of the MJCF drops a part of it";
   try {
     if (std::ranges::none_of(written_.runs, needs_mujoco_itself)) return fill("mujoco_lanes");

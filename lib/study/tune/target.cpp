@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lib/model/fields.h"
+#include "lib/model/softness.h"
 #include "lib/remote/engine_options.h"
 #include "lib/sim/step_options.h"
 #include "lib/study/sweep/features.h"
@@ -87,8 +88,16 @@ std::string part_missing_in_mujoco_warp(const Solver& engine, const Run& run) {
         contains(run.assigned, option.name))
       return fmt::format("`{}`", option.name);
   }
+  const bool is_loaded = run.compiled->document->find("loaded_from") != nullptr;
+  const auto is_softness = [](const std::string& key) {
+    return matches(key, "*.solref*") || matches(key, "*.solimp*");
+  };
+  if (is_loaded ? std::ranges::any_of(run.assigned, is_softness)
+                : !given_softnesses(run.model()).empty())
+    return "a `solref` or `solimp` that is not an MJCF's own, and takes its `solref` from `ke` and "
+           "`kd`";
   if (departs_from(Combine::kMax, run)) return "a `friction_combine` other than max";
-  return run.compiled->document->find("loaded_from") != nullptr ? "" : part_missing_in(engine, run);
+  return is_loaded ? "" : part_missing_in(engine, run);
 }
 
 std::string obstacle_in_mujoco(const Target& target, const Run& run) {

@@ -32,7 +32,7 @@ READ = """
     tendon_stiffness tendon_damping tendon_armature tendon_frictionloss tendon_lengthspring
     tendon_length0
     actuator_*type actuator_*limited actuator_*range actuator_*prm actuator_gear actuator_damping
-    actuator_armature actuator_cranklength actuator_ctrlspec actuator_plugin
+    actuator_armature actuator_cranklength actuator_ctrlspec actuator_plugin actuator_actearly
 """
 # These show or observe the model, index other fields, or follow from them.
 WITHOUT_EFFECT = """
@@ -44,7 +44,7 @@ WITHOUT_EFFECT = """
 """
 # These choose how MuJoCo approximates the same physics. Every solver has its own ways.
 NUMERICAL = """
-    *solref* *solimp* actuator_actearly opt.timestep opt.*iterations opt.*tolerance
+    *solref* *solimp* opt.timestep opt.*iterations opt.*tolerance
     opt.sdf_initpoints opt.cone opt.impratio opt.integrator opt.jacobian opt.solver opt.solmix
 """
 REPORTED_BY_COUNT = {"flex*": ("flexes", "nflex"), "plugin*": ("plugins", "nplugin")}

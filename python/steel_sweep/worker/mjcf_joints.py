@@ -53,7 +53,7 @@ class JointReader:
         model = self.model
         first, second = model.eq_obj1id[index], model.eq_obj2id[index]
         offset, ratio, *higher = model.eq_data[index][:5]
-        kind = model.eq_type[index]
+        kind, weight = model.eq_type[index], 1.0
         if kind == mujoco.mjtEq.mjEQ_TENDON and second < 0 and model.tendon_num[first] == 2:
             wraps = slice(model.tendon_adr[first], model.tendon_adr[first] + 2)
             weight, other = model.wrap_prm[wraps]
@@ -74,7 +74,12 @@ class JointReader:
             "joint": self.names[second],
             "ratio": float(ratio),
             "offset": float(offset),
-        } | softness(model.eq_solref[index], model.eq_solimp[index])
+        } | softness(model.eq_solref[index], model.eq_solimp[index] / [1, 1, abs(weight), 1, 1])
+        if kind == mujoco.mjtEq.mjEQ_TENDON:
+            # MuJoCo weighs the tendon as a whole, and measures the error along it.
+            apart = model.dof_invweight0[model.jnt_dofadr[[first, second]]].sum()
+            whole = model.tendon_invweight0[model.eq_obj1id[index]] / weight**2
+            self.mimics[first]["compliance_scale"] = float(whole / apart)
         self.coupled |= {first, second}
         return True
 

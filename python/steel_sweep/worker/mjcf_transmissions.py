@@ -214,6 +214,8 @@ class TransmissionReader:
             if model.actuator_actlimited[index]
             else {}
         )
+        keys |= {"explicit_filter": True} if dynamics == int(DYN.mjDYN_FILTER) else {}
+        keys |= {"actearly": True} if model.actuator_actearly[index] else {}
         return keys | nonzero({"activation": data.act[model.actuator_actadr[index]]})
 
     def limit_total_forces(self) -> None:
@@ -312,7 +314,9 @@ class TransmissionReader:
             compiled.leave_out(
                 "the rotation of welds that do not hold at the start", "equalities", index
             )
-        loop = {"type": kind, "line": compiled.line_of("equalities", index)}
+        loop = {"type": kind, "line": compiled.line_of("equalities", index), "collide_parent": True}
+        if kind == "fixed" and model.eq_data[index][10] != 1:
+            loop["torquescale"] = float(model.eq_data[index][10])
         loop |= softness(model.eq_solref[index], model.eq_solimp[index])
         loop |= {"name": name} if (name := model.equality(index).name) else {}
         loop |= {"body": compiled.body_names[ends[child]], "child_anchor": listed(anchors[child])}

@@ -270,9 +270,10 @@ def add_loop(parts: Parts, loop: Json) -> None:
             for key, side in (("name1", "child"), ("name2", "parent"))
         }
         kind = mujoco.mjtEq.mjEQ_WELD if loop["type"] == "fixed" else mujoco.mjtEq.mjEQ_CONNECT
-        parts.spec.add_equality(
+        equality = parts.spec.add_equality(
             type=kind, objtype=mujoco.mjtObj.mjOBJ_SITE, **sites, **loop["softness"]
         )
+        equality.data[10] = loop["torquescale"]
 
 
 def add_missing_bodies(parts: Parts, scene: Json) -> None:

@@ -18,6 +18,8 @@ SILENT: Json = {
     "kv": 0,
     "time_constant": 0,
     "integrates": False,
+    "explicit_filter": False,
+    "actearly": False,
     "ctrl_range": None,
     "force_range": None,
     "activation_range": None,
@@ -91,9 +93,11 @@ def set_force_law(actuator: Any, source: Json) -> None:
             "actdim": -1,
         },
     )
-    if source["time_constant"] == 0 or actuator.dyntype != DYN.mjDYN_FILTER:
-        lag = DYN.mjDYN_FILTEREXACT if source["time_constant"] else DYN.mjDYN_NONE
-        actuator.dyntype = DYN.mjDYN_INTEGRATOR if source["integrates"] else lag
+    lag = DYN.mjDYN_FILTER if source["explicit_filter"] else DYN.mjDYN_FILTEREXACT
+    dynamics = lag if source["time_constant"] else DYN.mjDYN_NONE
+    actuator.dyntype = DYN.mjDYN_INTEGRATOR if source["integrates"] else dynamics
+    actuator.actearly = source["actearly"]
+
     actuator.dynprm[0] = source["time_constant"]
     for name, key in (("ctrl", "ctrl"), ("force", "force"), ("act", "activation")):
         bounds = (

@@ -25,7 +25,9 @@ from newton_model import (
     Steering,
     assign,
     make_solver,
-    solver_class,
+        solver_class,
+    transform,
+
 )
 from newton_saved import arrays_of, overwrite, read_saved, unpack_builder
 from own_file import changes, check_poses, scene_name
@@ -33,6 +35,7 @@ from own_file import changes, check_poses, scene_name
 # A model's array for each field of a shape that is not called shape_material_FIELD.
 SHAPE_ARRAYS = {"gap": "shape_gap", "margin": "shape_margin"}
 DRIVE_FIELDS = ("target_ke", "target_kd", "effort_limit")
+JOINT_IN_PARENT = 1  # The last of the mjtTrn that act on a joint.
 CHECKED_FIELDS = {"armature", "stiffness", "damping", "friction"}
 
 
@@ -56,6 +59,8 @@ class LoadedModel(BuiltModel):
         self.matching = matching = Matching(scene, builder)
         if not self.is_own_solver and solver.__name__ not in MAXIMAL_SOLVERS:
             matching.require_articulations(solver.__name__)
+        if file.get("keyframe"):
+            self.fix_roots_as_in_keyframe()
         matching.add_the_rest()
         matching.change_filters()
         matching.set_collision_shapes(keeps_own=bool(self.saved))
@@ -77,10 +82,22 @@ class LoadedModel(BuiltModel):
         self.acts_between_steps = bool(
             self.scene["kinematic_slots"] or scene["takes_wrenches"] or self.saved.get("writes")
         )
+        is_mjcf = file["loader"] == "add_mjcf" and file["reader"] == "mujoco"
+        self.silenced = self.silence_servos() if is_mjcf and not self.lacks_drives else set()
         self.change_numbers(scene)
         if not self.saved:
             self.check_against_scene()
             self.check_dofs()
+
+    def fix_roots_as_in_keyframe(self) -> None:
+        """Newton's loader reads no keyframe, so it fixes a free root where the file's body is."""
+        builder = self.matching.builder
+        for index, body in enumerate(self.alone["bodies"]):
+            joint = body.get("joint")
+            if joint and joint["type"] == "fixed" and joint["parent"] < 0:
+                own = self.matching.joints[self.matching.bodies[index]]
+                builder.joint_X_p[own] = transform(joint["parent_xform"])
+                builder.joint_X_c[own] = transform(joint["child_xform"])
 
     def finalize(self, builder: Any, solver: Any) -> Any:
         if not self.saved:
@@ -126,6 +143,31 @@ class LoadedModel(BuiltModel):
         numbers.reshape(self.worlds, -1, *numbers.shape[1:])[:, index] = value
         self.arrays[name].assign(numbers)
 
+    def silence_servos(self) -> set[int]:
+        """SolverMuJoCo feeds a general actuator from `ctrl`, and not from its joint's target. So
+        the drives that stand for such actuators take their place. Returns their dofs."""
+        actuators = self.model.mujoco
+        if not len(getattr(actuators, "ctrl_source", ())):
+            return set()
+        driven = {
+            self.matching.dofs[body, number][1]
+            for body, description in enumerate(self.alone["bodies"])
+            for number, dof in enumerate(dofs_of(description))
+            if dof["fields"]["target_ke"] or dof["fields"]["target_kd"]
+        }
+        is_direct = (
+            actuators.ctrl_source.numpy() == newton.solvers.SolverMuJoCo.CtrlSource.CTRL_DIRECT
+        )
+        is_on_joint = actuators.actuator_trntype.numpy() <= JOINT_IN_PARENT
+        dofs = actuators.actuator_trnid.numpy()[: len(is_direct) // self.worlds, 0]
+        silenced = set()
+        for index, dof in enumerate(dofs):
+            if is_direct[index] and is_on_joint[index] and dof in driven:
+                self.set("mujoco.actuator_gainprm", index, 0)
+                self.set("mujoco.actuator_biasprm", index, 0)
+                silenced.add(int(dof))
+        return silenced
+
     def change_body(self, own: int, before: Scene, after: Scene) -> None:
         if changes(before, after).keys() & {"mass", "com", "inertia"} and after["mass"] > 0:
             inertia = np.reshape(after["inertia"], (3, 3))
@@ -147,7 +189,7 @@ class LoadedModel(BuiltModel):
 
     def change_dof(self, slot: int, before: Scene, after: Scene) -> None:
         fields = changes(before["fields"], after["fields"])
-        if self.lacks_drives:
+        if self.lacks_drives or slot in self.silenced:
             fields |= {name: after["fields"][name] for name in DRIVE_FIELDS}
         if before.get("limits") != after.get("limits"):
             fields["limit_lower"], fields["limit_upper"] = after.get(
