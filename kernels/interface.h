@@ -145,7 +145,9 @@ struct ContactOptions {
   bool follows_mujoco;   // See collision/mujoco_points.h.
   bool skips_far_pairs;  // CPU only. No result changes, but the counters omit far pairs' rows.
   bool samples_rows;     // Links' rows are counted only every kCensusSteps, so they may skip pairs.
-  bool skips_open_rows;  // GPU only. Neither results nor counters change.
+  bool skips_open_rows;  // Neither results nor counters change. A CPU also needs skips_far_pairs.
+  bool counts_far_rows;  // Far pairs are collided before they are skipped, so the counters are
+                         // exact.
 };
 
 // The choices that steer control flow, and so must be the same in every lane.
@@ -369,6 +371,10 @@ struct StartContactOf {
   VectorOf<T> normal, point;
 };
 
+// Why the last step does not count: a far pair that it skipped might have taken an impulse, or its
+// rows might not have fitted.
+enum class Doubt : int { kNone, kImpulses, kRows };
+
 struct PackHeader {
   int step;  // Steps taken so far.
   // Above Layout::pair_capacity if `advance` stopped for want of room. A pair with a mesh counts as
@@ -378,7 +384,7 @@ struct PackHeader {
   int anchor_count;
   int warm_count;
   int held_count;
-  int is_void;      // 1 if a far pair that was skipped might have mattered.
+  Doubt doubt;
   int wants_judge;  // 1 if WorldMonitorOf::wants_judge is set in any lane.
 };
 
@@ -460,9 +466,9 @@ struct Backend {
   // step allocates nothing. If a step finds more shape pairs than fit, it changes nothing but
   // PackHeader::pairs_needed and returns; the caller moves the pack to a larger layout and calls
   // again. So no world ever loses a contact to its neighbours' needs. The call also returns after a
-  // step that sets PackHeader::is_void. The caller then puts the state back as it was before the
-  // call, and calls again without ContactOptions::skips_far_pairs. Lastly, the call returns after a
-  // step for which the monitor wants the judge.
+  // step that sets PackHeader::doubt. The caller then puts the state back as it was before the
+  // call, and calls again without ContactOptions::skips_far_pairs, or with counts_far_rows. Lastly,
+  // the call returns after a step for which the monitor wants the judge.
   void (*advance)(const KernelArgs& args, const Layout& layout, PackMemory memory, int last_step);
 
   // Drops what one lane has kept of its earlier contacts: friction anchors, impulses and touches.

@@ -105,7 +105,8 @@ void print_steps(const std::string& work, const std::vector<Run>& runs, const Co
 void compare_steps(const std::string& sweep, const Names& externals, int lanes) {
   constexpr int kPositionSteps = 2;  // Jolt's default.
   const Engines engines({"", "cpu", kDefaultEngineTimeout, 1});
-  const std::unique_ptr<Engine> engine = with_peers(engines.beside(make_cpu_engine(lanes)));
+  const std::unique_ptr<Engine> engine =
+      with_peers(engines.beside(make_narrower_cpu_engine(lanes)));
   const Plan plan = make_plan(sweep, {});
   fmt::print(
       "| Work | Engine | µs a world-step | Spread | Times ours | Worst world |\n"

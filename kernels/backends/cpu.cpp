@@ -5,7 +5,7 @@ namespace KERNEL_NAMESPACE {
 
 void advance(const KernelArgs& args, const Layout& layout, PackMemory memory, int last_step) {
   World world = open_world(args, layout, memory);
-  advance_world(world, last_step);
+  advance_world<Solvers>(world, last_step);
 }
 
 // Held contacts need no clearing, because a lane is reset only just before a collision pass.

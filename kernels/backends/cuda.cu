@@ -9,22 +9,49 @@ namespace steel_sweep::kernels::cuda {
 
 using View = KERNEL_NAMESPACE::World;
 
-// One World view for each team of the block.
+// One World view for each team of the block, unless a team is a single thread. 32 views would leave
+// room in shared memory for only a few warps.
 extern __shared__ View views[];
-static_assert(kWarpSize * sizeof(View) <= 48 << 10, "more than every card gives a block");
+static_assert(kWarpSize / 2 * sizeof(View) <= 48 << 10, "more than every card gives a block");
 
 namespace {
 
-__global__ void __launch_bounds__(kWarpSize, kResidentWarps) advance_worlds(const Launch launch) {
+// Each solver has a kernel of its own, so that it pays for no other's stack and registers. Without
+// __grid_constant__, every thread would copy the launch to its stack.
+template <class Solver>
+__global__ void __launch_bounds__(kWarpSize, kResidentWarps)
+    advance_worlds(const __grid_constant__ Launch launch) {
   const std::size_t index = std::size_t{blockIdx.x} * blockDim.y + threadIdx.y;
   if (index >= launch.controls.size()) return;
-  View& world = views[threadIdx.y];
-  KERNEL_NAMESPACE::run_world(launch, index, world);
+  View own;
+  View& world = blockDim.x == 1 ? own : views[threadIdx.y];
+  KERNEL_NAMESPACE::run_world<Solver>(launch, index, world);
   if (threadIdx.x == 0) atomicMax(launch.pairs_needed, world.header->pairs_needed);
+}
+
+using Kernel = void (*)(Launch);
+
+template <class... Solver>
+Kernel kernel_for(KERNEL_NAMESPACE::SolverList<Solver...> /*list*/, int solver) {
+  const Kernel all[] = {advance_worlds<Solver>...};
+  return all[solver];
 }
 
 Failure describe(cudaError_t error) {
   return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
+}
+
+// The driver sets a stack aside for every thread that the GPU can hold, which on a large one comes
+// to gigabytes. It would do so at a kernel's first launch, when the worlds have taken the memory.
+Failure reserve_stacks() {
+  std::size_t deepest = 0;
+  for (int solver = 0; kSolverInfos[solver] != nullptr; ++solver) {
+    cudaFuncAttributes attributes;
+    const Kernel kernel = kernel_for(KERNEL_NAMESPACE::Solvers(), solver);
+    if (Failure failure = describe(cudaFuncGetAttributes(&attributes, kernel))) return failure;
+    if (attributes.localSizeBytes > deepest) deepest = attributes.localSizeBytes;
+  }
+  return describe(cudaDeviceSetLimit(cudaLimitStackSize, deepest));
 }
 
 struct Event {
@@ -48,6 +75,7 @@ Failure describe_device(DeviceInfo& info) {
   if (Failure failure = describe(cudaGetDeviceProperties(&properties, 0))) return failure;
   std::memcpy(info.name, properties.name, sizeof info.name);
   info.multiprocessors = properties.multiProcessorCount;
+  if (Failure failure = reserve_stacks()) return failure;
   std::size_t total_bytes = 0;
   return describe(cudaMemGetInfo(&info.free_bytes, &total_bytes));
 }
@@ -77,8 +105,9 @@ Failure advance(const Launch& launch, float& milliseconds) {
   Event start;
   Event end;
   if (Failure failure = start.record()) return failure;
-  const cudaError_t launched = cudaLaunchKernel(advance_worlds, dim3(blocks), dim3(size, teams),
-                                                arguments, teams * sizeof(View));
+  const cudaError_t launched = cudaLaunchKernel(
+      kernel_for(KERNEL_NAMESPACE::Solvers(), launch.args.options.solver), dim3(blocks),
+      dim3(size, teams), arguments, size == 1 ? 0 : teams * sizeof(View));
   if (Failure failure = describe(launched)) return failure;
   if (Failure failure = end.record()) return failure;
   if (Failure failure = describe(cudaDeviceSynchronize())) return failure;

@@ -12,11 +12,12 @@ KERNEL_INLINE Lane lane_of(const cuda::Launch& launch, std::size_t index) {
 }
 
 // Returns false if the world needs room for more pairs. Stops early if the monitor wants the judge.
+template <class Solver>
 KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index, World& world,
                                   int last_step) {
   const ControlTableView& controls = launch.controls[index];
   const auto advance_to = [&](int step) {
-    advance_world(world, step - launch.first_step);
+    advance_world<OneSolver<Solver>>(world, step - launch.first_step);
     return world.header->pairs_needed <= world.pair_capacity && world.header->wants_judge == 0;
   };
   const auto steer = [&](int tick) {
@@ -30,7 +31,7 @@ KERNEL_INLINE bool steer_and_step(const cuda::Launch& launch, std::size_t index,
   return world.header->pairs_needed <= world.pair_capacity;
 }
 
-KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) {
+KERNEL_APART void observe_frame(const cuda::Launch& launch, std::size_t index) {
   const auto this_worlds = [&](auto list) {
     return list.row(index, list.size() / launch.metrics_states.size());
   };
@@ -45,6 +46,7 @@ KERNEL_INLINE void observe_frame(const cuda::Launch& launch, std::size_t index) 
 
 // Each world keeps its step count. When a launch is repeated, a world that stopped for lack of room
 // resumes where it was, and the other worlds have nothing left to do.
+template <class Solver>
 KERNEL_INLINE void run_world(const cuda::Launch& launch, std::size_t index, World& world) {
   once([&] {
     world = open_world(launch.args, launch.layout,
@@ -57,7 +59,7 @@ KERNEL_INLINE void run_world(const cuda::Launch& launch, std::size_t index, Worl
     const int next = metrics == nullptr ? launch.last_step
                                         : std::min(metrics->status->next_step, launch.last_step);
     if (metrics != nullptr && metrics->status->has_started && world.header->step >= next) return;
-    if (!steer_and_step(launch, index, world, next) || metrics == nullptr) return;
+    if (!steer_and_step<Solver>(launch, index, world, next) || metrics == nullptr) return;
     once([&] {
       if (measure::must_observe(*metrics, lane_of(launch, index))) observe_frame(launch, index);
     });

@@ -56,10 +56,12 @@ KERNEL BoxFeature find_feature(const Pose& box, const Vec3& half, float facing,
                                const Vec3& deepest) {
   BoxFeature feature;
   Real codes[kProbeCount];
+  KERNEL_UNROLL(5)
   for (int k = 0; k < kProbeCount; ++k) {
     const Vec3 local = transpose_times(box.axes, probe_direction(k, facing));
     codes[k] = dot(signed_like(Vec3{1.0F, 2.0F, 4.0F}, local), splat(1.0F));
     Mask distinct = true;
+    KERNEL_UNROLL(4)
     for (int earlier = 0; earlier < k; ++earlier) distinct = distinct && codes[k] != codes[earlier];
     if (any(distinct)) feature.corners.push(distinct, to_outer(box, signed_like(half, local)));
   }

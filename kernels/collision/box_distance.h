@@ -34,25 +34,47 @@ KERNEL_INLINE SeparatingAxis from_a_to_b(const BoxPair& boxes, const SeparatingA
 // The axis of largest separation among the six face normals.
 KERNEL SeparatingAxis best_face_axis(const BoxPair& boxes) {
   SeparatingAxis best = {unit_axis(2), -kHuge};
-  for (int i = 0; i < 3; ++i)
-    consider_axis(unit_axis(i), separation_along(boxes, unit_axis(i)), true, best);
+  const Matrix rows = transpose(boxes.b.axes);
+  KERNEL_UNROLL(3)
+  for (int i = 0; i < 3; ++i) {
+    const Real separation = abs(component(boxes.b.origin, i)) - component(boxes.half_a, i) -
+                            dot(abs(rows.column[i]), boxes.half_b);
+    consider_axis(unit_axis(i), separation, true, best);
+  }
   for (const Vec3& axis : boxes.b.axes.column)
     consider_axis(axis, separation_along(boxes, axis), true, best);
   return from_a_to_b(boxes, best);
 }
 
+// The cross product of an edge of A with one of B has only the components `First` and `Second`.
+// This is separation_along for such an axis.
+template <int First, int Second>
+KERNEL_INLINE void consider_crossing(const BoxPair& boxes, const Vec2& crossing,
+                                     SeparatingAxis& best) {
+  constexpr float kShortestCross = 1e-5F;
+  const auto part = [](const Vec3& vector) {
+    return Vec2{component(vector, First), component(vector, Second)};
+  };
+  const Vec2 axis = crossing * (1.0F / sqrt(length_squared(crossing)));
+  const Vec3* edges = boxes.b.axes.column;
+  const Vec3 in_b = {dot(part(edges[0]), axis), dot(part(edges[1]), axis),
+                     dot(part(edges[2]), axis)};
+  const Real separation = abs(dot(axis, part(boxes.b.origin))) -
+                          dot({abs(axis.x), abs(axis.y)}, part(boxes.half_a)) -
+                          dot(abs(in_b), boxes.half_b);
+  const Vec3 whole = {First == 0 ? axis.x : 0.0F,
+                      First == 1 ? axis.x : (Second == 1 ? axis.y : 0.0F),
+                      Second == 2 ? axis.y : 0.0F};
+  consider_axis(whole, separation, length_squared(crossing) >= kShortestCross * kShortestCross,
+                best);
+}
+
 // The axis of largest separation among the best face normal and the nine edge cross products.
 KERNEL SeparatingAxis best_separating_axis(const BoxPair& boxes, SeparatingAxis best) {
-  constexpr float kShortestCross = 1e-5F;
   for (const Vec3& edge : boxes.b.axes.column) {
-    const Vec3 crossings[3] = {
-        {0.0F, -edge.z, edge.y}, {edge.z, 0.0F, -edge.x}, {-edge.y, edge.x, 0.0F}};
-    for (const Vec3& crossing : crossings) {
-      const Mask usable = length_squared(crossing) >= kShortestCross * kShortestCross;
-      if (!any(usable)) continue;
-      const Vec3 axis = normalize(crossing);
-      consider_axis(axis, separation_along(boxes, axis), usable, best);
-    }
+    consider_crossing<1, 2>(boxes, {-edge.z, edge.y}, best);
+    consider_crossing<0, 2>(boxes, {edge.z, -edge.x}, best);
+    consider_crossing<0, 1>(boxes, {-edge.y, edge.x}, best);
   }
   return from_a_to_b(boxes, best);
 }
@@ -109,6 +131,7 @@ class ClosestPointSearch {
     try_point_of_b(lanes_, to_outer(boxes_.b, corner_b_));
     for (int corner = 0; corner < 8; ++corner) try_corner_of_a(corner);
     for (int corner = 0; corner < 7; ++corner) {
+      if (!any(could_win(rise_b_, corner))) continue;
       for (int axis = 0; axis < 3; ++axis) {
         if ((corner >> axis & 1) == 0) try_edge_of_b(corner, axis);
       }

@@ -27,11 +27,6 @@ KERNEL void allow_speeds(World& world) {
   }
 }
 
-KERNEL_INLINE bool is_link_or_static(const World& world, int body) {
-  return body == kStaticBody ||
-         (is_link(world, body) && world.body_infos[body].base == kStaticBody);
-}
-
 // Returns the fastest that two bodies can close at the allowed speeds. The dofs that they share
 // move both alike. The levers are a tenth too long, for margins and rounding.
 KERNEL Real allowed_closing_speed(const World& world, int first, int second) {
@@ -56,7 +51,7 @@ KERNEL Real allowed_closing_speed(const World& world, int first, int second) {
 
 // Returns a lower bound on the gap, which need not be good once it is above `enough`.
 KERNEL Real least_gap(const World& world, ShapePair pair, Real enough) {
-  const Real gap = gap_between_bounds(world, pair);
+  const Real gap = max(gap_between_bounds(world, pair) - kGapLeeway, 0.0F);
   const Mask is_unsure = running(world) && gap <= enough;
   if (!any(is_unsure) || has_mesh(world, pair) ||
       world.shape_infos[pair.a].type == ShapeType::kPlane)
@@ -90,14 +85,9 @@ KERNEL Real idle_factor(const World& world, Range pairs) {
 // FarPairs::headroom is here the least idle factor of the skipped pairs.
 KERNEL void drop_far_links(World& world) {
   allow_speeds(world);
-  world.far = {0.0F, kHuge, 0.0F, running(world)};
+  world.far = {0.0F, kHuge, 1.0F, 0.0F, running(world)};
   if (takes_census(world)) return;
-  drop_body_pairs(world, [&](Range pairs) {
-    const Real factor = idle_factor(world, pairs);
-    if (any(running(world) && !(factor > 1.0F))) return false;
-    world.far.headroom = min(world.far.headroom, factor);
-    return true;
-  });
+  drop_body_pairs(world, [&](Range pairs) { return may_skip(world, idle_factor(world, pairs)); });
 }
 
 KERNEL bool far_links_stayed_idle(const World& world) {

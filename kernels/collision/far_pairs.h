@@ -8,19 +8,31 @@
 // budget, the step is invalid; see Backend::advance.
 #pragma once
 
+#include "kernels/collision/box_distance.h"
 #include "kernels/collision/broad_phase.h"
 #include "kernels/world/frames.h"
 
 namespace KERNEL_NAMESPACE {
 
-// A skipped pair's headroom must be this many times E. The factor allows for the energy that the
-// iterations add, so that few steps are invalid.
-constexpr float kCaution = 8.0F;
-constexpr float kGapLeeway = 1e-3F;  // m
+constexpr float kGapLeeway = 1e-3F;  // m. Gaps are underestimated by this, in case of rounding.
 
-// The headroom is halved, so that rounding cannot matter.
+// A fifth of the headroom is held back, so that rounding cannot matter.
 KERNEL_INLINE Real headroom_for(Real speed, Real response) {
-  return 0.5F * square(speed) / response;
+  return 0.8F * square(speed) / response;
+}
+
+// Returns the headroom that is needed to be skipped. It allows for the energy that the iterations
+// add, judging by the step before if that is known, so that few steps are invalid.
+KERNEL_INLINE Real needed_headroom(const World& world, Real energy) {
+  const Real before = world.far.energy_bound;
+  return select(before > 0.0F, 2.0F * max(energy, before), 8.0F * energy);
+}
+
+// Returns whether every lane has the headroom, and if so records it.
+KERNEL_INLINE bool may_skip(World& world, Real headroom) {
+  if (any(running(world) && !(headroom > world.far.needed))) return false;
+  world.far.headroom = min(world.far.headroom, min(headroom, 0.5F * kHuge));
+  return true;
 }
 
 KERNEL_INLINE bool skips_far_pairs(const World& world) {
@@ -46,14 +58,15 @@ KERNEL void renew_energy_bound(World& world) {
   publish(world.far.energy_bound, max(world.far.energy_bound, energy));
 }
 
-// Returns one side's share of the bound on D: 1/m + r²·trace(I⁻¹).
-KERNEL_INLINE Real greatest_response(const World& world, int shape) {
-  if (world.shape_infos[shape].body == kStaticBody) return 0.0F;
-  const Body& body = world.bodies[world.shape_infos[shape].body];
-  return body.inverse_mass + square(body.radius) * trace(body.inverse_inertia);
+// Returns one side's share of the bound on D: 1/m + r²·λ, where the greatest row sum of |I⁻¹|
+// bounds its eigenvalues λ.
+KERNEL_INLINE Real greatest_response(const World& world, int index) {
+  if (index == kStaticBody) return 0.0F;
+  const Body& body = world.bodies[index];
+  const Vec3 sums = abs(body.inverse_inertia) * splat(1.0F);
+  return body.inverse_mass + square(body.radius) * max(sums.x, max(sums.y, sums.z));
 }
 
-// The gap is underestimated by kGapLeeway, in case of rounding.
 KERNEL Real gap_between_bounds(const World& world, ShapePair pair) {
   const auto tight_bounds = [&](int shape) {
     return bounds_of(world.shape_infos[shape].type, world.shapes[shape], world.shape_poses[shape],
@@ -62,13 +75,28 @@ KERNEL Real gap_between_bounds(const World& world, ShapePair pair) {
   const Bounds a = tight_bounds(pair.a);
   const Bounds b = tight_bounds(pair.b);
   const Vec3 apart = max(a.low - b.high, b.low - a.high);
-  return max(max(max(apart.x, apart.y), apart.z) - kGapLeeway, 0.0F);
+  return max(max(apart.x, apart.y), apart.z);
 }
 
+KERNEL Real headroom_at(const World& world, Real gap, int body_a, int body_b) {
+  const Real speed = min(world.parameters->speculative_scale, 1.0F) * max(gap - kGapLeeway, 0.0F) /
+                     world.options.dt;
+  return headroom_for(speed, greatest_response(world, body_a) + greatest_response(world, body_b));
+}
+
+// The bounds of turned boxes may overlap though a face parts them widely.
 KERNEL Real headroom_of(const World& world, ShapePair pair) {
-  const Real gap = gap_between_bounds(world, pair);
-  const Real speed = min(world.parameters->speculative_scale, 1.0F) * gap / world.options.dt;
-  return headroom_for(speed, greatest_response(world, pair.a) + greatest_response(world, pair.b));
+  const ShapeInfo& a = world.shape_infos[pair.a];
+  const ShapeInfo& b = world.shape_infos[pair.b];
+  const Real headroom = headroom_at(world, gap_between_bounds(world, pair), a.body, b.body);
+  if (a.type != ShapeType::kBox || b.type != ShapeType::kBox ||
+      !any(running(world) && !(headroom > world.far.needed)))
+    return headroom;
+  const BoxPair boxes = {world.shapes[pair.a].size, world.shapes[pair.b].size,
+                         to_local(world.shape_poses[pair.a], world.shape_poses[pair.b])};
+  const Real margins = world.shapes[pair.a].widest_margin + world.shapes[pair.b].widest_margin;
+  return max(headroom,
+             headroom_at(world, best_face_axis(boxes).separation - margins, a.body, b.body));
 }
 
 KERNEL bool has_warm_impulse(const World& world, Key key) {
@@ -107,7 +135,8 @@ KERNEL void drop_far_pairs(World& world) {
     return Velocity{state.velocity + world.parameters->gravity * world.options.dt,
                     state.angular_velocity};
   });
-  world.far = {energy, kHuge, 0.0F, running(world)};
+  world.far = {energy, kHuge, needed_headroom(world, energy), 0.0F, running(world)};
+  if (world.options.contacts.counts_far_rows) return;
   drop_body_pairs(world, [&](Range pairs) {
     Real headroom = kHuge;
     int points = 0;
@@ -117,8 +146,7 @@ KERNEL void drop_far_pairs(World& world) {
                                               : min(headroom, headroom_of(world, shapes_of(key)));
       points += most_contacts_of(world, shapes_of(key));
     }
-    if (any(running(world) && !(headroom > kCaution * energy))) return false;
-    world.far.headroom = min(world.far.headroom, headroom);
+    if (!may_skip(world, headroom)) return false;
     world.far.rows += to_real(3 * points);
     return true;
   });
@@ -136,10 +164,11 @@ KERNEL_INLINE Real grown_row_capacity(const World& world) {
 }
 
 // Call this after the iterations, when FarPairs::rows also includes the rows that were built.
-KERNEL_INLINE bool far_pairs_stayed_idle(const World& world) {
+KERNEL_INLINE Doubt doubt_about_far_pairs(const World& world) {
   const FarPairs& far = world.far;
-  const Mask is_proven = far.energy_bound < far.headroom && far.rows <= grown_row_capacity(world);
-  return !any(far.lanes && far.headroom < kHuge && !is_proven);
+  const Mask has_skipped = far.lanes && far.headroom < kHuge;
+  if (any(has_skipped && !(far.energy_bound < far.headroom))) return Doubt::kImpulses;
+  return any(has_skipped && far.rows > grown_row_capacity(world)) ? Doubt::kRows : Doubt::kNone;
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -18,17 +18,25 @@ constexpr float kSliver = 3.162e-3F;  // m, the longest side that is not worth t
 KERNEL void clip_by_edge(const Polygon& polygon, const Vec2& from, const Vec2& to, Mask cuts,
                          Polygon& kept) {
   const Vec2 edge = to - from;
-  for (int i = 0; i < polygon.longest(); ++i) {
-    const Vec2 here = polygon[i];
+  const int longest = polygon.longest();
+  if (longest == 0) return;
+  Mask has = polygon.has(0);
+  Vec2 here = polygon[0];
+  Real here_side = cross(edge, here - from);
+  Polygon::Appender appender(kept);
+  for (int i = 0; i < longest; ++i) {
     const Vec2 next = polygon.after(i);
-    const Real here_side = cross(edge, here - from);
     const Real next_side = cross(edge, next - from);
-    kept.push(polygon.has(i) && (here_side > 0.0F || !cuts), here);
-    const Mask crosses = cuts && polygon.has(i) && min(here_side, next_side) <= 0.0F &&
-                         max(here_side, next_side) > 0.0F;
+    appender.push(has && (here_side > 0.0F || !cuts), here);
+    const Mask crosses =
+        cuts && has && min(here_side, next_side) <= 0.0F && max(here_side, next_side) > 0.0F;
     if (any(crosses))
-      kept.push(crosses, here + (next - here) * (here_side / (here_side - next_side)));
+      appender.push(crosses, here + (next - here) * (here_side / (here_side - next_side)));
+    has = polygon.has(i + 1);
+    here = next;
+    here_side = next_side;
   }
+  appender.finish();
 }
 
 KERNEL Polygon clip(const Polygon& subject, const Polygon& window) {
@@ -122,13 +130,15 @@ KERNEL Polygon keep_four_vertices(const Polygon& polygon, bool clockwise) {
   for (int i = 0; i < polygon.longest(); ++i) {
     const Vec2 side = polygon.after(i) - polygon[i];
     BestVertex opposite = {0.0F, 0.0F};
-    for (int j = 0; j < polygon.longest(); ++j) {
-      const Real height = cross(side, polygon[j] - polygon[i]);
-      const Mask higher = polygon.has(j) && height > opposite.score;
-      opposite = {select(higher, height, opposite.score),
-                  select(higher, to_real(j), opposite.index)};
+    Vec2 far = polygon[0];
+    Real place = 0.0F;
+    for (int j = 0; j < polygon.longest(); ++j, place += 1.0F) {
+      const Real height =
+          select(polygon.size() > place, cross(side, polygon[j] - polygon[i]), 0.0F);
+      const Mask higher = height > opposite.score;
+      opposite = {max(height, opposite.score), select(higher, place, opposite.index)};
+      far = select(higher, polygon[j], far);
     }
-    const Vec2 far = polygon.at(opposite.index);
     const Real next = select(polygon.has(i + 1), to_real(i + 1), 0.0F);
     Mask wins = keep_if_better(start, polygon.has(i), length_squared(far - polygon[i]), to_real(i));
     wins =

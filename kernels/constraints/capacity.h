@@ -59,7 +59,7 @@ KERNEL void reserve_budget(World& world, Range range, Real taken, Real capacity,
 
 // Joint rows count against the articulations' budget, but are never dropped, because a run that
 // exceeds the budget has failed anyway.
-KERNEL void reserve_rows(World& world, Real joint_rows) {
+KERNEL void reserve_rows(World& world, Real joint_rows, Real far_rows) {
   const Parameters& parameters = *world.parameters;
   if (world.articulation_count > 0 && takes_census(world)) {
     reserve_budget(
@@ -67,7 +67,7 @@ KERNEL void reserve_rows(World& world, Real joint_rows) {
         select(parameters.grows_articulation_rows > 0.0F, kHuge, parameters.articulation_capacity),
         world.counters->articulation);
   }
-  reserve_budget(world, {world.jointed_count, world.contact_count}, 0.0F,
+  reserve_budget(world, {world.jointed_count, world.contact_count}, far_rows,
                  select(parameters.grows_rows > 0.0F, kHuge, parameters.row_capacity),
                  world.counters->free_body);
 }

@@ -6,7 +6,7 @@
 //   then λ ← λ + ρ(y - λ), scaled back to R if longer.
 #pragma once
 
-#include "kernels/constraints/jacobian.h"
+#include "kernels/constraints/sides.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -28,12 +28,16 @@ KERNEL_INLINE Vec2 project(const Tangents& tangents, const Vec3& vector) {
   return {dot(tangents.first, vector), dot(tangents.second, vector)};
 }
 
+KERNEL_INLINE Mask is_point_anchor(const World& world, const Contact& contact) {
+  return contact.active && contact.separation <= world.parameters->friction_gap_max;
+}
+
 // Point friction: each contact within friction_gap_max is an anchor that bears only its own load.
 KERNEL void place_point_anchors(World& world) {
   const bool shared = world.options.shared_anchor || world.options.friction_shared_anchor;
   for_each(world.contact_count, [&](int index) {
     const Contact& contact = world.contacts[index];
-    const Mask grips = contact.active && contact.separation <= world.parameters->friction_gap_max;
+    const Mask grips = is_point_anchor(world, contact);
     world.anchors[index] = {shared ? position_of(contact) : contact.point_a,
                             shared ? position_of(contact) : contact.point_b,
                             zero3(),
@@ -127,8 +131,8 @@ KERNEL_INLINE Vec2 adjugate_times(const FrictionRows& rows, Real alpha, const Ve
 
 // Newton's method on 1/|y(α)| = 1/R. That function is concave and nearly linear, so the iterates
 // rise to the root from α = 0, as a rule in two or three steps. y is scaled by 1/|y(0)|.
-KERNEL Vec2 sliding_impulse(const FrictionRows& rows, const Vec2& sticking, Real radius,
-                            Mask lanes) {
+KERNEL_APART Vec2 sliding_impulse(const FrictionRows& rows, const Vec2& sticking, Real radius,
+                                  Mask lanes) {
   constexpr int kMaxSteps = 12;
   constexpr float kTolerance = 1e-4F;
   constexpr float kSmallestRatio = 1e-6F;  // Below this ratio the direction no longer changes.
@@ -179,14 +183,15 @@ KERNEL_INLINE void set_friction_impulse(World& world, int index, const Vec2& imp
   apply_impulse(world, rows.jacobian[1], row.body_a, row.body_b, change.y);
 }
 
-KERNEL_INLINE void solve_friction_rows(World& world, int index) {
-  const FrictionRows& rows = world.friction_rows[index];
+template <class Moved>
+KERNEL_INLINE void solve_friction_rows(World& world, int index, Moved& sides) {
+  FrictionRows& rows = world.friction_rows[index];
   const Real radius = friction_limit(world, index);
   const Mask loaded = radius > 0.0F;
   if (!any(loaded || rows.impulse.x != 0.0F || rows.impulse.y != 0.0F)) return;
   if (!kSharesWork && !world.normal_rows[index].friction_built) build_friction_rows(world, index);
 
-  const Vec2 speed = sliding_speed(world, index);
+  const Vec2 speed = {sides.speed(rows.jacobian[0]), sides.speed(rows.jacobian[1])};
   const Vec2 sticking = rows.impulse - impulse_for(rows, speed + rows.bias);
   const Vec2 target = within_disk(rows, sticking, radius, loaded);
   const Vec2 relaxed = rows.impulse + (target - rows.impulse) * world.parameters->relaxation;
@@ -194,7 +199,8 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index) {
   const Vec2 change = impulse - rows.impulse;
   add_to_energy_bound(world, world.normal_rows[index].body_b,
                       dot(change, speed + speed + change * rows.trace));
-  set_friction_impulse(world, index, impulse);
+  rows.impulse = impulse;
+  sides.apply(rows.jacobian, change);
 }
 
 // Returns the friction impulse on body B, in world axes.

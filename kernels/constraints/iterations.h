@@ -6,8 +6,8 @@
 #include "kernels/constraints/capacity.h"
 #include "kernels/constraints/coupled_rows.h"
 #include "kernels/constraints/momentum.h"
+#include "kernels/constraints/open_pairs.h"
 #include "kernels/constraints/open_rows.h"
-#include "kernels/constraints/patches.h"
 #include "kernels/constraints/sleep.h"
 #include "kernels/joints/internal_rows.h"
 
@@ -30,6 +30,7 @@ KERNEL void predict_and_build_rows(World& world) {
   enter(world, Stage::kRows);
   const Real joint_rows = build_internal_rows(world);
   gate_contacts(world);
+  const Real far_rows = skips_far_pairs(world) ? drop_open_pairs(world) : 0.0F;
   if (world.options.contacts.sleeping) put_islands_to_sleep(world);
   enter(world, Stage::kOrder);
   order_contacts(world);
@@ -40,36 +41,69 @@ KERNEL void predict_and_build_rows(World& world) {
     place_point_anchors(world);
   }
   enter(world, Stage::kRows);
-  reserve_rows(world, joint_rows);
+  reserve_rows(world, joint_rows, far_rows);
   build_normal_rows(world);
   start_friction_rows(world);
   if (world.options.contacts.spin_friction) start_spin_rows(world);
   enter(world, Stage::kOrder);
   if (skips_open_rows(world)) {
     group_acting_rows(world, overlaps_iterations(world));
+  } else if (skips_far_pairs(world) && world.options.contacts.skips_open_rows) {
+    group_into_levels(world, false, [&](int index) { return !skip_if_open(world, index); });
   } else {
     group_into_levels(world, overlaps_iterations(world));
   }
   enter(world, Stage::kSolve);
 }
 
-// Solves each contact's normal row and then its friction rows. Only a GPU team is given several
-// iterations in one call. This is the hottest loop, so all that it commonly calls is inlined.
-KERNEL_FLAT void solve_contacts(World& world, int iteration_count, int first_with_friction) {
-  const bool is_coupled = world.options.contacts.coupled_friction;
-  const bool has_spin = world.options.contacts.spin_friction;
-  if (is_profiled(world)) count_iteration(world, first_with_friction <= 0);
-  in_solve_order(world, kSharesWork ? iteration_count : 1, [&](int index, int iteration) {
-    const bool with_friction = iteration >= first_with_friction;
-    NormalRow& row = world.normal_rows[index];
-    if (row.is_idle) return;
-    if (is_coupled && with_friction && row.jacobian.joints.entries == nullptr) {
-      solve_coupled_rows(world, index);
+template <class Moved>
+KERNEL_INLINE void solve_contact(World& world, int index, bool with_friction, Moved sides) {
+  solve_normal_row(world, world.normal_rows[index], sides);
+  if (with_friction) solve_friction_rows(world, index, sides);
+  sides.finish();
+}
+
+KERNEL_APART void solve_any_contact(World& world, int index, bool with_friction) {
+  const NormalRow& row = world.normal_rows[index];
+  if (world.options.contacts.coupled_friction && with_friction &&
+      row.jacobian.joints.weights == nullptr) {
+    solve_coupled_rows(world, index);
+  } else {
+    solve_contact(world, index, with_friction && row.has_friction, AnySides(world, row));
+  }
+  if (world.options.contacts.spin_friction && with_friction && row.has_friction)
+    solve_spin_rows(world, index);
+}
+
+// One iteration on a CPU, over contacts with only a normal row and two friction rows.
+KERNEL_APART void solve_plain_contacts(World& world, bool has_friction) {
+  for (int turn = 0; turn < world.levels.contact_count; ++turn) {
+    const int index = world.schedule[turn].index;
+    const NormalRow& row = world.normal_rows[index];
+    const bool with_friction = has_friction && row.has_friction;
+    if (row.is_idle) continue;
+    if (row.sides == Sides::kTwoFree) {
+      solve_contact(world, index, with_friction, FreeSides<true>(world, row));
+    } else if (row.sides == Sides::kOneFree) {
+      solve_contact(world, index, with_friction, FreeSides<false>(world, row));
+    } else if (row.sides == Sides::kLinks) {
+      solve_contact(world, index, with_friction, LinkSides(world, row));
     } else {
-      solve_normal_row(world, row);
-      if (with_friction && row.has_friction) solve_friction_rows(world, index);
+      solve_any_contact(world, index, with_friction);
     }
-    if (has_spin && with_friction && row.has_friction) solve_spin_rows(world, index);
+  }
+}
+
+// Solves each contact's normal row and then its friction rows. Only a GPU team is given several
+// iterations in one call. Its threads would have to take the kinds of sides in turn.
+KERNEL void solve_contacts(World& world, int iteration_count, int first_with_friction) {
+  const ContactOptions& options = world.options.contacts;
+  if (is_profiled(world)) count_iteration(world, first_with_friction <= 0);
+  if (!kSharesWork && !options.coupled_friction && !options.spin_friction)
+    return solve_plain_contacts(world, first_with_friction <= 0);
+  in_solve_order(world, iteration_count, [&](int index, int iteration) {
+    if (!world.normal_rows[index].is_idle)
+      solve_any_contact(world, index, iteration >= first_with_friction);
   });
 }
 

@@ -16,13 +16,13 @@ KERNEL_APART JointRow make_joint_row(const World& world, int index, int slot,
                                      const Velocity& wrench, const Vec3& point_a,
                                      const Vec3& point_b) {
   const Contact& contact = world.contacts[index];
-  RowEntry* entries = world.contact_entries +
-                      place_of(rows_per_contact(world) * index + slot, contact_row_width(world));
+  Real* entries = world.contact_entries +
+                  place_of_row(rows_per_contact(world) * index + slot, contact_row_width(world));
   const JointRow row = empty_row(world, entries, articulation_of(world, contact.body_a),
                                  articulation_of(world, contact.body_b));
   add_wrench(world, row, contact.body_b, wrench.linear, wrench.angular, point_b);
   add_wrench(world, row, contact.body_a, -wrench.linear, -wrench.angular, point_a);
-  find_response(world, row, true);
+  has_dof_rows(world.options.joints) ? sum_response(world, row) : find_response(world, row, true);
   return row;
 }
 
@@ -65,7 +65,7 @@ KERNEL_INLINE Real response(const World& world, const Contact& contact, const Ja
   const Real sum = inverse_mass * dot(first.direction, second.direction) +
                    dot(first.r_cross_n_a, second.inv_inertia_r_cross_n_a) +
                    dot(first.r_cross_n_b, second.inv_inertia_r_cross_n_b);
-  return first.joints.entries == nullptr ? sum : sum + joint_response(first.joints, second.joints);
+  return first.joints.weights == nullptr ? sum : sum + joint_response(first.joints, second.joints);
 }
 
 KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity& a, const Velocity& b) {
@@ -77,7 +77,7 @@ KERNEL_INLINE Real row_speed(const Jacobian& row, const Velocity* velocities,
                              const Real* dof_speeds, int body_a, int body_b) {
   const Real speed = body_a == kStaticBody ? row_speed(row, {zero3(), zero3()}, velocities[body_b])
                                            : row_speed(row, velocities[body_a], velocities[body_b]);
-  return row.joints.entries == nullptr ? speed : speed + joint_speed(row.joints, dof_speeds);
+  return row.joints.weights == nullptr ? speed : speed + joint_speed(row.joints, dof_speeds);
 }
 
 // Returns J·v for the solver's current velocities.
@@ -88,7 +88,7 @@ KERNEL_INLINE Real row_speed(const World& world, const Jacobian& row, int body_a
 // v += M⁻¹ Jᵀ Δλ
 KERNEL_INLINE void apply_impulse(World& world, const Jacobian& row, int body_a, int body_b,
                                  Real impulse) {
-  if (row.joints.entries != nullptr) {
+  if (row.joints.weights != nullptr) {
     apply_joint_impulse(world, row.joints, impulse);
     for (const Range& dofs : row.joints.spans) raise_speed_peaks(world, dofs);
   }

@@ -5,7 +5,7 @@
 // ρ is the relaxation, b the bias, and w = 1/(1 + regularization) in overlap, else 1.
 #pragma once
 
-#include "kernels/constraints/jacobian.h"
+#include "kernels/constraints/sides.h"
 
 namespace KERNEL_NAMESPACE {
 
@@ -88,6 +88,7 @@ KERNEL void build_normal_rows(World& world) {
                select(contact.separation <= 0.0F && !row.rebounds, overlap_weight, 1.0F));
     if (world.options.contacts.compliance) add_compliance(world, contact, row);
     row.is_idle = !any(contact.active);
+    classify_sides(world, row);
   });
 }
 
@@ -117,8 +118,9 @@ KERNEL void remove_normal_bias(World& world) {
   });
 }
 
-KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
-  const Real speed = row_speed(world, row.jacobian, row.body_a, row.body_b);
+template <class Moved>
+KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row, Moved& sides) {
+  const Real speed = sides.speed(row.jacobian);
   // With zero first, `max` passes a NaN on, to be caught at the end of the step.
   const Real impulse =
       max(0.0F, row.retention * row.impulse - row.effective_mass * (speed + row.bias));
@@ -126,7 +128,7 @@ KERNEL_INLINE void solve_normal_row(World& world, NormalRow& row) {
   if (!any(change != 0.0F)) return;
   row.impulse = impulse;
   add_to_energy_bound(world, row.body_b, change * (speed + speed + row.diagonal * change));
-  apply_impulse(world, row.jacobian, row.body_a, row.body_b, change);
+  sides.apply(row.jacobian, change);
 }
 
 }  // namespace KERNEL_NAMESPACE

@@ -1,8 +1,9 @@
-// Lets a GPU team skip the contacts that are too far open to take an impulse.
+// Skips the single contacts that are too far open to take an impulse.
 //
 // The proof is the one in far_pairs.h, applied to rows that have been built and counted. A team's
 // time is proportional to its number of levels (see solve_order.h), and most levels only keep open
-// contacts in order. If the proof fails, only the iterations are repeated, with every contact.
+// contacts in order. If the proof fails there, only the iterations are repeated, with every
+// contact.
 #pragma once
 
 #include "kernels/collision/far_pairs.h"
@@ -13,14 +14,23 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Whether the contact's normal impulse stays zero while E is at most FarPairs::headroom.
-KERNEL_INLINE bool stays_open(const World& world, int index) {
+// Returns the E up to which the contact's normal impulse stays zero.
+KERNEL_INLINE Real headroom_of_row(const World& world, int index) {
   const NormalRow& row = world.normal_rows[index];
-  const Real gap = world.contacts[index].separation;
+  const Contact& contact = world.contacts[index];
   // The velocity iterations use gap/h as the bias, so take the smaller of the two.
-  const Real speed = min(row.bias, gap / world.options.dt);
-  return row.is_idle || any(gap > kGapLeeway && speed > 0.0F &&
-                            headroom_for(speed, row.diagonal) > world.far.headroom);
+  const Real speed = min(row.bias, contact.separation / world.options.dt);
+  const Mask is_open = contact.separation > kGapLeeway && speed > 0.0F;
+  return select(contact.active, select(is_open, headroom_for(speed, row.diagonal), 0.0F), kHuge);
+}
+
+// Returns whether a CPU may skip the contact. One that bears an anchor is kept.
+KERNEL_INLINE bool skip_if_open(World& world, int index) {
+  return !world.normal_rows[index].has_friction && may_skip(world, headroom_of_row(world, index));
+}
+
+KERNEL_INLINE bool stays_open(const World& world, int index) {
+  return any(headroom_of_row(world, index) > world.far.headroom);
 }
 
 // An open contact's friction rows still act if another contact of its region bears a load.
@@ -34,12 +44,11 @@ KERNEL_INLINE bool may_act(const World& world, int index) {
   return false;
 }
 
-// Schedules the contacts that may act, once their rows are built. The headroom allows for the
-// energy that the iterations added in the previous step.
+// Schedules the contacts that may act on a GPU, once their rows are built.
 KERNEL void group_acting_rows(World& world, bool overlaps) {
   const Real energy = twice_kinetic_energy(world, [&](int body) { return world.velocities[body]; });
-  publish(world.far,
-          {energy, max(kCaution * energy, 2.0F * world.far.energy_bound), 0.0F, running(world)});
+  const Real needed = needed_headroom(world, energy);
+  publish(world.far, {energy, needed, needed, 0.0F, running(world)});
   for_each(world.body_count, [&](int body) { world.energy_gains[body] = 0.0F; });
   group_into_levels(world, overlaps, [&](int index) { return may_act(world, index); });
 }

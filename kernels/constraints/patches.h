@@ -208,7 +208,7 @@ KERNEL void add_anchor(World& world, const BodyPair& pair, const Region& region,
   }
 }
 
-KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lanes) {
+KERNEL_INLINE Region region_from(const World& world, const BodyPair& pair, int seed) {
   Region region = {{seed, pair.contacts.end}, false, world.parameters->friction_gap_max};
   Real nearest = kHuge;
   for (int index = seed; index < pair.contacts.end; ++index) {
@@ -219,6 +219,10 @@ KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lan
   // Only members near the closest count, or a box that rocks on one edge would grip at its raised
   // edge too.
   region.reach = min(region.reach, max(nearest, 0.0F) + kTouching * pair.radius);
+  return region;
+}
+
+KERNEL void anchor_region(World& world, const BodyPair& pair, const Region& region, Mask lanes) {
   Ends ends = farthest_ends(world, pair, region);
   if (any(region.grips && ends.distinct)) centre_ends(world, pair, region, ends);
   const Real share = select(ends.distinct, 0.5F, 1.0F);
@@ -226,23 +230,41 @@ KERNEL void anchor_region(World& world, const BodyPair& pair, int seed, Mask lan
   add_anchor(world, pair, region, ends.second, share, ends.distinct);
 }
 
+// Parts the pair's contacts into regions, and calls visit(region, lanes) for each.
+template <class Visit>
+KERNEL_INLINE void for_each_region(World& world, const BodyPair& pair, Visit visit) {
+  for (int index = pair.contacts.begin; index < pair.contacts.end; ++index) {
+    world.normal_rows[index].region = kNoRegion;
+    world.normal_rows[index].pool = pair.contacts;
+  }
+  for (int seed = pair.contacts.begin; seed < pair.contacts.end; ++seed) {
+    const Mask lanes = world.contacts[seed].active && world.normal_rows[seed].region == kNoRegion;
+    if (!any(lanes)) continue;
+    grow_region(world, pair, seed, lanes);
+    visit(region_from(world, pair, seed), lanes);
+  }
+}
+
+// Returns how many anchors with rows place_patch_anchors would give the pair.
+KERNEL Real count_patch_anchors(World& world, const BodyPair& pair) {
+  Real count = 0.0F;
+  for_each_region(world, pair, [&](const Region& region, Mask lanes) {
+    const Mask distinct = farthest_ends(world, pair, region).distinct;
+    count += select(lanes && region.grips, select(distinct, 2.0F, 1.0F), 0.0F);
+  });
+  return count;
+}
+
 KERNEL void place_patch_anchors(World& world) {
   list_body_pairs(world);
   for_each(world.body_pair_count, [&](int pair_index) {
     BodyPair pair = body_pair_at(world, pair_index);
-    const int first = pair.contacts.begin;
     recall_past_anchors(world, pair);
-    for (int index = first; index < pair.contacts.end; ++index) {
+    for (int index = pair.contacts.begin; index < pair.contacts.end; ++index)
       world.anchors[index] = {zero3(), zero3(), zero3(), zero3(), 0.0F, false, false, false};
-      world.normal_rows[index].region = kNoRegion;
-      world.normal_rows[index].pool = pair.contacts;
-    }
-    for (int seed = first; seed < pair.contacts.end; ++seed) {
-      const Mask lanes = world.contacts[seed].active && world.normal_rows[seed].region == kNoRegion;
-      if (!any(lanes)) continue;
-      grow_region(world, pair, seed, lanes);
-      anchor_region(world, pair, seed, lanes);
-    }
+    for_each_region(world, pair, [&](const Region& region, Mask lanes) {
+      anchor_region(world, pair, region, lanes);
+    });
   });
 }
 

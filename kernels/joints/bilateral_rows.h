@@ -56,9 +56,9 @@ class BilateralBuilder {
   KERNEL_INLINE BilateralRow& start_row() {
     BilateralRow& row = world_.bilateral_rows[next_];
     row.carried_speed = 0.0F;
-    row.row =
-        empty_row(world_, world_.bilateral_entries + place_of(next_++, world_.widest_articulation),
-                  articulation_, kNoArticulation);
+    row.row = empty_row(
+        world_, world_.bilateral_entries + place_of_row(next_++, world_.widest_articulation),
+        articulation_, kNoArticulation);
     return row;
   }
 
@@ -87,7 +87,8 @@ class BilateralBuilder {
     Real size = 0.0F;
     for_each_entry(row.row, [&](int, const RowEntry& entry) { size += square(entry.weight); });
     const Real scale = select(size > kInert, 1.0F / sqrt(size), 0.0F);
-    for_each_entry(row.row, [&](int, RowEntry& entry) { entry.weight = entry.weight * scale; });
+    for_each_entry(row.row,
+                   [&](int, const RowEntry& entry) { entry.weight = entry.weight * scale; });
     row.carried_speed = scale * (carried_speed(world_, info.parent, wrench, on_parent) -
                                  carried_speed(world_, info.child, wrench, on_child));
     row.bias = bias_for(error * scale) + row.carried_speed;

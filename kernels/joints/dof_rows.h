@@ -22,18 +22,24 @@ KERNEL Real build_dof_rows(World& world, int index) {
   const bool is_scalar = world.dof_infos[index].is_scalar != 0;
   const float dt = world.options.dt;
   DofRows& rows = world.dof_rows[index];
-  rows.row = empty_row(world, world.dof_entries + place_of(index, world.widest_articulation),
-                       world.dof_infos[index].articulation, kNoArticulation);
-  entry_at(rows.row, index).weight = 1.0F;
-  find_response(world, rows.row, true);
-  const Real response = entry_at(rows.row, index).response;
-  rows.inverse_diagonal = effective_mass_for(1.0F, response + parameters.cfm);
-  rows.drive_share = 1.0F / (1.0F + drive_inertia(dof, dt) * response);
-  if (options.folds_stiff_drives) rows.drive_share = select(rows.is_folded, 0.0F, rows.drive_share);
-
+  const int articulation = world.dof_infos[index].articulation;
+  const ArticulationInfo& info = world.articulations[articulation];
+  const auto response_at = [&](int other) -> Real& {
+    return response_of(world, index)[other - info.first_dof];
+  };
+  if (info.eliminated_count > 0)
+    eliminate(world, articulation, response_at, [](const BilateralRow&) { return Real(0.0F); });
+  rows.inverse_diagonal = effective_mass_for(1.0F, response_at(index) + parameters.cfm);
+  rows.effective_mass = parameters.relaxation * rows.inverse_diagonal;
+  const Real inertia = drive_inertia(dof, dt);
+  rows.drive = {drive_demand(world, index) * dt, inertia,
+                1.0F / (1.0F + inertia * response_at(index)), -dof.effort_limit * dt,
+                dof.effort_limit * dt};
+  if (options.folds_stiff_drives) rows.drive.share = select(rows.is_folded, 0.0F, rows.drive.share);
+  rows.friction_bound = dof.friction * dt;
   rows.friction_speed = state.speed * dof.friction_lead / (dof.friction_lead + dt);
 
-  const Mask driven = drive_inertia(dof, dt) > 0.0F && options.drive_rows;
+  const Mask driven = inertia > 0.0F && options.drive_rows;
   const Real distances[2] = {state.position - dof.lower, dof.upper - state.position};
   Real count = one_if(driven) + one_if(dof.friction > 0.0F && options.friction);
   for (int side = 0; side < 2; ++side) {
@@ -42,6 +48,9 @@ KERNEL Real build_dof_rows(World& world, int index) {
     rows.limit_bias[side] = limit_bias_for(world, distances[side]);
     count += one_if(rows.has_limit[side]);
   }
+  rows.has_drive = any(driven);
+  rows.has_friction = any(dof.friction > 0.0F);
+  rows.has_limits = any(rows.has_limit[0] || rows.has_limit[1]);
   const Mask fused = has_fused_limit(world, index);
   rows.has_speed_limit =
       (fused || abs(state.speed) >= parameters.velocity_limit_activation * dof.velocity_limit) &&
@@ -50,56 +59,84 @@ KERNEL Real build_dof_rows(World& world, int index) {
   return count + 2.0F * one_if(rows.has_speed_limit && !fused);
 }
 
-// `sign` is the row's direction along the dof.
-KERNEL_INLINE void set_dof_impulse(World& world, int index, int kind, Real impulse, float sign) {
-  Real& held = dof_impulse(world, index, kind);
-  const Real change = impulse - held;
-  if (!any(change != 0.0F)) return;
-  held = impulse;
-  apply_joint_impulse(world, world.dof_rows[index].row, change * sign);
-}
+// One pass over the rows of an articulation's dofs.
+class DofSweep {
+ public:
+  KERNEL_INLINE DofSweep(World& world, const ArticulationInfo& articulation)
+      : world_(world),
+        dofs_(dofs_of(articulation)),
+        speeds_(world.dof_speeds + dofs_.begin, articulation.dof_count) {}
 
-KERNEL_INLINE void solve_drive_row(World& world, int index) {
-  const float dt = world.options.dt;
-  const Dof& dof = world.dofs[index];
-  const ImplicitForce drive = {drive_demand(world, index) * dt, drive_inertia(dof, dt),
-                               world.dof_rows[index].drive_share, -dof.effort_limit * dt,
-                               dof.effort_limit * dt};
-  set_dof_impulse(
-      world, index, kDriveImpulse,
-      next_impulse(drive, dof_impulse(world, index, kDriveImpulse), world.dof_speeds[index]), 1.0F);
-}
-
-KERNEL_INLINE void solve_limit_rows(World& world, int index) {
-  const DofRows& rows = world.dof_rows[index];
-  const Real effective_mass = world.parameters->relaxation * rows.inverse_diagonal;
-  for (int side = 0; side < 2; ++side) {
-    const float sign = side == 0 ? 1.0F : -1.0F;
-    const Real residual = world.dof_speeds[index] * sign + rows.limit_bias[side];
-    const Real impulse =
-        max(0.0F, dof_impulse(world, index, kLowerImpulse + side) - effective_mass * residual);
-    set_dof_impulse(world, index, kLowerImpulse + side, select(rows.has_limit[side], impulse, 0.0F),
-                    sign);
+  KERNEL_INLINE void solve_drives() {
+    for (int dof = dofs_.begin; dof < dofs_.end; ++dof) {
+      const DofRows& rows = world_.dof_rows[dof];
+      if (rows.has_drive)
+        set_impulse(
+            dof, kDriveImpulse,
+            next_impulse(rows.drive, dof_impulse(world_, dof, kDriveImpulse), speed_of(dof)), 1.0F);
+    }
+    speeds_.finish();
   }
-}
 
-KERNEL_INLINE void solve_joint_friction_row(World& world, int index) {
-  const Real bound = world.dofs[index].friction * world.options.dt;
-  const Real effective_mass = world.parameters->relaxation * world.dof_rows[index].inverse_diagonal;
-  const Real slip = world.dof_speeds[index] - world.dof_rows[index].friction_speed;
-  const Real impulse = dof_impulse(world, index, kFrictionImpulse) - effective_mass * slip;
-  set_dof_impulse(world, index, kFrictionImpulse, clamp(impulse, -bound, bound), 1.0F);
-}
+  KERNEL_INLINE void solve_limits() {
+    for (int dof = dofs_.begin; dof < dofs_.end; ++dof) {
+      const DofRows& rows = world_.dof_rows[dof];
+      if (!rows.has_limits) continue;
+      KERNEL_UNROLL(2)
+      for (int side = 0; side < 2; ++side) {
+        const Real residual =
+            side == 0 ? rows.limit_bias[0] + speed_of(dof) : rows.limit_bias[1] - speed_of(dof);
+        const Real impulse = max(
+            0.0F, dof_impulse(world_, dof, kLowerImpulse + side) - rows.effective_mass * residual);
+        set_impulse(dof, kLowerImpulse + side, select(rows.has_limit[side], impulse, 0.0F),
+                    side == 0 ? 1.0F : -1.0F);
+      }
+    }
+    speeds_.finish();
+  }
 
-KERNEL_INLINE void solve_speed_limit(World& world, int index, Mask lanes) {
-  const DofRows& rows = world.dof_rows[index];
-  const Real speed = world.dof_speeds[index];
-  const Real limit = world.dofs[index].velocity_limit;
-  const Mask over = lanes && rows.has_speed_limit && abs(speed) > limit;
-  if (!any(over)) return;
-  apply_joint_impulse(
-      world, rows.row,
-      select(over, (signed_like(limit, speed) - speed) * rows.inverse_diagonal, 0.0F));
-}
+  KERNEL_INLINE void solve_friction() {
+    for (int dof = dofs_.begin; dof < dofs_.end; ++dof) {
+      const DofRows& rows = world_.dof_rows[dof];
+      if (!rows.has_friction) continue;
+      const Real slip = speed_of(dof) - rows.friction_speed;
+      const Real impulse = dof_impulse(world_, dof, kFrictionImpulse) - rows.effective_mass * slip;
+      set_impulse(dof, kFrictionImpulse, clamp(impulse, -rows.friction_bound, rows.friction_bound),
+                  1.0F);
+    }
+    speeds_.finish();
+  }
+
+  // Solves the speed limits that are fused with a drive, or else the others.
+  KERNEL_INLINE void solve_speed_limits(bool are_fused) {
+    for (int dof = dofs_.begin; dof < dofs_.end; ++dof) {
+      const DofRows& rows = world_.dof_rows[dof];
+      const Real speed = speed_of(dof);
+      const Real limit = world_.dofs[dof].velocity_limit;
+      Mask over = rows.has_speed_limit && abs(speed) > limit;
+      if (!any(over)) continue;
+      over = over && (are_fused ? has_fused_limit(world_, dof) : !has_fused_limit(world_, dof));
+      speeds_.add(response_of(world_, dof),
+                  select(over, (signed_like(limit, speed) - speed) * rows.inverse_diagonal, 0.0F));
+    }
+    speeds_.finish();
+  }
+
+ private:
+  KERNEL_INLINE Real speed_of(int dof) const { return speeds_[dof - dofs_.begin]; }
+
+  // `sign` is the row's direction along the dof.
+  KERNEL_INLINE void set_impulse(int dof, int kind, Real impulse, float sign) {
+    Real& held = dof_impulse(world_, dof, kind);
+    const Real change = impulse - held;
+    if (!any(change != 0.0F)) return;
+    held = impulse;
+    speeds_.add(response_of(world_, dof), sign > 0 ? change : -change);
+  }
+
+  World& world_;
+  Range dofs_;
+  RowSum speeds_;
+};
 
 }  // namespace KERNEL_NAMESPACE

@@ -12,6 +12,7 @@ namespace KERNEL_NAMESPACE {
 KERNEL Real build_internal_rows(World& world) {
   if (world.articulation_count == 0) return 0.0F;
   for_each(world.articulation_count, [&](int articulation) {
+    if (has_dof_rows(world.options.joints)) invert_matrix(world, world.articulations[articulation]);
     build_bilateral_rows(world, articulation);
     build_transmission_rows(world, articulation);
   });
@@ -24,16 +25,13 @@ KERNEL void solve_internal_rows(World& world, bool with_drives) {
   const JointOptions& options = world.options.joints;
   for_each(world.articulation_count, [&](int index) {
     const ArticulationInfo& articulation = world.articulations[index];
-    const Range dofs = dofs_of(articulation);
-    for (int dof = dofs.begin; dof < dofs.end && options.drive_rows && with_drives; ++dof)
-      solve_drive_row(world, dof);
+    DofSweep sweep(world, articulation);
+    if (options.drive_rows && with_drives) sweep.solve_drives();
     if (with_drives) solve_transmission_forces(world, articulation);
     solve_bilateral_rows(world, articulation);
     solve_transmission_bounds(world, articulation);
-    for (int dof = dofs.begin; dof < dofs.end && options.limits; ++dof)
-      solve_limit_rows(world, dof);
-    for (int dof = dofs.begin; dof < dofs.end && options.friction; ++dof)
-      solve_joint_friction_row(world, dof);
+    if (options.limits) sweep.solve_limits();
+    if (options.friction) sweep.solve_friction();
   });
 }
 
@@ -41,11 +39,9 @@ KERNEL void solve_internal_rows(World& world, bool with_drives) {
 KERNEL void solve_speed_limits(World& world) {
   if (!world.options.joints.velocity_limits) return;
   for_each(world.articulation_count, [&](int articulation) {
-    const Range dofs = dofs_of(world.articulations[articulation]);
-    for (int dof = dofs.begin; dof < dofs.end; ++dof)
-      solve_speed_limit(world, dof, !has_fused_limit(world, dof));
-    for (int dof = dofs.begin; dof < dofs.end; ++dof)
-      solve_speed_limit(world, dof, has_fused_limit(world, dof));
+    DofSweep sweep(world, world.articulations[articulation]);
+    sweep.solve_speed_limits(false);
+    sweep.solve_speed_limits(true);
   });
 }
 

@@ -2,16 +2,17 @@
 // dofs of one or two articulations.
 #pragma once
 
-#include "kernels/joints/dynamics.h"
+#include "kernels/joints/inverse_mass.h"
 
 namespace KERNEL_NAMESPACE {
 
 // Calls visit(dof, entry) for each entry.
 template <class Visit>
 KERNEL_INLINE void for_each_entry(const JointRow& row, Visit visit) {
-  RowEntry* entry = row.entries;
+  int entry = 0;
   for (const Range& span : row.spans) {
-    for (int dof = span.begin; dof < span.end; ++dof) visit(dof, *entry++);
+    for (int dof = span.begin; dof < span.end; ++dof, ++entry)
+      visit(dof, RowEntry{row.weights[entry], row.responses[entry]});
   }
 }
 
@@ -20,19 +21,24 @@ KERNEL_INLINE Range dofs_of(const ArticulationInfo& articulation) {
 }
 
 // Returns a row of zeros over two articulations, either of which may be kNoArticulation.
-KERNEL_INLINE JointRow empty_row(const World& world, RowEntry* entries, int first, int second) {
-  JointRow row = {entries, {{0, 0}, {0, 0}}};
+KERNEL_INLINE JointRow empty_row(const World& world, Real* entries, int first, int second) {
+  JointRow row = {entries, entries, {{0, 0}, {0, 0}}};
+  if (first == kNoArticulation) first = second;
   if (first != kNoArticulation) row.spans[0] = dofs_of(world.articulations[first]);
   if (second != kNoArticulation && second != first)
     row.spans[1] = dofs_of(world.articulations[second]);
-  for_each_entry(row, [](int, RowEntry& entry) { entry = {0.0F, 0.0F}; });
+  const int width = size_of(row.spans[0]) + size_of(row.spans[1]);
+  row.responses += width;
+  for (int entry = 0; entry < 2 * width; ++entry) entries[entry] = 0.0F;
   return row;
 }
 
-KERNEL_INLINE RowEntry& entry_at(const JointRow& row, int dof) {
+KERNEL_INLINE RowEntry entry_at(const JointRow& row, int dof) {
   const Range& first = row.spans[0];
-  if (dof >= first.begin && dof < first.end) return row.entries[dof - first.begin];
-  return row.entries[first.end - first.begin + dof - row.spans[1].begin];
+  const int entry = dof >= first.begin && dof < first.end
+                        ? dof - first.begin
+                        : size_of(first) + dof - row.spans[1].begin;
+  return {row.weights[entry], row.responses[entry]};
 }
 
 // Adds to J the rate at which a wrench on a body, about `point`, does work.
@@ -60,17 +66,18 @@ KERNEL_INLINE Real joint_speed(const JointRow& row, const Real* speeds) {
 // J₁·Y₂ for two rows over the same articulations.
 KERNEL_INLINE Real joint_response(const JointRow& first, const JointRow& second) {
   Real sum = 0.0F;
-  const RowEntry* other = second.entries;
-  for_each_entry(first,
-                 [&](int, const RowEntry& entry) { sum += entry.weight * (other++)->response; });
+  const Real* responses = second.responses;
+  for_each_entry(first, [&](int, const RowEntry& entry) { sum += entry.weight * *responses++; });
   return sum;
 }
 
 // q̇ += Y·Δλ
 KERNEL_INLINE void apply_joint_impulse(World& world, const JointRow& row, Real impulse) {
-  for_each_entry(row, [&](int dof, const RowEntry& entry) {
-    world.dof_speeds[dof] += entry.response * impulse;
-  });
+  const Real* responses = row.responses;
+  for (const Range& span : row.spans) {
+    add_rows<1>(world.dof_speeds + span.begin, size_of(span), &responses, &impulse);
+    responses += size_of(span);
+  }
 }
 
 // Projects x onto the articulation's eliminated bilateral rows B: x ← x - Y_B·S⁻¹(J_B·x + b), where
@@ -101,16 +108,30 @@ KERNEL_INLINE void eliminate(const World& world, int articulation, Entry x, Offs
 // Computes Y from J. `corrected` projects Y onto the eliminated rows, so it must be false for a row
 // that is itself eliminated.
 KERNEL void find_response(const World& world, const JointRow& row, bool corrected) {
-  for_each_entry(row, [](int, RowEntry& entry) { entry.response = entry.weight; });
-  RowEntry* entries = row.entries;
+  for_each_entry(row, [](int, const RowEntry& entry) { entry.response = entry.weight; });
+  Real* responses = row.responses;
   for (const Range& span : row.spans) {
     if (span.begin == span.end) continue;
     const int articulation = world.dof_infos[span.begin].articulation;
-    const auto response = [&](int dof) -> Real& { return entries[dof - span.begin].response; };
+    const auto response = [&](int dof) -> Real& { return responses[dof - span.begin]; };
     solve_matrix(world, world.articulations[articulation], response);
     if (corrected && world.articulations[articulation].eliminated_count > 0)
       eliminate(world, articulation, response, [](const BilateralRow&) { return Real(0.0F); });
-    entries += span.end - span.begin;
+    responses += size_of(span);
+  }
+}
+
+// The same, corrected, as a sum of the dofs' own responses. Y must be zero before.
+KERNEL void sum_response(const World& world, const JointRow& row) {
+  const Real* weight = row.weights;
+  Real* responses = row.responses;
+  for (const Range& span : row.spans) {
+    RowSum sum(responses, size_of(span));
+    for (int dof = span.begin; dof < span.end; ++dof, ++weight) {
+      if (any(*weight != 0.0F)) sum.add(response_of(world, dof), *weight);
+    }
+    sum.finish();
+    responses += size_of(span);
   }
 }
 

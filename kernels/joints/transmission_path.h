@@ -155,7 +155,7 @@ class PathTracer {
 KERNEL void trace_transmission(World& world, int articulation, int index) {
   TransmissionRow& row = world.transmission_rows[index];
   row.row =
-      empty_row(world, world.transmission_entries + place_of(index, world.widest_articulation),
+      empty_row(world, world.transmission_entries + place_of_row(index, world.widest_articulation),
                 articulation, kNoArticulation);
   row.length = row.carried_speed = 0.0F;
   const TransmissionInfo& info = world.transmission_infos[index];

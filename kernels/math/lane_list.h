@@ -23,21 +23,52 @@ class LaneList {
     return items_[index];
   }
 
+  // Holds the lengths in registers during a run of pushes.
+  class Appender {
+   public:
+    KERNEL_INLINE explicit Appender(LaneList& list)
+        : items_(list.items_),
+          list_(list),
+          size_(list.size_),
+          top_(to_real(list.longest_)),
+          longest_(list.longest_) {}
+
+    KERNEL_INLINE void push(Mask lanes, const Item& item) {
+      if (!any(lanes)) return;
+      // The lanes usually have equal lengths, and then the push is a single store.
+      const Mask at_end = lanes && size_ == top_;
+      const Mask behind = lanes && !at_end;
+      Real place = top_;
+      for (int index = longest_ - 1; index >= 0 && any(behind && size_ < place); --index) {
+        place -= 1.0F;
+        items_[index] = select(behind && size_ == place, item, items_[index]);
+      }
+      if (longest_ == kCapacity) {
+        lanes = behind;
+      } else if (any(at_end)) {
+        items_[longest_++] = item;
+        top_ += 1.0F;
+      }
+      size_ += one_if(lanes);
+    }
+
+    KERNEL_INLINE void finish() {
+      list_.size_ = size_;
+      list_.longest_ = longest_;
+    }
+
+   private:
+    Item* items_;
+    LaneList& list_;
+    Real size_, top_;
+    int longest_;
+  };
+
   // Appends `item` in the given lanes.
   KERNEL_INLINE void push(Mask lanes, const Item& item) {
-    if (!any(lanes)) return;
-    // The lanes usually have equal lengths, and then the push is a single store.
-    const Mask at_end = lanes && size_ == to_real(longest_);
-    const Mask behind = lanes && !at_end;
-    for (int index = longest_ - 1; index >= 0 && any(behind && size_ <= to_real(index)); --index) {
-      items_[index] = select(behind && size_ == to_real(index), item, items_[index]);
-    }
-    if (longest_ == kCapacity) {
-      lanes = behind;
-    } else if (any(at_end)) {
-      items_[longest_++] = item;
-    }
-    size_ += one_if(lanes);
+    Appender appender(*this);
+    appender.push(lanes, item);
+    appender.finish();
   }
 
   KERNEL_INLINE void pop(Mask lanes) { size_ -= one_if(lanes); }

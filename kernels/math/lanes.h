@@ -17,9 +17,10 @@
 
 #if defined(__CUDACC__)
 #define KERNEL_NAMESPACE steel_sweep::kernels::device
-#define KERNEL __device__ inline
+// Inlined everywhere, the kernels would take nvcc ten times as long to compile.
+#define KERNEL __device__ __noinline__ inline
 #define KERNEL_INLINE __device__ __forceinline__
-#define KERNEL_FLAT KERNEL
+
 #define KERNEL_APART __device__ __noinline__ inline
 #else
 #if defined(STEEL_SWEEP_CUDA_EMULATOR)
@@ -35,8 +36,16 @@
 #endif
 #define KERNEL inline
 #define KERNEL_INLINE inline __attribute__((always_inline))
-#define KERNEL_FLAT inline __attribute__((flatten))
-#define KERNEL_APART inline __attribute__((noinline))  // Stays out of a KERNEL_FLAT function.
+
+#define KERNEL_APART inline __attribute__((noinline))
+#endif
+
+// GCC unrolls nothing at -O2 unless it is told to.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define KERNEL_PRAGMA(words) _Pragma(#words)
+#define KERNEL_UNROLL(count) KERNEL_PRAGMA(GCC unroll count)
+#else
+#define KERNEL_UNROLL(count)
 #endif
 
 #if STEEL_SWEEP_LANES > 1

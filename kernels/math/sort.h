@@ -23,6 +23,17 @@ struct Range {
   int begin, end;
 };
 
+KERNEL_INLINE int size_of(const Range& range) { return range.end - range.begin; }
+
+// Returns the index of the lowest bit that is set. There must be one.
+KERNEL_INLINE int lowest_bit(Key bits) {
+#if defined(__CUDACC__)
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
 // Returns the range of records whose member `key` equals `key`. The array must be sorted by key.
 template <class Record>
 KERNEL_INLINE Range find_key(const Record* records, int count, Key key) {

@@ -6,6 +6,8 @@
 
 namespace KERNEL_NAMESPACE {
 
+// `Choice` is Solvers, or a OneSolver.
+template <class Choice>
 KERNEL void advance_world(World& world, int last_step) {
   if (world.header->step == 0 && !world.keeps_link_poses)
     for_each(world.articulation_count, [&](int articulation) {
@@ -13,7 +15,7 @@ KERNEL void advance_world(World& world, int last_step) {
     });
   for (int step = world.header->step; step < last_step || last_step == 0; ++step) {
     enter(world, Stage::kBroadPhase);
-    if (last_step > 0) Solvers::set_reach(world);
+    if (last_step > 0) Choice::set_reach(world);
     place_bodies(world);
     if (!collide(world)) return;
     const bool is_monitored = world.monitor_info.is_on != 0;
@@ -26,11 +28,11 @@ KERNEL void advance_world(World& world, int last_step) {
     enter(world, Stage::kBookkeeping);
     const Mask has_deep_contact = is_monitored ? monitor_before_step(world) : Real(0.0F) > 0.0F;
     enter(world, Stage::kSolve);
-    Solvers::step(world, step + 1 == last_step || world.monitor_info.needs_touches != 0);
+    Choice::step(world, step + 1 == last_step || world.monitor_info.needs_touches != 0);
     enter(world, Stage::kBookkeeping);
-    if ((skips_far_pairs(world) && !far_pairs_stayed_idle(world)) ||
-        (skips_far_links(world) && !far_links_stayed_idle(world)))
-      return publish(world.header->is_void, 1);
+    Doubt doubt = skips_far_pairs(world) ? doubt_about_far_pairs(world) : Doubt::kNone;
+    if (skips_far_links(world) && !far_links_stayed_idle(world)) doubt = Doubt::kImpulses;
+    if (doubt != Doubt::kNone) return publish(world.header->doubt, doubt);
     if (is_monitored) monitor_after_step(world, has_deep_contact);
     publish(world.header->step, step + 1);
     if (world.header->wants_judge != 0) return;

@@ -38,6 +38,13 @@ struct SolverList {
   }
 };
 
+// Stands in for a SolverList where the world's solver is known.
+template <class Solver>
+struct OneSolver {
+  static KERNEL void set_reach(World& world) { publish(world.reach, Solver::reach(world)); }
+  static KERNEL void step(World& world, bool report) { Solver::step(world, report); }
+};
+
 using Solvers = SolverList<Steel, SoftStep, Xpbd, SemiImplicit, Featherstone, MujocoLanes>;
 
 }  // namespace KERNEL_NAMESPACE

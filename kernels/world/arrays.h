@@ -36,11 +36,11 @@ KERNEL_INLINE void visit_articulation_arrays(World& world, StateVisitor state,
   scratch(world.dof_rows, dofs);
   scratch(world.bilateral_rows, world.bilateral_count);
   scratch(world.eliminations, world.bilateral_count > 0 ? world.articulation_count : 0);
-  scratch(world.dof_entries, place_of(dofs, world.widest_articulation));
-  scratch(world.bilateral_entries, place_of(world.bilateral_count, world.widest_articulation));
+  scratch(world.dof_responses, place_of(dofs, world.widest_articulation));
+  scratch(world.bilateral_entries, place_of_row(world.bilateral_count, world.widest_articulation));
   scratch(world.contact_entries,
-          place_of(world.pair_capacity,
-                   kMaxManifoldPoints * rows_per_contact(world) * contact_row_width(world)));
+          place_of_row(world.pair_capacity,
+                       kMaxManifoldPoints * rows_per_contact(world) * contact_row_width(world)));
   scratch(world.joint_impulses, joint_impulse_count(world));
   scratch(world.joint_trends, momentum ? joint_impulse_count(world) : 0);
 }
@@ -57,7 +57,7 @@ KERNEL_INLINE void visit_transmission_arrays(World& world, StateVisitor state,
 
   scratch(world.transmission_rows, world.transmission_count);
   scratch(world.transmission_entries,
-          place_of(world.transmission_count, world.widest_articulation));
+          place_of_row(world.transmission_count, world.widest_articulation));
   scratch(world.actuator_forces, world.actuator_count);
 }
 

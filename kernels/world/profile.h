@@ -31,7 +31,8 @@ KERNEL_INLINE void count_shared_work(const World& world, Work work, int amount) 
 KERNEL_APART void count_iteration(const World& world, bool with_friction) {
   Real used = 0.0F;
   int carried = 0;
-  for (int index = 0; index < world.contact_count; ++index) {
+  for (int turn = 0; turn < world.levels.contact_count; ++turn) {
+    const int index = world.schedule[turn].index;
     const NormalRow& row = world.normal_rows[index];
     if (row.is_idle) continue;
     used += one_if(world.contacts[index].active) +

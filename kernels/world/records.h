@@ -78,6 +78,7 @@ struct ContactOutcome {
 // The bounds that prove that skipped pairs or rows stayed idle. See far_pairs.h and open_rows.h.
 struct FarPairs {
   Real energy_bound, headroom;  // Values of vᵀMv, twice the kinetic energy, in J.
+  Real needed;                  // The headroom that is needed to be skipped.
   Real rows;                    // The most rows that the step would have requested.
   Mask lanes;                   // The lanes that were running when the step began.
 };
@@ -144,13 +145,15 @@ struct Subtree {
   Vec3 force, torque;
 };
 
+// One entry of J, and one of H⁻¹Jᵀ.
 struct RowEntry {
-  Real weight, response;  // One entry of J, and one of H⁻¹Jᵀ.
+  Real &weight, &response;
 };
 
 struct JointRow {
-  RowEntry* entries;  // The first span's, then the second's. Null if the row touches no link.
-  Range spans[2];     // The dofs of up to two articulations.
+  Real* weights;  // The first span's, then the second's. Null if the row touches no link.
+  Real* responses;
+  Range spans[2];  // The dofs of up to two articulations.
 };
 
 struct BilateralRow {
@@ -176,13 +179,16 @@ struct TransmissionRow {
 };
 
 struct DofRows {
-  Real inverse_diagonal, drive_share;
+  Real inverse_diagonal;
+  Real effective_mass;
+  ImplicitForce drive;
+  Real friction_bound;  // N·s or N·m·s
   Real friction_speed;  // What dry friction tries to slow the dof to.
   Real limit_bias[2];   // Lower, then upper.
-  JointRow row;
   Mask has_limit[2];
   Mask has_speed_limit;
   Mask is_folded;  // The drive is in the mass matrix for this step, and so has no row.
+  bool has_drive, has_friction, has_limits;  // In some lane.
 };
 
 enum DofImpulse : int {
@@ -206,6 +212,9 @@ struct Jacobian {
   JointRow joints;
 };
 
+// What a contact's rows move. See sides.h.
+enum class Sides : unsigned char { kAny, kOneFree, kTwoFree, kLinks };
+
 // The update of a normal row is λ ← max(0, retention·λ - effective_mass·(Jv + bias)).
 struct NormalRow {
   Jacobian jacobian;
@@ -215,8 +224,10 @@ struct NormalRow {
   Real diagonal;  // 1/kg
   Real region;    // Contacts of one body pair with the same value pool their load.
   Mask rebounds;
+  Key support;  // For Sides::kLinks, a bit for each entry of J that may not be zero.
   int body_a, body_b;
   Range pool;  // The contacts that may share this contact's region.
+  Sides sides;
   bool has_friction;
   bool friction_built;
   bool is_idle;  // No lane has the contact active.

@@ -71,7 +71,7 @@ struct World : Topology {
   Real* actuator_controls;
   Real* activations;
   TransmissionRow* transmission_rows;
-  RowEntry* transmission_entries;
+  Real* transmission_entries;
   ImplicitForce* actuator_forces;
 
   // Scratch of the articulations. A link's entry in `velocities` stays zero.
@@ -83,9 +83,9 @@ struct World : Topology {
   DofRows* dof_rows;
   BilateralRow* bilateral_rows;
   Elimination* eliminations;
-  RowEntry* dof_entries;
-  RowEntry* bilateral_entries;
-  RowEntry* contact_entries;
+  Real* dof_responses;
+  Real* bilateral_entries;
+  Real* contact_entries;
   Real* joint_impulses;
   JointTrend* joint_trends;
 
@@ -141,6 +141,9 @@ KERNEL_INLINE int tree_node_count(int shape_count) {
 KERNEL_INLINE std::size_t place_of(int index, int width) {
   return static_cast<std::size_t>(index) * static_cast<std::size_t>(width);
 }
+
+// The same for joint rows of that many dofs, which have a weight and a response for each.
+KERNEL_INLINE std::size_t place_of_row(int index, int width) { return place_of(index, 2 * width); }
 
 // A contact has a normal row and two for sliding, and may have three against spin.
 KERNEL_INLINE int rows_per_contact(const World& world) {
@@ -213,9 +216,12 @@ KERNEL_INLINE bool skips_far_links(const World& world) {
 
 // Call this whenever a contact may see new speeds of these dofs. See far_links.h.
 KERNEL_INLINE void raise_speed_peaks(World& world, Range dofs) {
-  for (int dof = dofs.begin; dof < dofs.end && skips_far_links(world); ++dof)
-    world.speed_peaks[dof].reached =
-        max(abs(world.dof_speeds[dof]), world.speed_peaks[dof].reached);
+  if (!skips_far_links(world)) return;
+  SpeedPeak* peaks = world.speed_peaks;
+  const Real* speeds = world.dof_speeds;
+  KERNEL_UNROLL(4)
+  for (int dof = dofs.begin; dof < dofs.end; ++dof)
+    peaks[dof].reached = max(abs(speeds[dof]), peaks[dof].reached);
 }
 
 // An impulse Δλ on a row of speed u changes vᵀMv by Δλ·(2u + D·Δλ). A GPU thread sums that change
@@ -260,6 +266,12 @@ KERNEL_INLINE int articulation_of(const World& world, int body) {
 KERNEL_INLINE bool is_link(const World& world, int body) {
   return world.articulation_count > 0 && !world.options.maximal_coordinates &&
          body != kStaticBody && world.body_infos[body].articulation != kNoArticulation;
+}
+
+// Whether nothing but dofs moves the body.
+KERNEL_INLINE bool is_link_or_static(const World& world, int body) {
+  return body == kStaticBody ||
+         (is_link(world, body) && world.body_infos[body].base == kStaticBody);
 }
 
 KERNEL_INLINE bool is_jointed(const World& world, const Contact& contact) {

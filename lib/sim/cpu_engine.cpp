@@ -31,8 +31,9 @@ class CpuBatch : public Batch {
  public:
   // Full packs take the widest back end; the last takes the narrowest that holds what is left.
   CpuBatch(const std::vector<const Backend*>& backends, std::span<const WorldStart> worlds,
-           int threads, Profiler* profiler)
+           int threads, Profiler* profiler, bool skips)
       : args_(*worlds[0].config),
+        skips_(skips),
         profiler_(profiler),
         widest_(backends.back()),
         width_(static_cast<std::size_t>(backends.back()->lanes)),
@@ -54,6 +55,7 @@ class CpuBatch : public Batch {
                    std::optional<Profiler::Session> session;
                    kernels::KernelArgs args = args_.args();
                    if (widest_->lanes > 1) args.wide = widest_;
+                   if (!skips_) args.options.contacts.skips_far_pairs = false;
                    if (profiler_ != nullptr && !profiler_->is_paused())
                      args.profile = &session.emplace(*profiler_);
                    if (packs_.size() > workspaces_.size()) packs_[pack].prefetch();
@@ -106,6 +108,8 @@ class CpuBatch : public Batch {
   }
 
   PackArgs args_;
+  bool skips_;
+
   Profiler* profiler_;
   const Backend* widest_;
   std::size_t width_;
@@ -116,8 +120,8 @@ class CpuBatch : public Batch {
 
 class CpuEngine : public Engine {
  public:
-  CpuEngine(std::vector<const Backend*> backends, Profiler* profiler)
-      : backends_(std::move(backends)), profiler_(profiler) {}
+  CpuEngine(std::vector<const Backend*> backends, Profiler* profiler, bool skips = true)
+      : backends_(std::move(backends)), profiler_(profiler), skips_(skips) {}
 
   std::string batch_key(const WorldConfig& config) const override { return PackArgs(config).key(); }
   std::size_t batch_size(const WorldConfig& /*config*/) const override {
@@ -127,7 +131,7 @@ class CpuEngine : public Engine {
 
   std::unique_ptr<Batch> make_batch(std::span<const WorldStart> worlds,
                                     int threads) const override {
-    return std::make_unique<CpuBatch>(backends_, worlds, threads, profiler_);
+    return std::make_unique<CpuBatch>(backends_, worlds, threads, profiler_, skips_);
   }
 
   std::string device() const override {
@@ -146,6 +150,7 @@ class CpuEngine : public Engine {
  private:
   std::vector<const Backend*> backends_;
   Profiler* profiler_;
+  bool skips_;
 };
 
 }  // namespace
@@ -154,6 +159,17 @@ std::vector<int> available_lanes() {
   std::vector<int> widths;
   for (const Backend* backend : available_backends()) widths.push_back(backend->lanes);
   return widths;
+}
+
+std::unique_ptr<Engine> make_exhaustive_cpu_engine() {
+  return std::make_unique<CpuEngine>(available_backends(), nullptr, false);
+}
+
+std::unique_ptr<Engine> make_narrower_cpu_engine(int most_lanes) {
+  std::vector<const Backend*> backends = available_backends();
+  std::erase_if(backends,
+                [&](const Backend* backend) { return backend->lanes > std::max(most_lanes, 1); });
+  return std::make_unique<CpuEngine>(std::move(backends), nullptr);
 }
 
 std::unique_ptr<Engine> make_cpu_engine(int lanes, Profiler* profiler) {

@@ -38,6 +38,10 @@ class Profiler;
 // `lanes` is 1, 4, 8 or 16, or 0 for whichever suits each batch. Throws RunError if the processor
 // lacks that width. A profiler must outlive the engine.
 std::unique_ptr<Engine> make_cpu_engine(int lanes = 0, Profiler* profiler = nullptr);
+// Returns the engine that a processor with at most so many lanes has by default.
+std::unique_ptr<Engine> make_narrower_cpu_engine(int most_lanes);
+// Returns an engine that skips no pair and no row, which the others must agree with.
+std::unique_ptr<Engine> make_exhaustive_cpu_engine();
 // The lane widths that this processor can run, narrowest first.
 std::vector<int> available_lanes();
 

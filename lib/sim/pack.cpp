@@ -115,7 +115,7 @@ void Pack::steer_to(const kernels::KernelArgs& args, Buffer& scratch, int last_s
   follow_controls(config(0).control_cadence, first_step_ + header().step, first_step_ + last_step,
                   steer, [&](int step) {
                     step_to(args, scratch, step - first_step_);
-                    return header().wants_judge == 0 && header().is_void == 0;
+                    return header().wants_judge == 0 && header().doubt == kernels::Doubt::kNone;
                   });
 }
 
@@ -137,10 +137,13 @@ void Pack::copy_state(const Buffer& source, Buffer& target, const kernels::Layou
 
 // Steps in chunks that skip far pairs. If a far pair might have mattered, the chunk is repeated
 // from a checkpoint with every pair. While that keeps happening, exponentially more of the
-// following chunks also keep every pair.
+// following chunks also keep every pair. If only the bound on the far pairs' rows was too high, the
+// following chunks count those rows.
 void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int last_step) {
   constexpr int kChunkSteps = 32;
   constexpr int kMaxBackoff = 8;
+  constexpr int kCountedChunks = 64;
+  kernels::KernelArgs near_pairs = args;
   kernels::KernelArgs all_pairs = args;
   all_pairs.options.contacts.skips_far_pairs = false;
   if (last_step == 0 || !args.options.contacts.skips_far_pairs)
@@ -152,17 +155,27 @@ void Pack::skip_to(const kernels::KernelArgs& args, Workspace& workspace, int la
       chunk_.end = judged + kChunkSteps;
       chunk_.skips = chunk_.backoff == 0;
       chunk_.backoff -= chunk_.skips ? 0 : 1;
+      chunk_.to_count = std::max(chunk_.to_count - 1, 0);
       chunk_.layout = layout_;
       if (chunk_.skips) copy_state(state_, workspace.checkpoint, layout_);
     }
-    steer_to(chunk_.skips ? args : all_pairs, workspace.scratch, std::min(chunk_.end, last_step));
-    if (header().is_void == 0 && header().wants_judge != 0) return;
-    if (header().is_void == 0) continue;
+    near_pairs.options.contacts.counts_far_rows =
+        args.options.contacts.counts_far_rows || chunk_.to_count > 0;
+    steer_to(chunk_.skips ? near_pairs : all_pairs, workspace.scratch,
+             std::min(chunk_.end, last_step));
+    const kernels::Doubt doubt = header().doubt;
+    if (doubt == kernels::Doubt::kNone && header().wants_judge != 0) return;
+    if (doubt == kernels::Doubt::kNone) continue;
+
     layout_ = chunk_.layout;
     copy_state(workspace.checkpoint, state_, layout_);
     chunk_.skips = false;
-    chunk_.backoff =
-        std::exchange(chunk_.next_backoff, std::min(2 * chunk_.next_backoff + 1, kMaxBackoff));
+    if (doubt == kernels::Doubt::kRows && !near_pairs.options.contacts.counts_far_rows) {
+      chunk_.to_count = kCountedChunks;
+    } else {
+      chunk_.backoff =
+          std::exchange(chunk_.next_backoff, std::min(2 * chunk_.next_backoff + 1, kMaxBackoff));
+    }
     while (header().step < judged) steer_to(all_pairs, workspace.scratch, judged);
   }
 }

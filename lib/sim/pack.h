@@ -88,6 +88,7 @@ class Pack {
     kernels::Layout layout;  // The checkpoint's layout.
     int backoff = 0;         // Chunks to go before far pairs are skipped again.
     int next_backoff = 0;
+    int to_count = 0;  // Chunks to go in which the rows of far pairs are counted.
   } chunk_{};
 };
 

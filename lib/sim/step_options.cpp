@@ -37,7 +37,8 @@ kernels::ContactOptions contact_options_of(const WorldConfig& config) {
           .follows_mujoco = false,
           .skips_far_pairs = false,
           .samples_rows = false,
-          .skips_open_rows = false};
+          .skips_open_rows = false,
+          .counts_far_rows = false};
 }
 
 // The proofs in far_pairs.h and far_links.h cover only plain rows. With a negative effective mass,
@@ -158,7 +159,9 @@ kernels::StepOptions step_options_of(const WorldConfig& config) {
   const bool may_skip = step.collide_every == 1 && !config.outputs.row_counts;
   step.contacts.skips_far_pairs = step.contacts.samples_rows = may_skip && has_far_links(config);
   if (!has_energy_bound(*config.model)) return step;
-  step.contacts.skips_far_pairs = may_skip;
+  step.contacts.skips_far_pairs = step.collide_every == 1;
+  step.contacts.counts_far_rows = config.outputs.row_counts;
+
   // A warm start uses up the stored impulses, so its iterations could not be taken again.
   step.contacts.skips_open_rows = !step.warm_start;
   return step;

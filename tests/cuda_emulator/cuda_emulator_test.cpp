@@ -266,18 +266,26 @@ TEST_F(CudaEmulator, AGpuThatDisagreesIsRefused) {
   }
 }
 
-TEST_F(CudaEmulator, AutoTakesTheGpuForManyWorldsAndFallsBackWithAWarning) {
+TEST_F(CudaEmulator, StacksAreReservedBeforeAnyWorld) {
+  make_untried_cuda_engine();
+  EXPECT_EQ(gpu.stack_bytes, 25000);
+  EXPECT_TRUE(gpu.allocations.empty());
+}
+
+TEST_F(CudaEmulator, AutoTakesTheFasterForManyWorldsAndFallsBackWithAWarning) {
   const auto choice = [](const char* worlds, int threads) {
     return choose_engine(make_cpu_engine(), plan_of("{bodies: [{sphere: 1}]}", {worlds}).runs,
                          threads);
   };
-  EXPECT_EQ(choice("worlds=4096", 2).engine->device(), "Emulated GPU");
-  EXPECT_TRUE(has(choice("worlds=4096", 2).note, "chose the Emulated GPU"));
+  gpu.launch_milliseconds = 1e-6F;
+  EXPECT_TRUE(has(choice("worlds=2048", 8).note, "chose the Emulated GPU"));
   EXPECT_NE(choice("worlds=64", 2).engine->device(), "Emulated GPU");
-  EXPECT_NE(choice("worlds=100000", 16).engine->device(), "Emulated GPU");
+  gpu.launch_milliseconds = 1e7F;
+  EXPECT_TRUE(has(choice("worlds=1024", 2).note, "chose the CPU"));
   watch_launches([](Launch& launch) { launch.args.options.dt *= 1.001F; });
-  EXPECT_NE(choice("worlds=4096", 2).engine->device(), "Emulated GPU");
-  EXPECT_TRUE(has(choice("worlds=4096", 2).note, "warning"));
+  const EngineChoice fallen = choice("worlds=1024", 2);
+  EXPECT_NE(fallen.engine->device(), "Emulated GPU");
+  EXPECT_TRUE(has(fallen.note, "warning"));
 }
 
 // The emulator must be able to fail. Each of these kernels has a fault that it should detect.

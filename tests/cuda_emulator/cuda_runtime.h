@@ -9,6 +9,7 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are CUDA's.
 #define __global__
 #define __shared__
+#define __grid_constant__
 #define __launch_bounds__(...)
 
 struct dim3 {
@@ -32,6 +33,18 @@ struct cudaDeviceProp {
   int multiProcessorCount;
 };
 
+struct cudaFuncAttributes {
+  std::size_t localSizeBytes;
+};
+enum cudaLimit { cudaLimitStackSize };
+
+template <class Function>
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, Function* /*kernel*/) {
+  attributes->localSizeBytes = 25000;
+  return cudaSuccess;
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, std::size_t value);
 const char* cudaGetErrorString(cudaError_t error);
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device);
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes);

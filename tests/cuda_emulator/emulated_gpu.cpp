@@ -150,6 +150,11 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) 
   return cudaDeviceSynchronize();
 }
 
+cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, std::size_t value) {
+  gpu->stack_bytes = value;
+  return cudaDeviceSynchronize();
+}
+
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
   *free_bytes = gpu->free_bytes();
   *total_bytes = gpu->capacity;

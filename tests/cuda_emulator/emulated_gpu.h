@@ -30,6 +30,7 @@ class Gpu {
 
   long long calls = 0;  // Counts CUDA calls, except those that only release a resource.
   long long barriers = 0;
+  std::size_t stack_bytes = 0;  // For each thread, as it was last set.
   std::size_t bytes_fetched = 0;
   int events = 0;
   float clock = 0;                                      // ms

@@ -122,40 +122,36 @@ TEST(IdenticalBits, WhereANegativeRelaxationMakesOpenContactsPush) {
   EXPECT_EQ(outcome.message(0), outcome.message(1));
 }
 
-TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
-  const std::string sweep = contents_of(source_path("tests/data/far-pairs.yaml"));
-  const Plan plan = plan_of(sweep);
-  const Results whole = outcome_of(plan_of(sweep, {"row_watermark=true"}), Record::kAll).results;
-  for (const int lanes : {1, 0}) {
-    Profiler profiler;
+// Returns the profile on one lane, since a pack skips only what all its lanes can.
+Profile expect_skipping_changes_nothing(const std::string& file, bool counts_rows) {
+  const Plan plan =
+      make_plan(source_path(file), counts_rows ? Names{"row_watermark=true"} : Names{});
+  const Results whole = run_plan(plan, {*make_exhaustive_cpu_engine(), 2}, Record::kAll);
+  Profiler profiler;
+  for (const int lanes : {0, 1}) {
+    profiler.take();
     const Results lean = run_plan(plan, {*make_cpu_engine(lanes, &profiler), 2}, Record::kAll);
     for (std::size_t run = 0; run < plan.runs.size(); ++run) {
-      EXPECT_TRUE(bits_of(lean.runs[run], false) == bits_of(whole.runs[run], false))
+      EXPECT_TRUE(bits_of(lean.runs[run], counts_rows) == bits_of(whole.runs[run], counts_rows))
           << plan.runs[run].label;
       EXPECT_EQ(lean.runs[run].diagnosis.message, whole.runs[run].diagnosis.message);
     }
-    if (lanes == 0) continue;  // A pack skips only what all its lanes can.
-    const Profile profile = profiler.take();
+  }
+  return profiler.take();
+}
+
+TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
+  for (const bool counts_rows : {false, true}) {
+    const Profile profile =
+        expect_skipping_changes_nothing("tests/data/far-pairs.yaml", counts_rows);
     EXPECT_GT(profile.count(kernels::Work::kFarPairs).used, 1e4);
-    EXPECT_GT(profile.count(kernels::Work::kSteps).used, 36 * 3 * 240) << "no step was void";
+    EXPECT_GT(profile.count(kernels::Work::kSteps).used, 36 * 3 * 240) << "no step was taken again";
   }
 }
 
-// The chains whip about, so that some proofs fail and their steps are repeated.
 TEST(IdenticalBits, WhetherOrNotFarLinksAreSkipped) {
-  const std::string sweep = contents_of(source_path("tests/data/far-links.yaml"));
-  const Plan plan = plan_of(sweep);
-  const Results whole = outcome_of(plan_of(sweep, {"row_watermark=true"}), Record::kAll).results;
-  for (const int lanes : {1, 0}) {
-    Profiler profiler;
-    const Results lean = run_plan(plan, {*make_cpu_engine(lanes, &profiler), 2}, Record::kAll);
-    for (std::size_t run = 0; run < plan.runs.size(); ++run) {
-      EXPECT_TRUE(bits_of(lean.runs[run], false) == bits_of(whole.runs[run], false))
-          << plan.runs[run].label;
-      EXPECT_EQ(lean.runs[run].diagnosis.message, whole.runs[run].diagnosis.message);
-    }
-    EXPECT_GT(profiler.take().count(kernels::Work::kFarPairs).used, 1e4);
-  }
+  const Profile profile = expect_skipping_changes_nothing("tests/data/far-links.yaml", false);
+  EXPECT_GT(profile.count(kernels::Work::kFarPairs).used, 1e4);
 }
 
 TEST(Profile, CountsLanesAndRows) {

@@ -15,7 +15,7 @@ void write_bytes(const void* bytes, std::size_t count) {
 void record(const Run& run, int lanes) {
   constexpr int kSteps = 60;
   const auto config = std::make_shared<WorldConfig>(config_of(run));
-  config->outputs.row_counts = true;  // So that no step skips far pairs, and has to be taken again.
+
   const PackArgs args(*config);
   const int shapes = args.args().shape_count;
   RecordedPack pack = {{},
@@ -26,6 +26,7 @@ void record(const Run& run, int lanes) {
                        lanes,
                        2 * shapes * shapes,
                        kSteps};
+  pack.args.options.contacts.skips_far_pairs = false;  // So that no step has to be taken again.
   run.label.copy(pack.label, sizeof pack.label - 1);
 
   const kernels::Layout layout = backend_of(pack).plan_memory(pack.args, pack.pair_capacity);

@@ -6,15 +6,15 @@
 #include <map>
 #include <set>
 
-#include "lib/study/run/simulate.h"
+#include "lib/study/run/cost.h"
 #include "lib/study/sweep/rates.h"
 
 namespace steel_sweep {
 namespace {
 
-// From the table in docs/gpu.md: a full GPU does the work of three to six CPU threads.
-constexpr long long kMinWorldsPerThread = 1024;
-constexpr int kMaxThreadsBeaten = 4;
+// With fewer worlds for each CPU thread a GPU is not worth waking. See docs/gpu.md.
+constexpr long long kMinWorldsPerThread = 256;
+constexpr long long kMinWorlds = 1024;
 
 // A drawn scene would get a control table for the trial's clock, which the first world's is not.
 std::shared_ptr<const CompiledScene> without_draws(
@@ -70,6 +70,36 @@ bool results_agree(const RunResult& a, const RunResult& b) {
          std::ranges::equal(a.recording->samples, b.recording->samples, are_same<double>);
 }
 
+// Returns the most worlds that can step together, and one of their runs.
+std::pair<const Run*, long long> largest_batch(const Engine& cpu, const std::vector<Run>& runs) {
+  std::map<std::string, long long> worlds;
+  std::pair<const Run*, long long> largest = {nullptr, 0};
+  for (const Run& run : runs) {
+    if (!is_built_in(run) || run.is_steered) continue;
+    const long long together = worlds[cpu.batch_key(config_of(run))] += run.worlds;
+    if (together > largest.second) largest = {&run, together};
+  }
+  return largest;
+}
+
+// Times a few steps on both. A CPU's time grows in proportion, so it is given fewer worlds.
+double gain_over(const Engine& cpu, const Engine& gpu, const Run& run, long long worlds,
+                 int threads) {
+  constexpr long long kMostWorlds = 8192;
+  constexpr int kWarmUp = 4;
+  constexpr int kSteps = 8;
+  const SettledRun settled(run, cpu);
+  const auto worlds_per_second = [&](const Engine& engine, long long count) {
+    const std::unique_ptr<Batch> batch =
+        engine.make_batch(settled.starts(static_cast<int>(count)), threads);
+    batch->advance(kWarmUp);
+    return static_cast<double>(count) / batch->timed_advance(kWarmUp + kSteps);
+  };
+  const auto fitting = static_cast<long long>(gpu.batch_size(config_of(run)));
+  return worlds_per_second(gpu, std::min({worlds, kMostWorlds, fitting})) /
+         worlds_per_second(cpu, kMinWorldsPerThread * threads);
+}
+
 }  // namespace
 
 std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_size) {
@@ -85,27 +115,25 @@ std::unique_ptr<Engine> make_cuda_engine(std::span<const Run> runs, int team_siz
                       engine->device(), trial.label));
     }
   }
-  // The engine is made after the trials, when free memory reflects the driver's thread stacks.
+
   return make_untried_cuda_engine(team_size);
 }
 
 EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads) {
-  const long long wanted = kMinWorldsPerThread * threads;
+  const long long wanted = std::max(kMinWorldsPerThread * threads, kMinWorlds);
   long long all_worlds = 0;
   for (const Run& run : runs) all_worlds += run.worlds;
-  if (threads > kMaxThreadsBeaten || all_worlds < wanted) return {std::move(cpu), ""};
-  std::map<std::string, long long> worlds;
-  const bool has_enough = std::ranges::any_of(runs, [&](const Run& run) {
-    return is_built_in(run) && !run.is_steered &&
-           (worlds[cpu->batch_key(config_of(run))] += run.worlds) >= wanted;
-  });
-  if (!has_enough || !has_gpu()) return {std::move(cpu), ""};
+  if (all_worlds < wanted) return {std::move(cpu), ""};
+  const auto [run, worlds] = largest_batch(*cpu, runs);
+  if (worlds < wanted || !has_gpu()) return {std::move(cpu), ""};
   try {
     std::unique_ptr<Engine> gpu = make_cuda_engine(runs);
-    std::string note =
-        fmt::format("--device auto chose the {}, since {} or more worlds can step together",
-                    gpu->device(), wanted);
-    return {std::move(gpu), note};
+    const double gain = gain_over(*cpu, *gpu, *run, worlds, threads);
+    std::string note = fmt::format(
+        "--device auto chose the {}, since the GPU was {} times as fast as the CPU on a trial of "
+        "`{}`",
+        gain > 1 ? gpu->device() : "CPU", format_rounded(gain, 2), run->label);
+    return {std::move(gain > 1 ? gpu : cpu), note};
   } catch (const RunError& error) {
     return {std::move(cpu),
             fmt::format("warning: --device auto fell back on the CPU: {}", error.what())};

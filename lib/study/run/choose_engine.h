@@ -15,7 +15,8 @@ struct EngineChoice {
   std::string note;  // The reason for the choice; empty if the CPU was the plain choice.
 };
 
-// Returns a GPU engine if one passes its trial and enough worlds can step together, or else `cpu`.
+// Returns a GPU engine if enough worlds can step together, and it passes its trial and is faster.
+// Otherwise it returns `cpu`.
 EngineChoice choose_engine(std::unique_ptr<Engine> cpu, const std::vector<Run>& runs, int threads);
 
 }  // namespace steel_sweep
