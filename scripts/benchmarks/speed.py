@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -89,8 +89,9 @@ def beside_peers(work: Work, lanes: int) -> tuple[float, float, str]:
 
 
 def beside_release(work: Work, lanes: int) -> float:
+    old = replace(work, scene=work.scene.replace(str(ROOT), str(RELEASE.parents[1])))
     return statistics.median(
-        step_costs(RELEASE, work, lanes)[0] / step_costs(PROGRAM, work, lanes)[0]
+        step_costs(RELEASE, old, lanes)[0] / step_costs(PROGRAM, work, lanes)[0]
         for _ in range(REPEATS)
     )
 

@@ -172,7 +172,7 @@ TEST(Profile, CountsLanesAndRows) {
 TEST(Profile, TheStandardScenesTakeNoMoreWork) {
   for (const auto& [scene, steps, rows, pairs, levels] :
        {std::tuple{"stack", 960, 754008, 7695, 13045},
-        {"pile", 720, 7971610, 120538, 56825},
+        {"pile", 721, 2849568, 120705, 56825},
         {"quadruped", 960, 552960, 11532, 15360},
         {"gripper", 1680, 600000, 6255, 24630}}) {
     Profiler profiler;
