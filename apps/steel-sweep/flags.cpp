@@ -83,7 +83,8 @@ void add_work_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
            [&](const auto& value) { arguments.out = value; });
   add_threads_flag(app, texts);
   add_flag(app, "--device", "auto|cpu|cuda",
-           "Where to run (auto: by the number of worlds; Newton takes a GPU if it sees one)",
+           "Where to run (auto: the faster, if there are many worlds; Newton takes a GPU if it "
+           "sees one)",
            [&](const auto& value) { texts.device = value; });
   add_flag(app, "--lanes", "auto|1|4|8|16", "Worlds in each SIMD pack; the results are the same",
            [&](const auto& value) { texts.lanes = value; });

@@ -1,4 +1,4 @@
-// Finds the shape pairs whose bounds overlap in at least one lane, in O(n log² n).
+// Finds the shape pairs whose bounds overlap in at least one lane, in O(n log n).
 //
 // Each pass builds a new BVH, a complete binary tree, by median splits. Bounds are kept per lane.
 // Only the splits follow a single lane, and they cannot change which pairs are found.
@@ -80,7 +80,8 @@ KERNEL_INLINE Range leaves_under(int node, int shape_count) {
           static_cast<int>((column + 1) * shape_count / width)};
 }
 
-KERNEL void sort_along_longest_axis(World& world, Range range) {
+// Moves the leaves before `middle` to the low side.
+KERNEL void split_along_longest_axis(World& world, Range range, int middle) {
   Bounds centres = empty_bounds();
   for (int leaf = range.begin; leaf < range.end; ++leaf) {
     const Vec3& centre = world.shape_poses[world.leaves[leaf].index].origin;
@@ -92,11 +93,11 @@ KERNEL void sort_along_longest_axis(World& world, Range range) {
     item.key =
         float_key(first_lane(running(world), dot(world.shape_poses[item.index].origin, axis)));
   }
-  sort(world.leaves + range.begin, range.end - range.begin);
+  partition_at(world.leaves, range, middle);
 }
 
 KERNEL_INLINE Bounds bounds_of_leaf(const World& world, int node) {
-  const Range range = leaves_under(node, world.shape_count);
+  const Range range = leaves_under(node, world.leaf_count);
   Bounds bounds = empty_bounds();
   for (int leaf = range.begin; leaf < range.end; ++leaf) {
     bounds = merge(bounds, world.shape_bounds[world.leaves[leaf].index]);
@@ -106,15 +107,22 @@ KERNEL_INLINE Bounds bounds_of_leaf(const World& world, int node) {
 
 // One level of the tree holds the nodes from `width` to 2·width - 1.
 KERNEL void build_tree(World& world) {
-  const int first_leaf = tree_node_count(world.shape_count) / 2;
+  const auto is_in_tree = [&](int shape) { return may_meet_any(world.shape_infos[shape]); };
+  publish(world.leaf_count, compact(world.shape_count, is_in_tree, [&](int shape, int leaf) {
+            world.leaves[leaf] = {0, shape};
+          }));
+  const int first_leaf = tree_node_count(world.leaf_count) / 2;
   for_each(world.shape_count, [&](int shape) {
-    world.leaves[shape] = {0, shape};
+    if (!is_in_tree(shape) && world.listed_pair_count == 0) return;
+
     world.shape_bounds[shape] = bounds_of(world.shape_infos[shape].type, world.shapes[shape],
                                           world.shape_poses[shape], longest_gap_of(world, shape));
   });
   for (int width = 1; width < first_leaf; width *= 2) {
     for_each(width, [&](int i) {
-      sort_along_longest_axis(world, leaves_under(width + i, world.shape_count));
+      const int node = width + i;
+      split_along_longest_axis(world, leaves_under(node, world.leaf_count),
+                               leaves_under(2 * node, world.leaf_count).end);
     });
   }
   for (int width = first_leaf; width > 0; width /= 2) {
@@ -156,7 +164,7 @@ KERNEL_INLINE void pair_with_leaf(World& world, int shape, Range range) {
 
 // Returns the number of nodes visited, which is the search's cost on any machine.
 KERNEL int pair_with_tree(World& world, int shape) {
-  const int first_leaf = tree_node_count(world.shape_count) / 2;
+  const int first_leaf = tree_node_count(world.leaf_count) / 2;
   int nodes_visited = 0;
   // Depth first without a stack: climb after a right child, and go to the sibling after a left one.
   for (int node = 1; node != 0; ++nodes_visited) {
@@ -165,7 +173,7 @@ KERNEL int pair_with_tree(World& world, int shape) {
         node *= 2;
         continue;
       }
-      pair_with_leaf(world, shape, leaves_under(node, world.shape_count));
+      pair_with_leaf(world, shape, leaves_under(node, world.leaf_count));
     }
     while (node % 2 == 1) node /= 2;
     if (node != 0) ++node;
@@ -177,8 +185,9 @@ KERNEL void find_pairs(World& world) {
   build_tree(world);
   publish(world.pair_count, 0);
   publish(world.mesh_pair_count, 0);
+  // In this order the pairs come out nearly sorted.
   for_each(world.shape_count, [&](int shape) {
-    if (world.shape_infos[shape].group != 0) pair_with_tree(world, shape);
+    if (may_meet_any(world.shape_infos[shape])) pair_with_tree(world, shape);
   });
   for_each(world.listed_pair_count, [&](int index) {
     const ListedPair& pair = world.listed_pairs[index];

@@ -12,6 +12,10 @@ SHARED_INLINE bool may_meet(const ShapeInfo& a, const ShapeInfo& b) {
   return a.group > 0 && b.group > 0 ? a.group == b.group : a.group != b.group;
 }
 
+SHARED_INLINE bool may_meet_any(const ShapeInfo& shape) {
+  return shape.group != 0 && (shape.contype != 0 || shape.conaffinity != 0);
+}
+
 constexpr int kNotListed = -1;
 
 // Returns the index of two bodies or shapes among the sorted `pairs`, or kNotListed.

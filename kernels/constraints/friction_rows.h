@@ -191,7 +191,7 @@ KERNEL_INLINE void solve_friction_rows(World& world, int index, Moved& sides) {
   if (!any(loaded || rows.impulse.x != 0.0F || rows.impulse.y != 0.0F)) return;
   if (!kSharesWork && !world.normal_rows[index].friction_built) build_friction_rows(world, index);
 
-  const Vec2 speed = {sides.speed(rows.jacobian[0]), sides.speed(rows.jacobian[1])};
+  const Vec2 speed = sides.speeds(rows.jacobian);
   const Vec2 sticking = rows.impulse - impulse_for(rows, speed + rows.bias);
   const Vec2 target = within_disk(rows, sticking, radius, loaded);
   const Vec2 relaxed = rows.impulse + (target - rows.impulse) * world.parameters->relaxation;

@@ -5,6 +5,7 @@
 #include "kernels/collision/far_pairs.h"
 #include "kernels/constraints/capacity.h"
 #include "kernels/constraints/coupled_rows.h"
+#include "kernels/constraints/island_groups.h"
 #include "kernels/constraints/momentum.h"
 #include "kernels/constraints/open_pairs.h"
 #include "kernels/constraints/open_rows.h"
@@ -13,10 +14,16 @@
 
 namespace KERNEL_NAMESPACE {
 
-// Whether a GPU team may overlap successive iterations, which needs there to be no other work
-// between them. See solve_order.h.
+KERNEL_INLINE bool has_plain_contacts(const World& world) {
+  const ContactOptions& options = world.options.contacts;
+  return !kSharesWork && !options.coupled_friction && !options.spin_friction;
+}
+
+// Whether successive iterations may be taken together, which needs there to be no other work
+// between them. A GPU team overlaps them, and a CPU takes a large world's by islands.
 KERNEL_INLINE bool overlaps_iterations(const World& world) {
-  return kSharesWork && !world.options.momentum && world.articulation_count == 0 &&
+  const bool is_large = has_plain_contacts(world) && world.contact_count > 4 * kContactsInCache;
+  return (kSharesWork || is_large) && !world.options.momentum && world.articulation_count == 0 &&
          world.options.iterations > 2;
 }
 
@@ -76,8 +83,8 @@ KERNEL_APART void solve_any_contact(World& world, int index, bool with_friction)
 }
 
 // One iteration on a CPU, over contacts with only a normal row and two friction rows.
-KERNEL_APART void solve_plain_contacts(World& world, bool has_friction) {
-  for (int turn = 0; turn < world.levels.contact_count; ++turn) {
+KERNEL_APART void solve_plain_contacts(World& world, Range turns, bool has_friction) {
+  for (int turn = turns.begin; turn < turns.end; ++turn) {
     const int index = world.schedule[turn].index;
     const NormalRow& row = world.normal_rows[index];
     const bool with_friction = has_friction && row.has_friction;
@@ -94,13 +101,21 @@ KERNEL_APART void solve_plain_contacts(World& world, bool has_friction) {
   }
 }
 
-// Solves each contact's normal row and then its friction rows. Only a GPU team is given several
-// iterations in one call. Its threads would have to take the kinds of sides in turn.
+// Solves each contact's normal row and then its friction rows. A GPU team's threads would have to
+// take the kinds of sides in turn.
 KERNEL void solve_contacts(World& world, int iteration_count, int first_with_friction) {
-  const ContactOptions& options = world.options.contacts;
-  if (is_profiled(world)) count_iteration(world, first_with_friction <= 0);
-  if (!kSharesWork && !options.coupled_friction && !options.spin_friction)
-    return solve_plain_contacts(world, first_with_friction <= 0);
+  for (int iteration = 0; iteration < iteration_count && is_profiled(world); ++iteration)
+    count_iteration(world, iteration >= first_with_friction);
+  if (has_plain_contacts(world)) {
+    const int groups = iteration_count > 1 ? group_islands(world) : 1;
+    for (int group = 0, begin = 0; group < groups; ++group) {
+      const int end = iteration_count > 1 ? world.group_ends[group] : world.levels.contact_count;
+      for (int iteration = 0; iteration < iteration_count; ++iteration)
+        solve_plain_contacts(world, {begin, end}, iteration >= first_with_friction);
+      begin = end;
+    }
+    return;
+  }
   in_solve_order(world, iteration_count, [&](int index, int iteration) {
     if (!world.normal_rows[index].is_idle)
       solve_any_contact(world, index, iteration >= first_with_friction);

@@ -1,6 +1,7 @@
 // The two sides of a contact, as its rows read and change their velocities. Each kind has
 //
 //   speed(row)            J·v
+//   speeds(rows)          The same for the two friction rows.
 //   apply(row, Δλ)        v += M⁻¹ Jᵀ Δλ
 //   apply(rows, Δλ)       The same for the two friction rows, in their order.
 //   finish()              Ends the contact's turn.
@@ -18,6 +19,7 @@ class AnySides {
       : world_(world), a_(row.body_a), b_(row.body_b) {}
 
   KERNEL_INLINE Real speed(const Jacobian& row) const { return row_speed(world_, row, a_, b_); }
+  KERNEL_INLINE Vec2 speeds(const Jacobian* rows) const { return {speed(rows[0]), speed(rows[1])}; }
   KERNEL_INLINE void apply(const Jacobian& row, Real impulse) {
     apply_impulse(world_, row, a_, b_, impulse);
   }
@@ -46,6 +48,7 @@ class FreeSides {
     if (MovesA) return row_speed(row, a_, b_);
     return dot(row.direction, b_.linear) + dot(row.r_cross_n_b, b_.angular);
   }
+  KERNEL_INLINE Vec2 speeds(const Jacobian* rows) const { return {speed(rows[0]), speed(rows[1])}; }
   KERNEL_INLINE void apply(const Jacobian& row, Real impulse) {
     b_.linear += row.direction * (inverse_mass_b_ * impulse);
     b_.angular += row.inv_inertia_r_cross_n_b * impulse;
@@ -86,6 +89,15 @@ class LinkSides {
     for (Key left = support_; left != 0; left &= left - 1) {
       const int entry = lowest_bit(left);
       sum += row.joints.weights[entry] * speeds_[entry];
+    }
+    return sum;
+  }
+  KERNEL_INLINE Vec2 speeds(const Jacobian* rows) const {
+    Vec2 sum = zero2();
+    for (Key left = support_; left != 0; left &= left - 1) {
+      const int entry = lowest_bit(left);
+      sum =
+          sum + Vec2{rows[0].joints.weights[entry], rows[1].joints.weights[entry]} * speeds_[entry];
     }
     return sum;
   }

@@ -3,7 +3,7 @@
 // The contacts are sorted into levels. A contact's level is one above that of the latest earlier
 // contact on either of its moving bodies. The contacts of a level share no moving body, so a GPU
 // team can solve them at once and get the serial result, bit for bit. A single thread also goes
-// level by level, so that the processor can overlap independent contacts.
+// level by level, so that the processor can overlap independent contacts; see also island_groups.h.
 //
 // A team can overlap its iterations as well. If no body's contacts span more than P levels (the
 // period), a contact of level l can run its k-th iteration at the time l + k·P: each body then

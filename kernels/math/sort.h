@@ -25,6 +25,25 @@ struct Range {
 
 KERNEL_INLINE int size_of(const Range& range) { return range.end - range.begin; }
 
+// Hoare's selection: afterwards no key in the range before `middle` is above one from there on.
+KERNEL void partition_at(SortItem* items, Range range, int middle) {
+  for (int first = range.begin, last = range.end - 1; first < last;) {
+    const Key pivot = items[middle].key;
+    int low = first;
+    int high = last;
+    while (low <= high) {
+      while (items[low].key < pivot) ++low;
+      while (items[high].key > pivot) --high;
+      if (low > high) break;
+      const SortItem item = items[low];
+      items[low++] = items[high];
+      items[high--] = item;
+    }
+    if (high < middle) first = low;
+    if (middle < low) last = high;
+  }
+}
+
 // Returns the index of the lowest bit that is set. There must be one.
 KERNEL_INLINE int lowest_bit(Key bits) {
 #if defined(__CUDACC__)

@@ -124,6 +124,7 @@ struct World : Topology {
   alignas(void*) std::byte solver_arrays[8 * sizeof(void*)];  // See own_arrays.
 
   Levels levels;
+  int leaf_count;  // The shapes in the broad phase's tree.
   int pair_count, mesh_pair_count, contact_count, body_pair_count;
   int jointed_count;  // The contacts that touch a link, which come first in `order`.
 };

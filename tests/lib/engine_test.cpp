@@ -149,6 +149,19 @@ TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
   }
 }
 
+// Twelve towers have enough contacts to be solved by groups of islands.
+TEST(IdenticalBits, ATowerStandsAmongOthersAsItDoesAlone) {
+  const Outcome outcome = run_text(R"(
+params: {towers: 1}
+duration: 0.3
+ground: true
+bodies: [{name: box, repeat: {i: towers, k: 8}, box: [0.05, 0.05, 0.05], position: [i + 0.002 * k, 0, 0.05 + 0.1 * k]}]
+metrics: {z: {kind: height, body: box.7}, slid: {kind: drift, body: box.7}})",
+                                   {"params.towers=1,12", "velocity_iterations=3"});
+  for (const char* metric : {"z", "slid"})
+    EXPECT_EQ(outcome.figure(metric, 0), outcome.figure(metric, 1));
+}
+
 TEST(IdenticalBits, WhetherOrNotFarLinksAreSkipped) {
   const Profile profile = expect_skipping_changes_nothing("tests/data/far-links.yaml", false);
   EXPECT_GT(profile.count(kernels::Work::kFarPairs).used, 1e4);
