@@ -9,12 +9,13 @@
 
 namespace KERNEL_NAMESPACE {
 
+// A contact that is gated out takes no impulse, but is kept if it may close, for the metrics.
 KERNEL Real headroom_of(const World& world, const BodyPair& pair) {
   Real gap = kHuge;
   for (int index = pair.contacts.begin; index < pair.contacts.end; ++index) {
     const Contact& contact = world.contacts[index];
     if (contact.slot == 0 && has_warm_impulse(world, contact.key)) return 0.0F;
-    gap = select(contact.active, min(contact.separation, gap), gap);
+    gap = select(contact.found, min(contact.separation, gap), gap);
   }
   return select(gap < kHuge, headroom_at(world, gap, pair.a, pair.b), kHuge);
 }

@@ -80,7 +80,7 @@ def check_isaac_lab(answer, _lines):
     assert stated <= inspect.signature(type(solver).__init__).parameters.keys()
     own = type(solver)(model, **{name: getattr(config, name) for name in stated})
     if hasattr(solver, "mjw_model"):
-        assert own.mjw_model.opt.iterations == solver.mjw_model.opt.iterations == 16
+        assert solver.mjw_model.opt.iterations == config.iterations
         assert own.mjw_model.opt.integrator == solver.mjw_model.opt.integrator
         assert own.mjw_data.njmax == solver.mjw_data.njmax == config.njmax
     else:

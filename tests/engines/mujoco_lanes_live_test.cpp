@@ -167,7 +167,7 @@ TEST_F(LiveMujocoLanes, OnlyAnUnchangedMjcfMayStretchItsSoftLimits) {
       R"(<mujoco><worldbody><body name="b"><joint axis="0 1 0" range="-20 20" solreflimit="0.5 1"/>
 <geom size=".02" pos=".3 0 0" mass="1"/></body></worldbody></mujoco>)");
   const auto exit_code = [&](const std::string& more) {
-    write("s.yaml", "import: [m.xml]\nduration: 1\n" + more);
+    write("s.yaml", "scene: {import: [m.xml], duration: 1}\nset: {worlds: 2}\n" + more);
     return run({"s.yaml", "--no-cost", "--set", "solver=mujoco_lanes"}).code;
   };
   EXPECT_EQ(exit_code(""), 0);

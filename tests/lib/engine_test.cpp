@@ -149,6 +149,17 @@ TEST(IdenticalBits, WhetherOrNotFarPairsAreSkipped) {
   }
 }
 
+// It starts 10 mm up, and falls for one step before its contact is let in.
+TEST(FarPairs, AGatedContactThatClosesStillShowsItsPenetration) {
+  const Outcome outcome = run_text(R"(
+duration: 0.1
+ground: true
+bodies: [{sphere: 0.05, position: [0, 0, 0.06], velocity: [0, 0, -5]}]
+metrics: {depth: {kind: penetration}})",
+                                   {"contact_gap_gate=0.002"});
+  EXPECT_NEAR(outcome.figure("depth"), 1e3 * ((5 + 9.81 / 240) / 240 - 0.01), 1e-3);
+}
+
 // Twelve towers have enough contacts to be solved by groups of islands.
 TEST(IdenticalBits, ATowerStandsAmongOthersAsItDoesAlone) {
   const Outcome outcome = run_text(R"(
