@@ -22,9 +22,9 @@ KERNEL_INLINE bool has_plain_contacts(const World& world) {
 // Whether successive iterations may be taken together, which needs there to be no other work
 // between them. A GPU team overlaps them, and a CPU takes a large world's by islands.
 KERNEL_INLINE bool overlaps_iterations(const World& world) {
-  const bool is_large = has_plain_contacts(world) && world.contact_count > 4 * kContactsInCache;
-  return (kSharesWork || is_large) && !world.options.momentum && world.articulation_count == 0 &&
-         world.options.iterations > 2;
+  if (!kSharesWork && !(has_plain_contacts(world) && world.contact_count > 4 * kContactsInCache))
+    return false;
+  return !world.options.momentum && world.articulation_count == 0 && world.options.iterations > 2;
 }
 
 // Predicts the unconstrained velocities, and then builds the rows.

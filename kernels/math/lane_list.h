@@ -27,10 +27,10 @@ class LaneList {
   class Appender {
    public:
     KERNEL_INLINE explicit Appender(LaneList& list)
-        : items_(list.items_),
-          list_(list),
-          size_(list.size_),
+        : size_(list.size_),
           top_(to_real(list.longest_)),
+          items_(list.items_),
+          list_(list),
           longest_(list.longest_) {}
 
     KERNEL_INLINE void push(Mask lanes, const Item& item) {
@@ -58,9 +58,9 @@ class LaneList {
     }
 
    private:
+    Real size_, top_;
     Item* items_;
     LaneList& list_;
-    Real size_, top_;
     int longest_;
   };
 

@@ -97,9 +97,8 @@ def beside_release(work: Work, lanes: int) -> float:
 
 
 def print_steps(lanes: int) -> None:
-    print(
-        f"| {INSTRUCTION_SETS[lanes][0]} | µs a world-step | Fastest peer | Times its speed | Aim | Times 0.1.0's |"
-    )
+    print(f"| {INSTRUCTION_SETS[lanes][0]} | µs a world-step | Fastest peer ", end="")
+    print("| Times its speed | Aim | Times 0.1.0's |")
     print("|---|--:|---|--:|--:|--:|")
     for work in WORKS:
         ratio, ours, peer = statistics.median_low(beside_peers(work, lanes) for _ in range(REPEATS))

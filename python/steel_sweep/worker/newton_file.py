@@ -25,9 +25,8 @@ from newton_model import (
     Steering,
     assign,
     make_solver,
-        solver_class,
+    solver_class,
     transform,
-
 )
 from newton_saved import arrays_of, overwrite, read_saved, unpack_builder
 from own_file import changes, check_poses, scene_name
@@ -83,7 +82,7 @@ class LoadedModel(BuiltModel):
             self.scene["kinematic_slots"] or scene["takes_wrenches"] or self.saved.get("writes")
         )
         is_mjcf = file["loader"] == "add_mjcf" and file["reader"] == "mujoco"
-        self.silenced = self.silence_servos() if is_mjcf and not self.lacks_drives else set()
+        self.silenced = self.silence_servos() if is_mjcf and not self.lacks_drives else []
         self.change_numbers(scene)
         if not self.saved:
             self.check_against_scene()
@@ -143,12 +142,12 @@ class LoadedModel(BuiltModel):
         numbers.reshape(self.worlds, -1, *numbers.shape[1:])[:, index] = value
         self.arrays[name].assign(numbers)
 
-    def silence_servos(self) -> set[int]:
+    def silence_servos(self) -> list[int]:
         """SolverMuJoCo feeds a general actuator from `ctrl`, and not from its joint's target. So
         the drives that stand for such actuators take their place. Returns their dofs."""
         actuators = self.model.mujoco
         if not len(getattr(actuators, "ctrl_source", ())):
-            return set()
+            return []
         driven = {
             self.matching.dofs[body, number][1]
             for body, description in enumerate(self.alone["bodies"])
@@ -160,12 +159,12 @@ class LoadedModel(BuiltModel):
         )
         is_on_joint = actuators.actuator_trntype.numpy() <= JOINT_IN_PARENT
         dofs = actuators.actuator_trnid.numpy()[: len(is_direct) // self.worlds, 0]
-        silenced = set()
+        silenced = []
         for index, dof in enumerate(dofs):
             if is_direct[index] and is_on_joint[index] and dof in driven:
                 self.set("mujoco.actuator_gainprm", index, 0)
                 self.set("mujoco.actuator_biasprm", index, 0)
-                silenced.add(int(dof))
+                silenced.append(int(dof))
         return silenced
 
     def change_body(self, own: int, before: Scene, after: Scene) -> None:
