@@ -18,12 +18,17 @@ KERNEL_INLINE void add_rows(Real* target, int length, const Real* const* rows, c
   }
   int i = 0;
 #if STEEL_SWEEP_LANES == 1 && !defined(__CUDACC__)
-  using Four = float __attribute__((vector_size(16), aligned(4)));
+  using Four = float __attribute__((vector_size(16)));
+  const auto load = [](const float* numbers) {
+    Four four;
+    __builtin_memcpy(&four, numbers, sizeof four);
+    return four;
+  };
   for (; i + 4 <= length; i += 4) {
-    Four sum = *reinterpret_cast<Four*>(target + i);
+    Four sum = load(target + i);
     KERNEL_UNROLL(4)
-    for (unsigned k = 0; k < Count; ++k) sum += *reinterpret_cast<const Four*>(from[k] + i) * by[k];
-    *reinterpret_cast<Four*>(target + i) = sum;
+    for (unsigned k = 0; k < Count; ++k) sum += load(from[k] + i) * by[k];
+    __builtin_memcpy(target + i, &sum, sizeof sum);
   }
 #endif
   KERNEL_UNROLL(2)
