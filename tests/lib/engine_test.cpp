@@ -195,13 +195,15 @@ TEST(Profile, CountsLanesAndRows) {
 // A change that makes a step do more work shows here on any machine, as no timing could.
 TEST(Profile, TheStandardScenesTakeNoMoreWork) {
   for (const auto& [scene, steps, rows, pairs, levels] :
-       {std::tuple{"stack", 960, 754008, 7695, 13045},
-        {"pile", 721, 2849568, 120705, 56825},
-        {"quadruped", 960, 552960, 11532, 15360},
-        {"gripper", 1680, 600000, 6255, 24630}}) {
+       {std::tuple{"stack", 960, 754008, 7680, 13045},
+        {"pile", 721, 2782092, 120538, 18155},
+        {"quadruped", 960, 419040, 7800, 11640},
+        {"gripper", 1680, 374880, 3905, 15609}}) {
     Profiler profiler;
-    run_plan(make_plan(source_path(std::string("scenes/") + scene + ".yaml"), {}),
-             {*make_cpu_engine(1, &profiler)}, Record::kNone);
+    const Plan plan = make_plan(source_path(std::string("scenes/") + scene + ".yaml"), {});
+    const std::vector<WorldStart> worlds = {world_of(plan.runs[0])};
+    // A sweep would split the steps by the clock, and what is skipped depends on the splits.
+    make_cpu_engine(1, &profiler)->make_batch(worlds, 1)->advance(plan.runs[0].clock.steps);
     const Profile profile = profiler.take();
     EXPECT_LE(profile.count(kernels::Work::kSteps).used, steps) << scene;
     EXPECT_LE(profile.count(kernels::Work::kRows).used, rows) << scene;
