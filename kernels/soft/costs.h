@@ -26,6 +26,7 @@ KERNEL_INLINE Cost<1> cost_of(const SoftRow& row, Real x) {
 template <int Rows>
 KERNEL_INLINE Cost<Rows> pyramid_cost(const SoftContact& contact, const Real* x) {
   Cost<Rows> cost = {};
+  KERNEL_UNROLL(6)
   for (int i = 1; i < Rows; ++i) {
     const Real mu = contact.frictions[i];
     const Real firmness = contact.firmness * select(mu > 0.0F, 1.0F, i == 1 ? 0.5F : 0.0F);
@@ -49,6 +50,7 @@ KERNEL_INLINE Cost<Rows> ellipse_cost(const SoftContact& contact, const Real* x)
   const Real mu = contact.cone_slope;
   const Real normal = mu * x[0];
   Real squared = 0.0F;
+  KERNEL_UNROLL(6)
   for (int i = 1; i < Rows; ++i) squared += square(contact.frictions[i] * x[i]);
   const Real tangent = sqrt(squared);
   const Real excess = normal - mu * tangent;
@@ -64,6 +66,7 @@ KERNEL_INLINE Cost<Rows> ellipse_cost(const SoftContact& contact, const Real* x)
   cost.gradient[0] = mu * (sticking * normal + sliding * excess);
   cost.hessian[0][0] = square(mu) * (sticking + sliding);
   Real rises[static_cast<unsigned>(Rows)];  // ∂T/∂xᵢ
+  KERNEL_UNROLL(6)
   for (int i = 1; i < Rows; ++i) {
     const Real scale = square(contact.frictions[i]);
     rises[i] = scale * x[i] * inverse;
@@ -85,6 +88,7 @@ KERNEL_INLINE Cost<Rows> cost_of(const SoftContact& contact, const Real* x) {
 template <int Rows>
 KERNEL_INLINE Real hessian_times(const Cost<Rows>& cost, int i, const Real* vector, int stride) {
   Real sum = 0.0F;
+  KERNEL_UNROLL(6)
   for (int j = 0; j < Rows; ++j)
     sum += (j <= i ? cost.hessian[i][j] : cost.hessian[j][i]) * vector[place_of(j, stride)];
   return sum;

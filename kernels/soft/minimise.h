@@ -69,11 +69,9 @@ class Minimiser {
 
   // Sets each row's rate to J times a vector.
   KERNEL void find_rates(const Real* vector) const {
-    for_each_constraint([&](SoftRow& row) { row.rate = times_row(row.jacobian, 0, vector); },
-                        [&](SoftContact& contact) {
-                          for (int i = 0; i < Rows; ++i)
-                            contact.rates[i] = times_row(contact.jacobian, i, vector);
-                        });
+    for_each_constraint(
+        [&](SoftRow& row) { row.rate = times_row(row.jacobian, 0, vector); },
+        [&](SoftContact& contact) { times_rows<Rows>(contact.jacobian, vector, contact.rates); });
   }
 
   // The constraints' part of the cost, at a step along the search direction.
@@ -81,6 +79,7 @@ class Minimiser {
     LinePoint point = {step, 0.0F, 0.0F, 0.0F};
     const auto add = [&](const auto& cost, const Real* rates, int rows) {
       point.cost += cost.value;
+      KERNEL_UNROLL(6)
       for (int i = 0; i < rows; ++i) {
         point.slope += cost.gradient[i] * rates[i];
         point.curvature += hessian_times(cost, i, rates, 1) * rates[i];
@@ -92,6 +91,7 @@ class Minimiser {
         },
         [&](const SoftContact& contact) {
           Real x[static_cast<unsigned>(Rows)];
+          KERNEL_UNROLL(6)
           for (int i = 0; i < Rows; ++i) x[i] = contact.residuals[i] + step * contact.rates[i];
           add(cost_at(contact, x), contact.rates, Rows);
         });
@@ -108,6 +108,7 @@ class Minimiser {
     }
     for_each_constraint([&](SoftRow& row) { move(row.residual, row.rate); },
                         [&](SoftContact& contact) {
+                          KERNEL_UNROLL(6)
                           for (int i = 0; i < Rows; ++i)
                             move(contact.residuals[i], contact.rates[i]);
                         });
@@ -119,6 +120,7 @@ class Minimiser {
     find_rates(unconstrained);
     for_each_constraint([&](SoftRow& row) { row.residual = row.rate - row.reference; },
                         [&](SoftContact& contact) {
+                          KERNEL_UNROLL(6)
                           for (int i = 0; i < Rows; ++i)
                             contact.residuals[i] = contact.rates[i] - contact.references[i];
                         });
@@ -162,9 +164,11 @@ class Minimiser {
         },
         [&](SoftContact& contact) {
           const Cost<Rows> cost = cost_at(contact, contact.residuals);
+          add_rows<Rows>(contact.jacobian, cost.gradient, gradient);
+          KERNEL_UNROLL(6)
           for (int i = 0; i < Rows; ++i) {
             contact.gradients[i] = select(lanes, cost.gradient[i], contact.gradients[i]);
-            add_row(contact.jacobian, i, cost.gradient[i], gradient);
+
             note(i == 0 ? cost.value : Real(0.0F),
                  cost.hessian[i][0] + (i == 0 ? Real(0.0F) : 3.0F * cost.hessian[i][i]),
                  contact.regimes[i]);
@@ -182,11 +186,13 @@ class Minimiser {
     if (!any(cost.hessian[0][0] != 0.0F)) return;
     for (int first = 0; first < row.count; ++first) {
       Real weighted[static_cast<unsigned>(Own)];
+      KERNEL_UNROLL(6)
       for (int i = 0; i < Own; ++i)
         weighted[i] = hessian_times(cost, i, row.weights + first, row.count);
       Real* entries = &system_.hessian(row.dofs[first], 0);
       for (int second = first; second < row.count; ++second) {
         Real sum = weighted[0] * row.weights[second];
+        KERNEL_UNROLL(6)
         for (int i = 1; i < Own; ++i) sum += weighted[i] * row.weights[i * row.count + second];
         entries[row.dofs[second]] += sum;
       }

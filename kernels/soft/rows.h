@@ -243,9 +243,13 @@ class RowBuilder {
     walk([&](int i, const DofChain& chain, float sign) {
       const Velocity motion = chain.motion_at(world_, point);
       row.dofs[i] = chain.dof();
-      for (int which = 0; which < rows; ++which)
-        row.weights[which * count + i] =
-            sign * dot(frame.column[which % 3], which < 3 ? motion.linear : motion.angular);
+      const auto store = [&](int first, const Vec3& velocity) {
+        KERNEL_UNROLL(3)
+        for (int axis = 0; axis < 3; ++axis)
+          row.weights[(first + axis) * count + i] = sign * dot(frame.column[axis], velocity);
+      };
+      store(0, motion.linear);
+      if (rows > 3) store(3, motion.angular);
     });
     mark(row);
     return row;

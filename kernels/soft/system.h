@@ -155,6 +155,33 @@ KERNEL_INLINE void add_row(SparseRow row, int which, Real scale, Real* x) {
   for (int i = 0; i < row.count; ++i) x[row.dofs[i]] += weights[i] * scale;
 }
 
+// The same two for all the rows of a contact at once, which reads each dof only once.
+template <int Rows>
+KERNEL_INLINE void times_rows(SparseRow row, const Real* x, Real* products) {
+  Real sums[static_cast<unsigned>(Rows)];
+  KERNEL_UNROLL(6)
+  for (int which = 0; which < Rows; ++which) sums[which] = 0.0F;
+  for (int i = 0; i < row.count; ++i) {
+    const Real value = x[row.dofs[i]];
+    KERNEL_UNROLL(6)
+    for (int which = 0; which < Rows; ++which)
+      sums[which] += row.weights[which * row.count + i] * value;
+  }
+  KERNEL_UNROLL(6)
+  for (int which = 0; which < Rows; ++which) products[which] = sums[which];
+}
+
+template <int Rows>
+KERNEL_INLINE void add_rows(SparseRow row, const Real* scales, Real* x) {
+  for (int i = 0; i < row.count; ++i) {
+    Real sum = x[row.dofs[i]];
+    KERNEL_UNROLL(6)
+    for (int which = 0; which < Rows; ++which)
+      sum += row.weights[which * row.count + i] * scales[which];
+    x[row.dofs[i]] = sum;
+  }
+}
+
 // A body's dofs, from its last to the first that moves it.
 class DofChain {
  public:
