@@ -17,7 +17,7 @@
 
 #if defined(__CUDACC__)
 #define KERNEL_NAMESPACE steel_sweep::kernels::device
-// Inlined everywhere, the kernels would take nvcc ten times as long to compile.
+// Inlined everywhere, the kernels would take nvcc several times as long to compile.
 #define KERNEL __device__ __noinline__ inline
 #define KERNEL_INLINE __device__ __forceinline__
 
