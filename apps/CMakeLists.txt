@@ -2,6 +2,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(steel-sweep
   steel-sweep/arguments.cpp
+  steel-sweep/check_commands.cpp
   steel-sweep/commands.cpp
   steel-sweep/console.cpp
   steel-sweep/fit_command.cpp

@@ -1,4 +1,5 @@
 // One recording as three.js objects, posed at any time.
+import { ContactMarks } from "./contact_marks.js";
 import { framesAround } from "./recording.js";
 
 const SHAPE = { plane: 1, sphere: 3, capsule: 4, ellipsoid: 5, cylinder: 6, box: 7, cone: 9 };
@@ -47,10 +48,10 @@ export class Actor {
   bodies = [];
   #geometries = new Map();
   #materials = [];
-  #marks = new THREE.Group();
+  
 
   constructor(recording, colour, isGhost) {
-    Object.assign(this, { recording, colour, isGhost });
+    Object.assign(this, { recording, colour, isGhost, marks: new ContactMarks(recording) });
     this.floor = recording.shapes.find((shape) => shape.t === SHAPE.plane)?.x[2];
     const look = isGhost ? { transparent: true, opacity: 0.28, depthWrite: false } : {};
     const surface = (color) =>
@@ -76,7 +77,7 @@ export class Actor {
       }),
     );
     for (let body = 0; body < recording.bodies; body++) this.bodies.push(new THREE.Group());
-    for (const body of [...this.bodies, this.#marks]) this.root.add(body);
+    for (const body of [...this.bodies, this.marks.root]) this.root.add(body);
     for (const shape of recording.shapes) {
       if (shape.t !== SHAPE.plane && (shape.b >= 0 || !isGhost)) this.#addShape(shape);
     }
@@ -148,40 +149,6 @@ export class Actor {
     this.cloth.computeVertexNormals();
   }
 
-  // Draws the nearest frame's contacts over the shapes, with normals `size` long. 0 hides them.
-  markContacts(time, size) {
-    for (const mark of [...this.#marks.children]) {
-      this.#marks.remove(mark);
-      mark.geometry.dispose();
-    }
-    if (size === 0 || !this.recording.contacts || this.isGhost) return;
-    const [first, second, share] = framesAround(this.recording, time);
-    const numbers = this.recording.contacts()[share < 0.5 ? first : second];
-    const [points, ends] = [[], []];
-    for (let index = 0; index < numbers.length; index += 6) {
-      const point = new THREE.Vector3().fromArray(numbers, index);
-      points.push(point);
-      ends.push(
-        point,
-        new THREE.Vector3()
-          .fromArray(numbers, index + 3)
-          .multiplyScalar(size)
-          .add(point),
-      );
-    }
-    const onTop = { color: "#e0186c", depthTest: false, transparent: true };
-    this.dots ??= this.#own(
-      new THREE.PointsMaterial({ ...onTop, size: 6, sizeAttenuation: false }),
-    );
-    this.normals ??= this.#own(new THREE.LineBasicMaterial(onTop));
-    const through = (list) => new THREE.BufferGeometry().setFromPoints(list);
-    if (points.length > 0)
-      this.#marks.add(
-        new THREE.Points(through(points), this.dots),
-        new THREE.LineSegments(through(ends), this.normals),
-      );
-  }
-
   // Returns the bounding box of the bodies and the cloth at `time`.
   boundsAt(time) {
     this.pose(time);
@@ -194,7 +161,7 @@ export class Actor {
   }
 
   dispose() {
-    this.markContacts(0, 0);
+    this.marks.dispose();
     for (const thing of [...this.#geometries.values(), this.#materials].flat()) thing.dispose();
   }
 }

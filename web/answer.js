@@ -1,5 +1,5 @@
 // The top of the page: the answer, and the selected runs with their commands.
-import { button, byId, countOf, formatNumber, make, swatch, withCode } from "./dom.js";
+import { button, byId, copyButton, countOf, formatNumber, heading, make, swatch, withCode } from "./dom.js";
 import { bestRun, rerunCommand, verdictOf } from "./report.js";
 
 const card = (title, ...content) =>
@@ -49,8 +49,17 @@ function bestCard(report, state) {
     title,
     choose,
     Number.isFinite(best.cost) && remark(`${formatNumber(best.cost)} ${report.costCaption}`),
-    remark(results.confirmation ?? "It held from jittered starts, in any contact order."),
+    !results.answer && remark("It held from jittered starts, in any contact order."),
     fragileRemark(results),
+  );
+}
+
+function confirmationCard({ is_confirmed: isConfirmed, confirmation, warning }) {
+  return card(
+    "On the real engine",
+    make("p", { class: `figure ${isConfirmed ? "good" : "bad"}` }, isConfirmed ? "✓ Confirmed" : "Not confirmed"),
+    remark(confirmation),
+    warning !== "" && make("p", { class: "bad" }, withCode(warning)),
   );
 }
 
@@ -81,6 +90,7 @@ export function showAnswer(report, state) {
   }
   const { notes, insights } = results;
   byId("answer").append(verdictCard(report), bestCard(report, state));
+ if (results.answer) byId("answer").append(confirmationCard(results.answer));
   if (notes.length === 0)
     byId("answer").append(
       card(
@@ -95,12 +105,17 @@ export function showAnswer(report, state) {
   if (insights.length > 0) byId("answer").append(listCard("What mattered", insights));
 }
 
-function copyButton(code) {
-  const copy = (event) => {
-    getSelection().selectAllChildren(code);
-    if (document.execCommand("copy")) event.target.textContent = "Copied";
-  };
-  return button("Copy", copy, { title: "Copy the command that reruns and records it" });
+// The tuned settings, as the target engine takes them.
+export function showLines({ results }) {
+  const { lines = [], target } = results?.answer ?? {};
+  if (lines.length === 0) return;
+  const text = lines.join("\n");
+  byId("lines").append(
+    heading(`In ${target}`, copyButton(text, "Copy these lines")),
+    make("pre", { tabindex: 0 }, make("code", {}, text)),
+    remark("`apply.py`, beside this page, builds the whole model with these settings."),
+  );
+  byId("lines").hidden = false;
 }
 
 export function showSelection(report, state) {
@@ -113,7 +128,7 @@ export function showSelection(report, state) {
       make("strong", {}, swatch(state.colourOf(run)), run.label),
       make("span", { class: tone }, withCode(run.reason ? `${text}: ${run.reason}` : text)),
       code,
-      code && copyButton(code),
+      code && copyButton(code.textContent, "Copy the command that reruns and records it"),
       button("×", () => state.toggle(run), { "aria-label": `Deselect ${run.label}` }),
     );
   };

@@ -15,6 +15,20 @@ export function make(tag, attributes = {}, ...children) {
 export const button = (text, click, attributes = {}) =>
   make("button", { type: "button", click, ...attributes }, text);
 
+// The Clipboard API is refused to a page in a sandboxed frame, as in a notebook.
+export function copyButton(text, title) {
+  const copy = (event) => {
+    event.stopPropagation();
+    const fill = (copying) => {
+      copying.clipboardData.setData("text/plain", text);
+      copying.preventDefault();
+    };
+    document.addEventListener("copy", fill, { once: true });
+    if (document.execCommand("copy")) event.target.textContent = "Copied";
+  };
+  return button("Copy", copy, { title });
+}
+
 // `onChange` gets the index of the choice.
 export function chooser(caption, choices, chosen, onChange) {
   const options = choices.map((choice, index) =>

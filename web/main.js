@@ -1,12 +1,14 @@
 // Puts the page together.
-import { showAnswer, showSelection } from "./answer.js";
+import { showAnswer, showLines, showSelection } from "./answer.js";
 import { byId } from "./dom.js";
 import { showFront } from "./front.js";
 import { showMap } from "./map.js";
 import { showReplay } from "./replay.js";
 import { bestRun, readReport } from "./report.js";
+import { showBodyContacts, showJoints } from "./robot.js";
 import { SharedState } from "./state.js";
 import { showComparison, showCost, showRuns } from "./tables.js";
+import { showWorlds } from "./worlds.js";
 
 function followTheme(state) {
   const system = matchMedia("(prefers-color-scheme: dark)");
@@ -46,8 +48,7 @@ function showPage() {
   for (const show of [
     showAnswer,
     showComparison,
-    showSelection,
-    showReplay,
+    showLines, showWorlds, showSelection, showReplay, showJoints, showBodyContacts,
     showFront,
     showMap,
     showRuns,

@@ -33,6 +33,20 @@ function contactsByFrame({ counts, data }) {
   });
 }
 
+// A series has, for each joint or body, a row of numbers in each frame. `readColumns` gets a function
+// that gives, for every frame, the `width` numbers from an index, or without a width the one number.
+function subjectsIn(series, frames, rowLength, readColumns) {
+  const floats = series ? floatsOf(series.data) : undefined;
+  return (series?.list ?? []).map((subject, place) => {
+    const column = (index, width) =>
+      Array.from({ length: frames }, (_, frame) => {
+        const first = (place * frames + frame) * rowLength + index;
+        return width ? floats.subarray(first, first + width) : floats[first];
+      });
+    return { ...subject, ...readColumns(column) };
+  });
+}
+
 export function readRecording(variant, defaultFps, meshes) {
   const fps = variant.fps ?? defaultFps;
   const samples = variant.metric ?? [];
@@ -48,8 +62,18 @@ export function readRecording(variant, defaultFps, meshes) {
     poses: lazily(() => holdLastFinite(floatsOf(variant.poses), 7 * variant.bodies)),
     points: lazily(() => holdLastFinite(floatsOf(particles.frames), 3 * particles.count)),
     contacts: contacts ? lazily(() => contactsByFrame(contacts)) : undefined,
+    hasJoints: Boolean(variant.joints),
+    joints: lazily(() =>
+      subjectsIn(variant.joints, variant.frames, 3, (column) => ({ positions: column(0), targets: column(1), efforts: column(2) })),
+    ),
+    hasBodyContacts: Boolean(variant.body_contacts),
+    bodyContacts: lazily(() =>
+      subjectsIn(variant.body_contacts, variant.frames, 7, (column) => ({ points: column(0, 3), forces: column(3, 3), speeds: column(6) })),
+    ),
   };
 }
+
+export const nearestFrame = (recording, time) => Math.min(Math.round(time * recording.fps), recording.frames - 1);
 
 // The frames on either side of a time, and how far it lies from the first to the second.
 export function framesAround(recording, time) {

@@ -1,5 +1,6 @@
 // The replay panel's controls.
-import { button, byId, checkbox, chooser, make } from "./dom.js";
+import { MARK_COLOURS, SLIPPING_SPEED } from "./contact_marks.js";
+import { button, byId, checkbox, chooser, make, swatch } from "./dom.js";
 import { showHistory } from "./history.js";
 import { Stage } from "./stage.js";
 
@@ -67,20 +68,23 @@ function showTransport(state) {
 }
 
 // Contacts are drawn at the bodies' true poses, so they cannot be shown with magnification.
-function viewControls(stage, hasContacts) {
+function viewControls(stage, recordings) {
   const apply = (change) => {
     Object.assign(stage, change);
     magnify.querySelector("select").selectedIndex = MAGNIFICATIONS.indexOf(stage.magnification);
     contacts.querySelector("input").checked = stage.showsContacts;
+ forces.querySelector("input").checked = stage.showsForces;
     stage.redraw();
   };
   const magnify = chooser(
     "Magnify motion",
     MAGNIFICATIONS.map((factor) => `${factor}×`),
     0,
-    (index) => apply({ magnification: MAGNIFICATIONS[index], showsContacts: false }),
+    (index) => apply({ magnification: MAGNIFICATIONS[index], showsContacts: false, showsForces: false }),
   );
   const contacts = checkbox("Contacts", (isOn) => apply({ showsContacts: isOn, magnification: 1 }));
+  const forces = checkbox("Forces and slip", (isOn) => apply({ showsForces: isOn, magnification: 1 }));
+  forces.querySelector("input").checked = stage.showsForces;
   const layout = chooser("Layout", ["side by side", "ghost overlay"], 0, (index) =>
     Object.assign(stage, { isOverlaid: index === 1 }).rebuild(),
   );
@@ -88,7 +92,8 @@ function viewControls(stage, hasContacts) {
     stage.orbit.reset();
     stage.redraw();
   });
-  return [layout, magnify, ...(hasContacts ? [contacts] : []), reset];
+  const offered = (control, has) => (recordings.some(has) ? [control] : []);
+  return [layout, magnify, ...offered(contacts, (one) => one.contacts), ...offered(forces, (one) => one.hasBodyContacts), reset];
 }
 
 function showStage(report, state) {
@@ -114,12 +119,11 @@ function showStage(report, state) {
     return;
   }
   const stage = new Stage(canvas, context, captions, state);
-  byId("view-controls").append(
-    ...viewControls(
-      stage,
-      report.runs.some((run) => run.recording?.contacts),
-    ),
-  );
+  const recordings = report.runs.map((run) => run.recording).filter(Boolean);
+  byId("view-controls").append(...viewControls(stage, recordings));
+  if (recordings.some((one) => one.hasBodyContacts))
+    byId("replay").append(make("p", { class: "faint" }, swatch(MARK_COLOURS.force), "The contact force on each body, to one scale. ",
+      swatch(MARK_COLOURS.slip), `Where a body has slipped faster than ${1e3 * SLIPPING_SPEED} mm/s.`));
   for (const change of ["selection", "theme"]) state.on(change, () => stage.rebuild());
   state.on("time", () => stage.redraw());
 }

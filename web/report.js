@@ -110,6 +110,7 @@ export function rerunCommand({ results }, run) {
     assignment,
   ]);
   const only = run.overrides ? [] : ["--only", run.id];
-  const words = ["steel-sweep", sweep, ...overrides, ...only, "--record", "all", "--no-cost"];
+  const flags = [...results.import_flags, ...results.allow.flatMap((code) => ["--allow", code])];
+  const words = ["steel-sweep", sweep, ...flags, ...overrides, ...only, "--record", "all", "--no-cost"];
   return words.map(shellWord).join(" ");
 }

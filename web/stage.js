@@ -1,5 +1,6 @@
 // The 3D view: a pane for each selected run, or all of them in one, seen by one camera.
 import { Actor } from "./actor.js";
+import { typicalForce } from "./contact_marks.js";
 import { make, swatch, themeColour } from "./dom.js";
 import { Orbit } from "./orbit.js";
 
@@ -56,6 +57,7 @@ function gridTexture(squares) {
 export class Stage {
   magnification = 1;
   showsContacts = false;
+  showsForces = true;
   isOverlaid = false;
   #panes = [];
   #scenery = new THREE.Group();
@@ -91,6 +93,7 @@ export class Stage {
     for (const actor of this.#actors) this.#scene.add(actor.root);
     const { box, floor } = boundsOfAction(this.#actors);
     this.box = box;
+    this.typicalForce = typicalForce(this.state.recorded.map((run) => run.recording));
     this.#setScenery(floor);
     const caption = ({ label, actor }) =>
       make("p", {}, swatch(actor.colour), label, actor.isGhost ? " (ghost)" : "");
@@ -164,6 +167,15 @@ export class Stage {
     );
   }
 
+  // The marks are at the bodies' true poses, so a magnified view has none.
+  #mark({ marks, isGhost }) {
+    marks.clear();
+    if (isGhost || this.magnification !== 1) return;
+    const size = 0.1 * this.orbit.radius * Math.min(this.orbit.zoom, 1);
+    if (this.showsContacts) marks.addContacts(this.state.time, size);
+    if (this.showsForces) marks.addForces(this.state.time, 3 * size, this.typicalForce);
+  }
+
   #draw() {
     const { renderer, canvas, state } = this;
     const { clientWidth: width, clientHeight: height } = canvas;
@@ -191,10 +203,7 @@ export class Stage {
         actor.root.visible = pane.some((one) => one.actor === actor);
       for (const { actor } of pane) {
         actor.pose(state.time, this.magnification);
-        actor.markContacts(
-          state.time,
-          this.showsContacts ? 0.1 * this.orbit.radius * Math.min(this.orbit.zoom, 1) : 0,
-        );
+        this.#mark(actor);
       }
       const area = [
         (index % columns) * paneWidth,

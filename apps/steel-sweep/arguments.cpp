@@ -121,7 +121,8 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kTune, arguments.subject, "no sweep file is given",
           "tune sweeps/tune/stack.yaml");
   require(Command::kFit, arguments.subject, "no file is given", "fit sweeps/fit/leg.yaml");
-  require(Command::kCheck, arguments.subject, "no file is given", "check scenes/arm.yaml");
+  require(Command::kCheck, join(arguments.subjects, ""), "no file is given",
+          "check scenes/arm.yaml");
   require(Command::kImport, arguments.subject, "no model is given",
           "import robot.urdf -o robot.yaml");
   require(Command::kCapture, arguments.subject, "no script is given",
@@ -129,15 +130,19 @@ void require_subjects(const Arguments& arguments) {
   require(Command::kView, arguments.subject, "no results are given", "view results/stack");
   require(Command::kExport, arguments.subject, "no results are given",
           "export results/stack --run ID");
-  require(Command::kMerge, join(arguments.shard_folders, ""), "no shards are given",
+  require(Command::kMerge, join(arguments.subjects, ""), "no shards are given",
           "merge shard-0 shard-1 --out results/all");
+  require(Command::kDiff, arguments.second_subject, "it takes two models",
+          "diff old/robot.urdf robot.urdf");
   require(Command::kCompare, arguments.second_subject, "it takes two results",
           "compare baseline.json results/stack");
 }
 
 void interpret_comparison(const FlagTexts& texts, Arguments& arguments) {
   read_tolerances("--abs-tol", texts.absolute_tolerances, false, arguments.tolerances.absolute);
-  read_tolerances("--rel-tol", texts.relative_tolerances, true, arguments.tolerances.relative);
+  read_tolerances("--rel-tol", texts.relative_tolerances, true,
+                  arguments.command == Command::kDiff ? arguments.diffing.tolerances
+                                                      : arguments.tolerances.relative);
   if (texts.time_tolerance)
     arguments.tolerances.time = read_tolerance("--time-tol", *texts.time_tolerance, true);
   if (arguments.junit && (arguments.junit->empty() || arguments.junit->starts_with("--")))
@@ -149,6 +154,8 @@ void interpret(const FlagTexts& texts, Arguments& arguments) {
       static_cast<Objective>(choose("--objective", texts.objective, {"cpu", "steel-gpu"}));
   arguments.tuning.overrides = arguments.overrides;
   arguments.tuning.timed = !arguments.no_cost;
+  arguments.checking.target = arguments.tuning.target;
+  expect_deniable(arguments.checking.denied);
 
   arguments.format =
       static_cast<Format>(choose("--format", texts.format, {"table", "md", "csv", "json"}));
@@ -243,9 +250,9 @@ Arguments printing(std::string text) {
 }  // namespace
 
 const Names& command_names() {
-  static const Names names = {"run",    "options", "engines", "export",  "check",
-                              "tune",   "fit",     "compare", "merge",   "view",
-                              "import", "init",    "capture", "generate"};
+  static const Names names = {"run",  "options", "engines", "export",  "check",
+                              "tune", "fit",     "compare", "diff",    "merge",
+                              "view", "import",  "init",    "capture", "generate"};
   return names;
 }
 

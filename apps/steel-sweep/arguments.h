@@ -6,6 +6,8 @@
 
 #include "lib/remote/engines.h"
 #include "lib/report/compare/compare.h"
+#include "lib/study/check/check_sweep.h"
+#include "lib/study/diff/diff.h"
 #include "lib/study/run/run_plan.h"
 #include "lib/study/tune/space.h"
 
@@ -20,6 +22,7 @@ enum class Command {
   kTune,
   kFit,
   kCompare,
+  kDiff,
   kMerge,
   kView,
   kImport,
@@ -52,15 +55,19 @@ struct Arguments {
   bool resume = false;
   bool on_cluster = false;
   TuneRequest tuning;
-  std::string second_subject;  // The new results of `compare`.
+  std::string second_subject;  // The new side of `compare` or `diff`.
   Tolerances tolerances;
+  CheckRequest checking;
+  DiffRequest diffing;
+  Names old_search_roots;  // Searched first for the meshes of the old model.
+  bool annotates = false;
   std::optional<std::string> junit;
   Names only;                // The ids or labels of the runs to keep.
   std::optional<int> world;  // The one world of each run to keep.
   bool traces = false;
   std::string trace_file;  // Where a copy of the only run's trace goes, or empty.
   Shard shard;
-  Names shard_folders;  // The folders that `merge` combines.
+  Names subjects;  // The folders of `merge`, or the files of `check`.
   std::optional<std::size_t> tasks;
   Names sbatch_options;
   CaptureRequest capture;

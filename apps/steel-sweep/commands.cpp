@@ -7,14 +7,14 @@
 #include "lib/remote/engine_options.h"
 #include "lib/remote/process.h"
 #include "lib/remote/scripts.h"
-#include "lib/report/check_report.h"
+
 #include "lib/report/compare/compare_report.h"
 #include "lib/report/json/json.h"
 #include "lib/report/json/stored_run.h"
 #include "lib/report/page/page.h"
 #include "lib/report/tables/tables.h"
 #include "lib/report/tune/tune_report.h"
-#include "lib/study/check/verify.h"
+#include "lib/study/check/check.h"
 #include "lib/study/init/schemas.h"
 #include "lib/study/run/choose_engine.h"
 
@@ -40,8 +40,8 @@ std::string render(const std::vector<Table>& tables, Format format, std::size_t 
   return format == Format::kMarkdown ? to_markdown(tables) : to_terminal(tables, output_terminal());
 }
 
-Sweep sweep_of(const Arguments& arguments, const Engines& engines) {
-  Sweep sweep = read_sweep(arguments.subject, engines.importer);
+Sweep sweep_of(const std::string& file, const Arguments& arguments, const Engines& engines) {
+  Sweep sweep = read_sweep(file, engines.importer);
   for (const std::string& code : arguments.allowed) allow(sweep, code, {});
   return sweep;
 }
@@ -96,7 +96,7 @@ ExitCode list_engines(const Arguments& arguments, const Engines& engines) {
 ExitCode tune_sweep(const Arguments& arguments, const Engines& engines) {
   TuneRequest request = arguments.tuning;
   request.note = print_note;
-  SearchSpace space(sweep_of(arguments, engines), request, engines);
+  SearchSpace space(sweep_of(arguments.subject, arguments, engines), request, engines);
   Plan written = space.written();
   add_checks(written);
   std::ranges::for_each(written.notes, print_note);
@@ -173,39 +173,9 @@ ExitCode view_file(const Arguments& arguments, const Engines& /*engines*/) {
   return kPassed;
 }
 
-ExitCode check_file(const Arguments& arguments, const Engines& engines) {
-  Plan plan;
-  CheckReport report;
-  try {
-    plan = make_plan(sweep_of(arguments, engines), arguments.overrides, engines);
-    report = check_plan(plan);
-    const std::string& target = arguments.tuning.target;
-    if (target.empty() || target_named(target).family == Family::kNewton) {
-      std::ranges::move(find_loader_differences(plan), std::back_inserter(report.findings));
-      std::ranges::stable_sort(report.findings, std::greater<>(), &Finding::level);
-    }
-  } catch (const InertiaError& error) {
-    report.findings.push_back(
-        {{Level::kError, "bad-inertia", error.name, error.words, error.place}});
-  }
-  std::ranges::for_each(plan.notes, print_note);
-  if (arguments.verify) {
-    catch_interrupts();
-    ProgressLine line;
-    verify(plan, {*engines.beside(make_cpu_engine()), 1, line.reporter()}, report);
-  }
-  const std::vector<Table> tables = check_tables(plan, report);
-  // CSV holds only one table, so pick the table of runs, which comes before any findings.
-  const std::size_t summary =
-      tables.size() - (report.findings.empty() || plan.runs.empty() ? 1 : 2);
-  print_result(arguments.format == Format::kJson ? check_json(plan, report)
-                                                 : render(tables, arguments.format, summary));
-  return report.has_error() ? kGateFailed : kPassed;
-}
-
 ExitCode export_run(const Arguments& arguments, const Engines& engines) {
   const Run run = load_run(arguments.subject, arguments.run, engines);
-  if (run.solver->family == Family::kMujoco) {
+  if (run.solver->family == Family::kMujoco || is_on_mujoco_lanes(run)) {
     throw InputError({}, "`export` writes Newton scripts, and this run used MuJoCo without Newton",
                      "run it with `solver: newton.mujoco`, and export that");
   }

@@ -13,8 +13,9 @@ constexpr const char* kFooter =
   fit FILE            Find a model's numbers from logs
   compare OLD NEW     Hold new results against old ones
   view FILE           Open the page for results or a replay
+  diff OLD NEW        Say what changed physically between two models
   merge SHARD...      Join the folders that --shard wrote
-  check FILE          Check gains, contacts and the model, without simulating
+  check FILE...       Check gains, contacts and the model, without simulating
   init [MODEL]        Write the examples, or a scene and sweeps for a model file
   import MODEL        Write a URDF, MJCF or USD file as a scene
   capture SCRIPT      Run a Newton script, and write a sweep of it
@@ -40,17 +41,29 @@ CLI::Option* add_flag(CLI::App& app, const std::string& name, const std::string&
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 }
 
+CLI::Option* add_repeatable(CLI::App& app, const std::string& name, const std::string& values,
+                            const std::string& help, Names& store) {
+  return app.add_option(name, store, help + ". Repeatable")
+      ->type_name(values)
+      ->allow_extra_args(false);
+}
+
+void add_set_flag(CLI::App& app, Arguments& arguments) {
+  add_repeatable(app, "--set", "KEY=VALUE", "Override a setting; KEY=1,2,4 makes a grid axis",
+                 arguments.overrides);
+}
+
 void add_overrides(CLI::App& app, Arguments& arguments) {
-  app.add_option("--set", arguments.overrides,
-                 "Override a setting; KEY=1,2,4 makes a grid axis. Repeatable")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-  app.add_option(
-         "--allow", arguments.allowed,
-         "Accept a finding or a broken joint limit, which would make a run invalid. Repeatable")
-      ->type_name("CODE")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  add_set_flag(app, arguments);
+  add_repeatable(app, "--allow", "CODE",
+                 "Accept a finding or a broken joint limit, which would make a run invalid",
+                 arguments.allowed)
+      ->delimiter(',');
+}
+
+void add_annotate_flag(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--annotate", arguments.annotates,
+               "In GitHub Actions, also mark the lines of a pull request");
 }
 
 void add_target_flag(CLI::App& app, Arguments& arguments) {
@@ -64,12 +77,39 @@ void declare_check(CLI::App& app, Arguments& arguments) {
   app.description(
       "Works out ω_n·Δt, damping and the longest stable step of each drive, spring and contact, "
       "and looks for faults in the model. Exits 1 on an error.");
-  app.add_option("FILE", arguments.subject,
-                 "A scene, a URDF or MJCF model, or a sweep to check at every point")
+  app.add_option("FILES", arguments.subjects,
+                 "Scenes, URDF, MJCF or USD models, or sweeps to check at every point")
       ->type_name("");
   add_overrides(app, arguments);
   add_target_flag(app, arguments);
   app.add_flag("--verify", arguments.verify, "Also measure the longest stable step, by simulating");
+  app.add_flag("--model-only", arguments.checking.model_only,
+               "List only the faults of the model itself, whatever the solver, start and task")
+      ->excludes("--verify");
+  add_repeatable(app, "--deny", "WHAT",
+                 "Make an error of every `warning`, or of the findings with a code",
+                 arguments.checking.denied)
+      ->delimiter(',');
+  add_annotate_flag(app, arguments);
+}
+
+void declare_diff(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
+  app.name("steel-sweep diff");
+  app.description(
+      "Says what changed physically between two models, and what that does to ω_n·Δt and gravity "
+      "loads. Their formats may differ. Exits 1 if they differ by more than --rel-tol.");
+  app.footer("The kinds of change: " + join(change_kind_names(), ", "));
+  app.add_option("OLD", arguments.subject, "A URDF, MJCF or USD model, or a scene")->type_name("");
+  app.add_option("NEW", arguments.second_subject, "Another")->type_name("");
+  add_repeatable(app, "--rel-tol", "[KIND=]X",
+                 "The share by which a number may change (default: 0.1%)",
+                 texts.relative_tolerances);
+  add_repeatable(app, "--ignore", "KIND", "Do not compare this kind", arguments.diffing.ignored)
+      ->delimiter(',');
+  add_set_flag(app, arguments);
+  add_annotate_flag(app, arguments);
+  add_repeatable(app, "--old-package-path", "DIR", "A folder to search first for the meshes of OLD",
+                 arguments.old_search_roots);
 }
 
 void add_threads_flag(CLI::App& app, FlagTexts& texts) {
@@ -135,17 +175,19 @@ void declare_compare(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep compare");
   app.description(
       "Shows what changed between two results. Exits 1 if a figure moved by more than the two "
-      "tolerances together, or if a run or figure is missing.");
+      "tolerances and its noise together, or if a run or figure is missing.");
   app.add_option("OLD", arguments.subject, "A results folder, or its results.json")->type_name("");
   app.add_option("NEW", arguments.second_subject, "Another")->type_name("");
-  app.add_option("--abs-tol", texts.absolute_tolerances,
-                 "In the metric's unit (default: 1e-6). Repeatable")
-      ->type_name("[METRIC=]X")
-      ->allow_extra_args(false);
-  app.add_option("--rel-tol", texts.relative_tolerances,
-                 "A share of the old figure (default: 0.1%). Repeatable")
-      ->type_name("[METRIC=]X")
-      ->allow_extra_args(false);
+  add_repeatable(app, "--abs-tol", "[METRIC=]X",
+                 "In the metric's unit (default: the old sweep's, or 1e-6)",
+                 texts.absolute_tolerances);
+  add_repeatable(app, "--rel-tol", "[METRIC=]X",
+                 "A share of the old figure (default: the old sweep's, or 0.1%)",
+                 texts.relative_tolerances);
+  app.add_flag("--worse-only", arguments.tolerances.worse_only, "Fail only on what got worse");
+  app.add_flag_callback(
+      "--no-noise", [&] { arguments.tolerances.allows_noise = false; },
+      "Make no allowance for the spread of jittered starts");
   add_flag(app, "--time-tol", "X",
            "Also fail if a step is slower by this share, beyond the rounds' spread",
            [&](const auto& value) { texts.time_tolerance = value; });
@@ -173,10 +215,8 @@ void add_spreading_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) 
   add_flag(app, "--tasks", "N", "The size of that array (default: up to 32)",
            [&](const auto& value) { texts.tasks = value; })
       ->group(kGroup);
-  app.add_option("--sbatch", arguments.sbatch_options,
-                 "One word for sbatch, as in --sbatch=--time=60. Repeatable")
-      ->type_name("OPTION")
-      ->allow_extra_args(false)
+  add_repeatable(app, "--sbatch", "OPTION", "One word for sbatch, as in --sbatch=--time=60",
+                 arguments.sbatch_options)
       ->group(kGroup);
 }
 
@@ -185,8 +225,7 @@ void declare_merge(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.description(
       "Joins the shards of a sweep into one results folder, and judges it. The sweep's files must "
       "still be here.");
-  app.add_option("SHARDS", arguments.shard_folders, "The folders that --shard wrote")
-      ->type_name("");
+  app.add_option("SHARDS", arguments.subjects, "The folders that --shard wrote")->type_name("");
   add_work_flags(app, arguments, texts);
   add_record_flag(app, texts);
 }
@@ -202,10 +241,9 @@ void declare_run(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   add_record_flag(app, texts);
   app.add_flag("--dry-run", arguments.dry_run,
                "List the runs and estimate time, memory and disk, but run nothing");
-  app.add_option("--only", arguments.only,
-                 "Run only the run with this id or label, into a folder of its own. Repeatable")
-      ->type_name("RUN")
-      ->allow_extra_args(false);
+  add_repeatable(app, "--only", "RUN",
+                 "Run only the run with this id or label, into a folder of its own",
+                 arguments.only);
   add_flag(app, "--world", "N",
            "Run and replay only this world, with its draws, into a folder of its own",
            [&](const auto& value) { texts.world = value; });
@@ -271,8 +309,8 @@ void declare_init(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   app.name("steel-sweep init");
   app.description(
       "Starts a project in scenes/ and sweeps/: the examples, or for a model, a scene with "
-      "suggested gains and sweeps that hold it, step each joint and drop it. Replaces only its "
-      "schemas.");
+      "suggested gains, sweeps that hold it, move each joint and drop it, and a gate for CI. "
+      "Replaces only its schemas.");
   app.add_option("MODEL", arguments.subject, "A URDF, MJCF or USD file")->type_name("");
   add_flag(app, "-o,--out", "DIR", "The project's folder (default: the current one)",
            [&](const auto& value) { arguments.out = value; });
@@ -303,10 +341,8 @@ void declare_generate(CLI::App& app, Arguments& arguments) {
 
 void add_model_flags(CLI::App& app, ImportOptions& models) {
   constexpr const char* kGroup = "Model files";
-  app.add_option("--package-path", models.search_roots,
-                 "A folder to search for meshes and packages. Repeatable")
-      ->type_name("DIR")
-      ->allow_extra_args(false)
+  add_repeatable(app, "--package-path", "DIR", "A folder to search for meshes and packages",
+                 models.search_roots)
       ->group(kGroup);
   app.add_flag_callback(
          "--floating", [&] { models.floating = true; }, "Leave a URDF's root free")
@@ -340,6 +376,7 @@ void declare_flags(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
   if (is_one_of({kTune})) declare_tune(app, arguments, texts);
   if (is_one_of({kFit})) declare_fit(app, arguments, texts);
   if (is_one_of({kCompare})) declare_compare(app, arguments, texts);
+  if (is_one_of({kDiff})) declare_diff(app, arguments, texts);
   if (is_one_of({kMerge})) declare_merge(app, arguments, texts);
   if (is_one_of({kCheck})) declare_check(app, arguments);
   if (is_one_of({kOptions})) declare_options(app, arguments);

@@ -29,7 +29,9 @@ ExitCode dispatch(Arguments arguments) {
     case Command::kExport:
       return export_run(arguments, engines);
     case Command::kCheck:
-      return check_file(arguments, engines);
+      return check_files(arguments, engines);
+    case Command::kDiff:
+      return diff_files(arguments, engines);
     case Command::kTune:
       return tune_sweep(arguments, engines);
     case Command::kFit:

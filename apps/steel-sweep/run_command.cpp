@@ -145,7 +145,7 @@ void write_and_print(SweepRunner& runner, const fs::path& folder, const Argument
 }
 
 ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engines& engines) {
-  const bool is_merge = !arguments.shard_folders.empty();
+  const bool is_merge = !arguments.subjects.empty();
   check_memory_for(run_stream, {arguments.threads, arguments.record, !arguments.no_cost});
   Profiler profiler;
   const std::unique_ptr<Engine> engine = engines.beside(
@@ -158,7 +158,7 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
                       !arguments.no_cost,
                       arguments.resume,
                       arguments.shard,
-                      {arguments.shard_folders.begin(), arguments.shard_folders.end()},
+                      {arguments.subjects.begin(), arguments.subjects.end()},
                       print_note},
                      [&](OutputFolder& output, const Plan& outline, bool records) {
                        return make_result_files(output, outline, records, arguments.traces);
@@ -194,7 +194,8 @@ ExitCode carry_out(RunStream& run_stream, const Arguments& arguments, const Engi
 }  // namespace
 
 ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
-  RunStream run_stream(sweep_of(arguments, engines), arguments.overrides, engines);
+  RunStream run_stream(sweep_of(arguments.subject, arguments, engines), arguments.overrides,
+                       engines);
   if (!arguments.only.empty()) run_stream.keep_only(arguments.only);
   if (arguments.world) run_stream.keep_world(*arguments.world);
   if (!arguments.trace_file.empty()) check_trace_file(arguments.trace_file, run_stream);
@@ -205,7 +206,7 @@ ExitCode run_sweep(const Arguments& arguments, const Engines& engines) {
 
 ExitCode merge_shards(const Arguments& arguments, const Engines& engines) {
   const JournalHeading heading =
-      check_shards({arguments.shard_folders.begin(), arguments.shard_folders.end()});
+      check_shards({arguments.subjects.begin(), arguments.subjects.end()});
   RunStream run_stream(reread_sweep(heading, engines.importer), heading.overrides, engines);
   return carry_out(run_stream, arguments, engines);
 }

@@ -156,23 +156,28 @@ SHARED double grasp_rotation(const Observation& seen, std::size_t body) {
                                 relative_rotation(seen.now.states)));
 }
 
-// Returns the fastest that the body slides over anything that it touches, or -1 if it touches
-// nothing. Most solvers also list contacts that are still open.
-SHARED double sliding_speed(const Observation& seen, std::size_t body) {
+// Returns how fast two shapes slide over each other, or -1 if they do not touch. Most solvers also
+// list contacts that are still open.
+SHARED double sliding_speed_of(const Model& model, const FrameView& frame, const Touch& touch) {
   constexpr double kTouchingGap = 1e-4;  // m
+  const bool pushes = length(touch.force) > 0 && length(touch.normal) > 0;
+  if (!(pushes || touch.separation < kTouchingGap)) return -1;
+  const auto velocity_of = [&](std::size_t shape) {
+    const int owner = model.shapes[shape].info.body;
+    if (owner == kNoBody) return Vector{};
+    const BodyState& state = at(frame.states, owner);
+    return state.velocity + cross(state.angular_velocity, touch.point - state.centre);
+  };
+  return length(cross(velocity_of(touch.shape_b) - velocity_of(touch.shape_a), touch.normal));
+}
+
+// Returns the fastest that the body slides over anything that it touches, or -1 if it touches
+// nothing.
+SHARED double sliding_speed(const Observation& seen, std::size_t body) {
   double fastest = -1;
   for (const Touch& touch : seen.now.touches) {
-    const bool pushes = length(touch.force) > 0 && length(touch.normal) > 0;
-    if (side_of(seen, touch, body) == 0 || !(pushes || touch.separation < kTouchingGap)) continue;
-    const auto velocity_of = [&](std::size_t shape) {
-      const int owner = seen.model.shapes[shape].info.body;
-      if (owner == kNoBody) return Vector{};
-      const BodyState& state = at(seen.now.states, owner);
-      return state.velocity + cross(state.angular_velocity, touch.point - state.centre);
-    };
-    fastest = std::max(
-        fastest,
-        length(cross(velocity_of(touch.shape_b) - velocity_of(touch.shape_a), touch.normal)));
+    if (side_of(seen, touch, body) != 0)
+      fastest = std::max(fastest, sliding_speed_of(seen.model, seen.now, touch));
   }
   return fastest;
 }

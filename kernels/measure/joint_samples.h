@@ -91,17 +91,18 @@ SHARED formulas::Drive<double> drive_of(const MetricsConfig& config, const Dof& 
           drive_swing(config.has_explicit_drives)};
 }
 
-SHARED kernels::EffortOf<double> effort_of(const Observation& seen, std::size_t index) {
-  if (seen.now.step == 0) return {0, 0};
-  if (seen.now.is_monitored()) {
+SHARED kernels::EffortOf<double> effort_of(const MetricsState& metrics, const FrameView& frame,
+                                           std::size_t index) {
+  if (frame.step == 0) return {0, 0};
+  if (frame.is_monitored()) {
     const auto [force, saturated] =
-        gather<kernels::DofMonitorOf<float>>(seen.now.lane, kernels::kDofMonitors, index).effort;
+        gather<kernels::DofMonitorOf<float>>(frame.lane, kernels::kDofMonitors, index).effort;
     return {widen(force), widen(saturated)};
   }
-  const Dof& dof = seen.model.dofs[index];
-  const DofControl control = control_of(seen.metrics, seen.now.step - 1, index);
-  const auto [position, speed] = seen.now.dofs[index];
-  return formulas::effort_of(drive_of(*seen.metrics.config, dof), dof.effort_limit,
+  const Dof& dof = metrics.config->model.dofs[index];
+  const DofControl control = control_of(metrics, frame.step - 1, index);
+  const auto [position, speed] = frame.dofs[index];
+  return formulas::effort_of(drive_of(*metrics.config, dof), dof.effort_limit,
                              control.target - position, control.target_velocity - speed,
                              control.force);
 }

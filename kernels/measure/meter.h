@@ -36,8 +36,8 @@ SHARED double sample_of(const Observation& seen, std::size_t subject_index) {
     case Quantity::kUnsettled: return unsettled(seen, subject_index);
     case Quantity::kTrackingError: return tracking_error(seen, subject);
     case Quantity::kLogError: return log_error(seen, subject_index);
-    case Quantity::kJointTorque: return std::abs(effort_of(seen, subject).force);
-    case Quantity::kSaturation: return effort_of(seen, subject).saturated;
+    case Quantity::kJointTorque: return std::abs(effort_of(seen.metrics, now, subject).force);
+    case Quantity::kSaturation: return effort_of(seen.metrics, now, subject).saturated;
     case Quantity::kTilt: return tilt(seen, subject);
     case Quantity::kGraspRotation: return grasp_rotation(seen, subject);
     case Quantity::kContactSlip:

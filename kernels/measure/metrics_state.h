@@ -125,6 +125,13 @@ struct PenetrationPoint {
   double time;           // s
 };
 
+// All that touches one body in one frame.
+struct BodyContact {
+  Vector force;          // N, the sum of the forces on the body
+  Vector point;          // m, the mean of the deepest points, weighted by their forces
+  double sliding_speed;  // m/s, the greatest; negative if the body touches nothing
+};
+
 // The lists of lib/'s Recording; empty if the world is not recorded.
 struct RecordingBuffers {
   List<float> poses;
@@ -132,6 +139,8 @@ struct RecordingBuffers {
   List<int> awake;
   List<float> particles;
   List<DofState> dofs;
+  List<double> efforts;
+  List<BodyContact> body_contacts;
 };
 
 constexpr std::size_t kPoseWidth = 7;

@@ -81,6 +81,24 @@ SHARED void store_vector(const Vector& vector, List<float> target) {
   for (std::size_t i = 0; i < 3; ++i) target[i] = static_cast<float>(vector.components()[i]);
 }
 
+SHARED void sum_body_contacts(const Model& model, const FrameView& frame, List<BodyContact> sums) {
+  if (sums.empty()) return;
+  for (BodyContact& sum : sums) sum = {{}, {}, -1};
+  for (const Touch& touch : frame.touches) {
+    const double speed = sliding_speed_of(model, frame, touch);
+    for (const double side : {-1.0, 1.0}) {
+      const int body = model.shapes[side < 0 ? touch.shape_a : touch.shape_b].info.body;
+      if (speed < 0 || body == kNoBody) continue;
+      BodyContact& sum = at(sums, body);
+      const double weight = length(sum.force) + length(touch.force);
+      const double share = weight > 0 ? length(touch.force) / weight : 1;
+      sum = {sum.force + touch.force * side, sum.point + (touch.point - sum.point) * share,
+             std::max(sum.sliding_speed, speed)};
+    }
+  }
+  for (BodyContact& sum : sums) sum.force = sum.force * (frame.has_forces ? 1 : kMissing);
+}
+
 SHARED void record(const MetricsState& metrics, const FrameView& frame) {
   const RecordingBuffers& buffers = metrics.buffers;
   const auto row_of = [&](auto list) {
@@ -90,6 +108,10 @@ SHARED void record(const MetricsState& metrics, const FrameView& frame) {
   copy_list<double>(metrics.samples, row_of(buffers.samples));
   copy_list(frame.awake, row_of(buffers.awake));
   copy_list(frame.dofs, row_of(buffers.dofs));
+  const List<double> efforts = row_of(buffers.efforts);
+  for (std::size_t dof = 0; dof < efforts.size(); ++dof)
+    efforts[dof] = effort_of(metrics, frame, dof).force;
+  sum_body_contacts(metrics.config->model, frame, row_of(buffers.body_contacts));
   const List<float> poses = row_of(buffers.poses);
   for (std::size_t body = 0; body < poses.size() / kPoseWidth; ++body) {
     const Transform pose = pose_of(metrics.config->model.bodies[body], frame.states[body]);

@@ -67,6 +67,12 @@ SHARED Rotation rotation_about(const Vector& unit_axis, double angle) {
   return {unit_axis * portable::sin(angle / 2), portable::cos(angle / 2)};
 }
 
+// R·M·Rᵀ
+SHARED Tensor rotated(const Rotation& q, const Tensor& m) {
+  const auto row = [&](const Vector& axis) { return q * (m * (inverse(q) * axis)); };
+  return {row({1, 0, 0}), row({0, 1, 0}), row({0, 0, 1})};
+}
+
 // The axis times the angle, the shorter way round.
 SHARED Vector rotation_vector(const Rotation& q) {
   const double sine = length(q.imaginary);

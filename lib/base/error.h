@@ -33,6 +33,8 @@ class InputError : public std::runtime_error {
 
   // There are several messages if an ErrorList threw this error.
   const std::vector<std::string>& messages() const { return *messages_; }
+  // The place and the cause of the first error, on one line.
+  std::string first_line() const { return messages()[0].substr(0, messages()[0].find('\n')); }
 
  private:
   friend class ErrorList;

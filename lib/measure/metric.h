@@ -62,6 +62,8 @@ constexpr const char* kJointEffortUnit = "N·m or N";
 const std::vector<Unit>& joint_units(bool is_angular, bool is_rate);
 
 const std::vector<MetricKind>& metric_kinds();
+// Whether a figure of this kind is an error or a load, and so the better the nearer it is to zero.
+bool is_best_at_zero(const std::string& kind);
 bool has_kind(const Metrics& metrics, const std::string& kind);
 const Names& reduce_names();  // In the order of Reduce, as far as a metric may choose.
 const Names& across_names();  // In the order of measure::Across.

@@ -73,6 +73,15 @@ measure::Window window_of(const Metric& metric, const Cadence& samples, double d
   return {samples.step_at(static_cast<int>(first)), samples.step_at(static_cast<int>(last))};
 }
 
+bool is_best_at_zero(const std::string& kind) {
+  using enum Quantity;
+  constexpr std::array kAnyWay = {kHeight,        kAwakeBodies,   kContactForce, kExpression,
+                                  kJointPosition, kJointVelocity, kJointSpeed,   kAirTime};
+  const auto found = std::ranges::find(metric_kinds(), kind, &MetricKind::name);
+  return found != metric_kinds().end() && found->reduce != Reduce::kApex &&
+         std::ranges::count(kAnyWay, found->quantity) == 0;
+}
+
 bool has_kind(const Metrics& metrics, const std::string& kind) {
   return std::ranges::any_of(metrics,
                              [&](const Metric& metric) { return metric.kind->name == kind; });

@@ -157,13 +157,16 @@ measure::RecordingBuffers allocate_recording(Arena& arena, const Measurement& me
   constexpr Arena::Use kUse = Arena::Use::kRecording;
   const auto frames = static_cast<std::size_t>(measurement.clock.frames.ticks);
   const std::size_t bodies = measurement.model().bodies.size();
+  const std::size_t dofs = measurement.model().dofs.size();
   const bool sleeps =
       measurement.solver().is_built_in() && measurement.world->options.enable_sleeping;
   return {arena.zeros<float>(frames * bodies * measure::kPoseWidth, kUse),
           arena.zeros<double>(frames * measurement.metrics->size(), kUse),
           arena.zeros<int>(sleeps ? frames * bodies : 0, kUse),
           arena.zeros<float>(frames * particle_count(measurement.model()) * 3, kUse),
-          arena.zeros<DofState>(frames * measurement.model().dofs.size(), kUse)};
+          arena.zeros<DofState>(frames * dofs, kUse),
+          arena.zeros<double>(frames * dofs, kUse),
+          arena.zeros<measure::BodyContact>(dofs > 0 ? frames * bodies : 0, kUse)};
 }
 
 }  // namespace

@@ -203,6 +203,8 @@ std::optional<Recording> Observer::recording() const {
   Recording recording = {frames_of(buffers.poses, 0, frames), {}};
   recording.particles = frames_of(buffers.particles, 0, frames);
   recording.dofs = frames_of(buffers.dofs, 0, frames);
+  recording.efforts = frames_of(buffers.efforts, 0, frames);
+  recording.body_contacts = frames_of(buffers.body_contacts, 0, frames);
   for (std::size_t frame = 0; frame < frames; ++frame) {
     recording.samples.push_back(frames_of(buffers.samples, frame, 1));
     if (!buffers.awake.empty()) recording.awake.push_back(frames_of(buffers.awake, frame, 1));

@@ -31,8 +31,11 @@ struct Recording {
   std::vector<int> contact_counts = {};      // [frame], or empty
   std::vector<float> contacts = {};          // [contact][point, normal]
   std::vector<DofState> dofs = {};           // [frame][dof]
-  std::vector<DofControl> commands =
-      {};  // [frame][dof], before any delay; empty if they are the table's
+  std::vector<double> efforts = {};          // [frame][dof], of the drive and the joint's `force`
+  // [frame][body]; empty in a scene without joints
+  std::vector<measure::BodyContact> body_contacts = {};
+  // [frame][dof], before any delay; empty if they are the table's
+  std::vector<DofControl> commands = {};
 };
 
 struct WorldOutcome {

@@ -12,6 +12,16 @@ std::vector<DofLine> dof_lines(const Model& model, const States& states, const D
   return lines;
 }
 
+const ModelActuator* actuator_on(const Model& model, std::size_t dof) {
+  for (const ModelActuator& actuator : model.actuators) {
+    for (const ModelElement& element : at(model.transmissions, actuator.transmission).elements) {
+      if (element.kind != ElementKind::kJoint || element.dof == static_cast<int>(dof))
+        return &actuator;
+    }
+  }
+  return nullptr;
+}
+
 DofStates start_dofs(const Model& model) {
   DofStates dofs;
   for (const ModelDof& dof : model.dofs) dofs.push_back({dof.q, dof.qd});

@@ -17,6 +17,9 @@ inline bool is_follower(const Model& model, std::size_t dof) {
                             &ModelMimic::follower) > 0;
 }
 
+// Returns an actuator that may move the dof besides its drive, or null.
+const ModelActuator* actuator_on(const Model& model, std::size_t dof);
+
 std::vector<DofLine> dof_lines(const Model& model, const States& states, const DofStates& dofs);
 
 // The velocity of a point for unit speed of a dof.

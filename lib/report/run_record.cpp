@@ -19,8 +19,9 @@ RunRecord record_of(const Run& run, const RunResult& result) {
   record.broken_limits = result.broken_limits;
   for (std::size_t index = 0; index < result.figures.size(); ++index) {
     const MetricStats& stats = result.figures[index];
+    const Metric& metric = run.metrics()[index];
     record.figures.push_back(
-        {run.metrics()[index].name, run.metrics()[index].unit, stats.mean, stats.min, stats.max});
+        {metric.name, metric.unit, stats.mean, stats.min, stats.max, metric.kind->name});
   }
   for (const ErrorFinding& error : run.errors) {
     if (contains(run.allowed, error.code)) record.allowed.push_back(error);

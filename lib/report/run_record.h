@@ -7,6 +7,7 @@
 
 #include "lib/study/run/results.h"
 #include "lib/study/sweep/run.h"
+#include "lib/study/sweep/tolerances.h"
 
 namespace steel_sweep {
 
@@ -14,6 +15,7 @@ namespace steel_sweep {
 struct FigureRecord {
   std::string name, unit;
   double mean = kMissing, min = kMissing, max = kMissing;
+  std::string kind = {};  // Empty in results that do not say.
 };
 
 // The external engine that made a run.
@@ -75,6 +77,7 @@ struct StoredResults {
   std::vector<RunRecord> runs;
   std::vector<TimeRecord> times;
   std::string machine;
+  MetricTolerances tolerances;
   bool is_complete = true;  // False for an interrupted sweep or a shard.
 };
 

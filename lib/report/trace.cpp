@@ -4,6 +4,7 @@
 
 #include "lib/report/tables/table.h"
 #include "lib/study/run/control_loop.h"
+#include "lib/study/run/run_plan.h"
 #include "lib/study/sweep/randomize.h"
 
 namespace steel_sweep {
@@ -27,12 +28,11 @@ std::string trace_csv(const Run& run, const Recording& recording) {
   const std::size_t pose_width = model.bodies.size() * measure::kPoseWidth;
   for (std::size_t frame = 0; frame < recording.samples.size(); ++frame) {
     const int step = clock.frames.step_at(static_cast<int>(frame));
-    const ControlView table = own.controls->at_tick(clock.controls.tick_at(step));
+
     fmt::format_to(out, "{:.12g}", step * clock.dt);
     for (const std::size_t dof : joints) {
       const std::size_t index = frame * model.dofs.size() + dof;
-      const DofControl& command =
-          index < recording.commands.size() ? recording.commands[index] : table.dofs[dof];
+      const DofControl command = command_in(own, recording, frame, dof);
       fmt::format_to(out, ",{},{},{},{},{}", static_cast<float>(recording.dofs[index].position),
                      static_cast<float>(recording.dofs[index].speed), command.target,
                      command.target_velocity, command.force);

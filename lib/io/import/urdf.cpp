@@ -12,22 +12,6 @@
 namespace steel_sweep {
 namespace {
 
-Vector vector_of(const urdf::Vector3& v) { return {v.x, v.y, v.z}; }
-Transform transform_of(const urdf::Pose& pose) {
-  return {vector_of(pose.position),
-          {{pose.rotation.x, pose.rotation.y, pose.rotation.z}, pose.rotation.w}};
-}
-
-// Rotates the inertia into the link's frame: R·I·Rᵀ.
-Tensor inertia_of(const urdf::Inertial& i) {
-  const Rotation rotation = transform_of(i.origin).rotation;
-  const Tensor unrotated = {{{i.ixx, i.ixy, i.ixz}, {i.ixy, i.iyy, i.iyz}, {i.ixz, i.iyz, i.izz}}};
-  const auto row = [&](const Vector& axis) {
-    return rotation * (unrotated * (inverse(rotation) * axis));
-  };
-  return {row({1, 0, 0}), row({0, 1, 0}), row({0, 0, 1})};
-}
-
 Node inertia_node(const Tensor& m) {
   const double noise = 1e-12 * (std::abs(m[0].x) + std::abs(m[1].y) + std::abs(m[2].z));
   const bool is_diagonal = length({m[0].y, m[0].z, m[1].z}) <= noise;
@@ -182,7 +166,7 @@ class UrdfReader {
 
   void add_inertia(const urdf::Link& link, Node& body) {
     const double mass = link.inertial->mass;
-    Tensor inertia = inertia_of(*link.inertial);
+    Tensor inertia = inertia_in_link(*link.inertial);
     const bool is_fixed =
         !is_free(link) && (!link.parent_joint || link.parent_joint->type == urdf::Joint::FIXED);
     put(body, "mass", number_node(mass));

@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "kernels/precise/geometry.h"
 #include "lib/base/error.h"
 #include "lib/base/text.h"
 
@@ -20,6 +21,18 @@ struct UrdfFile {
   Names dropped;  // What is left out although the motion depends on it.
   Names notes;    // These say which elements were left out.
 };
+
+inline Vector vector_of(const urdf::Vector3& v) { return {v.x, v.y, v.z}; }
+
+inline Transform transform_of(const urdf::Pose& pose) {
+  return {vector_of(pose.position),
+          {{pose.rotation.x, pose.rotation.y, pose.rotation.z}, pose.rotation.w}};
+}
+
+inline Tensor inertia_in_link(const urdf::Inertial& i) {
+  return rotated(transform_of(i.origin).rotation,
+                 {{{i.ixx, i.ixy, i.ixz}, {i.ixy, i.iyy, i.iyz}, {i.ixz, i.iyz, i.izz}}});
+}
 
 // urdfdom has no capsule, so one comes as a cylinder whose collision has this name.
 constexpr const char* kCapsuleName = "steel-sweep capsule";

@@ -9,6 +9,7 @@
 #include "lib/io/scene/read_joint.h"
 #include "lib/io/scene/trajectory.h"
 #include "lib/io/yaml/read_values.h"
+#include "lib/model/kinematics.h"
 #include "lib/sim/frame.h"
 
 namespace steel_sweep {
@@ -261,17 +262,13 @@ void check_joints(const Metric& metric, const SceneModel& model) {
                      fmt::format("`{}` needs a goal, and a controller has none", metric.name),
                      "give the metric a `target`");
   if (quantity != kJointTorque && quantity != kSaturation) return;
-  for (const ModelActuator& actuator : model.actuators) {
-    for (const ModelElement& element : at(model.transmissions, actuator.transmission).elements) {
-      if (element.kind == ElementKind::kJoint &&
-          std::ranges::count(metric.bodies, static_cast<std::size_t>(element.dof)) == 0)
-        continue;
+  for (const std::size_t dof : metric.bodies) {
+    if (const ModelActuator* actuator = actuator_on(model, dof))
       throw InputError(
           metric.place,
           fmt::format("`{}` measures a joint's drive, and would miss the actuator `{}`",
-                      metric.name, actuator.name),
+                      metric.name, actuator->name),
           "measure only joints that no tendon, site or filtered actuator moves");
-    }
   }
   const auto is_limited = [&](std::size_t dof) { return model.dofs[dof].effort_limit < kNoLimit; };
   if (quantity == kSaturation && std::ranges::none_of(metric.bodies, is_limited))

@@ -7,7 +7,7 @@
 #include <deque>
 #include <set>
 
-#include "kernels/precise/portable_math.h"
+#include "lib/report/compare/figure_change.h"
 #include "lib/report/run_record.h"
 
 namespace steel_sweep {
@@ -90,46 +90,6 @@ std::vector<const ComparedRun*> match_runs(const ComparedRuns& before, const Com
   return matches;
 }
 
-double tolerance_for(const std::map<std::string, double>& table, const std::string& metric) {
-  return table.at(table.contains(metric) ? metric : "");
-}
-
-std::string figure_text(double value) {
-  return std::isfinite(value) ? format_rounded(value, 6) : "none";
-}
-
-std::string as_share(double before, double after) {
-  return before == 0 ? "" : fmt::format("{:+.3g}%", 100 * (after - before) / std::abs(before));
-}
-
-std::array<double, 3> numbers_of(const FigureRecord& figure) {
-  return {figure.mean, figure.min, figure.max};
-}
-
-// Compares a metric's mean, min and max. Reports the first that fails, or else the first to differ.
-void compare_figure(const std::string& name, const ComparedRun& before, const ComparedRun& after,
-                    const Tolerances& tolerances, std::vector<Change>& changes) {
-  const std::array<double, 3> old = numbers_of(before.figures_by_name.at(name));
-  if (!after.figures_by_name.contains(name))
-    return changes.push_back({name, figure_text(old[0]), "missing", "", true});
-  if (before.figures_by_name.at(name).unit != after.figures_by_name.at(name).unit)
-    return changes.push_back({"the unit of " + name, before.figures_by_name.at(name).unit,
-                              after.figures_by_name.at(name).unit, "", true});
-  const std::array<double, 3> now = numbers_of(after.figures_by_name.at(name));
-  std::vector<Change> moved;
-  for (std::size_t end = 0; end < 3; ++end) {
-    if (old[end] == now[end]) continue;
-    const double allowed = tolerance_for(tolerances.absolute, name) +
-                           tolerance_for(tolerances.relative, name) * std::abs(old[end]);
-    moved.push_back(
-        {name + std::array{"", " (least)", " (greatest)"}.at(end), figure_text(old[end]),
-         figure_text(now[end]),
-         std::isfinite(now[end] - old[end]) ? as_share(old[end], now[end]) : "no figure",
-         !(std::abs(now[end] - old[end]) <= allowed)});
-  }
-  if (!moved.empty()) changes.push_back(*std::ranges::max_element(moved, {}, &Change::fails));
-}
-
 // A step counts as slower only if new > old·(1 + tolerance) + the mean of the two spreads.
 void compare_times(const ComparedRun& before, const ComparedRun& after, double tolerance,
                    std::vector<Change>& changes) {
@@ -150,9 +110,12 @@ void compare_times(const ComparedRun& before, const ComparedRun& after, double t
 }
 
 std::vector<Change> compare_runs(const ComparedRun& before, const ComparedRun& after,
-                                 const Tolerances& tolerances) {
+                                 const Tolerances& tolerances, const MetricTolerances& stored) {
   std::vector<Change> changes;
-  if (before.scene_key != after.scene_key && !before.scene_key.empty() && !after.scene_key.empty())
+  // A run that was not sound cannot get worse, unless it now fails to run at all.
+  const bool is_excused = tolerances.worse_only && before.status != "ok" && after.status != "error";
+  if (!tolerances.worse_only && before.scene_key != after.scene_key && !before.scene_key.empty() &&
+      !after.scene_key.empty())
     changes.push_back({"the scene's content", before.scene_key, after.scene_key});
   for (const auto& [kind, table] : {std::pair{"setting ", &ComparedRun::setting_texts},
                                     {"limit on ", &ComparedRun::limit_texts}}) {
@@ -162,12 +125,20 @@ std::vector<Change> compare_runs(const ComparedRun& before, const ComparedRun& a
     }
   }
   if (before.status != after.status || after.status == "error")
-    changes.push_back({"status", before.status, after.status, "", after.status != "ok"});
+    changes.push_back(
+        {"status", before.status, after.status, "", after.status != "ok" && !is_excused});
   if (before.passed != after.passed)
     changes.push_back({"verdict", before.passed ? "pass" : "fail", after.passed ? "pass" : "fail",
                        "", before.passed});
-  for (const auto& entry : before.figures_by_name)
-    compare_figure(entry.first, before, after, tolerances, changes);
+  for (const auto& [name, old] : before.figures_by_name) {
+    if (!after.figures_by_name.contains(name)) {
+      changes.push_back({name, figure_text(old.mean), "missing", "", true});
+    } else if (const std::optional<Change> change = figure_change(
+                   old, after.figures_by_name.at(name), rule_for(name, before, tolerances, stored));
+               change && !is_excused) {
+      changes.push_back(*change);
+    }
+  }
   return changes;
 }
 
@@ -205,13 +176,15 @@ Comparison compare_results(const std::filesystem::path& before, const std::files
   const bool same_machine = !old.machine.empty() && old.machine == now.machine;
   const std::vector<const ComparedRun*> matches = match_runs(old_runs, new_runs);
   Comparison comparison;
+  comparison.worse_only = tolerances.worse_only;
   for (std::size_t index = 0; index < matches.size(); ++index) {
     const ComparedRun& run = old_runs[index];
     if (matches[index] == nullptr) {
       comparison.runs.push_back({run.label, {{"the run", "present", "missing", "", true}}});
       continue;
     }
-    comparison.runs.push_back({run.label, compare_runs(run, *matches[index], tolerances)});
+    comparison.runs.push_back(
+        {run.label, compare_runs(run, *matches[index], tolerances, old.tolerances)});
     ++comparison.matched;
     comparison.figures += run.figures.size();
     if (!tolerances.time || !same_machine) continue;

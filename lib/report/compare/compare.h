@@ -9,11 +9,12 @@
 
 namespace steel_sweep {
 
-// A metric may change by absolute + relative·|old|. The entry for "" is the default.
+// What the command line asks for. A metric may change by absolute + relative·|old| + its noise.
 struct Tolerances {
-  std::map<std::string, double> absolute = {{"", 1e-6}};
-  std::map<std::string, double> relative = {{"", 1e-3}};
+  std::map<std::string, double> absolute, relative;  // The entry for "" is for all other metrics.
   std::optional<double> time;  // The fraction by which a step may slow. If unset, time is ignored.
+  bool allows_noise = true;
+  bool worse_only = false;
 };
 
 struct Change {
@@ -34,6 +35,7 @@ struct Comparison {
   Names new_runs;                   // Runs that match no old run. They are not failures.
   std::vector<Change> faults;       // Problems with a whole file, not with one run.
   std::size_t matched = 0, figures = 0, times = 0;
+  bool worse_only = false;
 
   bool passed() const;
 };

@@ -33,7 +33,12 @@ Table comparison_table(const Comparison& comparison) {
                             change.fails ? Cell{"FAIL", Tone::kBad} : Cell{"ok", Tone::kFaint}});
   }
   if (table.rows.empty())
-    table.rows.push_back({{"(all)"}, {"nothing changed"}, {}, {}, {}, {"ok", Tone::kFaint}});
+    table.rows.push_back({{"(all)"},
+                          {comparison.worse_only ? "nothing got worse" : "nothing changed"},
+                          {},
+                          {},
+                          {},
+                          {"ok", Tone::kFaint}});
   if (!comparison.new_runs.empty())
     table.footnotes.push_back(
         {"Only in the new results: " + join(comparison.new_runs, "; "), Tone::kFaint});
@@ -46,7 +51,11 @@ Table comparison_table(const Comparison& comparison) {
        comparison.passed() ? Tone::kGood : Tone::kBad});
   if (!comparison.passed() && comparison.faults.empty())
     table.footnotes.push_back(
-        {"A change fails in either direction. If it is meant, make the new results the baseline.",
+        {std::string(
+             comparison.worse_only
+                 ? "If the change"
+                 : "A change fails in either direction, unless you give --worse-only. If it") +
+             " is meant, make the new results the baseline.",
          Tone::kFaint});
   return table;
 }

@@ -38,9 +38,11 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
                    {"dt", run.clock.dt}, {"dofs", mechanics.dofs}, {"mass", mechanics.mass}};
   for (const char* key : {"joints", "drives", "contacts", "meshes", "findings"})
     json[key] = JsonTree::array();
-  for (const auto& [dof, inertia, gravity] : mechanics.joints)
-    json["joints"].push_back(
-        {{"name", model.dof_name(dof)}, {"inertia", inertia}, {"gravity_force", gravity}});
+  for (const auto& [dof, inertia, gravity, effective] : mechanics.joints)
+    json["joints"].push_back({{"name", model.dof_name(dof)},
+                              {"inertia", inertia},
+                              {"effective_inertia", effective},
+                              {"gravity_force", gravity}});
   for (const SpringFigures& spring : mechanics.springs) {
     JsonTree& entry = json["drives"].emplace_back(JsonTree{
         {"joint", model.dof_name(spring.dof)}, {"kind", spring.is_drive ? "drive" : "passive"}});
@@ -70,9 +72,7 @@ JsonTree figures_json(const Run& run, const RunCheck& check) {
   return json;
 }
 
-}  // namespace
-
-std::string check_json(const Plan& plan, const CheckReport& report) {
+JsonTree check_tree(const Plan& plan, const CheckReport& report) {
   JsonTree json = {
       {"format", 1}, {"passed", !report.has_error()}, {"dofs", nullptr}, {"mass", nullptr}};
   for (const char* key : {"joints", "drives", "contacts", "meshes"}) json[key] = JsonTree::array();
@@ -83,7 +83,24 @@ std::string check_json(const Plan& plan, const CheckReport& report) {
   json["notes"] = plan.notes;
   for (std::size_t run = 0; run < plan.runs.size() && plan.runs.size() > 1; ++run)
     json["runs"].push_back(figures_json(plan.runs[run], report.runs[run]));
-  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
+  return json;
+}
+
+}  // namespace
+
+std::string check_json(const Plan& plan, const CheckReport& report) {
+  return dump(check_tree(plan, report), 1) + "\n";
+}
+
+std::string check_json(const std::vector<CheckedSweep>& files) {
+  JsonTree json = {{"format", 1}, {"passed", std::ranges::all_of(files, &CheckedSweep::passed)}};
+  for (const CheckedSweep& checked : files) {
+    JsonTree& own = json["files"].emplace_back(JsonTree{{"file", checked.file}});
+    own.update(checked.input_error.empty()
+                   ? check_tree(checked.plan, checked.report)
+                   : JsonTree{{"passed", false}, {"error", checked.input_error}});
+  }
+  return dump(json, 1) + "\n";
 }
 
 }  // namespace steel_sweep

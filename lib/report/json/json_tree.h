@@ -22,6 +22,7 @@ JsonTree whole_if_it_is(double value);
 
 JsonTree to_json(const Value& value);
 JsonTree to_json(const EngineRecord& engine);
+JsonTree to_json(const WorldsRecord& worlds);
 JsonTree to_json(const std::vector<Limit>& limits);
 // A run that has not been simulated has only the keys that are known from the plan.
 JsonTree to_json(const RunRecord& run);

@@ -2,8 +2,11 @@
 #include <map>
 #include "lib/base/version.h"
 #include "lib/io/files/digest.h"
+#include "lib/model/kinematics.h"
 #include "lib/report/json/json.h"
 #include "lib/report/json/json_tree.h"
+#include "lib/study/run/control_loop.h"
+#include "lib/study/run/run_plan.h"
 
 namespace steel_sweep {
 namespace {
@@ -65,6 +68,56 @@ JsonTree particles_json(const Cloth& cloth, const Recording& recording) {
           {"tris", triangles}};
 }
 
+JsonTree joints_json(const Run& run, const Recording& recording) {
+  const SceneModel& model = run.model();
+  const std::vector<std::size_t> joints = joints_in_order(model);
+  if (joints.empty()) return nullptr;
+  const auto bound = [](double value, double none) {
+    return std::abs(value) < none ? JsonTree(rounded(value, 1e6)) : JsonTree();
+  };
+  JsonTree list = JsonTree::array();
+  std::vector<float> numbers;
+  for (const std::size_t index : joints) {
+    const ModelDof& dof = model.dofs[index];
+    list.push_back({{"name", model.dof_name(index)},
+                    {"angular", dof.is_angular},
+                    {"lower", bound(dof.lower, kNoBound)},
+                    {"upper", bound(dof.upper, kNoBound)},
+                    {"effort_limit", bound(dof.effort_limit, kNoLimit)}});
+    const bool has_whole_force = actuator_on(model, index) == nullptr;
+    for (std::size_t frame = 0; frame < recording.samples.size(); ++frame) {
+      const std::size_t place = frame * model.dofs.size() + index;
+      for (const double number :
+           {recording.dofs[place].position,
+            dof.ke > 0 ? command_in(run, recording, frame, index).target : kMissing,
+            has_whole_force ? recording.efforts[place] : kMissing})
+        numbers.push_back(static_cast<float>(number));
+    }
+  }
+  return {{"list", std::move(list)}, {"data", base64_floats(numbers)}};
+}
+
+// Lists only the bodies that touch something in some frame.
+JsonTree body_contacts_json(const Model& model, const Recording& recording) {
+  JsonTree list = JsonTree::array();
+  std::vector<float> numbers;
+  for (std::size_t body = 0; body < model.bodies.size(); ++body) {
+    const std::size_t first = numbers.size();
+    bool touches = false;
+    for (std::size_t place = body; place < recording.body_contacts.size();
+         place += model.bodies.size()) {
+      const auto& [force, point, speed] = recording.body_contacts[place];
+      touches = touches || speed >= 0;
+      for (const double number : {point.x, point.y, point.z, force.x, force.y, force.z, speed})
+        numbers.push_back(static_cast<float>(number));
+    }
+    if (touches) list.push_back({{"name", model.body_name(body)}, {"body", body}});
+    if (!touches) numbers.resize(first);
+  }
+  if (list.empty()) return nullptr;
+  return {{"list", std::move(list)}, {"data", base64_floats(numbers)}};
+}
+
 // Returns the version of `package` if it made one of the recordings, or else null.
 JsonTree recorded_version(const Plan& plan, const Results& results, const std::string& package) {
   for (std::size_t run = 0; run < plan.runs.size(); ++run) {
@@ -104,6 +157,8 @@ JsonTree variant_json(const Run& run, const RunResult& result, const Recording& 
                            ? JsonTree()
                            : JsonTree{{"counts", recording.contact_counts},
                                       {"data", base64_floats(recording.contacts)}}},
+          {"joints", joints_json(shown, recording)},
+          {"body_contacts", body_contacts_json(shown.model(), recording)},
           {"wall_s", rounded(result.wall_seconds, 1e3)},
           {"overflow", has_overflowed(result.watermarks)},
           {"id", run.id},

@@ -85,6 +85,11 @@ JsonTree heading_tree(const Plan& plan) {
   JsonTree inputs = JsonTree::array();
   for (const InputFile& input : plan.inputs)
     inputs.push_back({{"path", input.path}, {"sha256", input.sha256}});
+  JsonTree tolerances = JsonTree::object();
+  for (const auto& [metric, own] : plan.tolerances) {
+    if (own.absolute) tolerances[metric]["abs"] = *own.absolute;
+    if (own.relative) tolerances[metric]["rel"] = *own.relative;
+  }
   return {{"format", kResultsFormat},
           {"program", kProgramName},
           {"version", kVersion},
@@ -94,6 +99,7 @@ JsonTree heading_tree(const Plan& plan) {
           {"import_flags", flags_of(plan.import_options)},
           {"allow", plan.allowed},
           {"only", plan.only},
+          {"tolerances", tolerances},
           {"gate", gate_names()[static_cast<std::size_t>(plan.gate)]}};
 }
 

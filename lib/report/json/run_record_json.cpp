@@ -31,6 +31,7 @@ Value value_from(const JsonTree& json) {
 
 std::vector<FigureRecord> figures_in(const JsonTree& json) {
   const Members units = json.value("units", JsonTree::object()).get<Members>();
+  const Members kinds = json.value("kinds", JsonTree::object()).get<Members>();
   const Members least = json.at("metrics_min").get<Members>();
   const Members greatest = json.at("metrics_max").get<Members>();
   std::vector<FigureRecord> figures;
@@ -40,20 +41,10 @@ std::vector<FigureRecord> figures_in(const JsonTree& json) {
     };
     figures.push_back({name, own(units, "").get<std::string>(), number_or_missing(mean),
                        number_or_missing(own(least, nullptr)),
-                       number_or_missing(own(greatest, nullptr))});
+                       number_or_missing(own(greatest, nullptr)),
+                       own(kinds, "").get<std::string>()});
   }
   return figures;
-}
-
-JsonTree worlds_json(const WorldsRecord& worlds) {
-  JsonTree json = {
-      {"passed", worlds.passed}, {"failed", worlds.failed}, {"listed", JsonTree::array()}};
-  for (const auto& [world, reason, draws] : worlds.listed) {
-    JsonTree values = JsonTree::object();
-    for (const auto& [name, value] : draws) values[name] = value;
-    json["listed"].push_back({{"world", world}, {"reason", reason}, {"draws", std::move(values)}});
-  }
-  return json;
 }
 
 WorldsRecord worlds_in_json(const JsonTree& json) {
@@ -82,6 +73,17 @@ JsonTree to_json(const EngineRecord& engine) {
   JsonTree json = {{"device", engine.device}};
   for (const auto& [package, version] : engine.versions) json["versions"][package] = version;
   if (!engine.loader.empty()) json["loader"] = engine.loader;
+  return json;
+}
+
+JsonTree to_json(const WorldsRecord& worlds) {
+  JsonTree json = {
+      {"passed", worlds.passed}, {"failed", worlds.failed}, {"listed", JsonTree::array()}};
+  for (const auto& [world, reason, draws] : worlds.listed) {
+    JsonTree values = JsonTree::object();
+    for (const auto& [name, value] : draws) values[name] = value;
+    json["listed"].push_back({{"world", world}, {"reason", reason}, {"draws", std::move(values)}});
+  }
   return json;
 }
 
@@ -119,6 +121,7 @@ JsonTree to_json(const RunRecord& run) {
   json["metrics_min"] = by_metric(&FigureRecord::min);
   json["metrics_max"] = by_metric(&FigureRecord::max);
   json["units"] = by_metric(&FigureRecord::unit);
+  json["kinds"] = by_metric(&FigureRecord::kind);
   for (const auto& [code, message] : run.allowed)
     json["allowed"].push_back({{"code", code}, {"message", message}});
   if (run.stiffness) {
@@ -128,7 +131,7 @@ JsonTree to_json(const RunRecord& run) {
   }
   if (run.modelled_cost) json["modelled_cost"] = *run.modelled_cost;
   if (run.engine) json["engine"] = to_json(*run.engine);
-  if (run.worlds) json["worlds"] = worlds_json(*run.worlds);
+  if (run.worlds) json["worlds"] = to_json(*run.worlds);
   if (!run.warnings.empty()) json["warnings"] = run.warnings;
   for (std::size_t mark = 0; run.watermarks && mark < kWatermarkCount; ++mark)
     json["watermarks"][kWatermarkNames[mark]] = whole_if_it_is((*run.watermarks)[mark]);
@@ -191,6 +194,13 @@ StoredResults load_results(const std::filesystem::path& path) {
       parts.push_back(to_text(value_from(part)));
     results.machine = join(parts, ", ");
     results.is_complete = json.value("complete", true);
+    for (const auto& [metric, own] : json.value("tolerances", Stored::object()).get<Members>()) {
+      const auto part = [&entry = own](const char* key) {
+        return entry.contains(key) ? std::optional(entry.at(key).template get<double>())
+                                   : std::nullopt;
+      };
+      results.tolerances[metric] = {part("abs"), part("rel")};
+    }
     return results;
   });
 }

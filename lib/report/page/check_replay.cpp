@@ -42,6 +42,9 @@ class VariantCheck {
     }
     if (has("particles")) check_particles(variant_["particles"], frames);
     if (has("contacts")) check_contacts(variant_["contacts"], frames);
+    if (has("joints")) check_series(variant_["joints"], "joints", 3 * frames);
+    if (has("body_contacts"))
+      check_series(variant_["body_contacts"], "bodies in contact", 7 * frames);
   }
 
  private:
@@ -148,6 +151,16 @@ class VariantCheck {
       total += whole(count, "a count of contacts", 0, 1e9);
     expect_floats(member(contacts, "data"), "the contacts' `data`", 6 * total,
                   fmt::format("{} contacts", total));
+  }
+
+  void check_series(const JsonTree& series, const char* subjects, double numbers_each) const {
+    const JsonTree& list = member(series, "list");
+    if (!list.is_array()) fail(fmt::format("the `list` of {} is not a list", subjects));
+    for (const JsonTree& subject : list) {
+      if (!member(subject, "name").is_string()) fail("a `name` is not text");
+    }
+    expect_floats(member(series, "data"), "`data`", static_cast<double>(list.size()) * numbers_each,
+                  fmt::format("{} {}", list.size(), subjects));
   }
 
   const JsonTree& variant_;

@@ -6,6 +6,7 @@
 #include "lib/io/files/stored_json.h"
 #include "lib/report/compare/compare_report.h"
 #include "lib/report/page/page_data.h"
+#include "lib/report/tune/hand_over.h"
 #include "lib/report/tune/tune_report.h"
 #include "lib/study/run/run_plan.h"
 #include "lib/study/run/verdict.h"
@@ -96,6 +97,20 @@ void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label
   }
 }
 
+// A run with a controller or on an engine is not recorded afterwards, since it may not repeat. The
+// page would then have no replay at all, so the winner or the nearest miss is run once more.
+void record_leader(const Tuning& tuning, const std::vector<const EvaluatedCandidate*>& owners,
+                   const Plan& plan, const RunContext& context, Results& results) {
+  const auto row = static_cast<std::size_t>(
+      tuning.winner ? std::ranges::find(owners, &tuning.finalists[*tuning.winner]) - owners.begin()
+                    : 0);
+  if (row >= plan.runs.size() || repeats_exactly(plan.runs[row]) ||
+      pose_count(plan.runs[row]) > kMaxPoses)
+    return;
+  results.runs[row].recording =
+      simulate({{&plan.runs[row], 1, true}}, context, "recording")[0].recording;
+}
+
 }  // namespace
 
 std::string results_page(const Plan& plan, const Results& results) {
@@ -119,6 +134,7 @@ std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Ru
   if (tuning.defaults) add_evaluated(*tuning.defaults, "the defaults", plan, results, owners);
   for (const EvaluatedCandidate& evaluated : tuning.front)
     add_evaluated(evaluated, evaluated.candidate->label, plan, results, owners);
+  record_leader(tuning, owners, plan, context, results);
   record_and_time(plan, context, Record::kAuto, results);
   results.gate_holds = tuning.winner.has_value();
   results.machine = machine_of(context);
@@ -128,7 +144,12 @@ std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Ru
   shown["insights"] = Names();
   for (const std::string& text : tuning.advice)
     shown["advice"].push_back({{"label", tuning.nearest_miss->candidate->label}, {"text", text}});
-  if (tuning.winner) shown["confirmation"] = describe_confirmation(space, tuning);
+  if (tuning.winner)
+    shown["answer"] = {{"is_confirmed", tuning.confirmation.holds.value_or(false)},
+                       {"confirmation", describe_confirmation(space, tuning)},
+                       {"warning", tuning.unconverged},
+                       {"target", space.target().title},
+                       {"lines", answer_lines(space, tuning.finalists[*tuning.winner])}};
   shown["verdict"] = "These are the finalists and their neighbours, of " +
                      count_of(static_cast<long long>(tuning.tried), "candidate") +
                      " tried. Only the finalists ran on fresh starts.";

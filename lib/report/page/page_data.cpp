@@ -46,13 +46,22 @@ void RunDigest::add_setting(const std::string& name, const JsonTree& value) {
     setting.add(value.is_structured() ? JsonTree(dump(value, -1)) : value);
 }
 
+// The first runs of a large sweep keep their draws, and the rest only their counts.
+JsonTree RunDigest::worlds_within_budget(WorldsRecord worlds) {
+  constexpr std::size_t kMaxDraws = 50'000;
+  std::erase_if(worlds.listed, [&](const WorldRecord& world) {
+    return (draws_shown_ += world.draws.size() + 1) > kMaxDraws;
+  });
+  return to_json(worlds);
+}
+
 void RunDigest::add(const RunRecord& run) {
   add_setting("scene", run.scene);
   for (const auto& [name, value] : run.settings) add_setting(name, to_json(value));
   limits_.add(to_json(run.limits));
 
   JsonTree figures = JsonTree::array();
-  for (const auto& [name, unit, mean, min, max] : run.figures) {
+  for (const auto& [name, unit, mean, min, max, kind] : run.figures) {
     const auto [entry, is_new] = metric_places_.try_emplace({name, unit}, metrics_.size());
     if (is_new) metrics_.push_back({{"name", name}, {"unit", unit}});
     figures[entry->second] = JsonTree::array({shortened(mean), shortened(min), shortened(max)});
@@ -65,6 +74,7 @@ void RunDigest::add(const RunRecord& run) {
                                               {"figures", figures}});
   if (!run.reason().empty()) own["reason"] = run.reason();
   if (run.modelled_cost) own["modelled_cost"] = shortened(*run.modelled_cost);
+  if (run.worlds) own["worlds"] = worlds_within_budget(*run.worlds);
   if (!run.stiffness) return;
   own.update({{"omega_n_dt", shortened(run.stiffness->omega_n_dt)},
               {"zeta", shortened(run.stiffness->zeta)},
@@ -100,6 +110,8 @@ JsonTree RunDigest::finish(const JsonTree& summary) {
       {"path",
        summary.contains("inputs") ? summary["inputs"].at(0).at("path").get<std::string>() : ""},
       {"overrides", summary.value("overrides", Names())},
+      {"import_flags", summary.value("import_flags", Names())},
+      {"allow", summary.value("allow", Names())},
       {"gate", summary.value("gate", "all")},
       {"passed", summary.value("passed", JsonTree(passed == std::ssize(runs_)))},
       {"complete", summary.value("complete", true)},

@@ -26,12 +26,14 @@ class RunDigest {
 
   void add_setting(const std::string& name, const JsonTree& value);
   void add_axes(JsonTree& results);
+  JsonTree worlds_within_budget(WorldsRecord worlds);
 
   JsonTree runs_ = JsonTree::array(), metrics_ = JsonTree::array();
   std::map<std::pair<std::string, std::string>, std::size_t> metric_places_;  // By name and unit.
   Setting limits_;
   Names names_;
   std::map<std::string, Setting> settings_;
+  std::size_t draws_shown_ = 0;
 };
 
 // Drops contacts, then whole recordings, until the replay fits. Returns how many recordings were

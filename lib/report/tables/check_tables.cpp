@@ -68,7 +68,7 @@ std::string measured_text(const std::optional<Boundary>& measured) {
 Table joint_table(const Model& model, const Mechanics& mechanics) {
   Table table = {
       "Joints", {{"joint"}, {"inertia", true}, {"gravity force", true}, {"units"}}, {}, {}};
-  for (const auto& [index, inertia, gravity] : mechanics.joints) {
+  for (const auto& [index, inertia, gravity, effective] : mechanics.joints) {
     const ModelDof& dof = model.dofs[index];
     table.rows.push_back({{model.dof_name(index)},
                           number_cell(inertia),
@@ -266,6 +266,30 @@ Table drive_table(const Run& run) {
   Plan plan;
   plan.runs = {run};
   return spring_table(run, check_plan(plan).runs[0]);
+}
+
+std::vector<Table> check_tables(const std::vector<CheckedSweep>& files) {
+  Table summary = {"Files",
+                   {{"file"}, {"dofs", true}, {"errors", true}, {"warnings", true}, {"verdict"}},
+                   {},
+                   {}};
+  Table findings = finding_table({}, {});
+  for (const auto& [file, plan, report, input_error] : files) {
+    const auto count = [&all = report.findings](Level level) {
+      return Cell{std::to_string(std::ranges::count(all, level, &Finding::level))};
+    };
+    Cell verdict = report.has_error() ? Cell{"FAIL", Tone::kBad} : Cell{"ok", Tone::kGood};
+    if (!input_error.empty()) verdict = {"FAIL: it cannot be read", Tone::kBad};
+    summary.rows.push_back(
+        {{file},
+         {report.runs.empty() ? "" : std::to_string(report.runs[0].mechanics->dofs)},
+         count(Level::kError),
+         count(Level::kWarning),
+         verdict});
+    std::ranges::move(finding_table(plan, report).rows, std::back_inserter(findings.rows));
+  }
+  if (findings.rows.empty()) return {summary};
+  return {summary, findings};
 }
 
 std::vector<Table> check_tables(const Plan& plan, const CheckReport& report) {

@@ -14,19 +14,6 @@
 namespace steel_sweep {
 namespace {
 
-// Returns the file that the engine would load for the run, or null.
-std::shared_ptr<const OwnFile> file_in_engine(Run run) {
-  Names params;
-  for (const std::string& key : run.assigned) {
-    if (key.starts_with("params.")) params.push_back(key + "=" + to_text(run.settings.at(key)));
-  }
-  const Layer layer = read_command_line(params);
-  Assignments assignments;
-  for (const Node& entry : layer.set) assignments.push_back(&entry);
-  if (is_built_in(run)) run.solver = unowned(*external_equivalent(*run.solver));
-  return choose_file(run, assignments).file;
-}
-
 // The row capacities cover every trial of every case, since one solver is to serve them all.
 WorldConfig config_for_engine(const EvaluatedCandidate& winner, Run run) {
   for (const std::vector<Trial>* trials : {&winner.trials, &winner.confirmation}) {
@@ -35,12 +22,10 @@ WorldConfig config_for_engine(const EvaluatedCandidate& winner, Run run) {
     }
   }
   WorldConfig config = exported_config_of(run);
-  if (is_built_in(run)) config.file = file_in_engine(run);
+  if (is_built_in(run)) config.file = file_in(*external_equivalent(*run.solver), run);
   config.outputs = {};
   return config;
 }
-
-bool is_on_mujoco_lanes(const Run& run) { return is_built_in(run) && run.solver->is_mujoco; }
 
 std::vector<Run> cases_in_engine(const SearchSpace& space, const EvaluatedCandidate& winner) {
   std::vector<Run> cases = winner.candidate->cases;
@@ -48,7 +33,7 @@ std::vector<Run> cases_in_engine(const SearchSpace& space, const EvaluatedCandid
   if (space.target().is_mujoco_warp()) {
     for (Run& run : cases) {
       run = on_mujoco_warp(winner, run);
-      run.file = file_in_engine(run);
+      run.file = file_in(*run.solver, run);
     }
     return cases;
   }

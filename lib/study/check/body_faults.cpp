@@ -1,49 +1,62 @@
 // Checks the bodies' inertias, units and meshes.
 #include <fmt/core.h>
 
-#include <Eigen/Eigenvalues>
-
 #include "lib/study/check/faults.h"
+#include "lib/study/check/rigid_mass.h"
 #include "lib/study/check/shapes.h"
 
 namespace steel_sweep {
 namespace {
 
-// Returns the moments in ascending order.
-Eigen::Vector3d principal_moments(const Tensor& inertia) {
-  const auto& [x, y, z] = inertia;
-  Eigen::Matrix3d matrix;
-  matrix << x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z;
-  return Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d>()
-      .computeDirect(matrix, Eigen::EigenvaluesOnly)
-      .eigenvalues();
+void check_triangle_inequality(const ModelBody& body, const SceneBody& source, Findings& findings) {
+  const auto [least, middle, greatest] = principal_moments(body.inertia);
+  if (least + middle >= greatest * (1 - 1e-4)) return;
+  findings.add(
+      Level::kError, "bad-inertia", source,
+      fmt::format("no body can have the principal moments {}, since the two smaller must add up "
+                  "to the largest; correct `inertia`, or leave it to the shapes",
+                  describe_moments(body.inertia)));
 }
 
-std::string listed(const Eigen::Vector3d& moments) {
-  return fmt::format("{}, {} and {} kg·m²", format_rounded(moments[0], 3),
-                     format_rounded(moments[1], 3), format_rounded(moments[2], 3));
+// Collision shapes may cover only a part of a link, such as the foot of a leg. Returns the moment
+// of a rod of the link's mass, that reaches from its centre of mass as far as its joint or any
+// shape.
+double moment_of_rod(const ModelBody& body, const SceneBody& source) {
+  double reach = body.info.dof_count > 0 && body.info.role >= Role::kJointed
+                     ? length(body.child_anchor.position - body.centre)
+                     : 0;
+  for (const ShapeSpec& shape : source.shapes)
+    reach = std::max(reach, length(shape.pose.position - body.centre));
+  return body.mass * reach * reach / 3;
 }
 
-void check_given_inertia(const ModelBody& body, const SceneBody& source, Findings& findings) {
+double greatest_moment(const Tensor& inertia) { return principal_moments(inertia)[2]; }
+
+// The inertia of a foot or a sensor counts only as a part of the rigid body that it is fixed to.
+void check_against_shapes(const SceneModel& model, std::size_t index, const States& start,
+                          std::span<const std::size_t> links, Findings& findings) {
   constexpr double kFarFactor = 10;
-  const Eigen::Vector3d moments = principal_moments(body.inertia);
-  if (moments[0] + moments[1] < moments[2] * (1 - 1e-4)) {
-    findings.add(
-        Level::kError, "bad-inertia", source,
-        fmt::format("no body can have the principal moments {}, since the two smaller must add up "
-                    "to the largest; correct `inertia`, or leave it to the shapes",
-                    listed(moments)));
-  }
-  if (source.shapes.empty() || body.part == kNoBody) return;
-  SceneBody solid = source;
+  constexpr double kNoticeableFactor = 2;
+  const ModelBody& body = model.bodies[index];
+  SceneBody solid = model.source_of(index);
+  if (solid.shapes.empty() || body.part == kNoBody) return;
   solid.inertia.reset();
-  const Eigen::Vector3d expected = principal_moments(mass_properties(solid).inertia);
-  const Eigen::Vector3d ratios = moments.cwiseQuotient(expected);
-  if (ratios.maxCoeff() < kFarFactor && ratios.minCoeff() > 1 / kFarFactor) return;
-  findings.add(Level::kWarning, "inertia-mismatch", source,
+  const Tensor expected = mass_properties(solid).inertia;
+  const double given = greatest_moment(body.inertia);
+  if (given > greatest_moment(expected) / kFarFactor &&
+      given < kFarFactor * (greatest_moment(expected) + moment_of_rod(body, solid)))
+    return;
+  const Rotation& rotation = start[index].rotation;
+  const Tensor whole = rigid_mass(model, start, links).inertia;
+  const Tensor own = rotated(rotation, body.inertia);
+  Tensor mended = rotated(rotation, expected);
+  for (std::size_t row = 0; row < 3; ++row) mended[row] = mended[row] + whole[row] - own[row];
+  const auto [less, more] = std::minmax({greatest_moment(whole), greatest_moment(mended)});
+  if (more < kNoticeableFactor * less) return;
+  findings.add(Level::kWarning, "inertia-mismatch", model.source_of(index),
                fmt::format("its principal moments are {}, and its shapes would give {}; check the "
                            "units of `inertia`, and put a motor's share in the joint's `armature`",
-                           listed(moments), listed(expected)));
+                           describe_moments(body.inertia), describe_moments(expected)));
 }
 
 void check_units(const SceneBody& body, Findings& findings) {
@@ -109,9 +122,13 @@ void find_body_faults(const SceneModel& model, const Solver& solver, Findings& f
     check_units(body, findings);
     check_meshes(body, solver.family == Family::kMujoco, findings);
   }
-  for (std::size_t index = 0; index < model.bodies.size(); ++index) {
-    if (model.source_of(index).inertia && model.bodies[index].mass > 0)
-      check_given_inertia(model.bodies[index], model.source_of(index), findings);
+  const States start = start_states(model, {}, 0);
+  for (const auto& [root, links] : rigid_bodies(model)) {
+    for (const std::size_t link : links) {
+      if (!model.source_of(link).inertia || model.bodies[link].mass == 0) continue;
+      check_triangle_inequality(model.bodies[link], model.source_of(link), findings);
+      check_against_shapes(model, link, start, links, findings);
+    }
   }
 }
 

@@ -52,6 +52,9 @@ CheckReport check_plan(const Plan& plan, bool in_full = true);
 // Returns where Newton's loader reads the plan's model files differently from ours.
 std::vector<SharedFinding> find_loader_differences(const Plan& plan);
 
+// Returns the links of the plan's URDFs whose inertia is impossible as written.
+std::vector<SharedFinding> find_repaired_inertias(const Plan& plan);
+
 // Gives each run its stiffness and errors, and the plan a note for each finding.
 void add_checks(Plan& plan);
 

@@ -6,6 +6,7 @@
 
 #include "lib/sim/step_options.h"
 #include "lib/study/check/faults.h"
+#include "lib/study/check/rigid_mass.h"
 #include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
@@ -66,12 +67,13 @@ void check_overlap(const Run& run, const ContactFigures& contact, Findings& find
 }
 
 // Only a heavy body that is above a light one, or may land on it, squeezes it.
-void check_mass_ratio(const SceneModel& model, const States& start, const ContactFigures& contact,
+void check_mass_ratio(const SceneModel& model, const States& start,
+                      const std::vector<double>& masses, const ContactFigures& contact,
                       Findings& findings) {
   if (part_of(model, model.shapes[contact.shape_a]) == kNoBody ||
       part_of(model, model.shapes[contact.shape_b]) == kNoBody)
     return;
-  const auto mass_of = [&](std::size_t shape) { return model.body_of(model.shapes[shape]).mass; };
+  const auto mass_of = [&](std::size_t shape) { return at(masses, model.shapes[shape].body); };
   const auto [light, heavy] =
       std::minmax({contact.shape_a, contact.shape_b},
                   [&](std::size_t a, std::size_t b) { return mass_of(a) < mass_of(b); });
@@ -166,12 +168,13 @@ void check_tunnelling(const Run& run, const States& start, const ContactFigures&
 
 void find_contact_faults(const Run& run, const Mechanics& mechanics, Findings& findings) {
   const States start = start_states(run.model(), {}, 0);
+  const std::vector<double> masses = rigid_masses(run.model());
   // The deepest first, since a group of copies gets one finding.
   std::vector<ContactFigures> contacts = mechanics.contacts;
   std::ranges::stable_sort(contacts, {}, &ContactFigures::separation);
   for (const ContactFigures& contact : contacts) {
     check_overlap(run, contact, findings);
-    check_mass_ratio(run.model(), start, contact, findings);
+    check_mass_ratio(run.model(), start, masses, contact, findings);
     check_tunnelling(run, start, contact, findings);
   }
   if (run.solver->is_steel) check_capacity(run, mechanics, findings);

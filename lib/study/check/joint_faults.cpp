@@ -5,6 +5,7 @@
 #include "lib/model/kinematics.h"
 #include "lib/sim/topology.h"
 #include "lib/study/check/faults.h"
+#include "lib/study/check/rigid_mass.h"
 #include "lib/study/sweep/automatic.h"
 
 namespace steel_sweep {
@@ -76,13 +77,16 @@ void check_switches(const Run& run, Findings& findings) {
 
 void check_numbers(const SceneAxis& dof, const SceneBody& source, Findings& findings) {
   constexpr double kLongTravel = 20;  // m
+  // Limits of ±10 rad are a common way to write a joint that turns freely.
+  const bool is_endless = dof.lower == -10 && dof.upper == 10;
   for (const auto& [key, value] : {std::pair{"q", dof.q},
                                    {"limits", dof.lower},
                                    {"limits", dof.upper},
                                    {"rest_q", dof.rest_q},
                                    {"target", dof.target.start}}) {
     const std::string number = format_rounded(value);
-    if (dof.is_angular && looks_like_degrees(value))
+    if (dof.is_angular && looks_like_degrees(value) &&
+        !(is_endless && std::abs(value) == dof.upper))
       findings.add_on_joint(
           Level::kWarning, "degrees", source,
           fmt::format("the joint's `{0}` holds {1}, which is taken as radians; for "
@@ -130,13 +134,22 @@ void check_link(const Run& run, std::size_t index, const States& start, Findings
       source.angular_damping != run.settings.number("angular_damping"))
     findings.add_on_joint(Level::kWarning, "idle-damping", source,
                           "a body's own damping does not act on a link; use the joint's `damping`");
-  if (body.info.parent == kNoBody) return;
-  const double other = at(model.bodies, body.info.parent).mass;
-  const double ratio = std::max(body.mass, other) / std::min(body.mass, other);
-  if (std::isinf(ratio) || !(ratio > kLargeMassRatio)) return;
+}
+
+// A solver in joint coordinates takes links that are fixed to each other as one body.
+void check_masses_across(const Run& run, std::size_t index, const std::vector<double>& rigid,
+                         Findings& findings) {
+  const SceneModel& model = run.model();
+  const kernels::BodyInfo& info = model.bodies[index].info;
   const bool stretches = run.solver->maximal_coordinates;
+  if (info.parent == kNoBody || (info.dof_count == 0 && !stretches)) return;
+  const auto [light, heavy] =
+      stretches ? std::minmax({model.bodies[index].mass, at(model.bodies, info.parent).mass})
+                : std::minmax({rigid[index], at(rigid, info.parent)});
+  const double ratio = heavy / light;
+  if (std::isinf(ratio) || !(ratio > kLargeMassRatio)) return;
   findings.add_on_joint(
-      stretches ? Level::kWarning : Level::kNote, "mass-ratio", source,
+      stretches ? Level::kWarning : Level::kNote, "mass-ratio", model.source_of(index),
       fmt::format(
           "the masses across its joint are {} to 1; {}", format_rounded(ratio, 3),
           stretches ? "the joint will stretch, so add iterations or substeps, and watch `joint_gap`"
@@ -238,8 +251,11 @@ void find_joint_faults(const Run& run, const Mechanics& mechanics, Findings& fin
     if (model.dofs[dof].is_scalar)
       check_numbers(model.axis_of(dof), model.source_of(model.dofs[dof].body), findings);
   }
+  const std::vector<double> masses = rigid_masses(model);
   for (std::size_t body = 0; body < model.bodies.size(); ++body) {
-    if (model.source_of(body).joint) check_link(run, body, start, findings);
+    if (!model.source_of(body).joint) continue;
+    check_link(run, body, start, findings);
+    check_masses_across(run, body, masses, findings);
   }
   for (const Articulation& articulation : model.articulations) {
     check_articulation(model, articulation, start, findings);

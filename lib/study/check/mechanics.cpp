@@ -98,7 +98,7 @@ class Analysis {
       const std::size_t index = articulation.first_dof + static_cast<std::size_t>(i);
       const ModelDof& dof = model_->dofs[index];
       const double inertia = is_singular ? kMissing : 1 / inverse(i, i);
-      if (dof.is_scalar) result_.joints.push_back({index, matrix(i, i), gravity_[index]});
+      if (dof.is_scalar) result_.joints.push_back({index, matrix(i, i), gravity_[index], inertia});
       if (dof.is_driven()) result_.springs.push_back({{inertia, dof.ke, dof.kd}, index, true});
       if (dof.stiffness > 0 || dof.damping > 0)
         result_.springs.push_back({{inertia, dof.stiffness, dof.damping}, index, false});

@@ -29,11 +29,12 @@ struct Oscillator {
 
 struct JointFigures {
   std::size_t dof = 0;
-  double inertia = 0;        // The dof's diagonal entry of the mass matrix, armature included.
-  double gravity_force = 0;  // The force or torque that holds the dof still against gravity.
+  double inertia = 0;            // The dof's diagonal entry of the mass matrix, armature included.
+  double gravity_force = 0;      // The force or torque that holds the dof still against gravity.
+  double effective_inertia = 0;  // 1/(H⁻¹)ᵢᵢ, which the dof feels when all other dofs are free.
 };
 
-// A drive or spring. Its inertia is 1/(H⁻¹)ᵢᵢ, which the dof feels when all other dofs are free.
+// A drive or spring. Its inertia is the dof's effective one.
 struct SpringFigures : Oscillator {
   std::size_t dof = 0;
   bool is_drive = true;

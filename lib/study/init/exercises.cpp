@@ -1,6 +1,7 @@
 #include "lib/study/init/exercises.h"
 
 #include <fmt/core.h>
+#include <map>
 
 #include "lib/io/yaml/write_yaml.h"
 #include "lib/study/init/robot_scene.h"
@@ -47,11 +48,25 @@ std::string metrics_and_limits(const std::vector<LimitedMetric>& metrics,
   if (metrics.empty()) return "";
   std::string text = margin + "metrics:\n";
   Names limits;
-  for (const auto& [name, definition, limit] : metrics) {
+  for (const auto& [name, definition, limit, tolerance] : metrics) {
     text += fmt::format("{}  {}: {{{}}}\n", margin, name, definition);
     if (limit != 0) limits.push_back(fmt::format("{}: {{max: {}}}", name, limit));
   }
   return fmt::format("{}{}limits: {{{}}}\n", text, margin, join(limits, ", "));
+}
+
+std::string tolerances_text(const Exercise& exercise) {
+  std::map<std::string, double> tolerances;
+  const auto add = [&](const std::vector<LimitedMetric>& metrics) {
+    for (const LimitedMetric& metric : metrics)
+      tolerances[metric.name] = std::max(tolerances[metric.name], metric.tolerance);
+  };
+  add(exercise.metrics);
+  for (const Variant& variant : exercise.variants) add(variant.metrics);
+  std::string text = "tolerances:  # For `steel-sweep compare`.\n";
+  for (const auto& [name, tolerance] : tolerances)
+    text += fmt::format("  {}: {{abs: {}, rel: 10%}}\n", name, short_number(tolerance, 2));
+  return text;
 }
 
 std::string doublings_to(int most) {
@@ -116,22 +131,36 @@ Variant step_variant(const RobotJoint& joint, double step) {
                          joint.is_angular)}};
 }
 
-Exercise rest_exercise(std::string name, std::string aim, double duration) {
-  constexpr double kMaxDepth = 2;  // mm
+Exercise motion_exercise(const Robot& robot) {
+  return {
+      .name = "motion",
+      .aim = "Each joint in turn travels to each end of its range, and its link gets there too.",
+      .duration = 2,
+      .set = "",
+      .metrics = error_metrics(robot, ", reduce: final", false),
+      .tunes_gains = true};
+}
+
+// The jittered worlds show `compare` how much of a change in a landing is chance.
+Exercise rest_exercise(std::string name, std::string aim, double duration, const Robot& robot) {
+  constexpr double kMaxDepth = 2;            // mm
+  constexpr double kEnergyTolerance = 0.01;  // J/kg, a rise of 1 mm
+  constexpr double kSpeedTolerance = 0.05;   // m/s
   return {std::move(name),
           std::move(aim),
           duration,
-          "",
+          "worlds: 8, jitter_xy: 1 * mm, jitter_yaw: 1 * deg",
           {{"penetration_mm", "kind: penetration, from: 1", kMaxDepth},
-           {"energy_gain_J", "kind: energy_gain"},
-           {"speed", "kind: residual_speed"}}};
+           {"energy_gain_J", "kind: energy_gain", 0, kEnergyTolerance * robot.mass},
+           {"speed", "kind: residual_speed", 0, kSpeedTolerance}}};
 }
 
 std::string judging_text(const Exercise& exercise) {
   std::string text = metrics_and_limits(exercise.metrics, "");
   if (!exercise.variants.empty()) text += "variants:\n";
-  for (const auto& [label, set, metrics] : exercise.variants) {
-    text += fmt::format("  - label: {}\n    set: {{{}}}\n{}", yaml_scalar(label), set,
+  for (const auto& [label, set, metrics, remark] : exercise.variants) {
+    text += fmt::format("  - label: {}{}\n    set: {{{}}}\n{}", yaml_scalar(label),
+                        remark.empty() ? "" : "  # " + printable(remark), set,
                         metrics_and_limits(metrics, "    "));
   }
   return text;
@@ -149,7 +178,7 @@ std::string sweep_text(const Exercise& exercise, const std::string& scene, int f
                     "gate: any\n",
                     fineness / 4, fineness / 2, fineness)
               : fmt::format(", substeps: {0}, iterations: {0}}}\n", fineness);
-  text += judging_text(exercise);
+  text += judging_text(exercise) + tolerances_text(exercise);
   text +=
       fmt::format("search:  # For `steel-sweep tune`.\n  substeps: [{0}]\n  iterations: [{0}]\n",
                   doublings_to(2 * fineness));

@@ -7,17 +7,19 @@ namespace steel_sweep {
 
 struct LimitedMetric {
   std::string name, definition;
-  double limit = 0;  // 0 for none.
+  double limit = 0;               // 0 for none.
+  double tolerance = limit / 10;  // For `compare`, beside a share of the old figure.
 };
 
 struct Variant {
   std::string label, set;
   std::vector<LimitedMetric> metrics = {};
+  std::string remark = {};
 };
 
 struct Exercise {
   std::string name, aim;
-  double duration = 0;  // s
+  double duration = 0;  // s, unless a variant has its own
   std::string set;
   std::vector<LimitedMetric> metrics;
   std::vector<Variant> variants = {};
@@ -34,7 +36,10 @@ Exercise hold_exercise(const Robot& robot, const std::string& pose);
 Exercise step_exercise(const Robot& robot);
 Variant step_variant(const RobotJoint& joint, double step);
 
-Exercise rest_exercise(std::string name, std::string aim, double duration);
+// Returns the exercise without variants; motion_variant makes one for each stroke.
+Exercise motion_exercise(const Robot& robot);
+
+Exercise rest_exercise(std::string name, std::string aim, double duration, const Robot& robot);
 
 // Returns the YAML for the keys `metrics`, `limits` and `variants`.
 std::string judging_text(const Exercise& exercise);

@@ -4,14 +4,18 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "lib/io/files/files.h"
-#include "lib/io/import/loaded_from.h"
+
 #include "lib/io/yaml/write_yaml.h"
-#include "lib/study/check/check.h"
+#include "lib/study/check/check_sweep.h"
 #include "lib/study/init/exercises.h"
+#include "lib/study/init/gate.h"
 #include "lib/study/init/project.h"
 #include "lib/study/init/robot_scene.h"
+#include "lib/study/init/strokes.h"
+#include "lib/study/sweep/own_file.h"
 #include "lib/study/sweep/sweep.h"
 
 namespace steel_sweep {
@@ -34,7 +38,8 @@ class ProjectWriter {
         name_(model.stem().string()),
         catalog_(&catalog),
         context_(&context),
-        placing_{model, folder / "scenes", catalog.importer.options} {}
+        placing_{model, folder / "scenes", catalog.importer.options},
+        gate_{model, folder, catalog.importer.options} {}
 
   Project write() {
     const Plan plan = make_plan(placing_.model, {}, *catalog_);
@@ -42,29 +47,46 @@ class ProjectWriter {
       for (const Node& note : notes->items) project_.notes.push_back(note.text);
     }
     if (const Node* dropped = plan.runs[0].compiled->document->find("dropped")) {
+      has_dropped_parts_ = !dropped->items.empty();
       for (const Node& line : dropped->items)
         warn(line.text + "; so the sweeps are `invalid` until you add `allow: [dropped]` to them");
     }
-    // A URDF cannot say that a joint has no motor: an effort of 0 stands for one not known.
-    const std::optional<LoadedFrom> loaded = read_loaded_from(*plan.runs[0].compiled->document);
-    drives_all_ = loaded && loaded->request.loader == "add_urdf";
+    // A URDF cannot say that a joint has no motor: an effort of 0 stands for one not known. Nor
+    // does an MJCF without any actuator say so.
+    const Node* actuators = plan.runs[0].compiled->document->find("actuators");
+    drives_all_ = is_urdf(plan.runs[0]) ||
+                  (is_mjcf(plan.runs[0]) && (actuators == nullptr || actuators->items.empty()));
     start_.joints = legal_start(plan.runs[0].model());
     const Robot robot = study_as_placed();
     if (!robot.has_drives()) {
       if (robot.floats || placing_.options.floating == true)
         placing_.height = kDropHeight - robot.lowest;
       add_scene(name_, robot);
-      add_sweep(rest_exercise("settle", "Everything comes to rest without sinking in.", 5));
+      add_sweep(rest_exercise("settle", "Everything comes to rest without sinking in.", 5, robot));
     } else if (robot.floats) {
       add_floating(robot);
     } else {
       add_scene(name_, robot);
       add_driven_sweeps(robot, holdable_pose(robot));
     }
+    gate_.needs_engines = !is_urdf(plan.runs[0]);
+    gate_.known_findings = findings_of_model();
+    add_gate(gate_, project_);
     return project_;
   }
 
  private:
+  Names findings_of_model() const {
+    const CheckedSweep checked = check_sweep(read_sweep(placing_.model, catalog_->importer), {},
+                                             *catalog_, {.model_only = true});
+    Names codes;
+    for (const Finding& finding : checked.report.findings) {
+      if (finding.level != Level::kNote && !contains(codes, finding.code))
+        codes.push_back(finding.code);
+    }
+    return codes;
+  }
+
   Robot study_as_placed() {
     scene_ = {"scenes/" + name_ + ".yaml", scene_text(placing_, start_)};
     Robot robot = study(plan_of("").runs.at(0), drives_all_);
@@ -83,7 +105,7 @@ class ProjectWriter {
     placing_.options.floating = true;
     placing_.height = kDropHeight - robot.lowest;
     add_scene(name_ + "-floating", robot);
-    add_sweep(rest_exercise("drop", "Dropped 5 cm, it lands without sinking in.", 3));
+    add_sweep(rest_exercise("drop", "Dropped 5 cm, it lands without sinking in.", 3, robot));
   }
 
   // Returns the heavy pose, or "" if no pose is far heavier than the start or the robot cannot hold
@@ -107,11 +129,52 @@ class ProjectWriter {
     const Exercise hold = hold_exercise(robot, pose);
     const std::optional<int> fineness =
         robot.too_weak_to_start.empty() ? fineness_for(hold, &robot) : std::nullopt;
-    add_sweep(hold, fineness.value_or(kFirstFineness));
+    add_sweep(hold, fineness.value_or(kFirstFineness), fineness.has_value());
     Exercise step = step_exercise(robot);
-    const int needed = add_steps(robot, step, fineness);
+    const auto [needed, passes] = add_steps(robot, step, fineness);
     if (!pose.empty()) step.variants.insert(step.variants.begin(), {"held outstretched", pose});
-    if (!step.variants.empty()) add_sweep(step, needed);
+    if (!step.variants.empty()) add_sweep(step, needed, passes);
+    add_motion(robot, fineness ? std::optional(needed) : std::nullopt);
+  }
+
+  // Nothing is tried without a fineness.
+  void add_motion(const Robot& robot, std::optional<int> fineness) {
+    const Plan plan = plan_of("");
+    const SceneModel& model = plan.runs.at(0).model();
+    std::vector<Stroke> strokes = strokes_of(model, robot);
+    Exercise motion = motion_exercise(robot);
+    if (fineness) shorten_failing_strokes(model, motion, *fineness, strokes);
+    for (const Stroke& stroke : strokes) motion.variants.push_back(motion_variant(model, stroke));
+    if (!motion.variants.empty())
+      add_sweep(motion, fineness.value_or(kFirstFineness), fineness.has_value());
+  }
+
+  // Halves a stroke that fails, twice, and then drops it. The trial's limits are a little tighter
+  // than the sweep's, so that the least change to the model does not tip a verdict.
+  void shorten_failing_strokes(const SceneModel& model, Exercise trial, int fineness,
+                               std::vector<Stroke>& strokes) {
+    constexpr int kTries = 3;
+    for (LimitedMetric& metric : trial.metrics) metric.limit *= 0.9;
+    std::vector<Stroke*> untried;
+    for (Stroke& stroke : strokes) untried.push_back(&stroke);
+    for (int tries = 1; tries <= kTries && !untried.empty(); ++tries) {
+      trial.variants.clear();
+      for (const Stroke* stroke : untried) trial.variants.push_back(motion_variant(model, *stroke));
+      const std::vector<RunResult> results = try_out(trial, fineness);
+      std::vector<Stroke*> failing;
+      for (std::size_t run = 0; run < results.size(); ++run) {
+        if (results[run].passed()) continue;
+        Stroke& stroke = *failing.emplace_back(untried[run]);
+        stroke.end = std::stod(short_number(std::midpoint(stroke.joint->start, stroke.end)));
+        stroke.obstacle = "it failed: " + reason_for(results[run]);
+        if (tries == kTries)
+          warn(fmt::format("{} leaves out `{}`, since {}", file_of(trial),
+                           trial.variants[run].label, stroke.obstacle));
+      }
+      untried = failing;
+    }
+    for (Stroke* stroke : untried) stroke->joint = nullptr;
+    std::erase_if(strokes, [](const Stroke& stroke) { return stroke.joint == nullptr; });
   }
 
   // Tries each failing variant's joint in one direction. Variants that pass go into `step`, and out
@@ -137,9 +200,9 @@ class ProjectWriter {
   }
 
   // Finds a direction in which each joint can step, since one direction may hit another link.
-  // Returns the fineness that all the joints need. Nothing is tried without `holding`, the fineness
-  // at which the robot holds its pose.
-  int add_steps(const Robot& robot, Exercise& step, std::optional<int> holding) {
+  // Returns the fineness that the joints need, and whether all pass at it. Nothing is tried without
+  // `holding`, the fineness at which the robot holds its pose.
+  std::pair<int, bool> add_steps(const Robot& robot, Exercise& step, std::optional<int> holding) {
     std::vector<const RobotJoint*> movers;
     for (const RobotJoint& joint : robot.joints) {
       if (joint.steps.empty()) continue;
@@ -147,8 +210,8 @@ class ProjectWriter {
       step.variants.push_back(step_variant(joint, joint.steps[0]));
     }
     if (!holding) {
-      warn(file_of(step) + " is not tried, since the robot does not hold");
-      return kFirstFineness;
+      warn("the sweeps that move its joints are not tried, since the robot does not hold");
+      return {kFirstFineness, false};
     }
     std::map<std::size_t, std::string> failing;  // The reason for each failure, by variant.
     for (std::size_t index = 0; index < movers.size(); ++index) failing[index] = "";
@@ -164,7 +227,7 @@ class ProjectWriter {
           fmt::format("in {}, `{}` fails either way, even at {} substeps and iterations: {}; it "
                       "may be blocked by another link, or lack the effort or speed",
                       file_of(step), movers[index]->name, kLastFineness, reason));
-    return needed;
+    return {needed, failing.empty()};
   }
 
   void add_scene(const std::string& name, const Robot& robot) {
@@ -189,7 +252,7 @@ class ProjectWriter {
     add_checks(plan);
     std::vector<Job> jobs;
     for (const Run& run : plan.runs)
-      jobs.push_back({.run = &run, .stops_early = fineness < kLastFineness});
+      jobs.push_back({.run = &run, .worlds = run.worlds, .stops_early = fineness < kLastFineness});
     return simulate(jobs, *context_,
                     fmt::format("trying `{}` at {} substeps", exercise.name, fineness));
   }
@@ -230,13 +293,19 @@ class ProjectWriter {
     return fmt::format("sweeps/{}-{}.yaml", name_, exercise.name);
   }
 
-  void add_sweep(const Exercise& exercise, int fineness) {
+  void add_sweep(const Exercise& exercise, int fineness, bool passes) {
     project_.files.push_back(
         {file_of(exercise), sweep_text(exercise, "../" + scene_.name, fineness)});
+    gate_.sweeps.push_back({name_ + "-" + exercise.name,
+                            exercise.variants.empty()
+                                ? fmt::format("--set substeps={0} --set iterations={0}", fineness)
+                                : "",
+                            passes && !has_dropped_parts_});
   }
 
   void add_sweep(const Exercise& exercise) {
-    add_sweep(exercise, fineness_for(exercise).value_or(kFirstFineness));
+    const std::optional<int> fineness = fineness_for(exercise);
+    add_sweep(exercise, fineness.value_or(kFirstFineness), fineness.has_value());
   }
 
   void warn(const std::string& text) { project_.notes.push_back("warning: " + text); }
@@ -246,7 +315,8 @@ class ProjectWriter {
   const Catalog* catalog_;
   const RunContext* context_;
   RobotScene placing_;
-  bool drives_all_ = false;
+  GateRequest gate_;
+  bool drives_all_ = false, has_dropped_parts_ = false;
   Robot start_;        // Holds only the joints' start positions.
   ProjectFile scene_;  // The scene that was made last.
   Project project_;

@@ -64,6 +64,11 @@ DriveLoad drive_load_of(const SceneModel& model, const std::vector<JointFigures>
   return drive_load;
 }
 
+double top_speed_of(const ModelDof& dof, const DriveLoad& drive_load) {
+  return std::min(dof.velocity_limit,
+                  (dof.effort_limit - drive_load.friction) / drive_load.damping);
+}
+
 // Returns the step sizes to test. A step takes at most a quarter of a second at top speed. A
 // critically damped drive with acceleration limit a overshoots once its step is over 8a/ω².
 std::vector<double> steps_for(const ModelDof& dof, const DriveLoad& drive_load) {
@@ -72,8 +77,9 @@ std::vector<double> steps_for(const ModelDof& dof, const DriveLoad& drive_load) 
   if (spare <= 0) return {};
   const double brakable = 8 * (spare - drive_load.gravity) / drive_load.inertia /
                           (kSuggestedFrequency * kSuggestedFrequency);
-  const double top_speed = std::min(dof.velocity_limit, spare / drive_load.damping);
-  const double size = std::min(std::clamp(brakable, largest / 2, largest), top_speed / 4);
+
+  const double size =
+      std::min(std::clamp(brakable, largest / 2, largest), top_speed_of(dof, drive_load) / 4);
   std::vector<double> steps = {std::min(size, (dof.upper - dof.q) / 2),
                                -std::min(size, (dof.q - dof.lower) / 2)};
   if (dof.q - dof.lower > dof.upper - dof.q) std::swap(steps[0], steps[1]);
@@ -95,6 +101,7 @@ void suggest_drive(const ModelDof& dof, const DriveLoad& drive_load, double load
                              drive_load.damping * kSuggestedFrequency / 2});
   joint.kd = joint.is_given ? dof.kd : 2 * std::sqrt(joint.ke * drive_load.inertia);
   joint.steps = steps_for(dof, drive_load);
+  joint.top_speed = top_speed_of(dof, drive_load);
 }
 
 bool is_overpowered(const ModelDof& dof, double holding_force) {
@@ -190,6 +197,16 @@ bool overlaps_itself(const SceneModel& model, const Mechanics& mechanics) {
 
 }  // namespace
 
+void follow_mimics(const Model& model, std::vector<ModelDof>& dofs) {
+  for (const Articulation& articulation : model.articulations) {
+    // A follower may lead another.
+    for (std::size_t pass = 0; pass < model.mimics_of(articulation).size(); ++pass) {
+      for (const auto& [follower, leader, ratio, offset, softness] : model.mimics_of(articulation))
+        at(dofs, follower).q = ratio * at(dofs, leader).q + offset + 0.0;
+    }
+  }
+}
+
 std::vector<RobotJoint> legal_start(const SceneModel& model) {
   std::vector<ModelDof> dofs = model.dofs;
   for (const Articulation& articulation : model.articulations) {
@@ -207,17 +224,12 @@ std::vector<RobotJoint> legal_start(const SceneModel& model) {
     const bool is_short = dof.upper - dof.lower <= (dof.is_angular ? 0.1 : 0.02);  // rad or m
     if (is_short && is_overpowered(dof, forces[index])) dof.q = stop_of(dof, forces[index]);
   }
-  for (const Articulation& articulation : model.articulations) {
-    // A follower may lead another.
-    for (std::size_t pass = 0; pass < model.mimics_of(articulation).size(); ++pass) {
-      for (const auto& [follower, leader, ratio, offset, softness] : model.mimics_of(articulation))
-        at(dofs, follower).q = ratio * at(dofs, leader).q + offset + 0.0;
-    }
-  }
+  follow_mimics(model, dofs);
   std::vector<RobotJoint> joints;
   for (std::size_t index = 0; index < dofs.size(); ++index) {
     if (!dofs[index].is_scalar) continue;
     joints.push_back({.name = model.dof_name(index),
+                      .dof = index,
                       .is_angular = dofs[index].is_angular,
                       .is_follower = is_follower(model, index),
                       .start = dofs[index].q,
@@ -248,6 +260,7 @@ Robot study(const Run& run, bool drives_all) {
   });
   robot.has_ground = model.ground() != nullptr;
   robot.overlaps_itself = overlaps_itself(model, mechanics);
+  robot.mass = mechanics.mass;
   robot.lowest = lowest_point(model);
   return robot;
 }

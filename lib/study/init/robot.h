@@ -7,6 +7,7 @@ namespace steel_sweep {
 
 struct RobotJoint {
   std::string name;
+  std::size_t dof = 0;
   bool is_angular = true;
   bool is_driven = false, is_follower = false;
   bool is_given = false;  // The model has gains of its own, which `ke` and `kd` repeat.
@@ -14,6 +15,7 @@ struct RobotJoint {
   double start = 0;       // Inside the limits, and consistent with the joint that it mimics.
   bool is_moved = false;  // `start` differs from the model's own start position.
   std::vector<double> steps = {};    // Target steps to test, the direction with more room first.
+  double top_speed = 0;              // rad/s or m/s, by its limits and its damping
   std::optional<double> reach = {};  // The position in a far heavier pose, if not `start`.
 };
 
@@ -23,6 +25,7 @@ struct Robot {
   bool has_ground = false;
   bool overlaps_itself = false;  // Two of its links overlap at the start.
   bool overlaps = false;         // Any two shapes overlap at the start.
+  double mass = 0;               // kg, of all that moves
   double lowest = 0;             // m, the least z of anything that moves
   Names too_weak_to_start;       // A message for each joint that cannot hold the start pose.
   Names too_weak_to_reach;       // A message for each joint that cannot hold some other pose.
@@ -33,6 +36,9 @@ struct Robot {
 
 // ω_n of a suggested drive, unless its load asks for more.
 constexpr double kSuggestedFrequency = 60;  // rad/s
+
+// Sets the position of each mimic joint from that of its leader.
+void follow_mimics(const Model& model, std::vector<ModelDof>& dofs);
 
 // Returns the joints with start positions that obey their limits and mimics, but without drives.
 std::vector<RobotJoint> legal_start(const SceneModel& model);

@@ -12,8 +12,9 @@ std::string joint_line(const RobotJoint& joint) {
   const std::string start = number_node(joint.start).text;
   Names keys;
   if (joint.is_driven)
-    keys.push_back(fmt::format("ke: {} * stiffness, kd: {} * zeta * sqrt(stiffness), target: {}",
-                               short_number(joint.ke), short_number(joint.kd), start));
+    keys.push_back(fmt::format(
+        "ke: {} * stiffness, kd: {}, target: {}", short_number(joint.ke),
+        joint.kd > 0 ? short_number(joint.kd) + " * zeta * sqrt(stiffness)" : "0", start));
   if (joint.is_moved) keys.push_back("q: " + start);
   if (keys.empty()) return "";
   return fmt::format("  {}: {{{}}}{}\n", yaml_scalar(joint.name), join(keys, ", "),

@@ -175,6 +175,7 @@ std::string sweep_schema() {
       {"gate", one_of_words(gate_names())},
       {"options_for", one_of_words(solver_names())},
       {"cost", with_keys({"worlds", "rounds"})},
+      {"tolerances", map_of(with_keys({"abs", "rel"}))},
       {"randomize", map_of(any_of({with_keys(concatenate(distribution_names(), {"each"})),
                                    one_of_words({"none"})}))},
       {"limits",

@@ -43,7 +43,8 @@ std::vector<SweptAxis> swept_axes(const Plan& plan) {
   return axes;
 }
 
-// Returns the sets of runs of one scene that differ along this axis alone.
+// Returns the sets of runs, of one scene and with the same metrics, that differ along this axis
+// alone.
 std::vector<Group> groups_along(const SweptAxis& axis, const std::vector<SweptAxis>& all,
                                 const Plan& plan) {
   std::map<std::pair<std::string, std::vector<std::size_t>>, Group> found;
@@ -52,7 +53,8 @@ std::vector<Group> groups_along(const SweptAxis& axis, const std::vector<SweptAx
     for (const SweptAxis& other : all) {
       if (&other != &axis) others.push_back(other.levels[run]);
     }
-    found[{plan.runs[run].compiled->fingerprint, others}].push_back(run);
+    const CompiledScene& scene = *plan.runs[run].compiled;
+    found[{scene.fingerprint + scene.metrics_fingerprint, others}].push_back(run);
   }
   std::vector<Group> groups;
   for (const auto& entry : found) {

@@ -132,6 +132,14 @@ void record_and_time(const Plan& plan, const RunContext& context, Record record,
   results.cost = measure_cost(timed, *plan.cost, context);
 }
 
+DofControl command_in(const Run& run, const Recording& recording, std::size_t frame,
+                      std::size_t dof) {
+  const std::size_t index = frame * run.model().dofs.size() + dof;
+  if (index < recording.commands.size()) return recording.commands[index];
+  const int step = run.clock.frames.step_at(static_cast<int>(frame));
+  return run.controls->at_tick(run.clock.controls.tick_at(step)).dofs[dof];
+}
+
 Machine machine_of(const RunContext& context) {
   return {context.engine.device(), context.engine.instruction_set(),
           context.engine.concurrent_batches(context.threads)};

@@ -35,6 +35,10 @@ void record_and_time(const Plan& plan, const RunContext& context, Record record,
 // engine made the poses. A recording that would have very many contacts gets none.
 void add_contact_marks(const Run& run, Recording& recording);
 
+// Returns a dof's commands in a recorded frame, before any delay. `run` is that of the one world.
+DofControl command_in(const Run& run, const Recording& recording, std::size_t frame,
+                      std::size_t dof);
+
 Machine machine_of(const RunContext& context);
 
 }  // namespace steel_sweep

@@ -11,6 +11,7 @@
 #include "lib/model/softness.h"
 #include "lib/remote/engine_options.h"
 #include "lib/remote/model_files.h"
+#include "lib/study/sweep/sweep.h"
 
 namespace steel_sweep {
 namespace {
@@ -151,6 +152,11 @@ bool is_mjcf_as_written(const Run& run) {
   return loaded && loaded->whole_under == "mujoco";
 }
 
+std::string format_of(const Run& run) {
+  const std::optional<LoadedFrom> loaded = read_loaded_from(*run.compiled->document);
+  return loaded ? loaded->request.loader : "";
+}
+
 FileChoice choose_file(const Run& run, const Assignments& assignments) {
   const Solver& solver = *run.solver;
   const std::optional<LoadedFrom> loaded =
@@ -191,6 +197,18 @@ FileChoice choose_file(const Run& run, const Assignments& assignments) {
     file.features = features_from_file(*alone, run.model(), is_script && file.is_whole);
   file.is_as_written = file.is_whole && changes_nothing_in_model(run);
   return {std::make_shared<const OwnFile>(std::move(file)), ""};
+}
+
+std::shared_ptr<const OwnFile> file_in(const Solver& engine, Run run) {
+  Names params;
+  for (const std::string& key : run.assigned) {
+    if (key.starts_with("params.")) params.push_back(key + "=" + to_text(run.settings.at(key)));
+  }
+  const Layer layer = read_command_line(params);
+  Assignments assignments;
+  for (const Node& entry : layer.set) assignments.push_back(&entry);
+  run.solver = unowned(engine);
+  return choose_file(run, assignments).file;
 }
 
 Assignments solver_defaults(const Node& scene, const Solver& solver, const Assignments& given) {

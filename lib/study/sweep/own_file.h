@@ -14,6 +14,14 @@ struct FileChoice {
 // The run needs its scene, solver and controls. `assignments` are its settings as they were given.
 FileChoice choose_file(const Run& run, const Assignments& assignments);
 
+// Returns Newton's name for the loader of the run's model file, or "" for a plain scene.
+std::string format_of(const Run& run);
+inline bool is_mjcf(const Run& run) { return format_of(run) == "add_mjcf"; }
+inline bool is_urdf(const Run& run) { return format_of(run) == "add_urdf"; }
+
+// Returns the file that another engine would load for the run, or null.
+std::shared_ptr<const OwnFile> file_in(const Solver& engine, Run run);
+
 // Whether the run is of an unchanged MJCF, on `mujoco` or `mujoco_lanes`.
 bool is_mjcf_as_written(const Run& run);
 

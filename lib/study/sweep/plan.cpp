@@ -56,6 +56,7 @@ class Planner {
     plan_.allowed = sweep_.allowed;
     plan_.gate = sweep_.gate;
     plan_.cost = sweep_.cost;
+    plan_.tolerances = sweep_.tolerances;
     const ImportOptions& models = sweep_.import_options;
     if ((models.repair || models.floating || !models.keyframe.empty()) &&
         std::ranges::none_of(sweep_.inputs, is_model_file, &InputFile::path))

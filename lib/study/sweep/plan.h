@@ -14,6 +14,7 @@
 #include "lib/sim/solvers.h"
 #include "lib/study/sweep/run.h"
 #include "lib/study/sweep/shard.h"
+#include "lib/study/sweep/tolerances.h"
 
 namespace steel_sweep {
 
@@ -36,6 +37,7 @@ struct Plan {
   std::vector<Run> runs;
   Gate gate = Gate::kAll;
   std::optional<CostRequest> cost;
+  MetricTolerances tolerances;
   Names notes;  // What is allowed, but may not be what the user meant.
 };
 

@@ -109,6 +109,8 @@ struct Run {
 
 inline bool is_built_in(const Run& run) { return run.solver->is_built_in(); }
 
+inline bool is_on_mujoco_lanes(const Run& run) { return is_built_in(run) && run.solver->is_mujoco; }
+
 inline bool has_controller(const Run& run) { return run.model().scene.controller.has_value(); }
 
 // Whether one world, run again alone, is sure to do just the same.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "lib/base/caps.h"
 #include "lib/io/files/digest.h"
@@ -124,12 +125,28 @@ class SweepReader {
       sweep_.search = *search;
     }
     errors.attempt([&] { read_goal_and_budget(root); });
+    if (const Node* block = root.find("tolerances"); block != nullptr && has_runs)
+      errors.attempt([&] { sweep_.tolerances = read_metric_tolerances(*block, metric_names()); });
     if (has_runs && !errors.is_empty()) add_errors_of_runs(sweep_, errors);
     errors.raise();
     return std::move(sweep_);
   }
 
  private:
+  Names metric_names() const {
+    std::set<std::string> names;
+    const auto add = [&](const Node* block) {
+      if (block == nullptr) return;
+      for (const Node& metric : block->items) names.insert(metric.key);
+    };
+    add(document_.root.find("metrics"));
+    for (const Layer& variant : sweep_.variants) {
+      add(variant.metrics ? &*variant.metrics : nullptr);
+      add(variant.scene->root.find("metrics"));
+    }
+    return {names.begin(), names.end()};
+  }
+
   void read_goal_and_budget(const Node& root) {
     expect_at_most_one(root, "minimize", "maximize");
     for (const std::string key : {"minimize", "maximize"}) {
@@ -249,21 +266,6 @@ Node read_argument_value(std::string_view text, const SourceLocation& place, int
 
 }  // namespace
 
-const Names& finding_codes() {
-  static const Names codes = split_list(
-      "bad-inertia, dropped, ignored-by-solver, measured-unstable, row-capacity, singular-joints,"
-      "unstable-joint, limit-exceeded, velocity-limit-exceeded, effort-limit-exceeded,"
-      "broken-coupling,"
-      "coarse-hull, coarse-sdf, open-mesh, degrees, effort-limits-off, hollow-mesh, idle-damping, "
-      "idle-target,"
-      "inertia-mismatch, joint-friction-off, limits-off, mass-ratio, millimetres, mimic-mismatch,"
-      "near-unstable-joint, no-drive, open-loop, outside-limits, placed-by-joint,"
-      "preelimination-off, start-overlap, tunnelling, unstable-contact, velocity-limits-off,"
-      "unpredicted-step, weak-drive, long-delay, idle-draw, target-outside-limits, loader-differs, "
-      "tumbling-links");
-  return codes;
-}
-
 void allow(Sweep& sweep, const std::string& code, const SourceLocation& place) {
   if (!contains(finding_codes(), code))
     throw InputError(place, fmt::format("there is no finding `{}` to allow", code),
@@ -273,9 +275,9 @@ void allow(Sweep& sweep, const std::string& code, const SourceLocation& place) {
 
 const Names& sweep_keys() {
   static const Names keys = {
-      "scene",   "set",       "grid",        "exclude",  "variants", "limits",
-      "metrics", "gate",      "cost",        "search",   "allow",    "import_options",
-      "format",  "randomize", "options_for", "minimize", "maximize", "budget"};
+      "scene",       "set",      "grid",     "exclude", "variants",       "limits", "metrics",
+      "gate",        "cost",     "search",   "allow",   "import_options", "format", "randomize",
+      "options_for", "minimize", "maximize", "budget",  "tolerances"};
   return keys;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lib/study/sweep/finding_codes.h"
 #include "lib/study/sweep/plan.h"
 
 namespace steel_sweep {
@@ -48,10 +49,8 @@ struct Sweep {
   ImportOptions import_options;  // From the command line and from the sweep.
   std::optional<Goal> goal = {};
   std::optional<std::size_t> budget = {};  // The most candidates that `tune` may try.
+  MetricTolerances tolerances = {};
 };
-
-// Returns the codes of `check`'s findings, and of the declared limits that a run can break.
-const Names& finding_codes();
 
 // Adds to Sweep::allowed. Throws InputError at `place` for an unknown code.
 void allow(Sweep& sweep, const std::string& code, const SourceLocation& place);

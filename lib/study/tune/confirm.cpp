@@ -43,7 +43,7 @@ bool is_beyond_settings(const Trial& trial) {
 }
 
 bool is_sized_here(const Solver& engine, const Run& run) {
-  return engine.name == "newton.mujoco" && is_built_in(run) && run.solver->is_mujoco;
+  return engine.name == "newton.mujoco" && is_on_mujoco_lanes(run);
 }
 
 // Returns the finalist's runs on the engine, or none if that rejects them. Throws InputError.
@@ -98,8 +98,7 @@ Confirmation confirm(const SearchSpace& space, EvaluatedCandidate& finalist,
   try {
     cases = cases_on(*confirmation.engine, space, finalist);
   } catch (const InputError& error) {
-    const std::string& message = error.messages()[0];
-    return not_run(message.substr(0, message.find('\n')));
+    return not_run(error.first_line());
   }
   if (cases.empty()) return not_run(fmt::format("`{}` rejects these settings", name));
 

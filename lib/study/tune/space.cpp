@@ -246,8 +246,7 @@ void SearchSpace::fill_for_mujoco() {
   try {
     if (std::ranges::none_of(written_.runs, needs_mujoco_itself)) return fill("mujoco_lanes");
   } catch (const InputError& error) {
-    const std::string& message = error.messages()[0];
-    reason = message.substr(0, message.find('\n'));
+    reason = error.first_line();
   }
   fill(target_->mujoco_solver);
   written_.notes.push_back(

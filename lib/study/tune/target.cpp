@@ -9,6 +9,7 @@
 #include "lib/remote/engine_options.h"
 #include "lib/sim/step_options.h"
 #include "lib/study/sweep/features.h"
+#include "lib/study/sweep/own_file.h"
 
 namespace steel_sweep {
 namespace {
@@ -32,11 +33,12 @@ bool departs_from(Combine engines, const Run& run) {
 bool will_be_steel(const Run& run) { return run.solver->is_steel || run.solver->is_mujoco; }
 
 // Returns the first part of the model that the engine's solver would ignore, or "".
-std::string part_missing_in(const Solver& engine, const Run& run) {
+std::string part_missing_in(const Solver& engine, const Run& run, const Features& from_file = {}) {
   for (const FeatureRule& rule : feature_rules()) {
     const bool is_metric = rule.feature >= Feature::kForceMetric;
     const bool matters = rule.is_physics || (rule.consequence.empty() && !is_metric);
-    if (matters && run.solver->has(rule.feature) && !engine.has(rule.feature) && rule.in_use(run))
+    const bool is_lacking = !engine.has(rule.feature) && !contains(from_file, rule.feature);
+    if (matters && run.solver->has(rule.feature) && is_lacking && rule.in_use(run))
       return rule.words;
   }
   for (const Field<DofParameters>& field : kDofFields) {
@@ -88,22 +90,19 @@ std::string part_missing_in_mujoco_warp(const Solver& engine, const Run& run) {
         contains(run.assigned, option.name))
       return fmt::format("`{}`", option.name);
   }
-  const bool is_loaded = run.compiled->document->find("loaded_from") != nullptr;
-  const auto is_softness = [](const std::string& key) {
-    return matches(key, "*.solref*") || matches(key, "*.solimp*");
-  };
-  if (is_loaded ? std::ranges::any_of(run.assigned, is_softness)
-                : !given_softnesses(run.model()).empty())
+  const std::shared_ptr<const OwnFile> file = file_in(engine, run);
+  const Features from_file = file ? file->features : Features();
+  if (!contains(from_file, Feature::kSoftness) && (file || !given_softnesses(run.model()).empty()))
     return "a `solref` or `solimp` that is not an MJCF's own, and takes its `solref` from `ke` and "
            "`kd`";
   if (departs_from(Combine::kMax, run)) return "a `friction_combine` other than max";
-  return is_loaded ? "" : part_missing_in(engine, run);
+  return part_missing_in(engine, run, from_file);
 }
 
 std::string obstacle_in_mujoco(const Target& target, const Run& run) {
   const Solver& engine = *engine_for(target, *run.solver);
   if (run.solver->name == engine.name) return "";
-  if (!run.solver->is_mujoco || !is_built_in(run))
+  if (!is_on_mujoco_lanes(run))
     return fmt::format("{} has no solver like `{}`", target.title, run.solver->name);
   std::string missing;
   if (target.is_mujoco_warp()) {

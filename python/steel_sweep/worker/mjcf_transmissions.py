@@ -234,7 +234,12 @@ class TransmissionReader:
                     )
                 if len(own) == 1:
                     own[0]["output_range"] = listed(bounds)
-                elif key == "joint" and bounds[0] == -bounds[1] and make_one_servo(own):
+                elif (
+                    key == "joint"
+                    and bounds[0] == -bounds[1]
+                    # MuJoCo's reading of a URDF has no actuators, and keeps each effort here.
+                    and (model.nu == 0 or make_one_servo(own))
+                ):
                     self.joints.effort_limits[index] = bounds[1]
                 elif own:
                     self.compiled.leave_out(

@@ -1,0 +1,39 @@
+#include "lib/study/sweep/tolerances.h"
+
+#include <fmt/core.h>
+
+#include "lib/io/yaml/read_values.h"
+
+namespace steel_sweep {
+namespace {
+
+double read_relative_tolerance(Node node) {
+  const bool is_percent = node.text.ends_with('%');
+  if (is_percent) node.text.pop_back();
+  const double value = read_number(node, {}, kNotNegative);
+  if (!is_percent && value >= 1)
+    throw InputError(node.place, fmt::format("this would allow a change of {}%", 100 * value),
+                     fmt::format("write {}% or {}%", node.text, 100 * value));
+  return is_percent ? value / 100 : value;
+}
+
+}  // namespace
+
+MetricTolerances read_metric_tolerances(const Node& block, const Names& metrics) {
+  expect_map(block, "metrics and their tolerances");
+  MetricTolerances tolerances;
+  for (const Node& entry : block.items) {
+    if (!contains(metrics, entry.key))
+      throw InputError(entry.key_place,
+                       fmt::format("there is no metric `{}` to give a tolerance", entry.key),
+                       suggest(entry.key, metrics));
+    expect_keys(entry, {"abs", "rel"}, "a tolerance");
+    MetricTolerance& own = tolerances[entry.key];
+    if (const Node* absolute = entry.find("abs"))
+      own.absolute = read_number(*absolute, {}, kNotNegative);
+    if (const Node* relative = entry.find("rel")) own.relative = read_relative_tolerance(*relative);
+  }
+  return tolerances;
+}
+
+}  // namespace steel_sweep
