@@ -48,7 +48,6 @@ export class Actor {
   bodies = [];
   #geometries = new Map();
   #materials = [];
-  
 
   constructor(recording, colour, isGhost) {
     Object.assign(this, { recording, colour, isGhost, marks: new ContactMarks(recording) });

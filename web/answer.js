@@ -1,5 +1,15 @@
 // The top of the page: the answer, and the selected runs with their commands.
-import { button, byId, copyButton, countOf, formatNumber, heading, make, swatch, withCode } from "./dom.js";
+import {
+  button,
+  byId,
+  copyButton,
+  countOf,
+  formatNumber,
+  heading,
+  make,
+  swatch,
+  withCode,
+} from "./dom.js";
 import { bestRun, rerunCommand, verdictOf } from "./report.js";
 
 const card = (title, ...content) =>
@@ -44,7 +54,7 @@ function bestCard(report, state) {
         remark("`steel-sweep tune` finds settings that hold from any start."),
     );
   }
-  const choose = button(best.label, () => state.select([best]), { class: "plain figure" });
+  const choose = button(best.label, () => state.select([best]), { class: "plain figure settings" });
   return card(
     title,
     choose,
@@ -57,7 +67,11 @@ function bestCard(report, state) {
 function confirmationCard({ is_confirmed: isConfirmed, confirmation, warning }) {
   return card(
     "On the real engine",
-    make("p", { class: `figure ${isConfirmed ? "good" : "bad"}` }, isConfirmed ? "✓ Confirmed" : "Not confirmed"),
+    make(
+      "p",
+      { class: `figure ${isConfirmed ? "good" : "bad"}` },
+      isConfirmed ? "✓ Confirmed" : "Not confirmed",
+    ),
     remark(confirmation),
     warning !== "" && make("p", { class: "bad" }, withCode(warning)),
   );
@@ -90,7 +104,7 @@ export function showAnswer(report, state) {
   }
   const { notes, insights } = results;
   byId("answer").append(verdictCard(report), bestCard(report, state));
- if (results.answer) byId("answer").append(confirmationCard(results.answer));
+  if (results.answer) byId("answer").append(confirmationCard(results.answer));
   if (notes.length === 0)
     byId("answer").append(
       card(

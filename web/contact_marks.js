@@ -23,7 +23,8 @@ export class ContactMarks {
   constructor(recording) {
     this.recording = recording;
     const onTop = (color) => ({ color, depthTest: false, transparent: true });
-    const dots = (colour, size) => new THREE.PointsMaterial({ ...onTop(colour), size, sizeAttenuation: false });
+    const dots = (colour, size) =>
+      new THREE.PointsMaterial({ ...onTop(colour), size, sizeAttenuation: false });
     this.#materials = {
       points: dots(MARK_COLOURS.contact, 6),
       normals: new THREE.LineBasicMaterial(onTop(MARK_COLOURS.contact)),
@@ -40,7 +41,8 @@ export class ContactMarks {
   }
 
   #add(Kind, points, material) {
-    if (points.length > 0) this.root.add(new Kind(new THREE.BufferGeometry().setFromPoints(points), material));
+    if (points.length > 0)
+      this.root.add(new Kind(new THREE.BufferGeometry().setFromPoints(points), material));
   }
 
   // The normals are `size` long.
@@ -50,7 +52,12 @@ export class ContactMarks {
     for (let index = 0; index < numbers.length; index += 6) {
       const point = vectorAt(numbers, index);
       points.push(point);
-      ends.push(point, vectorAt(numbers, index + 3).multiplyScalar(size).add(point));
+      ends.push(
+        point,
+        vectorAt(numbers, index + 3)
+          .multiplyScalar(size)
+          .add(point),
+      );
     }
     this.#add(THREE.Points, points, this.#materials.points);
     this.#add(THREE.LineSegments, ends, this.#materials.normals);
@@ -66,15 +73,24 @@ export class ContactMarks {
       }
       const force = vectorAt(forces[frame]);
       const length = (size * force.length()) / typical;
-      if (length > size / 50) this.#addArrow(vectorAt(points[frame]), force.normalize(), length, size / 45);
+      if (length > size / 50)
+        this.#addArrow(vectorAt(points[frame]), force.normalize(), length, size / 45);
     }
     this.#add(THREE.Points, slipped, this.#materials.slips);
   }
 
   #addArrow(start, direction, length, radius) {
     const neck = Math.max(length - 7 * radius, 0);
-    const outline = [[radius, 0], [radius, neck], [3 * radius, neck], [0, length]];
-    const geometry = new THREE.LatheBufferGeometry(outline.map(([x, y]) => new THREE.Vector2(x, y)), 10);
+    const outline = [
+      [radius, 0],
+      [radius, neck],
+      [3 * radius, neck],
+      [0, length],
+    ];
+    const geometry = new THREE.LatheBufferGeometry(
+      outline.map(([x, y]) => new THREE.Vector2(x, y)),
+      10,
+    );
     const arrow = new THREE.Mesh(geometry, this.#materials.arrows);
     arrow.position.copy(start);
     arrow.quaternion.setFromUnitVectors(new THREE.Vector3(0, 1, 0), direction);

@@ -48,7 +48,12 @@ function showPage() {
   for (const show of [
     showAnswer,
     showComparison,
-    showLines, showWorlds, showSelection, showReplay, showJoints, showBodyContacts,
+    showLines,
+    showWorlds,
+    showSelection,
+    showReplay,
+    showJoints,
+    showBodyContacts,
     showFront,
     showMap,
     showRuns,

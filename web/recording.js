@@ -64,16 +64,25 @@ export function readRecording(variant, defaultFps, meshes) {
     contacts: contacts ? lazily(() => contactsByFrame(contacts)) : undefined,
     hasJoints: Boolean(variant.joints),
     joints: lazily(() =>
-      subjectsIn(variant.joints, variant.frames, 3, (column) => ({ positions: column(0), targets: column(1), efforts: column(2) })),
+      subjectsIn(variant.joints, variant.frames, 3, (column) => ({
+        positions: column(0),
+        targets: column(1),
+        efforts: column(2),
+      })),
     ),
     hasBodyContacts: Boolean(variant.body_contacts),
     bodyContacts: lazily(() =>
-      subjectsIn(variant.body_contacts, variant.frames, 7, (column) => ({ points: column(0, 3), forces: column(3, 3), speeds: column(6) })),
+      subjectsIn(variant.body_contacts, variant.frames, 7, (column) => ({
+        points: column(0, 3),
+        forces: column(3, 3),
+        speeds: column(6),
+      })),
     ),
   };
 }
 
-export const nearestFrame = (recording, time) => Math.min(Math.round(time * recording.fps), recording.frames - 1);
+export const nearestFrame = (recording, time) =>
+  Math.min(Math.round(time * recording.fps), recording.frames - 1);
 
 // The frames on either side of a time, and how far it lies from the first to the second.
 export function framesAround(recording, time) {

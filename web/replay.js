@@ -73,17 +73,20 @@ function viewControls(stage, recordings) {
     Object.assign(stage, change);
     magnify.querySelector("select").selectedIndex = MAGNIFICATIONS.indexOf(stage.magnification);
     contacts.querySelector("input").checked = stage.showsContacts;
- forces.querySelector("input").checked = stage.showsForces;
+    forces.querySelector("input").checked = stage.showsForces;
     stage.redraw();
   };
   const magnify = chooser(
     "Magnify motion",
     MAGNIFICATIONS.map((factor) => `${factor}×`),
     0,
-    (index) => apply({ magnification: MAGNIFICATIONS[index], showsContacts: false, showsForces: false }),
+    (index) =>
+      apply({ magnification: MAGNIFICATIONS[index], showsContacts: false, showsForces: false }),
   );
   const contacts = checkbox("Contacts", (isOn) => apply({ showsContacts: isOn, magnification: 1 }));
-  const forces = checkbox("Forces and slip", (isOn) => apply({ showsForces: isOn, magnification: 1 }));
+  const forces = checkbox("Forces and slip", (isOn) =>
+    apply({ showsForces: isOn, magnification: 1 }),
+  );
   forces.querySelector("input").checked = stage.showsForces;
   const layout = chooser("Layout", ["side by side", "ghost overlay"], 0, (index) =>
     Object.assign(stage, { isOverlaid: index === 1 }).rebuild(),
@@ -93,7 +96,13 @@ function viewControls(stage, recordings) {
     stage.redraw();
   });
   const offered = (control, has) => (recordings.some(has) ? [control] : []);
-  return [layout, magnify, ...offered(contacts, (one) => one.contacts), ...offered(forces, (one) => one.hasBodyContacts), reset];
+  return [
+    layout,
+    magnify,
+    ...offered(contacts, (one) => one.contacts),
+    ...offered(forces, (one) => one.hasBodyContacts),
+    reset,
+  ];
 }
 
 function showStage(report, state) {
@@ -122,8 +131,16 @@ function showStage(report, state) {
   const recordings = report.runs.map((run) => run.recording).filter(Boolean);
   byId("view-controls").append(...viewControls(stage, recordings));
   if (recordings.some((one) => one.hasBodyContacts))
-    byId("replay").append(make("p", { class: "faint" }, swatch(MARK_COLOURS.force), "The contact force on each body, to one scale. ",
-      swatch(MARK_COLOURS.slip), `Where a body has slipped faster than ${1e3 * SLIPPING_SPEED} mm/s.`));
+    byId("replay").append(
+      make(
+        "p",
+        { class: "faint" },
+        swatch(MARK_COLOURS.force),
+        "The contact force on each body, to one scale. ",
+        swatch(MARK_COLOURS.slip),
+        `Where a body has slipped faster than ${1e3 * SLIPPING_SPEED} mm/s.`,
+      ),
+    );
   for (const change of ["selection", "theme"]) state.on(change, () => stage.rebuild());
   state.on("time", () => stage.redraw());
 }

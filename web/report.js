@@ -111,6 +111,15 @@ export function rerunCommand({ results }, run) {
   ]);
   const only = run.overrides ? [] : ["--only", run.id];
   const flags = [...results.import_flags, ...results.allow.flatMap((code) => ["--allow", code])];
-  const words = ["steel-sweep", sweep, ...flags, ...overrides, ...only, "--record", "all", "--no-cost"];
+  const words = [
+    "steel-sweep",
+    sweep,
+    ...flags,
+    ...overrides,
+    ...only,
+    "--record",
+    "all",
+    "--no-cost",
+  ];
   return words.map(shellWord).join(" ");
 }

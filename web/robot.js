@@ -70,7 +70,11 @@ export function showJoints(report, state) {
   };
   // The joint that is farthest from its target at some time, or else the one that moves most.
   const strays = ({ positions, targets }) =>
-    extent(positions.map((q, frame) => Math.abs(q - (Number.isNaN(targets[frame]) ? positions[0] : targets[frame]))))[1];
+    extent(
+      positions.map((q, frame) =>
+        Math.abs(q - (Number.isNaN(targets[frame]) ? positions[0] : targets[frame])),
+      ),
+    )[1];
   const [select, chosen] = subjectChooser("Joint", state, (one) => one.joints(), strays, draw);
   const isAngular = () => chosen()[0]?.subject.angular ?? true;
   const [position, drawPosition] = timeChart("The joint's position and target", state, () => {
@@ -81,7 +85,10 @@ export function showJoints(report, state) {
         line(run, subject.positions, ""),
         line(run, subject.targets, " (target)", DASHED),
       ]),
-      rules: rulesAt(chosen().flatMap(({ subject }) => [subject.lower, subject.upper]), "limit"),
+      rules: rulesAt(
+        chosen().flatMap(({ subject }) => [subject.lower, subject.upper]),
+        "limit",
+      ),
       fitsRules,
     };
   });
@@ -98,7 +105,11 @@ export function showJoints(report, state) {
     fitsRules = isOn;
     draw();
   });
-  byId("joints").append(heading("Joints", select, fit), make("div", { class: "charts" }, position, effort), remark);
+  byId("joints").append(
+    heading("Joints", select, fit),
+    make("div", { class: "charts" }, position, effort),
+    remark,
+  );
   byId("joints").hidden = false;
 }
 
@@ -113,12 +124,22 @@ export function showBodyContacts(report, state) {
   const [select, chosen] = subjectChooser("Body", state, (one) => one.bodyContacts(), slides, draw);
   const [force, drawForce] = timeChart("The contact force on the body", state, () => ({
     title: "contact force (N)",
-    lines: chosen().map(({ run, subject }) => line(run, subject.forces.map((vector) => Math.hypot(...vector)), "")),
+    lines: chosen().map(({ run, subject }) =>
+      line(
+        run,
+        subject.forces.map((vector) => Math.hypot(...vector)),
+        "",
+      ),
+    ),
   }));
   const [slip, drawSlip] = timeChart("The speed at which the body slips", state, () => ({
     title: "slip (mm/s)",
     lines: chosen().map(({ run, subject }) => ({
-      ...line(run, subject.speeds.map((speed) => (speed < 0 ? Number.NaN : 1e3 * speed)), ""),
+      ...line(
+        run,
+        subject.speeds.map((speed) => (speed < 0 ? Number.NaN : 1e3 * speed)),
+        "",
+      ),
       pointRadius: 1.5,
     })),
   }));

@@ -18,16 +18,29 @@ function worldColumns(report, worlds) {
     return copyButton(command, command);
   };
   return [
-    { title: "run", cell: ({ run }) => run.label },
-    { title: "world", kind: "number", key: ({ world }) => world, cell: ({ world }) => String(world) },
-    { title: "why it failed", kind: "label", key: ({ reason }) => reason, cell: ({ reason }) => withCode(reason) },
+    { title: "run", kind: "label", cell: ({ run }) => run.label },
+    {
+      title: "world",
+      kind: "number",
+      key: ({ world }) => world,
+      cell: ({ world }) => String(world),
+    },
+    {
+      title: "why it failed",
+      kind: "label",
+      key: ({ reason }) => reason,
+      cell: ({ reason }) => withCode(reason),
+    },
     { title: "command", key: ({ world }) => world, cell: replay },
     ...names.map(drawColumn),
   ];
 }
 
 export function showWorlds(report, state) {
-  const runs = report.runs.filter((run) => run.worlds?.failed > 0);
+  // Of a tuning, only the winner's worlds matter: the other candidates are meant to fail.
+  const runs = report.runs.filter(
+    (run) => run.worlds?.failed > 0 && (!run.overrides || run.is_winner),
+  );
   if (runs.length === 0) return;
   const worlds = runs.flatMap((run) => run.worlds.listed.map((world) => ({ ...world, run })));
   const total = (key) => runs.reduce((sum, run) => sum + run.worlds[key], 0);
@@ -35,9 +48,13 @@ export function showWorlds(report, state) {
   const remarks = [
     worlds.length < total("failed") ? `The first ${worlds.length} are listed.` : "",
     "A draw whose name ends in `.scale` or `.add` is a factor or an offset.",
-    "Sort by a draw to see what the failures share. The command replays one world alone.",
+    "Sort by a draw to see what the failures share. The replay below shows one world of each run; the command records the world in its row.",
   ];
   const title = `Failing worlds: ${total("failed")} of ${total("failed") + total("passed")}, in ${countOf(runs.length, "run")}`;
-  byId("worlds").append(heading(title), ...table.elements, make("p", { class: "faint" }, withCode(remarks.join(" "))));
+  byId("worlds").append(
+    heading(title),
+    ...table.elements,
+    make("p", { class: "faint" }, withCode(remarks.join(" "))),
+  );
   byId("worlds").hidden = false;
 }

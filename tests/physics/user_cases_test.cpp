@@ -48,7 +48,7 @@ TEST(UserCases, AWeldedTowerHoldsAHeavyTop) {
   EXPECT_LT(outcome.figure("gap_mm"), 1e-3);
   EXPECT_LT(outcome.figure("bend"), 1e-6);
   EXPECT_NEAR(outcome.figure("lean"), 0, 1e-4);
-  EXPECT_TRUE(has(findings_of(kWeldedTower), "mass-ratio top"));
+  EXPECT_EQ(findings_of(kWeldedTower), "");
 }
 
 std::string hinge(const std::string& inertia, const std::string& keys) {

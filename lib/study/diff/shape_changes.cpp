@@ -19,19 +19,27 @@ struct Outline {
   double deviation;              // m, of what a mesh collides as from the mesh
 };
 
+// Of a mesh that collides as its hull only the hull counts, and that is all that an MJCF keeps.
+bool is_hull(const ShapeSpec& shape) { return shape.mesh && shape.mesh->form == CollideAs::kHull; }
+
+SolidMass colliding_solid(const ShapeSpec& shape) {
+  return is_hull(shape) ? mass_of(*shape.mesh, shape.mesh->triangles.size()) : solid_mass(shape);
+}
+
 std::vector<Outline> outlines_of(const SegmentedModel& whole, const Segment& segment,
                                  const Transform& alignment) {
   std::vector<Outline> outlines;
   for (const std::size_t index : segment.shapes) {
     const ModelShape& shape = whole.model->shapes[index];
     const Transform pose = alignment * whole.pose_of_body(shape.body) * shape.pose;
-    const SolidMass solid = solid_mass(shape);
-    Outline& outline = outlines.emplace_back(Outline{index,
-                                                     {},
-                                                     pose * solid.centre,
-                                                     solid.volume,
-                                                     shape.radius,
-                                                     shape.mesh ? shape.mesh->deviation : 0});
+    const SolidMass solid = colliding_solid(shape);
+    Outline& outline =
+        outlines.emplace_back(Outline{index,
+                                      {},
+                                      pose * solid.centre,
+                                      solid.volume,
+                                      shape.radius,
+                                      shape.mesh && !is_hull(shape) ? shape.mesh->deviation : 0});
     for (int code = 0; code < 27; ++code) {
       const std::array steps = {code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
       const Vector toward = {1.0 * steps[0], 1.0 * steps[1], 1.0 * steps[2]};
@@ -84,7 +92,8 @@ std::string shape_in_words(const ModelShape& shape) {
   const std::string kind = name_of_kind(shape.kind);
   if (shape.mesh)
     return fmt::format("mesh of {} cm³ that collides as {}",
-                       format_rounded(1e6 * shape.mesh->mass.volume), describe_form(*shape.mesh));
+                       format_rounded(1e6 * colliding_solid(shape).volume),
+                       describe_form(*shape.mesh));
   if (shape.kind == ShapeKind::kBox || shape.kind == ShapeKind::kEllipsoid)
     return fmt::format("{} of {} × {} × {} mm", kind, millimetres(2 * x), millimetres(2 * y),
                        millimetres(2 * z));

@@ -13,11 +13,7 @@ from typing import Any
 import newton
 import numpy as np
 
-from newton_load import (
-    MAXIMAL_SOLVERS,
-    SAVED_BUILDER,
-    load_builder,
-)
+from newton_load import MAXIMAL_SOLVERS, SAVED_BUILDER, BuilderCache
 from newton_matching import Matching, dofs_of
 from newton_model import (
     BuiltModel,
@@ -36,6 +32,7 @@ SHAPE_ARRAYS = {"gap": "shape_gap", "margin": "shape_margin"}
 DRIVE_FIELDS = ("target_ke", "target_kd", "effort_limit")
 JOINT_IN_PARENT = 1  # The last of the mjtTrn that act on a joint.
 CHECKED_FIELDS = {"armature", "stiffness", "damping", "friction"}
+BUILDERS = BuilderCache()
 
 
 class LoadedModel(BuiltModel):
@@ -51,7 +48,7 @@ class LoadedModel(BuiltModel):
             and solver.__name__ != "SolverMuJoCo"
         )
         builder = (
-            unpack_builder(self.saved["builder"]) if self.saved else load_builder(file, solver)
+            unpack_builder(self.saved["builder"]) if self.saved else BUILDERS.copy_of(file, solver)
         )
         if self.saved and not self.is_own_solver:
             solver.register_custom_attributes(builder)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import importlib.util
+import os
+import warnings
 from collections import Counter
 from typing import Any
 
@@ -49,6 +52,26 @@ def load_builder(request: dict[str, Any], solver: Any) -> Any:
     solver.register_custom_attributes(builder)
     getattr(builder, request["loader"])(request["path"], **loader_arguments(request))
     return builder
+
+
+class BuilderCache:
+    """Keeps the last builder that was loaded. Newton reads a file's visual meshes too, which can take
+    ten seconds, and the runs of a sweep share their file."""
+
+    def __init__(self) -> None:
+        self.key: object = None
+        self.builder: Any = None
+        self.caught: list[warnings.WarningMessage] = []
+
+    def copy_of(self, request: dict[str, Any], solver: Any) -> Any:
+        key = (request, solver, os.stat(request["path"]).st_mtime_ns)
+        if key != self.key:
+            with warnings.catch_warnings(record=True) as caught:
+                builder = load_builder(request, solver)
+            self.key, self.builder, self.caught = copy.deepcopy(key), builder, caught
+        for warning in self.caught:
+            warnings.warn(warning.message, stacklevel=1)
+        return copy.deepcopy(self.builder)
 
 
 def distinct_labels(labels: list[str], stem: str) -> list[str]:
