@@ -133,6 +133,15 @@ ensure_peers() {
   from_conda_forge peers jolt-physics=5.5.0
 }
 
+# do_walkthroughs FOLDER: with the program in that folder.
+do_walkthroughs() {
+  ensure_engines
+  ensure_python_tools
+  install_missing git
+  STEEL_SWEEP_BIN=$1 "$root/build/python-tools/bin/pytest" --quiet -p no:cacheprovider \
+    "$root/tests/manual/test_walkthroughs.py"
+}
+
 # run_tests PRESET FOLDER [CTEST_OPTION...]
 run_tests() {
   build_all "$1" "$2"

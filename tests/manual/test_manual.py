@@ -1,32 +1,14 @@
 """The README and the manual, followed to the letter; and the schemas against every example."""
 
 import json
-import os
 import re
-import subprocess
-from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
+from pages import ROOT, WALKTHROUGHS, blocks, follow, shell
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "NOTICES.md", *sorted((ROOT / "docs").glob("*.md"))]
-ENVIRONMENT = os.environ | {"PATH": f"{ROOT / 'build'}:{os.environ['PATH']}"}
-
-# These commands compile the project, so the CI script runs them itself.
-BUILDING = ("scripts/test", "scripts/package")
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)
-
-
-def shell(line, folder, code=0):
-    done = subprocess.run(
-        ["bash", "-c", line], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True
-    )
-    assert done.returncode == code, f"{line}\n{done.stdout}{done.stderr}"
 
 
 @pytest.fixture
@@ -61,9 +43,7 @@ def write_example(project, text):
     "page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name
 )
 def test_every_command_works(page, project):
-    for line in "".join(blocks(page, "sh")).splitlines():
-        if not line.startswith(BUILDING):
-            shell(line, project, 1 if "# exits 1" in line else 0)
+    follow(page, project)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +56,7 @@ def test_every_example_runs_and_fits_its_schema(page, project):
         shell(f"steel-sweep {'tune' if 'search:' in text else 'run'} {file} --no-cost", project)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES + WALKTHROUGHS, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.M | re.S)
     for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
@@ -89,13 +69,22 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
-def test_the_readme_shows_what_its_first_command_prints(project):
-    shell("steel-sweep sweeps/stack.yaml --no-cost > printed", project)
-    printed = [line.split() for line in (project / "printed").read_text().splitlines()]
-    shown = [line.split() for line in blocks(ROOT / "README.md", "text")[0].splitlines()]
-    rows = [row for row in shown[2:] if row != ["..."]]
-    assert len(rows) >= 3
-    assert [row for row in rows if row not in printed] == []
+def test_the_walkthroughs_quote_the_examples_as_they_are():
+    sources = [
+        "scenes/trot.yaml",
+        "sweeps/trot.yaml",
+        "sweeps/fit/leg.yaml",
+        "sweeps/fit/chirp.csv",
+    ]
+    texts = "".join(re.sub(" *#.*", "", (ROOT / name).read_text()) for name in sources)
+    quotes = [
+        text
+        for page in WALKTHROUGHS
+        for text in blocks(page, "text")
+        if text.startswith(("scene:", "controller:", "t,"))
+    ]
+    assert len(quotes) == len(sources)
+    assert [text for text in quotes if text not in texts] == []
 
 
 def test_what_init_writes_fits_its_schema(project):

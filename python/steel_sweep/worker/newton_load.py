@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import importlib.util
-import os
 import warnings
 from collections import Counter
 from typing import Any
@@ -56,7 +55,7 @@ def load_builder(request: dict[str, Any], solver: Any) -> Any:
 
 class BuilderCache:
     """Keeps the last builder that was loaded. Newton reads a file's visual meshes too, which can take
-    ten seconds, and the runs of a sweep share their file."""
+    ten seconds, and the runs of a sweep share their file. A worker lasts for one command."""
 
     def __init__(self) -> None:
         self.key: object = None
@@ -64,7 +63,7 @@ class BuilderCache:
         self.caught: list[warnings.WarningMessage] = []
 
     def copy_of(self, request: dict[str, Any], solver: Any) -> Any:
-        key = (request, solver, os.stat(request["path"]).st_mtime_ns)
+        key = [solver, *(request[part] for part in ("loader", "path", "arguments", "frame"))]
         if key != self.key:
             with warnings.catch_warnings(record=True) as caught:
                 builder = load_builder(request, solver)
