@@ -128,6 +128,10 @@ from_conda_forge() {
   micromamba create --quiet --yes --prefix "$root/build/$1" --channel conda-forge "${@:2}" >&2
 }
 
+ensure_linters() {
+  alone from_conda_forge linters biome=2.4.10 actionlint
+}
+
 ensure_peers() {
   install_missing libbullet-dev
   from_conda_forge peers jolt-physics=5.5.0

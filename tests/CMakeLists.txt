@@ -46,12 +46,16 @@ add_executable(steel-sweep-tests
   physics/transmissions_test.cpp
   physics/user_cases_test.cpp
   program/advice_test.cpp
+  program/diff_test.cpp
   program/gates_test.cpp
   program/fit_test.cpp
   program/goals_test.cpp
   program/import_test.cpp
   program/kept_results_test.cpp
+  program/model_gate_test.cpp
   program/program_test.cpp
+  program/replay_series_test.cpp
+  program/noise_test.cpp
   program/session_test.cpp
   program/stored_files_test.cpp
   program/trajectory_test.cpp
@@ -77,7 +81,7 @@ target_link_libraries(steel-sweep-cuda-emulator PRIVATE test_support plain::boos
 
 # These need Newton and MuJoCo, or Slurm, so scripts build and run them, and ctest does not.
 add_executable(steel-sweep-live EXCLUDE_FROM_ALL engines/live_test.cpp engines/mjcf_test.cpp engines/mujoco_lanes_live_test.cpp
-  engines/fit_test.cpp engines/hand_over_test.cpp engines/own_file_test.cpp engines/steering_test.cpp)
+  engines/diff_test.cpp engines/fit_test.cpp engines/hand_over_test.cpp engines/own_file_test.cpp engines/steering_test.cpp)
 group_by_folder(steel-sweep-live)
 add_executable(steel-sweep-slurm EXCLUDE_FROM_ALL cluster/slurm_test.cpp)
 foreach(target steel-sweep-live steel-sweep-slurm)

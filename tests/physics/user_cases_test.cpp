@@ -49,6 +49,7 @@ TEST(UserCases, AWeldedTowerHoldsAHeavyTop) {
   EXPECT_LT(outcome.figure("bend"), 1e-6);
   EXPECT_NEAR(outcome.figure("lean"), 0, 1e-4);
   EXPECT_EQ(findings_of(kWeldedTower), "");
+  EXPECT_TRUE(has(findings_of(kWeldedTower, {"solver=xpbd"}), "mass-ratio top"));
 }
 
 std::string hinge(const std::string& inertia, const std::string& keys) {

@@ -32,6 +32,7 @@ TemporaryFolder::~TemporaryFolder() {
 }
 
 std::string TemporaryFolder::write(const std::string& name, const std::string& contents) const {
+  create_directories((path_ / name).parent_path());
   std::ofstream(path_ / name, std::ios::binary) << contents;
   return (path_ / name).string();
 }

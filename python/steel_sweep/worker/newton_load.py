@@ -54,8 +54,8 @@ def load_builder(request: dict[str, Any], solver: Any) -> Any:
 
 
 class BuilderCache:
-    """Keeps the last builder that was loaded. Newton reads a file's visual meshes too, which can take
-    ten seconds, and the runs of a sweep share their file. A worker lasts for one command."""
+    """Keeps the last builder that was loaded. Newton reads a file's visual meshes too, which can
+    take ten seconds, and the runs of a sweep share their file. A worker lasts for one command."""
 
     def __init__(self) -> None:
         self.key: object = None
