@@ -41,7 +41,7 @@ TEST_F(ReplaySeries, ASlidingBoxHasItsWeightItsFrictionAndItsSpeed) {
       "{sphere: 0.1, joint: {type: revolute, axis: z, parent_anchor: [0, 0, 1]}}]}}",
       "body_contacts", 7);
   // The point is one of the box's corners, as of the step's start.
-  EXPECT_NEAR(std::abs(contact[0] - 2.49), 0.1, 0.005);
+  EXPECT_NEAR(std::abs(contact[0] - 2.49F), 0.1, 0.005);
   EXPECT_NEAR(contact[3], -2, 0.02);
   EXPECT_NEAR(contact[5], 20, 0.1);
   EXPECT_NEAR(contact[6], 2, 0.02);
