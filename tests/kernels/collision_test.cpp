@@ -2,12 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <random>
+
 #include <set>
 
 #include "kernels/collision/contacts.h"
 #include "kernels/solvers/memory.h"
 #include "lib/sim/packing.h"
+#include "tests/support/random_shapes.h"
 #include "tests/support/support.h"
 
 namespace steel_sweep {
@@ -53,16 +54,10 @@ scalar::Pose as_vec3(const Transform& pose) {
       {{as_vec3(q * Vector{1, 0, 0}), as_vec3(q * Vector{0, 1, 0}), as_vec3(q * Vector{0, 0, 1})}}};
 }
 
-class RandomShapes {
+class RandomBoxes : public random_shapes::Dice {
  public:
-  explicit RandomShapes(unsigned seed) : generator_(seed) {}
+  using Dice::Dice;
 
-  double between(double low, double high) {
-    return std::uniform_real_distribution(low, high)(generator_);
-  }
-  Vector vector(double low, double high) {
-    return {between(low, high), between(low, high), between(low, high)};
-  }
   Box box(double spread) {
     return {{vector(-spread, spread), from_roll_pitch_yaw(vector(-3, 3))}, vector(0.02, 0.12)};
   }
@@ -78,9 +73,6 @@ class RandomShapes {
     return {{position, from_roll_pitch_yaw({between(-tilt, tilt), between(-tilt, tilt), yaw})},
             half};
   }
-
- private:
-  std::mt19937 generator_;
 };
 
 // The least distance from any edge of `a` to `b`, by ternary search, since it is convex on an edge.
@@ -167,7 +159,7 @@ TEST(BoxBox, MatchesBruteForceInRandomAndRestingPoses) {
   int overlapping = 0;
   for (unsigned seed = 0; seed < 1200 && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    RandomShapes random(seed);
+    RandomBoxes random(seed);
     const Box a = {{}, random.vector(0.02, 0.12)};
     const Box b = seed % 2 == 0 ? random.box(0.2) : random.box_on(a);
     const double expected = brute_separation(a, b);
@@ -227,7 +219,7 @@ std::vector<double> expected_corners(const Box& box, double reach) {
 TEST(PlaneBox, KeepsTheFaceThatLooksDown) {
   for (unsigned seed = 0; seed < 500; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    const Box box = RandomShapes(seed).box(0.2);
+    const Box box = RandomBoxes(seed).box(0.2);
     const std::vector<double> expected = expected_corners(box, 0.125);
     scalar::Manifold manifold;
     scalar::collide_plane_box(as_vec3(box.pose), as_vec3(box.half), {true, 0.125F}, manifold);
@@ -242,7 +234,7 @@ TEST(PlaneBox, KeepsTheFaceThatLooksDown) {
 TEST(SphereBox, MatchesTheSignedDistanceInsideAndOut) {
   for (unsigned seed = 0; seed < 500; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
-    const Box box = RandomShapes(seed).box(0.1);
+    const Box box = RandomBoxes(seed).box(0.1);
     scalar::Manifold manifold;
     scalar::collide_sphere_box(0.03F, as_vec3(box.pose), as_vec3(box.half), {true, 1.0F}, manifold);
     ASSERT_EQ(manifold.points.longest(), 1);
@@ -283,7 +275,7 @@ double deepest_of(scalar::Manifold& manifold) {
 
 // Every second box lies nearly parallel to the capsule, where there may be two contacts.
 Box beside_capsule(unsigned seed) {
-  RandomShapes random(seed);
+  RandomBoxes random(seed);
   Box box = random.box(0.25);
   const double tilt = std::pow(10, random.between(-7, -1));
   if (seed % 2 == 0) box.pose.rotation = from_roll_pitch_yaw({tilt, 0, random.between(-3, 3)});
@@ -367,7 +359,7 @@ grid:
 
 TEST(BroadPhase, FindsExactlyTheContactsOfAThousandRandomSpheres) {
   constexpr std::size_t kCount = 1000;
-  RandomShapes random(5);
+  RandomBoxes random(5);
   std::string scene = "material: {gap: 0.01}\nbodies:\n";
   std::vector<std::pair<Vector, double>> spheres;
   for (std::size_t i = 0; i < kCount; ++i) {

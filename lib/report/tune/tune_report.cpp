@@ -3,55 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "lib/base/version.h"
 #include "lib/report/check_report.h"
-#include "lib/report/json/json.h"
 #include "lib/report/tables/tables.h"
 #include "lib/report/tune/hand_over.h"
+#include "lib/report/tune/tune_summary.h"
 #include "lib/study/run/verdict.h"
-
-#include "lib/report/json/json_tree.h"
 
 namespace steel_sweep {
 namespace {
-
-// One limit of one case, in the trial that came nearest to it.
-struct LimitRoom {
-  const Run* run;
-  const Limit* limit;
-  double worst, margin;
-};
-
-std::vector<LimitRoom> rooms_of(const EvaluatedCandidate& evaluated) {
-  std::vector<LimitRoom> rooms;
-  for (const Trial& trial : evaluated.trials) {
-    for (const Limit& limit : trial.run.limits) {
-      const MetricStats* figure = find_figure(trial.result, limit);
-      const double margin = margin_of(limit, figure);
-      const bool is_upper = limit.max && margin_of({limit.metric, {}, limit.max}, figure) == margin;
-      const MetricStats ends =
-          figure != nullptr ? *figure : MetricStats{kMissing, kMissing, kMissing};
-      const LimitRoom room = {&trial.run, &limit, is_upper ? ends.greatest : ends.least, margin};
-      const auto same = std::ranges::find_if(rooms, [&](const LimitRoom& old) {
-        return old.run->id == trial.run.id && old.limit->metric == limit.metric;
-      });
-      if (same == rooms.end()) {
-        rooms.push_back(room);
-      } else if (margin < same->margin) {
-        *same = room;
-      }
-    }
-  }
-  return rooms;
-}
-
-int worlds_in(const std::vector<Trial>& trials) {
-  int worlds = 0;
-  for (const Trial& trial : trials) worlds += trial.worlds;
-  return worlds;
-}
 
 std::string shown(double value) { return std::isfinite(value) ? format_rounded(value, 3) : ""; }
 std::string percent(double share) {
@@ -93,31 +53,6 @@ std::string describe_refusal(const Tuning& tuning, const std::string& engine) {
       "check` lists where it reads the model differently, and `--set solver={0}` searches on it "
       "directly.",
       engine);
-}
-
-// What the real engine said of the finalists that it ran.
-Names engine_warnings(const Tuning& tuning) {
-  Names lines;
-  for (const EvaluatedCandidate& finalist : tuning.finalists) {
-    for (const Trial& trial : finalist.confirmation) {
-      for (const std::string& warning : trial.result.warnings) {
-        const std::string line = fmt::format("`{}` warns: {}", trial.run.solver->name, warning);
-        if (!contains(lines, line)) lines.push_back(line);
-      }
-    }
-  }
-  return lines;
-}
-
-std::string describe_ruled_out(const SearchSpace& space, const Tuning& tuning) {
-  const Candidate& other = *tuning.ruled_out;
-  const bool fits_cuda = obstacle_to(target_named("newton-cuda"), other).empty();
-  return fmt::format(
-      "{} would {}, but {}. `--for {}` allows it.", other.label,
-      tuning.winner ? fmt::format("cost {:.2f}× as much",
-                                  other.cost / tuning.finalists[*tuning.winner].candidate->cost)
-                    : "pass",
-      obstacle_to(space.target(), other), fits_cuda ? "newton-cuda" : "steel-sweep");
 }
 
 std::string describe_search(const SearchSpace& space, const Tuning& tuning) {
@@ -265,37 +200,6 @@ Table miss_table(const SearchSpace& space, const Tuning& tuning) {
   return table;
 }
 
-nlohmann::ordered_json evaluated_json(const EvaluatedCandidate& evaluated) {
-  const Candidate& candidate = *evaluated.candidate;
-  nlohmann::ordered_json json = {{"label", candidate.label},
-                                 {"settings", nlohmann::ordered_json::parse(settings_json(
-                                                  candidate.cases[0].settings, candidate.keys))},
-                                 {"modelled_cost", candidate.cost},
-                                 {"measured_cost", evaluated.measured_cost},
-                                 {"passed", evaluated.passed()},
-                                 {"worlds", worlds_in(evaluated.trials)},
-                                 {"margin", evaluated.margin()},
-                                 {"limits", nlohmann::ordered_json::array()}};
-  for (const auto& [run, limit, worst, margin] : rooms_of(evaluated))
-    json["limits"].push_back(
-        {{"run", run->label}, {"metric", limit->metric}, {"worst", worst}, {"margin", margin}});
-  if (!std::isnan(candidate.goal_figure)) json["goal"] = candidate.goal_figure;
-  if (!evaluated.passed()) json["blocked_by"] = first_failure(evaluated.trials);
-  if (!evaluated.confirmation.empty()) json["confirmed"] = !evaluated.is_refuted();
-  if (evaluated.is_refuted()) json["refuted_by"] = first_failure(evaluated.confirmation);
-  return json;
-}
-
-// The metrics are those of the first trial that failed.
-JsonTree nearest_json(const EvaluatedCandidate& miss) {
-  const auto failed = std::ranges::find_if_not(miss.trials, &RunResult::passed, &Trial::result);
-  const Trial& trial = failed != miss.trials.end() ? *failed : miss.trials[0];
-  JsonTree metrics = JsonTree::object();
-  for (std::size_t metric = 0; metric < trial.run.metrics().size(); ++metric)
-    metrics[trial.run.metrics()[metric].name] = trial.result.figures.at(metric).mean;
-  return {{"settings", evaluated_json(miss)["settings"]}, {"metrics", metrics}};
-}
-
 }  // namespace
 
 std::string describe_confirmation(const SearchSpace& space, const Tuning& tuning) {
@@ -327,71 +231,6 @@ std::vector<Table> tune_tables(const SearchSpace& space, const Tuning& tuning) {
   const Names lines = answer_lines(space, winner);
   if (!lines.empty()) tables.push_back({"In " + space.target().title, {}, {}, {}, lines});
   return tables;
-}
-
-std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
-  const auto optional = [](const std::optional<EvaluatedCandidate>& evaluated) {
-    return evaluated ? evaluated_json(*evaluated) : JsonTree();
-  };
-  JsonTree json = {
-      {"format", 1},
-      {"program", kProgramName},
-      {"passed", tuning.winner.has_value()},
-      {"target", space.target().name},
-      {"confirmed", tuning.confirmation.holds ? JsonTree(*tuning.confirmation.holds) : JsonTree()},
-      {"objective", space.request().objective == Objective::kCpu ? "cpu" : "steel-gpu"},
-      {"import_flags", flags_of(space.written().import_options)},
-      {"allow", space.written().allowed},
-      {"candidates", space.candidates().size()},
-      {"tried", tuning.tried},
-      {"accepted", tuning.accepted},
-      {"winner", nullptr},
-      {"defaults", optional(tuning.defaults)},
-      {"nearest_miss", optional(tuning.nearest_miss)},
-      {"findings", tuning.findings},
-      {"advice", tuning.advice},
-      {"warnings", engine_warnings(tuning)},
-      {"notes", space.written().notes},
-      {"finalists", JsonTree::array()},
-      {"front", JsonTree::array()},
-      {"wall_s", tuning.wall_seconds},
-      {"confirm_s", tuning.confirm_seconds}};
-  if (!tuning.confirmation.obstacle.empty())
-    json["unconfirmed_because"] = tuning.confirmation.obstacle;
-  if (tuning.ruled_out != nullptr) json["ruled_out"] = describe_ruled_out(space, tuning);
-  if (tuning.nearest_miss) json["nearest"] = nearest_json(*tuning.nearest_miss);
-  if (tuning.controller_seconds > 0) json["controller_s"] = tuning.controller_seconds;
-  if (tuning.winner) {
-    json["winner"] = evaluated_json(tuning.finalists[*tuning.winner]);
-    json["winner"]["holds_refined"] = tuning.unconverged.empty();
-    if (!tuning.unconverged.empty()) json["warnings"].push_back(tuning.unconverged);
-    const bool is_script =
-        space.target().family == Family::kNewton && !space.target().is_isaac_lab();
-    json["winner"]["lines"] = answer_lines(space, tuning.finalists[*tuning.winner]);
-    json["winner"]["newton"] = is_script ? json["winner"]["lines"] : JsonTree::array();
-  }
-  for (const EvaluatedCandidate& evaluated : tuning.finalists)
-    json["finalists"].push_back(evaluated_json(evaluated));
-  for (const EvaluatedCandidate& evaluated : tuning.front)
-    json["front"].push_back(evaluated_json(evaluated));
-  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
-}
-
-void claim_for_tuning(const OutputFolder& folder) {
-  folder.claim({"tuned.yaml", "apply.py", "tune.md", "tune.json"});
-}
-
-void write_tuning(OutputFolder& folder, const SearchSpace& space, const Tuning& tuning) {
-  keep_previous_tuning(folder);
-  if (tuning.winner) {
-    const EvaluatedCandidate& winner = tuning.finalists[*tuning.winner];
-    folder.staged("tuned.yaml").write(tuned_sweep(space, *winner.candidate, folder.path()));
-    if (const std::string script = answer_script(space, winner); !script.empty())
-      folder.staged("apply.py").write(script);
-  }
-  folder.staged("tune.md").write(to_markdown(tune_tables(space, tuning)));
-  folder.staged("tune.json").write(tune_json(space, tuning));
-  folder.commit({"tuned.yaml", "apply.py"});
 }
 
 }  // namespace steel_sweep
