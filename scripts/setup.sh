@@ -10,7 +10,7 @@ program_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt
   libjs-chart.js libjs-three libssl-dev libyaml-cpp-dev nlohmann-json3-dev libassimp-dev
   libconsole-bridge-dev libcsv-dev libqhull-dev libtbb-dev libtinyxml2-dev liburdfdom-dev
   libnlopt-dev libutf8proc-dev)
-test_packages=(libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev locales)
+test_packages=(git libbenchmark-dev libboost-context-dev libgmock-dev libgtest-dev locales)
 
 # alone COMMAND...: two scripts may run side by side, and neither apt nor pip can be shared.
 alone() {

@@ -18,6 +18,7 @@ add_executable(steel-sweep-tests
   lib/input_test.cpp
   lib/joint_input_test.cpp
   lib/library_test.cpp
+  lib/mesh_formats_test.cpp
   lib/metrics_test.cpp
   lib/monitor_test.cpp
   lib/plan_test.cpp

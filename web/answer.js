@@ -54,7 +54,9 @@ function bestCard(report, state) {
         remark("`steel-sweep tune` finds settings that hold from any start."),
     );
   }
-  const choose = button(best.label, () => state.select([best]), { class: "plain figure settings" });
+  const choose = button(best.overrides?.join(" ") || best.label, () => state.select([best]), {
+    class: "plain figure settings",
+  });
   return card(
     title,
     choose,

@@ -25,7 +25,11 @@ function scaleFor(values) {
   return {
     low,
     high,
-    share: (value) => (high > low ? (bend(value) - bend(low)) / (bend(high) - bend(low)) : 0.5),
+    // Values that are shown with the same digits get one colour.
+    share: (value) =>
+      formatNumber(high) !== formatNumber(low)
+        ? (bend(value) - bend(low)) / (bend(high) - bend(low))
+        : 0.5,
   };
 }
 

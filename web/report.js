@@ -109,7 +109,8 @@ export function rerunCommand({ results }, run) {
     "--set",
     assignment,
   ]);
-  const only = run.overrides ? [] : ["--only", run.id];
+  // Either way the results go to a folder of their own, and this page stays.
+  const only = run.overrides ? ["--out", "results/rerun"] : ["--only", run.id];
   const flags = [...results.import_flags, ...results.allow.flatMap((code) => ["--allow", code])];
   const words = [
     "steel-sweep",

@@ -59,7 +59,8 @@ struct Arguments {
   Tolerances tolerances;
   CheckRequest checking;
   DiffRequest diffing;
-  Names old_search_roots;  // Searched first for the meshes of the old model.
+  Names trees;              // The folders that hold the old and the new side of `diff`, or none.
+  std::string known_model;  // `check` accepts the findings that this model has too.
   bool annotates = false;
   std::optional<std::string> junit;
   Names only;                // The ids or labels of the runs to keep.

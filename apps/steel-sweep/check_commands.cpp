@@ -19,10 +19,10 @@ void annotate(Level level, const std::string& title, const std::string& message,
   print_message(annotation(level, title, message, place, workspace != nullptr ? workspace : "."));
 }
 
-CheckedSweep check_one(const std::string& file, const Arguments& arguments,
-                       const Engines& engines) {
-  CheckedSweep checked = check_sweep(sweep_of(file, arguments, engines), arguments.overrides,
-                                     engines, arguments.checking);
+CheckedSweep check_one(const std::string& file, const CheckRequest& request,
+                       const Arguments& arguments, const Engines& engines) {
+  CheckedSweep checked =
+      check_sweep(sweep_of(file, arguments, engines), arguments.overrides, engines, request);
   if (!arguments.checking.model_only) std::ranges::for_each(checked.plan.notes, print_note);
   if (arguments.verify) {
     catch_interrupts();
@@ -59,14 +59,38 @@ Plan plan_of_model(const std::string& file, const Importer& importer, const Argu
   return plan;
 }
 
+TreeCopy tree_copy_of(const Names& folders) {
+  if (std::filesystem::equivalent(folders[0], folders[1]))
+    throw InputError(place_named(folders[0]), "the old and the new tree are one folder",
+                     "name an older copy of it");
+  return {std::filesystem::canonical(folders[0]), std::filesystem::canonical(folders[1])};
+}
+
+// A file that both sides read would hide any change to it.
+void expect_inputs_in(const TreeCopy& tree, const Plan& old) {
+  for (const InputFile& input : old.inputs) {
+    if (tree.counterpart(input.path))
+      throw InputError(place_named(input.path), "the old model reads this file of the new tree",
+                       "name it by a relative path");
+  }
+}
+
 }  // namespace
 
 ExitCode check_files(const Arguments& arguments, const Engines& engines) {
+  CheckRequest request = arguments.checking;
+  if (!arguments.known_model.empty()) {
+    const CheckedSweep old = check_sweep(sweep_of(arguments.known_model, arguments, engines),
+                                         arguments.overrides, engines, request);
+    for (const Finding& finding : old.report.findings) {
+      if (finding.level != Level::kNote) request.known.emplace(finding.code, finding.where);
+    }
+  }
   std::vector<CheckedSweep> files;
   ExitCode code = kPassed;
   for (const std::string& file : arguments.subjects) {
     try {
-      files.push_back(check_one(file, arguments, engines));
+      files.push_back(check_one(file, request, arguments, engines));
       if (!files.back().passed()) code = std::max(code, kGateFailed);
     } catch (const InputError& error) {
       if (arguments.annotates)
@@ -89,10 +113,10 @@ ExitCode check_files(const Arguments& arguments, const Engines& engines) {
 ExitCode diff_files(const Arguments& arguments, const Engines& engines) {
   const Names files = {arguments.subject, arguments.second_subject};
   std::array importers = {engines.importer, engines.importer};
-  importers[0].options.search_roots =
-      concatenate(arguments.old_search_roots, arguments.models.search_roots);
+  if (!arguments.trees.empty()) importers[0].options.tree = tree_copy_of(arguments.trees);
   std::array plans = {plan_of_model(files[0], importers[0], arguments, engines),
                       plan_of_model(files[1], importers[1], arguments, engines)};
+  if (const auto& tree = importers[0].options.tree) expect_inputs_in(*tree, plans[0]);
   // A URDF does not say whether its base is free, so it follows a model that does.
   for (const std::size_t side : {0U, 1U}) {
     const Run& other = plans[1 - side].runs[0];

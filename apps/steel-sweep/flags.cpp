@@ -90,6 +90,9 @@ void declare_check(CLI::App& app, Arguments& arguments) {
                  "Make an error of every `warning`, or of the findings with a code",
                  arguments.checking.denied)
       ->delimiter(',');
+  app.add_option("--known", arguments.known_model,
+                 "Accept the findings that this older model has too, on the same links and joints")
+      ->type_name("MODEL");
   add_annotate_flag(app, arguments);
 }
 
@@ -108,8 +111,12 @@ void declare_diff(CLI::App& app, Arguments& arguments, FlagTexts& texts) {
       ->delimiter(',');
   add_set_flag(app, arguments);
   add_annotate_flag(app, arguments);
-  add_repeatable(app, "--old-package-path", "DIR", "A folder to search first for the meshes of OLD",
-                 arguments.old_search_roots);
+  app.add_option("--trees", arguments.trees,
+                 "The old and new copies of the repository, so that OLD reads no file of the new")
+      ->type_name("OLD_DIR NEW_DIR")
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingDirectory.description(""));
 }
 
 void add_threads_flag(CLI::App& app, FlagTexts& texts) {

@@ -28,6 +28,15 @@ TEST_F(DiffAcrossFormats, AUrdfAndItsMjcfAreOneRobot) {
   EXPECT_TRUE(has(flipped.out, "The models differ in: axes."));
 }
 
+TEST_F(DiffAcrossFormats, ADroppedPartPassesOnlyInTheSameFile) {
+  const std::string mjcf =
+      "<mujoco><option density='1.2'/><worldbody><body><freejoint/><geom "
+      "size='.1'/></body></worldbody></mujoco>";
+  write("old/r.xml", mjcf);
+  EXPECT_EQ(run({"diff", "./old//r.xml", write("r.xml", mjcf)}).code, 0);
+  EXPECT_EQ(run({"diff", "old/r.xml", write("r.xml", edited(mjcf, "", "1.2", "1000"))}).code, 1);
+}
+
 TEST_F(DiffAcrossFormats, AUsdFileDiffersFromItsImportOnlyOnceThatIsEdited) {
   const std::string usd = source_path("tests/data/newton/pendulum.usda");
   ASSERT_EQ(run({"import", usd, "-o", "p.yaml"}).code, 0);

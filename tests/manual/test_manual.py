@@ -81,7 +81,7 @@ def test_the_walkthroughs_quote_the_examples_as_they_are():
         text
         for page in WALKTHROUGHS
         for text in blocks(page, "text")
-        if text.startswith(("scene:", "controller:", "t,"))
+        if text.startswith(("scene:", "controller: {python: trot", "t,"))
     ]
     assert len(quotes) == len(sources)
     assert [text for text in quotes if text not in texts] == []

@@ -74,6 +74,17 @@ def test_failing_worlds_have_their_draws_and_a_command(program, visit, tmp_path)
     assert abs(json.loads(alone.stdout)["runs"][0]["metrics"]["error_mm"] - 10 * masses[0]) < 0.2
 
 
+def test_a_candidate_that_failed_on_fresh_starts_is_not_shown_as_passing(program, visit):
+    printed = program(
+        "tune", "sweeps/tune/mass-ratio.yaml", "--no-confirm", "--no-cost", "--out=o"
+    ).stdout
+    failed = [line.split("  ")[0] for line in printed.splitlines() if line.endswith("  FAIL")]
+    assert failed
+    rows = visit("o").locator("#runs tbody tr").all_inner_texts()
+    assert [row for row in rows if any(label in row for label in failed) and "✗" not in row] == []
+    assert any("failed on fresh starts" in row for row in rows)
+
+
 def test_a_tuning_says_that_it_is_unconfirmed_and_has_its_lines(program, visit, tmp_path):
     (tmp_path / "lift.yaml").write_text(LIFT + "limits: {error_mm: {max: 30}}")
     printed = program("tune", "lift.yaml", "--no-confirm", "--no-cost", "--out=o").stdout

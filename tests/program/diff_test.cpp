@@ -73,6 +73,31 @@ TEST_F(Diff, AModelIsTheSameAsItsOwnImport) {
   EXPECT_TRUE(has(run({"diff", arm, "arm.yaml"}).out, "nothing changed"));
 }
 
+TEST_F(Diff, SeesWhatADriveHidesOfItsActuator) {
+  const auto scene = [](const std::string& actuators) {
+    return "{bodies: [{name: a, sphere: 1, joint: {type: revolute, axis: z}}, "
+           "{name: b, sphere: 1, joint: {type: prismatic, axis: z}}], actuators: [" +
+           actuators + "]}";
+  };
+  const std::string first = "{name: m, joint: a, gear: 20, ctrl_range: [-1, 1]}";
+  const std::string second = "{name: n, joint: b, kp: 5}";
+  const std::string plain = scene(first + ", " + second);
+  EXPECT_TRUE(has(diff(plain, edited(plain, "gear", "20", "-20"), {}, ".yaml").out,
+                  "`gear` goes from 20 to -20"));
+  EXPECT_TRUE(
+      has(diff(plain, scene(second + ", " + first), {}, ".yaml").out, "among the controls"));
+  EXPECT_EQ(diff(plain, edited(plain, "kp", "5", "5.001"), {}, ".yaml").code, 0);
+}
+
+TEST_F(Diff, AFrameMayBeAddedButNotRemoved) {
+  const std::string with_frame =
+      edited(quadruped_urdf(), "", "</robot>",
+             "<link name='tool0'/><joint name='t' type='fixed'><parent link='fl_calf'/>"
+             "<child link='tool0'/></joint></robot>");
+  EXPECT_EQ(diff(quadruped_urdf(), with_frame).code, 0);
+  EXPECT_TRUE(has(diff(with_frame, quadruped_urdf()).out, "no longer fixed to `fl_calf`"));
+}
+
 TEST_F(Diff, TolerancesApplyByKind) {
   const std::string before = quadruped_urdf();
   const std::string after = edited(before, "name='fl_hip'", "'0.5'", "'0.51'");

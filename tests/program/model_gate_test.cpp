@@ -51,6 +51,44 @@ TEST_F(ModelGate, AnAcceptedChangeMustStillMeetTheLimits) {
   EXPECT_EQ(shell("ACCEPT_CHANGES=true bash new/*.sh old").code, 1);
 }
 
+// Each edit is made to a fresh commit, with ROS's path leading into the working tree.
+TEST_F(ModelGate, ComparesWithTheOldFilesOfARepository) {
+  if (kIsSanitized) GTEST_SKIP() << "Fifty sweeps take minutes under the sanitizers.";
+  const std::string arm = contents_of(source_path("scenes/robot/arm.urdf"));
+  write("r/v1/arm.urdf", edited(arm, "waist", "upper=\"2.8\"", "upper=\"30\""));
+  write("r/v2/arm.urdf", arm);
+  write("r/src/robot/forearm.obj", contents_of(source_path("scenes/robot/forearm.obj")));
+  const std::string enter = "cd r && export ROS_PACKAGE_PATH=$PWD/src && ";
+  const Exit init = shell(enter +
+                          "ln -s v1 now && steel-sweep init now/arm.urdf && git init -q && "
+                          "git add . && git -c user.name=t -c user.email=t@t commit -qm first");
+  ASSERT_EQ(init.code, 0) << init.err;
+  for (const auto& [edit, verdict] : std::vector<std::pair<std::string, std::string>>{
+           {"echo '# A comment.' >> sweeps/arm-step.yaml", ""},
+           {"echo 'v 300 0 0\nf 1 2 -1' >> src/robot/forearm.obj", "diff: FAIL"},
+           {"ln -sfn v2 now", "diff: FAIL"},
+           {"echo 'gravity: [0, 0, 0]' >> scenes/arm.yaml", "scenes/arm.yaml is edited: FAIL"},
+           {"sed -i 's/upper=\"1\"/upper=\"45\"/' v1/arm.urdf && export ACCEPT_CHANGES=true",
+            "check: FAIL"},
+           {"sed -i s/masses=/mass=/ arm-gate.sh && export ACCEPT_CHANGES=true", "diff: FAIL"}}) {
+    const Exit exit =
+        shell(fmt::format("{}git checkout -q . && {} && bash arm-gate.sh", enter, edit));
+    EXPECT_EQ(exit.code, verdict.empty() ? 0 : 1) << edit << exit.out << exit.err;
+    EXPECT_TRUE(has(exit.out, "- " + verdict));
+  }
+}
+
+// The shoulder carries 1.9 N·m.
+TEST_F(ModelGate, AWeakMotorIsFoundBeforeItHasGains) {
+  const std::string arm = contents_of(source_path("scenes/robot/arm.urdf"));
+  for (const char* effort : {"1.8", "2.0"}) {
+    write("arm.urdf", edited(arm, "shoulder", "20", effort));
+    const Exit exit =
+        run({"check", "arm.urdf", "--model-only", "--package-path", source_path("scenes")});
+    EXPECT_EQ(static_cast<bool>(has(exit.out, "weak-drive")), effort[0] == '1');
+  }
+}
+
 TEST_F(ModelGate, FeetRaiseNoAlarmButAWrongCalfDoes) {
   write("dog.urdf", quadruped_urdf());
   const Exit exit = run({"check", "dog.urdf", "--floating", "--deny=warning"});

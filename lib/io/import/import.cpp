@@ -240,8 +240,7 @@ Document scene_importing(const fs::path& file, const SourceLocation& named_at) {
 
 void resolve_files(Node& scene, const fs::path& folder, const Importer& importer,
                    std::vector<InputFile>& inputs) {
-  for_each_mesh(scene,
-                [&](Node& mesh) { pin_mesh(mesh, folder, importer.options.search_roots, inputs); });
+  for_each_mesh(scene, [&](Node& mesh) { pin_mesh(mesh, folder, importer.options, inputs); });
   pin_task_files(scene, folder, inputs);
   seal_loaded_from(scene, folder, inputs);
   if (scene.find("import") == nullptr) return;
@@ -263,8 +262,7 @@ void resolve_files(Node& scene, const fs::path& folder, const Importer& importer
       put(scene, "loaded_from",
           loaded_from_node(scene, model, request, prefix_of(entry), own_inputs));
     for (Node& body : items_of(model, "bodies"))
-      for_each_mesh(body,
-                    [&](Node& mesh) { pin_mesh(mesh, "", importer.options.search_roots, inputs); });
+      for_each_mesh(body, [&](Node& mesh) { pin_mesh(mesh, "", importer.options, inputs); });
     add_model(scene, entry, std::move(model), bodies);
   }
   std::vector<Node>& scene_bodies = items_of(scene, "bodies");

@@ -11,12 +11,23 @@
 
 namespace steel_sweep {
 
+// Two copies of one tree of files. Both paths are canonical.
+struct TreeCopy {
+  std::filesystem::path copy, original;
+
+  // Returns the same place in the copy, for a file that is in the original only.
+  std::optional<std::filesystem::path> counterpart(const std::filesystem::path& file) const;
+};
+
 struct ImportOptions {
   Names search_roots;  // Folders to search for meshes.
   // Repairs a URDF's inertias with less change than Newton does, and an MJCF's too.
   bool repair = false;
   std::optional<bool> floating;  // If unset, a URDF's root is fixed and an MJCF's is as written.
   std::string keyframe;
+  // Set if the model is in a copy. A mesh that it names in the original is then taken from the
+  // copy.
+  std::optional<TreeCopy> tree = {};
 };
 
 // Returns the options as command-line flags, such as "--floating".

@@ -19,7 +19,7 @@ std::shared_ptr<const Source> identify_format(const std::string& bytes, LoadRequ
 // Returns the file that a mesh reference names. The reference is a path, or a package:// or file://
 // address. Throws InputError.
 std::filesystem::path find_mesh(const std::string& reference, const std::filesystem::path& folder,
-                                const Names& search_roots, const SourceLocation& place);
+                                const ImportOptions& options, const SourceLocation& place);
 
 // Writes the pose into `map` as a position and roll-pitch-yaw, leaving out either if it is zero.
 void put_pose(Node& map, const Transform& pose, const std::string& position_key = "position",

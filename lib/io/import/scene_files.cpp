@@ -36,8 +36,10 @@ std::vector<Node>& items_of(Node& map, const std::string& key) {
 }
 
 void record_input(const fs::path& file, const std::string& digest, std::vector<InputFile>& inputs) {
-  if (std::ranges::count(inputs, file.string(), &InputFile::path) == 0)
-    inputs.push_back({file.string(), digest});
+  const auto is_same = [&](const InputFile& input) {
+    return input.sha256 == digest && tidied(input.path) == tidied(file);
+  };
+  if (std::ranges::none_of(inputs, is_same)) inputs.push_back({file.string(), digest});
 }
 
 void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit) {
@@ -50,7 +52,7 @@ void for_each_mesh(Node& scene, const std::function<void(Node&)>& visit) {
   }
 }
 
-void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
+void pin_mesh(Node& mesh, const fs::path& folder, const ImportOptions& options,
               std::vector<InputFile>& inputs) {
   if (mesh.is_scalar()) {
     Node map = map_node({{"file", mesh}});
@@ -63,7 +65,7 @@ void pin_mesh(Node& mesh, const fs::path& folder, const Names& search_roots,
   // A scene from a results file has its digests already. read_file_surface checks them.
   const bool is_pinned = mesh.find("sha256") != nullptr;
   if (std::error_code error; is_pinned && fs::is_regular_file(file->text, error)) return;
-  file->text = find_mesh(read_text(*file), folder, search_roots, file->place).string();
+  file->text = find_mesh(read_text(*file), folder, options, file->place).string();
   const auto known = std::ranges::find(inputs, file->text, &InputFile::path);
   const std::string digest =
       known != inputs.end() ? known->sha256 : sha256_hex(read_file(file->text, file->place));

@@ -9,6 +9,8 @@
 
 namespace steel_sweep {
 
+struct ImportOptions;
+
 struct InputFile {
   std::string path;
   std::string sha256;
@@ -21,7 +23,7 @@ void record_input(const std::filesystem::path& file, const std::string& digest,
                   std::vector<InputFile>& inputs);
 
 // Gives a `hull` or `mesh` a path that is valid from the current folder, and its file's digest.
-void pin_mesh(Node& mesh, const std::filesystem::path& folder, const Names& search_roots,
+void pin_mesh(Node& mesh, const std::filesystem::path& folder, const ImportOptions& options,
               std::vector<InputFile>& inputs);
 
 // Does the same for a `controller` and a `trajectory`. A scene without a `duration` gets that of

@@ -89,8 +89,8 @@ class UrdfReader {
             "have no <inertial>, so the mass is that of their shapes at the scene's density");
     note_on(points_, "had a mass and no inertia, and are repaired to 1e-6 kg·m², as in Newton");
     note_on(unlimited_,
-            "have a <limit> whose effort or velocity is 0, or whose bounds are reversed or both 0, "
-            "which is taken as no limit");
+            "have an effort, a velocity or a range of 0, or a reversed range, in their <limit>; "
+            "the rest is kept, and that part is taken as no limit");
     Node notes = list_node({});
     for (const std::string& note : file_.notes) notes.items.push_back(text_node(note));
     Node model = map_node({{"bodies", bodies_}, {"notes", notes}});
@@ -214,7 +214,7 @@ class UrdfReader {
       const auto known = file_.meshes.find(mesh->filename);
       shape.place = known != file_.meshes.end() ? known->second : place;
       const std::filesystem::path found =
-          find_mesh(mesh->filename, folder_, options_->search_roots, shape.place);
+          find_mesh(mesh->filename, folder_, *options_, shape.place);
       Node& entry = put(shape, "mesh", map_node({{"file", text_node(found.string())}}));
       if (vector_of(mesh->scale) != Vector{1, 1, 1})
         put(entry, "scale", vector_node(vector_of(mesh->scale)));

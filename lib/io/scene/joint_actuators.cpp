@@ -149,6 +149,7 @@ void bound_force(SceneActuator& actuator, const Bounds& bounds, double gear) {
 
 void fold_actuators_into_drives(Scene& scene) {
   if (scene.actuators.empty()) return;
+  scene.written_actuators = scene.actuators;
   const AxisFinder finder(scene);
   std::map<AxisIndex, Actuators> by_axis;
   for (const SceneActuator& actuator : scene.actuators) {

@@ -9,6 +9,7 @@
 
 #include <cstring>
 #include "lib/base/text.h"
+#include "lib/io/scene/read_ply.h"
 
 namespace steel_sweep {
 
@@ -51,12 +52,14 @@ Surface read_surface(const std::filesystem::path& file, const std::string& bytes
   const std::string kind = to_lower(file.extension().string());
   const auto refuse = [&](const std::string& cause) {
     return InputError(place, fmt::format("cannot read the mesh `{}`: {}", file.string(), cause),
-                      "export it as OBJ, STL or DAE");
+                      "export it as OBJ, STL, DAE, PLY or GLB");
   };
-  if (!contains({".obj", ".stl", ".dae"}, kind)) throw refuse("its type is not known");
+  if (!contains({".obj", ".stl", ".dae", ".ply", ".glb"}, kind))
+    throw refuse("its type is not known");
   if (bytes.starts_with("version https://git-lfs"))
     throw InputError(place, fmt::format("`{}` is a Git LFS pointer, not the mesh", file.string()),
                      "run `git lfs pull`");
+  if (kind == ".ply") return read_ply(bytes, place, refuse);
   check_triangle_count(least_triangles(kind, bytes), place);
   const bool is_obj = kind == ".obj";
   const std::string mended = is_obj ? with_leading_zeros(bytes) : "";

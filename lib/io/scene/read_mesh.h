@@ -7,8 +7,8 @@
 
 namespace steel_sweep {
 
-// Reads OBJ, STL or DAE, in the file's own axes, and with a DAE's unit applied. Each object of an
-// OBJ is a group. Throws InputError at `place`.
+// Reads OBJ, STL, DAE, PLY or GLB, in the file's own axes, and with a DAE's unit applied. Each
+// object of an OBJ is a group. Throws InputError at `place`.
 Surface read_surface(const std::filesystem::path& file, const std::string& bytes,
                      const SourceLocation& place);
 

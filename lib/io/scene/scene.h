@@ -71,7 +71,8 @@ struct Scene {
   std::vector<SceneLoop> loops;
   std::vector<ScenePair> pairs;
   std::vector<SceneTendon> tendons;
-  std::vector<SceneActuator> actuators;  // compile_scene removes those that become drives.
+  std::vector<SceneActuator> actuators;          // compile_scene removes those that become drives.
+  std::vector<SceneActuator> written_actuators;  // All of them, as they were before that.
   std::optional<ControllerSpec> controller;
   std::shared_ptr<const Node> trajectory;          // The block, or null.
   std::vector<Reference> joint_order, body_order;  // Of the arrays that a controller sees.

@@ -97,6 +97,20 @@ void add_evaluated(const EvaluatedCandidate& evaluated, const std::string& label
   }
 }
 
+// A row has the figures of its own trials. Returns whether its candidate failed a later test, and
+// what to say of that.
+std::pair<bool, std::string> later_verdict(const EvaluatedCandidate& evaluated,
+                                           const Tuning& tuning) {
+  if (evaluated.is_refuted())
+    return {true, "on the real engine, " + first_failure(evaluated.confirmation)};
+  const auto is_this = [&](const EvaluatedCandidate& finalist) { return &finalist == &evaluated; };
+  const int stages = std::ranges::any_of(tuning.finalists, is_this)
+                         ? kStageCount
+                         : evaluated.stages_passed.value_or(0);
+  if (stages == 0) return {false, "not tried on fresh starts"};
+  return {stages < kStageCount, stages < kStageCount ? "its candidate failed on fresh starts" : ""};
+}
+
 // A run with a controller or on an engine is not recorded afterwards, since it may not repeat. The
 // page would then have no replay at all, so the winner or the nearest miss is run once more.
 void record_leader(const Tuning& tuning, const std::vector<const EvaluatedCandidate*>& owners,
@@ -151,13 +165,18 @@ std::string tuning_page(const SearchSpace& space, const Tuning& tuning, const Ru
                        {"target", space.target().title},
                        {"lines", answer_lines(space, tuning.finalists[*tuning.winner])}};
   shown["verdict"] = "These are the finalists and their neighbours, of " +
-                     count_of(static_cast<long long>(tuning.tried), "candidate") +
-                     " tried. Only the finalists ran on fresh starts.";
+                     count_of(static_cast<long long>(tuning.tried), "candidate") + " tried.";
   if (space.request().objective == Objective::kSteelGpu)
     shown["cost_caption"] = "Steel's modelled ms per simulated second of 1024 worlds";
   for (std::size_t run = 0; run < owners.size(); ++run) {
     JsonTree& own = shown["runs"][run];
     own["is_winner"] = tuning.winner && owners[run] == &tuning.finalists[*tuning.winner];
+    if (own["passed"] == true) {
+      const auto [fails, reason] = later_verdict(*owners[run], tuning);
+      own["passed"] = !fails;
+      own["reason"] = reason;
+      shown["runs_passed"] = shown["runs_passed"].get<int>() - (fails ? 1 : 0);
+    }
     own["overrides"] = Names();
     for (const std::string& key : owners[run]->candidate->keys)
       own["overrides"].push_back(key + "=" + to_text(plan.runs[run].settings.at(key)));

@@ -39,7 +39,8 @@ Cell spring_verdict(const SpringFigures& spring, const Explicit& parts, double d
   if (!stiffness && !damping) return {"implicit", Tone::kGood};
   const double load =
       (stiffness ? 1 : -1) * spring.stiffness * dt * dt + (damping ? 2 : -2) * spring.damping * dt;
-  return load < 4 * spring.inertia ? Cell{"explicit"} : Cell{"explicit: UNSTABLE", Tone::kBad};
+  if (!(load < 4 * spring.inertia)) return {"explicit: UNSTABLE", Tone::kBad};
+  return {!damping && spring.damping > 0 ? "ke explicit, kd implicit" : "explicit"};
 }
 
 // The findings judge these, since they depend on all the joints together.

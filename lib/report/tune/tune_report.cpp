@@ -24,22 +24,29 @@ Cell trial_verdict(const std::vector<Trial>& trials, const std::string& good) {
 }
 
 std::string describe_objective(Objective objective) {
-  return objective == Objective::kCpu ? "Costs are ms for a simulated second of one batched world "
-                                        "on one CPU thread; the model ranks."
-                                      : "The model is of Steel's ms for a simulated second of 1024 "
-                                        "worlds on an RTX PRO 6000, fitted to its "
-                                        "published tables. What is measured is our own solver's, "
-                                        "for one world on one CPU thread.";
+  return objective == Objective::kCpu
+             ? "Costs are ms for a simulated second of one batched world "
+               "on one CPU thread; the modelled cost ranks."
+             : "The modelled cost is Steel's ms for a simulated second of 1024 "
+               "worlds on an RTX PRO 6000, fitted to its "
+               "published tables. What is measured is our own solver's, "
+               "for one world on one CPU thread.";
 }
 
 void add_gain(Table& table, const EvaluatedCandidate& winner, const EvaluatedCandidate& defaults) {
   const auto ratio = [](double value) { return fmt::format("{:.2f}×", value); };
   const double measured = winner.measured_cost / defaults.measured_cost;
   table.footnotes.push_back(
-      {fmt::format("It costs {} the defaults by the model{}.{}",
+      {fmt::format("It costs {} the defaults as modelled{}.{}",
                    ratio(winner.candidate->cost / defaults.candidate->cost),
                    std::isfinite(measured) ? ", and " + ratio(measured) + " as measured" : "",
                    defaults.passed() ? "" : " The defaults do not meet the limits.")});
+  constexpr double kGrossError = 4;
+  if (measured > 1 && measured > kGrossError * winner.candidate->cost / defaults.candidate->cost)
+    table.footnotes.push_back(
+        {"On the built-in solver it is far slower than modelled, as when a long step brings "
+         "triangle meshes within reach of each other. More `substeps` may be faster there.",
+         Tone::kBad});
 }
 
 std::string describe_refusal(const Tuning& tuning, const std::string& engine) {
@@ -71,10 +78,11 @@ Table finalist_table(const SearchSpace& space, const Tuning& tuning) {
       tuning.finalists, [](const EvaluatedCandidate& one) { return !one.confirmation.empty(); });
   const std::string engine =
       has_confirmations ? tuning.finalists[0].confirmation.at(0).run.solver->name : "";
-  Table table = {"Tuning " + space.written().name,
-                 {{"settings"}, {"model", true}, {"measured", true}, {"margin", true}, {"verdict"}},
-                 {},
-                 {}};
+  Table table = {
+      "Tuning " + space.written().name,
+      {{"settings"}, {"modelled", true}, {"measured", true}, {"margin", true}, {"verdict"}},
+      {},
+      {}};
   const std::optional<Goal>& goal = space.sweep().goal;
   if (goal) table.columns.insert(table.columns.begin() + 1, {goal->metric, true});
   if (!engine.empty()) table.columns.push_back({engine});
@@ -160,7 +168,7 @@ Cell fresh_verdict(const EvaluatedCandidate& evaluated) {
 Table front_table(const Tuning& tuning) {
   Table table = {
       "Cost against error, near the best",
-      {{"settings"}, {"model", true}, {"margin", true}, {"nearest limit"}, {"on fresh starts"}},
+      {{"settings"}, {"modelled", true}, {"margin", true}, {"nearest limit"}, {"on fresh starts"}},
       {},
       {}};
   for (const EvaluatedCandidate& evaluated : tuning.front) {

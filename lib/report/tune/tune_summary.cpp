@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "lib/study/run/verdict.h"
 
@@ -39,11 +40,14 @@ int worlds_in(const std::vector<Trial>& trials) {
 
 Names engine_warnings(const Tuning& tuning) {
   Names lines;
+  std::set<std::string> gists;
   for (const EvaluatedCandidate& finalist : tuning.finalists) {
     for (const Trial& trial : finalist.confirmation) {
       for (const std::string& warning : trial.result.warnings) {
         const std::string line = fmt::format("`{}` warns: {}", trial.run.solver->name, warning);
-        if (!contains(lines, line)) lines.push_back(line);
+        std::string gist = line;  // A warning's counts differ with the number of worlds.
+        std::erase_if(gist, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+        if (gists.insert(gist).second) lines.push_back(line);
       }
     }
   }

@@ -18,6 +18,7 @@ void select_findings(const CheckRequest& request, const Names& allowed,
     const bool is_denied =
         contains(request.denied, finding.code) || contains(request.denied, name_of(finding.level));
     if (is_denied && !contains(allowed, finding.code)) finding.level = Level::kError;
+    if (request.known.contains({finding.code, finding.where})) finding.level = Level::kNote;
   }
   std::ranges::stable_sort(findings, std::greater<>(), &Finding::level);
 }

@@ -1,6 +1,8 @@
 // `steel-sweep check` of one file: which findings it lists, and which of them fail it.
 #pragma once
 
+#include <set>
+
 #include "lib/study/check/check.h"
 #include "lib/study/sweep/sweep.h"
 
@@ -10,6 +12,8 @@ struct CheckRequest {
   bool model_only = false;
   Names denied = {};        // "warning", or the codes of findings that are to be errors.
   std::string target = {};  // Of --for, or empty.
+  // The codes and the bodies or joints of findings that are accepted.
+  std::set<std::pair<std::string, std::string>> known = {};
 };
 
 struct CheckedSweep {

@@ -188,7 +188,9 @@ void check_strength(const Run& run, const JointFigures& joint, Findings& finding
   const Articulation& articulation = articulation_of(model, joint.dof);
   const bool is_plain = model.loops_of(articulation).empty() &&
                         model.bodies[articulation.links[0]].info.role != Role::kFloatingRoot;
-  if (!is_plain || !dof.is_driven() || std::abs(joint.gravity_force) <= dof.effort_limit ||
+  // A model that has just been imported has its motors' effort limits, and no gains yet.
+  const bool has_motor = dof.is_driven() || (dof.stiffness == 0 && !is_follower(model, joint.dof));
+  if (!is_plain || !has_motor || std::abs(joint.gravity_force) <= dof.effort_limit ||
       !run.solver->has(Feature::kEffortLimit))
     return;
   findings.add_on_joint(

@@ -153,7 +153,7 @@ Stored line_for(const JournalHeading& heading) {
   for (const InputFile& input : heading.inputs)
     json["inputs"].push_back({{"path", input.path}, {"sha256", input.sha256}});
   if (!heading.allowed.empty()) json["allow"] = heading.allowed;
-  const auto& [roots, repair, floating, keyframe] = heading.import_options;
+  const auto& [roots, repair, floating, keyframe, tree] = heading.import_options;
   if (!roots.empty()) json["import_options"]["package_path"] = roots;
   if (repair) json["import_options"]["repair"] = true;
   if (floating) json["import_options"]["floating"] = *floating;

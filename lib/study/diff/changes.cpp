@@ -54,7 +54,8 @@ void ChangeWriter::add(ChangeKind kind, std::string words, double share) const {
 
 void ChangeWriter::number(ChangeKind kind, const std::string& what, double before, double after,
                           const std::string& unit) const {
-  if (before == after) return;
+  constexpr double kZero = 1e-8;  // What exporters write for 0.
+  if (before == after || std::max(std::abs(before), std::abs(after)) < kZero) return;
   const std::string from = value_in_words(before, unit);
   const std::string to = value_in_words(after, unit);
   const bool has_size = from != "none" && to != "none";

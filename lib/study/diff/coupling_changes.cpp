@@ -158,6 +158,38 @@ class CouplingDiff {
   const ModelPair* models_;
 };
 
+// The actuators that have become drives, by name.
+std::map<std::string, const SceneActuator*> folded_actuators(const SceneModel& model) {
+  std::map<std::string, const SceneActuator*> actuators;
+  for (const SceneActuator& one : model.scene.written_actuators) actuators.emplace(one.name, &one);
+  for (const SceneActuator& one : model.scene.actuators) actuators.erase(one.name);
+  return actuators;
+}
+
+// A drive shows neither the sign and scale of its actuator's control, nor that control's place in
+// the vector that a policy writes.
+void diff_controls(const SceneModel& before, const SceneModel& after, ModelChanges& changes) {
+  diff_named(
+      folded_actuators(before), folded_actuators(after), "actuator", changes,
+      [](const SceneActuator* old, const SceneActuator* now, const ChangeWriter& writer) {
+        writer.number(ChangeKind::kGains, "`gear`", old->gear, now->gear);
+        // A servo's gain follows its stiffness, which the drive shows.
+        const auto scale = [](const SceneActuator* one) {
+          return one->gain / (one->kp != 0 ? one->kp : (one->kv != 0 ? one->kv : 1));
+        };
+        writer.number(ChangeKind::kGains, "the scale of its control", scale(old), scale(now));
+        writer.text(kCoupling, "its joint", old->element.target.name, now->element.target.name);
+      });
+  const auto& old = before.scene.written_actuators;
+  const auto& now = after.scene.written_actuators;
+  for (std::size_t place = 0; place < std::min(old.size(), now.size()); ++place) {
+    if (old[place].name == now[place].name) continue;
+    return ChangeWriter(changes, now[place].name, {})
+        .add(kCoupling,
+             fmt::format("it takes the place of `{}` among the controls", old[place].name));
+  }
+}
+
 }  // namespace
 
 void diff_couplings(const ModelPair& models, ModelChanges& changes) {
@@ -174,6 +206,7 @@ void diff_couplings(const ModelPair& models, ModelChanges& changes) {
   diff_named(
       actuators_by_name(before), actuators_by_name(after), "actuator", changes,
       [&](const auto* old, const auto* now, const auto& out) { diff.actuator(*old, *now, out); });
+  if (models.same_format) diff_controls(*models.before.model, *models.after.model, changes);
 }
 
 }  // namespace steel_sweep

@@ -111,7 +111,11 @@ void diff_surroundings(const Run& before, const Run& after, ModelChanges& change
   const auto gravity_of = [](const Run& run) {
     return yaml_flow(vector_node(run.model().gravity));
   };
-  world.text(ChangeKind::kWorld, "gravity", gravity_of(before), gravity_of(after));
+  const Vector& gravity = before.model().gravity;
+  if (gravity != after.model().gravity)
+    world.add(ChangeKind::kWorld,
+              fmt::format("gravity goes from {} to {}", gravity_of(before), gravity_of(after)),
+              length(after.model().gravity - gravity) / length(gravity));
   for (const char* key : {"solver_defaults", "friction_combine", "cloth"}) {
     const auto text_of = [&](const Run& run) {
       const Node* node = run.compiled->document->find(key);
@@ -244,11 +248,13 @@ bool has_floating_base(const Model& model) {
 
 ModelDiff diff_models(const Run& before, const Run& after, const DiffRequest& request,
                       bool same_files) {
-  const Names compared = kinds_to_compare(request, format_of(before) == format_of(after));
+  const bool same_format = format_of(before) == format_of(after);
+  const Names compared = kinds_to_compare(request, same_format);
   ModelPair models = {segments_of(before.model()),
                       segments_of(after.model()),
                       {},
-                      is_mjcf(before) != is_mjcf(after)};
+                      is_mjcf(before) != is_mjcf(after),
+                      same_format};
   models.matches = match_segments(models.before, models.after);
   ModelChanges found;
   diff_segments(models, found);

@@ -1,6 +1,8 @@
 // What differs in the masses and frames of two matched segments.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "lib/study/diff/model_pair.h"
 
 namespace steel_sweep {
@@ -87,7 +89,17 @@ void diff_mass(const SegmentPair& pair, ModelChanges& changes) {
 void diff_fixed_links(const SegmentPair& pair, ModelChanges& changes) {
   const SegmentedModel& before = pair.models.before;
   const SegmentedModel& after = pair.models.after;
-  for (const auto& [old, now] : links_in_both(pair)) {
+  const auto links = links_in_both(pair);
+  // Other formats merge fixed links, and a rigid body's first link may merely have another name.
+  std::set<std::size_t> kept;
+  for (const auto& both : links) kept.insert(both.first);
+  for (const std::size_t old : pair.old.links) {
+    if (pair.models.same_format && old != pair.old.links[0] && !kept.contains(old))
+      ChangeWriter(changes, plain_name(before.model->body_name(old)), pair.now.link_place)
+          .add(ChangeKind::kStructure,
+               fmt::format("this link is no longer fixed to `{}`", pair.now.link_or_joint()));
+  }
+  for (const auto& [old, now] : links) {
     const ChangeWriter link(changes, plain_name(after.model->body_name(now)),
                             after.model->source_of(now).place);
     link.fields(ChangeKind::kDynamics, kBodyFields, before.model->bodies[old],

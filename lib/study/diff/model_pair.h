@@ -14,6 +14,7 @@ struct ModelPair {
   std::vector<int> matches;
   // Whether just one of the two is an MJCF.
   bool has_one_mjcf = false;
+  bool same_format = true;
   std::vector<Transform> alignments = {};
   std::vector<int> shape_matches = {};  // For each old shape, the new one or -1.
 

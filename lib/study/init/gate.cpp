@@ -17,57 +17,110 @@ constexpr const char* kGateScript = R"script(#!/usr/bin/env bash
 # has a new fault, differs physically from the old one, breaks a sweep's limits, or does worse in a
 # sweep. With ACCEPT_CHANGES=true, differences from OLD are shown but fail nothing.
 set -euo pipefail
+unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE # A git hook sets them for another folder.
 revision=${{1:-HEAD}}
-[[ ! -d $revision ]] || revision=$(realpath "$revision")
+old=$(realpath -m "$revision")
 cd "$(dirname "$0")"
 
 model={model}
 model_flags=({model_flags})
-known_findings=({known})
+package_path={package_path}
 tolerances=(--rel-tol 1% --rel-tol masses=5% --rel-tol inertias=5%)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-old=$revision
-if [[ ! -d $old ]]; then
-  git -C "$(git rev-parse --show-toplevel)" archive --prefix=old/ "$revision" | tar --extract --directory "$work"
-  old=$work/old/$(git rev-parse --show-prefix)
+
+# check_out REPOSITORY REVISION FOLDER: with its LFS files and its submodules.
+check_out() {{
+  local entry commit
+  rm -f "$work/index"
+  GIT_INDEX_FILE=$work/index git -C "$1" read-tree "$2"
+  GIT_INDEX_FILE=$work/index git -C "$1" checkout-index --all --prefix="$3/"
+  while IFS= read -r -d '' entry; do
+    commit=${{entry#160000 commit }}
+    [[ $commit != "$entry" && -e $1/${{entry#*$'\t'}}/.git ]] || continue
+    check_out "$1/${{entry#*$'\t'}}" "${{commit%%$'\t'*}}" "$3/${{entry#*$'\t'}}"
+  done < <(git -C "$1" ls-tree -r -z "$2")
+}}
+
+if [[ -d $old ]] && ! git cat-file -e "$revision^{{commit}}" 2>/dev/null; then
+  trees=("$old" "$PWD")
+else
+  top=$(git rev-parse --show-toplevel)
+  trees=("$work/old/$(basename "$top")" "$top")
+  old=${{trees[0]}}/$(git rev-parse --show-prefix)
+  mkdir -p "$old"
+  check_out "$top" "$revision" "${{trees[0]}}"
+fi
+if [[ $model -ef $(cd "$old" && realpath -m "$model") ]]; then
+  echo "The old and the new model are one file. Keep it in the folder or the repository of this gate." >&2
+  exit 2
 fi
 
 verdicts=()
 status=0
 
-# stage NAME ARGUMENT...: runs steel-sweep, and notes its verdict.
+# judge NAME CODE: notes a verdict.
+judge() {{
+  if (($2 == 0)); then verdicts+=("- $1: pass"); else verdicts+=("- $1: FAIL") && status=1; fi
+}}
+
+# judge_change NAME CODE: a difference (1) may be accepted, but bad input may not.
+judge_change() {{
+  if [[ $2 == 1 && ${{ACCEPT_CHANGES:-}} == true ]]; then verdicts+=("- $1: accepted"); else judge "$@"; fi
+}}
+
+# stage JUDGE NAME ARGUMENT...: runs steel-sweep, and leaves its exit code in `code`.
 stage() {{
-  local code=0 verdict=pass
-  printf '\n## %s\n\n' "$1"
-  steel-sweep "${{@:2}}" --format "${{FORMAT:-table}}" || code=$?
-  if ((code != 0)) && [[ ${{ACCEPT_CHANGES:-}} == true && ($2 == diff || $2 == compare) ]]; then
-    verdict=accepted
-  elif ((code != 0)); then
-    verdict=FAIL status=1
-  fi
-  verdicts+=("- $1: $verdict")
+  code=0
+  printf '\n## %s\n\n' "$2"
+  steel-sweep "${{@:3}}" --format "${{FORMAT:-table}}" || code=$?
+  "$1" "$2" "$code"
+}}
+
+# on_old ARGUMENT...: returns whether steel-sweep could read the old files, and if not says why.
+on_old() {{
+  ROS_PACKAGE_PATH=$old:$package_path:${{ROS_PACKAGE_PATH:-}} steel-sweep "$@" >/dev/null 2>"$work/log" ||
+    (($? == 1)) || {{ cat "$work/log" >&2 && false; }}
+}}
+
+# edits FILE: shows how a scene or a sweep has changed, apart from its comments.
+edits() {{
+  [[ ! -f $old/$1 ]] || diff --unified --ignore-space-change --ignore-matching-lines='^ *\(#.*\)\?$' \
+    "$old/$1" "$1" >"$work/log" || {{
+    printf '\n## %s\n\n~~~diff\n%s\n~~~\n' "$1" "$(tail -n +3 "$work/log")"
+    judge_change "$1 is edited" 1
+  }}
 }}
 
 # sweep NAME [FLAG...]: holds a sweep to its limits, and to its old figures.
 sweep() {{
   local file=sweeps/$1.yaml out=results/gate/$1
-  stage "$1" run "$file" "${{@:2}}" --out "$out"
-  if [[ ! -f $old/$file ]]; then
-    verdicts+=("- $1 against the old: skipped, since the sweep is new")
-    return
+  edits "$file"
+  stage judge "$1" run "$file" "${{@:2}}" --out "$out"
+  if ! $has_old || [[ ! -f $old/$file ]] || ((code > 1)); then
+    verdicts+=("- $1 against the old: skipped")
+  elif on_old run "$old/$file" "${{@:2}}" --out "$work/results/$1"; then
+    stage judge_change "$1 against the old" compare "$work/results/$1" "$out" --worse-only --out "$out-changes"
+  else
+    judge_change "$1 against the old, which cannot be run" 1
   fi
-  steel-sweep run "$old/$file" "${{@:2}}" --out "$work/results/$1" >/dev/null 2>"$work/log" ||
-    (($? == 1)) || cat "$work/log" >&2
-  stage "$1 against the old" compare "$work/results/$1" "$out" --worse-only --out "$out-changes"
 }}
 
-stage check check "$model" "${{model_flags[@]}}" --model-only --deny warning "${{known_findings[@]}}" \
-  ${{GITHUB_ACTIONS:+--annotate}}
-stage diff diff "$old/$model" "$model" "${{model_flags[@]}}"{old_roots} "${{tolerances[@]}}" \
-  ${{GITHUB_ACTIONS:+--annotate}}
-{sweeps}
+has_old=false
+known=()
+if [[ ! -e $old/$model && ! -e $old/{script} ]]; then
+  verdicts+=("- diff: skipped, since the model is new")
+elif on_old check "$old/$model" "${{model_flags[@]}}" --model-only; then
+  has_old=true
+  known=(--known "$old/$model" --deny warning)
+  stage judge_change diff diff "$old/$model" "$model" "${{model_flags[@]}}" --trees "${{trees[@]}}" \
+    "${{tolerances[@]}}" ${{GITHUB_ACTIONS:+--annotate}}
+else
+  judge_change "diff, since the old model cannot be read" 1
+fi
+stage judge check check "$model" "${{model_flags[@]}}" --model-only "${{known[@]}}" ${{GITHUB_ACTIONS:+--annotate}}
+{stages}
 printf '\n## Verdict\n\n'
 printf '%s\n' "${{verdicts[@]}}"
 exit "$status"
@@ -90,7 +143,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 2  # The merge commit, and the branch that it goes into.
+          fetch-depth: 0  # The gate needs the old revision, of each submodule too.
+          submodules: recursive
           lfs: true
       - uses: actions/checkout@v4
         with:
@@ -134,29 +188,45 @@ std::filesystem::path place_in_repository(const std::filesystem::path& folder) {
   return "";
 }
 
+// Keeps a symbolic link in the path, so that the gate notices if that is pointed elsewhere.
+std::string model_path_of(const GateRequest& request) {
+  const std::filesystem::path written =
+      tidied(absolute(request.model))
+          .lexically_relative(weakly_canonical(absolute(request.folder / ".")));
+  return written.empty() || *written.begin() == ".." ? path_seen_from(request.folder, request.model)
+                                                     : written.string();
+}
+
+std::string stages_of(const GateRequest& request) {
+  std::string stages;
+  for (const std::string& scene : request.scenes) stages += "edits " + shell_word(scene) + "\n";
+  for (const auto& [sweep, flags, passes] : request.sweeps) {
+    const std::string line = "sweep " + shell_word(sweep) + (flags.empty() ? "" : " " + flags);
+    stages += passes
+                  ? line + "\n"
+                  : fmt::format("verdicts+=({}) # {}\n",
+                                shell_word("- " + sweep +
+                                           ": not run, since it failed when this gate was written"),
+                                printable(line));
+  }
+  return stages;
+}
+
 std::string gate_script(const GateRequest& request, const std::string& name) {
   ImportOptions options = request.options;
-  std::string old_roots;
+  Names roots;
   for (std::string& root : options.search_roots) {
     root = path_seen_from(request.folder, root);
-    if (!root.starts_with('/')) old_roots += " --old-package-path \"$old\"/" + shell_word(root);
+    roots.push_back(shell_word(root));
   }
   Names flags = flags_of(options);
   std::ranges::transform(flags, flags.begin(), shell_word);
-  std::string sweeps;
-  for (const auto& [sweep, own_flags, passes] : request.sweeps) {
-    const std::string line =
-        "sweep " + shell_word(sweep) + (own_flags.empty() ? "" : " " + own_flags);
-    sweeps +=
-        (passes ? line : "# " + printable(line) + "  # It failed when this was written.") + "\n";
-  }
-  return fmt::format(fmt::runtime(kGateScript), fmt::arg("script", printable(shell_word(name))),
-                     fmt::arg("model", shell_word(path_seen_from(request.folder, request.model))),
+  const std::string model = model_path_of(request);
+  return fmt::format(fmt::runtime(kGateScript), fmt::arg("script", shell_word(printable(name))),
+                     fmt::arg("model", shell_word(model.starts_with('-') ? "./" + model : model)),
                      fmt::arg("model_flags", join(flags, " ")),
-                     fmt::arg("known", request.known_findings.empty()
-                                           ? ""
-                                           : "--allow " + join(request.known_findings, ",")),
-                     fmt::arg("old_roots", old_roots), fmt::arg("sweeps", sweeps));
+                     fmt::arg("package_path", roots.empty() ? "." : join(roots, ":")),
+                     fmt::arg("stages", stages_of(request)));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ struct GateRequest {
   std::filesystem::path model, folder;
   ImportOptions options;
   bool needs_engines = false;
-  Names known_findings = {};  // The codes that the model has today.
+  Names scenes = {};  // Relative to the folder.
   std::vector<GatedSweep> sweeps = {};
 };
 

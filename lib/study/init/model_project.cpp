@@ -9,7 +9,7 @@
 #include "lib/io/files/files.h"
 
 #include "lib/io/yaml/write_yaml.h"
-#include "lib/study/check/check_sweep.h"
+#include "lib/study/check/check.h"
 #include "lib/study/init/exercises.h"
 #include "lib/study/init/gate.h"
 #include "lib/study/init/project.h"
@@ -70,23 +70,12 @@ class ProjectWriter {
       add_driven_sweeps(robot, holdable_pose(robot));
     }
     gate_.needs_engines = !is_urdf(plan.runs[0]);
-    gate_.known_findings = findings_of_model();
+
     add_gate(gate_, project_);
     return project_;
   }
 
  private:
-  Names findings_of_model() const {
-    const CheckedSweep checked = check_sweep(read_sweep(placing_.model, catalog_->importer), {},
-                                             *catalog_, {.model_only = true});
-    Names codes;
-    for (const Finding& finding : checked.report.findings) {
-      if (finding.level != Level::kNote && !contains(codes, finding.code))
-        codes.push_back(finding.code);
-    }
-    return codes;
-  }
-
   Robot study_as_placed() {
     scene_ = {"scenes/" + name_ + ".yaml", scene_text(placing_, start_)};
     Robot robot = study(plan_of("").runs.at(0), drives_all_);
@@ -233,6 +222,7 @@ class ProjectWriter {
   void add_scene(const std::string& name, const Robot& robot) {
     scene_ = {fmt::format("scenes/{}.yaml", name), scene_text(placing_, robot)};
     project_.files.push_back(scene_);
+    gate_.scenes.push_back(scene_.name);
   }
 
   // Plans a sweep of the latest scene, which is not on the disk yet.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include <algorithm>
 
 #include "lib/model/kinematics.h"
@@ -260,6 +262,12 @@ Robot study(const Run& run, bool drives_all) {
   });
   robot.has_ground = model.ground() != nullptr;
   robot.overlaps_itself = overlaps_itself(model, mechanics);
+  std::set<int> triangle_links;
+  for (const ModelShape& shape : model.shapes) {
+    if (shape.body != kNoBody && shape.mesh && shape.mesh->form == CollideAs::kTriangles)
+      triangle_links.insert(shape.body);
+  }
+  robot.has_triangle_links = triangle_links.size() > 1;
   robot.mass = mechanics.mass;
   robot.lowest = lowest_point(model);
   return robot;

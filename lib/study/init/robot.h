@@ -23,13 +23,14 @@ struct Robot {
   std::vector<RobotJoint> joints;  // The joints' scalar dofs; ball joints are left out.
   bool floats = false;             // The robot has a free root that carries joints.
   bool has_ground = false;
-  bool overlaps_itself = false;  // Two of its links overlap at the start.
-  bool overlaps = false;         // Any two shapes overlap at the start.
-  double mass = 0;               // kg, of all that moves
-  double lowest = 0;             // m, the least z of anything that moves
-  Names too_weak_to_start;       // A message for each joint that cannot hold the start pose.
-  Names too_weak_to_reach;       // A message for each joint that cannot hold some other pose.
-  Names jammed;                  // A message for each joint that friction keeps from moving.
+  bool overlaps_itself = false;     // Two of its links overlap at the start.
+  bool has_triangle_links = false;  // Two or more links collide as their meshes' triangles.
+  bool overlaps = false;            // Any two shapes overlap at the start.
+  double mass = 0;                  // kg, of all that moves
+  double lowest = 0;                // m, the least z of anything that moves
+  Names too_weak_to_start;          // A message for each joint that cannot hold the start pose.
+  Names too_weak_to_reach;          // A message for each joint that cannot hold some other pose.
+  Names jammed;                     // A message for each joint that friction keeps from moving.
 
   bool has_drives() const { return std::ranges::any_of(joints, &RobotJoint::is_driven); }
 };

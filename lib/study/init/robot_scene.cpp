@@ -50,7 +50,14 @@ std::string scene_text(const RobotScene& scene, const Robot& robot) {
   if (robot.overlaps_itself)
     text += "# Its links overlap at the start, so they do not collide with each other.\n";
   text += fmt::format("import:\n  - {{{}}}\n", import_entry(scene, robot));
-  if (!robot.has_ground && scene.options.floating == true && scene.height) text += "ground: true\n";
+  const bool has_near_meshes = robot.has_triangle_links && !robot.overlaps_itself;
+  if (has_near_meshes)
+    text +=
+        "# Its links collide as triangles. Within the default gap of 0.1 m, Newton would make "
+        "contacts\n"
+        "# of all their triangles, and take seconds for a step on a CPU.\nmaterial: {gap: 0.002}\n";
+  if (!robot.has_ground && scene.options.floating == true && scene.height)
+    text += has_near_meshes ? "ground: {gap: 0.1}\n" : "ground: true\n";
   if (robot.has_drives())
     text += fmt::format(
         "\n# Each drive is critically damped on its joint's inertia. Its ω_n is {} rad/s, or "
