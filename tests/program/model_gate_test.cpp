@@ -68,7 +68,7 @@ TEST_F(ModelGate, ComparesWithTheOldFilesOfARepository) {
            {"echo 'v 300 0 0\nf 1 2 -1' >> src/robot/forearm.obj", "diff: FAIL"},
            {"ln -sfn v2 now", "diff: FAIL"},
            {"echo 'gravity: [0, 0, 0]' >> scenes/arm.yaml", "scenes/arm.yaml is edited: FAIL"},
-           {"sed -i 's/upper=\"1\"/upper=\"45\"/' v1/arm.urdf && export ACCEPT_CHANGES=true",
+           {R"(sed -i 's/upper="1"/upper="45"/' v1/arm.urdf && export ACCEPT_CHANGES=true)",
             "check: FAIL"},
            {"sed -i s/masses=/mass=/ arm-gate.sh && export ACCEPT_CHANGES=true", "diff: FAIL"}}) {
     const Exit exit =
