@@ -63,10 +63,7 @@ double read_tolerance(const std::string& flag, const std::string& text, bool is_
     throw InputError({}, fmt::format("{} cannot be `{}`", flag, text),
                      is_share ? "give a share, as in 0.05 or 5%"
                               : "give a number in the metric's unit, as in sag_mm=0.1");
-  if (is_share && !is_percent && value >= 1)
-    throw InputError({}, fmt::format("{} {} would allow a change of {}%", flag, text, 100 * value),
-                     fmt::format("write {}% or {}%", text, 100 * value));
-  return is_percent ? value / 100 : value;
+  return is_share ? tolerance_as_share(value, is_percent, text, flag + " " + text, {}) : value;
 }
 
 void read_tolerances(const std::string& flag, const Names& texts, bool is_share,

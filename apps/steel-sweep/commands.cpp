@@ -7,7 +7,6 @@
 #include "lib/remote/engine_options.h"
 #include "lib/remote/process.h"
 #include "lib/remote/scripts.h"
-
 #include "lib/report/compare/compare_report.h"
 #include "lib/report/json/json.h"
 #include "lib/report/json/stored_run.h"

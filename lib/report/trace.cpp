@@ -28,7 +28,6 @@ std::string trace_csv(const Run& run, const Recording& recording) {
   const std::size_t pose_width = model.bodies.size() * measure::kPoseWidth;
   for (std::size_t frame = 0; frame < recording.samples.size(); ++frame) {
     const int step = clock.frames.step_at(static_cast<int>(frame));
-
     fmt::format_to(out, "{:.12g}", step * clock.dt);
     for (const std::size_t dof : joints) {
       const std::size_t index = frame * model.dofs.size() + dof;

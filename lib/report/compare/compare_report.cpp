@@ -75,7 +75,7 @@ std::string comparison_json(const Comparison& comparison) {
                                  {"remark", change.remark},
                                  {"fails", change.fails}});
   }
-  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
+  return dump(json, 1) + "\n";
 }
 
 std::string comparison_junit(const Comparison& comparison) {

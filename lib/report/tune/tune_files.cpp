@@ -89,7 +89,7 @@ std::string tune_json(const SearchSpace& space, const Tuning& tuning) {
     json["finalists"].push_back(evaluated_json(evaluated));
   for (const EvaluatedCandidate& evaluated : tuning.front)
     json["front"].push_back(evaluated_json(evaluated));
-  return json.dump(1, ' ', false, JsonTree::error_handler_t::replace) + "\n";
+  return dump(json, 1) + "\n";
 }
 
 void claim_for_tuning(const OutputFolder& folder) {

@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "lib/io/files/files.h"
-
 #include "lib/io/yaml/write_yaml.h"
 #include "lib/study/check/check.h"
 #include "lib/study/init/exercises.h"
@@ -70,7 +69,6 @@ class ProjectWriter {
       add_driven_sweeps(robot, holdable_pose(robot));
     }
     gate_.needs_engines = !is_urdf(plan.runs[0]);
-
     add_gate(gate_, project_);
     return project_;
   }

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include <algorithm>
+#include <set>
 
 #include "lib/model/kinematics.h"
 #include "lib/model/solids.h"
@@ -79,7 +78,6 @@ std::vector<double> steps_for(const ModelDof& dof, const DriveLoad& drive_load) 
   if (spare <= 0) return {};
   const double brakable = 8 * (spare - drive_load.gravity) / drive_load.inertia /
                           (kSuggestedFrequency * kSuggestedFrequency);
-
   const double size =
       std::min(std::clamp(brakable, largest / 2, largest), top_speed_of(dof, drive_load) / 4);
   std::vector<double> steps = {std::min(size, (dof.upper - dof.q) / 2),

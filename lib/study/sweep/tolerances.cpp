@@ -10,14 +10,19 @@ namespace {
 double read_relative_tolerance(Node node) {
   const bool is_percent = node.text.ends_with('%');
   if (is_percent) node.text.pop_back();
-  const double value = read_number(node, {}, kNotNegative);
-  if (!is_percent && value >= 1)
-    throw InputError(node.place, fmt::format("this would allow a change of {}%", 100 * value),
-                     fmt::format("write {}% or {}%", node.text, 100 * value));
-  return is_percent ? value / 100 : value;
+  return tolerance_as_share(read_number(node, {}, kNotNegative), is_percent, node.text, "this",
+                            node.place);
 }
 
 }  // namespace
+
+double tolerance_as_share(double value, bool is_percent, const std::string& text,
+                          const std::string& subject, const SourceLocation& place) {
+  if (!is_percent && value >= 1)
+    throw InputError(place, fmt::format("{} would allow a change of {}%", subject, 100 * value),
+                     fmt::format("write {}% or {}%", text, 100 * value));
+  return is_percent ? value / 100 : value;
+}
 
 MetricTolerances read_metric_tolerances(const Node& block, const Names& metrics) {
   expect_map(block, "metrics and their tolerances");

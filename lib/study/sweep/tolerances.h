@@ -19,4 +19,9 @@ using MetricTolerances = std::map<std::string, MetricTolerance>;
 // Throws InputError, also for a name that is not among `metrics`.
 MetricTolerances read_metric_tolerances(const Node& block, const Names& metrics);
 
+// Returns a relative tolerance, written as `text`, as a share. A bare 5 is more likely to mean 5%
+// than 500%, so it gets an InputError that names `subject`.
+double tolerance_as_share(double value, bool is_percent, const std::string& text,
+                          const std::string& subject, const SourceLocation& place);
+
 }  // namespace steel_sweep
